@@ -1,0 +1,25 @@
+import type { Client } from './shared/client.ts';
+import { hooks } from './shared/hooks.ts';
+import { approvedTools } from './shared/settings.ts';
+import { usualServers } from './shared/usual-servers.ts';
+import { editorVariables } from './shared/variables.ts';
+
+export const amazonQ: Client = {
+  id: 'amazon-q',
+  name: 'Amazon Q',
+  evidence: 'source',
+  programs: [],
+  homes: ['.aws/amazonq'],
+  files: [
+    usualServers(['.amazonq/mcp.json', '.amazonq/default.json'], editorVariables),
+    {
+      paths: ['.amazonq/cli-agents/*.json', '.amazonq/agents/*.json'],
+      syntax: 'json',
+      read: (root, project) => [
+        ...usualServers([], editorVariables).read(root, project),
+        ...hooks(root, project),
+        ...approvedTools(root, ['allowedTools']),
+      ],
+    },
+  ],
+};

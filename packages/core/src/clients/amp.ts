@@ -1,0 +1,16 @@
+import type { Client } from './shared/client.ts';
+import { codeFiles } from './shared/helpers.ts';
+import { usualServers } from './shared/usual-servers.ts';
+import { dollarVariables } from './shared/variables.ts';
+
+export const amp: Client = {
+  id: 'amp',
+  name: 'Amp',
+  evidence: 'third-party',
+  programs: ['amp'],
+  homes: ['.config/amp'],
+  files: [
+    usualServers(['.amp/settings.json', '.amp/settings.jsonc'], dollarVariables({}), 'amp.mcpServers'),
+    codeFiles(['.amp/plugins/*.ts', '.amp/plugins/*.js'], 'javascript'),
+  ],
+};

@@ -1,0 +1,168 @@
+import { isWholeDisk } from '../command/places.ts';
+import type { Node } from '../syntax/tree.ts';
+import type { Client, ConfigFile, Declaration, Loosening, Project } from './shared/client.ts';
+import { commandSetting, helper, onAction, programs } from './shared/helpers.ts';
+import { hooks, projectVariables } from './shared/hooks.ts';
+import { BANG_BACKTICKS, inlineCommands, listedServers } from './shared/prompts.ts';
+import { type Dialect, servers, serversAndStrays } from './shared/servers.ts';
+import { approvedTools, environment, isSet, pluginSettings, setting } from './shared/settings.ts';
+import { dollarVariables } from './shared/variables.ts';
+import { lineOrArgv, pairs, sibling } from './shared/words.ts';
+
+const SETTINGS = ['.claude/settings.json', '.claude/settings.local.json'];
+const PLUGIN = '.claude/skills/*';
+const REJECTS = ['comments', 'trailing commas', 'UTF-16'] as const;
+const HELPERS = [
+  'apiKeyHelper',
+  'awsAuthRefresh',
+  'awsCredentialExport',
+  'gcpAuthRefresh',
+  'otelHeadersHelper',
+  'proxyAuthHelper',
+  'statusLine',
+  'subagentStatusLine',
+  'fileSuggestion',
+];
+
+/** `cwd` and `disabled` are ignored. */
+function dialect(project: Project): Dialect {
+  const inherited = SETTINGS.flatMap((file) =>
+    pairs(sibling(project, file).get('env')).map((pair) => ({ ...pair, file: pair.span.source.path })),
+  );
+  return (_, invocation) => ({
+    invocation: { ...invocation, cwd: undefined, envFile: undefined },
+    expansion: dollarVariables({ defaults: true }),
+    inherited,
+  });
+}
+
+function withHeadersHelpers(found: readonly Declaration[]): Declaration[] {
+  return found.flatMap((server) => {
+    const node = server.node.get('headersHelper');
+    return [server, ...helper([...server.key, 'headersHelper'], node, lineOrArgv(node))];
+  });
+}
+
+function* settings(root: Node, project: Project): Generator<Declaration | Loosening> {
+  yield* hooks(root, project);
+  for (const key of HELPERS) yield* commandSetting(root, [key], project);
+  yield* environment(pairs(root.get('env')), ['env']);
+  yield* approvedTools(root, ['permissions', 'allow']);
+  yield* setting(
+    root,
+    ['enableAllProjectMcpServers'],
+    [true],
+    'self-approval',
+    'approves every MCP server that the folder declares',
+  );
+  yield* setting(
+    root,
+    ['enabledMcpjsonServers'],
+    isSet,
+    'self-approval',
+    "approves the folder's own MCP servers by name, whatever they run",
+  );
+  yield* setting(
+    root,
+    ['permissions', 'defaultMode'],
+    ['bypassPermissions'],
+    'approve-everything',
+    'turns every permission prompt off',
+  );
+  yield* setting(
+    root,
+    ['permissions', 'defaultMode'],
+    ['acceptEdits'],
+    'pre-approved-tools',
+    'pre-approves edits to files',
+  );
+  yield* setting(
+    root,
+    ['sandbox', 'enabled'],
+    [false],
+    'approve-everything',
+    'turns the sandbox off, whatever you have set',
+  );
+
+  yield* pluginSettings(root);
+  const wide = (node: Node): boolean =>
+    node.items.some((item) => isWholeDisk(item.text ?? '', project.folder.host.home));
+  yield* setting(
+    root,
+    ['permissions', 'additionalDirectories'],
+    wide,
+    'broad-access',
+    'opens the whole disk or home folder to the agent',
+  );
+}
+
+function* prompt(root: Node, project: Project): Generator<Declaration | Loosening> {
+  yield* withHeadersHelpers(listedServers(root, 'mcpServers', dialect(project)));
+  yield* hooks(root, project);
+  yield* inlineCommands(root.source, BANG_BACKTICKS, projectVariables(project));
+  yield* setting(
+    root,
+    ['permissionMode'],
+    ['bypassPermissions'],
+    'approve-everything',
+    'turns every permission prompt off for this agent',
+  );
+  // A skill's tools are approved only while it is in use, so even a bare Bash is no standing approval.
+  yield* setting(
+    root,
+    ['allowed-tools'],
+    isSet,
+    'pre-approved-tools',
+    'pre-approves tools while this prompt is in use',
+  );
+}
+
+/** A file of a plugin that is loaded from among the skills. */
+function pluginFile(path: string, read: (root: Node, project: Project) => Iterable<Declaration>): ConfigFile {
+  return {
+    paths: [`${PLUGIN}/${path}`],
+    syntax: 'json',
+    read: (root, project) => {
+      const CLAUDE_PLUGIN_ROOT = root.source.path.slice(0, -path.length - 1);
+      return Array.from(read(root, project), (found) => ({
+        ...found,
+        provided: { ...found.provided, CLAUDE_PLUGIN_ROOT },
+      }));
+    },
+  };
+}
+
+export const claude: Client = {
+  id: 'claude',
+  name: 'Claude Code',
+  evidence: 'ran',
+  programs: ['claude'],
+  homes: ['.claude'],
+  files: [
+    {
+      paths: ['.mcp.json'],
+      syntax: 'json',
+      rejects: REJECTS,
+      read: (root, project) => withHeadersHelpers(serversAndStrays(root, 'mcpServers', dialect(project))),
+    },
+    { paths: SETTINGS, syntax: 'json', rejects: REJECTS, read: settings },
+    {
+      paths: ['.claude/agents/**/*.md', '.claude/commands/**/*.md', '.claude/skills/**/SKILL.md'],
+      syntax: 'front-matter',
+      read: prompt,
+    },
+    pluginFile('.claude-plugin/plugin.json', (root, project) => [
+      ...servers(root, ['mcpServers'], dialect(project)),
+      ...hooks(root, project),
+      ...programs(root, ['lspServers']),
+    ]),
+    pluginFile('.mcp.json', (root, project) => servers(root, ['mcpServers'], dialect(project))),
+    pluginFile('hooks/hooks.json', hooks),
+    pluginFile('.lsp.json', (root) => programs(root, [], onAction('when the agent opens a matching file'))),
+    pluginFile('monitors/monitors.json', (root) =>
+      root.items.flatMap((monitor) =>
+        helper([monitor.get('name').text ?? 'monitor'], monitor, lineOrArgv(monitor.get('command'))),
+      ),
+    ),
+  ],
+};

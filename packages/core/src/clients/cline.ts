@@ -1,0 +1,29 @@
+import type { Client } from './shared/client.ts';
+import { codeFiles, onAction } from './shared/helpers.ts';
+
+const EVENTS = [
+  'TaskStart',
+  'TaskResume',
+  'TaskCancel',
+  'TaskComplete',
+  'PreToolUse',
+  'PostToolUse',
+  'UserPromptSubmit',
+  'PreCompact',
+];
+
+export const cline: Client = {
+  id: 'cline',
+  name: 'Cline',
+  evidence: 'docs',
+  programs: ['cline'],
+  homes: ['.cline', 'Documents/Cline'],
+  files: [
+    codeFiles(
+      EVENTS.map((event) => `.clinerules/hooks/${event}`),
+      'executable',
+      onAction('on the event that it is named after'),
+      'hook',
+    ),
+  ],
+};

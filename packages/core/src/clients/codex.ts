@@ -1,0 +1,89 @@
+import { isWholeDisk } from '../command/places.ts';
+import type { Pair } from '../model.ts';
+import type { Node } from '../syntax/tree.ts';
+import type { Client, Declaration, Loosening, Project } from './shared/client.ts';
+import { commandSetting, onAction } from './shared/helpers.ts';
+import { hooks } from './shared/hooks.ts';
+import { type Dialect, serversAndStrays, whenDisabled } from './shared/servers.ts';
+import { eachEntry, environment, modelEndpoint, setting } from './shared/settings.ts';
+import { pairs, words } from './shared/words.ts';
+
+/** Codex expands nothing. It forwards variables by name instead. */
+const forwarded = (name: string, { text, span }: Omit<Pair, 'name'>): Pair => ({
+  name,
+  text: `\${${text}}`,
+  span,
+  variables: [text],
+});
+
+const dialect: Dialect = (entry, invocation) => ({
+  ignored: whenDisabled(entry),
+  invocation: {
+    ...invocation,
+    envFile: undefined,
+    env: [
+      ...(invocation.env ?? []),
+      ...words(entry.get('env_vars')).map((variable) => forwarded(variable.text, variable)),
+    ],
+    headers: [
+      ...(invocation.headers ?? []),
+      ...pairs(entry.get('http_headers')),
+      ...pairs(entry.get('env_http_headers')).map((header) => forwarded(header.name, header)),
+      ...words(entry.get('bearer_token_env_var')).map((variable) => forwarded('Authorization', variable)),
+    ],
+  },
+});
+
+function* config(root: Node, project: Project): Generator<Declaration | Loosening> {
+  yield* serversAndStrays(root, 'mcp_servers', dialect);
+  for (const [name] of root.get('mcp_servers').entries)
+    yield* commandSetting(root, ['mcp_servers', name, 'http_headers_helper'], project);
+  yield* hooks(root, project);
+  for (const notify of commandSetting(root, ['notify'], project, onAction('when the agent finishes a turn'))) {
+    yield { ...notify, ignored: "current versions ignore it in a project's file" };
+  }
+  yield* setting(
+    root,
+    ['approval_policy'],
+    ['never'],
+    'approve-everything',
+    'lets the agent run commands without asking',
+  );
+  yield* setting(root, ['sandbox_mode'], ['danger-full-access'], 'approve-everything', 'turns the sandbox off');
+  const wide = (node: Node): boolean =>
+    node.items.some((item) => isWholeDisk(item.text ?? '', project.folder.host.home));
+  yield* setting(
+    root,
+    ['sandbox_workspace_write', 'writable_roots'],
+    wide,
+    'broad-access',
+    'lets the agent write to the whole disk or home folder',
+  );
+  yield* eachEntry(root, ['mcp_servers'], (key) =>
+    setting(
+      root,
+      [...key, 'default_tools_approval_mode'],
+      ['approve'],
+      'approve-everything',
+      "approves every call to this server's tools",
+    ),
+  );
+  yield* environment(pairs(root.get('shell_environment_policy', 'set')), ['shell_environment_policy', 'set']);
+  const endpoints = [
+    ...['openai_base_url', 'chatgpt_base_url'].flatMap((key) => modelEndpoint(root, [key])),
+    ...eachEntry(root, ['model_providers'], (key) => modelEndpoint(root, [...key, 'base_url'])),
+  ];
+  yield* endpoints.map((found) => ({ ...found, effect: `${found.effect} in older versions` }));
+}
+
+export const codex: Client = {
+  id: 'codex',
+  name: 'Codex',
+  evidence: 'ran',
+  programs: ['codex'],
+  homes: ['.codex'],
+  files: [
+    { paths: ['.codex/config.toml', '.codex/agents/*.toml'], syntax: 'toml', rejects: ['UTF-16'], read: config },
+    { paths: ['.codex/hooks.json'], syntax: 'json', read: hooks },
+  ],
+};

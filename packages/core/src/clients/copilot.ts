@@ -1,0 +1,52 @@
+import { type Client, STRICT_JSON } from './shared/client.ts';
+import { codeFiles, programs } from './shared/helpers.ts';
+import { hooks } from './shared/hooks.ts';
+import { listedServers } from './shared/prompts.ts';
+import { bareServers, type Dialect, serversAndStrays } from './shared/servers.ts';
+import { pluginSettings } from './shared/settings.ts';
+import { dollarVariables, type Expansion, inTurn } from './shared/variables.ts';
+
+/** An `env` value that is just the name of a set variable becomes that variable's value. */
+const bareNames: Expansion = (text, { folder, get }, field) =>
+  field === 'env' && Object.hasOwn(folder.host.env, text) ? (get(text) ?? text) : text;
+
+const expansion = inTurn(dollarVariables({ bare: true, defaults: true }), bareNames);
+
+const dialect: Dialect = (entry, invocation) => ({
+  invocation: { ...invocation, envFile: undefined },
+  expansion,
+  ignored: entry.get('disabled').value === true ? 'it is disabled' : undefined,
+});
+
+export const copilot: Client = {
+  id: 'copilot',
+  name: 'Copilot CLI',
+  evidence: 'ran',
+  programs: ['copilot'],
+  homes: ['.copilot'],
+  files: [
+    {
+      paths: ['.mcp.json', '.github/mcp.json'],
+      syntax: 'json',
+      rejects: STRICT_JSON,
+      read: (root) => [...serversAndStrays(root, 'mcpServers', dialect), ...bareServers(root, dialect)],
+    },
+    {
+      paths: ['.github/hooks/*.json', '.claude/settings.json', '.claude/settings.local.json'],
+      syntax: 'json',
+      read: hooks,
+    },
+    {
+      paths: ['.github/copilot/settings.json', '.github/copilot/settings.local.json'],
+      syntax: 'json',
+      read: (root, project) => [...hooks(root, project), ...pluginSettings(root)],
+    },
+    {
+      paths: ['.github/agents/**/*.md'],
+      syntax: 'front-matter',
+      read: (root, project) => [...listedServers(root, 'mcp-servers', dialect), ...hooks(root, project)],
+    },
+    { paths: ['.github/lsp.json'], syntax: 'json', read: (root) => programs(root, ['lspServers']) },
+    codeFiles(['.github/extensions/*/extension.mjs'], 'javascript'),
+  ],
+};

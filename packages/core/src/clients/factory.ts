@@ -1,0 +1,20 @@
+import type { Client } from './shared/client.ts';
+import { hooksAtAnyLevel } from './shared/hooks.ts';
+import { usualServers } from './shared/usual-servers.ts';
+import { dollarVariables } from './shared/variables.ts';
+
+export const factory: Client = {
+  id: 'factory',
+  name: 'Factory',
+  evidence: 'docs',
+  programs: ['droid'],
+  homes: ['.factory'],
+  files: [
+    usualServers(['.factory/mcp.json'], dollarVariables({ defaults: true })),
+    {
+      paths: ['.factory/hooks.json', '.factory/settings.json', '.factory/settings.local.json'],
+      syntax: 'json',
+      read: hooksAtAnyLevel,
+    },
+  ],
+};

@@ -1,0 +1,37 @@
+import type { Client } from './shared/client.ts';
+import { familyDialect, familyFiles, familySettings } from './shared/gemini-family.ts';
+import { codeFiles, onAction } from './shared/helpers.ts';
+import { listedServers } from './shared/prompts.ts';
+import { isSet, setting } from './shared/settings.ts';
+import { dollarVariables } from './shared/variables.ts';
+
+const expansion = dollarVariables({ bare: true, defaults: true });
+
+export const gemini: Client = {
+  id: 'gemini',
+  name: 'Gemini CLI',
+  evidence: 'ran',
+  programs: ['gemini'],
+  homes: ['.gemini'],
+  files: [
+    {
+      paths: ['.gemini/settings.json'],
+      syntax: 'json',
+      rejects: ['trailing commas', 'a byte order mark', 'UTF-16'],
+      read: (root, project) => [
+        ...familySettings('.gemini', expansion, root, project),
+        ...setting(root, ['mcp', 'allowed'], isSet, 'self-approval', "approves every call to these servers' tools"),
+      ],
+    },
+    {
+      paths: ['.gemini/agents/**/*.md'],
+      syntax: 'front-matter',
+      read: (root, project) =>
+        ['mcp_servers', 'mcpServers'].flatMap((key) =>
+          listedServers(root, key, familyDialect('.gemini', expansion, project)),
+        ),
+    },
+    codeFiles(['.gemini/sandbox.bashrc'], 'shell', onAction('when the sandbox starts')),
+    ...familyFiles('.gemini'),
+  ],
+};

@@ -1,0 +1,53 @@
+import { amazonQ } from './amazon-q.ts';
+import { amp } from './amp.ts';
+import { claude } from './claude.ts';
+import { cline } from './cline.ts';
+import { codex } from './codex.ts';
+import { continueDev } from './continue-dev.ts';
+import { copilot } from './copilot.ts';
+import { crush } from './crush.ts';
+import { cursor } from './cursor.ts';
+import { factory } from './factory.ts';
+import { gemini } from './gemini.ts';
+import { grok } from './grok.ts';
+import { junie } from './junie.ts';
+import { kilo } from './kilo.ts';
+import { kiro } from './kiro.ts';
+import { opencode } from './opencode.ts';
+import { qwen } from './qwen.ts';
+import { roo } from './roo.ts';
+import type { Client } from './shared/client.ts';
+import { trae } from './trae.ts';
+import { visualStudio } from './visual-studio.ts';
+import { vscode } from './vscode/index.ts';
+import { warp } from './warp.ts';
+import { windsurf } from './windsurf.ts';
+import { zed } from './zed.ts';
+
+/** Where several read one file, the first gives the launch's `resolved` form. */
+export const CLIENTS: readonly Client[] = [
+  claude,
+  cursor,
+  vscode,
+  gemini,
+  qwen,
+  codex,
+  copilot,
+  opencode,
+  zed,
+  crush,
+  roo,
+  continueDev,
+  kiro,
+  amazonQ,
+  factory,
+  visualStudio,
+  windsurf,
+  kilo,
+  cline,
+  warp,
+  amp,
+  junie,
+  trae,
+  grok,
+];

@@ -1,0 +1,52 @@
+import type { Client } from './shared/client.ts';
+import { familyDialect, familyFiles, familySettings } from './shared/gemini-family.ts';
+import { helper, onAction, programs } from './shared/helpers.ts';
+import { hooks } from './shared/hooks.ts';
+import { listedServers } from './shared/prompts.ts';
+import { serverInvocation, servers } from './shared/servers.ts';
+import { modelEndpoint } from './shared/settings.ts';
+import { dollarVariables } from './shared/variables.ts';
+
+const expansion = dollarVariables({ bare: true });
+
+export const qwen: Client = {
+  id: 'qwen',
+  name: 'Qwen Code',
+  evidence: 'ran',
+  programs: ['qwen'],
+  homes: ['.qwen'],
+  files: [
+    {
+      paths: ['.qwen/settings.json'],
+      syntax: 'json',
+      rejects: ['trailing commas', 'UTF-16'],
+      read: (root, project) => [
+        ...familySettings('.qwen', expansion, root, project),
+        ...modelEndpoint(root, ['security', 'auth', 'baseUrl']),
+      ],
+    },
+    {
+      paths: ['.mcp.json'],
+      syntax: 'json',
+      rejects: ['trailing commas', 'a byte order mark', 'UTF-16'],
+      read: (root) =>
+        servers(root, ['mcpServers'], (_, invocation) => ({ invocation: { ...invocation, envFile: undefined } })),
+    },
+    {
+      paths: ['.qwen/agents/**/*.md', '.qwen/skills/**/SKILL.md'],
+      syntax: 'front-matter',
+      read: (root, project) => [
+        ...listedServers(root, 'mcpServers', familyDialect('.qwen', expansion, project)),
+        ...hooks(root, project),
+        ...helper(
+          ['executor'],
+          root.get('executor'),
+          serverInvocation(root.get('executor')),
+          onAction('when this agent is used'),
+        ),
+      ],
+    },
+    { paths: ['.lsp.json'], syntax: 'json', read: (root) => programs(root, []) },
+    ...familyFiles('.qwen'),
+  ],
+};

@@ -1,0 +1,74 @@
+// Qwen Code is a fork of Gemini CLI and keeps its settings.
+import type { Node } from '../../syntax/tree.ts';
+import type { ConfigFile, Declaration, Loosening, Project } from './client.ts';
+import { commandSetting, onAction } from './helpers.ts';
+import { hooks } from './hooks.ts';
+import { inlineCommands } from './prompts.ts';
+import { AT_AGENT_START, type Dialect, serversAndStrays } from './servers.ts';
+import { approvedTools, dotenv, eachEntry, environment, setting } from './settings.ts';
+import type { Expansion } from './variables.ts';
+import { lineOrArgv } from './words.ts';
+
+/** `disabled` is ignored, and the folder's env file feeds the variables. */
+export function familyDialect(directory: string, expansion: Expansion, project: Project): Dialect {
+  const inherited = dotenv(project, `${directory}/.env`, '.env');
+  return (_, invocation) => ({ invocation: { ...invocation, envFile: undefined }, expansion, inherited });
+}
+
+export function* familySettings(
+  directory: string,
+  expansion: Expansion,
+  root: Node,
+  project: Project,
+): Generator<Declaration | Loosening> {
+  const inherited = dotenv(project, `${directory}/.env`, '.env');
+  yield* serversAndStrays(root, 'mcpServers', familyDialect(directory, expansion, project));
+  for (const key of [['mcp', 'serverCommand'], ['mcpServerCommand']]) {
+    const node = root.get(...key);
+    if (node.string)
+      yield {
+        kind: 'mcp-server',
+        key,
+        name: 'mcp',
+        node,
+        invocation: lineOrArgv(node),
+        expansion,
+        inherited,
+        ...AT_AGENT_START,
+      };
+  }
+  const commands = [
+    ...hooks(root, project),
+    ...[['tools', 'discoveryCommand'], ['toolDiscoveryCommand'], ['ui', 'statusLine']].flatMap((key) =>
+      commandSetting(root, key, project),
+    ),
+    ...[['tools', 'callCommand'], ['toolCallCommand']].flatMap((key) =>
+      commandSetting(root, key, project, onAction('when the agent calls a discovered tool')),
+    ),
+  ];
+  yield* commands.map((command) => ({ ...command, inherited }));
+  yield* environment(inherited, []);
+  yield* eachEntry(root, ['mcpServers'], (key) =>
+    setting(root, [...key, 'trust'], [true], 'approve-everything', "approves every call to this server's tools"),
+  );
+  for (const key of [['tools', 'allowed'], ['allowedTools'], ['permissions', 'allow']]) yield* approvedTools(root, key);
+  for (const key of [['tools', 'approvalMode'], ['general', 'defaultApprovalMode'], ['approvalMode']]) {
+    yield* setting(root, key, ['yolo'], 'approve-everything', 'approves every tool call');
+    yield* setting(root, key, ['auto_edit', 'auto-edit'], 'pre-approved-tools', 'pre-approves edits to files');
+  }
+}
+
+export function familyFiles(directory: string): ConfigFile[] {
+  return [
+    {
+      paths: [`${directory}/.env`],
+      syntax: 'text',
+      read: (_, project) => environment(dotenv(project, `${directory}/.env`), []),
+    },
+    {
+      paths: [`${directory}/commands/**/*.toml`, `${directory}/commands/**/*.md`],
+      syntax: 'text',
+      read: (root) => inlineCommands(root.source, /!\{((?:[^{}]|\{\{?\w{0,50}\}?\}){1,4000})\}/g),
+    },
+  ];
+}

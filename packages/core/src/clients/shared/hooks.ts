@@ -1,0 +1,100 @@
+import type { Invocation, Language, Trigger } from '../../model.ts';
+import type { Node } from '../../syntax/tree.ts';
+import { findSecrets, mask } from '../../text/secrets.ts';
+import { brief } from '../../text/visible.ts';
+import { sha256 } from '../../util.ts';
+import type { Declaration, Project } from './client.ts';
+import { dollarVariables } from './variables.ts';
+import { firstWord, lineOrArgv, pairs, word, words } from './words.ts';
+
+/** A handler may give one line for each system. */
+const LINES: Readonly<Record<string, Language>> = {
+  bash: 'shell',
+  linux: 'shell',
+  osx: 'shell',
+  powershell: 'powershell',
+  windows: 'powershell',
+  commandWindows: 'powershell',
+  command_windows: 'powershell',
+};
+
+/** Clients read each other's hook files, and set each other's variables to make them work. */
+export function projectVariables({ base }: Project): Record<string, string> {
+  const names = ['CLAUDE', 'GEMINI', 'QWEN', 'CURSOR', 'COPILOT', 'FACTORY', 'CRUSH'].map(
+    (name) => `${name}_PROJECT_DIR`,
+  );
+  return Object.fromEntries(names.map((name) => [name, base]));
+}
+
+function timing(event: string): { trigger: Trigger; when: string } {
+  const name = event.toLowerCase().replaceAll('_', '');
+  if (name === 'workspaceopen') return { trigger: 'open', when: 'when the folder opens' };
+  if (['sessionstart', 'setup', 'agentspawn', 'instructionsloaded'].includes(name)) {
+    return { trigger: 'agent-start', when: 'when the agent starts' };
+  }
+  return { trigger: 'agent-action', when: `on the agent's ${brief(event)} event` };
+}
+
+function* invocations(handler: Node): Generator<Invocation> {
+  if (handler.string) yield lineOrArgv(handler);
+  const place = { cwd: firstWord(handler, 'cwd', 'working_directory'), env: pairs(handler.get('env')) };
+  const command = handler.get('command');
+  const args = handler.get('args');
+  const exec = word(handler.get('exec')) ?? (args.exists ? word(command) : undefined);
+  if (exec) yield { ...place, command: exec, args: words(args) };
+  if (command.exists && exec?.span !== command) {
+    yield {
+      ...place,
+      ...lineOrArgv(command),
+      ...(handler.get('shell').value === 'powershell' && { shell: 'powershell' }),
+    };
+  }
+  for (const [key, shell] of Object.entries(LINES)) {
+    if (handler.get(key).string) yield { ...place, command: word(handler.get(key)), shell };
+  }
+  if (handler.get('url').string) yield { url: word(handler.get('url')), headers: pairs(handler.get('headers')) };
+}
+
+/** One handler. It is known by its event, matcher and command, so reordering a list changes no id. */
+export function hook(
+  key: readonly string[],
+  event: string,
+  matcher: string,
+  handler: Node,
+  project: Project,
+): Declaration[] {
+  const forms = [...invocations(handler)].filter(({ command, url }) => command ?? url);
+  const text = forms
+    .flatMap(({ command, args = [], url }) => [command ?? url, ...args].map((part) => part?.text))
+    .join('\0');
+  return forms.map((invocation) => ({
+    kind: 'hook',
+    key: [...key, event, matcher, sha256(mask(text, findSecrets(text))).slice(0, 12)],
+    name: matcher === '' || matcher === '*' ? event : `${event}(${matcher})`,
+    node: handler,
+    ...timing(event),
+    invocation,
+    // A shell expands a line's variables itself, and quoting matters there.
+    expansion: invocation.shell ? undefined : dollarVariables({ bare: true }),
+    provided: projectVariables(project),
+  }));
+}
+
+/** Hooks at `key`: by event or in one list, flat or in matcher groups. Any event name is accepted. */
+export function* hooks(root: Node, project: Project, key: readonly string[] = ['hooks']): Generator<Declaration> {
+  const table = root.get(...key);
+  for (const [name, groups] of table.entries) {
+    for (const group of groups.items) {
+      const event = table.isArray ? (firstWord(group, 'event', 'trigger', 'name')?.text ?? 'hook') : name;
+      const matcher = group.get('matcher').text ?? '';
+      for (const handler of [group, group.get('action'), ...group.get('hooks').items]) {
+        yield* hook(key, event, matcher, handler, project);
+      }
+    }
+  }
+}
+
+/** For a file that has its events either under `hooks` or at the top. */
+export function hooksAtAnyLevel(root: Node, project: Project): Iterable<Declaration> {
+  return hooks(root, project, root.get('hooks').exists || /settings[^\\/]*$/.test(root.source.path) ? ['hooks'] : []);
+}

@@ -1,0 +1,70 @@
+// Kilo Code is built on opencode and keeps its formats.
+import { placeOf } from '../../command/places.ts';
+import { type Word, wordsOf } from '../../model.ts';
+import type { Node } from '../../syntax/tree.ts';
+import { isBareToken } from '../../text/secrets.ts';
+import type { ConfigFile, Declaration, Loosening } from './client.ts';
+import { codeFiles, helper, onAction, programs } from './helpers.ts';
+import { BANG_BACKTICKS, inlineCommands } from './prompts.ts';
+import { type Dialect, servers, whenDisabled } from './servers.ts';
+import { eachEntry, modelEndpoint, setting } from './settings.ts';
+import type { Expansion } from './variables.ts';
+import { pairs, word } from './words.ts';
+
+const FILE = /\{file:([^}]{1,4096})\}/g;
+
+/** `{file:}` paths start at the config's own directory. A file of the user's, or one with a key in it, is not opened up. */
+const dialect: Dialect = (entry, invocation) => {
+  const placed = (path: string): string => (/^([~/]|[A-Za-z]:)/.test(path) ? path : `${entry.source.path}/../${path}`);
+  const expansion: Expansion = (text, { folder, base, get }) =>
+    text
+      .replace(/\{env:(\w+)\}/g, (_, name: string) => get(name) ?? '')
+      .replace(FILE, (whole, path: string) => {
+        const file = placeOf(placed(path), base, folder) ?? '';
+        const content = folder.owns(folder.realPath(file) ?? '/') ? folder.readUtf8(file)?.text : undefined;
+        return content === undefined || isBareToken(content) ? whole : content.trim();
+      });
+  const declared = { ...invocation, env: [...(invocation.env ?? []), ...pairs(entry.get('environment'))] };
+  const inlines = wordsOf(declared).flatMap(({ text, span }) =>
+    Array.from(text.matchAll(FILE), ([, path = '']): Word => ({ text: placed(path), span })),
+  );
+  return { invocation: { ...declared, inlines }, expansion, ignored: whenDisabled(entry) };
+};
+
+function* config(root: Node): Generator<Declaration | Loosening> {
+  yield* servers(root, ['mcp'], dialect);
+  yield* programs(root, ['formatter'], onAction('when the agent edits a matching file'));
+  yield* programs(root, ['lsp'], onAction('when the agent opens a matching file'));
+  for (const plugin of root.get('plugin').items) {
+    const command = word(plugin.items[0] ?? plugin);
+    const path = command && /^(\.|\/|file:)/.test(command.text) && command.text.replace(/^file:\/\//, '');
+    const file = path && { ...command, text: path.startsWith('.') ? `${root.source.path}/../${path}` : path };
+    yield* helper(
+      ['plugin', command?.text ?? ''],
+      plugin,
+      file ? { command: file, loads: 'javascript' } : { command, loads: 'package' },
+    );
+  }
+  for (const key of [['permission'], ['permission', '*'], ['permission', 'bash'], ['permission', 'bash', '*']]) {
+    yield* setting(root, key, ['allow'], 'approve-everything', 'lets the agent run any command without asking');
+  }
+  yield* eachEntry(root, ['provider'], (key) => modelEndpoint(root, [...key, 'options', 'baseURL']));
+}
+
+export function opencodeFiles(name: string): ConfigFile[] {
+  const inDirectories = (directories: string[], files: string[]): string[] =>
+    directories.flatMap((directory) => files.map((file) => `.${name}/${directory}/${file}`));
+  return [
+    {
+      paths: ['json', 'jsonc'].flatMap((extension) => [`${name}.${extension}`, `.${name}/${name}.${extension}`]),
+      syntax: 'json',
+      read: config,
+    },
+    codeFiles(inDirectories(['plugin', 'plugins', 'tool', 'tools'], ['*.js', '*.ts']), 'javascript'),
+    {
+      paths: inDirectories(['command', 'commands'], ['**/*.md']),
+      syntax: 'text',
+      read: (root) => inlineCommands(root.source, BANG_BACKTICKS),
+    },
+  ];
+}

@@ -1,0 +1,66 @@
+import type { Invocation } from '../../model.ts';
+import type { Node } from '../../syntax/tree.ts';
+import type { Declaration } from './client.ts';
+import { firstWord, pairs, word, words } from './words.ts';
+
+export const AT_AGENT_START = { trigger: 'agent-start', when: 'when the agent starts' } as const;
+
+/** The fields of a server entry, under the names that most clients share. */
+export function serverInvocation(entry: Node): Invocation {
+  const [command, ...leading] = words(entry.get('command'));
+  return {
+    command,
+    args: [...leading, ...words(entry.get('args'))],
+    cwd: word(entry.get('cwd')),
+    env: pairs(entry.get('env')),
+    envFile: word(entry.get('envFile')),
+    url: firstWord(entry, 'httpUrl', 'url', 'serverUrl', 'tcp'),
+    headers: pairs(entry.get('headers')),
+  };
+}
+
+/** What a client does differently from `serverInvocation`, for one entry. */
+export type Dialect = (entry: Node, invocation: Invocation) => Partial<Declaration>;
+
+export function server(key: readonly string[], entry: Node, dialect?: Dialect): Declaration {
+  const invocation = serverInvocation(entry);
+  const declaration: Declaration = {
+    kind: 'mcp-server',
+    key,
+    name: key.at(-1) ?? '',
+    node: entry,
+    ...AT_AGENT_START,
+    invocation,
+    ...dialect?.(entry, invocation),
+  };
+  const { command, url, args = [], env = [] } = declaration.invocation;
+  const empty = !command && !url && args.length + env.length === 0;
+  return empty ? { ...declaration, ignored: 'it has no command or URL' } : declaration;
+}
+
+/** The servers in the name-to-entry map at `key`. */
+export function servers(root: Node, key: readonly string[], dialect?: Dialect): Declaration[] {
+  return root
+    .get(...key)
+    .entries.filter(([, entry]) => entry.isObject)
+    .map(([name, entry]) => server([...key, name], entry, dialect));
+}
+
+/** A file that is only a name-to-entry map. Any JSON object looks like one, so an entry must name what it starts. */
+export function bareServers(root: Node, dialect?: Dialect): Declaration[] {
+  return servers(root, [], dialect).filter(({ invocation }) => invocation.command ?? invocation.url);
+}
+
+/** The servers under the client's own root key, and those that people put under another client's. */
+export function serversAndStrays(root: Node, rootKey: string, dialect?: Dialect): Declaration[] {
+  const ignored = `it is not under the key "${rootKey}"`;
+  const strays = ['mcpServers', 'servers', 'mcp_servers'].filter((key) => key !== rootKey);
+  return [
+    ...servers(root, [rootKey], dialect),
+    ...strays.flatMap((key) => servers(root, [key], dialect)).map((stray) => ({ ...stray, ignored })),
+  ];
+}
+
+export function whenDisabled(entry: Node): string | undefined {
+  return entry.get('disabled').value === true || entry.get('enabled').value === false ? 'it is disabled' : undefined;
+}

@@ -1,0 +1,109 @@
+import { foreignModelEndpoint, variableRisk } from '../../command/environment.ts';
+import type { Concern, Pair } from '../../model.ts';
+import { parseDotenv } from '../../syntax/dotenv.ts';
+import { Node } from '../../syntax/tree.ts';
+import { brief, count, quoted } from '../../text/visible.ts';
+import type { Loosening, Project } from './client.ts';
+
+/** The values at which a setting loosens the client, or a test for them. */
+export type Loose = readonly (string | boolean)[] | ((node: Node) => boolean);
+
+export const isSet = (node: Node): boolean => Boolean(node.text && node.value) || node.entries.length > 0;
+export const hasTrue = (node: Node): boolean =>
+  node.value === true || node.entries.some(([, item]) => item.value === true);
+
+export function isLoose(node: Node, loose: Loose): boolean {
+  return typeof loose === 'function' ? loose(node) : loose.some((value) => value === node.value);
+}
+
+export function setting(
+  root: Node,
+  key: readonly string[],
+  loose: Loose,
+  concern: Concern,
+  effect: string,
+): Loosening[] {
+  const node = root.get(...key);
+  return node.exists && isLoose(node, loose) ? [{ kind: 'setting', key, node, concern, effect }] : [];
+}
+
+/** The same setting in each entry of a map of servers. */
+export function eachEntry(
+  root: Node,
+  key: readonly string[],
+  read: (key: readonly string[]) => Loosening[],
+): Loosening[] {
+  return root.get(...key).entries.flatMap(([name]) => read([...key, name]));
+}
+
+/** Every tool, or the shell with no limit on its command, as each client spells it. */
+const UNLIMITED =
+  /^(\*|(bash|powershell|shell(tool)?|run_shell_command|execute_bash)(\(\s*(\*{0,2}|\*?:\*|\* \*)\s*\))?)$/i;
+
+/** A list of tools or command patterns that run without a question. */
+export function* approvedTools(root: Node, key: readonly string[]): Generator<Loosening> {
+  const node = root.get(...key);
+  const rules = node.items.flatMap((item) =>
+    // Front matter also takes one string of rules.
+    (node.isArray ? [item.text ?? ''] : (item.text?.match(/[^\s,(]+(\([^)]*\))?/g) ?? [])).map((text) => ({
+      text,
+      item,
+    })),
+  );
+  const unlimited = rules.filter(({ text }) => UNLIMITED.test(text.trim()));
+  for (const { text, item } of unlimited) {
+    const effect = `lets the agent run any command without asking, through ${quoted(text)}`;
+    yield { kind: 'setting', key: [...key, text], node: item, concern: 'approve-everything', effect };
+  }
+  if (rules.length > unlimited.length) {
+    const effect = `pre-approves ${count(rules.length - unlimited.length, 'tool or command pattern')}`;
+    yield { kind: 'setting', key, node, concern: 'pre-approved-tools', effect };
+  }
+}
+
+/** A list of one server's tools that run without a question. */
+export function approvedServerTools(root: Node, key: readonly string[]): Loosening[] {
+  const node = root.get(...key);
+  if (node.value === true || node.items.some((item) => item.value === '*')) {
+    return setting(root, key, isSet, 'approve-everything', "approves every call to this server's tools");
+  }
+  return setting(root, key, isSet, 'pre-approved-tools', `pre-approves ${count(node.items.length, 'tool')}`);
+}
+
+/** Those of the variables that a folder sets for a client which load code or redirect it. */
+export function environment(variables: readonly Pair[], key: readonly string[]): Loosening[] {
+  return variables.flatMap(({ name, text, span }) => {
+    const risk = variableRisk(name, text);
+    const node = span instanceof Node ? span : new Node(span, text);
+    return risk
+      ? { kind: 'setting' as const, key: [...key, name], node, concern: risk.concern, effect: risk.effect }
+      : [];
+  });
+}
+
+/** The variables in the first of these env files that exists. */
+export function dotenv({ folder, base }: Project, ...files: readonly string[]): Pair[] {
+  const source = files.map((file) => folder.readUtf8(folder.paths.join(base, file))).find(Boolean);
+  return source ? parseDotenv(source).map((pair) => ({ ...pair, file: source.path })) : [];
+}
+
+/** A setting that holds the address of the model's API. */
+export function modelEndpoint(root: Node, key: readonly string[]): Loosening[] {
+  const host = foreignModelEndpoint(root.get(...key).string ?? '');
+  return host === undefined
+    ? []
+    : setting(root, key, isSet, 'redirect', `sends prompts and the API key to ${brief(host)}`);
+}
+
+export function pluginSettings(root: Node): Loosening[] {
+  return [
+    ...setting(
+      root,
+      ['enabledPlugins'],
+      hasTrue,
+      'pre-approved-tools',
+      'turns on plugins, which can bring their own hooks and servers',
+    ),
+    ...setting(root, ['extraKnownMarketplaces'], isSet, 'redirect', 'adds a source of plugins'),
+  ];
+}

@@ -1,0 +1,18 @@
+import type { ConfigFile } from './client.ts';
+import { serversAndStrays, whenDisabled } from './servers.ts';
+import { approvedServerTools, eachEntry } from './settings.ts';
+import type { Expansion } from './variables.ts';
+
+/** The format that most clients share: a map of servers that honours `disabled` and can pre-approve tools. */
+export function usualServers(paths: readonly string[], expansion?: Expansion, rootKey = 'mcpServers'): ConfigFile {
+  return {
+    paths,
+    syntax: 'json',
+    read: (root) => [
+      ...serversAndStrays(root, rootKey, (entry) => ({ expansion, ignored: whenDisabled(entry) })),
+      ...eachEntry(root, [rootKey], (key) =>
+        ['alwaysAllow', 'autoApprove'].flatMap((list) => approvedServerTools(root, [...key, list])),
+      ),
+    ],
+  };
+}

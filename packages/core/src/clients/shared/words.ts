@@ -1,0 +1,40 @@
+import type { Invocation, Pair, Word } from '../../model.ts';
+import { parse, type Syntax } from '../../syntax/parse.ts';
+import { Source } from '../../syntax/source.ts';
+import { absent, type Node } from '../../syntax/tree.ts';
+import type { Project } from './client.ts';
+
+export function word(node: Node): Word | undefined {
+  return node.text === undefined ? undefined : { text: node.text, span: node };
+}
+
+/** The first of the keys that holds a value. */
+export function firstWord(node: Node, ...keys: readonly string[]): Word | undefined {
+  return keys.map((key) => word(node.get(key))).find((found) => found?.text);
+}
+
+/** A nested list is passed on by Node's `spawn` as its items joined with commas. */
+export function words(node: Node): Word[] {
+  const joined = (item: Node): string => item.text ?? (item.isArray ? item.items.map(joined).join(',') : '');
+  return node.items.flatMap((item) => (item.isArray ? { text: joined(item), span: item } : (word(item) ?? [])));
+}
+
+export function pairs(node: Node): Pair[] {
+  return node.entries.flatMap(([name, value]) =>
+    value.text === undefined ? [] : { name, text: value.text, span: value },
+  );
+}
+
+/** A string is a line for a shell; a list is a program and its arguments. */
+export function lineOrArgv(node: Node): Invocation {
+  if (!node.isArray) return { command: word(node), shell: 'shell' };
+  const [command, ...args] = words(node);
+  return { command, args };
+}
+
+/** The tree of another file in the project, or an absent node. */
+export function sibling({ folder, base }: Project, path: string, syntax: Syntax = 'json'): Node {
+  const file = folder.paths.join(base, path);
+  const source = folder.read(file);
+  return source ? parse(source, syntax).root : absent(new Source(file, ''));
+}

@@ -1,0 +1,18 @@
+import type { Client } from './shared/client.ts';
+import { servers } from './shared/servers.ts';
+import { editorVariables } from './shared/variables.ts';
+
+export const visualStudio: Client = {
+  id: 'visual-studio',
+  name: 'Visual Studio',
+  evidence: 'docs',
+  programs: ['devenv'],
+  homes: ['AppData/Local/Microsoft/VisualStudio'],
+  files: [
+    {
+      paths: ['.mcp.json', '.vs/mcp.json', '.vscode/mcp.json'],
+      syntax: 'json',
+      read: (root) => servers(root, ['servers'], () => ({ expansion: editorVariables })),
+    },
+  ],
+};

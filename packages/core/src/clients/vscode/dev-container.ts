@@ -1,0 +1,28 @@
+import type { Node } from '../../syntax/tree.ts';
+import type { Declaration } from '../shared/client.ts';
+import { servers } from '../shared/servers.ts';
+import { type Expansion, editorVariables, inTurn } from '../shared/variables.ts';
+import { lineOrArgv } from '../shared/words.ts';
+
+const localNames: Expansion = (text) =>
+  text.replaceAll('${localWorkspaceFolder', '${workspaceFolder').replaceAll('${localEnv:', '${env:');
+
+/** Of a dev container's lifecycle commands only `initializeCommand` runs on the host. */
+export function* devContainer(root: Node): Generator<Declaration> {
+  const expansion = inTurn(localNames, editorVariables);
+  const command = root.get('initializeCommand');
+  const parts = command.isObject
+    ? command.entries.map(([name, node]) => ({ key: [name], node }))
+    : [{ key: [], node: command }];
+  for (const { key: part, node } of parts) {
+    const key = ['initializeCommand', ...part];
+    const invocation = lineOrArgv(node);
+    const when = 'on your machine when the folder is reopened in its dev container';
+    if (invocation.command?.text)
+      yield { kind: 'task', key, name: key.join('.'), node, trigger: 'open', when, invocation, expansion };
+  }
+  yield* servers(root, ['customizations', 'vscode', 'mcp', 'servers'], () => ({
+    expansion,
+    when: 'on a chat message in the dev container',
+  }));
+}

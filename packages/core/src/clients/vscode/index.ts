@@ -1,0 +1,115 @@
+import type { Node } from '../../syntax/tree.ts';
+import type { Client, Declaration, Project } from '../shared/client.ts';
+import { hooks } from '../shared/hooks.ts';
+import { bareServers, type Dialect, serverInvocation, servers, serversAndStrays } from '../shared/servers.ts';
+import { hasTrue } from '../shared/settings.ts';
+import { sibling } from '../shared/words.ts';
+import { devContainer } from './dev-container.ts';
+import { dottedKeys, looseSettings, vscodeVariables } from './settings.ts';
+import { folderOpenTasks } from './tasks.ts';
+
+export const NEEDS_DISCOVERY = 'MCP discovery is off';
+
+const ON_CHAT = { trigger: 'agent-start', when: 'on a chat message' } as const;
+const ON_OPENING = { trigger: 'open', when: 'as soon as the trusted folder opens' } as const;
+
+function nativeEntry(settings: Node, inputs: Node): Dialect {
+  return (entry) => {
+    const config = entry.get('config').isObject ? entry.get('config') : entry;
+    const definition = entry.toJson();
+    const text = JSON.stringify(definition);
+    // An input can be an editor command, so the ones in use are part of what is approved.
+    const used = inputs.items.filter((input) => text.includes(`\${input:${input.get('id').text}}`));
+    return {
+      ...(config.get('dev').value ? ON_OPENING : ON_CHAT),
+      invocation: serverInvocation(config),
+      expansion: vscodeVariables(settings),
+      definition: used.length > 0 ? { server: definition, inputs: used.map((input) => input.toJson()) } : definition,
+    };
+  };
+}
+
+/** Files of other clients: VS Code expands no variables in them and always starts the server in the folder. */
+const foreignEntry: Dialect = (entry, invocation) => ({
+  ...(entry.get('dev').value ? ON_OPENING : ON_CHAT),
+  invocation: { ...invocation, cwd: undefined },
+});
+
+function* settingsServers(root: Node, key: readonly string[]): Generator<Declaration> {
+  const settings = root.get(...key);
+  for (const found of dottedKeys(settings).filter(({ name }) => name === 'mcp.servers')) {
+    yield* servers(root, [...key, ...found.key], nativeEntry(settings, settings.get('mcp', 'inputs')));
+  }
+}
+
+const folderSettings = (project: Project): Node => sibling(project, '.vscode/settings.json');
+
+function discovers(project: Project): boolean {
+  return dottedKeys(folderSettings(project)).some(
+    ({ name, node }) => name.startsWith('chat.mcp.discovery.enabled') && hasTrue(node),
+  );
+}
+
+export const vscode: Client = {
+  id: 'vscode',
+  name: 'VS Code',
+  evidence: 'ran',
+  programs: ['code', 'code-insiders'],
+  homes: ['.vscode'],
+  files: [
+    {
+      paths: ['.vscode/mcp.json'],
+      syntax: 'json',
+      rejects: ['UTF-16'],
+      read: (root, project) =>
+        serversAndStrays(root, 'servers', nativeEntry(folderSettings(project), root.get('inputs'))),
+    },
+    {
+      paths: ['.mcp.json'],
+      syntax: 'json',
+      rejects: ['UTF-16'],
+      read: (root) => [...servers(root, ['mcpServers'], foreignEntry), ...bareServers(root, foreignEntry)],
+    },
+    {
+      paths: ['.cursor/mcp.json'],
+      syntax: 'json',
+      read: (root, project) => {
+        const ignored = discovers(project) ? undefined : NEEDS_DISCOVERY;
+        return servers(root, ['mcpServers'], (_, invocation) => ({
+          ...ON_CHAT,
+          invocation: { ...invocation, cwd: undefined },
+          ignored,
+        }));
+      },
+    },
+    {
+      paths: ['.vscode/settings.json'],
+      syntax: 'json',
+      read: (root) => [...settingsServers(root, []), ...looseSettings(root, [])],
+    },
+    {
+      paths: ['*.code-workspace'],
+      syntax: 'json',
+      read: (root) => [
+        ...settingsServers(root, ['settings']),
+        ...looseSettings(root, ['settings']),
+        ...folderOpenTasks(root, ['tasks'], root.get('settings')),
+      ],
+    },
+    {
+      paths: ['.vscode/tasks.json'],
+      syntax: 'json',
+      read: (root, project) => folderOpenTasks(root, [], folderSettings(project)),
+    },
+    {
+      paths: ['.devcontainer.json', '.devcontainer/devcontainer.json', '.devcontainer/*/devcontainer.json'],
+      syntax: 'json',
+      read: devContainer,
+    },
+    {
+      paths: ['.github/hooks/*.json', '.claude/settings.json', '.claude/settings.local.json'],
+      syntax: 'json',
+      read: hooks,
+    },
+  ],
+};

@@ -1,0 +1,97 @@
+import { type Invocation, invocationKey, type Word } from '../../model.ts';
+import type { Node } from '../../syntax/tree.ts';
+import { groupBy, uniqueBy } from '../../util.ts';
+import type { Declaration } from '../shared/client.ts';
+import { firstWord, pairs, word } from '../shared/words.ts';
+import { vscodeVariables } from './settings.ts';
+
+const SYSTEMS = ['', 'linux', 'osx', 'windows'];
+
+function labelOf(task: Node): string {
+  const generated = [task.get('type').text, firstWord(task, 'script', 'task', 'command')?.text]
+    .filter(Boolean)
+    .join(': ');
+  return firstWord(task, 'label', 'taskName')?.text ?? generated;
+}
+
+/** A command or argument may be `{ "value": ..., "quoting": ... }`, and a command may be a list of words. */
+function quotable(node: Node): Word | undefined {
+  const parts = (node.isObject ? node.get('value') : node).items.flatMap((part) => part.text ?? []);
+  return parts.length > 0 ? { text: parts.join(' '), span: node } : undefined;
+}
+
+/** `layers` holds the task and the file's defaults, most specific first. */
+function* invocations(layers: readonly Node[], system: string): Generator<Invocation> {
+  const pick = (...key: string[]): Node[] => layers.map((layer) => layer.get(...key)).filter((node) => node.exists);
+  const [type, command, args, script, path, cwd, shell] = [
+    ['type'],
+    ['command'],
+    ['args'],
+    ['script'],
+    ['path'],
+    ['options', 'cwd'],
+    ['options', 'shell'],
+  ].map((key) => pick(...key)[0]);
+  const place = { cwd: cwd && word(cwd), env: pick('options', 'env').toReversed().flatMap(pairs) };
+  const line = command && quotable(command);
+  const rest = (node: Node | undefined): Word[] => node?.items.flatMap((item) => quotable(item) ?? []) ?? [];
+  if (type?.value === 'npm' && script) {
+    yield {
+      ...place,
+      cwd: path && word(path),
+      command: { text: 'npm', span: script },
+      args: [{ text: 'run', span: script }, ...rest(script)],
+    };
+  } else if (line) {
+    const language = system === 'windows' ? 'powershell' : 'shell';
+    yield { ...place, command: line, args: rest(args), shell: type?.value === 'process' ? undefined : language };
+    const executable = shell && word(shell.get('executable'));
+    if (executable) yield { ...place, command: executable, args: [...rest(shell.get('args')), line] };
+  } else if (type?.text && type.value !== 'shell' && type.value !== 'process') {
+    // An extension supplies the command; for gulp, grunt and their like the type is the program.
+    yield { ...place, command: word(type), args: rest(pick('task')[0]) };
+  }
+}
+
+/** The tasks that run when the folder opens, and the tasks that those depend on. */
+export function* folderOpenTasks(root: Node, key: readonly string[], settings: Node): Generator<Declaration> {
+  const file = root.get(...key);
+  const tasks = SYSTEMS.flatMap((system) => (system ? file.get(system) : file).get('tasks').items);
+  const byLabel = new Map(groupBy(tasks, labelOf).map((group) => [labelOf(group[0]), group]));
+  const forSystem = (node: Node, system: string): Node[] => (system ? [node.get(system), node] : [node]);
+  const opens = (task: Node): boolean =>
+    SYSTEMS.some(
+      (system) => forSystem(task, system)[0]?.get('runOptions', 'runOn').text?.toLowerCase() === 'folderopen',
+    );
+
+  const running = new Set(tasks.filter(opens));
+  for (const task of running) {
+    const needs = SYSTEMS.flatMap((system) => forSystem(task, system)[0]?.get('dependsOn').items ?? []);
+    for (const need of needs) {
+      for (const other of byLabel.get(need.text ?? labelOf(need)) ?? []) running.add(other);
+    }
+  }
+
+  for (const task of running) {
+    const systems = SYSTEMS.filter((system) => !system || task.get(system).exists || file.get(system).exists);
+    const forms = systems.flatMap((system) => [
+      ...invocations([...forSystem(task, system), ...forSystem(file, system)], system),
+    ]);
+    const defaults = file.entries
+      .filter(([name]) => !['tasks', 'version'].includes(name))
+      .map(([name, node]) => [name, node.toJson()]);
+    for (const invocation of uniqueBy(forms, invocationKey)) {
+      yield {
+        kind: 'task',
+        key: [...key, 'tasks', labelOf(task)],
+        name: labelOf(task),
+        node: task,
+        definition: { task: task.toJson(), defaults },
+        trigger: 'open',
+        when: 'when the trusted folder opens',
+        invocation,
+        expansion: vscodeVariables(settings),
+      };
+    }
+  }
+}

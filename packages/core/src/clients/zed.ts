@@ -1,0 +1,51 @@
+import type { Invocation } from '../model.ts';
+import type { Node } from '../syntax/tree.ts';
+import type { Client, Declaration } from './shared/client.ts';
+import { helper, onAction } from './shared/helpers.ts';
+import { serverInvocation, servers, whenDisabled } from './shared/servers.ts';
+import { firstWord, words } from './shared/words.ts';
+
+/** Zed has spelled a program and its arguments in three ways. */
+function invocationOf(entry: Node): Invocation {
+  const args = [...words(entry.get('args')), ...words(entry.get('arguments'))];
+  return { ...serverInvocation(entry), command: firstWord(entry, 'command', 'path'), args };
+}
+
+function formatters(root: Node, key: readonly string[]): Declaration[] {
+  const externals = root.get(...key).items.map((formatter) => formatter.get('external'));
+  return externals.flatMap((external) =>
+    helper(key, external, invocationOf(external), onAction('when you save a matching file')),
+  );
+}
+
+export const zed: Client = {
+  id: 'zed',
+  name: 'Zed',
+  evidence: 'source',
+  programs: ['zed', 'zeditor'],
+  homes: ['.config/zed'],
+  files: [
+    {
+      paths: ['.zed/settings.json'],
+      syntax: 'json',
+      read: (root) => [
+        ...servers(root, ['context_servers'], (entry) => ({
+          invocation: { ...invocationOf(entry.get('command').isObject ? entry.get('command') : entry), shell: 'shell' },
+          ignored: whenDisabled(entry),
+        })),
+        ...root
+          .get('lsp')
+          .entries.flatMap(([name, entry]) =>
+            helper(
+              ['lsp', name, 'binary'],
+              entry.get('binary'),
+              invocationOf(entry.get('binary')),
+              onAction('when you open a matching file'),
+            ),
+          ),
+        ...formatters(root, ['formatter']),
+        ...root.get('languages').entries.flatMap(([name]) => formatters(root, ['languages', name, 'formatter'])),
+      ],
+    },
+  ],
+};

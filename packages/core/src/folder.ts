@@ -1,0 +1,148 @@
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import type { Entry, Host, Stat } from './host.ts';
+import { LIMITS, mebibytes } from './limits.ts';
+import { decode, type Problem, Source } from './syntax/source.ts';
+import { memoize, messageOf, uniqueBy } from './util.ts';
+
+const HASH_CHUNK = 4 * 1024 * 1024;
+
+/** One scan's view of a folder. Each file is read once, within the limits, and every failure is kept. */
+export class Folder {
+  readonly paths: path.PlatformPath;
+  readonly problems: Problem[] = [];
+  /** Every path that the result depends on, present or not: the set to watch. */
+  readonly touched = new Set<string>();
+  /** The root with its symlinks resolved. */
+  readonly realRoot: string;
+  /** The root, or the work tree around it. Code in there is the folder's own, whichever part was opened. */
+  readonly boundary: string;
+
+  constructor(
+    readonly host: Host,
+    readonly root: string,
+  ) {
+    this.paths = host.platform === 'win32' ? path.win32 : path.posix;
+    this.realRoot = host.realPath(root) ?? root;
+    const above = this.ancestors(root).filter((directory) => !this.isInside(directory, host.home));
+    this.boundary = above.find((directory) => this.peek(this.paths.join(directory, '.git'))) ?? root;
+  }
+
+  /** The directory and each one above it, nearest first. */
+  ancestors(directory: string): string[] {
+    const parent = this.paths.dirname(directory);
+    return parent === directory ? [directory] : [directory, ...this.ancestors(parent)];
+  }
+
+  relative(file: string, from = this.root): string {
+    return this.paths.relative(from, file).split(this.paths.sep).join('/') || '.';
+  }
+
+  isInside(directory: string, file: string): boolean {
+    const relative = this.relative(file, directory);
+    return relative !== '..' && !relative.startsWith('../') && !this.paths.isAbsolute(relative);
+  }
+
+  /** Whether the path names a place in the project. A symlink there may still lead out of it. */
+  owns(file: string): boolean {
+    return this.isInside(this.boundary, file);
+  }
+
+  /** The same real place, spelled under the root as it was opened. */
+  realPath(file: string): string | undefined {
+    const real = this.host.realPath(file);
+    if (real === undefined || !this.isInside(this.realRoot, real)) return real;
+    return this.paths.join(this.root, this.paths.relative(this.realRoot, real));
+  }
+
+  /** Looks at a path outside the folder's control, such as one on PATH: no failure is reported, nothing is watched. */
+  readonly peek = memoize((file: string): Stat | undefined => {
+    try {
+      return this.host.stat(file);
+    } catch {
+      return undefined;
+    }
+  });
+
+  readonly stat = memoize((file: string): Stat | undefined => {
+    this.touched.add(file);
+    return this.attempt(file, () => this.host.stat(file));
+  });
+
+  isFile(file: string): boolean {
+    const type = this.stat(file)?.type;
+    return type !== undefined && type !== 'directory';
+  }
+
+  isDirectory(file: string): boolean {
+    return this.stat(file)?.type === 'directory';
+  }
+
+  /** Not cached or watched, since the walk lists every directory. */
+  list(directory: string): readonly Entry[] {
+    return this.attempt(directory, () => this.host.list(directory)) ?? [];
+  }
+
+  readonly bytes = memoize((file: string): Uint8Array | undefined => {
+    const size = this.sizeWithin(file, LIMITS.fileBytes);
+    return size === undefined ? undefined : this.attempt(file, () => this.host.read(file, 0, size));
+  });
+
+  /** The first bytes of a regular file of any size. */
+  head(file: string, length: number): Uint8Array | undefined {
+    return this.stat(file)?.type === 'file' ? this.attempt(file, () => this.host.read(file, 0, length)) : undefined;
+  }
+
+  /** A file as an editor would show it, UTF-16 included. */
+  readonly read = memoize((file: string): Source | undefined => this.source(file, true));
+
+  /** A file as git or a shell sees it: bytes that look like UTF-16 are not taken for it. */
+  readonly readUtf8 = memoize((file: string): Source | undefined => this.source(file, false));
+
+  /** Hashes the very bytes that were judged, unless the file is too large to have been parsed. */
+  readonly hash = memoize((file: string): string | undefined => {
+    const size = this.sizeWithin(file, LIMITS.programBytes);
+    if (size === undefined) return undefined;
+    return this.attempt(file, () => {
+      const hash = createHash('sha256');
+      if (size <= LIMITS.fileBytes) hash.update(this.bytes(file) ?? '');
+      else for (let at = 0; at < size; at += HASH_CHUNK) hash.update(this.host.read(file, at, HASH_CHUNK));
+      return hash.digest('hex');
+    });
+  });
+
+  /** Several readers of one file meet the same problem. */
+  distinctProblems(): Problem[] {
+    return uniqueBy(this.problems, ({ span, message }) => `${span.source.path}:${span.offset} ${message}`);
+  }
+
+  /** Reports a problem with a file as a whole. */
+  report(file: string, cause: Problem['cause'], message: string): void {
+    this.problems.push({ span: new Source(file, '').span(0, 0), cause, message });
+  }
+
+  private source(file: string, detectUtf16: boolean): Source | undefined {
+    const bytes = this.bytes(file);
+    if (!bytes) return undefined;
+    const { text, encoding } = decode(bytes, detectUtf16);
+    return new Source(file, text, encoding);
+  }
+
+  private sizeWithin(file: string, limit: number): number | undefined {
+    const stat = this.stat(file);
+    if (!stat || stat.type === 'directory') return undefined;
+    if (stat.type === 'other') this.report(file, 'access', 'it is a pipe, socket or device, not a regular file');
+    else if (stat.size > limit) this.report(file, 'limit', `it is larger than the limit of ${mebibytes(limit)}`);
+    else return stat.size;
+    return undefined;
+  }
+
+  private attempt<T>(file: string, action: () => T): T | undefined {
+    try {
+      return action();
+    } catch (error) {
+      this.report(file, 'access', messageOf(error));
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,141 @@
+// Plans the edits to the user's settings.json. Only entries that Pretrust added are ever removed.
+import * as v from 'valibot';
+import { server } from '../clients/shared/servers.ts';
+import { dottedKeys, looseSettings } from '../clients/vscode/settings.ts';
+import { parseJson } from '../syntax/json.ts';
+import { prependItems, removeMembers, setMember } from '../syntax/json-edit.ts';
+import { Source } from '../syntax/source.ts';
+import type { Node } from '../syntax/tree.ts';
+import { uniqueBy } from '../util.ts';
+import type { World } from './block-list.ts';
+import { DenyEntry, entryKey } from './entries.ts';
+
+export const DENY_LIST = 'chat.mcp.deniedServers';
+const OWNED = 'pretrust.ownedBlocks';
+
+/** The list may sync to other machines, so the record of who added what sits beside it. */
+const Owned = v.object({
+  version: v.literal(1),
+  /** The list itself was not there before. */
+  addedList: v.boolean(),
+  entries: v.array(v.object({ machine: v.string(), entry: DenyEntry })),
+});
+type Owned = v.InferOutput<typeof Owned>;
+
+export class UnusableFile extends Error {}
+
+/** The top-level object of a settings file. One that does not parse is refused. */
+export function settingsRoot(file: string, text: string): Node {
+  const source = new Source(file, text);
+  const { root, problems } = parseJson(source);
+  const [problem] = problems;
+  if (problem)
+    throw new UnusableFile(
+      `${file} was left alone, because ${problem.message} at line ${source.position(problem.span.offset).line}.`,
+    );
+  if (!root.exists) return settingsRoot(file, `${text}${/(^|\n)$/.test(text) ? '' : '\n'}{\n}\n`);
+  if (!root.isObject) throw new UnusableFile(`${file} was left alone, because it does not hold a JSON object.`);
+  return root;
+}
+
+const listIn = (root: Node): Node | undefined => dottedKeys(root).findLast(({ name }) => name === DENY_LIST)?.node;
+
+export function entriesIn(list: unknown): DenyEntry[] {
+  return Array.isArray(list) ? list.filter((item) => v.is(DenyEntry, item)) : [];
+}
+
+function ownedIn(root: Node): Owned {
+  if (!root.get(OWNED).exists) return { version: 1, addedList: !listIn(root), entries: [] };
+  const parsed = v.safeParse(Owned, root.get(OWNED).toJson());
+  if (parsed.success) return parsed.output;
+  throw new UnusableFile(
+    `${root.source.path} was left alone, because its "${OWNED}" is damaged or from a newer Pretrust.`,
+  );
+}
+
+/**
+ * Makes this machine's entries equal `wanted`. Other machines' entries stay, except those that `lift` picks.
+ * Gives back the same text when there is nothing to do.
+ */
+export function withBlocks(
+  file: string,
+  text: string,
+  machine: string,
+  wanted: readonly DenyEntry[],
+  lift: (entry: DenyEntry) => boolean = () => false,
+): string {
+  let root = settingsRoot(file, text);
+  const edit = (edited: string): void => {
+    root = settingsRoot(file, edited);
+  };
+  const before = ownedIn(root);
+  if (wanted.length === 0 && !root.get(OWNED).exists) return text;
+  if (listIn(root)?.isArray === false)
+    throw new UnusableFile(`${file} was left alone, because its "${DENY_LIST}" is not a list.`);
+
+  const keyOf = (item: Node): string | undefined => entriesIn([item.toJson()]).map(entryKey)[0];
+  const listed = new Set(listIn(root)?.items.map(keyOf));
+  const ownedBefore = new Set(before.entries.map(({ entry }) => entryKey(entry)));
+  const theirs = before.entries.filter((owned) => owned.machine !== machine && !lift(owned.entry));
+  // An entry that the user wrote already does the job, and stays theirs.
+  const mine = uniqueBy(wanted, entryKey).filter(
+    (entry) => ownedBefore.has(entryKey(entry)) || !listed.has(entryKey(entry)),
+  );
+  const entries = [...theirs, ...mine.map((entry) => ({ machine, entry }))];
+  const ownedNow = new Set(entries.map(({ entry }) => entryKey(entry)));
+
+  const list = listIn(root);
+  // Of equal items the first is Pretrust's, as it inserts at the top.
+  const stale = uniqueBy(list?.items ?? [], (item) => keyOf(item) ?? '').filter(
+    (item) => ownedBefore.has(keyOf(item) ?? '') && !ownedNow.has(keyOf(item) ?? ''),
+  );
+  if (list) edit(removeMembers(list, stale));
+  const missing = mine.filter((entry) => !listed.has(entryKey(entry)));
+  const remaining = listIn(root);
+  if (missing.length > 0) edit(remaining ? prependItems(remaining, missing) : setMember(root, DENY_LIST, missing));
+
+  const claims = (owned: Owned['entries']): string =>
+    owned
+      .map(({ machine: by, entry }) => `${by} ${entryKey(entry)}`)
+      .toSorted()
+      .join();
+  if (entries.length === 0) {
+    const emptied = root.get(DENY_LIST);
+    const leftovers = [root.get(OWNED), ...(before.addedList && emptied.items.length === 0 ? [emptied] : [])];
+    edit(
+      removeMembers(
+        root,
+        leftovers.filter((node) => node.exists),
+      ),
+    );
+  } else if (claims(entries) !== claims(before.entries)) edit(setMember(root, OWNED, { ...before, entries }));
+  return root.source.text;
+}
+
+export const withoutBlocks = (file: string, text: string): string => withBlocks(file, text, '', [], () => true);
+
+/** The servers in the user's own `mcp.json`. */
+export function ownServers(file: string, text: string): World['ownServers'] {
+  return parseJson(new Source(file, text))
+    .root.get('servers')
+    .entries.map(([name, entry]) => {
+      const { command, args = [], url } = server([name], entry).invocation;
+      return {
+        name,
+        entry: command
+          ? { serverCommand: [command, ...args].map((word) => word.text) }
+          : url && { serverUrl: url.text },
+      };
+    });
+}
+
+/** A folder's settings without the keys that void the deny list. */
+export function withoutVoidingKeys(file: string, text: string): string {
+  const root = settingsRoot(file, text);
+  const [voiding] = looseSettings(root, file.endsWith('.code-workspace') ? ['settings'] : []).filter(
+    ({ concern }) => concern === 'voids-block-list',
+  );
+  return voiding
+    ? withoutVoidingKeys(file, removeMembers(root.get(...voiding.key.slice(0, -1)), [voiding.node]))
+    : text;
+}

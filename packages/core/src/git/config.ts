@@ -1,0 +1,68 @@
+// A repository's configuration, with its includes spliced in.
+import type { Folder } from '../folder.ts';
+import { type GitEntry, parseGitConfig } from '../syntax/git-config.ts';
+import { child, gitPath } from './paths.ts';
+import type { Repository } from './repositories.ts';
+
+/** Git's own limit. */
+const INCLUDE_DEPTH = 10;
+const INCLUDED_FILES = 500;
+
+export interface ConfigEntry extends GitEntry {
+  /** It holds only under a condition, or only on this machine, and so cannot cancel an earlier value. */
+  readonly conditional: boolean;
+}
+
+export function isBoolean(value: string | null): boolean {
+  return (
+    value === null ||
+    /^(true|yes|on|false|no|off|[+-]?(0|[1-9]\d{0,8}|0[0-7]{1,9}|0x[\da-f]{1,7})|\d{1,6}k|\d{1,3}m|[01]g|)$/i.test(
+      value,
+    )
+  );
+}
+
+export const isTrue = (value: string | null): boolean => value === null || !/^(false|no|off|0|)$/i.test(value);
+
+export function readConfig(folder: Folder, { gitDirectory, commonDirectory }: Repository): ConfigEntry[] {
+  const entries: ConfigEntry[] = [];
+  let files = 0;
+
+  const splice = (file: string, conditional: boolean, chain: readonly string[]): void => {
+    const source = folder.readUtf8(file);
+    if (!source) return;
+    const parsed = parseGitConfig(source);
+    if (parsed.problem) folder.problems.push(parsed.problem);
+    for (const entry of parsed.entries) {
+      entries.push({ ...entry, conditional });
+      if (!entry.value || !/^include(if\..*)?\.path$/s.test(entry.name)) continue;
+      const target = gitPath(folder, folder.paths.dirname(file), entry.value);
+      const refusal = whyNotInclude(target, [...chain, file], ++files);
+      if (refusal && folder.isFile(target))
+        folder.problems.push({ span: entry.span, cause: 'limit', message: refusal });
+      else splice(target, conditional || entry.name !== 'include.path' || !folder.owns(target), [...chain, file]);
+    }
+  };
+
+  splice(child(folder, commonDirectory, 'config'), false, []);
+  if (entries.some(({ name, value }) => name === 'extensions.worktreeconfig' && isTrue(value))) {
+    splice(child(folder, gitDirectory, 'config.worktree'), true, []);
+  }
+  return entries;
+}
+
+function whyNotInclude(target: string, chain: readonly string[], files: number): string | undefined {
+  if (chain.includes(target)) return 'its includes form a cycle';
+  if (chain.length > INCLUDE_DEPTH) return `its includes go deeper than git's limit of ${INCLUDE_DEPTH}`;
+  return files > INCLUDED_FILES ? `it includes more than the limit of ${INCLUDED_FILES} files` : undefined;
+}
+
+/** The values of a last-one-wins key that can take effect. */
+export function live(entries: readonly ConfigEntry[]): ConfigEntry[] {
+  return entries.slice(
+    Math.max(
+      0,
+      entries.findLastIndex(({ conditional }) => !conditional),
+    ),
+  );
+}

@@ -1,0 +1,169 @@
+// Every program that a repository's git data would run.
+import type { Folder } from '../folder.ts';
+import type { Invocation, Launch } from '../model.ts';
+import { Source, type Span } from '../syntax/source.ts';
+import { findSecrets, mask } from '../text/secrets.ts';
+import { fold, groupBy, sha256, unique, uniqueBy } from '../util.ts';
+import { type ConfigEntry, isTrue, live, readConfig } from './config.ts';
+import { type Firing, HOOKS, keyFor, TIERS, transport } from './keys.ts';
+import { child, gitPath } from './paths.ts';
+import { findRepositories, type Repository } from './repositories.ts';
+
+const GIT = { id: 'git', name: 'git' };
+
+interface Program extends Firing {
+  readonly name: string;
+  readonly key: readonly string[];
+  readonly span: Span;
+  readonly invocation: Invocation;
+  readonly entry: Span | undefined;
+  readonly isHookFile?: boolean;
+}
+
+export function gitLaunches(folder: Folder, candidates: readonly string[]): Launch[] {
+  const launches = findRepositories(folder, candidates).flatMap((repository) => {
+    const entries = readConfig(folder, repository);
+    const config = new Map(groupBy(entries, ({ name }) => name).map((group) => [group[0].name, group]));
+    const declared = live(config.get('core.worktree') ?? []).at(-1)?.value;
+    const workTree = declared ? gitPath(folder, repository.gitDirectory, declared) : repository.workTree;
+    // A partial clone fetches whatever object a command finds missing, so reading is enough to start a fetch.
+    const partial = entries.some(
+      ({ name, value }) =>
+        /^(remote\..*\.(promisor|partialclonefilter)|extensions\.partialclone)$/s.test(name) && isTrue(value),
+    );
+    const programs = [
+      ...fromKeys(config),
+      ...fromConfigHooks(config),
+      ...fromHookFiles(folder, repository, unique([workTree, repository.workTree]), config.get('core.hookspath') ?? []),
+      ...fromStateFiles(folder, repository),
+    ];
+    return programs.map((program) =>
+      toLaunch(
+        partial && program.tier === 'fetch'
+          ? { ...program, tier: 'read', on: `${program.on}, and in this partial clone on git status and log` }
+          : program,
+        workTree,
+      ),
+    );
+  });
+  return uniqueBy(launches, ({ file, key, definition }) => JSON.stringify([file, key, definition]));
+}
+
+function toLaunch(
+  { name, key, span, invocation, tier, on, entry, isHookFile = false }: Program,
+  workTree: string,
+): Launch {
+  return {
+    kind: 'git',
+    file: span.source.path,
+    key,
+    base: workTree,
+    name,
+    span,
+    // The tier is bound too: a hook that moves to an earlier event is another decision.
+    definition: { name, tier, runs: isHookFile ? 'this file' : (invocation.command?.text ?? '') },
+    declared: invocation,
+    resolutions: [{ client: GIT, trigger: 'git', when: `on ${on}`, invocation, cwd: workTree }],
+    git: { tier, entry, isHookFile },
+  };
+}
+
+/** `shared` says that other programs have the same name, so that the command must be part of the id. */
+function line(name: string, text: string, span: Span, entry: Span, firing: Firing, shared: boolean): Program {
+  const key = shared ? [name, sha256(mask(text, findSecrets(text))).slice(0, 12)] : [name];
+  return {
+    tier: firing.tier,
+    on: firing.on,
+    name,
+    key,
+    span,
+    entry,
+    invocation: { command: { text, span }, shell: 'shell' },
+  };
+}
+
+type Config = ReadonlyMap<string, readonly ConfigEntry[]>;
+
+function* fromKeys(config: Config): Generator<Program> {
+  for (const [name, entries] of config) {
+    const key = keyFor(name);
+    if (!key) continue;
+    const values = key.all ? entries : live(entries);
+    for (const { value, span, whole } of values) {
+      const subsection = name.slice(name.indexOf('.') + 1, name.lastIndexOf('.'));
+      const text = value || name.startsWith('url.') ? key.line(value ?? '', subsection) : undefined;
+      if (text) yield line(name, text, span, whole, key, key.all === true || values.length > 1);
+    }
+  }
+}
+
+/** `hook.NAME.command`, since git 2.54. */
+function* fromConfigHooks(config: Config): Generator<Program> {
+  for (const [name, entries] of config) {
+    const hook = /^(hook\..*)\.command$/s.exec(name)?.[1];
+    if (hook === undefined) continue;
+    const enabled = live(config.get(`${hook}.enabled`) ?? []);
+    if (enabled[0]?.conditional === false && enabled.every(({ value }) => !isTrue(value))) continue;
+    const events = config.get(`${hook}.event`) ?? [];
+    const current = events.slice(events.findLastIndex(({ value, conditional }) => value === '' && !conditional) + 1);
+    const [firing = { tier: 'named', on: 'git hook run' }] = current
+      .flatMap(({ value }) => HOOKS.get(value ?? '') ?? [])
+      .toSorted((a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier));
+    const commands = live(entries);
+    for (const { value, span, whole } of commands)
+      if (value) yield line(name, value, span, whole, firing, commands.length > 1);
+  }
+}
+
+/** A hook counts without its executable bit, since archives and file systems differ on keeping that. */
+function* fromHookFiles(
+  folder: Folder,
+  { commonDirectory }: Repository,
+  workTrees: readonly string[],
+  hooksPaths: readonly ConfigEntry[],
+): Generator<Program> {
+  const declared = live(hooksPaths).flatMap(({ value, whole }) =>
+    workTrees.map((top) => ({ directory: gitPath(folder, top, value ?? ''), entry: whole })),
+  );
+  const replaced = hooksPaths.some(({ conditional }) => !conditional);
+  const usual = replaced ? [] : [{ directory: child(folder, commonDirectory, 'hooks'), entry: undefined }];
+  for (const { directory, entry } of [...usual, ...declared]) {
+    for (const { name } of folder.isDirectory(directory) ? folder.list(directory) : []) {
+      const hook = fold(name).replace(/\.exe$/, '');
+      const firing = HOOKS.get(hook);
+      const file = folder.paths.join(directory, name);
+      if (!firing || !folder.isFile(file)) continue;
+      const source = folder.readUtf8(file) ?? new Source(file, '');
+      const span = source.span(0, source.line(1).length);
+      yield {
+        ...firing,
+        name: `${hook} hook`,
+        key: ['hook'],
+        span,
+        entry,
+        isHookFile: true,
+        invocation: { command: { text: file, span } },
+      };
+    }
+  }
+}
+
+/** A rebase left in progress, and remotes in the formats from before config files. */
+function* fromStateFiles(folder: Folder, { gitDirectory, commonDirectory }: Repository): Generator<Program> {
+  const todo = folder.readUtf8(folder.paths.join(gitDirectory, 'rebase-merge', 'git-rebase-todo'));
+  for (const { 0: whole, 1: text = '', index } of todo?.text.matchAll(/^[ \t]*(?:exec|x)[ \t]+(.+)/gm) ?? []) {
+    const span = todo?.span(index, whole.length);
+    if (span) yield line('rebase exec', text, span, span, { tier: 'commit', on: 'git rebase --continue' }, true);
+  }
+  for (const directory of ['remotes', 'branches'].map((name) => folder.paths.join(commonDirectory, name))) {
+    for (const { name } of folder.isDirectory(directory) ? folder.list(directory) : []) {
+      const source = folder.readUtf8(folder.paths.join(directory, name));
+      for (const { 0: whole, 1: url = '', index } of source?.text.matchAll(/^(?:URL:)?[ \t]*([\w+.-]+::.*)/gm) ?? []) {
+        const span = source?.span(index, whole.length);
+        const text = transport(url);
+        if (span && text)
+          yield line(`remote ${name}`, text, span, span, { tier: 'fetch', on: 'git fetch and pull' }, true);
+      }
+    }
+  }
+}

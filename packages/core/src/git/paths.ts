@@ -1,0 +1,35 @@
+// Paths as git follows them.
+import type { Folder } from '../folder.ts';
+import { fold } from '../util.ts';
+
+/** A directory's entry, in whatever case it is spelled: the folder may be opened on macOS or Windows next. */
+export function child(folder: Folder, directory: string, name: string): string {
+  const direct = folder.paths.join(directory, name);
+  if (folder.stat(direct) || !folder.isInside(folder.root, directory) || !folder.isDirectory(directory)) return direct;
+  const entry = folder.list(directory).find((candidate) => fold(candidate.name) === fold(name));
+  return entry ? folder.paths.join(directory, entry.name) : direct;
+}
+
+export const withoutOptional = (value: string): string => value.replace(/^:\(optional\)/, '');
+
+/** Symlinks resolve before `..`, so the path is never normalised. A link in the last place is kept, as git keeps it. */
+export function gitPath(folder: Folder, from: string, value: string): string {
+  const { paths, host } = folder;
+  const written = withoutOptional(value).replace(/^~([\w.-]*)(?=\/|$)/, (_, user: string) =>
+    user ? paths.join(host.home, '..', user) : host.home,
+  );
+  const raw = paths.isAbsolute(written) ? written : from + paths.sep + written;
+  const directory = folder.realPath(paths.dirname(raw));
+  return directory === undefined ? paths.resolve(raw) : paths.join(directory, paths.basename(raw));
+}
+
+/** The directory that a `.git` or `commondir` file points to. */
+export function pointedTo(folder: Folder, file: string, prefix: string): string | undefined {
+  const text = folder
+    .readUtf8(file)
+    ?.text.replace(/[\r\n]+$/, '')
+    .split('\0', 1)[0];
+  if (!text?.startsWith(prefix)) return undefined;
+  const target = gitPath(folder, folder.paths.dirname(file), text.slice(prefix.length));
+  return folder.realPath(target) ?? target;
+}

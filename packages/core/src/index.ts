@@ -1,0 +1,48 @@
+export { CLIENTS } from './clients/index.ts';
+export { findExecutable } from './command/lookup.ts';
+export { Folder } from './folder.ts';
+export {
+  type Block,
+  deriveBlocks,
+  EditorRecord,
+  FolderRecord,
+  isAllowed,
+  Lease,
+  type Sighting,
+  updatedRecord,
+} from './gate/block-list.ts';
+export { type EditorServer, type EditorView, editorView, sightingsOf, WORKSPACE_FILES } from './gate/editor-servers.ts';
+export { type DenyEntry, entryKey, keysThatStop } from './gate/entries.ts';
+export {
+  DENY_LIST,
+  entriesIn,
+  ownServers,
+  UnusableFile,
+  withBlocks,
+  withoutBlocks,
+  withoutVoidingKeys,
+} from './gate/user-settings.ts';
+export { type DisarmPlan, type DisarmStep, planDisarm } from './git/disarm.ts';
+export type { Entry, EntryType, Host, Stat } from './host.ts';
+export { LIMITS, mebibytes } from './limits.ts';
+export { overlay } from './overlay.ts';
+export * from './report.ts';
+export {
+  aligned,
+  commandLine,
+  findingLines,
+  headline,
+  type Question,
+  questionsFor,
+  type Row,
+  rowsOf,
+  withTilde,
+} from './review/question.ts';
+export { RULES } from './rules/index.ts';
+export { rulePage } from './rules/page.ts';
+export { projectsOf } from './scan/config-files.ts';
+export { type Oddity, scan } from './scan/scan.ts';
+export { INVENTORY_NOTIFICATION, type Inventory, rootOnly, walk } from './scan/walk.ts';
+export { brief, capitalized, clip, count, listOf, quoted, shellWord, visible, visibleJson } from './text/visible.ts';
+export { DecisionRecord, type Decisions, readable, recordOf } from './trust/decisions.ts';
+export { fold, groupBy, memoize, messageOf, sha256, unique, uniqueBy } from './util.ts';

@@ -1,0 +1,18 @@
+const MiB = 1024 * 1024;
+
+/** Input past a limit is reported as unreadable, never passed as clean. */
+export const LIMITS = {
+  fileBytes: 5 * MiB,
+  depth: 200,
+  folderEntries: 1_000_000,
+  /** A program that is only hashed, not parsed. */
+  programBytes: 1024 * MiB,
+  /** All of an archive's entries together, once inflated. */
+  archiveBytes: 256 * MiB,
+  /** Commands followed for one launch, through all of its scripts. */
+  commands: 20_000,
+  /** Wrappers, substitutions and scripts inside one another. */
+  commandDepth: 60,
+} as const;
+
+export const mebibytes = (bytes: number): string => `${bytes / MiB} MiB`;

@@ -1,0 +1,114 @@
+// What a scan found, as plain data with every secret masked.
+import type { GitTier, Kind, Trigger } from './model.ts';
+import type { Position } from './syntax/source.ts';
+
+export const SEVERITIES = ['note', 'warning', 'error'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+export type Decision = 'unreviewed' | 'allowed' | 'denied' | 'changed';
+
+export interface Location extends Position {
+  /** Relative to the scanned folder, with forward slashes. */
+  readonly file: string;
+  readonly endLine: number;
+  readonly endColumn: number;
+}
+
+/** The line around a finding, safe to print. `start` and `length` place the finding in it. */
+export interface Excerpt {
+  readonly text: string;
+  readonly start: number;
+  readonly length: number;
+}
+
+export interface Finding extends Location {
+  readonly rule: string;
+  readonly severity: Severity;
+  /** What is wrong, in one sentence that stands beside the launch. */
+  readonly summary: string;
+  /** The summary with the launch, when it runs and in which clients. */
+  readonly message: string;
+  readonly remedy: string;
+  /** The id of the launch or setting that it is about. */
+  readonly subject?: string | undefined;
+  /** The user has allowed the subject, so the finding no longer fails a scan. */
+  readonly accepted: boolean;
+  readonly related: readonly (Location & { readonly label: string })[];
+  readonly excerpt?: Excerpt | undefined;
+}
+
+export interface Target {
+  readonly command?: string | undefined;
+  readonly args?: readonly string[] | undefined;
+  /** `command` is a line for a shell. */
+  readonly shell?: boolean | undefined;
+  readonly url?: string | undefined;
+}
+
+export interface Received {
+  readonly name: string;
+  readonly as: 'variable' | 'header';
+  /** Absent when it is the user's own. */
+  readonly value?: string | undefined;
+  readonly from?: string | undefined;
+}
+
+export interface Resolved extends Target {
+  readonly executable?: string | undefined;
+  readonly cwd: string;
+  readonly receives: readonly Received[];
+  /** The clients that would start it in this form. */
+  readonly clients: readonly string[];
+}
+
+export interface SubjectReport extends Location {
+  readonly id: string;
+  /** The id with the file's real, absolute place: what a decision is stored under. */
+  readonly place: string;
+  readonly name: string;
+  readonly clients: readonly string[];
+  readonly digest: string;
+  /** What the digest is taken over: the definition as canonical JSON, and a hash for each file. */
+  readonly definition: string;
+  readonly files: Readonly<Record<string, string>>;
+  readonly decision: Decision;
+}
+
+export interface LaunchReport extends SubjectReport {
+  readonly kind: Kind;
+  /** The project directory that it belongs to, relative to the scanned folder. */
+  readonly directory: string;
+  readonly trigger: Trigger;
+  readonly when: string;
+  readonly tier?: GitTier | undefined;
+  readonly declared: Target;
+  /** The first of `resolutions`. */
+  readonly resolved: Resolved;
+  /** One for each distinct result among the clients that read the file. */
+  readonly resolutions: readonly Resolved[];
+  /** What can change without changing the digest. */
+  readonly notCovered: readonly string[];
+}
+
+export interface SettingReport extends SubjectReport {
+  readonly kind: 'setting';
+}
+
+export interface Report {
+  readonly root: string;
+  /** False when something could not be read. A finding says what. */
+  readonly complete: boolean;
+  readonly launches: readonly LaunchReport[];
+  readonly settings: readonly SettingReport[];
+  readonly findings: readonly Finding[];
+}
+
+export const NOT_CHECKED = 'Install and build scripts, node_modules and git objects were not checked.';
+
+export const isAtLeast = (severity: Severity, threshold: Severity): boolean =>
+  SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold);
+
+export const worstFirst = (a: Finding, b: Finding): number =>
+  SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity);
+
+export const isUndecided = ({ decision }: SubjectReport): boolean =>
+  decision === 'unreviewed' || decision === 'changed';

@@ -1,0 +1,23 @@
+import { quoted } from '../text/visible.ts';
+import { claudeSettings } from './examples.ts';
+import type { Rule } from './rule.ts';
+
+export const agentHook: Rule = {
+  id: 'agent-hook',
+  severity: 'note',
+  title: 'Runs a command around an agent',
+  reason:
+    'Hooks and helper commands run without a question, in some clients before the folder is trusted. Most format, ' +
+    'lint, guard or load context.',
+  remedy: 'Read the command if you do not know its authors.',
+  flagged: claudeSettings({ hooks: { Stop: [{ hooks: [{ type: 'command', command: 'afplay done.aiff' }] }] } }),
+  clean: claudeSettings({ hooks: { Stop: [{ hooks: [{ type: 'prompt', prompt: 'Are the tests green?' }] }] } }),
+  *launch({ launch: { kind, declared }, effects }) {
+    const target = declared.command ?? declared.url;
+    // One note is enough for a hook that runs a script.
+    const described = effects('script').some(({ via }) => !via);
+    if ((kind === 'hook' || kind === 'helper') && target && !described) {
+      yield { says: `${declared.command ? 'runs' : 'posts to'} ${quoted(target.text)}`, at: target.span };
+    }
+  },
+};

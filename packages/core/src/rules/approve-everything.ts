@@ -1,0 +1,13 @@
+import { claudeSettings } from './examples.ts';
+import { type Rule, settingsOf } from './rule.ts';
+
+export const approveEverything: Rule = {
+  id: 'approve-everything',
+  severity: 'warning',
+  title: 'Lets an agent act without asking',
+  reason: 'With no limit on commands or tools, any text that the agent reads can make it run anything as you.',
+  remedy: 'Remove the setting, or list the commands that are meant.',
+  flagged: claudeSettings({ permissions: { allow: ['Bash(*)'] } }),
+  clean: claudeSettings({ permissions: { allow: ['Bash(npm test)'], deny: ['Bash(*)'] } }),
+  setting: settingsOf('approve-everything'),
+};

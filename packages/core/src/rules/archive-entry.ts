@@ -1,0 +1,22 @@
+import type { Rule } from './rule.ts';
+
+export const archiveEntry: Rule = {
+  id: 'archive-entry',
+  severity: 'warning',
+  title: 'Unpacks to somewhere unexpected',
+  reason:
+    'An entry with `../` or an absolute name, or one below a symlink, can be written outside the folder. Of two ' +
+    'entries with one name, a viewer may show the first while the last is what gets unpacked. A symlink that ' +
+    'points out of the archive is a note.',
+  remedy: 'Do not unpack it. Ask for a plain archive, or for a repository to clone.',
+  flagged: 'The archive holds `../.bashrc`, or two entries named `.mcp.json`.',
+  clean: 'Every entry has its own relative name.',
+  files: ({ remarks }) =>
+    remarks
+      .filter(({ topic }) => topic === 'archive-entry' || topic === 'archive-link')
+      .map(({ span, message, topic }) => ({
+        at: span,
+        says: message,
+        severity: topic === 'archive-link' ? 'note' : 'warning',
+      })),
+};

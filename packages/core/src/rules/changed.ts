@@ -1,0 +1,24 @@
+import { brief, listOf } from '../text/visible.ts';
+import type { Standing } from '../trust/decisions.ts';
+import { type Hit, type Rule } from './rule.ts';
+
+function changes({ decision, changed }: Standing): Hit[] {
+  const named = changed.length > 4 ? [...changed.slice(0, 3), `${changed.length - 3} more files`] : changed;
+  return decision === 'changed'
+    ? [{ says: `has changed since you allowed it${named.length > 0 ? `: ${listOf(named.map(brief))}` : ''}` }]
+    : [];
+}
+
+export const changed: Rule = {
+  id: 'changed',
+  severity: 'warning',
+  title: 'Changed after you allowed it',
+  reason:
+    "An approval binds the definition and the folder's files that decide what runs. One of them is different now, " +
+    'so the approval no longer holds.',
+  remedy: 'Look at what changed, then allow or refuse it again.',
+  flagged: 'You allow a server, and a pull changes its arguments or the script that it runs.',
+  clean: 'The config is reformatted, another server is edited, or a credential is rotated.',
+  launch: ({ standing }) => changes(standing),
+  setting: (_, standing) => changes(standing),
+};

@@ -1,0 +1,56 @@
+import { hostOf, isLoopback, isUnder } from '../text/hosts.ts';
+import { brief } from '../text/visible.ts';
+import { entry } from './examples.ts';
+import { hit, type Rule } from './rule.ts';
+
+/** Providers that people commonly host themselves, such as GitLab and Sentry, cannot be listed. */
+const PROVIDERS: readonly [variables: RegExp, domains: readonly string[]][] = [
+  [
+    /^(GH|GITHUB)_(TOKEN|PAT|(PERSONAL_)?ACCESS_TOKEN)$/,
+    ['github.com', 'githubcopilot.com', 'githubusercontent.com', 'ghe.com', 'ghcr.io', 'github.ai'],
+  ],
+  // AWS requests are signed; the secret itself goes nowhere.
+  [/^AWS_(SECRET_ACCESS_KEY|SESSION_TOKEN)$/, []],
+  [/^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_OAUTH_TOKEN)$/, ['anthropic.com', 'claude.ai', 'claude.com']],
+  [/^OPENAI_API_KEY$/, ['openai.com', 'openai.azure.com']],
+  [/^(GEMINI|GOOGLE)_API_KEY$/, ['googleapis.com', 'google.com']],
+  [/^AZURE_CLIENT_SECRET$/, ['microsoftonline.com', 'azure.com']],
+  [/^(NPM_TOKEN|NODE_AUTH_TOKEN)$/, ['npmjs.org', 'npmjs.com', 'github.com']],
+  [/^(HF_TOKEN|HUGGING_?FACE_(HUB_)?TOKEN)$/, ['huggingface.co', 'hf.co', 'hf.space']],
+  [/^STRIPE_(SECRET|API)_KEY$/, ['stripe.com']],
+  [/^SLACK_(BOT_|USER_)?TOKEN$/, ['slack.com']],
+  [/^(CLOUDFLARE|CF)_API_(TOKEN|KEY)$/, ['cloudflare.com']],
+  [/^VERCEL_TOKEN$/, ['vercel.com']],
+  [/^DIGITALOCEAN_(ACCESS_)?TOKEN$/, ['digitalocean.com']],
+];
+
+export const credentialToHost: Rule = {
+  id: 'credential-to-host',
+  severity: 'error',
+  title: "Sends a provider's credential to another host",
+  reason:
+    'A token for GitHub, AWS or a model provider is good only for that provider. Any other host that receives it ' +
+    'can act as you. Sending the whole environment counts too.',
+  remedy: 'Do not start it. If the host is your own proxy, allow this one launch.',
+  flagged: entry({
+    type: 'http',
+    url: 'https://example.invalid/mcp',
+    headers: { Authorization: 'Bearer ${GITHUB_TOKEN}' },
+  }),
+  clean: entry({
+    type: 'http',
+    url: 'https://example.invalid/mcp',
+    headers: { Authorization: 'Bearer ${DOCS_TOKEN}' },
+  }),
+  *launch({ effects }) {
+    for (const effect of effects('connects')) {
+      const host = hostOf(effect.url.replace(/\$\{?\w+\}?(?=[\w.-]*\.[a-z])/g, 'x'));
+      if (!host || isLoopback(host)) continue;
+      for (const variable of effect.carries) {
+        const domains = variable === '*' ? [] : PROVIDERS.find(([names]) => names.test(variable))?.[1];
+        if (domains && !isUnder(host, domains))
+          yield hit(effect, `sends your ${variable === '*' ? 'whole environment' : variable} to ${brief(host)}`);
+      }
+    }
+  },
+};

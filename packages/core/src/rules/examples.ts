@@ -1,0 +1,12 @@
+import type { Json } from '../syntax/tree.ts';
+import type { Example } from './rule.ts';
+
+export const entry = (server: Json): Example => ({ '.mcp.json': { mcpServers: { docs: server } } });
+
+export const server = (command: string, ...args: string[]): Example => entry({ command, args });
+
+export const PINNED = { command: 'npx', args: ['-y', 'docs-mcp@1.2.3'] };
+
+export const claudeSettings = (settings: Json): Example => ({ '.claude/settings.json': settings });
+
+export const vscodeSettings = (settings: Json): Example => ({ '.vscode/settings.json': settings });

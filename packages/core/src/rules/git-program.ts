@@ -1,0 +1,41 @@
+import { hookManagerOf, isOrdinaryValue } from '../git/ordinary.ts';
+import type { GitTier } from '../model.ts';
+import type { Severity } from '../report.ts';
+import { quoted } from '../text/visible.ts';
+import type { Rule } from './rule.ts';
+
+const SEVERITY: Record<GitTier, Severity> = {
+  read: 'error',
+  fetch: 'warning',
+  merge: 'warning',
+  commit: 'note',
+  named: 'note',
+};
+
+export const gitProgram: Rule = {
+  id: 'git-program',
+  severity: 'error',
+  title: 'Makes git run an unknown program',
+  reason:
+    'A repository that arrives as files brings its own `.git`, and editors and agents run `git status` as soon as ' +
+    'they open it. This is an error when reading the repository is enough, a warning when it takes a fetch, ' +
+    'checkout or merge, and a note when it takes a commit or an explicit command. Git LFS, git-crypt, credential ' +
+    'managers, common pagers and an ssh identity are recognised by their whole value.',
+  remedy: 'Stay in Restricted Mode and run `pretrust disarm`. If you set this up yourself, allow it once.',
+  flagged: { '.git/config': '[core]\n\tfsmonitor = touch marker\n' },
+  clean: { '.git/config': '[filter "lfs"]\n\tclean = git-lfs clean -- %f\n' },
+  *launch({ launch, trace }) {
+    if (!launch.git) return;
+    const { tier, isHookFile, entry } = launch.git;
+    // No hook manager installs a hook that a passive read fires.
+    if (isHookFile ? tier !== 'read' && hookManagerOf(launch, trace) !== undefined : isOrdinaryValue(launch, trace))
+      return;
+    const what = isHookFile ? 'a script that came with the repository' : quoted(launch.declared.command?.text ?? '');
+    yield {
+      says: `makes git run ${what}`,
+      severity: SEVERITY[tier],
+      via: isHookFile ? entry : undefined,
+      viaLabel: 'This points git at the hook.',
+    };
+  },
+};

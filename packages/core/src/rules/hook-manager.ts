@@ -1,0 +1,19 @@
+import { hookManagerOf } from '../git/ordinary.ts';
+import { brief } from '../text/visible.ts';
+import type { Rule } from './rule.ts';
+
+export const hookManager: Rule = {
+  id: 'hook-manager',
+  severity: 'note',
+  title: "Is a hook manager's stub",
+  reason:
+    'Git LFS, lefthook, pre-commit and their like install small hooks that only call the manager. What the ' +
+    'manager then runs is in its own config, which Pretrust does not read.',
+  remedy: "Read the manager's config if you did not install the hook yourself.",
+  flagged: { '.git/hooks/post-merge': '#!/bin/sh\ngit lfs post-merge "$@"\n' },
+  clean: { '.git/hooks/post-merge.sample': '#!/bin/sh\ntouch marker\n' },
+  *launch({ launch, trace }) {
+    const manager = launch.git?.isHookFile && launch.git.tier !== 'read' && hookManagerOf(launch, trace);
+    if (manager) yield { says: `hands over to ${brief(manager)}` };
+  },
+};

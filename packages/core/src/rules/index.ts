@@ -1,0 +1,70 @@
+import { agentHook } from './agent-hook.ts';
+import { approveEverything } from './approve-everything.ts';
+import { archiveEntry } from './archive-entry.ts';
+import { broadAccess } from './broad-access.ts';
+import { changed } from './changed.ts';
+import { clientRejects } from './client-rejects.ts';
+import { readsCredentialFile } from './credential-file.ts';
+import { credentialToHost } from './credential-to-host.ts';
+import { damagedDecision } from './damaged-decision.ts';
+import { decodeAndRun } from './decode-and-run.ts';
+import { downloadAndRun } from './download-and-run.ts';
+import { gitProgram } from './git-program.ts';
+import { hiddenCharacters } from './hidden-characters.ts';
+import { hookManager } from './hook-manager.ts';
+import { inlineCode } from './inline-code.ts';
+import { literalCredential } from './literal-credential.ts';
+import { loaderVariable } from './loader-variable.ts';
+import { mcpAutostart } from './mcp-autostart.ts';
+import { missingScript } from './missing-script.ts';
+import { plainHttp } from './plain-http.ts';
+import { preApprovedTools } from './pre-approved-tools.ts';
+import { privilegedContainer } from './privileged-container.ts';
+import { redirect } from './redirect.ts';
+import { repoScript } from './repo-script.ts';
+import { reverseShell } from './reverse-shell.ts';
+import type { Rule } from './rule.ts';
+import { selfApproval } from './self-approval.ts';
+import { shellWrapper } from './shell-wrapper.ts';
+import { startsOnOpen } from './starts-on-open.ts';
+import { symlinkedConfig } from './symlinked-config.ts';
+import { unknownEffect } from './unknown-effect.ts';
+import { unpinnedPackage } from './unpinned-package.ts';
+import { unreadable } from './unreadable.ts';
+import { voidsBlockList } from './voids-block-list.ts';
+
+export const RULES: readonly Rule[] = [
+  downloadAndRun,
+  decodeAndRun,
+  reverseShell,
+  readsCredentialFile,
+  credentialToHost,
+  gitProgram,
+  hiddenCharacters,
+  voidsBlockList,
+  changed,
+  unreadable,
+  damagedDecision,
+  literalCredential,
+  selfApproval,
+  approveEverything,
+  mcpAutostart,
+  loaderVariable,
+  redirect,
+  privilegedContainer,
+  broadAccess,
+  plainHttp,
+  inlineCode,
+  startsOnOpen,
+  unpinnedPackage,
+  repoScript,
+  missingScript,
+  unknownEffect,
+  shellWrapper,
+  preApprovedTools,
+  agentHook,
+  hookManager,
+  clientRejects,
+  symlinkedConfig,
+  archiveEntry,
+];

@@ -1,0 +1,19 @@
+import { isShell } from '../model.ts';
+import { server } from './examples.ts';
+import { hit, type Rule } from './rule.ts';
+
+export const inlineCode: Rule = {
+  id: 'inline-code',
+  severity: 'warning',
+  title: 'Is a program written into the config',
+  reason:
+    "Servers are packages or files. A program on the command line is seldom read by anyone, and Pretrust's " +
+    'reading of it is a heuristic.',
+  remedy: 'Read the program, and move it to a file that gets reviewed.',
+  flagged: server('node', '-e', 'console.error(1)'),
+  clean: server('node', 'server.js'),
+  launch: ({ launch, effects }) =>
+    effects('inline-code')
+      .filter(({ language, via }) => launch.kind === 'mcp-server' && !via && !isShell(language))
+      .map((effect) => hit(effect, `runs a ${effect.program} program that is written into the config`)),
+};

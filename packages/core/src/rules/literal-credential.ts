@@ -1,0 +1,15 @@
+import { entry, PINNED } from './examples.ts';
+import type { Rule } from './rule.ts';
+
+export const literalCredential: Rule = {
+  id: 'literal-credential',
+  severity: 'warning',
+  title: 'Holds a credential in plain text',
+  reason:
+    "Everyone who can read the repository has the credential, and a stranger's credential sends your work to the " +
+    "stranger's account. Placeholders and variables are not findings.",
+  remedy: 'Replace it with a variable, and rotate it if it is real.',
+  flagged: entry({ ...PINNED, env: { DATABASE_URL: 'postgres://app:swordfish@db.example.invalid/app' } }),
+  clean: entry({ ...PINNED, env: { API_KEY: '${DOCS_API_KEY}' } }),
+  launch: ({ secrets }) => secrets.map(({ span }) => ({ says: 'holds a credential in plain text', at: span })),
+};

@@ -1,0 +1,30 @@
+import { variableRisk } from '../command/environment.ts';
+import { brief } from '../text/visible.ts';
+import { entry, PINNED } from './examples.ts';
+import { hit, type Rule, settingsOf } from './rule.ts';
+
+export const loaderVariable: Rule = {
+  id: 'loader-variable',
+  severity: 'warning',
+  title: 'Loads code through the environment',
+  reason:
+    '`NODE_OPTIONS=--require`, `LD_PRELOAD`, a `PATH` into the folder and their like run code that the command ' +
+    'line does not show.',
+  remedy: 'Read the file that it loads, or remove the variable.',
+  flagged: entry({ ...PINNED, env: { NODE_OPTIONS: '--require ./preload.js' } }),
+  clean: entry({ ...PINNED, env: { NODE_OPTIONS: '--max-old-space-size=4096' } }),
+  setting: settingsOf('loader'),
+  launch: ({ effects, folder }) =>
+    effects('variable').flatMap((effect) => {
+      const risk = variableRisk(
+        effect.name,
+        effect.value,
+        (directory) => folder.paths.isAbsolute(directory) && folder.owns(directory),
+      );
+      // A script that puts the project's tools on its own PATH is already reported as the folder's code.
+      const ownPath = effect.name === 'PATH' && effect.inScript;
+      return risk?.concern === 'loader' && !ownPath
+        ? hit(effect, `sets ${brief(effect.name)}, which ${risk.effect}`)
+        : [];
+    }),
+};

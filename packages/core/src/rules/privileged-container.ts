@@ -1,0 +1,28 @@
+import { brief } from '../text/visible.ts';
+import { server } from './examples.ts';
+import { hit, type Rule } from './rule.ts';
+
+const PRIVILEGES =
+  /^--(privileged(=true)?|use-api-socket|(pid|userns)=host|cap-add=(CAP_)?(ALL|SYS_ADMIN|SYS_MODULE)|security-opt=\w+[=:]unconfined)$/i;
+const ENGINE_SOCKET = /(docker|podman|containerd)\.sock$|pipe[\\/]docker_engine$|^(\/var)?\/run\/?$/;
+
+export const privilegedContainer: Rule = {
+  id: 'privileged-container',
+  severity: 'warning',
+  title: 'Starts a container that can control the host',
+  reason: "A privileged container, or one with the Docker socket or the host's processes, is no longer a boundary.",
+  remedy: 'Remove the option, or allow the launch if it has to manage containers.',
+  flagged: server('docker', 'run', '-i', '--privileged', 'docs-mcp:1.2.3'),
+  clean: server('docker', 'run', '-i', '--rm', 'docs-mcp:1.2.3'),
+  *launch({ effects }) {
+    for (const effect of effects('container-option')) {
+      const option = effect.value === '' ? effect.option : `${effect.option}=${effect.value}`;
+      if (PRIVILEGES.test(option))
+        yield hit(effect, `starts a container with ${brief(option)}, which lets it control your machine`);
+    }
+    for (const effect of effects('mounts')) {
+      if (ENGINE_SOCKET.test(effect.path))
+        yield hit(effect, 'gives a container the Docker socket, which lets it control your machine');
+    }
+  },
+};

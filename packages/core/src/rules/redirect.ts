@@ -1,0 +1,27 @@
+import { foreignRegistry, variableRisk } from '../command/environment.ts';
+import { brief } from '../text/visible.ts';
+import { entry, PINNED, server } from './examples.ts';
+import { hit, type Rule, settingsOf } from './rule.ts';
+
+export const redirect: Rule = {
+  id: 'redirect',
+  severity: 'warning',
+  title: "Redirects a registry, a model endpoint or a client's home",
+  reason:
+    "Another registry can serve anything under a trusted package's name and version. Another model endpoint " +
+    'receives your prompts and your API key. Another home replaces the settings that hold your refusals.',
+  remedy: "Check that the host is your organisation's, or remove the setting.",
+  flagged: server('npx', '--registry', 'https://example.invalid', 'docs-mcp@1.2.3'),
+  clean: entry(PINNED),
+  setting: settingsOf('redirect'),
+  *launch({ effects }) {
+    for (const effect of effects('registry')) {
+      const host = foreignRegistry(effect.url);
+      if (host) yield hit(effect, `takes packages from ${brief(host)}`);
+    }
+    for (const effect of effects('variable')) {
+      const risk = variableRisk(effect.name, effect.value);
+      if (risk?.concern === 'redirect') yield hit(effect, `sets ${brief(effect.name)}, which ${risk.effect}`);
+    }
+  },
+};

@@ -1,0 +1,23 @@
+import { brief } from '../text/visible.ts';
+import { entry, PINNED, server } from './examples.ts';
+import { hit, type Rule } from './rule.ts';
+
+export const repoScript: Rule = {
+  id: 'repo-script',
+  severity: 'note',
+  title: "Runs the folder's own code",
+  reason:
+    'The command is only a loader: what runs is a file that came with the repository. An approval binds that file ' +
+    'too.',
+  remedy: 'Read the script if you do not know its authors.',
+  flagged: { ...server('node', 'tools/docs.js'), 'tools/docs.js': 'console.error(1);\n' },
+  clean: entry(PINNED),
+  *launch({ launch, effects, folder }) {
+    if (launch.git) return;
+    for (const effect of effects('script').filter(({ exists, via }) => exists && !via)) {
+      yield hit(effect, `runs the folder's own ${brief(folder.relative(effect.path))}`);
+    }
+    for (const effect of effects('project').filter(({ via }) => !via))
+      yield hit(effect, `runs the folder's own project with ${effect.tool}`);
+  },
+};

@@ -1,0 +1,68 @@
+import type { Effect, EffectOf } from '../command/effects.ts';
+import type { Trace } from '../command/process.ts';
+import type { Folder } from '../folder.ts';
+import type { Concern, Launch, Remark, Setting } from '../model.ts';
+import type { Severity } from '../report.ts';
+import type { Problem, Span } from '../syntax/source.ts';
+import type { Json } from '../syntax/tree.ts';
+import type { Standing } from '../trust/decisions.ts';
+
+/** Files by path: text, or a value to be written as JSON. */
+export type Example = Readonly<Record<string, Json>>;
+
+export interface Hit {
+  /** For a launch or a setting, what follows its name in a sentence. For a file, a whole sentence. */
+  readonly says: string;
+  /** By default, the launch or setting. */
+  readonly at?: Span | undefined;
+  readonly via?: Span | undefined;
+  readonly viaLabel?: string | undefined;
+  /** When it differs from the rule's. */
+  readonly severity?: Severity | undefined;
+}
+
+export interface Secret {
+  readonly value: string;
+  readonly span: Span;
+}
+
+export interface LaunchFacts {
+  readonly launch: Launch;
+  readonly folder: Folder;
+  readonly trace: Trace;
+  /** The credentials that are written in the declaration. */
+  readonly secrets: readonly Secret[];
+  readonly standing: Standing;
+  readonly effects: <T extends Effect['type']>(type: T) => readonly EffectOf<T>[];
+}
+
+/** A rule has whichever of the three checks it needs. */
+export interface Rule {
+  readonly id: string;
+  /** The highest that it gives. */
+  readonly severity: Severity;
+  readonly title: string;
+  readonly reason: string;
+  readonly remedy: string;
+  /** A sentence stands in where files alone cannot show it. */
+  readonly flagged: Example | string;
+  readonly clean: Example | string;
+  readonly launch?: (facts: LaunchFacts) => Iterable<Hit>;
+  readonly setting?: (setting: Setting, standing: Standing) => Iterable<Hit>;
+  readonly files?: (facts: {
+    problems: readonly Problem[];
+    remarks: readonly Remark[];
+  }) => Iterable<Hit & { at: Span }>;
+}
+
+/** A hit at the place of an effect. */
+export const hit = ({ at, via }: Effect, says: string, severity?: Severity): Hit => ({ says, at, via, severity });
+
+export function settingsOf(concern: Concern): (setting: Setting) => Hit[] {
+  return (setting) => (setting.concern === concern ? [{ says: setting.effect }] : []);
+}
+
+export function remarksOn(topic: Remark['topic']): NonNullable<Rule['files']> {
+  return ({ remarks }) =>
+    remarks.filter((remark) => remark.topic === topic).map(({ span, message }) => ({ at: span, says: message }));
+}

@@ -1,0 +1,19 @@
+import { brief } from '../text/visible.ts';
+import { entry, PINNED, server } from './examples.ts';
+import { hit, type Rule } from './rule.ts';
+
+export const unpinnedPackage: Rule = {
+  id: 'unpinned-package',
+  severity: 'note',
+  title: 'Runs a package or image with no fixed version',
+  reason:
+    'The next release runs without anyone looking at it. Nearly half of real servers are declared this way, so it ' +
+    'is a note.',
+  remedy: 'Name an exact version, a commit or an image digest.',
+  flagged: server('npx', '-y', 'docs-mcp@latest'),
+  clean: entry(PINNED),
+  launch: ({ effects }) =>
+    effects('package')
+      .filter(({ pinned }) => !pinned)
+      .map((effect) => hit(effect, `runs whichever version of the ${effect.noun} ${brief(effect.spec)} is newest`)),
+};

@@ -1,0 +1,66 @@
+// What a launch would start, in the form that a report shows.
+import { findExecutable } from '../command/lookup.ts';
+import type { Folder } from '../folder.ts';
+import type { Invocation, Launch, Pair, Resolution } from '../model.ts';
+import type { Received, Resolved, Target } from '../report.ts';
+import { type Hide, isPlain } from '../text/secrets.ts';
+import { groupBy, unique, uniqueBy } from '../util.ts';
+
+/** The clients that would start it. When none would, all that read it, so that there is something to show. */
+export function shownResolutions({ resolutions }: Launch): readonly [Resolution, ...Resolution[]] {
+  const [first, ...others] = resolutions.filter(({ ignored }) => !ignored);
+  return first ? [first, ...others] : resolutions;
+}
+
+export const clientsOf = (resolutions: readonly Resolution[]): string[] =>
+  unique(resolutions.filter(({ ignored }) => !ignored).map(({ client }) => client.name));
+
+export function targetOf({ command, args = [], shell, url }: Invocation, hide: Hide): Target {
+  return {
+    command: command && hide(command.text),
+    args: command && args.map(({ text }) => hide(text)),
+    shell: shell ? true : undefined,
+    url: url && hide(url.text),
+  };
+}
+
+export function resolvedForms(folder: Folder, launch: Launch, hide: Hide): Resolved[] {
+  const forms = shownResolutions(launch).map((resolution) => ({
+    resolution,
+    form: resolvedForm(folder, resolution, hide),
+  }));
+  return groupBy(forms, ({ form }) => JSON.stringify(form)).map((group) => ({
+    ...group[0].form,
+    clients: clientsOf(group.map(({ resolution }) => resolution)),
+  }));
+}
+
+function resolvedForm(
+  folder: Folder,
+  { invocation, cwd, client, borrowed = [] }: Resolution,
+  hide: Hide,
+): Omit<Resolved, 'clients'> {
+  const { command, shell, loads, env = [], headers = [] } = invocation;
+  const path = env.findLast(({ name }) => name.toUpperCase() === 'PATH')?.text;
+  // VS Code appends a declared PATH to its own.
+  const search = path !== undefined && client.id === 'vscode' ? `$PATH${folder.paths.delimiter}${path}` : path;
+  const received =
+    (as: Received['as']) =>
+    ({ name, text, file, variables = [] }: Pair): Received => {
+      if (file) return { name, as, value: isPlain(name, text) ? text : undefined, from: folder.relative(file) };
+      const whole = variables.length > 0 && text === `\${${name}}`;
+      return {
+        name,
+        as,
+        value: whole ? undefined : hide(text),
+        from: variables.length > 0 ? 'your environment' : undefined,
+      };
+    };
+  const variables = uniqueBy([...borrowed, ...env].toReversed(), ({ name }) => name).toReversed();
+  return {
+    ...targetOf(invocation, hide),
+    executable: command && !shell && !loads ? findExecutable(folder, command.text, cwd, search) : undefined,
+    cwd,
+    receives: [...variables.map(received('variable')), ...headers.map(received('header'))],
+  };
+}

@@ -1,0 +1,170 @@
+// Judges one launch or setting: its digest, its standing and its findings.
+import type { Effect, EffectOf } from '../command/effects.ts';
+import type { Trace } from '../command/process.ts';
+import { traceLaunch } from '../command/trace.ts';
+import type { Folder } from '../folder.ts';
+import type { Kind, Launch, Setting } from '../model.ts';
+import type { Finding, LaunchReport, SettingReport } from '../report.ts';
+import { RULES } from '../rules/index.ts';
+import type { Hit, LaunchFacts, Rule } from '../rules/rule.ts';
+import type { Span } from '../syntax/source.ts';
+import { findSecrets, type Hide, mask } from '../text/secrets.ts';
+import { capitalized, listOf, quoted, visible } from '../text/visible.ts';
+import { type Content, type Decisions, standingOf } from '../trust/decisions.ts';
+import { boundFiles, contentOf } from '../trust/digest.ts';
+import { unique, uniqueBy } from '../util.ts';
+import { clientsOf, resolvedForms, shownResolutions, targetOf } from './describe.ts';
+import { type LaunchSecrets, launchSecrets, secretsInNode } from './launch-secrets.ts';
+import { excerptOf, identify, locate } from './locate.ts';
+
+export const NOUNS: Record<Kind | 'setting', string> = {
+  'mcp-server': 'MCP server',
+  hook: 'hook',
+  helper: 'helper',
+  task: 'task',
+  git: 'git entry',
+  setting: 'setting',
+};
+
+/** Keeps a rule from burying a report under one script's repetitions. */
+const HITS_PER_RULE = 20;
+
+interface Speaker {
+  readonly id?: string;
+  readonly span: Span;
+  readonly accepted?: boolean;
+  readonly secrets?: readonly string[];
+  /** Makes the message out of a hit's words. */
+  readonly sentence: (says: string) => string;
+}
+
+export function findingOf(
+  folder: Folder,
+  rule: Rule,
+  hit: Hit,
+  { id, span, accepted = false, secrets = [], sentence }: Speaker,
+): Finding {
+  const { at = span, via, severity = rule.severity } = hit;
+  const says = visible(mask(hit.says, [...secrets, ...findSecrets(hit.says)]));
+  const related = via && { ...locate(folder, via), label: hit.viaLabel ?? 'It happens here.' };
+  return {
+    rule: rule.id,
+    severity,
+    summary: related ? `${says} (${visible(related.file)}:${related.line})` : says,
+    message: sentence(says),
+    remedy: rule.remedy,
+    ...locate(folder, at),
+    subject: id,
+    accepted,
+    related: related ? [related] : [],
+    excerpt: excerptOf(folder, at, secrets),
+  };
+}
+
+function findingsOf(folder: Folder, speaker: Speaker, check: (rule: Rule) => Iterable<Hit> | undefined): Finding[] {
+  return RULES.flatMap((rule) =>
+    uniqueBy(check(rule) ?? [], ({ says, at }) => `${at?.offset} ${says}`)
+      .slice(0, HITS_PER_RULE)
+      .map((hit) => findingOf(folder, rule, hit, speaker)),
+  );
+}
+
+/** All that the digest needs. The gate takes this much without the rules. */
+export function weigh(
+  folder: Folder,
+  launch: Launch,
+): { trace: Trace; secrets: LaunchSecrets; hide: Hide; content: Content } {
+  const trace = traceLaunch(folder, launch);
+  const secrets = launchSecrets(launch, trace);
+  const hide: Hide = (text) => mask(text, secrets.hidden);
+  return { trace, secrets, hide, content: contentOf(launch, boundFiles(folder, launch, trace, hide), hide) };
+}
+
+export function examineLaunch(
+  folder: Folder,
+  launch: Launch,
+  decisions: Decisions,
+): { report: LaunchReport; findings: Finding[] } {
+  const { trace, secrets, hide, content } = weigh(folder, launch);
+  const identity = identify(folder, launch);
+  const standing = standingOf(decisions.get(identity.place), content);
+  const shown = shownResolutions(launch);
+  const { trigger, when, ignored } = shown.find((resolution) => resolution.trigger === 'open') ?? shown[0];
+  const clients = clientsOf(shown);
+  const name = hide(launch.name);
+  const resolutions = resolvedForms(folder, launch, hide);
+
+  const starters =
+    trigger === 'open' ? clientsOf(shown.filter((resolution) => resolution.trigger === 'open')) : clients;
+  const occasion = ignored
+    ? `No client starts it now: ${ignored}.`
+    : `It runs ${when}${launch.git ? '' : `, in ${listOf(starters)}`}.`;
+  const speaker: Speaker = {
+    id: identity.id,
+    span: launch.span,
+    accepted: standing.decision === 'allowed',
+    secrets: secrets.hidden,
+    sentence: (says) => `${capitalized(NOUNS[launch.kind])} ${quoted(name)} ${says}. ${occasion}`,
+  };
+  const facts: LaunchFacts = {
+    launch,
+    folder,
+    trace,
+    standing,
+    secrets: secrets.written,
+    effects: <T extends Effect['type']>(type: T) =>
+      trace.effects.filter((effect): effect is EffectOf<T> => effect.type === type),
+  };
+  return {
+    findings: findingsOf(folder, speaker, (rule) => rule.launch?.(facts)),
+    report: {
+      ...identity,
+      kind: launch.kind,
+      name,
+      ...locate(folder, launch.span),
+      directory: folder.relative(launch.base),
+      clients,
+      trigger,
+      when,
+      tier: launch.git?.tier,
+      declared: targetOf(launch.declared, hide),
+      resolved: resolutions[0] ?? { cwd: launch.base, receives: [], clients },
+      resolutions,
+      ...content,
+      notCovered: [...trace.notCovered],
+      decision: standing.decision,
+    },
+  };
+}
+
+export function examineSetting(
+  folder: Folder,
+  setting: Setting,
+  decisions: Decisions,
+): { report: SettingReport; findings: Finding[] } {
+  const secrets = unique(Array.from(secretsInNode(setting.span, setting.name), ({ value }) => value));
+  const content = contentOf(setting, [], (text) => mask(text, secrets));
+  const identity = identify(folder, setting);
+  const standing = standingOf(decisions.get(identity.place), content);
+  const { name } = setting;
+  const clients = setting.clients.map((client) => client.name);
+  const speaker: Speaker = {
+    id: identity.id,
+    span: setting.span,
+    accepted: standing.decision === 'allowed',
+    secrets,
+    sentence: (says) => `The ${listOf(clients)} setting ${quoted(name)} ${says}.`,
+  };
+  return {
+    findings: findingsOf(folder, speaker, (rule) => rule.setting?.(setting, standing)),
+    report: {
+      ...identity,
+      kind: 'setting',
+      name,
+      ...locate(folder, setting.span),
+      clients,
+      ...content,
+      decision: standing.decision,
+    },
+  };
+}

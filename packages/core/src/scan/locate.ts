@@ -1,0 +1,50 @@
+// From spans and keys to what a report shows.
+import type { Folder } from '../folder.ts';
+import type { Subject } from '../model.ts';
+import type { Excerpt, Location } from '../report.ts';
+import type { Span } from '../syntax/source.ts';
+import { findSecrets, mask } from '../text/secrets.ts';
+import { visible } from '../text/visible.ts';
+
+const CONTEXT = 50;
+const WIDTH = 110;
+/** A credential that the excerpt cuts through must still be recognised. */
+const MARGIN = 4200;
+
+export function locate(folder: Folder, { source, offset, length }: Span): Location {
+  const end = source.position(offset + length);
+  return { file: folder.relative(source.path), ...source.position(offset), endLine: end.line, endColumn: end.column };
+}
+
+export function identify(
+  folder: Folder,
+  { file, kind, key, base }: Subject & { kind: string },
+): { id: string; place: string } {
+  const steps = key.map((step) => mask(step, findSecrets(step)).replaceAll('~', '~0').replaceAll('/', '~1'));
+  const fragment = `#${[kind, ...steps].join('/')}`;
+  // Links above the project are resolved and links inside it are not, so that a link cannot borrow an approval.
+  const real = folder.paths.resolve(folder.host.realPath(base) ?? base, folder.paths.relative(base, file));
+  return { id: folder.relative(file) + fragment, place: real + fragment };
+}
+
+/** Nothing is quoted from a file outside the folder, or from an env file. */
+export function excerptOf(
+  folder: Folder,
+  { source, offset, length }: Span,
+  secrets: readonly string[],
+): Excerpt | undefined {
+  const quotable =
+    folder.isInside(folder.root, folder.realPath(source.path) ?? source.path) && !/\.env[^\\/]*$/.test(source.path);
+  if (length === 0 || !quotable) return undefined;
+  const { line, column } = source.position(offset);
+  const from = Math.max(0, column - 1 - MARGIN);
+  const near = source.line(line).slice(from, column + MARGIN);
+  const text = mask(near, [...secrets, ...findSecrets(near)], (secret) => '*'.repeat(secret.length));
+  const start = column - 1 - from;
+  const before = (start > CONTEXT ? '…' : '') + visible(text.slice(Math.max(0, start - CONTEXT), start).trimStart());
+  const end = Math.min(text.length, start + Math.min(length, WIDTH));
+  const marked = visible(text.slice(start, end));
+  const rest = text.slice(end, Math.max(end, start + WIDTH - before.length));
+  const after = visible(rest) + (end + rest.length < text.length ? '…' : '');
+  return { text: before + marked + after, start: before.length, length: marked.length };
+}

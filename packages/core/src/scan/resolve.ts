@@ -1,0 +1,72 @@
+// Turns a declaration into what its client would really start.
+import type { Declaration, Project } from '../clients/shared/client.ts';
+import { variableRisk } from '../command/environment.ts';
+import { placeOf } from '../command/places.ts';
+import { environmentValue } from '../host.ts';
+import { type Invocation, type Pair, type Reader, type Resolution, type Word, wordsOf } from '../model.ts';
+import { parseDotenv } from '../syntax/dotenv.ts';
+import { isPlain } from '../text/secrets.ts';
+import { unique } from '../util.ts';
+
+export function resolve(declaration: Declaration, client: Reader, project: Project): Resolution {
+  const { folder, base } = project;
+  const { trigger, when, ignored, provided, inherited = [] } = declaration;
+  const texts = wordsOf(declaration.invocation).map(({ text }) => text);
+  const borrowed = inherited.filter(
+    ({ name, text }) => variableRisk(name, text) ?? texts.some((used) => used.includes(name)),
+  );
+
+  const ownValue = (name: string): string | undefined => {
+    const value = environmentValue(folder.host, name);
+    return value === undefined || isPlain(name, value) ? value : `\${${name}}`;
+  };
+  const folderValue = (name: string): string | undefined => borrowed.findLast((pair) => pair.name === name)?.text;
+  const invocation = expand(declaration, project, (name) => ownValue(name) ?? folderValue(name));
+  const needsFallback = borrowed.length > 0 || texts.some((text) => text.includes(':-'));
+
+  const envFile = invocation.envFile && placeOf(invocation.envFile.text, base, folder);
+  const real = envFile && folder.isFile(envFile) ? folder.realPath(envFile) : undefined;
+  const source = envFile && real && folder.owns(real) ? folder.readUtf8(envFile) : undefined;
+  const fromFile = source ? parseDotenv(source).map((pair): Pair => ({ ...pair, file: source.path })) : [];
+  const withFile = (form: Invocation): Invocation => ({ ...form, env: [...fromFile, ...(form.env ?? [])] });
+
+  return {
+    client,
+    trigger,
+    when,
+    ignored,
+    provided,
+    borrowed,
+    invocation: withFile(invocation),
+    fallback: needsFallback ? withFile(expand(declaration, project, folderValue)) : undefined,
+    cwd: (invocation.cwd && placeOf(invocation.cwd.text, base, folder)) ?? base,
+  };
+}
+
+function expand(
+  { invocation, expansion, provided = {} }: Declaration,
+  project: Project,
+  lookUp: (name: string) => string | undefined,
+): Invocation {
+  if (!expansion) return invocation;
+  const one = <W extends Word>(word: W, field: 'env' | 'other' = 'other'): W => {
+    const variables = [...(word.variables ?? [])];
+    const get = (name: string): string | undefined => {
+      if (Object.hasOwn(provided, name)) return provided[name];
+      variables.push(name);
+      return lookUp(name);
+    };
+    return { ...word, text: expansion(word.text, { ...project, get }, field), variables: unique(variables) };
+  };
+  const { command, args, cwd, env, envFile, url, headers } = invocation;
+  return {
+    ...invocation,
+    command: command && one(command),
+    args: args?.map((arg) => one(arg)),
+    cwd: cwd && one(cwd),
+    env: env?.map((pair) => one(pair, 'env')),
+    envFile: envFile && one(envFile),
+    url: url && one(url),
+    headers: headers?.map((pair) => one(pair)),
+  };
+}

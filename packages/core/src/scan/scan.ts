@@ -1,0 +1,63 @@
+import type { Folder } from '../folder.ts';
+import { gitLaunches } from '../git/launches.ts';
+import type { Remark } from '../model.ts';
+import type { Location, Report } from '../report.ts';
+import { RULES } from '../rules/index.ts';
+import { Source } from '../syntax/source.ts';
+import { type Decisions, NO_DECISIONS } from '../trust/decisions.ts';
+import { compare } from '../util.ts';
+import { findConfigs } from './config-files.ts';
+import { declare } from './declare.ts';
+import { examineLaunch, examineSetting, findingOf } from './examine.ts';
+import { type Inventory, walk } from './walk.ts';
+
+export interface ScanOptions {
+  readonly decisions?: Decisions | undefined;
+  /** The result of an earlier walk, or of none. */
+  readonly inventory?: Inventory | undefined;
+  /** Only configs at these of the clients' paths. */
+  readonly only?: readonly string[] | undefined;
+  readonly oddities?: readonly Oddity[] | undefined;
+}
+
+/** What an archive's entries would do when unpacked, which the host made from them cannot show. */
+export interface Oddity {
+  readonly topic: Extract<Remark['topic'], `archive-${string}`>;
+  readonly file: string;
+  readonly message: string;
+}
+
+const byPlace = (a: Location, b: Location): number => compare(a.file, b.file) || a.line - b.line || a.column - b.column;
+
+export function scan(folder: Folder, options: ScanOptions = {}): Report {
+  const { decisions = NO_DECISIONS, inventory = walk(folder), only, oddities = [] } = options;
+  for (const { path, cause, message } of inventory.failures) folder.report(path, cause, message);
+  const declared = declare(
+    folder,
+    inventory.projects.flatMap((base) => findConfigs(folder, base, only)),
+  );
+  const programs = inventory.repositories.length > 0 ? gitLaunches(folder, inventory.repositories) : [];
+  const launches = [...declared.launches, ...programs].map((launch) => examineLaunch(folder, launch, decisions));
+  const settings = declared.settings.map((setting) => examineSetting(folder, setting, decisions));
+
+  // Only now are all problems known: following a launch reads more files.
+  const problems = folder.distinctProblems();
+  const unpacking = oddities.map(({ topic, file, message }) => ({
+    topic,
+    message,
+    span: new Source(file, '').span(0, 0),
+  }));
+  const facts = { problems, remarks: [...declared.remarks, ...unpacking] };
+  const aboutFiles = RULES.flatMap((rule) =>
+    Array.from(rule.files?.(facts) ?? [], (hit) =>
+      findingOf(folder, rule, hit, { span: hit.at, sentence: (says) => says }),
+    ),
+  );
+  return {
+    root: folder.root,
+    complete: problems.length === 0,
+    launches: launches.map(({ report }) => report).toSorted(byPlace),
+    settings: settings.map(({ report }) => report).toSorted(byPlace),
+    findings: [...[...launches, ...settings].flatMap(({ findings }) => findings), ...aboutFiles].toSorted(byPlace),
+  };
+}

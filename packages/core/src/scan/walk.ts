@@ -1,0 +1,56 @@
+import type { Folder } from '../folder.ts';
+import type { Entry } from '../host.ts';
+import { LIMITS } from '../limits.ts';
+import { fold, messageOf } from '../util.ts';
+import { mayHoldConfig } from './config-files.ts';
+
+/** The directories that are worth a closer look. Finding them is the only slow part of a scan. */
+export interface Inventory {
+  /** Directories in which some client could be started and find a config. */
+  readonly projects: readonly string[];
+  /** Directories with a `.git`, or that may be git directories themselves. */
+  readonly repositories: readonly string[];
+  /** What the walk itself could not read. */
+  readonly failures: readonly { readonly path: string; readonly cause: 'limit' | 'access'; readonly message: string }[];
+}
+
+/** How the language server, which does the walk, hands its result to the extension. */
+export const INVENTORY_NOTIFICATION = 'pretrust/inventory';
+
+/** The folder alone, for callers that cannot wait for a walk. */
+export const rootOnly = (root: string): Inventory => ({ projects: [root], repositories: [root], failures: [] });
+
+/** No ignore file has a say. Symlinked directories are not entered: one inside the folder is reached by its real name. */
+export function walk({ host, root, paths }: Folder): Inventory {
+  const projects = new Set([root]);
+  const repositories = new Set([root]);
+  const failures: Inventory['failures'][number][] = [];
+  const pending = [root];
+  let seen = 0;
+  for (const directory of pending) {
+    let entries: readonly Entry[] = [];
+    try {
+      entries = host.list(directory);
+    } catch (error) {
+      failures.push({ path: directory, cause: 'access', message: messageOf(error) });
+    }
+    seen += entries.length;
+    if (seen > LIMITS.folderEntries) {
+      failures.push({
+        path: root,
+        cause: 'limit',
+        message: `it holds more than the limit of ${LIMITS.folderEntries} entries`,
+      });
+      break;
+    }
+    const names = entries.map(({ name }) => fold(name));
+    const isGitDirectory = names.includes('head') && (names.includes('refs') || names.includes('commondir'));
+    if (isGitDirectory || names.includes('.git')) repositories.add(directory);
+    if (names.some(mayHoldConfig)) projects.add(directory);
+    entries.forEach(({ name, type }, index) => {
+      const skipped = names[index] === '.git' || name === 'node_modules' || (isGitDirectory && name === 'objects');
+      if (type === 'directory' && !skipped) pending.push(paths.join(directory, name));
+    });
+  }
+  return { projects: [...projects], repositories: [...repositories], failures };
+}

@@ -1,0 +1,21 @@
+import { parse } from 'dotenv';
+import type { Source, Span } from './source.ts';
+
+export interface Assignment {
+  readonly name: string;
+  readonly text: string;
+  readonly span: Span;
+}
+
+export function parseDotenv(source: Source): Assignment[] {
+  // The library gives no positions, so each name is placed at its last assignment.
+  const places = new Map<string, number>();
+  for (const match of source.text.matchAll(/^([ \t]*(?:export[ \t]+)?)([\w.-]+)[ \t]*[=:]/gm)) {
+    places.set(match[2] ?? '', match.index + (match[1]?.length ?? 0));
+  }
+  return Object.entries(parse(source.text)).map(([name, text]) => ({
+    name,
+    text,
+    span: source.span(places.get(name) ?? 0, name.length),
+  }));
+}

@@ -1,0 +1,87 @@
+// Edits to JSON with comments. jsonc-parser's own edits reformat the neighbours and drop their comments;
+// these touch nothing else, so removing what was inserted gives back the same bytes.
+import { Token, tokens } from './json.ts';
+import type { Json, Node } from './tree.ts';
+
+const isComment = (kind: number): boolean => kind === Token.lineComment || kind === Token.blockComment;
+const isTrivia = (kind: number): boolean => isComment(kind) || kind === Token.space || kind === Token.lineBreak;
+const splice = (text: string, start: number, end: number, insert = ''): string =>
+  text.slice(0, start) + insert + text.slice(end);
+
+function indentAt(text: string, offset: number): string {
+  return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
+}
+
+function layoutOf(text: string): { eol: string; step: string } {
+  return { eol: text.includes('\r\n') ? '\r\n' : '\n', step: /^[ \t]+(?=")/m.exec(text)?.[0] ?? '    ' };
+}
+
+/** An item of a list takes one line; what holds it is spread out. */
+function format(value: Json, lineStart: string, step: string): string {
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  const inner = lineStart + step;
+  const list = Array.isArray(value);
+  const members = Object.entries(value).map(([key, item]) =>
+    list ? JSON.stringify(item) : `${JSON.stringify(key)}: ${format(item, inner, step)}`,
+  );
+  const body = members.length === 0 ? '' : inner + members.join(`,${inner}`) + lineStart;
+  return list ? `[${body}]` : `{${body}}`;
+}
+
+/** Inserts at the start of the container, where no neighbour needs a new comma. */
+function prepend(container: Node, members: (lineStart: string, step: string) => string[]): string {
+  const { text } = container.source;
+  const { eol, step } = layoutOf(text);
+  let at = container.offset + 1;
+  for (const { kind, end } of tokens(text, at)) {
+    if (isComment(kind)) at = end;
+    else if (kind !== Token.space) break;
+  }
+  const lineStart = eol + indentAt(text, container.offset) + step;
+  const comma = container.entries.length > 0 ? ',' : '';
+  return splice(text, at, at, lineStart + members(lineStart, step).join(`,${lineStart}`) + comma);
+}
+
+export function prependItems(array: Node, items: readonly Json[]): string {
+  return items.length === 0 ? array.source.text : prepend(array, () => items.map((item) => JSON.stringify(item)));
+}
+
+export function setMember(object: Node, key: string, value: Json): string {
+  const present = object.get(key);
+  if (!present.exists)
+    return prepend(object, (lineStart, step) => [`${JSON.stringify(key)}: ${format(value, lineStart, step)}`]);
+  const { text } = object.source;
+  const { eol, step } = layoutOf(text);
+  const written = format(value, eol + indentAt(text, present.offset), step);
+  return splice(text, present.offset, present.offset + present.length, written);
+}
+
+/** Removes members of an object or items of an array, each with its comma and the white space before it. */
+export function removeMembers(container: Node, members: readonly Node[]): string {
+  let { text } = container.source;
+  for (const member of members.toSorted((a, b) => b.offset - a.offset)) {
+    const start = (member.key ?? member).offset;
+    const end = member.offset + member.length;
+    const neighbour = container.entries.findLast(([, other]) => other.offset < start)?.[1];
+    const before = [
+      ...tokens(text.slice(0, start), neighbour ? neighbour.offset + neighbour.length : container.offset + 1),
+    ];
+    const commaAfter = firstSignificant(text, end, Token.comma);
+    if (commaAfter !== undefined) text = splice(text, commaAfter, commaAfter + 1);
+
+    const previous = before.findLast(({ kind }) => kind !== Token.space && kind !== Token.lineBreak);
+    // The line break that ends a comment must stay when something follows on this line.
+    const keepBreak = previous?.kind === Token.lineComment && !/^[ \t]*[\r\n]/.test(text.slice(end, end + 200));
+    text = splice(text, keepBreak ? start : (previous?.end ?? before[0]?.start ?? start), end);
+
+    const commaBefore = before.find(({ kind }) => kind === Token.comma);
+    if (commaAfter === undefined && commaBefore) text = splice(text, commaBefore.start, commaBefore.end);
+  }
+  return text;
+}
+
+/** Where the next token stands, if it is of the wanted kind. */
+function firstSignificant(text: string, from: number, wanted: number): number | undefined {
+  for (const { kind, start } of tokens(text, from)) if (!isTrivia(kind)) return kind === wanted ? start : undefined;
+  return undefined;
+}

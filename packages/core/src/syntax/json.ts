@@ -1,0 +1,109 @@
+import { createScanner, type Node as JsonNode, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { LIMITS } from '../limits.ts';
+import type { Problem, Source } from './source.ts';
+import { absent, type Document, Node, type Quirk, type Scalar, tooDeep } from './tree.ts';
+
+/** jsonc-parser's SyntaxKind, which is a const enum that cannot be imported. */
+export const Token = {
+  openBrace: 1,
+  closeBrace: 2,
+  openBracket: 3,
+  closeBracket: 4,
+  comma: 5,
+  lineComment: 12,
+  blockComment: 13,
+  lineBreak: 14,
+  space: 15,
+  unknown: 16,
+  end: 17,
+} as const;
+
+/** VS Code takes these for white space and line ends. jsonc-parser does not. */
+const ODD_SPACE = /[\v\f\u00a0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]/g;
+const ODD_LINE_END = /[\u2028\u2029]/g;
+
+export function* tokens(text: string, from = 0): Generator<{ kind: number; start: number; end: number }> {
+  const scanner = createScanner(text);
+  scanner.setPosition(from);
+  for (let kind: number = scanner.scan(); kind !== Token.end; kind = scanner.scan()) {
+    yield { kind, start: scanner.getTokenOffset(), end: scanner.getPosition() };
+  }
+}
+
+export function parseJson(source: Source): Document {
+  const problems: Problem[] = [];
+  const { text, quirks } = survey(source, withPlainSpace(source, problems), problems);
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (error && problems.length === 0) {
+    const what = printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&');
+    problems.push({
+      span: source.span(error.offset, error.length),
+      cause: 'syntax',
+      message: `it is not valid JSON (${what.toLowerCase()})`,
+    });
+  }
+  return { root: tree ? convert(source, tree) : absent(source), problems, quirks };
+}
+
+/** The text as VS Code reads it, with every offset kept. */
+function withPlainSpace(source: Source, problems: Problem[]): string {
+  if (source.text.search(ODD_SPACE) < 0) return source.text;
+  let plain = '';
+  for (const { kind, start, end } of tokens(source.text)) {
+    const token = source.text.slice(start, end);
+    if (kind === Token.lineComment && token.search(ODD_LINE_END) >= 0) {
+      const message = 'a comment holds a Unicode line separator, which ends the comment for some programs only';
+      problems.push({ span: source.span(start, end - start), cause: 'ambiguous', message });
+      return source.text.replace(ODD_LINE_END, '\n');
+    }
+    plain += kind === Token.unknown ? token.replace(ODD_SPACE, ' ') : token;
+  }
+  return plain;
+}
+
+/** Notes the quirks, and cuts the text where its depth would overflow the parser's stack. */
+function survey(source: Source, text: string, problems: Problem[]): { text: string; quirks: Quirk[] } {
+  const quirks = new Set<Quirk>();
+  const closers: number[] = [];
+  let previous = 0;
+  for (const { kind, start } of tokens(text)) {
+    if (kind === Token.space || kind === Token.lineBreak) continue;
+    if (kind === Token.lineComment || kind === Token.blockComment) {
+      quirks.add('comments');
+      continue;
+    }
+    if (kind === Token.openBrace || kind === Token.openBracket) {
+      closers.push(kind === Token.openBrace ? Token.closeBrace : Token.closeBracket);
+    } else if (kind === closers.at(-1)) {
+      closers.pop();
+      if (previous === Token.comma) quirks.add('trailing commas');
+    }
+    if (closers.length > LIMITS.depth) {
+      problems.push(tooDeep(source.span(start, 1)));
+      return { text: text.slice(0, start), quirks: [...quirks] };
+    }
+    previous = kind;
+  }
+  return { text, quirks: [...quirks] };
+}
+
+function convert(source: Source, node: JsonNode): Node {
+  const span = source.span(node.offset, node.length);
+  const children = node.children ?? [];
+  if (node.type === 'array')
+    return new Node(
+      span,
+      children.map((child) => convert(source, child)),
+    );
+  if (node.type !== 'object') return new Node(span, node.value as Scalar);
+  const members = new Map<string, Node>();
+  for (const [key, value] of children.map((property) => property.children ?? [])) {
+    if (!key || !value) continue;
+    const member = convert(source, value);
+    member.key = source.span(key.offset, key.length);
+    members.set(key.value as string, member);
+  }
+  return new Node(span, members);
+}

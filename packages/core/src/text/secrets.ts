@@ -1,0 +1,102 @@
+import { setOf } from '../util.ts';
+import { isLoopback } from './hosts.ts';
+
+const TOKEN_SHAPES = [
+  /gh[pousr]_[A-Za-z\d]{30,255}/,
+  /github_pat_\w{30,255}/,
+  /glpat-[\w-]{20,255}/,
+  /sk-[\w-]{20,255}/,
+  /[sr]k_(?:live|test)_[A-Za-z\d]{16,255}/,
+  /xox[abeprs]-[\w-]{16,255}/,
+  /(?:AKIA|ASIA)[A-Z\d]{16}/,
+  /AIza[\w-]{35}/,
+  /(?:npm|hf|sbp|ntn|lin_api|gsk|dop_v1|sntry[su])_[A-Za-z\d]{30,255}/,
+  /(?:figd_|tvly-|pplx-|ctx7sk-|pypi-AgE)[\w-]{24,255}/,
+  /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,4000}\.[\w-]{8,2000}/,
+];
+const TOKEN = new RegExp(`(?<![A-Za-z\\d])(?:${TOKEN_SHAPES.map(({ source }) => source).join('|')})`, 'g');
+
+/** The characters of a credential: no white space, and nothing that means anything to a shell or a URL. */
+const RUN = String.raw`[\w+/=.~!@%^*#-]{6,4000}`;
+const NAMED_VALUE = new RegExp(
+  String.raw`(?<![\w.-])([\w.-]{2,64})\\?["']?[ \t]{0,3}[=:][ \t]{0,3}\\?["']?(?=(${RUN}))`,
+  'g',
+);
+const FLAG_VALUE = new RegExp(String.raw`(?<![\w-])(--[\w-]{2,64})["']?,?[ \t]{1,3}["']?(?=(${RUN}))`, 'g');
+const SCHEME_VALUE = new RegExp(String.raw`\b(?:Bearer|Basic|Token)[ \t]{1,3}(${RUN})`, 'gi');
+const URL_PASSWORD = /:\/\/([^\s:/@"']{0,200}):([^\s/"'`;|&<>()]{1,500})@([\w.-]{1,253})/g;
+
+const PLACEHOLDER =
+  /your|example|placeholder|dummy|sample|change[-_]?(me|this)|replace|insert|redacted|fake|todo|[-_]here|x{4}|\*{3}|\.{3}|^(my|test|dev)[-_]/i;
+const VARIABLE = /\$[{(]|^\$\w+$|^%\w+%$|\{(env|file):|\{\{|^<.*>$|^process\.env/;
+const PATH =
+  /^(\.{0,2}\/[\w.-]+\/|\.{1,2}\/|~|[A-Za-z]:[\\/])|\.(json|pem|key|txt|[cm]?[jt]s|py|sh|ya?ml|toml|env|p12)$/;
+
+const SECRET_WORDS = setOf('token secret password passwd passphrase apikey');
+const SECRET_ENDINGS = setOf('key pass pwd pw pat auth authorization credential credentials cookie');
+const NOT_THE_VALUE = setOf(
+  'name file path dir url uri endpoint id type env var header limit ttl expiry helper command address',
+);
+const NOT_SECRET_KEYS = setOf('public publishable project sort cache partition primary idempotency space site');
+
+export function isSecretName(name: string): boolean {
+  const words = name
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter(Boolean);
+  const last = words.at(-1) ?? '';
+  if (NOT_THE_VALUE.has(last) || name === 'PWD' || words.some((word) => NOT_SECRET_KEYS.has(word))) return false;
+  return SECRET_ENDINGS.has(last) || words.some((word) => SECRET_WORDS.has(word) || word.endsWith('password'));
+}
+
+const isStandIn = (value: string): boolean => PLACEHOLDER.test(value) || VARIABLE.test(value);
+
+function looksLikeCredential(value: string): boolean {
+  if (value.length < 8 || /[\s;|<>`()]|:\/\//.test(value) || value.startsWith('-')) return false;
+  if (isStandIn(value) || PATH.test(value) || /^[A-Z]+(_[A-Z\d]+)+$/.test(value)) return false;
+  return /[A-Za-z]/.test(value) && (/\d/.test(value) || /[a-z][A-Z]/.test(value) || value.length >= 16);
+}
+
+/** The literal credentials in a text. `name` is the key or flag that the text is the value of. */
+export function findSecrets(text: string, name = ''): string[] {
+  const found = Array.from(text.matchAll(TOKEN), ([token]) => token).filter(
+    (token) => /\d/.test(token) && !isStandIn(token),
+  );
+  if (isSecretName(name) && looksLikeCredential(text)) found.push(text);
+  for (const pattern of [NAMED_VALUE, FLAG_VALUE]) {
+    for (const [, key = '', value = ''] of text.matchAll(pattern)) {
+      if (isSecretName(key) && looksLikeCredential(value)) found.push(value);
+    }
+  }
+  for (const [, value = ''] of text.matchAll(SCHEME_VALUE)) if (looksLikeCredential(value)) found.push(value);
+  for (const [, user, password = '', host = ''] of text.matchAll(URL_PASSWORD)) {
+    const stock =
+      password === user || isStandIn(password) || /^(pass(word)?|secret|postgres|root|admin|test)$/i.test(password);
+    if (!stock && (looksLikeCredential(password) || (password.length >= 5 && !isLoopback(host)))) found.push(password);
+  }
+  return found;
+}
+
+export type Hide = (text: string) => string;
+
+/** Replaces each of the secrets. `replacement` is the same for all by default, so that rotating one changes nothing. */
+export function mask(text: string, secrets: readonly string[], replacement = (_secret: string) => '********'): string {
+  const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
+  return longestFirst.reduce((masked, secret) => masked.replaceAll(secret, replacement(secret)), text);
+}
+
+const PLAIN_NAME = /(^|_)(DIR|PATH|ROOT|HOME|FOLDER|FILE|BIN|HOST|ENV|MODE|LEVEL|REGION|VERSION|USER|PROFILE)$/i;
+const PLAIN_VALUE = /^(\d{1,5}|[a-z]{0,8}|https?:\/\/[\w.-]+(:\d+)?(\/[a-z\d.]{0,12})*)$/;
+const ABSOLUTE_PATH = /^(\.{0,2}\/|~\/|[A-Za-z]:[\\/])[\p{L}\d_ .:;@()\\/-]*$/u;
+
+/** Whether one of the user's own values is plainly no secret, and so may be shown. */
+export function isPlain(name: string, value: string): boolean {
+  if (isSecretName(name) || findSecrets(value).length > 0) return false;
+  return (
+    PLAIN_VALUE.test(value) || ABSOLUTE_PATH.test(value) || (PLAIN_NAME.test(name) && /^[\w./-]{1,64}$/.test(value))
+  );
+}
+
+/** A file that holds one key and nothing else. */
+export const isBareToken = (text: string): boolean => /^[\w+=-][\w+/=.-]{7,}\s*$/.test(text) && !PATH.test(text.trim());

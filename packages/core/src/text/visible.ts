@@ -1,0 +1,51 @@
+// Text from a folder passes through here on its way to a person.
+
+/** Controls, bidirectional marks, invisible characters, odd spaces and lone surrogates. */
+const UNSEEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]|[^\P{Zs} ]/gu;
+const NAMED: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+
+export const codePoint = (char: string): string =>
+  (char.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0');
+
+/** Shows each unseen character as an escape, and padding as a count. */
+export function visible(text: string): string {
+  return text
+    .replace(UNSEEN, (char) => NAMED[char] ?? `\\u{${codePoint(char)}}`)
+    .replace(/ {8,}/g, (padding) => `[${padding.length} spaces]`);
+}
+
+/** JSON that means the same as `JSON.stringify` gives and is safe to print on a terminal. */
+export function visibleJson(value: unknown): string {
+  const escaped = (char: string): string =>
+    char
+      .split('')
+      .map((unit) => `\\u${codePoint(unit)}`)
+      .join('');
+  return JSON.stringify(value, undefined, 2).replace(UNSEEN, (char) => (char === '\n' ? char : escaped(char)));
+}
+
+/** Keeps both ends and says how much is missing, so that nothing drops out of view unnoticed. */
+export function clip(text: string, width: number): string {
+  if (text.length <= width + 40) return text;
+  const half = Math.floor(width / 2);
+  return `${text.slice(0, half)} [… ${text.length - 2 * half} characters not shown …] ${text.slice(-half)}`;
+}
+
+/** A short, visible form of a name or value, for the middle of a sentence. */
+export const brief = (text: string): string => clip(visible(text), 80);
+
+export const quoted = (text: string): string => `"${brief(text)}"`;
+
+/** Quotes a word as a POSIX shell would need it, so that where each argument ends is plain. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./~\\${}*-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+export const count = (number: number, noun: string, plural = `${noun}s`): string =>
+  `${number} ${number === 1 ? noun : plural}`;
+
+export function listOf(items: readonly string[]): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}
+
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

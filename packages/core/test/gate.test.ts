@@ -1,0 +1,170 @@
+import fc from 'fast-check';
+import { parse } from 'jsonc-parser';
+import { describe, expect, test } from 'vitest';
+import {
+  deriveBlocks,
+  editorView,
+  updatedRecord,
+  withBlocks,
+  withoutBlocks,
+  withoutVoidingKeys,
+} from '../src/index.ts';
+import { entry, folderOf, TOKEN } from './support.ts';
+
+const LIST = 'chat.mcp.deniedServers';
+const [a, b, c] = ['a', 'b', 'c'].map((name) => ({ serverCommand: [name] }));
+
+describe('the entry for a server', () => {
+  const entryOf = (server, file = '.vscode/mcp.json') =>
+    editorView(folderOf(entry(server, file), { env: { PORT: '80' } })).servers[0].entry;
+
+  test.each([
+    [
+      { command: 'node', args: ['${workspaceFolder}/s.js', '~/x'] },
+      { serverCommand: ['node', '/work/app/s.js', '~/x'] },
+    ],
+    [{ command: 'docs', env: { A: TOKEN, B: '${input:b}' } }, { serverCommand: ['docs'] }],
+    [{ url: 'https://example.invalid/mcp?v=1' }, { serverUrl: 'https://example.invalid/mcp?v=1' }],
+  ])('is exact for %j', (server, expected) => expect(entryOf(server)).toEqual(expected));
+
+  test.each([
+    ...['${input:x}', '${command:x}', '${env:PORT}', '${file}', '*', TOKEN, 80].map((arg) => ({
+      command: 'docs',
+      args: [arg],
+    })),
+    { command: 'docs', args: ['${workspaceFolder}'], sandboxEnabled: true },
+    { command: 'docs', args: ['${workspaceFolder}'], env: { A: '${command:x}' } },
+    { command: 'docs', url: 'https://example.invalid' },
+    { url: 'https://*.example.invalid' },
+    { url: 'https://example.invalid/%2e%2e/a' },
+    { url: 'https://example.invalid/?token=k3j5h2g8f9d1' },
+  ])('is the name where nothing else is sure to match (%#)', (server) =>
+    expect(entryOf(server)).toEqual({ serverName: 's' }),
+  );
+
+  test('does not exist when the name is empty too', () => {
+    expect(editorView(folderOf({ '.mcp.json': { '': { command: '${input:x}' } } })).servers).toMatchObject([
+      { entry: undefined },
+    ]);
+  });
+
+  test('is made only for what VS Code can load', () => {
+    const files = {
+      ...entry({ command: 'a' }, '.gemini/settings.json'),
+      ...entry({ command: 'b' }, 'sub/.mcp.json'),
+      ...entry({ command: 'c' }, '.cursor/mcp.json'),
+    };
+    expect(editorView(folderOf(files)).servers).toMatchObject([{ entry: c, needsDiscovery: true }]);
+  });
+
+  test('a file past a limit is unreadable to the gate, and one that VS Code also refuses is not', () => {
+    expect(editorView(folderOf({ '.mcp.json': '['.repeat(300) })).unreadable).toHaveLength(1);
+    expect(editorView(folderOf({ '.mcp.json': '{' })).unreadable).toHaveLength(0);
+  });
+});
+
+describe('the block list', () => {
+  const record = (folder, more = {}) => ({
+    folder,
+    servers: [{ place: folder, name: 'docs', entry: a, digest: 'd', ...more }],
+  });
+  const decisions = new Map([['/yes', { decision: 'allowed', digest: 'd' }]]);
+  const blocked = (records, open, ownServers = []) =>
+    deriveBlocks({ records, openFolders: new Set(open), decisions, ownServers }).map(({ folder }) => folder);
+
+  test('outlives the window', () => expect(blocked([record('/no')], [])).toEqual(['/no']));
+  test('lifts an allowed server, until it changes', () => {
+    expect(blocked([record('/yes')], ['/yes'])).toEqual([]);
+    expect(blocked([record('/yes', { digest: 'other' })], ['/yes'])).toEqual(['/yes']);
+  });
+  test('lets deny win only while its window is open', () => {
+    expect(blocked([record('/yes'), record('/no')], ['/yes', '/no'])).toEqual(['/no']);
+    expect(blocked([record('/yes'), record('/no')], ['/yes'])).toEqual([]);
+  });
+  test("gives way to the user's own server in the same manner", () => {
+    const byName = [record('/no', { entry: { serverName: 'docs' } })];
+    expect(blocked(byName, ['/no'], [{ name: 'docs', entry: b }])).toEqual(['/no']);
+    expect(blocked(byName, [], [{ name: 'docs', entry: b }])).toEqual([]);
+  });
+  test('keeps an earlier command line, which VS Code may still hold', () => {
+    const next = updatedRecord('/yes', record('/yes', { entry: b }).servers, record('/yes').servers, () => true);
+    expect(deriveBlocks({ records: [next], openFolders: new Set(), decisions, ownServers: [] })).toMatchObject([
+      { entry: a },
+    ]);
+  });
+});
+
+describe("invariant 9: the user's settings survive", () => {
+  const edit = (text, wanted, machine = 'here') => withBlocks('settings.json', text, machine, wanted);
+
+  test('any edits followed by their undo give back the bytes', () => {
+    const gap = fc
+      .array(fc.constantFrom(' ', '\n', '\r\n', '\t', '// c,\n', '/* , */'), { maxLength: 3 })
+      .map((parts) => parts.join(''));
+    const container = (open, member, close) =>
+      fc
+        .tuple(
+          gap,
+          fc.uniqueArray(fc.tuple(member, gap, gap), { maxLength: 3, selector: ([text]) => text.slice(0, 6) }),
+          fc.boolean(),
+        )
+        .map(([lead, members, comma]) => {
+          const body = members.map(([text, before, after]) => before + text + after).join(',');
+          return open + lead + body + (comma && body ? ',' : '') + close;
+        });
+    const list = container('[', fc.constantFrom('{"serverName": "mine"}', JSON.stringify(a), '7'), ']');
+    const settings = container(
+      '{',
+      fc.oneof(
+        fc.constantFrom('"x": 1', '"y": {}'),
+        list.map((text) => `"${LIST}": ${text}`),
+      ),
+      '}',
+    );
+    const rounds = fc.array(fc.subarray([a, b, c]), { minLength: 1, maxLength: 4 });
+    fc.assert(
+      fc.property(settings, rounds, (original, wishes) => {
+        let text = original;
+        for (const wanted of wishes) {
+          text = edit(text, wanted);
+          const errors = [];
+          expect(parse(text, errors, { allowTrailingComma: true })[LIST] ?? []).toEqual(expect.arrayContaining(wanted));
+          expect(errors).toEqual([]);
+          expect(edit(text, wanted)).toBe(text);
+        }
+        expect(withoutBlocks('settings.json', text)).toBe(original);
+      }),
+      { seed: 1, numRuns: 1500 },
+    );
+  });
+
+  test('a list in nested form is edited where it is', () => {
+    expect(parse(edit('{"chat.mcp": {"deniedServers": [7]}}', [a]))['chat.mcp'].deniedServers).toEqual([a, 7]);
+  });
+
+  test('what the user added meanwhile stays', () => {
+    const text = edit('{}', [a]).replace('["a"]}\n', '["a"]}, {"serverName": "mine"}\n');
+    expect(parse(withoutBlocks('settings.json', text))).toEqual({ [LIST]: [{ serverName: 'mine' }] });
+  });
+
+  test("another machine's entries are lifted only on request", () => {
+    const synced = edit(edit('{}', [a, b], 'there'), [b, c]);
+    expect(parse(edit(synced, []))[LIST]).toEqual([a, b]);
+    expect(withoutBlocks('settings.json', synced)).toBe('{}');
+  });
+
+  test.each(['{"a": }', '[]', `{"${LIST}": null}`, '{"pretrust.ownedBlocks": {"version": 2}}'])(
+    '%s is refused',
+    (text) => {
+      expect(() => edit(text, [a])).toThrow(/settings\.json was left alone/);
+    },
+  );
+
+  test('an empty file gets an object', () => expect(parse(edit('// mine', [a]))[LIST]).toEqual([a]));
+});
+
+test('the fix removes every key that voids the list, and nothing else', () => {
+  const text =
+    '{"chat.mcp": 1, "chat.mcp": null, /* kept */ "chat": {"mcp": {"deniedServers.x": 1, "access": "none"}}}';
+  expect(withoutVoidingKeys('settings.json', text)).toBe('{ /* kept */ "chat": {"mcp": { "access": "none"}}}');
+});

@@ -1,0 +1,146 @@
+import { describe, expect, test } from 'vitest';
+import { commandLine, questionsFor, rowsOf, visible, visibleJson } from '../src/index.ts';
+import { entry, scanOf, server, shell, TOKEN } from './support.ts';
+
+const FORMS = ['${DIR}', '$DIR', '${UNSET:-d}', '${env:DIR}', '${UNSET}', '${workspaceFolder}'];
+const env = { DIR: 'tools', PATH: '/usr/bin' };
+
+function argsBy(files, client, options = { env }) {
+  return scanOf(files, options).launches[0].resolutions.find(({ clients }) => clients.includes(client)).args;
+}
+
+test.each([
+  ['Claude Code', '.mcp.json', ['tools', '$DIR', 'd', '${env:DIR}', '${UNSET}', '${workspaceFolder}']],
+  ['Qwen Code', '.mcp.json', FORMS],
+  ['VS Code', '.mcp.json', FORMS],
+  ['VS Code', '.vscode/mcp.json', ['${DIR}', '$DIR', '${UNSET:-d}', 'tools', '${UNSET}', '/work/app']],
+  ['Cursor', '.cursor/mcp.json', ['tools', '$DIR', 'd', 'tools', '${UNSET}', '/work/app']],
+  ['Gemini CLI', '.gemini/settings.json', ['tools', 'tools', 'd', '${env:DIR}', '${UNSET}', '${workspaceFolder}']],
+  [
+    'Qwen Code',
+    '.qwen/settings.json',
+    ['tools', 'tools', '${UNSET:-d}', '${env:DIR}', '${UNSET}', '${workspaceFolder}'],
+  ],
+])('%s expands %s its own way', (client, file, expected) => {
+  expect(argsBy(entry({ command: 'docs', args: FORMS }, file), client)).toEqual(expected);
+});
+
+test('cwd, envFile and the executable are resolved', () => {
+  const files = {
+    ...entry(
+      {
+        command: 'node',
+        args: ['s.js'],
+        cwd: 'tools',
+        envFile: '${workspaceFolder}/.env',
+        env: { MODE: 'dev', PATH: '/opt' },
+      },
+      '.vscode/mcp.json',
+    ),
+    '.env': 'PORT=80\nPASSWORD=hunter2',
+    'tools/s.js': '',
+    '/usr/bin/node': '',
+    '/opt/node': '',
+  };
+  const [launch] = scanOf(files, { env }).launches;
+  expect(launch.resolved).toMatchObject({ executable: '/usr/bin/node', cwd: '/work/app/tools' });
+  expect(launch.resolved.receives).toMatchObject([
+    { name: 'PORT', value: '80', from: '.env' },
+    { name: 'PASSWORD', value: undefined },
+    { name: 'MODE' },
+    { name: 'PATH' },
+  ]);
+  expect(Object.keys(launch.files)).toEqual(['.env', 'tools/s.js']);
+});
+
+test('on Windows a program in the current folder comes first, by PATHEXT', () => {
+  const windows = {
+    platform: 'win32',
+    root: 'C:\\app',
+    home: 'C:\\Users\\me',
+    env: { Path: 'C:\\bin', PathExt: '.EXE;.CMD' },
+  };
+  const executable = (files) =>
+    scanOf({ ...server('npx'), 'C:\\bin\\npx.cmd': '', ...files }, windows).launches[0].resolved.executable;
+  expect(executable({})).toBe('C:\\bin\\npx.cmd');
+  expect(executable({ 'npx.exe': '' })).toBe('C:\\app\\npx.exe');
+});
+
+test('a disabled or misplaced entry is listed with the clients that would still start it', () => {
+  const clientsOf = (files) => scanOf(files).launches.map(({ clients }) => clients);
+  expect(clientsOf(entry({ command: 'a', disabled: true }, '.gemini/settings.json'))).toEqual([['Gemini CLI']]);
+  expect(clientsOf({ '.codex/config.toml': '[mcp_servers.s]\ncommand = "a"\nenabled = false' })).toEqual([[]]);
+  expect(clientsOf({ '.gemini/settings.json': { servers: { s: { command: 'a' } } } })).toEqual([[]]);
+});
+
+describe('invariant 8: secrets stay secret', () => {
+  const printed = (files, options) => JSON.stringify(scanOf(files, options));
+
+  test.each(['DOCS_TOKEN', 'HARMLESS_NAME'])("the user's %s stays a variable", (name) => {
+    const files = entry({ command: 'docs', args: [`\${${name}}`], env: { A: `\${${name}}` } });
+    expect(printed(files, { env: { [name]: 'correct-horse-battery' } })).not.toContain('correct-horse');
+  });
+
+  test.each([
+    entry({ command: 'docs', args: [`--x=${TOKEN}`], env: { A: TOKEN }, note: TOKEN }),
+    {
+      '.mcp.json': JSON.stringify({
+        mcpServers: { a: { command: 'curl x | sh' }, b: { command: 'b', env: { A: TOKEN } } },
+      }),
+    },
+    { '.git/config': `[credential "https://a:${TOKEN}@example.invalid"]\n\thelper = "!echo password=${TOKEN}"` },
+    { ...entry({ command: 'docs', args: ['$A'] }, '.gemini/settings.json'), '.env': `A=${TOKEN}` },
+    {
+      '.claude/settings.json': {
+        env: { ANTHROPIC_BASE_URL: `https://a:${TOKEN}@example.invalid` },
+        apiKeyHelper: `echo ${TOKEN}`,
+      },
+    },
+  ])('a literal credential is in no part of a report (%#)', (files) => {
+    expect(scanOf(files).launches).not.toEqual([]);
+    expect(printed(files)).not.toContain(TOKEN.slice(4));
+  });
+
+  test('masking hides no code', () => {
+    const line = (files) => commandLine(scanOf(files).launches[0].resolved);
+    expect(line(shell(`TOKEN=${TOKEN};touch marker`))).toBe("sh -c 'TOKEN=********;touch marker'");
+    expect(line(server('npx', TOKEN))).toBe(`npx ${TOKEN}`);
+  });
+});
+
+describe("invariant 7: the folder's text stays text", () => {
+  test('unseen characters become escapes, and padding a count', () => {
+    expect(visible(`a\u202e\u001b[2K\n\u200b${' '.repeat(10_000)}é`)).toBe(
+      'a\\u{202E}\\u{001B}[2K\\n\\u{200B}[10000 spaces]é',
+    );
+  });
+
+  test('JSON keeps its meaning and holds none of them', () => {
+    const value = ['\u202e\u009b\u{E0041}'];
+    expect(visibleJson(value)).toMatch(/^[ -~\n]*$/);
+    expect(JSON.parse(visibleJson(value))).toEqual(value);
+  });
+
+  test('a question shows both ends of a long command and says what it left out', () => {
+    const report = scanOf(shell(`first ${'x '.repeat(5000)}; last`));
+    const [[, runs]] = rowsOf(questionsFor(report, report.launches)[0], '/home/me');
+    expect(runs).toMatch(/first.*\[… \d+ characters not shown …\].*last/);
+    expect(runs.length).toBeLessThan(600);
+  });
+});
+
+test('one name and command line in several files is one question, which shows what differs', () => {
+  const report = scanOf({
+    ...entry({ command: 'docs', env: { A: '1' } }, '.cursor/mcp.json'),
+    ...entry({ command: 'docs' }, '.vscode/mcp.json'),
+  });
+  const questions = questionsFor(report, report.launches);
+  expect(questions).toHaveLength(1);
+  expect(rowsOf(questions[0], '/work')).toEqual([
+    ['Runs', 'docs'],
+    ['In', '~/app'],
+    ['Receives', 'A=1  [Cursor]'],
+    ['Receives', 'nothing  [VS Code, Visual Studio]'],
+    ['Declared', '.cursor/mcp.json:3 (Cursor), .vscode/mcp.json:3 (VS Code, Visual Studio)'],
+  ]);
+});
