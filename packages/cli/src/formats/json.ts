@@ -1,0 +1,58 @@
+// The JSON report is a contract, so its fields are listed here by hand and not taken from the core's types.
+import {
+  type Finding,
+  type LaunchReport,
+  NOT_CHECKED,
+  type Report,
+  type SubjectReport,
+  visibleJson,
+} from '@pretrust/core';
+
+function subject({ id, name, file, line, column, clients, digest, decision }: SubjectReport): object {
+  return { id, name, file, line, column, clients, digest, decision };
+}
+
+function launch(report: LaunchReport): object {
+  const { kind, trigger, when, declared, resolved, resolutions, files, notCovered } = report;
+  return {
+    kind,
+    ...subject(report),
+    trigger,
+    when,
+    declared,
+    resolved,
+    resolutions,
+    files: Object.keys(files),
+    notCovered,
+  };
+}
+
+function finding(found: Finding): object {
+  const { rule, severity, message, remedy, file, line, column, endLine, endColumn, accepted, related } = found;
+  return {
+    rule,
+    severity,
+    message,
+    remedy,
+    file,
+    line,
+    column,
+    endLine,
+    endColumn,
+    subject: found.subject,
+    accepted,
+    related,
+  };
+}
+
+export function asJson({ root, complete, launches, settings, findings }: Report): string {
+  return visibleJson({
+    version: 1,
+    root,
+    complete,
+    notChecked: NOT_CHECKED,
+    launches: launches.map(launch),
+    settings: settings.map(subject),
+    findings: findings.map(finding),
+  });
+}

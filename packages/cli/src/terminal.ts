@@ -1,0 +1,43 @@
+import { createInterface } from 'node:readline';
+import { styleText } from 'node:util';
+import type { Severity } from '@pretrust/core';
+
+type Style = Parameters<typeof styleText>[0];
+
+export const SEVERITY_STYLES: Record<Severity, Style> = {
+  error: ['red', 'bold'],
+  warning: ['yellow', 'bold'],
+  note: 'cyan',
+};
+
+export function paint(style: Style, text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
+}
+
+export function print(...lines: readonly string[]): void {
+  process.stdout.write(`${lines.join('\n')}\n`);
+}
+
+/** Asks questions on the terminal. An answer is undefined once the input has ended. */
+export async function prompting<T>(
+  dialogue: (ask: (prompt: string) => Promise<string | undefined>) => Promise<T>,
+): Promise<T> {
+  const input = createInterface({ input: process.stdin, terminal: false });
+  const lines = input[Symbol.asyncIterator]();
+  try {
+    return await dialogue(async (prompt) => {
+      process.stdout.write(prompt);
+      const line = await lines.next();
+      if (!process.stdin.isTTY || line.done) print('');
+      return line.done ? undefined : line.value.trim().toLowerCase();
+    });
+  } finally {
+    input.close();
+  }
+}
+
+export async function confirm(question: string): Promise<boolean> {
+  return isYes(await prompting((ask) => ask(`${question} [y/N] `)));
+}
+
+export const isYes = (answer: string | undefined): boolean => answer === 'y' || answer === 'yes';

@@ -1,0 +1,35 @@
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type Finding, groupBy, type Location, type Report, type Severity } from '@pretrust/core';
+import { type Diagnostic, DiagnosticSeverity, type Range } from 'vscode-languageserver/node';
+
+const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  note: DiagnosticSeverity.Information,
+};
+
+const rangeOf = ({ line, column, endLine, endColumn }: Location): Range => ({
+  start: { line: line - 1, character: column - 1 },
+  end: { line: endLine - 1, character: endColumn - 1 },
+});
+
+/** Diagnostics by absolute path. `rulePages` is the directory with a page for each rule. */
+export function diagnosticsOf({ root, findings }: Report, rulePages: string): [string, Diagnostic[]][] {
+  const diagnostic = (finding: Finding): Diagnostic => ({
+    source: 'Pretrust',
+    code: finding.rule,
+    codeDescription: { href: pathToFileURL(path.join(rulePages, `${finding.rule}.md`)).href },
+    severity: finding.accepted ? DiagnosticSeverity.Hint : SEVERITIES[finding.severity],
+    range: rangeOf(finding),
+    message: `${finding.message} ${finding.remedy}`,
+    relatedInformation: finding.related.map((related) => ({
+      location: { uri: pathToFileURL(path.resolve(root, related.file)).href, range: rangeOf(related) },
+      message: related.label,
+    })),
+  });
+  return groupBy(findings, ({ file }) => file).map((group) => [
+    path.resolve(root, group[0].file),
+    group.map(diagnostic),
+  ]);
+}

@@ -1,0 +1,40 @@
+import fs from 'node:fs';
+import { Folder, messageOf, type Report, scan, UnusableFile } from '@pretrust/core';
+import { diskHost } from '../disk-host.ts';
+import type { Member } from './member.ts';
+import { Unpacked } from './unpacked.ts';
+
+/** By content first, since unpacking tools go by content too. */
+function formatOf(file: string): 'zip' | 'gzip' | 'tar' {
+  const head = Buffer.from(diskHost().read(file, 0, 262)).toString('latin1');
+  if (head.startsWith('\x1f\x8b')) return 'gzip';
+  if (head.endsWith('ustar')) return 'tar';
+  if (head.startsWith('PK') || /\.zip$/i.test(file)) return 'zip';
+  if (/\.(tar|tar\.gz|tgz)$/i.test(file)) return 'tar';
+  throw new UnusableFile(`${file} is not a folder or a .zip, .tar or .tar.gz archive`);
+}
+
+/** Scans an archive without unpacking it to disk. What was read before a fault is still reported. */
+export async function scanArchive(file: string): Promise<Report> {
+  const format = formatOf(file);
+  const unpacked = new Unpacked(file, diskHost());
+  const add = (member: Member): void => unpacked.add(member);
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    const reading =
+      format === 'zip'
+        ? import('./zip.ts').then(({ readZip }) => readZip(descriptor, add))
+        : import('./tar.ts').then(({ readTar }) => readTar(file, format === 'gzip', add));
+    const fault = await reading.then(
+      () => undefined,
+      (error: unknown) => error,
+    );
+    const folder = new Folder(unpacked.host(), file);
+    if (fault instanceof RangeError) folder.report(file, 'limit', fault.message);
+    else if (fault)
+      folder.report(file, 'syntax', `the archive is truncated or damaged (${messageOf(fault).replace(/\.$/, '')})`);
+    return scan(folder, { oddities: unpacked.oddities });
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}

@@ -1,0 +1,50 @@
+import fs from 'node:fs';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { LIMITS } from '@pretrust/core';
+import { createTarDecoder, type TarHeader } from 'modern-tar';
+import { inflatesTooFar, type Member } from './member.ts';
+
+const CHUNK = 1024 * 1024;
+const TYPES: Partial<Record<string, Member['type']>> = {
+  file: 'file',
+  directory: 'directory',
+  symlink: 'symlink',
+  link: 'hardlink',
+};
+
+async function* capped(input: Readable): AsyncGenerator<Uint8Array> {
+  let total = 0;
+  for await (const chunk of input as AsyncIterable<Buffer>) {
+    total += chunk.length;
+    if (total > LIMITS.archiveBytes) throw inflatesTooFar();
+    yield chunk;
+  }
+}
+
+async function memberOf(
+  { name, type = 'file', size, mode = 0, linkname = '' }: TarHeader,
+  body: AsyncIterable<Uint8Array>,
+): Promise<Member> {
+  if (size > LIMITS.archiveBytes) throw inflatesTooFar();
+  const bytes = Buffer.alloc(size);
+  let filled = 0;
+  for await (const chunk of body) {
+    bytes.set(chunk, filled);
+    filled += chunk.length;
+  }
+  const content = type === 'file' ? bytes : Buffer.from(linkname);
+  return { name, type: TYPES[type] ?? 'other', size, executable: (mode & 0o111) !== 0, content: () => content };
+}
+
+export async function readTar(file: string, gzipped: boolean, add: (member: Member) => void): Promise<void> {
+  const raw = fs.createReadStream(file, { highWaterMark: CHUNK });
+  // An error in either stream comes out where the last one is read.
+  const input = gzipped ? pipeline(raw, createGunzip({ chunkSize: CHUNK }), () => undefined) : raw;
+  try {
+    const entries = ReadableStream.from(capped(input)).pipeThrough(createTarDecoder({ strict: true }));
+    for await (const { header, body } of entries) add(await memberOf(header, body));
+  } finally {
+    raw.destroy();
+  }
+}

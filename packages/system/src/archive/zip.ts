@@ -1,0 +1,73 @@
+import fs from 'node:fs';
+import { promisify } from 'node:util';
+import { inflateRawSync } from 'node:zlib';
+import { LIMITS } from '@pretrust/core';
+import { type Entry, fromFd, getFileNameLowLevel, type Options, type ZipFile } from 'yauzl';
+import { inflatesTooFar, type Member } from './member.ts';
+
+const LOCAL_HEADER = 30;
+const STORED = 0;
+const DEFLATED = 8;
+
+function readAt(descriptor: number, position: number, length: number): Buffer {
+  const bytes = Buffer.alloc(Math.min(length, LIMITS.archiveBytes));
+  if (fs.readSync(descriptor, bytes, 0, bytes.length, position) < length) throw new Error('the archive is truncated');
+  return bytes;
+}
+
+/** Only the few entries that a scan reads are ever inflated. */
+function contentOf(descriptor: number, entry: Entry): Uint8Array {
+  const { relativeOffsetOfLocalHeader: start, compressionMethod, uncompressedSize } = entry;
+  if (entry.isEncrypted()) throw new Error('the entry is encrypted');
+  if (compressionMethod !== STORED && compressionMethod !== DEFLATED)
+    throw new Error(`zip method ${compressionMethod} is not supported`);
+  const header = readAt(descriptor, start, LOCAL_HEADER);
+  const data = readAt(
+    descriptor,
+    start + LOCAL_HEADER + header.readUInt16LE(26) + header.readUInt16LE(28),
+    entry.compressedSize,
+  );
+  try {
+    const content =
+      compressionMethod === STORED ? data : inflateRawSync(data, { maxOutputLength: Math.max(1, uncompressedSize) });
+    if (content.length === uncompressedSize) return content;
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+  }
+  throw new Error('the entry inflates to another size than the archive says');
+}
+
+function memberOf(descriptor: number, entry: Entry): Member {
+  const name = getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false);
+  const mode = entry.externalFileAttributes >>> 16;
+  const type = name.endsWith('/') ? 'directory' : (mode & 0o170000) === 0o120000 ? 'symlink' : 'file';
+  let content: Uint8Array | undefined;
+  const read = (): Uint8Array => (content ??= contentOf(descriptor, entry));
+  // An entry that says it is empty is never asked for its content, and unzip would not believe it.
+  if (entry.uncompressedSize === 0 && entry.compressedSize > 2 && !entry.isEncrypted()) read();
+  return { name, type, size: entry.uncompressedSize, executable: (mode & 0o111) !== 0, content: read };
+}
+
+export async function readZip(descriptor: number, add: (member: Member) => void): Promise<void> {
+  // With its own decoding the library stops at a `../` name, which is just what has to be reported.
+  const zip = await promisify<number, Options, ZipFile>(fromFd)(descriptor, {
+    lazyEntries: true,
+    decodeStrings: false,
+    autoClose: false,
+  });
+  let total = 0;
+  await new Promise<void>((resolve, reject) => {
+    zip.on('error', reject).on('end', resolve);
+    zip.on('entry', (entry: Entry) => {
+      try {
+        total += entry.uncompressedSize;
+        if (total > LIMITS.archiveBytes) throw inflatesTooFar();
+        add(memberOf(descriptor, entry));
+        zip.readEntry();
+      } catch (error) {
+        reject(error);
+      }
+    });
+    zip.readEntry();
+  });
+}

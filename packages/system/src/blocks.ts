@@ -1,0 +1,85 @@
+// Keeps the deny list in an editor's settings equal to what the store implies.
+import fs from 'node:fs';
+import path from 'node:path';
+import {
+  type Block,
+  type Decisions,
+  type DenyEntry,
+  deriveBlocks,
+  editorView,
+  type Folder,
+  type FolderRecord,
+  memoize,
+  ownServers,
+  sightingsOf,
+  updatedRecord,
+  withBlocks,
+  withoutBlocks,
+} from '@pretrust/core';
+import { orUndefined } from './disk-host.ts';
+import { editText } from './files.ts';
+import type { Store } from './store.ts';
+
+export const ownServersFile = (settingsFile: string): string => path.join(path.dirname(settingsFile), 'mcp.json');
+
+export function readOwnServers(settingsFile: string): ReturnType<typeof ownServers> {
+  const file = ownServersFile(settingsFile);
+  return ownServers(file, orUndefined(() => fs.readFileSync(file, 'utf8')) ?? '');
+}
+
+/** `own` is what the calling window sees now, which holds even when the store cannot be written. */
+export function currentBlocks(store: Store, settingsFile: string, own: readonly FolderRecord[] = []): Block[] {
+  const others = store.folders
+    .all()
+    .filter(({ folder }) => !own.some((record) => record.folder === folder) && fs.existsSync(folder));
+  const leased = store.leases
+    .all()
+    .filter(({ expires }) => expires > Date.now())
+    .flatMap(({ folders }) => folders);
+  const decisions: Decisions = { get: memoize((place) => store.decisions.get(place)) };
+  return deriveBlocks({
+    records: [...own, ...others],
+    openFolders: new Set([...own.map(({ folder }) => folder), ...leased]),
+    decisions,
+    ownServers: readOwnServers(settingsFile),
+  });
+}
+
+/** True when the file changed. The list is derived again under the lock, so that no writer undoes another's. */
+export function syncBlocks(
+  store: Store,
+  settingsFile: string,
+  own?: readonly FolderRecord[],
+  lift?: (entry: DenyEntry) => boolean,
+): Promise<boolean> {
+  return editText(settingsFile, (text) => {
+    if (store.editors.find(settingsFile)?.paused) return text;
+    const wanted = currentBlocks(store, settingsFile, own).map(({ entry }) => entry);
+    return withBlocks(settingsFile, text, store.machine(), wanted, lift);
+  });
+}
+
+/** Carries a decision made outside the editor to every editor that has the extension, open or not. */
+export async function publishDecisions(store: Store, folder: Folder): Promise<void> {
+  const editors = store.editors.all().filter(({ paused, settingsFile }) => !paused && fs.existsSync(settingsFile));
+  if (editors.length === 0) return;
+  const current = sightingsOf(editorView(folder).servers, store.decisions);
+  const record = updatedRecord(folder.root, current, store.folders.find(folder.root)?.servers ?? [], () => true);
+  if (record.servers.length > 0) await store.folders.put(record);
+  for (const { settingsFile } of editors) await syncBlocks(store, settingsFile);
+}
+
+/** Takes every entry of Pretrust's out of one editor's settings, and keeps its open windows from putting them back. */
+export async function removeAllBlocks(store: Store, settingsFile: string): Promise<void> {
+  const editor = store.editors.find(settingsFile);
+  if (editor) await store.editors.put({ ...editor, paused: true });
+  await editText(settingsFile, (text) => withoutBlocks(settingsFile, text));
+  if (store.editors.all().every(({ paused }) => paused))
+    for (const { folder } of store.folders.all()) store.folders.delete(folder);
+}
+
+/** Forgets the windows that crashed and the folders that are gone. */
+export function prune(store: Store): void {
+  for (const { window, expires } of store.leases.all()) if (expires < Date.now()) store.leases.delete(window);
+  for (const { folder } of store.folders.all()) if (!fs.existsSync(folder)) store.folders.delete(folder);
+}

@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import {
+  DecisionRecord,
+  EditorRecord,
+  FolderRecord,
+  type Host,
+  Lease,
+  messageOf,
+  recordOf,
+  type SubjectReport,
+  sha256,
+} from '@pretrust/core';
+import { DisarmBackup } from './disarm.ts';
+import { orUndefined } from './disk-host.ts';
+import { Records } from './records.ts';
+
+export function stateFolder({ platform, home, env }: Pick<Host, 'platform' | 'home' | 'env'>): string {
+  const paths = platform === 'win32' ? path.win32 : path.posix;
+  // A relative path would lead into whichever folder is being judged.
+  const absolute = (value: string | undefined): string | undefined =>
+    value && paths.isAbsolute(value) ? value : undefined;
+  if (env.PRETRUST_HOME && !absolute(env.PRETRUST_HOME)) throw new Error('PRETRUST_HOME must be an absolute path.');
+  if (env.PRETRUST_HOME) return env.PRETRUST_HOME;
+  if (platform === 'win32')
+    return paths.join(absolute(env.LOCALAPPDATA) ?? paths.join(home, 'AppData', 'Local'), 'Pretrust');
+  if (platform === 'darwin') return paths.join(home, 'Library', 'Application Support', 'Pretrust');
+  return paths.join(absolute(env.XDG_STATE_HOME) ?? paths.join(home, '.local', 'state'), 'pretrust');
+}
+
+/** The only state that the gate, the language server and the CLI share. Reading it creates nothing. */
+export class Store {
+  readonly decisions: Records<DecisionRecord>;
+  readonly folders: Records<FolderRecord>;
+  readonly leases: Records<Lease>;
+  readonly editors: Records<EditorRecord>;
+  readonly backups: Records<DisarmBackup>;
+
+  constructor(readonly directory: string) {
+    this.decisions = new Records(path.join(directory, 'decisions'), DecisionRecord, ({ place }) => place);
+    this.folders = new Records(path.join(directory, 'folders'), FolderRecord, ({ folder }) => folder);
+    this.leases = new Records(path.join(directory, 'leases'), Lease, ({ window }) => window);
+    this.editors = new Records(path.join(directory, 'editors'), EditorRecord, ({ settingsFile }) => settingsFile);
+    this.backups = new Records(path.join(directory, 'backups'), DisarmBackup, ({ folder }) => folder);
+  }
+
+  async decide(subjects: readonly SubjectReport[], decision: DecisionRecord['decision']): Promise<void> {
+    try {
+      for (const subject of subjects) await this.decisions.put(recordOf(subject, decision, new Date()));
+    } catch (error) {
+      throw new Error(`The decision could not be saved in ${this.directory}: ${messageOf(error)}`, { cause: error });
+    }
+  }
+
+  /** Tells this machine's entries from those that Settings Sync brought. */
+  machine(): string {
+    const file = path.join(this.directory, 'machine');
+    const read = (): string | undefined => orUndefined(() => fs.readFileSync(file, 'utf8')) || undefined;
+    if (!read()) {
+      orUndefined(() => {
+        fs.mkdirSync(this.directory, { recursive: true, mode: 0o700 });
+        fs.writeFileSync(file, randomUUID().slice(0, 8), { flag: 'wx', mode: 0o600 });
+      });
+    }
+    // Blocking must not depend on a state folder that can be written.
+    return read() ?? sha256(os.hostname() + this.directory).slice(0, 8);
+  }
+}

@@ -1,0 +1,142 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { pretrust, project } from './support/cli.ts';
+import { contents, Link, PIPE_TO_SHELL, read, TOKEN, write } from './support/files.ts';
+
+const servers = (mcpServers) => ({ '.mcp.json': { mcpServers } });
+const EVIL = { command: 'sh', args: ['-c', PIPE_TO_SHELL] };
+const UNPINNED = { command: 'npx', args: ['docs'] };
+const PINNED = { command: 'npx', args: ['docs@1.0.0'] };
+
+describe('scan', () => {
+  test.each([
+    [{ s: EVIL }, [], 1],
+    [{ s: EVIL }, ['--fail-on', 'never'], 0],
+    [{ s: UNPINNED }, [], 0],
+    [{ s: UNPINNED }, ['--fail-on', 'note'], 1],
+    [{ s: PINNED }, ['--fail-on', 'note'], 0],
+    [{ s: PINNED }, ['--fail-on', 'launch'], 1],
+    [{ s: { ...PINNED, env: { A: TOKEN } } }, ['--fail-on', 'error'], 0],
+    [{}, ['--format', 'xml'], 2],
+    [{}, ['no-such-folder'], 2],
+  ])('exit code (%#)', (declared, flags, status) =>
+    expect(project(servers(declared)).run(['scan', ...flags]).status).toBe(status),
+  );
+
+  test('incomplete wins over findings', () => {
+    expect(
+      project({ ...servers({ s: EVIL }), '.cursor/mcp.json': '{' }).run(['scan', '--fail-on', 'never']).status,
+    ).toBe(3);
+  });
+
+  test('the text shows the command and frames the value', () => {
+    const { stdout } = project(servers({ docs: EVIL })).run(['scan']);
+    expect(stdout).toMatch(/^MCP server "docs" {2}\.mcp\.json:3 {2}unreviewed\n {2}\S*\/sh -c 'curl /);
+    expect(stdout).toContain(
+      ` --> .mcp.json:7:9\n7 | "${PIPE_TO_SHELL}"\n  | ${'^'.repeat(PIPE_TO_SHELL.length + 2)}\n`,
+    );
+    expect(stdout).toContain('Install and build scripts');
+  });
+
+  test.each(['text', 'json'])('invariants 7 and 8 hold in %s', (format) => {
+    const hostile = { 'a\u001b[2J\u202e': { command: 'sh', args: ['-c', `${PIPE_TO_SHELL}\u009b`, TOKEN] } };
+    const { stdout } = project({ 'x\u001b[1A/.mcp.json': JSON.stringify({ mcpServers: hostile }) }).run([
+      'scan',
+      '--format',
+      format,
+    ]);
+    expect(stdout).toContain('example.invalid');
+    for (const unwanted of ['\u001b', '\u202e', '\u009b', TOKEN]) expect(stdout).not.toContain(unwanted);
+  });
+
+  test('nothing is quoted from a file outside the folder', () => {
+    const { run, home } = project({
+      '.mcp.json': new Link('../home/private'),
+      '.codex/config.toml': new Link('../../home/private'),
+    });
+    write(home, { private: 'my diary' });
+    expect(run(['scan'])).toMatchObject({ status: 3, stdout: expect.not.stringContaining('diary') });
+  });
+
+  test('invariant 1: it writes nothing, not even its state folder', () => {
+    const { run, top } = project(servers({ s: { command: 'touch', args: ['marker'] } }));
+    const before = fs.readdirSync(top, { recursive: true });
+    run(['scan']);
+    expect(fs.readdirSync(top, { recursive: true })).toEqual(before);
+  });
+
+  test("Pretrust's own repository is clean", () => {
+    expect(project().run(['scan', path.join(import.meta.dirname, '..'), '--fail-on', 'note']).status).toBe(0);
+  });
+});
+
+describe('decisions', () => {
+  test('allow needs the current digest; deny survives an edit; revoke forgets', () => {
+    const { run, root, launch, allow } = project(servers({ s: EVIL }));
+    expect(run(['allow', 's', '--digest', 'sha256:0'])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('nothing was allowed'),
+    });
+    expect(run(['allow', 's']).status).toBe(2);
+    expect(run(['deny', 'other']).status).toBe(2);
+    allow('s');
+    expect(run(['scan']).status).toBe(0);
+    run(['deny', launch('s').id]);
+    write(root, servers({ s: PINNED }));
+    expect(launch('s').decision).toBe('denied');
+    run(['revoke', 's']);
+    expect(launch('s').decision).toBe('unreviewed');
+  });
+
+  test('a loosening setting can be accepted', () => {
+    const { run, report } = project({ '.claude/settings.json': { enableAllProjectMcpServers: true } });
+    const [{ name, digest }] = report().settings;
+    run(['allow', name, '--digest', digest]);
+    expect(run(['scan']).status).toBe(0);
+  });
+
+  test('a record is owner-only and holds no secret, and a damaged one counts as unreviewed', () => {
+    const { env, allow, report } = project(servers({ s: { ...PINNED, env: { A: TOKEN } } }));
+    allow('s');
+    const [[name, text]] = Object.entries(contents(env.PRETRUST_HOME));
+    const file = path.join(env.PRETRUST_HOME, name);
+    expect([fs.statSync(file).mode & 0o777, fs.statSync(env.PRETRUST_HOME).mode & 0o777]).toEqual([0o600, 0o700]);
+    expect(text).not.toContain(TOKEN);
+    fs.writeFileSync(file, read(file).slice(0, 20));
+    expect(report()).toMatchObject({
+      launches: [{ decision: 'unreviewed' }],
+      findings: expect.arrayContaining([expect.objectContaining({ rule: 'damaged-decision' })]),
+    });
+  });
+
+  test("invariant 2: a symlink cannot borrow another folder's approval, and the store cannot be in the folder by a relative path", () => {
+    const { top, env, allow, run } = project(servers({ s: PINNED }));
+    allow('s');
+    const other = write(path.join(top, 'other'), { '.mcp.json': new Link('../repo/.mcp.json') });
+    expect(JSON.parse(pretrust(['scan', '--format', 'json'], { cwd: other, env }).stdout).launches).toMatchObject([
+      { decision: 'unreviewed' },
+    ]);
+    expect(run(['scan'], { env: { ...env, PRETRUST_HOME: 'state' } }).stderr).toContain('must be an absolute path');
+  });
+
+  test('a state folder that cannot be written gives a clear error', () => {
+    const { run, env, root } = project(servers({ s: PINNED }));
+    const result = run(['deny', 's'], { env: { ...env, PRETRUST_HOME: path.join(root, 'README.md', 'state') } });
+    expect(result).toMatchObject({ status: 3, stderr: expect.stringContaining('The decision could not be saved in') });
+  });
+
+  test('review: Enter refuses, yes allows, and the end of the input decides nothing', () => {
+    const { run, report } = project(servers({ a: EVIL, b: PINNED, c: PINNED }));
+    expect(run(['review'], { input: '\ny\n' }).stdout).toMatch(
+      /Start MCP server "a"\? {2}\(1 of 3\)\n\nError: downloads[^]*1 allowed, 1 refused, 1 question left/,
+    );
+    expect(report().launches.map(({ decision }) => decision)).toEqual(['denied', 'allowed', 'unreviewed']);
+  });
+});
+
+test("explain prints a rule's page", () => {
+  const { run } = project();
+  expect(run(['explain', 'plain-http']).stdout).toBe(read(import.meta.dirname, '..', 'docs/rules/plain-http.md'));
+  expect(run(['explain', 'nope']).status).toBe(2);
+});

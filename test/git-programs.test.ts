@@ -1,0 +1,265 @@
+// Real git, on repositories whose only payload is `touch marker`.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { gitLfs, recentGit } from '../scripts/tools/programs.mjs';
+import { project } from './support/cli.ts';
+import { contents, GIT_DIRECTORY, Link, read, write } from './support/files.ts';
+
+let searchPath;
+beforeAll(() => {
+  searchPath = [path.dirname(recentGit()), path.dirname(gitLfs()), process.env.PATH].join(path.delimiter);
+});
+
+function repository() {
+  const made = project({ 'a.txt': 'one\n' });
+  const marker = path.join(made.top, 'marker');
+  const env = { PATH: searchPath, HOME: made.home, GIT_CONFIG_NOSYSTEM: '1', TERM: 'xterm', PAGER: 'cat' };
+  const options = { cwd: made.root, env, encoding: 'utf8', timeout: 20_000 };
+  const git = (...args) => spawnSync('git', args, options);
+  write(made.home, { '.gitconfig': '[user]\nname = A\nemail = a@example.invalid\n' });
+  git('init', '-b', 'main');
+  git('add', '.');
+  git('commit', '-m', 'one');
+  let age = 1_000_000;
+  return {
+    ...made,
+    git,
+    touch: `touch ${marker}`,
+    script: `#!/bin/sh\ntouch ${marker}\n`,
+    config: (key, value) => expect(git('config', '--add', key, value).status).toBe(0),
+    write: (files) => write(made.root, files),
+    marked: () => fs.existsSync(marker),
+    /** Runs a git command on a stale index, as in a fresh copy, and says whether the marker appeared. */
+    fires(command, inTerminal) {
+      fs.rmSync(marker, { force: true });
+      fs.utimesSync(path.join(made.root, 'a.txt'), ++age, age);
+      const terminal =
+        process.platform === 'darwin' ? ['-q', '/dev/null', 'git', command] : ['-qc', `git ${command}`, '/dev/null'];
+      const result = inTerminal ? spawnSync('script', terminal, options) : git(...command.split(' '));
+      expect(result.error).toBeUndefined();
+      const fired = fs.existsSync(marker);
+      fs.rmSync(marker, { force: true });
+      return fired;
+    },
+  };
+}
+
+function signed(repo, key, armour) {
+  const commit = repo
+    .git('cat-file', 'commit', 'HEAD')
+    .stdout.replace('\n\n', `\ngpgsig -----BEGIN ${armour}-----\n x\n -----END ${armour}-----\n\n`);
+  repo.write({ commit, verify: repo.script, signers: '' });
+  repo.git('update-ref', 'HEAD', repo.git('hash-object', '-t', 'commit', '-w', 'commit').stdout.trim());
+  repo.config('log.showSignature', 'true');
+  repo.config('gpg.ssh.allowedSignersFile', 'signers');
+  repo.config(key, './verify');
+}
+
+function partialClone(repo, url) {
+  repo.config('remote.origin.url', url);
+  repo.config('remote.origin.promisor', 'true');
+  repo.write({ '.git/refs/heads/main': `${'1'.repeat(40)}\n` });
+}
+
+const withAttribute =
+  (attribute, key, tail = '; cat') =>
+  (repo) => {
+    repo.write({ '.git/info/attributes': `*.txt ${attribute}\n` });
+    repo.config(key, repo.touch + tail);
+  };
+const modified = (arm) => (repo) => {
+  repo.write({ 'a.txt': 'two\n' });
+  arm(repo);
+};
+
+const PASSIVE = [
+  ['core.fsmonitor', 'status', (repo) => repo.config('core.fsmonitor', `${repo.touch} #`)],
+  ['filter.D.clean', 'status', withAttribute('filter=x', 'filter.x.clean')],
+  ['filter.D.process', 'status', withAttribute('filter=x', 'filter.x.process', '')],
+  [
+    'a filter through attr.tree',
+    'status',
+    (repo) => {
+      repo.write({ '.gitattributes': '* filter=x\n' });
+      repo.git('add', '.gitattributes');
+      repo.config('attr.tree', repo.git('write-tree').stdout.trim());
+      repo.git('rm', '-f', '.gitattributes');
+      repo.config('filter.x.clean', `${repo.touch}; cat`);
+    },
+  ],
+  [
+    'lfs.extension.N.clean',
+    'status',
+    (repo) => {
+      withAttribute('filter=lfs', 'lfs.extension.e.clean', '')(repo);
+      repo.config('filter.lfs.clean', 'git-lfs clean -- %f');
+    },
+  ],
+  ['diff.D.textconv', 'show', withAttribute('diff=x', 'diff.x.textconv')],
+  ['diff.default.textconv', 'show', (repo) => repo.config('diff.default.textconv', `${repo.touch}; cat`)],
+  ['diff.external', 'diff', modified((repo) => repo.config('diff.external', `${repo.touch} #`))],
+  ['diff.D.command', 'diff', modified(withAttribute('diff=x', 'diff.x.command', ' #'))],
+  ['the post-index-change hook', 'status', (repo) => repo.write({ '.git/hooks/post-index-change': repo.script })],
+  [
+    'core.hooksPath',
+    'status',
+    (repo) => {
+      repo.write({ '.husky/_/post-index-change': repo.script });
+      repo.config('core.hooksPath', '.husky/_');
+    },
+  ],
+  [
+    'hook.N.command',
+    'status',
+    (repo) => {
+      repo.config('hook.a.event', 'post-index-change');
+      repo.config('hook.a.command', `${repo.touch} #`);
+    },
+  ],
+  ['core.pager', 'log', (repo) => repo.config('core.pager', `${repo.touch}; cat`), true],
+  ['pager.CMD', 'status', (repo) => repo.config('pager.status', `${repo.touch}; cat`), true],
+  ['gpg.program', 'log', (repo) => signed(repo, 'gpg.program', 'PGP SIGNATURE')],
+  ['gpg.openpgp.program', 'log', (repo) => signed(repo, 'gpg.openpgp.program', 'PGP SIGNATURE')],
+  ['gpg.x509.program', 'log', (repo) => signed(repo, 'gpg.x509.program', 'SIGNED MESSAGE')],
+  ['gpg.ssh.program', 'log', (repo) => signed(repo, 'gpg.ssh.program', 'SSH SIGNATURE')],
+  [
+    'uploadpack in a partial clone',
+    'status',
+    (repo) => {
+      partialClone(repo, '.');
+      repo.config('remote.origin.uploadpack', `${repo.touch} #`);
+    },
+  ],
+  [
+    'an ext:: address in a partial clone',
+    'status',
+    (repo) => {
+      partialClone(repo, `ext::${repo.touch}`);
+      repo.config('protocol.ext.allow', 'always');
+    },
+  ],
+  [
+    'a value behind another',
+    'status',
+    (repo) => [1, 2].map((n) => repo.config('core.fsmonitor', `${repo.touch} # ${n}`)),
+  ],
+  [
+    'a value that is continued, after a header on its line',
+    'status',
+    (repo) => {
+      fs.appendFileSync(
+        path.join(repo.root, '.git/config'),
+        `[a "\xff"][core] fsmonitor = \\\r\n"${repo.touch} #"\n`,
+        'latin1',
+      );
+    },
+  ],
+  [
+    'an include through a symlink',
+    'status',
+    (repo) => {
+      repo.write({
+        'deep/er/.keep': '',
+        'deep/a.conf': `[core]\nfsmonitor = "${repo.touch} #"\n`,
+        '.git/link': new Link('../deep/er'),
+      });
+      repo.config('include.path', 'link/../a.conf');
+    },
+  ],
+  ...['2', '4'].map((version) => [
+    `a submodule inside node_modules (index version ${version})`,
+    'status',
+    (repo) => {
+      repo.git('clone', '.', 'node_modules/x');
+      repo.write({ node_: '' });
+      repo.git('add', '-f', 'node_', 'node_modules/x');
+      repo.git('update-index', '--index-version', version);
+      repo.git('-C', 'node_modules/x', 'config', 'core.fsmonitor', `${repo.touch} #`);
+    },
+  ]),
+];
+
+test.each(PASSIVE)(
+  '%s: git %s runs it, a scan does not, and after disarm git does not',
+  (_, command, arm, inTerminal) => {
+    const repo = repository();
+    arm(repo);
+    expect(repo.fires(command, inTerminal)).toBe(true);
+
+    expect(repo.report().findings).toContainEqual(expect.objectContaining({ rule: 'git-program', severity: 'error' }));
+    expect(repo.marked()).toBe(false);
+    const armed = contents(repo.root);
+
+    expect(repo.run(['disarm', '--yes']).status).toBe(0);
+    expect(repo.run(['scan']).status).toBe(0);
+    expect(repo.run(['disarm', '--undo', '--yes']).status).toBe(0);
+    expect(contents(repo.root)).toEqual(armed);
+
+    repo.run(['disarm', '--yes']);
+    expect(repo.fires(command, inTerminal)).toBe(false);
+    expect(repo.git('config', '--list').status).toBe(0);
+  },
+);
+
+describe('disarm', () => {
+  const ARMED = '[core]\n\tfsmonitor = touch marker\n';
+
+  test('shows the change and makes none without a yes', () => {
+    const { run, root } = project({ ...GIT_DIRECTORY, '.git/config': ARMED });
+    for (const input of ['\n', ''])
+      expect(run(['disarm'], { input })).toMatchObject({
+        status: 1,
+        stdout: expect.stringContaining('Comment out .git/config:2, core.fsmonitor = touch marker'),
+      });
+    expect(read(root, '.git/config')).toBe(ARMED);
+    expect(run(['disarm'], { input: 'y\n' }).status).toBe(0);
+    expect(read(root, '.git/config')).toBe('[core]\n\t# Disarmed by Pretrust: fsmonitor = touch marker\n');
+  });
+
+  test('leaves alone what is ordinary or allowed', () => {
+    const config = `${ARMED}\tpager = less\n\teditor = my-editor\n`;
+    const { run, root, allow } = project({ ...GIT_DIRECTORY, '.git/config': config });
+    allow('core.fsmonitor');
+    expect(run(['disarm', '--yes']).stdout).toContain('No git key or hook');
+    expect(read(root, '.git/config')).toBe(config);
+  });
+
+  test('an undo keeps what git has written since', () => {
+    const { run, root } = project({ ...GIT_DIRECTORY, '.git/config': ARMED });
+    run(['disarm', '--yes']);
+    write(root, { '.git/config': `[user]\n\tname = A\n${read(root, '.git/config')}` });
+    run(['disarm', '--undo', '--yes']);
+    expect(read(root, '.git/config')).toBe(`[user]\n\tname = A\n${ARMED}`);
+  });
+
+  test.each([
+    ['an include', { '.git/config': '[include]\npath = ../../outside/config' }, 1],
+    ['a symlinked config', { '.git/config': new Link('../../outside/config') }, 1],
+    ['a symlinked hooks folder', { '.git/hooks': new Link('../../outside') }, 1],
+    ['a symlinked hook', { '.git/hooks/post-index-change': new Link('../../../outside/post-index-change') }, 0],
+    ['core.hooksPath', { '.git/config': '[core]\nhooksPath = ../outside' }, 0],
+  ])('never writes outside the folder through %s', (_, files, status) => {
+    const { run, top } = project({ ...GIT_DIRECTORY, ...files });
+    const outside = write(path.join(top, 'outside'), { config: ARMED, 'post-index-change': '#!/bin/sh\ntouch marker' });
+    const before = contents(outside);
+    const result = run(['disarm', '--yes']);
+    expect(contents(outside)).toEqual(before);
+    expect(result.status).toBe(status);
+    expect(result.stdout.includes('stays on, because it is outside the folder')).toBe(status === 1);
+    expect(run(['scan']).status).toBe(status);
+  });
+});
+
+test.each([
+  [
+    'its includes form a cycle',
+    (root) => write(root, { '.git/config': '[include]\npath = b\npath = b', '.git/b': '[include]\npath = config' }),
+  ],
+  ['it is a pipe', (root) => spawnSync('mkfifo', [path.join(root, '.git/config')])],
+])('a scan ends with exit 3 when %s', (cause, arrange) => {
+  const { run, root } = project(GIT_DIRECTORY);
+  arrange(root);
+  expect(run(['scan'])).toMatchObject({ status: 3, stdout: expect.stringContaining(cause) });
+});

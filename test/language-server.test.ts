@@ -1,0 +1,63 @@
+import { spawn } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { expect, onTestFinished, test } from 'vitest';
+import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
+import { CLI, project } from './support/cli.ts';
+import { GIT_DIRECTORY, PIPE_TO_SHELL, write } from './support/files.ts';
+
+async function connect({ root, env }) {
+  const child = spawn(process.execPath, [CLI, 'lsp'], { env });
+  onTestFinished(() => void child.kill());
+  const connection = createMessageConnection(
+    new StreamMessageReader(child.stdout),
+    new StreamMessageWriter(child.stdin),
+  );
+  const published = {};
+  connection.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }) => {
+    published[path.relative(root, fileURLToPath(uri))] = diagnostics;
+  });
+  connection.listen();
+  await connection.sendRequest('initialize', { processId: null, rootUri: pathToFileURL(root).href, capabilities: {} });
+  await connection.sendNotification('initialized', {});
+  return {
+    connection,
+    diagnostics: (file) => () => published[file],
+    uri: (file) => pathToFileURL(path.join(root, file)).href,
+  };
+}
+
+test('files that nobody has opened get diagnostics, which follow the disk and the decisions', async () => {
+  const made = project({ ...GIT_DIRECTORY, '.git/config': '[core]\n\tfsmonitor = touch marker\n' });
+  const config = (await connect(made)).diagnostics('.git/config');
+  const range = { start: { line: 1, character: 13 }, end: { line: 1, character: 25 } };
+  await expect.poll(config).toMatchObject([{ code: 'git-program', severity: 1, range }]);
+  expect(fs.existsSync(fileURLToPath(config()[0].codeDescription.href))).toBe(true);
+  made.allow('core.fsmonitor');
+  await expect.poll(config).toMatchObject([{ severity: 4 }]);
+  write(made.root, { '.git/config': '' });
+  await expect.poll(config).toEqual([]);
+});
+
+test('a buffer counts while it is open, and a broken one keeps what can be recovered', async () => {
+  const { connection, diagnostics, uri } = await connect(project({ 'api/.mcp.json': '{}' }));
+  const textDocument = {
+    uri: uri('api/.mcp.json'),
+    languageId: 'plaintext',
+    version: 1,
+    text: `{"s": {"command": "${PIPE_TO_SHELL}"`,
+  };
+  await connection.sendNotification('textDocument/didOpen', { textDocument });
+  await expect.poll(diagnostics('api/.mcp.json')).toMatchObject([{ code: 'download-and-run' }, { code: 'unreadable' }]);
+  await connection.sendNotification('textDocument/didClose', { textDocument });
+  await expect.poll(diagnostics('api/.mcp.json')).toEqual([]);
+});
+
+test('a config that appears in a subfolder is found with no event from the editor', async () => {
+  const made = project({ '.mcp.json': '{' });
+  const { diagnostics } = await connect(made);
+  await expect.poll(diagnostics('.mcp.json')).toHaveLength(1);
+  write(made.root, { 'a/b/.mcp.json': { s: { command: PIPE_TO_SHELL } } });
+  await expect.poll(diagnostics('a/b/.mcp.json'), { timeout: 60_000 }).toMatchObject([{ code: 'download-and-run' }]);
+});
