@@ -1,0 +1,36 @@
+import { brief, capitalized, clip, commandLine, count, type Question, unique } from '@pretrust/core';
+import * as vscode from 'vscode';
+import { withoutIcons } from '../notify.ts';
+
+const ICONS = { error: '$(error) ', warning: '$(warning) ', note: '' };
+
+function itemOf(question: Question): vscode.QuickPickItem & { question: Question } {
+  const { launches, findings } = question;
+  const [worst] = findings;
+  const files = unique(launches.map(({ file }) => brief(file))).join(', ');
+  const concern = worst && worst.severity !== 'note' ? `${capitalized(worst.summary)} · ` : '';
+  const forms = unique(launches.flatMap(({ resolutions }) => resolutions.map(commandLine)));
+  const others = forms.length > 1 ? `[and ${count(forms.length - 1, 'other form')}] ` : '';
+  const line = forms[0] ?? '';
+  return {
+    question,
+    label: (worst ? ICONS[worst.severity] : '') + withoutIcons(brief(launches[0].name)),
+    description: withoutIcons(concern + files),
+    // A row is one line and the editor cuts its end, so the count of what is missing must come early.
+    detail: withoutIcons(others + (line.length > 90 ? `[${line.length} characters] ${clip(line, 400)}` : line)),
+    picked: launches.every(({ decision }) => decision === 'allowed'),
+  };
+}
+
+/** One list with a select-all. Gives the ticked ones, or undefined when it was dismissed. */
+export async function pickAllowed(questions: readonly Question[]): Promise<Question[] | undefined> {
+  const picked = await vscode.window.showQuickPick(questions.map(itemOf), {
+    title: `Review ${count(questions.length, 'MCP server')}`,
+    placeHolder: "Tick the servers to allow. The rest don't start.",
+    canPickMany: true,
+    ignoreFocusOut: true,
+    matchOnDescription: true,
+    matchOnDetail: true,
+  });
+  return picked?.map(({ question }) => question);
+}

@@ -1,0 +1,199 @@
+// Decides what to bring up and how loudly: a modal when a folder opens, a notification while it is in use.
+import {
+  count,
+  headline,
+  isAtLeast,
+  isUndecided,
+  type LaunchReport,
+  type Question,
+  type Severity,
+} from '@pretrust/core';
+import { isInstalled, type Store } from '@pretrust/system';
+import * as vscode from 'vscode';
+import { coalesced } from '../coalesced.ts';
+import type { Gate, GateState } from '../gate/gate.ts';
+import { userValue } from '../gate/user-settings.ts';
+import { notify, reporting } from '../notify.ts';
+import type { Survey } from '../survey.ts';
+import type { Details } from './details.ts';
+import { Dialogue } from './dialogue.ts';
+import type { Notices } from './notices.ts';
+
+const isServer = ({ kind }: LaunchReport): boolean => kind === 'mcp-server';
+const reaches = ({ findings }: Question, level: Severity): boolean =>
+  findings.some(({ severity }) => isAtLeast(severity, level));
+
+export class Reviewer {
+  private readonly dialogue: Dialogue;
+  /** What has been brought up, so that each rebuild of a script is not announced again. */
+  private readonly raised = new Set<string>();
+  /** The places that were there when their folder opened. */
+  private readonly atOpening = new Set<string>();
+  private readonly opened = new Set<string>();
+  private dismissed = false;
+  /** One conversation at a time. */
+  private turn: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly store: Store,
+    private readonly gate: Gate,
+    private readonly survey: Survey,
+    private readonly details: Details,
+    private readonly notices: Notices,
+  ) {
+    this.dialogue = new Dialogue(store, gate, survey, details);
+  }
+
+  surveyed(firstWalk: boolean): void {
+    for (const { root, launches } of this.survey.reports) {
+      for (const { place, directory } of launches)
+        if (!this.opened.has(root) || (firstWalk && directory !== '.')) this.atOpening.add(place);
+      this.opened.add(root);
+    }
+    void this.raiseNews();
+  }
+
+  readonly raiseNews = coalesced(() => this.inTurn(() => this.bringUp()));
+
+  /** Asks again about all that is not allowed. When everything is, shows the list, so that one can be refused. */
+  async review(): Promise<void> {
+    if (this.details.resume()) return;
+    await this.inTurn(async () => {
+      const state = await this.freshState();
+      const open = this.survey.questions(({ decision }) => decision !== 'allowed');
+      const git = open.filter((question) => question.launches[0].kind === 'git' && reaches(question, 'error'));
+      const servers = open.filter(({ launches }) => isServer(launches[0]));
+      if (!(await this.dialogue.aboutGit(git)) || !(await this.notices.explain(state.gap, true))) return;
+      if (servers.length > 0) await this.dialogue.aboutServers(servers);
+      else if (git.length === 0 && !state.gap) await this.list(isServer);
+    });
+  }
+
+  reviewAll(wanted: (launch: LaunchReport) => boolean = () => true): Promise<void> {
+    this.details.resume();
+    return this.inTurn(async () => {
+      await this.freshState();
+      await this.list((launch) => isServer(launch) && wanted(launch));
+    });
+  }
+
+  private async freshState(): Promise<GateState> {
+    await this.gate.start();
+    this.survey.refresh();
+    return this.gate.settled();
+  }
+
+  private async list(wanted: (launch: LaunchReport) => boolean): Promise<void> {
+    const questions = this.survey.questions(wanted);
+    if (questions.length > 0) await this.dialogue.inOneList(questions);
+    else notify('info', 'There are no MCP servers to review here.');
+  }
+
+  private inTurn(conversation: () => Promise<void>): Promise<void> {
+    this.turn = this.turn.then(() => reporting(conversation));
+    return this.turn;
+  }
+
+  /** The undecided questions that have not been brought up in their present state. Marks them as brought up. */
+  private takeNews(): Question[] {
+    const keysOf = (question: Question): string[] =>
+      question.launches.map(({ place }) =>
+        JSON.stringify([place, this.store.decisions.find(place)?.decidedAt, reaches(question, 'error')]),
+      );
+    const news = this.survey
+      .questions(isUndecided)
+      .filter((question) => keysOf(question).some((key) => !this.raised.has(key)));
+    for (const key of news.flatMap(keysOf)) this.raised.add(key);
+    return news;
+  }
+
+  private async bringUp(): Promise<void> {
+    await this.gate.refresh();
+    const state = await this.gate.settled();
+    const news = this.takeNews();
+    const opening = new Set(news.filter(({ launches }) => launches.some(({ place }) => this.atOpening.has(place))));
+    this.atOpening.clear();
+    const wanted = news.filter((question) => !(this.dismissed && opening.has(question)));
+    const git = wanted.filter((question) => question.launches[0].kind === 'git' && reaches(question, 'error'));
+    const servers = wanted.filter(({ launches }) => isServer(launches[0]));
+    const urgent = servers.filter((question) =>
+      opening.has(question) ? this.deservesModal(question, state) : reaches(question, 'error'),
+    );
+    const rest = servers.filter((question) => !urgent.includes(question));
+
+    this.announce(
+      rest.filter((question) => !opening.has(question)),
+      state,
+    );
+    const counted = rest.filter((question) => opening.has(question));
+    const finished =
+      (await this.dialogue.aboutGit(git)) &&
+      (await this.notices.explain(state.gap)) &&
+      (await this.dialogue.aboutServers(urgent, counted));
+    this.dismissed ||= !finished;
+    if (finished) this.countOthers(counted);
+    if (urgent.length > 0) this.notices.afterServers();
+  }
+
+  private deservesModal(question: Question, { pass }: GateState): boolean {
+    const discovery = vscode.workspace
+      .getConfiguration()
+      .get<boolean | Record<string, boolean>>('chat.mcp.discovery.enabled');
+    const discovers = discovery === true || (typeof discovery === 'object' && discovery?.['cursor-workspace'] === true);
+    const wouldStart = ({ place, directory, clients }: LaunchReport): boolean =>
+      pass.servers.some((server) => server.place === place && (discovers || !server.needsDiscovery)) ||
+      (directory === '.' && clients.some(isInstalled));
+    return (
+      userValue('pretrust.askAboutEveryServer') === true ||
+      reaches(question, 'warning') ||
+      question.launches.some(wouldStart)
+    );
+  }
+
+  /** A pull or a rebuild must not take the keyboard. */
+  private announce(questions: readonly Question[], { pass, held, gap }: GateState): void {
+    const [first] = questions;
+    if (!first) return;
+    const places = new Set(questions.flatMap(({ launches }) => launches.map(({ place }) => place)));
+    const here = pass.servers.filter(({ place }) => places.has(place));
+    const allHere = questions.every(({ launches }) =>
+      launches.some(({ place }) => here.some((server) => server.place === place)),
+    );
+    const blocked = !gap && allHere && here.every((server) => held.has(server));
+    const [launch] = first.launches;
+    const what =
+      questions.length > 1
+        ? `${questions.length} MCP servers are new or have changed`
+        : `${headline(launch)} ${launch.decision === 'changed' ? 'has changed' : 'is new'}`;
+    const review = (): Promise<void> =>
+      this.inTurn(async () => {
+        await this.dialogue.aboutServers(
+          this.survey.questions((found) => places.has(found.place) && isUndecided(found)),
+        );
+        this.notices.afterServers();
+      });
+    notify(
+      'warning',
+      `${what}${blocked ? `, and VS Code will not start ${questions.length > 1 ? 'them' : 'it'} without your approval` : ''}.`,
+      { Review: review },
+    );
+  }
+
+  private countOthers(questions: readonly Question[]): void {
+    const undecided = new Set(
+      this.survey
+        .launches()
+        .filter(isUndecided)
+        .map(({ place }) => place),
+    );
+    const left = questions.filter(({ launches }) => launches.some(({ place }) => undecided.has(place))).length;
+    if (left === 0) return;
+    notify(
+      'info',
+      `This folder declares ${count(left, 'MCP server')} in subfolders or for clients that you have not installed.`,
+      {
+        'Review All': () => this.reviewAll(isUndecided),
+      },
+    );
+  }
+}

@@ -1,0 +1,16 @@
+// VS Code runs this under plain Node some time after the extension is uninstalled.
+import path from 'node:path';
+import { diskHost, removeAllBlocks, Store, stateFolder } from '@pretrust/system';
+
+async function uninstall(): Promise<void> {
+  const host = diskHost();
+  const store = new Store(stateFolder(host));
+  const real = (folder: string): string => host.realPath(folder) ?? folder;
+  // Another editor on this machine may still have the extension.
+  const editors = store.editors
+    .all()
+    .filter(({ extensionsFolder }) => real(extensionsFolder) === real(path.dirname(__dirname)));
+  for (const { settingsFile } of editors) await removeAllBlocks(store, settingsFile);
+}
+
+void uninstall();

@@ -1,0 +1,35 @@
+// Walks through the demo folder as a new user would. The pictures land in dist/screenshots, and the README's are copies.
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { writeDemoFolder } from '../../scripts/demo-folder.mjs';
+import { startEditor } from './support/editor.ts';
+
+const picture = (name) => path.join(import.meta.dirname, '..', '..', 'dist', 'screenshots', `${name}.png`);
+
+test('the demo folder shows a git modal, a server modal and a diagnostic', async () => {
+  const editor = await startEditor({ settings: { 'editor.minimap.enabled': false } });
+  const folder = path.join(editor.profile.env.HOME, 'demo');
+  writeDemoFolder(folder);
+  const window = await editor.open(folder);
+  await window.modal('makes git run');
+  await window.screenshot(picture('git'));
+  await window.answer('makes git run', 'Stay Restricted');
+
+  expect(await window.modal('"docs"?')).toContain('API_TOKEN');
+  await window.screenshot(picture('modal'));
+  await window.answer('"docs"?', 'Review All');
+  await window.picker.getByText('tools/notes.js').waitFor();
+  await window.screenshot(picture('review-all'));
+  await window.page.keyboard.press('Enter');
+  await window.notification('You refused 2 MCP servers');
+  await window.screenshot(picture('notifications'));
+
+  await window.probe('awaitCommand', 'notifications.clearAll');
+  await window.probe('open', path.join(folder, '.vscode/mcp.json'));
+  await window.command('workbench.actions.view.problems');
+  await window.page.locator('.markers-panel').getByText('downloads a script').waitFor();
+  await window.probe('select', 'example.invalid');
+  await window.command('editor.action.showHover');
+  await window.page.locator('.monaco-hover').getByText('downloads a script').waitFor();
+  await window.screenshot(picture('diagnostic'));
+});

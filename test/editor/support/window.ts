@@ -1,0 +1,106 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect } from 'vitest';
+import { read } from '../../support/files.ts';
+
+const plain = (text) => text.replaceAll('\u00a0', ' ');
+
+/** One editor window, driven as a person would drive it, with the probe for what only the API can tell. */
+export class Window {
+  requests = 0;
+
+  constructor(page, mailbox, close) {
+    Object.assign(this, { page, mailbox, close });
+    page.setDefaultTimeout(60_000);
+    this.dialog = page.locator('.monaco-dialog-box');
+    this.picker = page.locator('.quick-input-widget');
+  }
+
+  async probe(...call) {
+    await expect.poll(() => fs.existsSync(path.join(this.mailbox, 'owner'))).toBe(true);
+    const file = path.join(this.mailbox, `${this.requests++}.request`);
+    fs.writeFileSync(`${file}.part`, JSON.stringify(call));
+    fs.renameSync(`${file}.part`, file);
+    await expect.poll(() => read(`${file}.answer`), { interval: 30 }).not.toBe('');
+    const { result, error } = JSON.parse(read(`${file}.answer`));
+    if (error) throw new Error(error);
+    return result;
+  }
+
+  command = (...args) => this.probe('command', ...args);
+
+  /** Waits for a modal with this text, and gives all of its text. */
+  async modal(text) {
+    const dialog = this.dialog.filter({ hasText: text });
+    await dialog.waitFor();
+    return plain(await dialog.innerText());
+  }
+
+  async answer(text, button) {
+    await this.modal(text);
+    await this.dialog.getByRole('button', { name: button, exact: true }).click();
+  }
+
+  async press(text, key) {
+    await this.modal(text);
+    await this.page.keyboard.press(key);
+  }
+
+  status = async () =>
+    plain((await this.page.locator('.statusbar-item', { hasText: 'Pretrust:' }).allInnerTexts()).join()).trim();
+
+  /** Toasts time out and only three show at once, so notifications are read in the notification centre. */
+  async notification(text) {
+    await this.probe('awaitCommand', 'notifications.showList');
+    const item = this.page.locator('.notifications-center .notification-list-item', { hasText: text }).first();
+    await expect
+      .poll(async () => {
+        await this.probe('awaitCommand', 'notifications.showList');
+        return item.count();
+      })
+      .toBe(1);
+    return item;
+  }
+
+  async notifications() {
+    await this.probe('awaitCommand', 'notifications.showList');
+    return plain((await this.page.locator('.notifications-center .notification-list-item').allInnerTexts()).join('\n'));
+  }
+
+  async choose(text, button) {
+    await (await this.notification(text)).getByRole('button', { name: button, exact: true }).click();
+  }
+
+  /** Sends a real chat message and waits for its answer, which comes after autostart. */
+  async chat() {
+    const before = await this.probe('answered');
+    await expect.poll(() => this.probe('models')).toBe(1);
+    await this.command('workbench.action.chat.open', {
+      query: '@probe hi',
+      mode: 'agent',
+      modelSelector: { vendor: 'probe' },
+    });
+    await expect.poll(() => this.probe('answered')).toBe(before + 1);
+  }
+
+  /** Every way to start servers. A start that is coming has been logged by the time this returns. */
+  async startEverything() {
+    await this.chat();
+    await this.probe('awaitCommand', 'workbench.mcp.startServer', '*');
+    await sleep(2000);
+  }
+
+  /** Applies a quick fix at some text in the active editor. */
+  async quickFix(text, title) {
+    await this.probe('awaitCommand', 'notifications.hideList');
+    await this.probe('select', text);
+    await this.command('editor.action.quickFix');
+    await this.page.locator('.action-widget .monaco-list-row.focused', { hasText: title }).waitFor();
+    await this.page.keyboard.press('Enter');
+  }
+
+  async screenshot(file, options = {}) {
+    if (!this.page.isClosed()) await this.page.screenshot({ path: file, ...options });
+  }
+}
