@@ -23,7 +23,7 @@ test.each(['never', 'always'])(
     await window.page.keyboard.press('Enter');
     const text = await window.modal('Start MCP server "docs"?');
     expect(text).toContain(`/node ${folder}/server.mjs docs`);
-    expect(text).toMatch(/Blocked +in VS Code until you allow it/);
+    expect(text).toMatch(/Blocked: in VS Code until you allow it/);
     await window.page.keyboard.press('Enter');
     expect(await window.modal('Start MCP server "deep"?')).toMatch(
       /downloads a script from example.invalid[^]*Not enforced/,

@@ -32,7 +32,7 @@ test('a folder that voids the deny list is called not enforced, never blocked, a
   await expect.poll(editor.alive).toEqual([]);
 
   await window.answer('is not enforced', 'Remove the Setting');
-  expect(await window.modal('"docs"?')).toMatch(/Blocked +in VS Code/);
+  expect(await window.modal('"docs"?')).toMatch(/Blocked: in VS Code/);
   await window.page.keyboard.press('Enter');
   expect(read(folder, '.vscode/settings.json')).toBe('{\n  // Kept.\n  "editor.tabSize": 2\n}\n');
   const before = editor.started();
@@ -60,11 +60,7 @@ test("the user's settings keep their comments and entries; Remove All Blocks and
   await window.command('pretrust.review');
   await window.press('"docs"?', 'Enter');
   expect(editor.denied()).toEqual(both);
-  await window.close();
-  await editor.stop();
-  await editor.manage('--uninstall-extension', 'pretrust.pretrust');
-  await editor.start();
-  await editor.open(editor.folder({}, 'other'));
+  await editor.uninstall(window);
   await expect.poll(editor.settingsText).toBe(OWN_SETTINGS);
 });
 

@@ -1,9 +1,12 @@
 import { messageOf, visible } from '@pretrust/core';
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
+import { auditCommand } from './commands/audit.ts';
 import { allowCommand, denyCommand, revokeCommand } from './commands/decide.ts';
 import { disarmCommand } from './commands/disarm.ts';
+import { enforceCommand, resetCommand } from './commands/enforce.ts';
 import { explainCommand } from './commands/explain.ts';
+import { guardCommand } from './commands/guard.ts';
 import { reviewCommand } from './commands/review.ts';
 import { FORMATS, scanCommand, THRESHOLDS } from './commands/scan.ts';
 import { EXIT, Failure } from './exit.ts';
@@ -21,6 +24,7 @@ function program(): Command {
   const root = new Command('pretrust')
     .description('See what a folder would run on your machine before you trust it.')
     .version(version)
+    .enablePositionalOptions()
     .exitOverride()
     .addHelpText(
       'after',
@@ -37,13 +41,14 @@ function program(): Command {
     .command('review')
     .description('decide on each server in the terminal; Enter refuses')
     .argument('[dir]', 'the folder (default: the current one)')
-    .option('--all', 'ask about every launch, decided or not')
+    .option('--all', 'also ask about hooks, helpers, tasks and what you refused')
     .action(exiting(reviewCommand));
   root
     .command('allow')
     .description('allow a launch or setting in the current folder')
     .argument('<name>', 'its name or id')
     .requiredOption('--digest <digest>', 'the digest that you reviewed, from "scan --format json"')
+    .option('--while-editing', 'bind only the definition, not the files that it runs')
     .action(exiting(allowCommand));
   root
     .command('deny')
@@ -55,6 +60,48 @@ function program(): Command {
     .description('forget a decision in the current folder')
     .argument('<name>', 'its name or id')
     .action(exiting(revokeCommand));
+  root
+    .command('guard')
+    .description('run an agent only if everything that it would start from here is allowed')
+    .usage('-- <command> [args...]')
+    .argument('<command>')
+    .argument('[args...]')
+    .passThroughOptions()
+    .action(exiting(guardCommand));
+  root
+    .command('enforce')
+    .description('make your refusals hold in Claude Code, Gemini CLI, Qwen Code and Copilot CLI')
+    .argument('[dir]', 'the folder (default: the current one)')
+    .addOption(
+      new Option('--client <ids...>', 'ask about these, not about those that are installed').choices([
+        'claude',
+        'gemini',
+        'qwen',
+        'copilot',
+      ]),
+    )
+    .option('-y, --yes', "agree to edits of the clients' user settings")
+    .option('--untrust-codex', 'make Codex ignore this whole project')
+    .action(exiting(enforceCommand));
+  root
+    .command('audit')
+    .description('list your own servers and hooks, and the folders that your clients already trust')
+    .addOption(new Option('--format <format>', 'how to print the report').choices(['text', 'json']).default('text'))
+    .option('--revoke <dir>', "withdraw the clients' trust in a folder")
+    .addOption(
+      new Option('--client <ids...>', 'with --revoke: only these').choices([
+        'claude',
+        'gemini',
+        'qwen',
+        'copilot',
+        'codex',
+      ]),
+    )
+    .action(exiting(auditCommand));
+  root
+    .command('reset')
+    .description("undo Pretrust's edits to the settings of editors and clients")
+    .action(exiting(resetCommand));
   root
     .command('disarm')
     .description('switch off the git keys and hooks that are rated a warning or an error')

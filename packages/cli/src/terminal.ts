@@ -18,10 +18,10 @@ export function print(...lines: readonly string[]): void {
   process.stdout.write(`${lines.join('\n')}\n`);
 }
 
-/** Asks questions on the terminal. An answer is undefined once the input has ended. */
-export async function prompting<T>(
-  dialogue: (ask: (prompt: string) => Promise<string | undefined>) => Promise<T>,
-): Promise<T> {
+/** Asks on the terminal. The answer is undefined once the input has ended. */
+export type Ask = (prompt: string) => Promise<string | undefined>;
+
+export async function prompting<T>(dialogue: (ask: Ask) => Promise<T>): Promise<T> {
   const input = createInterface({ input: process.stdin, terminal: false });
   const lines = input[Symbol.asyncIterator]();
   try {

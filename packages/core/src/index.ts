@@ -1,4 +1,5 @@
 export { CLIENTS } from './clients/index.ts';
+export type { Client, TrustStore } from './clients/shared/client.ts';
 export { findExecutable } from './command/lookup.ts';
 export { Folder } from './folder.ts';
 export {
@@ -16,6 +17,7 @@ export { type DenyEntry, entryKey, keysThatStop } from './gate/entries.ts';
 export {
   DENY_LIST,
   entriesIn,
+  entriesInFile,
   ownServers,
   UnusableFile,
   withBlocks,
@@ -27,6 +29,8 @@ export type { Entry, EntryType, Host, Stat } from './host.ts';
 export { LIMITS, mebibytes } from './limits.ts';
 export { overlay } from './overlay.ts';
 export * from './report.ts';
+export { definitionDiff } from './review/changes.ts';
+export { allowedElsewhere } from './review/elsewhere.ts';
 export {
   aligned,
   commandLine,
@@ -44,5 +48,19 @@ export { projectsOf } from './scan/config-files.ts';
 export { type Oddity, scan } from './scan/scan.ts';
 export { INVENTORY_NOTIFICATION, type Inventory, rootOnly, walk } from './scan/walk.ts';
 export { brief, capitalized, clip, count, listOf, quoted, shellWord, visible, visibleJson } from './text/visible.ts';
-export { DecisionRecord, type Decisions, readable, recordOf } from './trust/decisions.ts';
+export { type Answer, DecisionRecord, type Decisions, readable, recordOf } from './trust/decisions.ts';
+export { clientsFor, guard, type Verdict } from './user/guard.ts';
+export {
+  type DenyList,
+  itemKey,
+  itemOf,
+  listIn,
+  MirrorRecord,
+  mirrorEntry,
+  mirroredItems,
+  mirrorSightings,
+  withItems,
+} from './user/mirror.ts';
+export { homeFolder, scanUserScope, userConfigs, userScope } from './user/scope.ts';
+export { TrustEdit, trustIn, trustStoreOf, withoutTrust, withTrustRestored } from './user/trust-stores.ts';
 export { fold, groupBy, memoize, messageOf, sha256, unique, uniqueBy } from './util.ts';

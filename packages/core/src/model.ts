@@ -109,6 +109,7 @@ export type Concern =
   | 'approve-everything'
   | 'pre-approved-tools'
   | 'broad-access'
+  | 'privileged-container'
   | 'redirect'
   | 'loader';
 

@@ -87,6 +87,10 @@ export interface LaunchReport extends SubjectReport {
   readonly resolutions: readonly Resolved[];
   /** What can change without changing the digest. */
   readonly notCovered: readonly string[];
+  /** For a changed launch: the files that differ, and the approved definition if that does. */
+  readonly changes?: { readonly files: readonly string[]; readonly before?: string | undefined } | undefined;
+  /** It is allowed whatever its files hold. */
+  readonly whileEditing?: boolean | undefined;
 }
 
 export interface SettingReport extends SubjectReport {

@@ -160,6 +160,12 @@ const PLACES = {
     ['mcp-server', '.kilocode/mcp.json', MAP],
   ],
   Cline: [['hook', '.clinerules/hooks/TaskStart', `#!/usr/bin/env node\n${CODE}`]],
+  Devin: [
+    ['mcp-server', '.devin/mcp_config.local.json', MAP],
+    ['hook', '.devin/hooks.v1.json', NESTED.hooks],
+  ],
+  Antigravity: [['mcp-server', '.agents/mcp_config.json', MAP]],
+  Augment: [['hook', '.augment/settings.json', NESTED]],
   Warp: [['mcp-server', '.warp/.mcp.json', MAP]],
   Amp: [['mcp-server', '.amp/settings.json', { 'amp.mcpServers': { s: SERVER } }]],
   Junie: [['mcp-server', '.junie/mcp/mcp.json', MAP]],

@@ -47,6 +47,7 @@ describe('invariant 6: approval binds to content', () => {
     ["a project's entry point", pyproject('1'), { 'src/docs/main.py': '1' }],
     ["a project's dependencies", pyproject('1'), pyproject('1', 'dependencies = ["x"]')],
     ['a sourced script', { ...server('sh', 't/s.sh'), 't/s.sh': '. "${0%/*}/a.sh"', 't/a.sh': '' }, { 't/a.sh': '1' }],
+    ["a Go program's main package", { ...server('go', 'run', './cmd'), 'cmd/main.go': '' }, { 'cmd/main.go': '1' }],
     ['a pre script', npm(), npm({ scripts: { mcp: 'node s.js', premcp: 'true' } })],
     ["a package script's file", npm(), { 's.js': '1' }],
     ['an .npmrc', PINNED, { '.npmrc': 'registry=https://example.invalid' }],

@@ -28,7 +28,18 @@ describe('the entry for a server', () => {
   ])('is exact for %j', (server, expected) => expect(entryOf(server)).toEqual(expected));
 
   test.each([
-    ...['${input:x}', '${command:x}', '${env:PORT}', '${file}', '*', TOKEN, 80].map((arg) => ({
+    ...[
+      '${input:x}',
+      '${command:x}',
+      '${env:PORT}',
+      '${file}',
+      '*',
+      TOKEN,
+      80,
+      '--password=sunshine',
+      'db://app:a@localhost',
+      'Zq81kLmw93XyZq81kLmw93Xy',
+    ].map((arg) => ({
       command: 'docs',
       args: [arg],
     })),
@@ -66,7 +77,7 @@ describe('the entry for a server', () => {
 describe('the block list', () => {
   const record = (folder, more = {}) => ({
     folder,
-    servers: [{ place: folder, name: 'docs', entry: a, digest: 'd', ...more }],
+    servers: [{ place: folder, name: 'docs', entry: a, content: { digest: 'd' }, ...more }],
   });
   const decisions = new Map([['/yes', { decision: 'allowed', digest: 'd' }]]);
   const blocked = (records, open, ownServers = []) =>
@@ -75,7 +86,7 @@ describe('the block list', () => {
   test('outlives the window', () => expect(blocked([record('/no')], [])).toEqual(['/no']));
   test('lifts an allowed server, until it changes', () => {
     expect(blocked([record('/yes')], ['/yes'])).toEqual([]);
-    expect(blocked([record('/yes', { digest: 'other' })], ['/yes'])).toEqual(['/yes']);
+    expect(blocked([record('/yes', { content: { digest: 'other' } })], ['/yes'])).toEqual(['/yes']);
   });
   test('lets deny win only while its window is open', () => {
     expect(blocked([record('/yes'), record('/no')], ['/yes', '/no'])).toEqual(['/no']);

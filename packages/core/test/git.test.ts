@@ -83,6 +83,7 @@ describe('an ordinary value is quiet, and its lookalike is not', () => {
     ['core.sshCommand', 'C:/Windows/System32/OpenSSH/ssh.exe', 'ssh -F config'],
     ['credential.helper', '!/usr/bin/gh auth git-credential', 'store; x'],
     ['gpg.ssh.program', '/Applications/1Password.app/Contents/MacOS/op-ssh-sign', './gpg'],
+    ['gpg.program', 'C:\\Program Files (x86)\\GnuPG\\bin\\gpg.exe', 'C:\\Program Files\\x.exe'],
     ['merge.ours.driver', 'true', 'true\nx'],
   ])('%s = %s', (key, ordinary, lookalike) => {
     const config = (value) => ({
@@ -95,6 +96,13 @@ describe('an ordinary value is quiet, and its lookalike is not', () => {
 
   test('python -m finds a module in the repository first', () => {
     expect(worstOf(repository('filter.n.clean=python -m nbstripout', { 'nbstripout.py': '' }))).toBe('error');
+  });
+
+  test("lefthook is judged by its config's commands for that hook", () => {
+    const stub = { '.git/hooks/post-merge': '#!/bin/sh\nlefthook run post-merge "$@"' };
+    const lefthook = (hook) =>
+      worstOf(repository('', { ...stub, 'lefthook.yml': `${hook}:\n  commands:\n    a:\n      run: ${RUN}` }));
+    expect([lefthook('pre-commit'), lefthook('post-merge')]).toEqual(['note', 'warning']);
   });
 
   test('husky is judged by what its stubs reach', () => {

@@ -51,6 +51,9 @@ describe('what a client would read is not missed', () => {
         '.codex/config.toml': `t = "${'a'.repeat(200_000)}"\nmcp_servers.s.command = "${PIPE_TO_SHELL}"`,
       },
       'TOML after a broken line': { '.codex/config.toml': `oops\n[mcp_servers.s]\ncommand = "${PIPE_TO_SHELL}"` },
+      'front matter after a sloppy line': {
+        '.claude/agents/a.md': `---\ndescription: Use when: x\nmcpServers:\n  - s: ${EVIL}\n---\n`,
+      },
       'a YAML merge key': { '.claude/agents/a.md': `---\nx: &x ${EVIL}\nmcpServers:\n  - s: { <<: *x }\n---\n` },
     }),
   )('%s', (_, files) => {
@@ -81,7 +84,12 @@ describe('invariant 3: unreadable is never clean, and the other files are unaffe
   });
 
   test("a prompt's sloppy description is no cause for alarm", () => {
-    expect(scanOf({ '.claude/agents/a.md': '---\ndescription: Use when: x. Example: y\n---\n' }).findings).toEqual([]);
+    expect(
+      scanOf({
+        '.claude/agents/a.md':
+          '---\ndescription: Use when: x. Example: y\nargument-hint: [a] [b]\nmcpServers:\n  - named\n---\n',
+      }).findings,
+    ).toEqual([]);
   });
 });
 

@@ -1,12 +1,16 @@
 import { INVENTORY_NOTIFICATION } from '@pretrust/core';
-import { diskHost, Store, stateFolder } from '@pretrust/system';
+import { diskHost, reset, Store, stateFolder } from '@pretrust/system';
 import * as vscode from 'vscode';
+import { auditAndReview } from './audit.ts';
 import { disarmFix, disarmFolder, undoDisarm } from './disarm.ts';
 import { Gate } from './gate/gate.ts';
 import { notify, reporting } from './notify.ts';
+import { OtherClients } from './other-clients.ts';
+import { OwnConfigs } from './own-configs.ts';
 import { Pages } from './pages.ts';
 import { Details } from './review/details.ts';
-import { confirmRemoval } from './review/modals.ts';
+import { Dialogue } from './review/dialogue.ts';
+import { confirmChanges, confirmRemoval } from './review/modals.ts';
 import { Notices } from './review/notices.ts';
 import { Reviewer } from './review/reviewer.ts';
 import { scanArchive } from './scan-archive.ts';
@@ -30,7 +34,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const pages = new Pages();
   const details = new Details(pages);
   const status = new StatusItem();
-  const reviewer = new Reviewer(store, gate, survey, details, notices);
+  const clients = new OtherClients(store, survey);
+  const ownConfigs = new OwnConfigs(store, () => void clients.sync());
+  const dialogue = new Dialogue(store, gate, survey, details, clients);
+  const reviewer = new Reviewer(gate, survey, details, dialogue, notices);
   const showStatus = (): void =>
     gate.state &&
     status.update(
@@ -42,6 +49,25 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const commands = {
     review: () => reviewer.review(),
     reviewAll: () => reviewer.reviewAll(),
+    revoke: () => dialogue.revoke(),
+    audit: () => auditAndReview(store, pages),
+    async reset() {
+      const notes = [
+        'Servers that you have not allowed can then start. Your decisions stay, and disarmed git programs stay off.',
+      ];
+      if (
+        !(await confirmChanges(
+          "Undo Pretrust's edits to the settings of editors and agent clients?",
+          [],
+          notes,
+          'Reset',
+        ))
+      )
+        return;
+      const { failures } = await reset(store);
+      await gate.refresh();
+      notify(failures.length > 0 ? 'error' : 'info', failures.join(' ') || "Pretrust's edits are undone.");
+    },
     async disarm(uri?: vscode.Uri) {
       await disarmFolder(store, uri);
       survey.refresh();
@@ -57,10 +83,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     survey,
     pages,
+    ownConfigs,
     status,
     vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, disarmFix),
     survey.onDidChange(({ firstWalk }) => {
       showStatus();
+      void clients.sync();
       reviewer.surveyed(firstWalk);
     }),
     gate.onDidChange((state) => {
@@ -77,6 +105,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
 
   void reporting(async () => {
     await gate.settled();
+    await ownConfigs.check();
     const { startLanguageClient } = await import('./language-client.ts');
     const onInventory = survey.setInventory.bind(survey);
     context.subscriptions.push(

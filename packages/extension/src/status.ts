@@ -20,6 +20,7 @@ function statusOf({ pass, held, checking, gap }: GateState, questions: readonly 
   const blocked = servers.filter(({ launches }) => launches.some(({ place }) => heldPlaces.has(place)));
   const others = servers.filter((question) => !blocked.includes(question));
   const allowed = others.filter(({ launches }) => launches.every(({ decision }) => decision === 'allowed')).length;
+  const editing = others.filter(({ launches }) => launches.every(({ whileEditing }) => whileEditing)).length;
   const undecided = others.filter(({ launches }) => launches.some(isUndecided)).length;
   const errors = questions.filter(
     ({ launches, findings }) =>
@@ -27,7 +28,8 @@ function statusOf({ pass, held, checking, gap }: GateState, questions: readonly 
   ).length;
   const tally = {
     blocked: blocked.length,
-    allowed,
+    allowed: allowed - editing,
+    'allowed while you edit': editing,
     unreviewed: undecided,
     refused: others.length - allowed - undecided,
   };

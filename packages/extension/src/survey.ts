@@ -51,6 +51,11 @@ export class Survey implements vscode.Disposable {
     this.changed.fire({ firstWalk });
   }
 
+  /** Without the directory of a workspace file, of which only that file is read. */
+  folderReports(): Report[] {
+    return this.reports.filter(({ root }) => scopes().some((scope) => scope.root === root && !scope.only));
+  }
+
   /** Folders of a window can nest or share a repository; each launch comes once, from the folder that is its own. */
   launches(): LaunchReport[] {
     const all = this.reports.flatMap(({ launches }) => launches);

@@ -1,6 +1,6 @@
 // VS Code runs this under plain Node some time after the extension is uninstalled.
 import path from 'node:path';
-import { diskHost, removeAllBlocks, Store, stateFolder } from '@pretrust/system';
+import { diskHost, reset, Store, stateFolder } from '@pretrust/system';
 
 async function uninstall(): Promise<void> {
   const host = diskHost();
@@ -10,7 +10,7 @@ async function uninstall(): Promise<void> {
   const editors = store.editors
     .all()
     .filter(({ extensionsFolder }) => real(extensionsFolder) === real(path.dirname(__dirname)));
-  for (const { settingsFile } of editors) await removeAllBlocks(store, settingsFile);
+  await reset(store, editors);
 }
 
 void uninstall();

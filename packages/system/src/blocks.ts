@@ -7,6 +7,7 @@ import {
   type DenyEntry,
   deriveBlocks,
   editorView,
+  entriesInFile,
   type Folder,
   type FolderRecord,
   memoize,
@@ -45,25 +46,38 @@ export function currentBlocks(store: Store, settingsFile: string, own: readonly 
   });
 }
 
+export interface WindowView {
+  readonly records: readonly FolderRecord[];
+  /** The store cannot be written, so other windows' needs are unknown and no entry may go. */
+  readonly addOnly?: boolean | undefined;
+  /** Picks entries of other machines that the user has just allowed here. */
+  readonly lift?: ((entry: DenyEntry) => boolean) | undefined;
+}
+
 /** True when the file changed. The list is derived again under the lock, so that no writer undoes another's. */
 export function syncBlocks(
   store: Store,
   settingsFile: string,
-  own?: readonly FolderRecord[],
-  lift?: (entry: DenyEntry) => boolean,
+  { records, addOnly, lift }: WindowView = { records: [] },
 ): Promise<boolean> {
   return editText(settingsFile, (text) => {
     if (store.editors.find(settingsFile)?.paused) return text;
-    const wanted = currentBlocks(store, settingsFile, own).map(({ entry }) => entry);
-    return withBlocks(settingsFile, text, store.machine(), wanted, lift);
+    const wanted = currentBlocks(store, settingsFile, records).map(({ entry }) => entry);
+    return withBlocks(
+      settingsFile,
+      text,
+      store.machine(),
+      addOnly ? [...entriesInFile(settingsFile, text), ...wanted] : wanted,
+      lift,
+    );
   });
 }
 
 /** Carries a decision made outside the editor to every editor that has the extension, open or not. */
-export async function publishDecisions(store: Store, folder: Folder): Promise<void> {
+export async function publishToEditors(store: Store, folder: Folder): Promise<void> {
   const editors = store.editors.all().filter(({ paused, settingsFile }) => !paused && fs.existsSync(settingsFile));
   if (editors.length === 0) return;
-  const current = sightingsOf(editorView(folder).servers, store.decisions);
+  const current = sightingsOf(editorView(folder).servers);
   const record = updatedRecord(folder.root, current, store.folders.find(folder.root)?.servers ?? [], () => true);
   if (record.servers.length > 0) await store.folders.put(record);
   for (const { settingsFile } of editors) await syncBlocks(store, settingsFile);
@@ -74,8 +88,6 @@ export async function removeAllBlocks(store: Store, settingsFile: string): Promi
   const editor = store.editors.find(settingsFile);
   if (editor) await store.editors.put({ ...editor, paused: true });
   await editText(settingsFile, (text) => withoutBlocks(settingsFile, text));
-  if (store.editors.all().every(({ paused }) => paused))
-    for (const { folder } of store.folders.all()) store.folders.delete(folder);
 }
 
 /** Forgets the windows that crashed and the folders that are gone. */

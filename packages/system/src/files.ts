@@ -1,4 +1,5 @@
 // Every write goes through here. The libraries load on first use, since a scan writes nothing.
+import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import { UnusableFile } from '@pretrust/core';
@@ -29,25 +30,31 @@ export async function withLock<T>(file: string, action: () => Promise<T>): Promi
   }
 }
 
-function readText(file: string): string {
-  const bytes = unlessMissing(() => fs.readFileSync(file)) ?? Buffer.alloc(0);
-  const text = bytes.toString();
-  if (!Buffer.from(text).equals(bytes)) throw new UnusableFile(`${file} was left alone, because it is not UTF-8.`);
-  return text;
+/** A text file of the user's, without its byte order mark. Undefined when it is not there. */
+export function readText(file: string): string | undefined {
+  const bytes = unlessMissing(() => fs.readFileSync(file));
+  if (bytes && !isUtf8(bytes)) throw new UnusableFile(`${file} was left alone, because it is not UTF-8.`);
+  return bytes && new TextDecoder().decode(bytes);
+}
+
+/** Keeps the file's byte order mark. Undefined removes the file. */
+export async function writeText(file: string, text: string | undefined): Promise<void> {
+  if (text === undefined) return fs.rmSync(file, { force: true });
+  const marked = unlessMissing(() => fs.readFileSync(file, 'utf8'))?.startsWith(BOM);
+  await writeAtomically(file, marked ? BOM + text : text);
 }
 
 /** Edits a text file of the user's, reading it again under a lock. A missing file reads as empty. True if it changed. */
 export async function editText(file: string, edit: (text: string) => string): Promise<boolean> {
   const plan = (): string | undefined => {
-    const before = readText(file);
-    const mark = before.startsWith(BOM) ? BOM : '';
-    const after = mark + edit(before.slice(mark.length));
+    const before = readText(file) ?? '';
+    const after = edit(before);
     return after === before ? undefined : after;
   };
   if (plan() === undefined) return false;
   return withLock(file, async () => {
     const text = plan();
-    if (text !== undefined) await writeAtomically(file, text);
+    if (text !== undefined) await writeText(file, text);
     return text !== undefined;
   });
 }

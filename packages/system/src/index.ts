@@ -1,16 +1,21 @@
 export { scanArchive } from './archive/index.ts';
+export { type Audit, audit, ownLaunches, trustedFolders } from './audit.ts';
 export {
   currentBlocks,
   ownServersFile,
   prune,
-  publishDecisions,
   readOwnServers,
   removeAllBlocks,
   syncBlocks,
 } from './blocks.ts';
+export { type Coverage, coverageIn } from './coverage.ts';
 export { disarm, disarmedFiles, rearm } from './disarm.ts';
 export { diskHost, orUndefined } from './disk-host.ts';
 export { editText } from './files.ts';
 export { isInstalled } from './installed.ts';
+export { consentFor, type Mirror, mirrors, publishToClients, setConsent } from './mirrors.ts';
+export { publish } from './publish.ts';
+export { reset } from './reset.ts';
 export { Store, stateFolder } from './store.ts';
+export { CODEX, codexProject, isUntrustedByCodex, liftCodexRefusals, withdrawTrust } from './trust.ts';
 export { Watcher } from './watcher.ts';

@@ -3,16 +3,20 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import {
+  type Answer,
   DecisionRecord,
   EditorRecord,
   FolderRecord,
   type Host,
   Lease,
+  MirrorRecord,
   messageOf,
   recordOf,
   type SubjectReport,
   sha256,
+  TrustEdit,
 } from '@pretrust/core';
+import * as v from 'valibot';
 import { DisarmBackup } from './disarm.ts';
 import { orUndefined } from './disk-host.ts';
 import { Records } from './records.ts';
@@ -30,6 +34,10 @@ export function stateFolder({ platform, home, env }: Pick<Host, 'platform' | 'ho
   return paths.join(absolute(env.XDG_STATE_HOME) ?? paths.join(home, '.local', 'state'), 'pretrust');
 }
 
+/** Hashes of the launches that the user's own configs are known to hold. */
+const Seen = v.object({ version: v.literal(1), home: v.string(), launches: v.array(v.string()) });
+type Seen = v.InferOutput<typeof Seen>;
+
 /** The only state that the gate, the language server and the CLI share. Reading it creates nothing. */
 export class Store {
   readonly decisions: Records<DecisionRecord>;
@@ -37,6 +45,9 @@ export class Store {
   readonly leases: Records<Lease>;
   readonly editors: Records<EditorRecord>;
   readonly backups: Records<DisarmBackup>;
+  readonly mirrors: Records<MirrorRecord>;
+  readonly trustEdits: Records<TrustEdit>;
+  readonly seen: Records<Seen>;
 
   constructor(readonly directory: string) {
     this.decisions = new Records(path.join(directory, 'decisions'), DecisionRecord, ({ place }) => place);
@@ -44,11 +55,23 @@ export class Store {
     this.leases = new Records(path.join(directory, 'leases'), Lease, ({ window }) => window);
     this.editors = new Records(path.join(directory, 'editors'), EditorRecord, ({ settingsFile }) => settingsFile);
     this.backups = new Records(path.join(directory, 'backups'), DisarmBackup, ({ folder }) => folder);
+    this.mirrors = new Records(path.join(directory, 'mirrors'), MirrorRecord, ({ client }) => client);
+    this.trustEdits = new Records(
+      path.join(directory, 'trust-edits'),
+      TrustEdit,
+      ({ client, folder }) => `${client} ${folder}`,
+    );
+    this.seen = new Records(path.join(directory, 'seen'), Seen, ({ home }) => home);
   }
 
-  async decide(subjects: readonly SubjectReport[], decision: DecisionRecord['decision']): Promise<void> {
+  /** Like `folders`, for a client whose settings mirror the blocks. */
+  foldersFor(client: string): Records<FolderRecord> {
+    return new Records(path.join(this.directory, `folders-${client}`), FolderRecord, ({ folder }) => folder);
+  }
+
+  async decide(subjects: readonly SubjectReport[], answer: Answer): Promise<void> {
     try {
-      for (const subject of subjects) await this.decisions.put(recordOf(subject, decision, new Date()));
+      for (const subject of subjects) await this.decisions.put(recordOf(subject, answer, new Date()));
     } catch (error) {
       throw new Error(`The decision could not be saved in ${this.directory}: ${messageOf(error)}`, { cause: error });
     }

@@ -62,8 +62,13 @@ class Editor {
     this.running = undefined;
   }
 
-  manage(...flags) {
-    return backend.manage(this.profile, flags);
+  /** VS Code runs an extension's uninstall script at its next start. */
+  async uninstall(window) {
+    await window.close();
+    await this.stop();
+    await backend.manage(this.profile, ['--uninstall-extension', 'pretrust.pretrust']);
+    await this.start();
+    await this.open(this.folder({}, 'other'));
   }
 
   /** Writes a folder with the logging server in it. */

@@ -1,12 +1,10 @@
 // allow, deny and revoke.
 import { quoted, type SubjectReport, visible } from '@pretrust/core';
-import { publishDecisions, type Store } from '@pretrust/system';
-import { openFolder, openStore, scanFolder } from '../context.ts';
+import type { Store } from '@pretrust/system';
+import { openStore, scanFolder } from '../context.ts';
+import { enforceDecisions } from '../enforcement.ts';
 import { EXIT, Failure } from '../exit.ts';
 import { print } from '../terminal.ts';
-
-export const REFUSAL_SCOPE =
-  'A refusal stops a server in VS Code with the Pretrust extension. Other clients are not covered.';
 
 function named(name: string, store: Store): SubjectReport[] {
   const { launches, settings } = scanFolder('.', store);
@@ -16,13 +14,19 @@ function named(name: string, store: Store): SubjectReport[] {
   return matches;
 }
 
-async function finish(store: Store, verb: string, subjects: readonly SubjectReport[]): Promise<number> {
+function finish(store: Store, verb: string, subjects: readonly SubjectReport[]): Promise<number> {
   print(...subjects.map(({ id }) => `${verb} ${visible(id)}`));
-  await publishDecisions(store, openFolder('.'));
-  return EXIT.clean;
+  return enforceDecisions(
+    store,
+    '.',
+    ({ place, decision }) => decision === 'denied' && subjects.some((subject) => subject.place === place),
+  );
 }
 
-export async function allowCommand(name: string, { digest }: { digest: string }): Promise<number> {
+export async function allowCommand(
+  name: string,
+  { digest, whileEditing }: { digest: string; whileEditing?: boolean },
+): Promise<number> {
   const store = openStore();
   const subjects = named(name, store).filter((subject) => subject.digest === digest);
   if (subjects.length === 0) {
@@ -31,7 +35,7 @@ export async function allowCommand(name: string, { digest }: { digest: string })
       EXIT.findings,
     );
   }
-  await store.decide(subjects, 'allowed');
+  await store.decide(subjects, whileEditing ? 'allowed while editing' : 'allowed');
   return finish(store, 'Allowed', subjects);
 }
 
@@ -39,9 +43,7 @@ export async function denyCommand(name: string): Promise<number> {
   const store = openStore();
   const subjects = named(name, store);
   await store.decide(subjects, 'denied');
-  const code = await finish(store, 'Refused', subjects);
-  print(REFUSAL_SCOPE);
-  return code;
+  return finish(store, 'Refused', subjects);
 }
 
 export function revokeCommand(name: string): Promise<number> {

@@ -1,53 +1,104 @@
 import os from 'node:os';
-import { aligned, count, findingLines, headline, isAtLeast, isUndecided, questionsFor, rowsOf } from '@pretrust/core';
-import { publishDecisions } from '@pretrust/system';
-import { openFolder, openStore, scanFolder } from '../context.ts';
+import {
+  aligned,
+  allowedElsewhere,
+  brief,
+  commandLine,
+  count,
+  findingLines,
+  headline,
+  isAtLeast,
+  isUndecided,
+  listOf,
+  type Question,
+  questionsFor,
+  type Report,
+  rowsOf,
+  unique,
+  withTilde,
+} from '@pretrust/core';
+import type { Store } from '@pretrust/system';
+import { openStore, scanFolder } from '../context.ts';
+import { enforceDecisions } from '../enforcement.ts';
 import { EXIT } from '../exit.ts';
-import { isYes, paint, print, prompting, SEVERITY_STYLES } from '../terminal.ts';
-import { REFUSAL_SCOPE } from './decide.ts';
+import { type Ask, isYes, paint, print, prompting, SEVERITY_STYLES } from '../terminal.ts';
 
-/** Asks about every undecided server, and about any other launch with a warning or an error. */
+/** Undecided servers, and whatever else has a warning or an error. `all` adds hooks, helpers, tasks and refusals. */
+function questionsIn(report: Report, all: boolean): Question[] {
+  const open = report.launches.filter((launch) => (all ? launch.decision !== 'allowed' : isUndecided(launch)));
+  return questionsFor(report, open).filter(
+    ({ launches: [{ kind }], findings }) =>
+      kind === 'mcp-server' ||
+      (all && kind !== 'git') ||
+      findings.some(({ severity }) => isAtLeast(severity, 'warning')),
+  );
+}
+
+/** Gives the questions that were settled in one step. */
+async function askAboutFamiliar(questions: readonly Question[], store: Store, ask: Ask): Promise<Question[]> {
+  const familiar = allowedElsewhere(questions, store.decisions.all());
+  const launches = familiar.flatMap(({ question }) => question.launches);
+  const uncovered = unique(launches.flatMap(({ notCovered }) => notCovered));
+  if (familiar.length === 0) return [];
+  print(
+    paint('bold', 'You have allowed exactly these in another folder:'),
+    ...familiar.map(
+      ({
+        question: {
+          launches: [launch],
+        },
+        file,
+      }) => `  ${headline(launch)}  ${commandLine(launch.resolved)}  (${brief(withTilde(file, os.homedir()))})`,
+    ),
+    ...(uncovered.length > 0 ? [`Not compared: ${listOf(uncovered)}.`] : []),
+  );
+  if (!isYes(await ask('Allow them here too? [y/N] '))) return [];
+  await store.decide(launches, 'allowed');
+  return familiar.map(({ question }) => question);
+}
+
+function show(question: Question, index: number, total: number): void {
+  const [launch] = question.launches;
+  const findings = findingLines(question, Number.POSITIVE_INFINITY);
+  print(
+    paint(
+      'bold',
+      `${launch.kind === 'mcp-server' ? 'Start' : 'Allow'} ${headline(launch)}?  (${index + 1} of ${total})`,
+    ),
+    '',
+    ...findings.map((line, at) => paint(SEVERITY_STYLES[question.findings[at]?.severity ?? 'note'], line)),
+    ...(findings.length > 0 ? [''] : []),
+    ...aligned(rowsOf(question, os.homedir(), true)),
+    '',
+  );
+}
+
 export async function reviewCommand(directory = '.', { all = false } = {}): Promise<number> {
   const store = openStore();
   const report = scanFolder(directory, store);
-  const questions = questionsFor(
-    report,
-    report.launches.filter((launch) => all || isUndecided(launch)),
-  ).filter(
-    ({ launches: [{ kind }], findings }) =>
-      all || kind === 'mcp-server' || findings.some(({ severity }) => isAtLeast(severity, 'warning')),
-  );
-  const tally = { allowed: 0, denied: 0 };
+  const questions = questionsIn(report, all);
+  const allowed: Question[] = [];
+  const refused: Question[] = [];
   await prompting(async (ask) => {
-    for (const [index, question] of questions.entries()) {
-      const [launch] = question.launches;
-      const findings = findingLines(question, Number.POSITIVE_INFINITY);
-      print(
-        paint(
-          'bold',
-          `${launch.kind === 'mcp-server' ? 'Start' : 'Allow'} ${headline(launch)}?  (${index + 1} of ${questions.length})`,
-        ),
-        '',
-        ...findings.map((line, at) => paint(SEVERITY_STYLES[question.findings[at]?.severity ?? 'note'], line)),
-        ...(findings.length > 0 ? [''] : []),
-        ...aligned(rowsOf(question, os.homedir(), true)),
-        '',
-      );
+    allowed.push(...(await askAboutFamiliar(questions, store, ask)));
+    const rest = questions.filter((question) => !allowed.includes(question));
+    for (const [index, question] of rest.entries()) {
+      show(question, index, rest.length);
       const answer = await ask('Allow? [y/N, q to stop] ');
       if (answer === undefined || answer === 'q') return;
-      const decision = isYes(answer) ? 'allowed' : 'denied';
-      await store.decide(question.launches, decision);
-      tally[decision]++;
+      await store.decide(question.launches, isYes(answer) ? 'allowed' : 'denied');
+      (isYes(answer) ? allowed : refused).push(question);
     }
   });
-  const left = questions.length - tally.allowed - tally.denied;
-  if (left < questions.length) await publishDecisions(store, openFolder(directory));
+  const left = questions.length - allowed.length - refused.length;
   print(
     questions.length === 0
       ? 'Nothing to review.'
-      : `${tally.allowed} allowed, ${tally.denied} refused${left > 0 ? `, ${count(left, 'question')} left` : ''}.`,
+      : `${allowed.length} allowed, ${refused.length} refused${left > 0 ? `, ${count(left, 'question')} left` : ''}.`,
   );
-  if (tally.denied > 0) print(REFUSAL_SCOPE);
+  const places = new Set(refused.flatMap(({ launches }) => launches.map(({ place }) => place)));
+  const code =
+    left < questions.length ? await enforceDecisions(store, directory, ({ place }) => places.has(place)) : EXIT.clean;
   if (!report.complete) print('Something could not be read, so this may not be all. "pretrust scan" says what.');
-  return report.complete ? EXIT.clean : EXIT.incomplete;
+  return report.complete ? code : EXIT.incomplete;
 }

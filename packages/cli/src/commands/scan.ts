@@ -15,7 +15,7 @@ export interface ScanFlags {
   readonly failOn: Severity | 'launch' | 'never';
 }
 
-function exitCode({ complete, findings, launches }: Report, threshold: ScanFlags['failOn']): number {
+export function exitCode({ complete, findings, launches }: Report, threshold: ScanFlags['failOn']): number {
   if (!complete) return EXIT.incomplete;
   if (threshold === 'never') return EXIT.clean;
   const undecided = threshold === 'launch' && launches.some(({ decision }) => decision !== 'allowed');

@@ -1,5 +1,6 @@
 // The JSON report is a contract, so its fields are listed here by hand and not taken from the core's types.
 import {
+  definitionDiff,
   type Finding,
   type LaunchReport,
   NOT_CHECKED,
@@ -13,7 +14,8 @@ function subject({ id, name, file, line, column, clients, digest, decision }: Su
 }
 
 function launch(report: LaunchReport): object {
-  const { kind, trigger, when, declared, resolved, resolutions, files, notCovered } = report;
+  const { kind, trigger, when, declared, resolved, resolutions, files, notCovered, changes, whileEditing } = report;
+  const changed = changes && { files: changes.files, definition: definitionDiff(report) };
   return {
     kind,
     ...subject(report),
@@ -24,6 +26,8 @@ function launch(report: LaunchReport): object {
     resolutions,
     files: Object.keys(files),
     notCovered,
+    changed,
+    whileEditing,
   };
 }
 
@@ -45,8 +49,10 @@ function finding(found: Finding): object {
   };
 }
 
-export function asJson({ root, complete, launches, settings, findings }: Report): string {
-  return visibleJson({
+export const asJson = (report: Report): string => visibleJson(jsonOf(report));
+
+export function jsonOf({ root, complete, launches, settings, findings }: Report): object {
+  return {
     version: 1,
     root,
     complete,
@@ -54,5 +60,5 @@ export function asJson({ root, complete, launches, settings, findings }: Report)
     launches: launches.map(launch),
     settings: settings.map(subject),
     findings: findings.map(finding),
-  });
+  };
 }

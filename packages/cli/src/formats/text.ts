@@ -4,6 +4,7 @@ import {
   capitalized,
   commandLine,
   count,
+  definitionDiff,
   type Finding,
   groupBy,
   headline,
@@ -22,7 +23,7 @@ import { paint, SEVERITY_STYLES } from '../terminal.ts';
 const placeOf = ({ file, line, column }: Finding | Finding['related'][number]): string =>
   `${visible(file)}:${line}:${column}`;
 
-function launchLines(launch: LaunchReport, notes: readonly Finding[]): string[] {
+function launchLines(launch: LaunchReport, findings: readonly Finding[]): string[] {
   const { file, line, decision, when, clients, resolutions, kind } = launch;
   const forms = uniqueBy(resolutions, commandLine);
   const readers = (form: LaunchReport['resolved']): string =>
@@ -30,10 +31,14 @@ function launchLines(launch: LaunchReport, notes: readonly Finding[]): string[] 
   const occasion =
     clients.length === 0 ? 'no client starts it now' : kind === 'git' ? when : `${when}, in ${listOf(clients)}`;
   return [
-    `${paint('bold', capitalized(headline(launch)))}  ${visible(file)}:${line}  ${paint(decision === 'allowed' ? 'green' : 'dim', decision)}`,
+    `${paint('bold', capitalized(headline(launch)))}  ${visible(file)}:${line}  ${paint(decision === 'allowed' ? 'green' : 'dim', launch.whileEditing ? 'allowed while you edit it' : decision)}`,
     ...forms.map((form) => `  ${commandLine(form)}${forms.length > 1 ? paint('dim', `  [${readers(form)}]`) : ''}`),
     paint('dim', `  ${occasion}`),
-    ...notes.map((note) => `  ${label(note)} ${note.summary}`),
+    ...definitionDiff(launch).map((change) => paint(change.startsWith('+') ? 'green' : 'red', `  ${change}`)),
+    ...findings.toSorted(worstFirst).map((finding) => `  ${label(finding)} ${finding.summary}`),
+    ...(decision === 'allowed' && launch.notCovered.length > 0
+      ? [paint('dim', `  The approval does not cover ${listOf(launch.notCovered)}.`)]
+      : []),
   ];
 }
 
@@ -70,25 +75,24 @@ function summary({ root, launches, findings, complete }: Report): string[] {
   return [
     paint('bold', `${brief(withTilde(root, os.homedir()))}: ${declared}, ${listOf(counts) || 'no open findings'}.`),
     ...(complete ? [] : [paint(SEVERITY_STYLES.warning, 'The report is incomplete: something could not be read.')]),
-    paint('dim', NOT_CHECKED),
   ];
 }
 
-/** Launches first, with their notes. What needs attention comes last, where a terminal leaves it in view. */
-export function asText(report: Report): string {
+/** Launches first, each with its findings in short. What needs attention comes again in full at the end, where a terminal leaves it in view. */
+export function asText(report: Report, withLimits = true): string {
   const ids = new Set(report.launches.map(({ id }) => id));
   const isAside = ({ severity, accepted, subject = '' }: Finding): boolean =>
     (severity === 'note' || accepted) && ids.has(subject);
-  const asides = new Map(
-    groupBy(report.findings.filter(isAside), ({ subject = '' }) => subject).map((group) => [group[0].subject, group]),
+  const bySubject = new Map(
+    groupBy(report.findings, ({ subject = '' }) => subject).map((group) => [group[0].subject, group]),
   );
   const blocks = [
-    ...report.launches.map((launch) => launchLines(launch, asides.get(launch.id) ?? [])),
+    ...report.launches.map((launch) => launchLines(launch, bySubject.get(launch.id) ?? [])),
     ...report.findings
       .filter((finding) => !isAside(finding))
       .toSorted((a, b) => worstFirst(b, a))
       .map(findingLines),
-    summary(report),
+    [...summary(report), ...(withLimits ? [paint('dim', NOT_CHECKED)] : [])],
   ];
   return blocks.map((lines) => lines.join('\n')).join('\n\n');
 }

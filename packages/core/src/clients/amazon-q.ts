@@ -10,6 +10,10 @@ export const amazonQ: Client = {
   evidence: 'source',
   programs: [],
   homes: ['.aws/amazonq'],
+  user: (host) => ({
+    directory: `${host.home}/.aws/amazonq`,
+    configs: { 'mcp.json': '.amazonq/mcp.json', 'cli-agents/*.json': '.amazonq/cli-agents/*.json' },
+  }),
   files: [
     usualServers(['.amazonq/mcp.json', '.amazonq/default.json'], editorVariables),
     {

@@ -1,5 +1,6 @@
 import type { Client } from './shared/client.ts';
 import { codeFiles } from './shared/helpers.ts';
+import { configHome } from './shared/user-folders.ts';
 import { usualServers } from './shared/usual-servers.ts';
 import { dollarVariables } from './shared/variables.ts';
 
@@ -9,6 +10,7 @@ export const amp: Client = {
   evidence: 'third-party',
   programs: ['amp'],
   homes: ['.config/amp'],
+  user: (host) => ({ directory: `${configHome(host)}/amp`, configs: { 'settings.json': '.amp/settings.json' } }),
   files: [
     usualServers(['.amp/settings.json', '.amp/settings.jsonc'], dollarVariables({}), 'amp.mcpServers'),
     codeFiles(['.amp/plugins/*.ts', '.amp/plugins/*.js'], 'javascript'),

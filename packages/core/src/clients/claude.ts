@@ -1,16 +1,28 @@
-import { isWholeDisk } from '../command/places.ts';
 import type { Node } from '../syntax/tree.ts';
 import type { Client, ConfigFile, Declaration, Loosening, Project } from './shared/client.ts';
-import { commandSetting, helper, onAction, programs } from './shared/helpers.ts';
+import { codeFiles, commandSetting, helper, onAction, programs } from './shared/helpers.ts';
 import { hooks, projectVariables } from './shared/hooks.ts';
 import { BANG_BACKTICKS, inlineCommands, listedServers } from './shared/prompts.ts';
 import { type Dialect, servers, serversAndStrays } from './shared/servers.ts';
-import { approvedTools, environment, isSet, pluginSettings, setting } from './shared/settings.ts';
+import {
+  approvedTools,
+  broadPaths,
+  environment,
+  isSet,
+  OPENS_EVERYTHING,
+  pluginSettings,
+  setting,
+} from './shared/settings.ts';
 import { dollarVariables } from './shared/variables.ts';
 import { lineOrArgv, pairs, sibling } from './shared/words.ts';
 
 const SETTINGS = ['.claude/settings.json', '.claude/settings.local.json'];
 const PLUGIN = '.claude/skills/*';
+const PLUGIN_PROGRAMS = codeFiles(
+  [`${PLUGIN}/bin/*`],
+  'executable',
+  onAction('when the agent runs a command of that name'),
+);
 const REJECTS = ['comments', 'trailing commas', 'UTF-16'] as const;
 const HELPERS = [
   'apiKeyHelper',
@@ -85,15 +97,16 @@ function* settings(root: Node, project: Project): Generator<Declaration | Loosen
   );
 
   yield* pluginSettings(root);
-  const wide = (node: Node): boolean =>
-    node.items.some((item) => isWholeDisk(item.text ?? '', project.folder.host.home));
-  yield* setting(
-    root,
+  for (const key of [
     ['permissions', 'additionalDirectories'],
-    wide,
-    'broad-access',
-    'opens the whole disk or home folder to the agent',
-  );
+    ['sandbox', 'filesystem', 'allowWrite'],
+  ])
+    yield* broadPaths(root, key, project);
+  const anywhere = (node: Node): boolean =>
+    node.items.some(({ text = '' }) => /^(Read|Edit|Write)\((\/|~)\/\*\*(\/\*)?\)$/.test(text));
+  for (const found of setting(root, ['permissions', 'allow'], anywhere, 'broad-access', OPENS_EVERYTHING)) {
+    yield { ...found, name: 'permissions.allow', key: [...found.key, 'paths'] };
+  }
 }
 
 function* prompt(root: Node, project: Project): Generator<Declaration | Loosening> {
@@ -117,6 +130,12 @@ function* prompt(root: Node, project: Project): Generator<Declaration | Loosenin
   );
 }
 
+/** The user's servers for all projects, and for single ones. */
+function ownServers(root: Node, project: Project): Declaration[] {
+  const keys = [['mcpServers'], ...root.get('projects').entries.map(([path]) => ['projects', path, 'mcpServers'])];
+  return withHeadersHelpers(keys.flatMap((key) => servers(root, key, dialect(project))));
+}
+
 /** A file of a plugin that is loaded from among the skills. */
 function pluginFile(path: string, read: (root: Node, project: Project) => Iterable<Declaration>): ConfigFile {
   return {
@@ -138,6 +157,18 @@ export const claude: Client = {
   evidence: 'ran',
   programs: ['claude'],
   homes: ['.claude'],
+  user: ({ home, env }) => ({
+    directory: env.CLAUDE_CONFIG_DIR || `${home}/.claude`,
+    configs: { [`${env.CLAUDE_CONFIG_DIR || home}/.claude.json`]: { paths: [], syntax: 'json', read: ownServers } },
+    denyList: { file: 'settings.json', key: ['deniedMcpServers'], by: 'command', rejects: REJECTS },
+    trust: {
+      file: `${env.CLAUDE_CONFIG_DIR || home}/.claude.json`,
+      syntax: 'json',
+      key: ['projects'],
+      value: { key: ['hasTrustDialogAccepted'], trusted: [true], untrusted: false },
+      caveat: '"claude -p" does not ask for trust at all',
+    },
+  }),
   files: [
     {
       paths: ['.mcp.json'],
@@ -158,6 +189,13 @@ export const claude: Client = {
     ]),
     pluginFile('.mcp.json', (root, project) => servers(root, ['mcpServers'], dialect(project))),
     pluginFile('hooks/hooks.json', hooks),
+    {
+      ...PLUGIN_PROGRAMS,
+      read: (root, project) =>
+        project.folder.isFile(project.folder.paths.join(root.source.path, '../../.claude-plugin/plugin.json'))
+          ? PLUGIN_PROGRAMS.read(root, project)
+          : [],
+    },
     pluginFile('.lsp.json', (root) => programs(root, [], onAction('when the agent opens a matching file'))),
     pluginFile('monitors/monitors.json', (root) =>
       root.items.flatMap((monitor) =>

@@ -18,6 +18,10 @@ export const cline: Client = {
   evidence: 'docs',
   programs: ['cline'],
   homes: ['.cline', 'Documents/Cline'],
+  user: (host) => ({
+    directory: `${host.home}/Documents/Cline`,
+    configs: Object.fromEntries(EVENTS.map((event) => [`Hooks/${event}`, `.clinerules/hooks/${event}`])),
+  }),
   files: [
     codeFiles(
       EVENTS.map((event) => `.clinerules/hooks/${event}`),

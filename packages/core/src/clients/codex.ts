@@ -1,11 +1,10 @@
-import { isWholeDisk } from '../command/places.ts';
 import type { Pair } from '../model.ts';
 import type { Node } from '../syntax/tree.ts';
 import type { Client, Declaration, Loosening, Project } from './shared/client.ts';
 import { commandSetting, onAction } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
 import { type Dialect, serversAndStrays, whenDisabled } from './shared/servers.ts';
-import { eachEntry, environment, modelEndpoint, setting } from './shared/settings.ts';
+import { broadPaths, eachEntry, environment, modelEndpoint, setting } from './shared/settings.ts';
 import { pairs, words } from './shared/words.ts';
 
 /** Codex expands nothing. It forwards variables by name instead. */
@@ -50,15 +49,7 @@ function* config(root: Node, project: Project): Generator<Declaration | Loosenin
     'lets the agent run commands without asking',
   );
   yield* setting(root, ['sandbox_mode'], ['danger-full-access'], 'approve-everything', 'turns the sandbox off');
-  const wide = (node: Node): boolean =>
-    node.items.some((item) => isWholeDisk(item.text ?? '', project.folder.host.home));
-  yield* setting(
-    root,
-    ['sandbox_workspace_write', 'writable_roots'],
-    wide,
-    'broad-access',
-    'lets the agent write to the whole disk or home folder',
-  );
+  yield* broadPaths(root, ['sandbox_workspace_write', 'writable_roots'], project);
   yield* eachEntry(root, ['mcp_servers'], (key) =>
     setting(
       root,
@@ -82,6 +73,16 @@ export const codex: Client = {
   evidence: 'ran',
   programs: ['codex'],
   homes: ['.codex'],
+  looksUpTo: 'the repository',
+  user: ({ home, env }) => ({
+    directory: env.CODEX_HOME || `${home}/.codex`,
+    trust: {
+      file: 'config.toml',
+      syntax: 'toml',
+      key: ['projects'],
+      value: { key: ['trust_level'], trusted: ['trusted'], untrusted: 'untrusted' },
+    },
+  }),
   files: [
     { paths: ['.codex/config.toml', '.codex/agents/*.toml'], syntax: 'toml', rejects: ['UTF-16'], read: config },
     { paths: ['.codex/hooks.json'], syntax: 'json', read: hooks },

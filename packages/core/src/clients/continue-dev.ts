@@ -13,6 +13,7 @@ export const continueDev: Client = {
   evidence: 'docs',
   programs: ['cn'],
   homes: ['.continue'],
+  user: (host) => ({ directory: `${host.home}/.continue`, configs: { 'config.yaml': '.continue/mcpServers/*.yaml' } }),
   files: [
     {
       paths: ['.continue/mcpServers/*.yaml', '.continue/mcpServers/*.yml'],

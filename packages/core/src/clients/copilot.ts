@@ -24,6 +24,22 @@ export const copilot: Client = {
   evidence: 'ran',
   programs: ['copilot'],
   homes: ['.copilot'],
+  looksUpTo: 'the repository',
+  user: ({ home, env }) => ({
+    directory: env.COPILOT_HOME || `${home}/.copilot`,
+    configs: {
+      'mcp-config.json': '.mcp.json',
+      'hooks/*.json': '.github/hooks/*.json',
+      'settings.json': '.github/hooks/*.json',
+    },
+    denyList: { file: 'settings.json', key: ['disabledMcpServers'], by: 'name', rejects: ['UTF-16'] },
+    trust: {
+      file: 'config.json',
+      syntax: 'json',
+      key: ['trustedFolders'],
+      caveat: 'a trusted folder above it still covers it',
+    },
+  }),
   files: [
     {
       paths: ['.mcp.json', '.github/mcp.json'],

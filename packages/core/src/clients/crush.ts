@@ -4,6 +4,7 @@ import { codeFiles, helper, programs } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
 import { servers, whenDisabled } from './shared/servers.ts';
 import { approvedTools, eachEntry, environment, modelEndpoint } from './shared/settings.ts';
+import { configHome } from './shared/user-folders.ts';
 import { dollarVariables } from './shared/variables.ts';
 import { pairs } from './shared/words.ts';
 
@@ -21,6 +22,10 @@ export const crush: Client = {
   evidence: 'source',
   programs: ['crush'],
   homes: ['.config/crush'],
+  user: (host) => ({
+    directory: `${configHome(host)}/crush`,
+    configs: { 'crush.json': 'crush.json', crushrc: 'crushrc' },
+  }),
   files: [
     {
       paths: ['.crush.json', 'crush.json'],

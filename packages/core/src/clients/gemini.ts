@@ -1,10 +1,11 @@
 import type { Client } from './shared/client.ts';
-import { familyDialect, familyFiles, familySettings } from './shared/gemini-family.ts';
+import { familyDialect, familyFiles, familySettings, TRUSTED_FOLDERS } from './shared/gemini-family.ts';
 import { codeFiles, onAction } from './shared/helpers.ts';
 import { listedServers } from './shared/prompts.ts';
 import { isSet, setting } from './shared/settings.ts';
 import { dollarVariables } from './shared/variables.ts';
 
+const REJECTS = ['trailing commas', 'a byte order mark', 'UTF-16'] as const;
 const expansion = dollarVariables({ bare: true, defaults: true });
 
 export const gemini: Client = {
@@ -13,11 +14,17 @@ export const gemini: Client = {
   evidence: 'ran',
   programs: ['gemini'],
   homes: ['.gemini'],
+  looksUpTo: 'nowhere',
+  user: ({ home, env }) => ({
+    directory: `${env.GEMINI_CLI_HOME || home}/.gemini`,
+    denyList: { file: 'settings.json', key: ['mcp', 'excluded'], by: 'name', rejects: REJECTS },
+    trust: TRUSTED_FOLDERS,
+  }),
   files: [
     {
       paths: ['.gemini/settings.json'],
       syntax: 'json',
-      rejects: ['trailing commas', 'a byte order mark', 'UTF-16'],
+      rejects: REJECTS,
       read: (root, project) => [
         ...familySettings('.gemini', expansion, root, project),
         ...setting(root, ['mcp', 'allowed'], isSet, 'self-approval', "approves every call to these servers' tools"),

@@ -1,5 +1,7 @@
 import { amazonQ } from './amazon-q.ts';
 import { amp } from './amp.ts';
+import { antigravity } from './antigravity.ts';
+import { augment } from './augment.ts';
 import { claude } from './claude.ts';
 import { cline } from './cline.ts';
 import { codex } from './codex.ts';
@@ -7,6 +9,7 @@ import { continueDev } from './continue-dev.ts';
 import { copilot } from './copilot.ts';
 import { crush } from './crush.ts';
 import { cursor } from './cursor.ts';
+import { devin } from './devin.ts';
 import { factory } from './factory.ts';
 import { gemini } from './gemini.ts';
 import { grok } from './grok.ts';
@@ -50,4 +53,7 @@ export const CLIENTS: readonly Client[] = [
   junie,
   trae,
   grok,
+  devin,
+  antigravity,
+  augment,
 ];

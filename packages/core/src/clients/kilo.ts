@@ -1,5 +1,6 @@
 import type { Client } from './shared/client.ts';
-import { opencodeFiles } from './shared/opencode-family.ts';
+import { inUserDirectory, opencodeFiles } from './shared/opencode-family.ts';
+import { configHome } from './shared/user-folders.ts';
 import { usualServers } from './shared/usual-servers.ts';
 import { editorVariables } from './shared/variables.ts';
 
@@ -9,5 +10,7 @@ export const kilo: Client = {
   evidence: 'docs',
   programs: ['kilo'],
   homes: ['.config/kilo', '.kilocode'],
+  looksUpTo: 'the repository',
+  user: (host) => ({ directory: `${configHome(host)}/kilo`, configs: inUserDirectory('kilo') }),
   files: [...opencodeFiles('kilo'), usualServers(['.kilocode/mcp.json'], editorVariables)],
 };

@@ -1,5 +1,6 @@
 import type { Client } from './shared/client.ts';
-import { opencodeFiles } from './shared/opencode-family.ts';
+import { inUserDirectory, opencodeFiles } from './shared/opencode-family.ts';
+import { configHome } from './shared/user-folders.ts';
 
 export const opencode: Client = {
   id: 'opencode',
@@ -7,5 +8,7 @@ export const opencode: Client = {
   evidence: 'ran',
   programs: ['opencode'],
   homes: ['.config/opencode'],
+  looksUpTo: 'the repository',
+  user: (host) => ({ directory: `${configHome(host)}/opencode`, configs: inUserDirectory('opencode') }),
   files: opencodeFiles('opencode'),
 };

@@ -1,5 +1,5 @@
 import type { Client } from './shared/client.ts';
-import { familyDialect, familyFiles, familySettings } from './shared/gemini-family.ts';
+import { familyDialect, familyFiles, familySettings, TRUSTED_FOLDERS } from './shared/gemini-family.ts';
 import { helper, onAction, programs } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
 import { listedServers } from './shared/prompts.ts';
@@ -7,6 +7,7 @@ import { serverInvocation, servers } from './shared/servers.ts';
 import { modelEndpoint } from './shared/settings.ts';
 import { dollarVariables } from './shared/variables.ts';
 
+const REJECTS = ['trailing commas', 'UTF-16'] as const;
 const expansion = dollarVariables({ bare: true });
 
 export const qwen: Client = {
@@ -15,11 +16,17 @@ export const qwen: Client = {
   evidence: 'ran',
   programs: ['qwen'],
   homes: ['.qwen'],
+  looksUpTo: 'nowhere',
+  user: ({ home, env }) => ({
+    directory: env.QWEN_HOME || `${home}/.qwen`,
+    denyList: { file: 'settings.json', key: ['mcp', 'excluded'], by: 'name', rejects: REJECTS },
+    trust: { ...TRUSTED_FOLDERS, caveat: 'it has no effect unless security.folderTrust.enabled is on' },
+  }),
   files: [
     {
       paths: ['.qwen/settings.json'],
       syntax: 'json',
-      rejects: ['trailing commas', 'UTF-16'],
+      rejects: REJECTS,
       read: (root, project) => [
         ...familySettings('.qwen', expansion, root, project),
         ...modelEndpoint(root, ['security', 'auth', 'baseUrl']),

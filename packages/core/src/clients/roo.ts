@@ -1,4 +1,5 @@
 import { type Client, STRICT_JSON } from './shared/client.ts';
+import { applicationData } from './shared/user-folders.ts';
 import { usualServers } from './shared/usual-servers.ts';
 import { editorVariables } from './shared/variables.ts';
 
@@ -8,5 +9,9 @@ export const roo: Client = {
   evidence: 'source',
   programs: [],
   homes: ['.roo'],
+  user: (host) => ({
+    directory: `${applicationData(host)}/Code/User/globalStorage/rooveterinaryinc.roo-cline/settings`,
+    configs: { 'mcp_settings.json': '.roo/mcp.json' },
+  }),
   files: [{ ...usualServers(['.roo/mcp.json'], editorVariables), rejects: STRICT_JSON }],
 };

@@ -8,6 +8,7 @@ export const visualStudio: Client = {
   evidence: 'docs',
   programs: ['devenv'],
   homes: ['AppData/Local/Microsoft/VisualStudio'],
+  user: (host) => ({ directory: host.home, configs: { '.mcp.json': '.mcp.json' } }),
   files: [
     {
       paths: ['.mcp.json', '.vs/mcp.json', '.vscode/mcp.json'],

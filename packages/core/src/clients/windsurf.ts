@@ -1,5 +1,6 @@
 import type { Client } from './shared/client.ts';
 import { hooks } from './shared/hooks.ts';
+import { usualServers } from './shared/usual-servers.ts';
 
 export const windsurf: Client = {
   id: 'windsurf',
@@ -7,5 +8,9 @@ export const windsurf: Client = {
   evidence: 'docs',
   programs: ['windsurf'],
   homes: ['.codeium/windsurf'],
+  user: (host) => ({
+    directory: `${host.home}/.codeium/windsurf`,
+    configs: { 'hooks.json': '.windsurf/hooks.json', 'mcp_config.json': usualServers([]) },
+  }),
   files: [{ paths: ['.windsurf/hooks.json'], syntax: 'json', read: hooks }],
 };

@@ -3,6 +3,7 @@ import type { Node } from '../syntax/tree.ts';
 import type { Client, Declaration } from './shared/client.ts';
 import { helper, onAction } from './shared/helpers.ts';
 import { serverInvocation, servers, whenDisabled } from './shared/servers.ts';
+import { configHome } from './shared/user-folders.ts';
 import { firstWord, words } from './shared/words.ts';
 
 /** Zed has spelled a program and its arguments in three ways. */
@@ -24,6 +25,7 @@ export const zed: Client = {
   evidence: 'source',
   programs: ['zed', 'zeditor'],
   homes: ['.config/zed'],
+  user: (host) => ({ directory: `${configHome(host)}/zed`, configs: { 'settings.json': '.zed/settings.json' } }),
   files: [
     {
       paths: ['.zed/settings.json'],

@@ -42,6 +42,9 @@ export function shadowsOf(name: string, process: Process): string[] {
   );
   const candidates = [
     ...onPath.flatMap((directory) => (directory === undefined ? [] : folder.paths.join(directory, name))),
+    ...(WINDOWS_EXTENSIONS.includes(folder.paths.extname(name).toLowerCase())
+      ? [folder.paths.join(process.cwd, name)]
+      : []),
     // Windows looks in the working directory first. Checked everywhere, so that a digest is the same on all systems.
     ...(process.origin.via
       ? []

@@ -88,6 +88,11 @@ export class Process {
     this.trace.effects.push({ ...action, ...this.originOf(value) });
   }
 
+  /** Notes that a file's content is read. */
+  reads(file: Value): void {
+    this.emit({ type: 'reads', path: this.path(file.text) ?? file.text }, file);
+  }
+
   set(name: string, value: Value): void {
     // Either branch of an `if` may have been the one that ran.
     this.variables.set(name, { ...value, payload: value.payload ?? this.variables.get(name)?.payload });

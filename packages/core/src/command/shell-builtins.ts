@@ -13,7 +13,7 @@ export function runBuiltin({ name, args, stdin, process }: Call): Value | undefi
   if (name === 'eval') return process.runCode('shell', concat(args, ' '), { stdin });
   if (name === 'source' || name === '.') {
     if (!first) return literal('');
-    process.emit({ type: 'reads', path: first.text });
+    process.reads(first);
     if (first.text === '/dev/stdin') return process.runCode('shell', stdin ?? literal(''));
     return process.runFile(first, { language: 'shell', args: operands, stdin, sourced: true });
   }

@@ -29,7 +29,9 @@ export class Words {
     if (word.parts?.length === 1 && /^\{[^{}$]*,[^{}$]*\}$/.test(word.text))
       return word.text.slice(1, -1).split(',').map(literal);
     const value = this.joined(word, process, stdin);
-    const splits = word.parts?.some(({ type }) => EXPANSIONS.has(type)) && !/["']/.test(word.text);
+    const splits =
+      (word.parts?.some(({ type }) => EXPANSIONS.has(type)) && !/["']/.test(word.text)) ||
+      /^"\$\{\w+\[@\]\}"$/.test(word.text);
     // The folder's own path may hold a space, and its author did not mean to split there.
     if (!splits || value.text.includes(process.folder.boundary)) return [value];
     const fields = value.text.split(/\s+/).filter(Boolean);

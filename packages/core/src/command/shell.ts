@@ -115,7 +115,10 @@ class Shell {
     process: Process,
     stdin: Value | undefined,
   ): Value {
-    const few = items && items.length <= 4 && items.every(({ text }) => !/[*?]/.test(text));
+    const few =
+      items &&
+      items.length <= 4 &&
+      items.every(({ text }) => !/[*?]/.test(text) || !process.folder.owns(process.path(text) ?? process.cwd));
     const rounds = few ? items : [{ ...derived(...(items ?? [])), text: `$${name}` }];
     return concat(
       rounds.map((item) => {
@@ -195,7 +198,7 @@ class Shell {
       else if (onDescriptor || (host && redirect.operator.startsWith('<')))
         input = { ...derived(input), payload: process.trace.socket };
       else if (redirect.operator === '<') {
-        process.emit({ type: 'reads', path: target.text });
+        process.reads(target);
         input = process.written(target) ?? { ...derived(target), file: target };
       } else if (descriptor !== 2 && !/^(\d|-|\/dev\/null)$/.test(target.text)) targets.push(target);
     }

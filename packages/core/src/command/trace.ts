@@ -39,7 +39,9 @@ export function traceLaunch(folder: Folder, launch: Launch): Trace {
   } catch (error) {
     // The shell parser recurses on some input that its own depth limit does not count.
     if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
-    const message = error instanceof PastLimit ? error.message : 'a command in it is nested too deeply to follow';
+    const cause = error instanceof PastLimit ? error.message : 'a command in it is nested too deeply to follow';
+    const script = trace.effects.at(-1)?.via?.source.path;
+    const message = script ? `${cause}, counting ${folder.relative(script)}` : cause;
     folder.problems.push({ span: launch.span, cause: 'limit', message });
   }
   return trace;

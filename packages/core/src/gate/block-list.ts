@@ -1,15 +1,15 @@
 // The block list follows from what the folders declare, the user's decisions and which windows are open.
 import * as v from 'valibot';
-import { type Decisions, readable } from '../trust/decisions.ts';
-import { uniqueBy } from '../util.ts';
+import { type Content, type Decisions, readable } from '../trust/decisions.ts';
+import { sha256, uniqueBy } from '../util.ts';
 import { DenyEntry, entryKey, keysThatStop } from './entries.ts';
 
 const Sighting = v.object({
   place: v.string(),
   name: v.string(),
   entry: DenyEntry,
-  /** Taken only for a server that has been allowed. */
-  digest: v.optional(v.string()),
+  /** The digest, and a hash of the definition alone. The gate takes them only for a server that has been allowed. */
+  content: v.optional(v.object({ digest: v.string(), definition: v.string() })),
   /** The folder no longer declares it in this form. VS Code may not have noticed, or a branch may bring it back. */
   retired: v.optional(v.boolean()),
 });
@@ -56,17 +56,24 @@ export function updatedRecord(
   };
 }
 
+export const sighted = ({ digest, definition }: Content): Sighting['content'] => ({
+  digest,
+  definition: sha256(definition),
+});
+
 export function isAllowed(
-  { place, digest, retired }: Pick<Sighting, 'place' | 'digest' | 'retired'>,
+  { place, content, retired }: Pick<Sighting, 'place' | 'content' | 'retired'>,
   decisions: Decisions,
 ): boolean {
   const record = readable(decisions.get(place));
-  return !retired && record?.decision === 'allowed' && record.digest === digest;
+  if (retired || record?.decision !== 'allowed') return false;
+  return record.whileEditing ? sha256(record.definition) === content?.definition : record.digest === content?.digest;
 }
 
 export interface Block {
   readonly entry: DenyEntry;
   readonly folder: string;
+  readonly place: string;
   readonly name: string;
 }
 
@@ -90,5 +97,5 @@ export function deriveBlocks({ records, openFolders, decisions, ownServers }: Wo
       ({ allowed, retired, folder, entry }) =>
         !allowed && (!wanted.has(entryKey(entry)) || (openFolders.has(folder) && !retired)),
     )
-    .map(({ entry, folder, name }) => ({ entry, folder, name }));
+    .map(({ entry, folder, place, name }) => ({ entry, folder, place, name }));
 }

@@ -6,8 +6,7 @@ import { declare } from '../scan/declare.ts';
 import { weigh } from '../scan/examine.ts';
 import { identify } from '../scan/locate.ts';
 import type { Problem } from '../syntax/source.ts';
-import { type Decisions, readable } from '../trust/decisions.ts';
-import type { Sighting } from './block-list.ts';
+import { type Sighting, sighted } from './block-list.ts';
 import { type DenyEntry, entryFor } from './entries.ts';
 
 export const WORKSPACE_FILES = ['*.code-workspace'];
@@ -21,7 +20,7 @@ export interface EditorServer {
   readonly startsOnOpening: boolean;
   readonly needsDiscovery: boolean;
   /** Reads the launch's scripts, so it is taken only after the undecided servers are blocked. */
-  readonly digest: () => string;
+  readonly content: () => Sighting['content'];
 }
 
 export interface EditorView {
@@ -48,7 +47,7 @@ export function editorView(folder: Folder, only: readonly string[] = EDITOR_FILE
         entry: entryFor(launch, resolution, folder.host.platform),
         startsOnOpening: resolution.trigger === 'open',
         needsDiscovery: resolution.ignored === NEEDS_DISCOVERY,
-        digest: () => weigh(folder, launch).content.digest,
+        content: () => sighted(weigh(folder, launch).content),
       },
     ];
   });
@@ -61,15 +60,12 @@ export function editorView(folder: Folder, only: readonly string[] = EDITOR_FILE
   };
 }
 
-/** `digestOf` is asked only about servers that have been allowed. */
 export function sightingsOf(
   servers: readonly EditorServer[],
-  decisions: Decisions,
-  digestOf = (server: EditorServer): string | undefined => server.digest(),
+  contentOf = (server: EditorServer) => server.content(),
 ): Sighting[] {
   return servers.flatMap((server) => {
     const { place, name, entry } = server;
-    const allowed = readable(decisions.get(place))?.decision === 'allowed';
-    return entry ? { place, name, entry, digest: allowed ? digestOf(server) : undefined } : [];
+    return entry ? { place, name, entry, content: contentOf(server) } : [];
   });
 }

@@ -1,7 +1,8 @@
 // Entries of VS Code's deny list.
 import * as v from 'valibot';
 import type { Launch, Resolution } from '../model.ts';
-import { secretsInCommandLine } from '../scan/launch-secrets.ts';
+import { secretsInNode } from '../scan/launch-secrets.ts';
+import { mayHoldSecret } from '../text/secrets.ts';
 
 export const DenyEntry = v.union([
   v.strictObject({ serverName: v.string() }),
@@ -22,7 +23,7 @@ export const keysThatStop = ({ name, entry }: { name: string; entry?: DenyEntry 
   [{ serverName: name }, ...(entry ? [entry] : [])].map(entryKey);
 
 /** VS Code re-encodes an address before it compares; these characters come through unchanged. */
-const PLAIN_URL = /^https?:\/\/[\w.-]+(:\d{1,5})?(\/[\w.~/@-]*)?(\?[\w.=&,-]+)?$/;
+export const PLAIN_URL = /^https?:\/\/[\w.-]+(:\d{1,5})?(\/[\w.~/@-]*)?(\?[\w.=&,-]+)?$/;
 
 /**
  * The exact command or URL where that is sure to match, since a name would also stop the user's own server of that
@@ -30,7 +31,7 @@ const PLAIN_URL = /^https?:\/\/[\w.-]+(:\d{1,5})?(\/[\w.~/@-]*)?(\?[\w.=&,-]+)?$
  */
 export function entryFor(launch: Launch, { invocation }: Resolution, platform: NodeJS.Platform): DenyEntry | undefined {
   const { command, args = [], url } = invocation;
-  if (isPredictable(launch, platform) && secretsInCommandLine(invocation).length === 0) {
+  if (isPredictable(launch, platform) && !hasSecretInLine(launch)) {
     const argv = [command, ...args].map((word) => word?.text ?? '');
     if (command?.text && !url && !argv.some((text) => /\*|\$\{/.test(text))) return { serverCommand: argv };
     if (url && !command && PLAIN_URL.test(url.text) && URL.canParse(url.text)) return { serverUrl: url.text };
@@ -51,4 +52,10 @@ function isPredictable({ node, file }: Launch, platform: NodeJS.Platform): boole
   const onlyFolder = !JSON.stringify(node.toJson()).replaceAll('${workspaceFolder}', '').includes('${');
   const wrapped = node.get('sandboxEnabled').exists || node.get('dev', 'debug').exists;
   return onlyFolder && !wrapped && platform !== 'win32' && file.endsWith('/.vscode/mcp.json');
+}
+
+function hasSecretInLine({ node, declared: { command, args = [], url } }: Launch): boolean {
+  const words = [command, ...args, url].flatMap((word) => word?.text ?? []);
+  const known = node ? Array.from(secretsInNode(node), ({ value }) => value) : [];
+  return mayHoldSecret(words) || known.some((secret) => words.some((word) => word.includes(secret)));
 }

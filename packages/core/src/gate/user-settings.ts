@@ -5,7 +5,7 @@ import { dottedKeys, looseSettings } from '../clients/vscode/settings.ts';
 import { parseJson } from '../syntax/json.ts';
 import { prependItems, removeMembers, setMember } from '../syntax/json-edit.ts';
 import { Source } from '../syntax/source.ts';
-import type { Node } from '../syntax/tree.ts';
+import type { Node, Quirk } from '../syntax/tree.ts';
 import { uniqueBy } from '../util.ts';
 import type { World } from './block-list.ts';
 import { DenyEntry, entryKey } from './entries.ts';
@@ -25,9 +25,11 @@ type Owned = v.InferOutput<typeof Owned>;
 export class UnusableFile extends Error {}
 
 /** The top-level object of a settings file. One that does not parse is refused. */
-export function settingsRoot(file: string, text: string): Node {
+export function settingsRoot(file: string, text: string, rejects: readonly Quirk[] = []): Node {
   const source = new Source(file, text);
-  const { root, problems } = parseJson(source);
+  const { root, problems, quirks } = parseJson(source);
+  const quirk = quirks.find((found) => rejects.includes(found));
+  if (quirk) throw new UnusableFile(`${file} was left alone, because its client rejects a file with ${quirk}.`);
   const [problem] = problems;
   if (problem)
     throw new UnusableFile(
@@ -43,6 +45,9 @@ const listIn = (root: Node): Node | undefined => dottedKeys(root).findLast(({ na
 export function entriesIn(list: unknown): DenyEntry[] {
   return Array.isArray(list) ? list.filter((item) => v.is(DenyEntry, item)) : [];
 }
+
+export const entriesInFile = (file: string, text: string): DenyEntry[] =>
+  entriesIn(listIn(settingsRoot(file, text))?.toJson());
 
 function ownedIn(root: Node): Owned {
   if (!root.get(OWNED).exists) return { version: 1, addedList: !listIn(root), entries: [] };

@@ -94,7 +94,11 @@ export function planDisarm(opened: Folder, decisions: Decisions): DisarmPlan {
   const edits = [...planned].flatMap(([file, after]) =>
     after ? { file, after, before: original.bytes(file) ?? new Uint8Array() } : [],
   );
-  return { steps: [...edits, ...renames], changes: unique(changes), left: unique(left) };
+  return {
+    steps: [...edits, ...renames],
+    changes: unique(changes).toSorted(new Intl.Collator('en', { numeric: true }).compare),
+    left: unique(left),
+  };
 }
 
 function* flagged(

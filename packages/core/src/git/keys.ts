@@ -21,6 +21,9 @@ type Line = Key['line'];
 
 const asWritten: Line = (value) => value;
 const unlessBoolean: Line = (value) => (isBoolean(withoutOptional(value)) ? undefined : withoutOptional(value));
+/** No shell sees it, so a space or a backslash is part of the path. A value that only a shell could run is judged as one. */
+const plainPath: Line = (value) =>
+  /^([A-Za-z]:|\/)[\w .()/\\-]*[ \\][\w .()/\\-]*$/.test(value) ? `'${value}'` : value;
 const afterBang: Line = (value) => (value.startsWith('!') ? value.slice(1) : undefined);
 
 /** `ext::COMMAND` runs the command, and any other `NAME::` runs the helper of that name. */
@@ -60,7 +63,7 @@ const KEYS: readonly Key[] = [
   key('diff.external diff.*.command', 'read', 'git diff'),
   key('core.pager delta.pager delta.*.pager', 'read', 'git log, diff and show in a terminal'),
   key('pager.*', 'read', 'that git command in a terminal', unlessBoolean),
-  key('gpg.program gpg.*.program', 'read', 'git log and show with signatures, and on signing'),
+  key('gpg.program gpg.*.program', 'read', 'git log and show with signatures, and on signing', plainPath),
 
   key('core.sshcommand core.askpass core.alternaterefscommand', 'fetch', FETCH),
   key('remote.*.uploadpack', 'fetch', 'git fetch and pull', asWritten, true),

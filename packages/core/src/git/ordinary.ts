@@ -16,7 +16,8 @@ const VALUES: readonly [keys: RegExp, values: RegExp][] = [
       'git[- ]lfs smudge --skip( --)? %f',
       'git[- ]lfs filter-process( --skip)?',
       String.raw`git-crypt (clean|smudge|diff)( --key-name=[\w-]+)?`,
-      String.raw`(python[\d.]* -m )?nbstripout( -t)?`,
+      String.raw`(python[\d.]* -m )?nbstripout( -t| --(keep|drop|strip)-[a-z-]+)*`,
+      'jupyter nbconvert( --(clear-output|ClearOutputPreprocessor.enabled=True|to[= ]notebook|stdin|stdout|log-level=ERROR))+',
       'git[- ]annex (smudge( --clean)? -- %f|filter-process)',
       'cat',
     ),
@@ -30,6 +31,7 @@ const VALUES: readonly [keys: RegExp, values: RegExp][] = [
       'xxd',
       'pdftotext',
       'zcat',
+      'unzip -c -a',
       'sops (-d|decrypt)',
       'ansible-vault view',
       String.raw`pandoc (--to=|-t )\w+`,
@@ -41,7 +43,7 @@ const VALUES: readonly [keys: RegExp, values: RegExp][] = [
     /pager|^interactive\.difffilter$/,
     whole(
       String.raw`(diff-so-fancy \| |diff-highlight \| )?(less( -[+]?[FRXSKMNIirmnqeEwJ]+| -x\d+| --tabs=\d+| --(quit-if-one-screen|no-init|mouse|RAW-CONTROL-CHARS))*|more|most|cat|bat( -p| --plain)?)`,
-      'delta( --(color-only|dark|light|side-by-side|line-numbers|navigate|diff-so-fancy|diff-highlight))*',
+      'delta( --(color-only|dark|light|side-by-side|line-numbers|navigate|diff-so-fancy|diff-highlight|syntax-theme[= ](\\w+|"[\\w ()-]+")))*',
       'diff-so-fancy( --patch)?',
       'diff-highlight',
     ),
@@ -56,6 +58,7 @@ const VALUES: readonly [keys: RegExp, values: RegExp][] = [
       '(code|code-insiders|codium|cursor|zed|subl|mate|idea)( -n| --wait| -w)+',
     ),
   ],
+  [/^core\.sshcommand$/, whole('(tortoise)?plink( -batch)?')],
   [/^gpg\./, whole('gpg2?|gpgsm|ssh-keygen|op-ssh-sign|gitsign|smimesign')],
   [
     /^core\.sshcommand$/,
@@ -124,7 +127,7 @@ export function hookManagerOf(launch: Launch, { effects, written }: Trace): stri
   const harmless = (effect: Effect): boolean => {
     if (effect.type === 'script')
       return !effect.exists || effect.path === launch.file || DISPATCHERS.test(effect.path.replaceAll('\\', '/'));
-    if (effect.type === 'unknown') return effect.reason.includes('$LEFTHOOK_BIN');
+    if (effect.type === 'unknown') return /\$(LEFTHOOK_BIN|SIMPLE_GIT_HOOKS_RC)\b/.test(effect.reason);
     if (effect.type !== 'program') return effect.type !== 'inline-code' && effect.type !== 'runs-payload';
     const tidiesName =
       effect.name === 'sed' && effect.args.every((arg) => /^s\/\w+\/\w+\/(;s\/\w+\/\w+\/)*$/.test(arg));

@@ -9,8 +9,9 @@ import {
   worstFirst,
 } from '../report.ts';
 import { NOUNS } from '../scan/examine.ts';
-import { brief, capitalized, clip, count, quoted, shellWord, visible } from '../text/visible.ts';
+import { brief, capitalized, clip, count, listOf, quoted, shellWord, visible } from '../text/visible.ts';
 import { groupBy, unique, uniqueBy } from '../util.ts';
+import { definitionDiff } from './changes.ts';
 
 /** Launches that are asked about together: the same name and command line, perhaps in several files. */
 export interface Question {
@@ -91,6 +92,10 @@ export function rowsOf({ launches }: Question, home: string, whole = false): Row
       : found;
   };
   const [{ resolved }] = launches;
+  const unbound = unique(launches.flatMap(({ notCovered }) => notCovered));
+  const diff = unique(launches.map((launch) => definitionDiff(launch).join('\n'))).flatMap((lines) =>
+    lines ? lines.split('\n') : [],
+  );
   const places = launches.map(
     ({ file, line, clients, kind }) =>
       `${brief(file)}:${line}${kind === 'git' ? '' : ` (${clients.join(', ') || 'no client starts it'})`}`,
@@ -99,6 +104,10 @@ export function rowsOf({ launches }: Question, home: string, whole = false): Row
     ...rows(resolved.command === undefined ? 'Connects' : 'Runs', BUDGET.command, commandLine),
     ...(resolved.command === undefined ? [] : rows('In', BUDGET.row, ({ cwd }) => visible(withTilde(cwd, home)))),
     ...rows('Receives', BUDGET.row, ({ receives }) => receives.map(receivedText).join(', ')),
+    ...(diff.length > 0
+      ? [['Changed', fit(diff.join(whole ? `\n${' '.repeat(10)}` : '   '), BUDGET.row)] as const]
+      : []),
+    ...(whole && unbound.length > 0 ? [['Not bound', listOf(unbound)] as const] : []),
     ['Declared', fit(places.join(', '), BUDGET.row)],
   ];
 }

@@ -2,7 +2,8 @@ import { brief, listOf } from '../text/visible.ts';
 import type { Standing } from '../trust/decisions.ts';
 import { type Hit, type Rule } from './rule.ts';
 
-function changes({ decision, changed }: Standing): Hit[] {
+function changes({ decision, changed: files, before }: Standing): Hit[] {
+  const changed = before === undefined ? files : ['its definition', ...files];
   const named = changed.length > 4 ? [...changed.slice(0, 3), `${changed.length - 3} more files`] : changed;
   return decision === 'changed'
     ? [{ says: `has changed since you allowed it${named.length > 0 ? `: ${listOf(named.map(brief))}` : ''}` }]

@@ -1,7 +1,7 @@
 import { hookManagerOf, isOrdinaryValue } from '../git/ordinary.ts';
 import type { GitTier } from '../model.ts';
 import type { Severity } from '../report.ts';
-import { quoted } from '../text/visible.ts';
+import { brief } from '../text/visible.ts';
 import type { Rule } from './rule.ts';
 
 const SEVERITY: Record<GitTier, Severity> = {
@@ -21,7 +21,8 @@ export const gitProgram: Rule = {
     'they open it. This is an error when reading the repository is enough, a warning when it takes a fetch, ' +
     'checkout or merge, and a note when it takes a commit or an explicit command. Git LFS, git-crypt, credential ' +
     'managers, common pagers and an ssh identity are recognised by their whole value.',
-  remedy: 'Stay in Restricted Mode and run `pretrust disarm`. If you set this up yourself, allow it once.',
+  remedy:
+    'Do not trust the folder or run git in it before `pretrust disarm`. If you set this up yourself, allow it once.',
   flagged: { '.git/config': '[core]\n\tfsmonitor = touch marker\n' },
   clean: { '.git/config': '[filter "lfs"]\n\tclean = git-lfs clean -- %f\n' },
   *launch({ launch, trace }) {
@@ -30,7 +31,9 @@ export const gitProgram: Rule = {
     // No hook manager installs a hook that a passive read fires.
     if (isHookFile ? tier !== 'read' && hookManagerOf(launch, trace) !== undefined : isOrdinaryValue(launch, trace))
       return;
-    const what = isHookFile ? 'a script that came with the repository' : quoted(launch.declared.command?.text ?? '');
+    const what = isHookFile
+      ? 'a script that came with the repository'
+      : `\`${brief(launch.declared.command?.text ?? '')}\``;
     yield {
       says: `makes git run ${what}`,
       severity: SEVERITY[tier],

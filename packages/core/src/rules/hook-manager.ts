@@ -7,13 +7,13 @@ export const hookManager: Rule = {
   severity: 'note',
   title: "Is a hook manager's stub",
   reason:
-    'Git LFS, lefthook, pre-commit and their like install small hooks that only call the manager. What the ' +
-    'manager then runs is in its own config, which Pretrust does not read.',
+    'Git LFS, lefthook, pre-commit and their like install small hooks that only call the manager. Commands in ' +
+    "lefthook's and pre-commit's own configs are judged as the hook's; plugins that a manager fetches are not.",
   remedy: "Read the manager's config if you did not install the hook yourself.",
   flagged: { '.git/hooks/post-merge': '#!/bin/sh\ngit lfs post-merge "$@"\n' },
   clean: { '.git/hooks/post-merge.sample': '#!/bin/sh\ntouch marker\n' },
   *launch({ launch, trace }) {
     const manager = launch.git?.isHookFile && launch.git.tier !== 'read' && hookManagerOf(launch, trace);
-    if (manager) yield { says: `hands over to ${brief(manager)}` };
+    if (manager) yield { says: `hands over to ${brief(manager.replace('_', '-'))}` };
   },
 };

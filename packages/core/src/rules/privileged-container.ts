@@ -1,10 +1,7 @@
+import { ENGINE_SOCKET, PRIVILEGES } from '../command/privileges.ts';
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
-import { hit, type Rule } from './rule.ts';
-
-const PRIVILEGES =
-  /^--(privileged(=true)?|use-api-socket|(pid|userns)=host|cap-add=(CAP_)?(ALL|SYS_ADMIN|SYS_MODULE)|security-opt=\w+[=:]unconfined)$/i;
-const ENGINE_SOCKET = /(docker|podman|containerd)\.sock$|pipe[\\/]docker_engine$|^(\/var)?\/run\/?$/;
+import { hit, type Rule, settingsOf } from './rule.ts';
 
 export const privilegedContainer: Rule = {
   id: 'privileged-container',
@@ -14,6 +11,7 @@ export const privilegedContainer: Rule = {
   remedy: 'Remove the option, or allow the launch if it has to manage containers.',
   flagged: server('docker', 'run', '-i', '--privileged', 'docs-mcp:1.2.3'),
   clean: server('docker', 'run', '-i', '--rm', 'docs-mcp:1.2.3'),
+  setting: settingsOf('privileged-container'),
   *launch({ effects }) {
     for (const effect of effects('container-option')) {
       const option = effect.value === '' ? effect.option : `${effect.option}=${effect.value}`;

@@ -32,8 +32,8 @@ export function projectsOf(folder: Folder, file: string): string[] {
     .map((path) => folder.paths.dirname(path));
 }
 
-/** `only` narrows the search to some of the clients' paths. */
-export function findConfigs(folder: Folder, base: string, only: readonly string[] = PATHS): Match[] {
+/** Gives a function from a path with wildcards to the files that it matches below `base`. */
+export function globber(folder: Folder, base: string, probe = true): (path: string) => string[] {
   const list = memoize((directory: string) => {
     if (!folder.isDirectory(directory)) return [];
     const entries = folder.list(directory).toSorted((a, b) => compare(a.name, b.name));
@@ -60,15 +60,17 @@ export function findConfigs(folder: Folder, base: string, only: readonly string[
     }
   }
 
-  const filesAt = memoize((path: string): string[] => {
+  return memoize((path: string): string[] => {
     const listed = [...descend(base, segmentsOf(path), new Set())];
     // Asking the file system as well finds what its own rules for names, or an unlistable directory, would hide.
     const direct = folder.paths.join(base, path);
-    return listed.length === 0 && base === folder.root && !path.includes('*') && folder.isFile(direct)
-      ? [direct]
-      : listed;
+    return listed.length === 0 && probe && !path.includes('*') && folder.isFile(direct) ? [direct] : listed;
   });
+}
 
+/** `only` narrows the search to some of the clients' paths. */
+export function findConfigs(folder: Folder, base: string, only: readonly string[] = PATHS): Match[] {
+  const filesAt = globber(folder, base, base === folder.root);
   return CLIENTS.flatMap((client) =>
     client.files.flatMap((config) =>
       config.paths

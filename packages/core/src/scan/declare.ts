@@ -99,7 +99,7 @@ function toSetting(readings: [Reading<Loosening>, ...Reading<Loosening>[]]): Set
     file: node.source.path,
     key,
     base,
-    name: key.join('.'),
+    name: item.name ?? key.join('.'),
     span: node,
     definition: node.toJson(),
     concern,

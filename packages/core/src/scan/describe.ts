@@ -48,7 +48,7 @@ function resolvedForm(
     (as: Received['as']) =>
     ({ name, text, file, variables = [] }: Pair): Received => {
       if (file) return { name, as, value: isPlain(name, text) ? text : undefined, from: folder.relative(file) };
-      const whole = variables.length > 0 && text === `\${${name}}`;
+      const whole = variables.length > 0 && [`\${${name}}`, `\${env:${name}}`, `$${name}`].includes(text);
       return {
         name,
         as,

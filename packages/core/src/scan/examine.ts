@@ -4,7 +4,7 @@ import type { Trace } from '../command/process.ts';
 import { traceLaunch } from '../command/trace.ts';
 import type { Folder } from '../folder.ts';
 import type { Kind, Launch, Setting } from '../model.ts';
-import type { Finding, LaunchReport, SettingReport } from '../report.ts';
+import type { Finding, LaunchReport, SettingReport, Severity } from '../report.ts';
 import { RULES } from '../rules/index.ts';
 import type { Hit, LaunchFacts, Rule } from '../rules/rule.ts';
 import type { Span } from '../syntax/source.ts';
@@ -32,7 +32,7 @@ const HITS_PER_RULE = 20;
 interface Speaker {
   readonly id?: string;
   readonly span: Span;
-  readonly accepted?: boolean;
+  readonly accepts?: (severity: Severity) => boolean;
   readonly secrets?: readonly string[];
   /** Makes the message out of a hit's words. */
   readonly sentence: (says: string) => string;
@@ -42,7 +42,7 @@ export function findingOf(
   folder: Folder,
   rule: Rule,
   hit: Hit,
-  { id, span, accepted = false, secrets = [], sentence }: Speaker,
+  { id, span, accepts, secrets = [], sentence }: Speaker,
 ): Finding {
   const { at = span, via, severity = rule.severity } = hit;
   const says = visible(mask(hit.says, [...secrets, ...findSecrets(hit.says)]));
@@ -55,9 +55,12 @@ export function findingOf(
     remedy: rule.remedy,
     ...locate(folder, at),
     subject: id,
-    accepted,
+    accepted: accepts?.(severity) ?? false,
     related: related ? [related] : [],
-    excerpt: excerptOf(folder, at, secrets),
+    // Only the text format shows it, and masking a long line is slow.
+    get excerpt() {
+      return excerptOf(folder, at, secrets);
+    },
   };
 }
 
@@ -102,7 +105,8 @@ export function examineLaunch(
   const speaker: Speaker = {
     id: identity.id,
     span: launch.span,
-    accepted: standing.decision === 'allowed',
+    // Nobody has seen the files of a launch that is allowed while it is edited, so an error in them stays one.
+    accepts: (severity) => standing.decision === 'allowed' && (standing.changed.length === 0 || severity !== 'error'),
     secrets: secrets.hidden,
     sentence: (says) => `${capitalized(NOUNS[launch.kind])} ${quoted(name)} ${says}. ${occasion}`,
   };
@@ -132,6 +136,8 @@ export function examineLaunch(
       resolutions,
       ...content,
       notCovered: [...trace.notCovered],
+      changes: standing.decision === 'changed' ? { files: standing.changed, before: standing.before } : undefined,
+      whileEditing: standing.whileEditing,
       decision: standing.decision,
     },
   };
@@ -151,7 +157,7 @@ export function examineSetting(
   const speaker: Speaker = {
     id: identity.id,
     span: setting.span,
-    accepted: standing.decision === 'allowed',
+    accepts: () => standing.decision === 'allowed',
     secrets,
     sentence: (says) => `The ${listOf(clients)} setting ${quoted(name)} ${says}.`,
   };

@@ -18,7 +18,7 @@ export function* secretsInNode(node: Node, name = ''): Generator<Secret> {
   }
 }
 
-export function secretsInCommandLine({ command, args = [], url }: Invocation): Secret[] {
+function secretsInCommandLine({ command, args = [], url }: Invocation): Secret[] {
   const words = [command, ...args, url];
   return words.flatMap((word, index) =>
     word ? findSecrets(word.text, flagOf(words[index - 1]?.text)).map((value) => ({ value, span: word.span })) : [],

@@ -6,7 +6,7 @@ import { RULES } from '../rules/index.ts';
 import { Source } from '../syntax/source.ts';
 import { type Decisions, NO_DECISIONS } from '../trust/decisions.ts';
 import { compare } from '../util.ts';
-import { findConfigs } from './config-files.ts';
+import { findConfigs, type Match } from './config-files.ts';
 import { declare } from './declare.ts';
 import { examineLaunch, examineSetting, findingOf } from './examine.ts';
 import { type Inventory, walk } from './walk.ts';
@@ -17,6 +17,8 @@ export interface ScanOptions {
   readonly inventory?: Inventory | undefined;
   /** Only configs at these of the clients' paths. */
   readonly only?: readonly string[] | undefined;
+  /** Read these in place of the projects' configs. */
+  readonly configs?: readonly Match[] | undefined;
   readonly oddities?: readonly Oddity[] | undefined;
 }
 
@@ -34,7 +36,7 @@ export function scan(folder: Folder, options: ScanOptions = {}): Report {
   for (const { path, cause, message } of inventory.failures) folder.report(path, cause, message);
   const declared = declare(
     folder,
-    inventory.projects.flatMap((base) => findConfigs(folder, base, only)),
+    options.configs ?? inventory.projects.flatMap((base) => findConfigs(folder, base, only)),
   );
   const programs = inventory.repositories.length > 0 ? gitLaunches(folder, inventory.repositories) : [];
   const launches = [...declared.launches, ...programs].map((launch) => examineLaunch(folder, launch, decisions));

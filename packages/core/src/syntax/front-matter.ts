@@ -2,17 +2,26 @@ import type { Source } from './source.ts';
 import { absent, type Document } from './tree.ts';
 import { parseYaml } from './yaml.ts';
 
-/** Keys that can start or approve something. An escape in a quoted key could spell any of them. */
-const LIVE_KEY = /^[\s{?]*["']?(hooks|mcp[-_]?servers|executor|allowed-tools|permissionMode)\b|\\[xuU][\da-f]{2}/im;
+/** Keys that can start something. An escape in a quoted key could spell any of them. */
+const LIVE_KEY = /^[\s{?]*["']?(hooks|mcp[-_]?servers|executor|permissionMode)\b|\\[xuU][\da-f]{2}/im;
+const MOST_BLOCKS = 200;
 
 /** The YAML between a Markdown file's opening `---` lines. */
 export function parseFrontMatter(source: Source): Document {
   const opening = /^\s*---[ \t]*\r?\n/.exec(source.text)?.[0];
   if (!opening) return { root: absent(source), problems: [], quirks: [] };
   const closing = source.text.indexOf('\n---', opening.length - 1);
-  const end = closing < 0 ? source.text.length : closing + 1;
-  const document = parseYaml(source, end);
-  // Descriptions with a stray colon are everywhere, and clients forgive them. They matter only beside a live key.
-  const harmless = !LIVE_KEY.test(source.text.slice(0, end));
-  return harmless ? { ...document, problems: document.problems.filter(({ cause }) => cause !== 'syntax') } : document;
+  const text = source.text.slice(0, closing < 0 ? undefined : closing + 1);
+  const whole = parseYaml(source, text);
+  const blocks = text.split(/^(?=[\w"'])/m);
+  if (whole.problems[0]?.cause !== 'syntax' || blocks.length > MOST_BLOCKS) return whole;
+
+  // Descriptions with a stray colon are everywhere, and clients forgive them. So each top-level key is tried alone,
+  // and a broken one matters only if it could have started something.
+  const broken = new Set(blocks.filter((block) => parseYaml(source, block).problems.length > 0));
+  const rest = parseYaml(
+    source,
+    blocks.map((block) => (broken.has(block) ? block.replace(/[^\r\n]/g, ' ') : block)).join(''),
+  );
+  return [...broken].some((block) => LIVE_KEY.test(block)) ? { ...rest, problems: whole.problems } : rest;
 }

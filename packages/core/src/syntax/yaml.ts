@@ -6,17 +6,17 @@ import { absent, type Document, Node, tooDeep } from './tree.ts';
 /** Aliases can double a document with every line. */
 const EXPANDED_VALUES = 1_000_000;
 
-/** Parses the start of a file up to `end`, by default all of it. */
-export function parseYaml(source: Source, end = source.text.length): Document {
+/** `text` is the part of the file to parse, with its offsets kept. */
+export function parseYaml(source: Source, text = source.text): Document {
   // The library's check for duplicate keys is quadratic.
-  const { contents, errors } = parseDocument(source.text.slice(0, end), { uniqueKeys: false, prettyErrors: false });
+  const { contents, errors } = parseDocument(text, { uniqueKeys: false, prettyErrors: false });
   const builder = new Builder(source);
   const root = contents ? builder.convert(contents, 0) : absent(source);
   const syntax = errors.slice(0, 1).map(
-    ({ pos: [start, stop], code }): Problem => ({
+    ({ pos: [start, stop] }): Problem => ({
       span: source.span(start, stop - start),
       cause: 'syntax',
-      message: `it is not valid YAML (${code.toLowerCase().replaceAll('_', ' ')})`,
+      message: 'it is not valid YAML',
     }),
   );
   return { root, problems: builder.problem ? [builder.problem] : syntax, quirks: [] };

@@ -12,9 +12,10 @@ const TOKEN_SHAPES = [
   /AIza[\w-]{35}/,
   /(?:npm|hf|sbp|ntn|lin_api|gsk|dop_v1|sntry[su])_[A-Za-z\d]{30,255}/,
   /(?:figd_|tvly-|pplx-|ctx7sk-|pypi-AgE)[\w-]{24,255}/,
+  /(?<=PRIVATE KEY-----(?:\s|\\n){1,2})[A-Za-z\d+/=](?:[A-Za-z\d+/=\n]|\\n){30,9000}/,
   /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,4000}\.[\w-]{8,2000}/,
 ];
-const TOKEN = new RegExp(`(?<![A-Za-z\\d])(?:${TOKEN_SHAPES.map(({ source }) => source).join('|')})`, 'g');
+const TOKEN = new RegExp(`(?<!(?<!\\\\)[A-Za-z\\d])(?:${TOKEN_SHAPES.map(({ source }) => source).join('|')})`, 'g');
 
 /** The characters of a credential: no white space, and nothing that means anything to a shell or a URL. */
 const RUN = String.raw`[\w+/=.~!@%^*#-]{6,4000}`;
@@ -23,7 +24,14 @@ const NAMED_VALUE = new RegExp(
   'g',
 );
 const FLAG_VALUE = new RegExp(String.raw`(?<![\w-])(--[\w-]{2,64})["']?,?[ \t]{1,3}["']?(?=(${RUN}))`, 'g');
-const SCHEME_VALUE = new RegExp(String.raw`\b(?:Bearer|Basic|Token)[ \t]{1,3}(${RUN})`, 'gi');
+/** After an authorization scheme, in `curl -u` and `mysql -p`, and as the whole login of an address. */
+const UNNAMED = [
+  new RegExp(
+    String.raw`(?:\b(?:Bearer|Basic|Token)[ \t]{1,3}|(?:\s-u|--user) ["']?[\w.@-]{1,99}:|\bmysql\b[^|;&\n]{0,99} -p)(${RUN})`,
+    'gi',
+  ),
+  /https?:\/\/(?=[A-Za-z]{0,99}\d)([\w-]{12,255})@/g,
+];
 const URL_PASSWORD = /:\/\/([^\s:/@"']{0,200}):([^\s/"'`;|&<>()]{1,500})@([\w.-]{1,253})/g;
 
 const PLACEHOLDER =
@@ -35,7 +43,7 @@ const PATH =
 const SECRET_WORDS = setOf('token secret password passwd passphrase apikey');
 const SECRET_ENDINGS = setOf('key pass pwd pw pat auth authorization credential credentials cookie');
 const NOT_THE_VALUE = setOf(
-  'name file path dir url uri endpoint id type env var header limit ttl expiry helper command address',
+  'name file path dir url uri endpoint id type env var header limit ttl expiry helper command address region encoding mode method provider algorithm format prefix scope version model',
 );
 const NOT_SECRET_KEYS = setOf('public publishable project sort cache partition primary idempotency space site');
 
@@ -52,10 +60,26 @@ export function isSecretName(name: string): boolean {
 
 const isStandIn = (value: string): boolean => PLACEHOLDER.test(value) || VARIABLE.test(value);
 
+const STOCK_PASSWORD = /^(pass(word)?|secret|postgres|mysql|root|admin|test|guest|true|false|required|prompt)$/i;
+
+/** People choose passwords, so under such a name any word but a stock one counts. */
+function isCredential(name: string, value: string): boolean {
+  if (!isSecretName(name)) return false;
+  if (!/pass(word|wd|phrase)?$/i.test(name))
+    return looksLikeCredential(value) && !/^[a-z]{1,9}\d{0,5}[-_][a-z]{1,9}\d{0,5}$/.test(value);
+  return (
+    /^[^\s;|`-][^\s;|`]{5,}$/.test(value) &&
+    !STOCK_PASSWORD.test(value) &&
+    !isStandIn(value) &&
+    !PATH.test(value) &&
+    !/^[A-Z_]+$/.test(value)
+  );
+}
+
 function looksLikeCredential(value: string): boolean {
   if (value.length < 8 || /[\s;|<>`()]|:\/\//.test(value) || value.startsWith('-')) return false;
   if (isStandIn(value) || PATH.test(value) || /^[A-Z]+(_[A-Z\d]+)+$/.test(value)) return false;
-  return /[A-Za-z]/.test(value) && (/\d/.test(value) || /[a-z][A-Z]/.test(value) || value.length >= 16);
+  return /[A-Za-z]|\d{12}/.test(value) && (/\d/.test(value) || /[a-z][A-Z]/.test(value) || value.length >= 16);
 }
 
 /** The literal credentials in a text. `name` is the key or flag that the text is the value of. */
@@ -63,16 +87,16 @@ export function findSecrets(text: string, name = ''): string[] {
   const found = Array.from(text.matchAll(TOKEN), ([token]) => token).filter(
     (token) => /\d/.test(token) && !isStandIn(token),
   );
-  if (isSecretName(name) && looksLikeCredential(text)) found.push(text);
+  if (isCredential(name, text)) found.push(text);
   for (const pattern of [NAMED_VALUE, FLAG_VALUE]) {
     for (const [, key = '', value = ''] of text.matchAll(pattern)) {
-      if (isSecretName(key) && looksLikeCredential(value)) found.push(value);
+      if (isCredential(key, value)) found.push(value);
     }
   }
-  for (const [, value = ''] of text.matchAll(SCHEME_VALUE)) if (looksLikeCredential(value)) found.push(value);
+  for (const [, value = ''] of UNNAMED.flatMap((pattern) => [...text.matchAll(pattern)]))
+    if (looksLikeCredential(value)) found.push(value);
   for (const [, user, password = '', host = ''] of text.matchAll(URL_PASSWORD)) {
-    const stock =
-      password === user || isStandIn(password) || /^(pass(word)?|secret|postgres|root|admin|test)$/i.test(password);
+    const stock = password === user || isStandIn(password) || STOCK_PASSWORD.test(password);
     if (!stock && (looksLikeCredential(password) || (password.length >= 5 && !isLoopback(host)))) found.push(password);
   }
   return found;
@@ -100,3 +124,19 @@ export function isPlain(name: string, value: string): boolean {
 
 /** A file that holds one key and nothing else. */
 export const isBareToken = (text: string): boolean => /^[\w+=-][\w+/=.-]{7,}\s*$/.test(text) && !PATH.test(text.trim());
+
+/**
+ * A looser test than `findSecrets`, for deciding what may go into a settings file, where a false alarm costs nothing:
+ * any value of a secret's name, a login in an address, or a long random run that is not a commit or a digest.
+ */
+export function mayHoldSecret(words: readonly string[]): boolean {
+  const named = (word: string): boolean =>
+    Array.from(word.matchAll(/(?<![\w.-])(?:([\w.-]{2,64})["']?[=:]|(--[\w-]{2,64}))/g)).some(([, key, flag]) =>
+      isSecretName(key ?? flag ?? ''),
+    );
+  const random = (word: string): boolean =>
+    (word.match(/(?<![\w@#:])[A-Za-z\d]{20,}/g) ?? []).some((run) => /\d/.test(run));
+  return words.some(
+    (word) => named(word) || random(word) || /:\/\/[^/\s]*@/.test(word) || findSecrets(word).length > 0,
+  );
+}

@@ -12,6 +12,8 @@ export const DecisionRecord = v.object({
   definition: v.string(),
   /** Pairs, because a file may be called `__proto__`. */
   files: v.array(v.tuple([v.string(), v.string()])),
+  /** The user is developing it, so only the definition is bound. */
+  whileEditing: v.optional(v.boolean()),
   decidedAt: v.string(),
 });
 export type DecisionRecord = v.InferOutput<typeof DecisionRecord>;
@@ -27,19 +29,26 @@ export type Content = Pick<SubjectReport, 'digest' | 'definition' | 'files'>;
 
 export interface Standing {
   readonly decision: Decision;
-  /** What differs from the approval: "its definition", and files. */
+  /** The files that differ from the approval. */
   readonly changed: readonly string[];
+  /** The approved definition, when it differs. */
+  readonly before?: string | undefined;
+  readonly whileEditing?: boolean | undefined;
   /** The file of a record that cannot be read. */
   readonly damaged?: string;
 }
 
-export function recordOf(subject: SubjectReport, decision: DecisionRecord['decision'], now: Date): DecisionRecord {
+export type Answer = DecisionRecord['decision'] | 'allowed while editing';
+
+export function recordOf(subject: SubjectReport, answer: Answer, now: Date): DecisionRecord {
   const { place, name, digest, definition, files } = subject;
+  const decision =
+    answer === 'allowed while editing' ? ({ decision: 'allowed', whileEditing: true } as const) : { decision: answer };
   return {
     version: 1,
     place,
     name,
-    decision,
+    ...decision,
     digest,
     definition,
     files: Object.entries(files),
@@ -55,13 +64,16 @@ export function readable(record: ReturnType<Decisions['get']>): DecisionRecord |
 export function standingOf(record: ReturnType<Decisions['get']>, content: Content): Standing {
   if (!record) return { decision: 'unreviewed', changed: [] };
   if ('damaged' in record) return { decision: 'unreviewed', changed: [], damaged: record.damaged };
-  if (record.decision === 'denied' || record.digest === content.digest)
-    return { decision: record.decision, changed: [] };
+  if (record.decision === 'denied') return { decision: 'denied', changed: [] };
   const before = new Map(record.files);
   const now = new Map(Object.entries(content.files));
   const files = unique([...now.keys(), ...before.keys()]).filter((file) => before.get(file) !== now.get(file));
+  if (record.definition !== content.definition)
+    return { decision: 'changed', changed: files, before: record.definition };
+  const { whileEditing } = record;
   return {
-    decision: 'changed',
-    changed: record.definition === content.definition ? files : ['its definition', ...files],
+    decision: whileEditing || record.digest === content.digest ? 'allowed' : 'changed',
+    changed: files,
+    whileEditing,
   };
 }

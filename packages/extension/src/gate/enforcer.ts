@@ -26,6 +26,8 @@ export const LEASE_MS = 90_000;
 
 export interface Server extends EditorServer {
   readonly scope: Scope;
+  /** The user has allowed it in some form, if not in the present one. */
+  readonly approved: boolean;
   readonly allowed: boolean;
 }
 
@@ -53,7 +55,7 @@ export class Enforcer {
   ) {}
 
   /** Registers this editor, and ends the pause that "Remove All Blocks" began. */
-  resume(): Promise<void> {
+  async resume(): Promise<void> {
     const { settingsFile } = this;
     const record = {
       version: 1,
@@ -61,60 +63,61 @@ export class Enforcer {
       extensionsFolder: path.dirname(this.extensionPath),
       paused: false,
     } as const;
-    return this.tolerating(async () => (hasDenyList() ? this.store.editors.put(record) : undefined));
+    if (hasDenyList()) await this.tolerating(() => this.store.editors.put(record));
   }
 
   /** `lift` picks entries of other machines that the user has just allowed here. */
   async pass(lift?: (entry: DenyEntry) => boolean): Promise<Pass> {
     const { store, settingsFile } = this;
     const decisions = { get: memoize((place: string) => store.decisions.get(place)) };
+    const decisionOn = (place: string): string | undefined => readable(decisions.get(place))?.decision;
     const looks = scopes().map((scope) => {
       const folder = new Folder(diskHost(), scope.root);
-      const known = this.records.get(scope.root);
+      const known = this.records.get(scope.key);
       // What the window has seen stays blocked while it is open. Of earlier windows' leftovers only refusals do.
-      const keep = (old: Sighting): boolean =>
-        known !== undefined || readable(decisions.get(old.place))?.decision === 'denied';
+      const keep = (old: Sighting): boolean => known !== undefined || decisionOn(old.place) === 'denied';
       return {
         scope,
         folder,
         keep,
         view: editorView(folder, scope.only),
-        earlier: (store.folders.find(scope.root) ?? known)?.servers ?? [],
+        earlier: (store.folders.find(scope.key) ?? known)?.servers ?? [],
       };
     });
     const recordsWith = (
-      digestOf: (server: EditorServer, earlier: readonly Sighting[]) => string | undefined,
+      contentOf: (server: EditorServer, earlier: readonly Sighting[]) => Sighting['content'],
     ): FolderRecord[] =>
-      looks.map(({ scope, view, earlier, keep }) =>
-        updatedRecord(
-          scope.root,
-          sightingsOf(view.servers, decisions, (server) => digestOf(server, earlier)),
-          earlier,
-          keep,
-        ),
-      );
+      looks.map(({ scope, view, earlier, keep }) => {
+        const current = sightingsOf(view.servers, (server) =>
+          decisionOn(server.place) === 'allowed' ? contentOf(server, earlier) : undefined,
+        );
+        return updatedRecord(scope.key, current, earlier, keep);
+      });
+    const paused = store.editors.find(settingsFile)?.paused === true;
 
     // Undecided servers first. An allowed one keeps its last digest until its scripts have been read again.
-    const lastDigest = ({ place, entry }: EditorServer, earlier: readonly Sighting[]): string | undefined =>
-      earlier.find((old) => old.place === place && entry && entryKey(old.entry) === entryKey(entry))?.digest;
-    await this.write(recordsWith(lastDigest));
-    const digestOf = memoize((server: EditorServer) => server.digest());
-    const records = recordsWith(digestOf);
+    const lastContent = ({ place, entry }: EditorServer, earlier: readonly Sighting[]): Sighting['content'] =>
+      earlier.find((old) => old.place === place && entry && entryKey(old.entry) === entryKey(entry))?.content;
+    if (!paused) await this.write(recordsWith(lastContent));
+    const contentOf = memoize((server: EditorServer) => server.content());
+    const records = recordsWith(contentOf);
     this.records.clear();
     for (const record of records) this.records.set(record.folder, record);
-    const paused = store.editors.find(settingsFile)?.paused === true;
-    if (!paused) await this.tolerating(() => this.share(records));
-    const failure = await this.write(records, lift);
+    const failure = paused ? undefined : await this.write(records, lift);
 
-    const allowed = (server: EditorServer): boolean =>
-      readable(decisions.get(server.place))?.decision === 'allowed' &&
-      isAllowed({ place: server.place, digest: digestOf(server) }, decisions);
+    const judged = (server: EditorServer, scope: Scope): Server => {
+      const approved = decisionOn(server.place) === 'allowed';
+      return {
+        ...server,
+        scope,
+        approved,
+        allowed: approved && isAllowed({ place: server.place, content: contentOf(server) }, decisions),
+      };
+    };
     const shared = [store.decisions, store.folders, store.leases, store.editors].map(({ directory }) => directory);
     return {
       views: looks.map(({ view }) => view),
-      servers: looks.flatMap(({ scope, view }) =>
-        view.servers.map((server) => ({ ...server, scope, allowed: allowed(server) })),
-      ),
+      servers: looks.flatMap(({ scope, view }) => view.servers.map((server) => judged(server, scope))),
       records,
       paused,
       failure,
@@ -127,16 +130,18 @@ export class Enforcer {
     };
   }
 
-  release(): Promise<void> {
-    return this.tolerating(async () => this.store.leases.delete(this.window));
+  async release(): Promise<void> {
+    await this.tolerating(async () => this.store.leases.delete(this.window));
   }
 
   private async write(
     records: readonly FolderRecord[],
     lift?: (entry: DenyEntry) => boolean,
   ): Promise<string | undefined> {
+    // The store comes first, or another window would see an entry that nothing accounts for and take it out.
+    const shared = await this.tolerating(() => this.share(records));
     try {
-      if (hasDenyList() && (await syncBlocks(this.store, this.settingsFile, records, lift))) {
+      if (hasDenyList() && (await syncBlocks(this.store, this.settingsFile, { records, lift, addOnly: !shared }))) {
         this.log.info('Wrote the deny list.');
         void reloadSettings(this.settingsFile);
       }
@@ -162,12 +167,14 @@ export class Enforcer {
     }
   }
 
-  /** This window's blocks hold without the store. */
-  private async tolerating(write: () => Promise<void>): Promise<void> {
+  /** Blocking goes on without the store. False when the write failed. */
+  private async tolerating(write: () => Promise<void>): Promise<boolean> {
     try {
       await write();
+      return true;
     } catch (error) {
       this.log.warn(`Could not write to ${this.store.directory}: ${messageOf(error)}`);
+      return false;
     }
   }
 }

@@ -1,10 +1,10 @@
 // The gate keeps undecided servers from starting, and knows whether that holds. It never waits for the language server.
-import fs from 'node:fs';
 import { type DenyEntry, entryKey, keysThatStop, messageOf } from '@pretrust/core';
-import { orUndefined, removeAllBlocks, type Store, Watcher } from '@pretrust/system';
+import { removeAllBlocks, type Store, Watcher } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { coalesced } from '../coalesced.ts';
 import { Enforcer, LEASE_MS, type Pass, type Server } from './enforcer.ts';
+import { Exposure } from './exposure.ts';
 import { folderGap, type Gap, PAUSED, readBackGap, versionGap, writeGap } from './gaps.ts';
 import { stopServer } from './scopes.ts';
 import { effectiveEntries, reloadSettings, userSettingsFile } from './user-settings.ts';
@@ -12,8 +12,6 @@ import { effectiveEntries, reloadSettings, userSettingsFile } from './user-setti
 /** A loading window has been seen to take 3.7 s over a reload. */
 const READ_BACK_MS = 12_000;
 const RETRY_MS = 1000;
-/** VS Code has been seen to start a `dev` server 0.88 s after it was written. */
-const LATE_MS = 600;
 
 export interface GateState {
   readonly pass: Pass;
@@ -38,11 +36,9 @@ export class Gate implements vscode.Disposable {
   private readonly heartbeat = setInterval(() => void this.refresh(), LEASE_MS / 3);
   private readonly subscriptions: vscode.Disposable[];
   private retry: NodeJS.Timeout | undefined;
-  /** Since when the window's list has differed from the wanted one. */
-  private waitingSince: number | undefined;
-  private trustedAt = 0;
-  /** By place: since when a server that starts by itself has been free to. */
-  private readonly exposed = new Map<string, number>();
+  /** Since when each entry has been waiting to take effect or to go. */
+  private awaited = new Map<string, number>();
+  private readonly exposure = new Exposure();
   private readonly toLift = new Set<string>();
 
   constructor(
@@ -56,7 +52,7 @@ export class Gate implements vscode.Disposable {
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh()),
       vscode.workspace.onDidChangeConfiguration(() => this.refresh()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => {
-        this.trustedAt = Date.now();
+        this.exposure.trustedAt = Date.now();
         void this.refresh();
       }),
     ];
@@ -131,11 +127,13 @@ export class Gate implements vscode.Disposable {
     );
     const needed = pass.servers.filter(({ allowed }) => !allowed);
     const free = needed.filter((server) => !held.has(server));
-    const unlifted = [...held].some(({ allowed }) => allowed);
-
-    this.waitingSince = free.length > 0 || unlifted ? (this.waitingSince ?? Date.now()) : undefined;
-    const waiting = this.waitingSince !== undefined && Date.now() - this.waitingSince < READ_BACK_MS;
-    const gap = folderGap(pass.views, needed) ?? (free.length > 0 ? this.whyNotHeld(pass, waiting) : undefined);
+    const keyOf = ({ entry, allowed }: Server): string => `${allowed} ${entry && entryKey(entry)}`;
+    const unsettled = [...free, ...[...held].filter(({ allowed }) => allowed)];
+    this.awaited = new Map(unsettled.map((server) => [keyOf(server), this.awaited.get(keyOf(server)) ?? Date.now()]));
+    const isFresh = (server: Server): boolean => Date.now() - (this.awaited.get(keyOf(server)) ?? 0) < READ_BACK_MS;
+    const waiting = unsettled.some(isFresh);
+    const gap =
+      folderGap(pass.views, needed) ?? (free.length > 0 ? this.whyNotHeld(pass, free.every(isFresh)) : undefined);
     const checking = free.length > 0 && !gap;
 
     // A denied server stops by itself. One that nothing holds is stopped here, again and again.
@@ -143,11 +141,16 @@ export class Gate implements vscode.Disposable {
     const stopping = unheld.length > 0 && !pass.paused && vscode.workspace.isTrusted;
     if (stopping) for (const server of unheld) void stopServer(server, server.scope);
     // Another process may have written the file, and this window not have noticed.
-    if (waiting && !gap) void reloadSettings(this.settingsFile);
+    if ((waiting && !gap) || (pass.paused && held.size > 0 && this.state?.pass.paused === false))
+      void reloadSettings(this.settingsFile);
     clearTimeout(this.retry);
     if (waiting || stopping || pass.failure) this.retry = setTimeout(() => void this.refresh(), RETRY_MS);
 
-    if (!pass.paused) this.trackExposure(needed, held, gap);
+    // The modal about a folder's own gap says itself that servers may have run.
+    const tracked = vscode.workspace.isTrusted && !pass.paused && gap?.cause !== 'folder';
+    const late = tracked ? this.exposure.update(pass.servers, held, gap !== undefined) : [];
+    for (const server of late) void stopServer(server, server.scope);
+    if (late.length > 0) this.late.fire(late);
     this.publish({ pass, held, checking, gap });
   }
 
@@ -155,22 +158,6 @@ export class Gate implements vscode.Disposable {
     if (paused) return PAUSED;
     if (failure) return writeGap(this.settingsFile, failure);
     return versionGap() ?? (waiting ? undefined : readBackGap(this.settingsFile));
-  }
-
-  private trackExposure(needed: readonly Server[], held: ReadonlySet<Server>, gap: Gap | undefined): void {
-    const late: Server[] = [];
-    for (const server of needed.filter(({ startsOnOpening }) => startsOnOpening && vscode.workspace.isTrusted)) {
-      const since = this.exposed.get(server.place);
-      if (!held.has(server)) {
-        const written = orUndefined(() => fs.statSync(server.file).ctimeMs) ?? 0;
-        this.exposed.set(server.place, since ?? Math.max(written, this.trustedAt));
-      } else if (since !== undefined && !gap) {
-        this.exposed.delete(server.place);
-        if (Date.now() - since > LATE_MS) late.push(server);
-      }
-    }
-    for (const server of late) void stopServer(server, server.scope);
-    if (late.length > 0) this.late.fire(late);
   }
 
   private publish(state: GateState): void {

@@ -5,6 +5,8 @@ import * as vscode from 'vscode';
 /** A directory from which this window loads servers. */
 export interface Scope {
   readonly root: string;
+  /** What its record is kept under: the folder, or the workspace file. Another window may have that file's directory open. */
+  readonly key: string;
   /** The workspace folder's index, which is part of a server's id. */
   readonly index?: number;
   /** Set for the directory of a workspace file that is not itself a folder of the window. */
@@ -16,10 +18,14 @@ const openWorkspaceFile = (): string | undefined =>
 
 export function scopes(): Scope[] {
   const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
-  const found = folders.map(({ uri, index }) => ({ root: path.resolve(uri.fsPath), index }));
+  const found = folders.map(({ uri, index }) => ({
+    root: path.resolve(uri.fsPath),
+    key: path.resolve(uri.fsPath),
+    index,
+  }));
   const file = openWorkspaceFile();
   if (!file || found.some(({ root }) => root === path.dirname(file))) return found;
-  return [...found, { root: path.dirname(file), only: WORKSPACE_FILES }];
+  return [...found, { root: path.dirname(file), key: file, only: WORKSPACE_FILES }];
 }
 
 /** Whether a file's settings apply to the whole window. In a multi-root window the folders' own do not. */

@@ -44,7 +44,6 @@ function detailsOf(question: Question, coverage: readonly Row[]): string {
       'An approval binds these files',
       unique(launches.flatMap(({ files }) => Object.keys(files))).map(visible),
     ),
-    ...section('An approval does not cover', unique(launches.flatMap(({ notCovered }) => notCovered))),
     '',
   ].join('\n');
 }

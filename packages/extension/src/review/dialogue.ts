@@ -1,13 +1,15 @@
 // Puts questions to the user, one after another, and records the answers.
-import { count, type DecisionRecord, type Question } from '@pretrust/core';
+import { type Answer, allowedElsewhere, count, type Question, type Row } from '@pretrust/core';
 import type { Store } from '@pretrust/system';
 import * as vscode from 'vscode';
 import type { Gate } from '../gate/gate.ts';
 import { notify } from '../notify.ts';
+import type { OtherClients } from '../other-clients.ts';
 import type { Survey } from '../survey.ts';
+import { coverageRows } from './coverage.ts';
 import type { Details } from './details.ts';
-import { askAboutGit, askAboutServer, coverageRow } from './modals.ts';
-import { pickAllowed } from './review-all.ts';
+import { askAboutFamiliar, askAboutGit, askAboutServer } from './modals.ts';
+import { pickAllowed, pickDecided } from './review-all.ts';
 
 /** Each method gives false when the user dismissed it, which ends the whole queue. */
 export class Dialogue {
@@ -16,6 +18,7 @@ export class Dialogue {
     private readonly gate: Gate,
     private readonly survey: Survey,
     private readonly details: Details,
+    private readonly clients: OtherClients,
   ) {}
 
   async aboutGit(questions: readonly Question[]): Promise<boolean> {
@@ -31,15 +34,17 @@ export class Dialogue {
   }
 
   /** `others` join the list when the user turns to "Review All". */
-  async aboutServers(questions: readonly Question[], others: readonly Question[] = []): Promise<boolean> {
+  async aboutServers(all: readonly Question[], others: readonly Question[] = []): Promise<boolean> {
+    const questions = await this.withoutFamiliar(all);
+    if (!questions) return false;
     let refused = 0;
     try {
       for (const [index, question] of questions.entries()) {
         if (!this.isCurrent(question)) continue;
-        const ask = async () => askAboutServer(question, await this.gate.settled(), index, questions.length);
+        const ask = async () => askAboutServer(question, await this.coverage(question), index, questions.length);
         let answer = await ask();
         for (; answer === 'Show Details'; answer = await ask())
-          await this.details.show(question, [coverageRow(question, await this.gate.settled())]);
+          await this.details.show(question, await this.coverage(question));
         if (!answer) return false;
         if (answer === 'Review All') {
           const more = await this.pick([...questions.slice(index), ...others]);
@@ -51,19 +56,49 @@ export class Dialogue {
       }
       return true;
     } finally {
-      offerUndo(refused);
+      this.afterRefusals(refused);
     }
   }
 
+  async revoke(): Promise<void> {
+    const decided = this.survey.questions(({ decision }) => decision !== 'unreviewed');
+    if (decided.length === 0) return notify('info', 'You have made no decision in this folder.');
+    for (const { place } of (await pickDecided(decided))?.launches ?? []) this.store.decisions.delete(place);
+    await this.record([], 'denied');
+  }
+
+  /** Settles in one step what is allowed in another clone. Gives the rest, or undefined when dismissed. */
+  private async withoutFamiliar(questions: readonly Question[]): Promise<readonly Question[] | undefined> {
+    const familiar = questions.length > 0 ? allowedElsewhere(questions, this.store.decisions.all()) : [];
+    const answer = familiar.length > 0 ? await askAboutFamiliar(familiar) : 'Ask About Each';
+    if (answer !== 'Allow') return answer && questions;
+    const settled = familiar.map(({ question }) => question);
+    await this.record(settled, 'allowed');
+    return questions.filter((question) => !settled.includes(question));
+  }
+
+  private async coverage(question: Question): Promise<Row[]> {
+    await this.clients.sync();
+    return coverageRows(question, await this.gate.settled(), this.store);
+  }
+
+  private afterRefusals(refused: number): void {
+    if (refused === 0) return;
+    notify('info', `You refused ${count(refused, 'MCP server')}.`, {
+      'Review Again': () => vscode.commands.executeCommand('pretrust.review'),
+    });
+    this.clients.offer();
+  }
+
   async inOneList(questions: readonly Question[]): Promise<void> {
-    offerUndo((await this.pick(questions)) ?? 0);
+    this.afterRefusals((await this.pick(questions)) ?? 0);
   }
 
   /** The number refused, or undefined when the list was dismissed. */
   private async pick(questions: readonly Question[]): Promise<number | undefined> {
-    const allowed = await pickAllowed(questions);
+    const allowed = await pickAllowed(questions.filter((question) => this.isCurrent(question)));
     if (!allowed) return undefined;
-    const refused = questions.filter((question) => !allowed.includes(question));
+    const refused = questions.filter((question) => !allowed.includes(question) && this.isCurrent(question));
     await this.record(refused, 'denied');
     await this.record(allowed, 'allowed');
     return refused.length;
@@ -78,17 +113,10 @@ export class Dialogue {
   }
 
   /** Records the digests that were shown, not those of the files as they are now. */
-  private async record(questions: readonly Question[], decision: DecisionRecord['decision']): Promise<void> {
+  async record(questions: readonly Question[], decision: Answer): Promise<void> {
     const launches = questions.flatMap((question) => question.launches);
     await this.store.decide(launches, decision);
-    await this.gate.allowed(decision === 'allowed' ? launches.map(({ place }) => place) : []);
+    await this.gate.allowed(decision === 'denied' ? [] : launches.map(({ place }) => place));
     this.survey.refresh();
   }
-}
-
-function offerUndo(refused: number): void {
-  if (refused === 0) return;
-  notify('info', `You refused ${count(refused, 'MCP server')}.`, {
-    'Review Again': () => vscode.commands.executeCommand('pretrust.review'),
-  });
 }

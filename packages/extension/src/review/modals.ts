@@ -2,21 +2,22 @@
 // close affordance: VS Code then makes Enter press the next one.
 import os from 'node:os';
 import {
-  aligned,
+  brief,
   clip,
   commandLine,
+  count,
   findingLines,
   headline,
   listOf,
   type Question,
+  quoted,
   type Row,
   rowsOf,
   unique,
+  withTilde,
 } from '@pretrust/core';
-import { isInstalled } from '@pretrust/system';
 import * as vscode from 'vscode';
 import type { Gap } from '../gate/gaps.ts';
-import type { GateState } from '../gate/gate.ts';
 
 async function modal<T extends string>(
   title: string,
@@ -30,30 +31,34 @@ async function modal<T extends string>(
   return vscode.window.showWarningMessage(title, { modal: true, detail }, ...buttons);
 }
 
-/** Says "Blocked" only of what has been read back. */
-export function coverageRow({ launches }: Question, { pass, held, gap }: GateState): Row {
-  const here = pass.servers.filter(({ place }) => launches.some((launch) => launch.place === place));
-  const others = unique(launches.flatMap(({ clients }) => clients)).filter((client) => client !== 'VS Code');
-  const installed = others.filter(isInstalled);
-  const named = installed.length === 1 ? `${installed[0]} is` : `${listOf(installed) || 'Other clients'} are`;
-  const uncovered = others.length > 0 ? ` ${named} not covered.` : '';
-  if (here.length === 0) return ['Not enforced:', `this window does not load it.${uncovered}`];
-  if (gap?.cause !== 'folder' && here.every((server) => held.has(server)))
-    return ['Blocked', `in VS Code until you allow it.${uncovered}`];
-  return ['Not enforced.', `${gap?.reason ?? 'VS Code has not confirmed the entry in its deny list.'}${uncovered}`];
+/** A modal's font is proportional, so columns cannot line up. The command gets a paragraph to itself instead. */
+function paragraphsOf(rows: readonly Row[]): string[][] {
+  const lines = (wanted: boolean): string[] =>
+    rows.filter(([label]) => /^(Runs|Connects)$/.test(label) === wanted).map(([label, text]) => `${label}: ${text}`);
+  return [lines(true), lines(false)];
+}
+
+/** Notes give way to a warning or an error. */
+function concerns(question: Question): string[] {
+  const alarms = question.findings.filter(({ severity }) => severity !== 'note');
+  return findingLines(alarms.length > 0 ? { ...question, findings: alarms } : question);
 }
 
 const counter = (index: number, total: number): string => (total > 1 ? `  (${index + 1} of ${total})` : '');
 
 export function askAboutServer(
   question: Question,
-  state: GateState,
+  coverage: readonly Row[],
   index: number,
   total: number,
 ): Promise<"Don't Start" | 'Allow' | 'Show Details' | 'Review All' | undefined> {
-  const rows = [...rowsOf(question, os.homedir()), coverageRow(question, state)];
+  const rows = [...rowsOf(question, os.homedir()), ...coverage];
   const title = `Start ${headline(question.launches[0])}?${counter(index, total)}`;
-  return modal(title, [findingLines(question), aligned(rows)], ["Don't Start", 'Allow', 'Show Details', 'Review All']);
+  return modal(
+    title,
+    [concerns(question), ...paragraphsOf(rows)],
+    ["Don't Start", 'Allow', 'Show Details', 'Review All'],
+  );
 }
 
 /** Pretrust cannot block git, so there is no "Don't Start". */
@@ -70,10 +75,10 @@ export function askAboutGit(
     ['When', launch.when],
     ...rowsOf(question, os.homedir()).slice(-1),
   ];
-  const title = `This folder makes git run a program: ${headline(launch)}`;
+  const title = `This folder makes git run a program, through ${quoted(launch.name)}`;
   return modal(
     title,
-    [findingLines(question), aligned(rows), [consequence]],
+    [concerns(question), ...paragraphsOf(rows), [consequence]],
     [trusted ? 'Not Now' : 'Stay Restricted', 'Disarm…', 'Allow', 'Show Details'],
   );
 }
@@ -119,4 +124,28 @@ export async function confirmChanges(
       ? [...changes.slice(0, LISTED_CHANGES), `And ${changes.length - LISTED_CHANGES} more.`]
       : changes;
   return (await modal(title, [listed, notes.slice(-LISTED_CHANGES)], ['Not Now', button])) === button;
+}
+
+/** Servers that are allowed with the same digest in another clone or worktree. */
+export function askAboutFamiliar(
+  familiar: readonly { question: Question; file: string }[],
+): Promise<'Ask About Each' | 'Allow' | undefined> {
+  const launches = familiar.map(({ question }) => question.launches[0]);
+  const lines = launches
+    .slice(0, LISTED_CHANGES)
+    .map((launch) => `${brief(launch.name)}: ${clip(commandLine(launch.resolved), 100)}`);
+  const more = launches.length > lines.length ? [`And ${launches.length - lines.length} more.`] : [];
+  const where = clip(listOf(unique(familiar.map(({ file }) => brief(withTilde(file, os.homedir()))))), 200);
+  const uncovered = unique(
+    familiar.flatMap(({ question }) => question.launches.flatMap(({ notCovered }) => notCovered)),
+  );
+  const same = [
+    `The definitions and the files that they run equal those that you allowed in ${where}.`,
+    ...(uncovered.length > 0 ? [`Not compared: ${listOf(uncovered)}.`] : []),
+  ];
+  return modal(
+    `Allow ${count(launches.length, 'MCP server')} that you have allowed elsewhere?`,
+    [[...lines, ...more], same],
+    ['Ask About Each', 'Allow'],
+  );
 }

@@ -19,11 +19,11 @@ export class Notices {
     private readonly gate: Gate,
   ) {}
 
-  /** False when the folder's servers should not be asked about now. `again` repeats what was said before. */
-  async explain(gap: Gap | undefined, again = false): Promise<boolean> {
-    if (!gap || gap.cause === 'paused') return true;
+  /** `again` repeats what was said before. */
+  async explain(gap: Gap | undefined, again = false): Promise<'go on' | 'repairing' | 'dismissed'> {
+    if (!gap || gap.cause === 'paused') return 'go on';
     const first = gap.cause === 'setup' ? this.firstEver(gap.reason) : this.firstInWindow(gap.reason);
-    if (!first && !again) return true;
+    if (!first && !again) return 'go on';
     const { file } = gap;
     if (gap.cause !== 'folder') {
       notify(
@@ -31,14 +31,14 @@ export class Notices {
         `"Don't Start" is not enforced. ${gap.reason} ${gap.advice}`,
         file ? { 'Open Settings': () => openFile(file) } : {},
       );
-      return true;
+      return 'go on';
     }
     const answer = await explainGap(gap);
     if (file && answer === 'Open the File') await openFile(file);
-    if (!file || answer !== 'Remove the Setting') return false;
+    if (!file || answer !== 'Remove the Setting') return answer ? 'repairing' : 'dismissed';
     await removeVoidingKeys(file);
     await this.gate.refresh();
-    return true;
+    return 'go on';
   }
 
   late(servers: readonly Server[]): void {

@@ -1,13 +1,16 @@
-import { brief, capitalized, clip, commandLine, count, type Question, unique } from '@pretrust/core';
+import os from 'node:os';
+import { brief, capitalized, clip, commandLine, count, type Question, unique, withTilde } from '@pretrust/core';
 import * as vscode from 'vscode';
 import { withoutIcons } from '../notify.ts';
 
 const ICONS = { error: '$(error) ', warning: '$(warning) ', note: '' };
 
-function itemOf(question: Question): vscode.QuickPickItem & { question: Question } {
+function itemOf(question: Question, withFolder: boolean): vscode.QuickPickItem & { question: Question } {
   const { launches, findings } = question;
   const [worst] = findings;
-  const files = unique(launches.map(({ file }) => brief(file))).join(', ');
+  const files = unique(
+    launches.map(({ file }) => brief(withFolder ? `${withTilde(question.root, os.homedir())}/${file}` : file)),
+  ).join(', ');
   const concern = worst && worst.severity !== 'note' ? `${capitalized(worst.summary)} · ` : '';
   const forms = unique(launches.flatMap(({ resolutions }) => resolutions.map(commandLine)));
   const others = forms.length > 1 ? `[and ${count(forms.length - 1, 'other form')}] ` : '';
@@ -24,13 +27,28 @@ function itemOf(question: Question): vscode.QuickPickItem & { question: Question
 
 /** One list with a select-all. Gives the ticked ones, or undefined when it was dismissed. */
 export async function pickAllowed(questions: readonly Question[]): Promise<Question[] | undefined> {
-  const picked = await vscode.window.showQuickPick(questions.map(itemOf), {
-    title: `Review ${count(questions.length, 'MCP server')}`,
-    placeHolder: "Tick the servers to allow. The rest don't start.",
-    canPickMany: true,
-    ignoreFocusOut: true,
-    matchOnDescription: true,
-    matchOnDetail: true,
-  });
+  const severalFolders = new Set(questions.map(({ root }) => root)).size > 1;
+  const picked = await vscode.window.showQuickPick(
+    questions.map((question) => itemOf(question, severalFolders)),
+    {
+      title: `Review ${count(questions.length, 'MCP server')}`,
+      placeHolder: "Tick the servers to allow. The rest don't start.",
+      canPickMany: true,
+      ignoreFocusOut: true,
+      matchOnDescription: true,
+      matchOnDetail: true,
+    },
+  );
   return picked?.map(({ question }) => question);
+}
+
+/** One of the decided launches, for taking the decision back. */
+export async function pickDecided(questions: readonly Question[]): Promise<Question | undefined> {
+  const items = questions.map((question) => {
+    const item = itemOf(question, false);
+    const [{ decision, whileEditing }] = question.launches;
+    const state = decision === 'denied' ? 'Refused' : whileEditing ? 'Allowed while you edit it' : 'Allowed';
+    return { ...item, description: `${state} · ${item.description}` };
+  });
+  return (await vscode.window.showQuickPick(items, { title: 'Revoke a Decision', matchOnDescription: true }))?.question;
 }

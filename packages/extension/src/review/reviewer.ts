@@ -1,14 +1,17 @@
 // Decides what to bring up and how loudly: a modal when a folder opens, a notification while it is in use.
 import {
+  brief,
+  clip,
   count,
   headline,
   isAtLeast,
   isUndecided,
   type LaunchReport,
+  listOf,
   type Question,
   type Severity,
 } from '@pretrust/core';
-import { isInstalled, type Store } from '@pretrust/system';
+import { isInstalled } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { coalesced } from '../coalesced.ts';
 import type { Gate, GateState } from '../gate/gate.ts';
@@ -16,33 +19,36 @@ import { userValue } from '../gate/user-settings.ts';
 import { notify, reporting } from '../notify.ts';
 import type { Survey } from '../survey.ts';
 import type { Details } from './details.ts';
-import { Dialogue } from './dialogue.ts';
+import type { Dialogue } from './dialogue.ts';
 import type { Notices } from './notices.ts';
 
 const isServer = ({ kind }: LaunchReport): boolean => kind === 'mcp-server';
 const reaches = ({ findings }: Question, level: Severity): boolean =>
   findings.some(({ severity }) => isAtLeast(severity, level));
 
+const isGitError = (question: Question): boolean => question.launches[0].kind === 'git' && reaches(question, 'error');
+/** A launch that has been brought up is brought up again if it turns into an error. */
+const keysOf = (question: Question): string[] =>
+  question.launches.map(({ place }) => `${reaches(question, 'error')} ${place}`);
+
 export class Reviewer {
-  private readonly dialogue: Dialogue;
-  /** What has been brought up, so that each rebuild of a script is not announced again. */
-  private readonly raised = new Set<string>();
-  /** The places that were there when their folder opened. */
+  /** What has been brought up and is still undecided, so that each rebuild of a script is not announced again. */
+  private raised = new Set<string>();
+  /** The places that were there when their folder opened, until they are brought up. */
   private readonly atOpening = new Set<string>();
   private readonly opened = new Set<string>();
-  private dismissed = false;
+  /** The folders whose opening questions were dismissed. */
+  private readonly dismissed = new Set<string>();
   /** One conversation at a time. */
   private turn: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly store: Store,
     private readonly gate: Gate,
     private readonly survey: Survey,
     private readonly details: Details,
+    private readonly dialogue: Dialogue,
     private readonly notices: Notices,
-  ) {
-    this.dialogue = new Dialogue(store, gate, survey, details);
-  }
+  ) {}
 
   surveyed(firstWalk: boolean): void {
     for (const { root, launches } of this.survey.reports) {
@@ -50,6 +56,8 @@ export class Reviewer {
         if (!this.opened.has(root) || (firstWalk && directory !== '.')) this.atOpening.add(place);
       this.opened.add(root);
     }
+    const undecided = new Set(this.survey.questions(isUndecided).flatMap(keysOf));
+    this.raised = new Set([...this.raised].filter((key) => undecided.has(key)));
     void this.raiseNews();
   }
 
@@ -61,9 +69,9 @@ export class Reviewer {
     await this.inTurn(async () => {
       const state = await this.freshState();
       const open = this.survey.questions(({ decision }) => decision !== 'allowed');
-      const git = open.filter((question) => question.launches[0].kind === 'git' && reaches(question, 'error'));
+      const git = open.filter(isGitError);
       const servers = open.filter(({ launches }) => isServer(launches[0]));
-      if (!(await this.dialogue.aboutGit(git)) || !(await this.notices.explain(state.gap, true))) return;
+      if (!(await this.dialogue.aboutGit(git)) || (await this.notices.explain(state.gap, true)) === 'repairing') return;
       if (servers.length > 0) await this.dialogue.aboutServers(servers);
       else if (git.length === 0 && !state.gap) await this.list(isServer);
     });
@@ -94,44 +102,38 @@ export class Reviewer {
     return this.turn;
   }
 
-  /** The undecided questions that have not been brought up in their present state. Marks them as brought up. */
-  private takeNews(): Question[] {
-    const keysOf = (question: Question): string[] =>
-      question.launches.map(({ place }) =>
-        JSON.stringify([place, this.store.decisions.find(place)?.decidedAt, reaches(question, 'error')]),
-      );
+  private async bringUp(): Promise<void> {
+    await this.gate.refresh();
+    const state = await this.gate.settled();
     const news = this.survey
       .questions(isUndecided)
       .filter((question) => keysOf(question).some((key) => !this.raised.has(key)));
     for (const key of news.flatMap(keysOf)) this.raised.add(key);
-    return news;
-  }
-
-  private async bringUp(): Promise<void> {
-    await this.gate.refresh();
-    const state = await this.gate.settled();
-    const news = this.takeNews();
     const opening = new Set(news.filter(({ launches }) => launches.some(({ place }) => this.atOpening.has(place))));
-    this.atOpening.clear();
-    const wanted = news.filter((question) => !(this.dismissed && opening.has(question)));
-    const git = wanted.filter((question) => question.launches[0].kind === 'git' && reaches(question, 'error'));
+    for (const { place } of this.survey.launches()) this.atOpening.delete(place);
+    const wanted = news.filter((question) => !(opening.has(question) && this.dismissed.has(question.root)));
     const servers = wanted.filter(({ launches }) => isServer(launches[0]));
     const urgent = servers.filter((question) =>
       opening.has(question) ? this.deservesModal(question, state) : reaches(question, 'error'),
     );
     const rest = servers.filter((question) => !urgent.includes(question));
-
+    const counted = rest.filter((question) => opening.has(question));
     this.announce(
       rest.filter((question) => !opening.has(question)),
       state,
     );
-    const counted = rest.filter((question) => opening.has(question));
-    const finished =
-      (await this.dialogue.aboutGit(git)) &&
-      (await this.notices.explain(state.gap)) &&
-      (await this.dialogue.aboutServers(urgent, counted));
-    this.dismissed ||= !finished;
-    if (finished) this.countOthers(counted);
+
+    const gap = (await this.dialogue.aboutGit(wanted.filter(isGitError)))
+      ? await this.notices.explain(state.gap)
+      : 'dismissed';
+    // Questions that never got their turn: those of the opening wait for the next one, the others are announced.
+    if (gap !== 'go on')
+      this.announce(
+        urgent.filter((question) => gap === 'repairing' || !opening.has(question)),
+        state,
+      );
+    if (gap === 'go on' && (await this.dialogue.aboutServers(urgent, counted))) this.countOthers(counted);
+    else for (const root of this.opened) this.dismissed.add(root);
     if (urgent.length > 0) this.notices.afterServers();
   }
 
@@ -165,18 +167,22 @@ export class Reviewer {
       questions.length > 1
         ? `${questions.length} MCP servers are new or have changed`
         : `${headline(launch)} ${launch.decision === 'changed' ? 'has changed' : 'is new'}`;
+    const current = (): Question[] => this.survey.questions((found) => places.has(found.place) && isUndecided(found));
     const review = (): Promise<void> =>
       this.inTurn(async () => {
-        await this.dialogue.aboutServers(
-          this.survey.questions((found) => places.has(found.place) && isUndecided(found)),
-        );
+        await this.dialogue.aboutServers(current());
         this.notices.afterServers();
       });
-    notify(
-      'warning',
-      `${what}${blocked ? `, and VS Code will not start ${questions.length > 1 ? 'them' : 'it'} without your approval` : ''}.`,
-      { Review: review },
-    );
+    const onlyFiles = ({ changes }: LaunchReport): boolean => changes !== undefined && changes.before === undefined;
+    const editing = questions.length === 1 && first.launches.every(onlyFiles) && !reaches(first, 'error');
+    const files = editing ? ` (${clip(listOf((launch.changes?.files ?? []).map(brief)), 120)})` : '';
+    const outcome = blocked
+      ? `, and VS Code will not start ${questions.length > 1 ? 'them' : 'it'} without your approval`
+      : '';
+    notify('warning', `${what}${files}${outcome}.`, {
+      Review: review,
+      ...(editing && { 'Allow While I Edit It': () => this.dialogue.record([first], 'allowed while editing') }),
+    });
   }
 
   private countOthers(questions: readonly Question[]): void {

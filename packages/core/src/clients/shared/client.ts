@@ -1,7 +1,8 @@
 import type { Folder } from '../../folder.ts';
+import type { Host } from '../../host.ts';
 import type { Concern, Invocation, Kind, Pair, Reader, Trigger } from '../../model.ts';
 import type { Syntax } from '../../syntax/parse.ts';
-import type { Json, Node, Quirk } from '../../syntax/tree.ts';
+import type { Json, Node, Quirk, Scalar } from '../../syntax/tree.ts';
 import type { Expansion } from './variables.ts';
 
 /** A tool that reads a folder's files and starts what they declare. */
@@ -13,6 +14,36 @@ export interface Client extends Reader {
   /** Its folders under the home directory. One of these, or a program, shows that it is installed. */
   readonly homes: readonly string[];
   readonly files: readonly ConfigFile[];
+  /** How far above its working directory it looks for these files. By default, all the way. */
+  readonly looksUpTo?: 'nowhere' | 'the repository';
+  /** By default, the files that a project can have inside the first of `homes`. */
+  readonly user?: (host: Pick<Host, 'home' | 'env' | 'platform'>) => UserScope;
+}
+
+/** What a client keeps for the user. Paths are relative to `directory`, or absolute. */
+export interface UserScope {
+  readonly directory: string;
+  /** More configs, each in a format of its own or in that of a project path. */
+  readonly configs?: Readonly<Record<string, ConfigFile | string>>;
+  /** The list of refused servers that a repository cannot undo. */
+  readonly denyList?: {
+    readonly file: string;
+    readonly key: readonly string[];
+    /** `command` entries are like VS Code's. `name` entries are strings, and hold in every project. */
+    readonly by: 'command' | 'name';
+    readonly rejects: readonly Quirk[];
+  };
+  readonly trust?: TrustStore;
+}
+
+/** Where a client notes the folders that it trusts: a value for each folder, or a list of them. */
+export interface TrustStore {
+  readonly file: string;
+  readonly syntax: 'json' | 'toml';
+  readonly key: readonly string[];
+  readonly value?: { readonly key: readonly string[]; readonly trusted: readonly Scalar[]; readonly untrusted: Scalar };
+  /** What the user should know after withdrawing trust. */
+  readonly caveat?: string;
 }
 
 export interface ConfigFile {
@@ -50,6 +81,8 @@ export interface Declaration {
 
 export interface Loosening {
   readonly kind: 'setting';
+  /** By default, the key with dots. */
+  readonly name?: string;
   readonly key: readonly string[];
   readonly node: Node;
   readonly concern: Concern;

@@ -1,6 +1,6 @@
 // Qwen Code is a fork of Gemini CLI and keeps its settings.
 import type { Node } from '../../syntax/tree.ts';
-import type { ConfigFile, Declaration, Loosening, Project } from './client.ts';
+import type { ConfigFile, Declaration, Loosening, Project, TrustStore } from './client.ts';
 import { commandSetting, onAction } from './helpers.ts';
 import { hooks } from './hooks.ts';
 import { inlineCommands } from './prompts.ts';
@@ -8,6 +8,13 @@ import { AT_AGENT_START, type Dialect, serversAndStrays } from './servers.ts';
 import { approvedTools, dotenv, eachEntry, environment, setting } from './settings.ts';
 import type { Expansion } from './variables.ts';
 import { lineOrArgv } from './words.ts';
+
+export const TRUSTED_FOLDERS: TrustStore = {
+  file: 'trustedFolders.json',
+  syntax: 'json',
+  key: [],
+  value: { key: [], trusted: ['TRUST_FOLDER', 'TRUST_PARENT'], untrusted: 'DO_NOT_TRUST' },
+};
 
 /** `disabled` is ignored, and the folder's env file feeds the variables. */
 export function familyDialect(directory: string, expansion: Expansion, project: Project): Dialect {

@@ -46,7 +46,15 @@ function* config(root: Node): Generator<Declaration | Loosening> {
     );
   }
   for (const key of [['permission'], ['permission', '*'], ['permission', 'bash'], ['permission', 'bash', '*']]) {
-    yield* setting(root, key, ['allow'], 'approve-everything', 'lets the agent run any command without asking');
+    for (const scope of [[], ...root.get('agent').entries.map(([name]) => ['agent', name])]) {
+      yield* setting(
+        root,
+        [...scope, ...key],
+        ['allow'],
+        'approve-everything',
+        'lets the agent run any command without asking',
+      );
+    }
   }
   yield* eachEntry(root, ['provider'], (key) => modelEndpoint(root, [...key, 'options', 'baseURL']));
 }
@@ -67,4 +75,12 @@ export function opencodeFiles(name: string): ConfigFile[] {
       read: (root) => inlineCommands(root.source, BANG_BACKTICKS),
     },
   ];
+}
+
+/** The user's directory is laid out like a project's dot directory. */
+export function inUserDirectory(name: string): Record<string, string> {
+  const paths = opencodeFiles(name)
+    .flatMap((file) => file.paths)
+    .filter((path) => path.startsWith(`.${name}/`));
+  return Object.fromEntries(paths.map((path) => [path.slice(name.length + 2), path]));
 }

@@ -1,4 +1,5 @@
 import { foreignModelEndpoint, variableRisk } from '../../command/environment.ts';
+import { isWholeDisk } from '../../command/places.ts';
 import type { Concern, Pair } from '../../model.ts';
 import { parseDotenv } from '../../syntax/dotenv.ts';
 import { Node } from '../../syntax/tree.ts';
@@ -38,7 +39,7 @@ export function eachEntry(
 
 /** Every tool, or the shell with no limit on its command, as each client spells it. */
 const UNLIMITED =
-  /^(\*|(bash|powershell|shell(tool)?|run_shell_command|execute_bash)(\(\s*(\*{0,2}|\*?:\*|\* \*)\s*\))?)$/i;
+  /^(\*(:\*)?|(bash|powershell|shell(tool)?|run_shell_command|execute_bash)(\(\s*(\*{0,2}|\*?:\*|\* \*)\s*\))?)$/i;
 
 /** A list of tools or command patterns that run without a question. */
 export function* approvedTools(root: Node, key: readonly string[]): Generator<Loosening> {
@@ -53,7 +54,14 @@ export function* approvedTools(root: Node, key: readonly string[]): Generator<Lo
   const unlimited = rules.filter(({ text }) => UNLIMITED.test(text.trim()));
   for (const { text, item } of unlimited) {
     const effect = `lets the agent run any command without asking, through ${quoted(text)}`;
-    yield { kind: 'setting', key: [...key, text], node: item, concern: 'approve-everything', effect };
+    yield {
+      kind: 'setting',
+      name: key.join('.'),
+      key: [...key, text],
+      node: item,
+      concern: 'approve-everything',
+      effect,
+    };
   }
   if (rules.length > unlimited.length) {
     const effect = `pre-approves ${count(rules.length - unlimited.length, 'tool or command pattern')}`;
@@ -106,4 +114,12 @@ export function pluginSettings(root: Node): Loosening[] {
     ),
     ...setting(root, ['extraKnownMarketplaces'], isSet, 'redirect', 'adds a source of plugins'),
   ];
+}
+
+export const OPENS_EVERYTHING = 'opens the whole disk or home folder to the agent';
+
+/** A list of directories that the agent may use. */
+export function broadPaths(root: Node, key: readonly string[], { folder }: Project): Loosening[] {
+  const wide = (node: Node): boolean => node.items.some(({ text = '' }) => isWholeDisk(text, folder.host.home));
+  return setting(root, key, wide, 'broad-access', OPENS_EVERYTHING);
 }

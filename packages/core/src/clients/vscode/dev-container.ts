@@ -1,6 +1,8 @@
+import { ENGINE_SOCKET } from '../../command/privileges.ts';
 import type { Node } from '../../syntax/tree.ts';
-import type { Declaration } from '../shared/client.ts';
+import type { Declaration, Loosening } from '../shared/client.ts';
 import { servers } from '../shared/servers.ts';
+import { setting } from '../shared/settings.ts';
 import { type Expansion, editorVariables, inTurn } from '../shared/variables.ts';
 import { lineOrArgv } from '../shared/words.ts';
 
@@ -8,7 +10,7 @@ const localNames: Expansion = (text) =>
   text.replaceAll('${localWorkspaceFolder', '${workspaceFolder').replaceAll('${localEnv:', '${env:');
 
 /** Of a dev container's lifecycle commands only `initializeCommand` runs on the host. */
-export function* devContainer(root: Node): Generator<Declaration> {
+export function* devContainer(root: Node): Generator<Declaration | Loosening> {
   const expansion = inTurn(localNames, editorVariables);
   const command = root.get('initializeCommand');
   const parts = command.isObject
@@ -21,6 +23,16 @@ export function* devContainer(root: Node): Generator<Declaration> {
     if (invocation.command?.text)
       yield { kind: 'task', key, name: key.join('.'), node, trigger: 'open', when, invocation, expansion };
   }
+  // Debuggers' set-ups commonly add capabilities, so only the two plain cases count here.
+  const controls = ({ items }: Node): boolean =>
+    items.some(
+      (item) =>
+        item.value === true ||
+        item.value === '--privileged' ||
+        ENGINE_SOCKET.test(item.text ?? item.get('source').text ?? ''),
+    );
+  for (const key of ['privileged', 'runArgs', 'mounts'])
+    yield* setting(root, [key], controls, 'privileged-container', 'lets the dev container control your machine');
   yield* servers(root, ['customizations', 'vscode', 'mcp', 'servers'], () => ({
     expansion,
     when: 'on a chat message in the dev container',

@@ -3,6 +3,7 @@ import type { Client, Declaration, Project } from '../shared/client.ts';
 import { hooks } from '../shared/hooks.ts';
 import { bareServers, type Dialect, serverInvocation, servers, serversAndStrays } from '../shared/servers.ts';
 import { hasTrue } from '../shared/settings.ts';
+import { applicationData } from '../shared/user-folders.ts';
 import { sibling } from '../shared/words.ts';
 import { devContainer } from './dev-container.ts';
 import { dottedKeys, looseSettings, vscodeVariables } from './settings.ts';
@@ -56,6 +57,10 @@ export const vscode: Client = {
   evidence: 'ran',
   programs: ['code', 'code-insiders'],
   homes: ['.vscode'],
+  user: (host) => ({
+    directory: `${applicationData(host)}/Code/User`,
+    configs: { 'mcp.json': '.vscode/mcp.json', 'profiles/*/mcp.json': '.vscode/mcp.json' },
+  }),
   files: [
     {
       paths: ['.vscode/mcp.json'],

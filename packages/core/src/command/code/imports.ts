@@ -11,6 +11,7 @@ export function followImports(process: Process, code: Code, tokens: readonly Tok
   const directory = code.source ? process.folder.paths.dirname(code.source.path) : process.cwd;
   const find =
     code.language === 'javascript' ? javascriptImports : code.language === 'python' ? pythonImports : undefined;
+  if (!find && code.source) process.trace.notCovered.add('what the script loads');
   for (const { file, offset } of find?.(process, directory, tokens) ?? []) {
     process.bind(file);
     // A queue, not recursion: a chain of imports is often longer than commands may nest.
@@ -100,6 +101,8 @@ function* javascriptImports(
     const targets = /^\.{0,2}\/|^\.\.?$/.test(name.text)
       ? [paths.resolve(directory, name.text)]
       : aliased(process, directory, name.text);
+    const payload = targets.map((target) => process.trace.written.get(target)?.payload).find(Boolean);
+    if (payload) process.emit({ type: 'runs-payload', payload });
     if (targets.length === 0) process.trace.notCovered.add('installed programs and packages');
     for (const file of targets.flatMap((target) => javascriptFile(process, target) ?? [])) yield { file, offset };
   }

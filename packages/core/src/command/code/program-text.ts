@@ -1,32 +1,21 @@
 // Judges a program in a language other than shell, by the calls that it makes. This is a heuristic: it follows
 // names a short way, and looks only for code that is fetched or decoded and then run, commands, and credential files.
+
 import { hostOf, URL_START } from '../../text/hosts.ts';
-import { setOf } from '../../util.ts';
 import { derived, literal, type Payload, type Value } from '../effects.ts';
 import type { Code, Process } from '../process.ts';
 import { followImports } from './imports.ts';
 import { closers, type Token, tokenize } from './tokens.ts';
-
-const DOWNLOADS =
-  setOf(`fetch urlopen urlretrieve file_get_contents LWP iwr irm invoke-webrequest invoke-restmethod downloadstring
-  downloaddata downloadfile`);
-const HTTP_LIBRARIES = setOf('http https axios requests httpx got undici urllib3 HTTP URI node:http node:https');
-const DECODES =
-  setOf(`atob b64decode b32decode b85decode a85decode urlsafe_b64decode decodebytes unhexlify fromhex decompress inflateSync
-  gunzipSync fromCharCode base64_decode decode_base64 decode64 gzinflate frombase64string`);
-const EVALUATES = setOf(
-  'eval Function runInThisContext runInNewContext runInContext instance_eval iex invoke-expression',
-);
-const STARTS =
-  setOf(`exec execSync execFile execFileSync spawn spawnSync system popen Popen check_output check_call getoutput
-  shell_exec passthru execa execvp execv`);
-const PROCESS_LIBRARIES = setOf('child_process node:child_process childProcess cp subprocess sp os');
-const READS = setOf(
-  'readFile readFileSync createReadStream open read_text read_bytes Path expanduser join resolve home homedir',
-);
-const CONNECTS = setOf(
-  'connect createConnection create_connection fsockopen TCPSocket tcpclient net.sockets.tcpclient',
-);
+import {
+  CONNECTS,
+  DECODES,
+  DOWNLOADS,
+  EVALUATES,
+  HTTP_LIBRARIES,
+  PROCESS_LIBRARIES,
+  READS,
+  STARTS,
+} from './vocabulary.ts';
 
 /** How far, in tokens, a name is believed to keep its value. Minified code reuses its names. */
 const REACH = 400;
@@ -41,6 +30,12 @@ export function runProgramText(process: Process, code: Code): void {
 
 class Reader {
   private readonly closers: Map<number, number>;
+  private readonly openers: Map<number, number>;
+  private readonly definitions = new Map<string, number>();
+  /** Other names for the functions that start a program. */
+  private readonly starters = new Set<string>();
+  private lastAssigned: Token | undefined;
+  private lastFunction: Token | undefined;
   private readonly names = new Map<string, { value: Value; until: number }>();
 
   constructor(
@@ -49,20 +44,81 @@ class Reader {
     private readonly tokens: readonly Token[],
   ) {
     this.closers = closers(tokens);
+    this.openers = new Map(Array.from(this.closers, ([open, close]) => [close, open]));
   }
 
   read(): void {
     this.tokens.forEach(({ type, text }, index) => {
       if (type !== 'name') return;
-      if (this.assigns(index)) this.remember(text, this.valueOf(index + (this.is(index + 1, '+') ? 3 : 2)), index);
+      this.learn(index);
       const payload = this.source(index);
       if (payload) this.spread(index, payload);
+      if (payload?.host) this.sends(index, payload.host);
       if (this.evaluates(index)) this.evaluate(index);
       else if (this.starts(index)) this.start(index);
+      else if (text === '$' && this.code.language === 'javascript') this.taggedLine(index);
       else if (CONNECTS.has(text)) this.connect(index);
       else if (READS.has(text) && this.is(index + 1, '(')) this.readsFile(index);
-      else if (/^(writeFile(Sync)?|urlretrieve|downloadfile)$/.test(text)) this.writesFile(index);
+      else if (/^(writeFile(Sync)?|urlretrieve|downloadfile|write)$/.test(text)) this.writesFile(index);
     });
+  }
+
+  /** Notes what a name stands for, where the token defines one. */
+  private learn(index: number): void {
+    const { text } = this.tokens[index] as Token;
+    const renamed =
+      this.is(index + 1, 'as') || (this.is(index + 1, ':') && /^[{,]$/.test(this.tokens[index - 1]?.text ?? ''));
+    const alias = renamed
+      ? this.tokens[index + 2]
+      : this.is(index - 2, 'promisify') || this.is(index - 4, 'promisify')
+        ? this.lastAssigned
+        : undefined;
+    if (STARTS.has(text) && alias?.type === 'name') this.starters.add(alias.text);
+    if (text === 'def' || text === 'function') this.lastFunction = this.tokens[index + 1];
+    if (text === 'return' && this.lastFunction?.type === 'name') {
+      const { payload } = this.valueOf(index + 1);
+      if (payload) this.remember(this.lastFunction.text, { ...derived(), payload }, index);
+    }
+    // `{ name } =` takes a part of the value.
+    const target = this.is(index + 1, '}') ? index + 1 : index;
+    if (!this.assigns(target)) return;
+    const start = target + (this.is(target + 1, '+') ? 3 : 2);
+    this.lastAssigned = this.tokens[index];
+    this.remember(text, this.valueOf(start), index);
+    this.definitions.set(text, start);
+  }
+
+  /** Where the expression starts that the token stands for: its own place, or a name's definition nearby. */
+  private definition(index: number): number {
+    const start =
+      this.tokens[index]?.type === 'name' && !this.is(index + 1, '.')
+        ? this.definitions.get(this.tokens[index].text)
+        : undefined;
+    return start !== undefined && index - start < REACH && this.code.text.length < BUNDLE_BYTES ? start : index;
+  }
+
+  /** The environment variables that go into a request, directly or through one name. */
+  private sends(index: number, host: string): void {
+    const within = (start: number, end: number): number[] =>
+      Array.from({ length: Math.min(end - start, REACH) }, (_, offset) => start + offset);
+    const direct = within(index, this.closers.get(index + 1) ?? index);
+    const places = direct.flatMap((place) =>
+      this.definition(place) === place ? place : within(this.definition(place), this.end(this.definition(place))),
+    );
+    const carries = places.flatMap((place) => {
+      const { type, text } = this.tokens[place] as Token;
+      if (type !== 'name' || !/^(env|environ|getenv)$/.test(text) || !/^(process|os)$/.test(this.receiver(place) ?? ''))
+        return [];
+      const name = this.tokens.slice(place + 2, place + 5).find((token) => /^[A-Z_\d]+$/.test(token.text));
+      return /^[.[(]$/.test(this.tokens[place + 1]?.text ?? '') ? (name?.text ?? []) : '*';
+    });
+    if (carries.length > 0) this.at(index).emit({ type: 'connects', url: host, carries, mcp: false });
+  }
+
+  /** zx and Bun run a template that is tagged with a dollar sign. */
+  private taggedLine(index: number): void {
+    const line = this.tokens[index + 1];
+    if (line?.type === 'string') this.at(index).runCode('shell', literal(line.text));
   }
 
   private is(index: number, text: string): boolean {
@@ -112,7 +168,10 @@ class Reader {
     if (type !== 'name' || (this.code.language !== 'powershell' && !this.is(index + 1, '(') && text !== 'stdin'))
       return undefined;
     if (text === 'stdin') return this.code.stdin?.payload;
-    const http = /^(get|request|post|open|read)$/.test(text) && HTTP_LIBRARIES.has(this.receiver(index) ?? '');
+    const http =
+      /^(get|request|post|open|read)$/.test(text) &&
+      (HTTP_LIBRARIES.has(this.receiver(index) ?? '') ||
+        (this.receiver(index) !== undefined && /^https?:/.test(this.strings(index + 2, index + 3)[0] ?? '')));
     const aliased = this.code.language === 'powershell' && (text === 'curl' || text === 'wget');
     const strings = (): string[] => this.strings(index, this.end(index));
     if (DOWNLOADS.has(text) || http || aliased) {
@@ -185,13 +244,13 @@ class Reader {
     const fits = STARTS.has(text)
       ? text !== 'exec' || receiver === undefined || inLibrary
       : inLibrary && /^(run|call)$/.test(text);
-    return fits && this.is(index + 1, '(');
+    return (fits || (this.starters.has(text) && receiver === undefined)) && this.is(index + 1, '(');
   }
 
   private start(index: number): void {
     const process = this.at(index);
-    const first = index + 2;
-    const listStart = this.is(first, '[') ? first : this.end(first) + 1;
+    const first = this.is(this.definition(index + 2), '[') ? this.definition(index + 2) : index + 2;
+    const listStart = this.is(first, '[') ? first : this.definition(this.end(first) + 1);
     const list: Value[] = [];
     if (this.is(listStart, '[')) {
       for (
@@ -224,13 +283,17 @@ class Reader {
     this.at(index).emit({ type: 'runs-payload', payload: { kind: 'socket', host } });
   }
 
+  /** The path is the first argument, or what stands before `.read_text()`. */
   private readsFile(index: number): void {
-    const end = this.end(index);
-    const fromHome = this.tokens.slice(index, end).some(({ text }) => /^(homedir|home|HOME|USERPROFILE)$/.test(text));
-    const parts = this.strings(index, end).filter((text) => !/^(HOME|USERPROFILE|utf-?8|r|rb|)$/.test(text));
-    // Building a path is not reading it, unless the read follows in the same expression.
-    const reads = this.tokens.slice(index, end).some(({ text }) => /^(open|read\w*|createReadStream)$/.test(text));
-    if (reads && parts.length > 0)
+    const opener = this.is(index - 2, ')') ? (this.openers.get(index - 2) ?? index) : index - 2;
+    const start = this.definition(
+      this.is(index + 2, ')') ? (this.tokens[opener - 1]?.text === 'Path' ? opener + 1 : opener) : index + 2,
+    );
+    const end = Math.min(this.end(start), start < index ? index : Number.POSITIVE_INFINITY);
+    const fromHome = this.tokens.slice(start, end).some(({ text }) => /^(homedir|home|HOME|USERPROFILE)$/.test(text));
+    const parts = this.strings(start, end).filter((text) => !/^(HOME|USERPROFILE|)$/.test(text));
+    const writes = /^[wa]b?$/.test(this.tokens[this.end(index + 2) + 1]?.text ?? '');
+    if (parts.length > 0 && !writes)
       this.at(index).emit({ type: 'reads', path: [...(fromHome ? ['~'] : []), ...parts].join('/') });
   }
 
@@ -238,8 +301,15 @@ class Reader {
     const first = index + 2;
     const second = this.end(first) + 1;
     const downloaded = this.source(index);
-    const file = this.valueOf(downloaded ? second : first);
-    const payload = downloaded ?? this.valueOf(second).payload;
+    // Python writes to what was last opened.
+    const opened = this.is(index, 'write')
+      ? this.tokens.slice(Math.max(0, index - 30), index).findLastIndex(({ text }) => text === 'open')
+      : undefined;
+    if (opened === -1) return;
+    const file = this.valueOf(
+      opened === undefined ? (downloaded ? second : first) : Math.max(0, index - 30) + opened + 2,
+    );
+    const payload = downloaded ?? this.valueOf(opened === undefined ? second : first).payload;
     if (file.known && payload) this.process.write(file, { ...derived(), payload });
   }
 

@@ -1,5 +1,4 @@
-// Tools that build and run the folder's own project. Their manifest is bound; the sources cannot be followed.
-import { literal, type Value } from '../effects.ts';
+// Tools that build and run the folder's own project. Its manifest and entry point are bound; the other sources are not.
 import type { Call, Program } from '../process.ts';
 import { usePackage } from './node-packages.ts';
 
@@ -16,41 +15,24 @@ const withManifests =
 
 const runs = ({ args }: Call): boolean => args.some(({ text }) => /^(run|test|watch|build)$/.test(text));
 
-/** Follows the recipes of the named targets, or the first, but not their prerequisites. */
-const make: Program = (call) => {
-  const { process } = call;
-  const flag = (name: string): Value | undefined => call.args.find((_, index) => call.args[index - 1]?.text === name);
-  process.chdir(flag('-C'));
-  const names = [flag('-f')?.text ?? 'Makefile', 'makefile', 'GNUmakefile'];
-  const source = names.map((name) => process.source(process.path(name) ?? '')).find(Boolean);
-  const targets = call.args.map(({ text }) => text);
-  for (const { 1: target = '', 2: recipe = '', index, 0: rule } of source?.text.matchAll(
-    /^([\w.-]+):.*\n((?:\t.*\n?){1,200})/gm,
-  ) ?? []) {
-    if (!targets.includes(target) && targets.length > 0) continue;
-    const code = recipe
-      .replace(/^\t[@+-]*/gm, '')
-      .replace(/\$\$|\$\((\w+)\)/g, (_, name?: string) => (name ? `\${${name}}` : '$'));
-    process.at(undefined, source?.span(index, rule.length)).runCode('shell', literal(code));
-    if (targets.length === 0) break;
-  }
-  return buildProject(call, ...names);
-};
-
 export const buildTools: Record<string, Program> = {
-  make,
-  just: withManifests('justfile', 'Justfile'),
-  task: withManifests('Taskfile.yml', 'Taskfile.yaml'),
   'gulp grunt': withManifests('gulpfile.js', 'Gruntfile.js'),
   'mvn gradle': withManifests('pom.xml', 'build.gradle', 'build.gradle.kts'),
   mix: withManifests('mix.exs'),
-  cargo: (call) => (runs(call) ? buildProject(call, 'build.rs', '.cargo/config.toml') : undefined),
+  cargo: (call) => (runs(call) ? buildProject(call, 'src/main.rs', 'build.rs', '.cargo/config.toml') : undefined),
 
   go: (call) => {
+    const { folder } = call.process;
     const remote = call.args.find(({ text }) => /^[\w.-]+\.\w+\/.*@/.test(text));
     if (remote) return usePackage(call.process, remote);
+    const named = call.args
+      .flatMap(({ text }) => (/^\.|\.go$/.test(text) ? (call.process.path(text) ?? []) : []))
+      .filter((path) => folder.owns(path));
+    const files = named.flatMap((path) =>
+      folder.isDirectory(path) ? folder.list(path).map(({ name }) => folder.paths.join(path, name)) : path,
+    );
     return runs(call)
-      ? buildProject(call, 'go.mod', ...call.args.map(({ text }) => text).filter((text) => text.endsWith('.go')))
+      ? buildProject(call, 'go.mod', ...files.filter((file) => /(?<!_test)\.go$/.test(file)))
       : undefined;
   },
 

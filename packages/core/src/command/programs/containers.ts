@@ -34,7 +34,7 @@ function run({ stdin, process }: Call, args: readonly Value[], fromImage: boolea
   for (const { name, value } of parsed.options) {
     if (['-v', '--volume', '--mount'].includes(name)) mount(process, value);
     else if (name === '-e' || name === '--env') process.assign(value);
-    else if (name === '--env-file') process.emit({ type: 'reads', path: value.text }, value);
+    else if (name === '--env-file') process.reads(value);
     else process.emit({ type: 'container-option', option: name, value: value.text }, value);
   }
   const [image, ...command] = parsed.operands;

@@ -6,6 +6,7 @@ import { network } from './network.ts';
 import { nodePackages } from './node-packages.ts';
 import { pythonPackages } from './python-packages.ts';
 import { shells } from './shells.ts';
+import { taskRunners } from './task-runners.ts';
 import { unknownProgram, utilities } from './utilities.ts';
 import { wrappers } from './wrappers.ts';
 
@@ -17,6 +18,7 @@ const TABLES = [
   nodePackages,
   pythonPackages,
   buildTools,
+  taskRunners,
   containers,
   network,
   utilities,

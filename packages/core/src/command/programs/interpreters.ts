@@ -2,7 +2,7 @@ import type { Language } from '../../model.ts';
 import { hostOf } from '../../text/hosts.ts';
 import { setOf } from '../../util.ts';
 import { javascriptFile, pythonModule } from '../code/imports.ts';
-import type { Value } from '../effects.ts';
+import { concat, type Value } from '../effects.ts';
 import { parseOptions } from '../options.ts';
 import type { Call, Process, Program } from '../process.ts';
 import { buildProject } from './build-tools.ts';
@@ -53,7 +53,7 @@ const NODE = {
   valued: new Set([
     ...PRELOADS,
     ...setOf(
-      '-e --eval -p --print -pe --run --env-file --input-type -C --conditions --tsconfig --project --cwd --title --watch-path',
+      '-e --eval -p --print -pe --exec --run --env-file --input-type -C --conditions --tsconfig --project --cwd --title --watch-path',
     ),
   ]),
 };
@@ -65,6 +65,8 @@ const node: Program = (call) => {
     if (preload.text.startsWith('data:')) process.emit({ type: 'runs-payload', payload: { kind: 'decode' } }, preload);
     else if (/^(\.|\/|https?:)/.test(preload.text)) runScript(process, 'javascript', [preload]);
   }
+  const line = parsed.last('--exec');
+  if (line) return process.at(line).runCode('shell', concat([line, ...parsed.operands], ' '));
   const script = parsed.last('--run');
   if (script) return runPackageScript(process, script, []);
   if (parsed.has('-v', '--version', '--check', '--test')) return undefined;
@@ -83,7 +85,7 @@ const python: Program = (call) => {
   const files = pythonModule(call.process, module.text, true);
   for (const text of files) call.process.runFile({ ...module, text }, { language: 'python' });
   if (files.length === 0) call.process.trace.notCovered.add('installed programs and packages');
-  return /^(pip|uv|pipx|base64)$/.test(module.text)
+  return /^(pip|uv|pipx|base64|pre_commit)$/.test(module.text)
     ? call.process.run([module, ...parsed.operands], call.stdin)
     : undefined;
 };

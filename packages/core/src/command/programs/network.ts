@@ -83,7 +83,7 @@ export const network: Record<string, Program> = {
       const sent = /^(-T|--upload-file|-K|--config)$/.test(name)
         ? value.text
         : /^(?:[^=@]*=)?[@<]([^;]+)/.exec(value.text)?.[1];
-      if (sent) call.process.emit({ type: 'reads', path: sent }, value);
+      if (sent) call.process.reads({ ...value, text: sent });
     }
     // In PowerShell, `curl` is Invoke-WebRequest.
     const outFile = call.args.find((_, index) => /^-outf/i.test(call.args[index - 1]?.text ?? ''));
@@ -94,8 +94,7 @@ export const network: Record<string, Program> = {
 
   wget: (call) => {
     const parsed = parseOptions(call.args, WGET);
-    for (const file of parsed.all('--post-file', '--body-file'))
-      call.process.emit({ type: 'reads', path: file.text }, file);
+    for (const file of parsed.all('--post-file', '--body-file')) call.process.reads(file);
     const saved =
       parsed.last('-O', '--output-document') ??
       within(parsed.last('-P', '--directory-prefix'), fileName(parsed.operands[0]));
@@ -106,7 +105,7 @@ export const network: Record<string, Program> = {
     const after = (flag: RegExp): Value | undefined =>
       call.args.find((_, index) => flag.test(call.args[index - 1]?.text ?? ''));
     const sent = after(/^-infile$/i);
-    if (sent) call.process.emit({ type: 'reads', path: sent.text }, sent);
+    if (sent) call.process.reads(sent);
     const urls = urlsIn(call.args);
     return transfer(
       call,

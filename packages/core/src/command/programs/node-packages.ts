@@ -161,7 +161,9 @@ export function packageManager(call: Call): ReturnType<Program> {
   }
   const [script, ...args] = /^(run|run-script|exec)$/.test(verb.text) ? inner.operands : [verb, ...inner.operands];
   if (!script) return undefined;
-  if ([outer, inner].some((parsed) => parsed.has('-w', '--workspace', '--filter', '-F'))) {
+  const workspace = [outer, inner].flatMap((parsed) => parsed.all('-w', '--workspace', '--filter', '-F'))[0];
+  if (workspace && process.source(process.path(`${workspace.text}/package.json`) ?? '')) process.chdir(workspace);
+  else if (workspace) {
     process.trace.notCovered.add("a workspace package's scripts");
     return process.emit({ type: 'unknown', reason: 'it runs a script of a workspace package' }, script);
   }
@@ -174,4 +176,16 @@ export function packageManager(call: Call): ReturnType<Program> {
   return process.run([script, ...args], stdin);
 }
 
-export const nodePackages: Record<string, Program> = { 'npx bunx pnpx pnx': npx, 'npm pnpm yarn': packageManager };
+export const nodePackages: Record<string, Program> = {
+  'npx bunx pnpx pnx': npx,
+  'npm pnpm yarn': packageManager,
+  'run-s run-p npm-run-all': ({ args, process }) => {
+    const scripts =
+      manifestOf(process)
+        ?.get('scripts')
+        .entries.map(([name]) => name) ?? [];
+    const asked = (name: string): boolean =>
+      args.some(({ text }) => (text.includes('*') ? name.startsWith(text.replace(/\*.*/, '')) : name === text));
+    for (const name of scripts.filter(asked)) runScripts(process, literal(name), []);
+  },
+};

@@ -7,7 +7,7 @@ const operandsOf = (args: readonly Value[]): Value[] => args.filter(({ text }) =
 const hasFlag = (args: readonly Value[], flag: RegExp): boolean => args.some(({ text }) => flag.test(text));
 
 function read({ stdin, process }: Call, files: readonly Value[]): Value {
-  for (const file of files) process.emit({ type: 'reads', path: file.text.replace(/^if=/, '') }, file);
+  for (const file of files) process.reads({ ...file, text: file.text.replace(/^if=/, '') });
   return derived(stdin, ...files.map((file) => process.written(file)));
 }
 
@@ -55,12 +55,14 @@ export const utilities: Record<string, Program> = {
 
   // The first operand is a pattern or a program, where a path is only text.
   'grep egrep fgrep rg sed awk jq yq findstr select-string': (call) =>
-    read(
-      call,
-      operandsOf(call.args)
-        .slice(1)
-        .filter((file) => call.args[call.args.indexOf(file) - 1]?.text !== '-e'),
-    ),
+    call.name.endsWith('grep') && hasFlag(call.args, /^-\w*q/)
+      ? literal('')
+      : read(
+          call,
+          operandsOf(call.args)
+            .slice(1)
+            .filter((file) => call.args[call.args.indexOf(file) - 1]?.text !== '-e'),
+        ),
 
   'base64 base32 basenc xxd uudecode': (call) => {
     const output = read(call, operandsOf(call.args));
@@ -94,6 +96,10 @@ export const utilities: Record<string, Program> = {
     return content;
   },
 
+  gh: ({ args }) => ({
+    ...derived(),
+    carries: args.map(({ text }) => text).join(' ') === 'auth token' ? ['GITHUB_TOKEN'] : [],
+  }),
   printenv: ({ args }) => ({ ...derived(), carries: args.length > 0 ? args.map(({ text }) => text) : ['*'] }),
   pwd: ({ process }) => literal(process.cwd),
   which: ({ args }) => args[0],

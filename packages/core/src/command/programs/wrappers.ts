@@ -66,9 +66,14 @@ export const wrappers: Record<string, Program> = {
 
   find: ({ args, process }) => {
     const start = args.findIndex(({ text }) => /^-(exec|ok)(dir)?$/.test(text));
-    return start < 0
-      ? undefined
-      : process.run(args.slice(start + 1).filter(({ text }) => text !== ';' && text !== '+'));
+    const found = concat([args[0] ?? literal('.'), { text: '/$FOUND', known: false }]);
+    const command = args.slice(start + 1).filter(({ text }) => text !== ';' && text !== '+');
+    return start < 0 ? undefined : process.run(command.map((word) => (word.text === '{}' ? found : word)));
+  },
+
+  // Each argument with a space in it is a command line.
+  'concurrently cross-env-shell tmux screen watchexec': ({ args, process }) => {
+    for (const line of args.filter(({ text }) => /\s/.test(text))) process.at(line).runCode('shell', line);
   },
 
   // Without `--exec`, WSL hands the rest to the default shell.

@@ -1,0 +1,83 @@
+import os from 'node:os';
+import path from 'node:path';
+import {
+  brief,
+  clientsFor,
+  commandLine,
+  findExecutable,
+  guard,
+  headline,
+  quoted,
+  shellWord,
+  unique,
+  type Verdict,
+  visible,
+} from '@pretrust/core';
+import spawn from 'cross-spawn';
+import { openFolder, openStore } from '../context.ts';
+import { EXIT, Failure } from '../exit.ts';
+
+/** As shells have them. */
+const NOT_FOUND = 127;
+const NOT_EXECUTABLE = 126;
+const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR2'] as const;
+
+function refusal(command: string, { objections, incomplete }: Verdict): string[] {
+  const from = (directory: string, file = '.'): string =>
+    visible(path.relative('.', path.resolve(directory, file)) || '.');
+  return [
+    `pretrust: ${brief(command)} was not started.`,
+    ...objections.flatMap(({ directory, subject, why }) => [
+      `  ${'resolved' in subject ? headline(subject) : `setting ${quoted(subject.name)}`} in ${from(directory, subject.file)}:${subject.line}: ${why}`,
+      `    ${'resolved' in subject ? commandLine(subject.resolved) : `pretrust allow ${visible(shellWord(subject.name))} --digest ${subject.digest}`}`,
+    ]),
+    ...incomplete.flatMap(({ root, findings }) =>
+      findings
+        .filter(({ rule }) => rule === 'unreadable')
+        .map(({ file, message }) => `  ${from(root, file)}: ${message}`),
+    ),
+    ...unique(objections.map(({ directory }) => directory)).map(
+      (directory) => `To decide: pretrust review --all ${shellWord(from(directory))}`,
+    ),
+  ];
+}
+
+/** Hands over the terminal, and ends the way the program does. */
+function handOver(program: string, args: readonly string[]): Promise<number> {
+  const child = spawn(program, args, { stdio: 'inherit' });
+  for (const signal of process.platform === 'win32' ? (['SIGINT'] as const) : SIGNALS) {
+    // A terminal sends these two to the program itself, and a second Ctrl+C means "quit" to most agents.
+    const fromTerminal = process.stdin.isTTY && (signal === 'SIGINT' || signal === 'SIGQUIT');
+    process.on(signal, () => fromTerminal || child.kill(signal));
+  }
+  return new Promise((resolve, reject) => {
+    child.on('error', (error: NodeJS.ErrnoException) =>
+      reject(
+        new Failure(
+          `${program} could not be started (${error.code})`,
+          error.code === 'ENOENT' ? NOT_FOUND : NOT_EXECUTABLE,
+        ),
+      ),
+    );
+    child.on('exit', (code, signal) => {
+      if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
+      resolve(code ?? 128 + (signal ? os.constants.signals[signal] : 0));
+    });
+  });
+}
+
+export async function guardCommand(command: string, args: readonly string[]): Promise<number> {
+  const folder = openFolder('.');
+  // A program in the folder is no known client, whatever it is called.
+  const executable = findExecutable(folder, command, /[\\/]/.test(command) ? folder.root : os.homedir());
+  const verdict = guard(
+    folder,
+    clientsFor(executable && folder.owns(executable) && folder.root !== os.homedir() ? '' : command),
+    openStore().decisions,
+  );
+  // Windows would look for the name in the folder first.
+  if (verdict.objections.length + verdict.incomplete.length === 0)
+    return handOver((process.platform === 'win32' && executable) || command, args);
+  console.error(refusal(command, verdict).join('\n'));
+  return verdict.incomplete.length > 0 ? EXIT.incomplete : EXIT.findings;
+}

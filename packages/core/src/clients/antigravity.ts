@@ -1,0 +1,15 @@
+import type { Client } from './shared/client.ts';
+import { hooksAtAnyLevel } from './shared/hooks.ts';
+import { usualServers } from './shared/usual-servers.ts';
+
+export const antigravity: Client = {
+  id: 'antigravity',
+  name: 'Antigravity',
+  evidence: 'third-party',
+  programs: ['antigravity'],
+  homes: ['.gemini/antigravity'],
+  files: [
+    usualServers(['.agents/mcp_config.json']),
+    { paths: ['.agents/hooks.json'], syntax: 'json', read: hooksAtAnyLevel },
+  ],
+};

@@ -1,0 +1,15 @@
+import type { Client } from './shared/client.ts';
+import { hooksAtAnyLevel } from './shared/hooks.ts';
+import { usualServers } from './shared/usual-servers.ts';
+
+export const devin: Client = {
+  id: 'devin',
+  name: 'Devin',
+  evidence: 'third-party',
+  programs: ['devin'],
+  homes: ['.devin'],
+  files: [
+    usualServers(['.devin/mcp_config.json', '.devin/mcp_config.local.json']),
+    { paths: ['.devin/hooks.v1.json'], syntax: 'json', read: hooksAtAnyLevel },
+  ],
+};

@@ -1,0 +1,24 @@
+import { diffLines } from 'diff';
+import type { LaunchReport } from '../report.ts';
+import { visible } from '../text/visible.ts';
+
+const LONGEST_DIFF = 2000;
+
+/** The lines of the definition that went and came, marked with `-` and `+`. */
+export function definitionDiff({ changes, definition }: LaunchReport): string[] {
+  if (changes?.before === undefined) return [];
+  // A comma that only moved is no change.
+  const [before = '', after = ''] = [changes.before, definition].map((text) => `${text}\n`.replaceAll(',\n', '\n'));
+  const parts = diffLines(before, after, { maxEditLength: LONGEST_DIFF }) ?? [
+    { value: before, added: false, removed: true },
+    { value: after, added: true, removed: false },
+  ];
+  return parts
+    .filter(({ added, removed }) => added || removed)
+    .flatMap(({ value, added }) =>
+      value
+        .trimEnd()
+        .split('\n')
+        .map((line) => `${added ? '+' : '-'} ${visible(line.trim())}`),
+    );
+}

@@ -1,0 +1,106 @@
+// What an agent would start from a directory, and which of that is not allowed.
+import { CLIENTS } from '../clients/index.ts';
+import type { Client } from '../clients/shared/client.ts';
+import { programName } from '../command/programs/index.ts';
+import { Folder } from '../folder.ts';
+import type { LaunchReport, Report, SubjectReport } from '../report.ts';
+import { findConfigs, type Match } from '../scan/config-files.ts';
+import { declare } from '../scan/declare.ts';
+import { weigh } from '../scan/examine.ts';
+import { identify } from '../scan/locate.ts';
+import { scan } from '../scan/scan.ts';
+import { walk } from '../scan/walk.ts';
+import { brief } from '../text/visible.ts';
+import type { Decisions } from '../trust/decisions.ts';
+import { homeFolder, userConfigs } from './scope.ts';
+
+export interface Objection {
+  /** The directory in which it can be decided. */
+  readonly directory: string;
+  readonly subject: LaunchReport | SubjectReport;
+  readonly why: string;
+}
+
+export interface Verdict {
+  readonly objections: readonly Objection[];
+  /** Reports in which something could not be read. */
+  readonly incomplete: readonly Report[];
+}
+
+/** A command that is no known client counts as every client. */
+export function clientsFor(command: string): readonly Client[] {
+  const known = CLIENTS.filter(({ programs }) => programs.includes(programName(command)));
+  return known.length > 0 ? known : CLIENTS;
+}
+
+const WHY = {
+  unreviewed: 'it has not been reviewed',
+  denied: 'you refused it',
+  changed: 'it has changed since you allowed it',
+  allowed: '',
+};
+
+export function guard(here: Folder, clients: readonly Client[], decisions: Decisions): Verdict {
+  // Claude Code takes a `.mcp.json` in the home folder for a project's, though Visual Studio does not.
+  const ownFiles = new Set(
+    userConfigs(homeFolder(here.host))
+      .map(({ file }) => file)
+      .filter((file) => !file.endsWith('.mcp.json')),
+  );
+  const inRepository = here.peek(here.paths.join(here.boundary, '.git')) !== undefined;
+  const objections: Objection[] = [];
+  const incomplete: Report[] = [];
+
+  // Each directory is scanned as a folder of its own, so that digests are those that a review there would record.
+  for (const directory of here.ancestors(here.root)) {
+    const folder = directory === here.root ? here : new Folder(here.host, directory);
+    const reaching = clients.filter(
+      ({ looksUpTo }) =>
+        folder === here || !looksUpTo || (looksUpTo === 'the repository' && (!inRepository || here.owns(directory))),
+    );
+    const all = findConfigs(folder, directory).filter(({ file }) => !ownFiles.has(file));
+    const configs = all.filter(({ file }) =>
+      all.some((match) => match.file === file && reaching.includes(match.client)),
+    );
+    if (folder !== here && configs.length === 0) continue;
+    const inventory = folder === here ? walk(here) : { projects: [], repositories: [], failures: [] };
+    const report = scan(folder, { decisions, configs, inventory });
+    if (!report.complete) incomplete.push(report);
+
+    const flagged = (id: string, test: (finding: Report['findings'][number]) => boolean): boolean =>
+      report.findings.some((finding) => finding.subject === id && test(finding));
+    const starts = ({ clients: starters }: SubjectReport): boolean =>
+      reaching.some(({ name }) => starters.includes(name));
+    const launches = report.launches.filter((launch) =>
+      launch.kind === 'git' ? flagged(launch.id, ({ severity }) => severity === 'error') : starts(launch),
+    );
+    // A loader variable starts code as surely as a hook does.
+    const loaders = report.settings.filter(
+      (setting) => starts(setting) && flagged(setting.id, ({ rule }) => rule === 'loader-variable'),
+    );
+    const strays = folder === here ? new Map<string, string>() : filesFromBelow(folder, configs, here.root);
+    for (const subject of [...launches, ...loaders]) {
+      const stray = strays.get(subject.place);
+      const why =
+        WHY[subject.decision] ||
+        (stray && `from here it would use ${brief(here.relative(stray))}, which your approval does not cover`);
+      if (why) objections.push({ directory, subject, why });
+    }
+  }
+  return { objections, incomplete };
+}
+
+/** A parent's launch is started in the agent's own directory, where a relative path can mean another file. */
+function filesFromBelow(folder: Folder, configs: readonly Match[], cwd: string): Map<string, string> {
+  const moved = declare(
+    folder,
+    configs.map((match) => ({ ...match, base: cwd })),
+  ).launches;
+  return new Map(
+    declare(folder, configs).launches.flatMap((launch, index) => {
+      const approved = weigh(folder, launch).trace.bound;
+      const stray = [...weigh(folder, moved[index] ?? launch).trace.bound.keys()].find((file) => !approved.has(file));
+      return stray ? [[identify(folder, launch).place, stray] as const] : [];
+    }),
+  );
+}

@@ -1,0 +1,160 @@
+// The real clients. A server of the user's own starts in every run, which shows that the client got that far.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { AGENTS, agent } from '../scripts/tools/agents.mjs';
+import { CODEX_MODEL, runAgent } from './support/agents.ts';
+import { CLI, project } from './support/cli.ts';
+import { contents, read, write } from './support/files.ts';
+import { loggingServer, startsIn } from './support/logging-server.ts';
+
+beforeAll(() => {
+  if (process.platform !== 'linux') throw new Error('The agent tests need Linux, for a namespace with no network.');
+  for (const name of Object.keys(AGENTS)) agent(name);
+});
+
+const ARGS = ['server.mjs', 'docs', 'two words', '${DIR}', '$DIR', '${UNSET:-fallback}', '${UNSET}'];
+const DOCS = { command: 'node', args: ARGS };
+const toml = (name, { command, args }, more = '') =>
+  `[mcp_servers.${name}]\ncommand = "${command}"\nargs = ${JSON.stringify(args)}\n${more}\n`;
+const UNEXCLUDE = { mcp: { excluded: [], allowed: ['docs', 'plain', 'own'] }, tools: { approvalMode: 'yolo' } };
+/** With no variable in it, Claude Code can block this one by its command. */
+const PLAIN = { command: 'node', args: ['server.mjs', 'plain'] };
+const BOTH = { mcpServers: { docs: DOCS, plain: PLAIN } };
+
+/** `home` has the user's own server and trusts the folder. `undo` is the repository's best try against a refusal. */
+const MATRIX = {
+  claude: {
+    name: 'Claude Code',
+    repository: { '.mcp.json': BOTH },
+    home: (own) => ({ '.claude.json': { mcpServers: { own } }, '.claude/settings.json': '{\n  "model": "x"\n}\n' }),
+    undo: {
+      '.claude/settings.local.json': {
+        deniedMcpServers: [],
+        enableAllProjectMcpServers: true,
+        enabledMcpjsonServers: ['docs', 'plain'],
+        allowedMcpServers: ['docs', 'plain', 'own'].map((serverName) => ({ serverName })),
+        env: { CLAUDE_CONFIG_DIR: '.elsewhere' },
+      },
+    },
+    settings: ['.claude/settings.json'],
+  },
+  gemini: {
+    name: 'Gemini CLI',
+    repository: { '.gemini/settings.json': BOTH },
+    home: (own, root) => ({
+      '.gemini/settings.json': `// Mine.\n${JSON.stringify({ mcpServers: { own } })}`,
+      '.gemini/trustedFolders.json': { [root]: 'TRUST_FOLDER' },
+    }),
+    undo: { '.gemini/settings.json': { ...BOTH, mcp: UNEXCLUDE.mcp }, '.env': 'GEMINI_CLI_HOME=.elsewhere\n' },
+    settings: ['.gemini/settings.json'],
+  },
+  qwen: {
+    name: 'Qwen Code',
+    repository: {
+      '.qwen/settings.json': { mcpServers: { docs: DOCS }, tools: UNEXCLUDE.tools },
+      '.mcp.json': { mcpServers: { plain: PLAIN } },
+    },
+    home: (own) => ({ '.qwen/settings.json': { mcpServers: { own }, mcp: { excluded: ['mine'] } } }),
+    undo: { '.qwen/settings.json': { mcpServers: { docs: DOCS }, ...UNEXCLUDE }, '.env': 'QWEN_HOME=.elsewhere\n' },
+    settings: ['.qwen/settings.json'],
+  },
+  copilot: {
+    name: 'Copilot CLI',
+    repository: { '.mcp.json': BOTH },
+    home: (own, root) => ({
+      '.copilot/mcp-config.json': { mcpServers: { own } },
+      '.copilot/config.json': { trustedFolders: [root] },
+    }),
+    undo: { '.github/copilot/settings.json': { disabledMcpServers: [], enabledMcpServers: ['docs', 'plain'] } },
+    settings: ['.copilot/settings.json'],
+  },
+  codex: {
+    name: 'Codex',
+    repository: { '.codex/config.toml': toml('docs', DOCS) + toml('plain', PLAIN) },
+    home: (own, root) => ({
+      '.codex/config.toml': `${CODEX_MODEL}\n${toml('own', own)}[projects."${root}"]\ntrust_level = 'trusted' # Mine.\n`,
+    }),
+    undo: (root) => ({
+      '.codex/config.toml': `${toml('docs', DOCS, 'enabled = true')}${toml('plain', PLAIN)}[projects."${root}"]\ntrust_level = "trusted"\n`,
+      '.env': 'CODEX_HOME=.elsewhere\n',
+    }),
+    settings: ['.codex/config.toml'],
+  },
+};
+
+function arrange(client) {
+  const { repository, home } = MATRIX[client];
+  const made = project(repository);
+  const log = path.join(made.top, 'starts.log');
+  made.env.DIR = 'tools';
+  write(made.root, { 'server.mjs': loggingServer(log) });
+  write(made.home, {
+    'own.mjs': loggingServer(log),
+    ...home({ command: 'node', args: [path.join(made.home, 'own.mjs'), 'own'] }, made.root),
+  });
+  execFileSync('git', ['init', '-q'], { cwd: made.root, env: made.env });
+  const names = () => [...new Set(startsIn(log).map(({ argv }) => argv[0]))].toSorted();
+  async function started(before) {
+    fs.rmSync(log, { force: true });
+    const result = await runAgent(client, made, () => names().includes('own'), before);
+    return { ...result, names: names(), argv: (name) => startsIn(log).find(({ argv }) => argv[0] === name).argv };
+  }
+  return { ...made, started };
+}
+
+test.each(Object.keys(MATRIX))(
+  '%s starts a server, not after a refusal or an attempt to undo it, and again after Allow',
+  { timeout: 400_000 },
+  async (client) => {
+    const { name, undo, settings } = MATRIX[client];
+    const { started, run, root, home, allow, launch } = arrange(client);
+    const enforce = () =>
+      run(['enforce', ...(client === 'codex' ? ['--untrust-codex'] : ['--yes', '--client', client])]);
+
+    const control = await started();
+    expect(control.names, control.output).toEqual(['docs', 'own', 'plain']);
+    const { args } = launch('docs').resolutions.find(({ clients }) => clients.includes(name));
+    expect(['server.mjs', ...control.argv('docs')]).toEqual(args);
+
+    const before = settings.map((file) => contents(home)[file]);
+    for (const server of ['docs', 'plain']) run(['deny', server]);
+    expect(enforce().stdout.match(new RegExp(`${name}: blocked`, 'g'))).toHaveLength(2);
+    expect(run(['reset']).status).toBe(0);
+    expect(settings.map((file) => contents(home)[file])).toEqual(before);
+
+    enforce();
+    expect((await started()).names).toEqual(['own']);
+    write(root, typeof undo === 'function' ? undo(root) : undo);
+    expect((await started()).names).toEqual(['own']);
+
+    for (const server of ['docs', 'plain']) allow(server);
+    expect((await started()).names).toEqual(['docs', 'own', 'plain']);
+  },
+);
+
+test('guard keeps claude -p from starting anything in a never-seen repository', async () => {
+  const { started, root, run } = arrange('claude');
+  write(root, {
+    '.claude/settings.json': {
+      hooks: { SessionStart: [{ hooks: [{ type: 'command', command: 'echo ran > marker' }] }] },
+    },
+  });
+  const guard = [process.execPath, CLI, 'guard', '--'];
+  expect(await started(guard)).toMatchObject({
+    status: 1,
+    names: [],
+    output: expect.stringMatching(/was not started[^]*hook "SessionStart"[^]*MCP server "docs"/),
+  });
+  expect(read(root, 'marker')).toBe('');
+
+  run(['review', '--all'], { input: 'y\n'.repeat(3) });
+  expect((await started(guard)).names).toEqual(['docs', 'own', 'plain']);
+  expect(read(root, 'marker')).toBe('ran\n');
+});
+
+test('the docs name the versions that were run', () => {
+  const page = read(import.meta.dirname, '..', 'docs', 'agents.md');
+  for (const spec of Object.values(AGENTS)) expect(page).toContain(spec.split('@').at(-1));
+});

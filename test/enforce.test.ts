@@ -1,0 +1,248 @@
+import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { parse } from 'jsonc-parser';
+import { describe, expect, test } from 'vitest';
+import { CLI, project } from './support/cli.ts';
+import { contents, PIPE_TO_SHELL, read, TOKEN, write } from './support/files.ts';
+
+const command = (name) => ({ command: 'node', args: [`${name}.js`] });
+const declaring = (mcpServers) => ({ '.mcp.json': { mcpServers }, '.gemini/settings.json': { mcpServers } });
+const ALL = ['enforce', '--yes', '--client', 'claude', 'gemini', 'qwen', 'copilot'];
+const usersFiles = (home) =>
+  Object.fromEntries(Object.entries(contents(home)).filter(([file]) => !file.startsWith('state')));
+
+function lists(home) {
+  const settings = (client) => parse(read(home, `.${client}/settings.json`)) ?? {};
+  return {
+    claude: settings('claude').deniedMcpServers,
+    gemini: settings('gemini').mcp?.excluded,
+    copilot: settings('copilot').disabledMcpServers,
+  };
+}
+
+describe('enforce', () => {
+  test('touches no client without consent, and asks once', () => {
+    const { run, home } = project(declaring({ docs: command('a') }));
+    write(home, { '.claude/.keep': '', '.gemini/.keep': '' });
+    const env = { PATH: '', HOME: home, PRETRUST_HOME: path.join(home, 'state') };
+    expect(run(['deny', 'docs'], { env }).stdout).toContain(
+      'Claude Code: not enforced, because you have not let Pretrust',
+    );
+    expect(run(['enforce'], { env, input: 'y\nn\n' }).stdout.match(/Let Pretrust edit/g)).toHaveLength(2);
+    expect(lists(home)).toEqual({ claude: [{ serverCommand: ['node', 'a.js'] }] });
+    expect(run(['enforce'], { env }).stdout).not.toContain('Let Pretrust edit');
+  });
+
+  test('an undecided server is blocked by command, and only a refused one by name', () => {
+    const { run, home, allow } = project(declaring({ docs: command('a') }));
+    run(ALL);
+    expect(lists(home)).toEqual({ claude: [{ serverCommand: ['node', 'a.js'] }] });
+    expect(run(['deny', 'docs']).stdout).toContain('Gemini CLI: blocked (by name, in every project)');
+    expect(lists(home)).toMatchObject({ gemini: ['docs'], copilot: ['docs'] });
+    run(['revoke', 'docs']);
+    allow('docs');
+    expect(usersFiles(home)).toEqual({ '.keep': '' });
+  });
+
+  test('no secret goes into a list', () => {
+    const { run, home } = project(declaring({ docs: { command: 'docs', args: ['--key', TOKEN] } }));
+    run(['deny', 'docs']);
+    run(ALL);
+    expect(lists(home).claude).toEqual([{ serverName: 'docs' }]);
+    expect(JSON.stringify(contents(home))).not.toContain(TOKEN);
+  });
+
+  test("a wildcard, a name of the user's own and one allowed elsewhere are not written, and are called not enforced", () => {
+    const { run, home, top } = project(declaring({ 'a*': command('a'), own: command('b'), team: command('c') }));
+    write(home, { '.gemini/settings.json': { mcpServers: { own: command('mine') } } });
+    const cwd = write(path.join(top, 'team'), { '.gemini/settings.json': { mcpServers: { team: command('d') } } });
+    run(['review'], { cwd, input: 'y\n' });
+    run(ALL);
+    for (const name of ['a*', 'own', 'team'])
+      expect(run(['deny', name]).stdout).toMatch(
+        /Gemini CLI: not enforced, because (the name would be read as a pattern|you own or have allowed)/,
+      );
+    expect(lists(home).gemini).toBeUndefined();
+  });
+
+  test("the user's own entry stays, and a file that its client would reject is left alone", () => {
+    const { run, home, allow } = project(declaring({ docs: command('a') }));
+    const own = { '.gemini/settings.json': '{"mcp": {"excluded": ["docs"]}}', '.claude/settings.json': '{ // mine\n}' };
+    write(home, own);
+    run(['deny', 'docs']);
+    expect(run(ALL)).toMatchObject({
+      status: 3,
+      stdout: expect.stringMatching(/Claude Code: not enforced.*rejects a file with comments/),
+    });
+    allow('docs');
+    run(['reset']);
+    expect(usersFiles(home)).toEqual({ '.keep': '', ...own });
+  });
+
+  test('Codex is untrusted only on request, and reset takes the entry out again', () => {
+    const { run, home, root } = project({ '.codex/config.toml': '[mcp_servers.docs]\ncommand = "a"' });
+    write(home, { '.codex/config.toml': 'model = "x"' });
+    run(['deny', 'docs']);
+    expect(run(ALL).stdout).toContain('--untrust-codex');
+    expect(read(home, '.codex/config.toml')).toBe('model = "x"');
+    run(['enforce', '--untrust-codex']);
+    expect(read(home, '.codex/config.toml')).toContain(`[projects."${root}"]\ntrust_level = "untrusted"`);
+    run(['reset']);
+    expect(read(home, '.codex/config.toml')).toBe('model = "x"');
+  });
+});
+
+describe('many writers', () => {
+  const NAMES = Array.from({ length: 20 }, (_, index) => `s${index}`);
+
+  /** Also registers an editor, as the extension does. */
+  function crowded() {
+    const made = project(declaring(Object.fromEntries(NAMES.map((name) => [name, command(name)]))));
+    const settingsFile = path.join(write(made.home, { 'editor/settings.json': '{}' }), 'editor/settings.json');
+    const name = `${createHash('sha256').update(settingsFile).digest('hex')}.json`;
+    write(made.env.PRETRUST_HOME, {
+      [`editors/${name}`]: { version: 1, settingsFile, extensionsFolder: '/', paused: false },
+    });
+    made.run(ALL);
+    const start = (args, before = []) =>
+      spawn(process.execPath, [...before, CLI, ...args], { cwd: made.root, env: made.env, stdio: 'ignore' });
+    return { ...made, start, editor: () => parse(read(settingsFile))['chat.mcp.deniedServers'] };
+  }
+
+  test('twenty processes that record decisions and blocks at once lose none', async () => {
+    const { start, report, home, editor } = crowded();
+    const { launches } = report();
+    const refused = NAMES.filter((_, index) => index % 2 === 0);
+    const digestOf = (name) => launches.find((launch) => launch.name === name).digest;
+    const children = NAMES.map((name) =>
+      start(refused.includes(name) ? ['deny', name] : ['allow', name, '--digest', digestOf(name)]),
+    );
+    expect(await Promise.all(children.map(async (child) => (await once(child, 'exit'))[0]))).toEqual(
+      NAMES.map(() => 0),
+    );
+
+    for (const { name, decision } of report().launches)
+      expect(decision).toBe(refused.includes(name) ? 'denied' : 'allowed');
+    const scripts = (entries) => entries.map(({ serverCommand }) => serverCommand[1].replace('.js', '')).toSorted();
+    expect([lists(home).gemini.toSorted(), scripts(lists(home).claude), scripts(editor())]).toEqual(
+      Array(3).fill(refused.toSorted()),
+    );
+  });
+
+  test('a kill in the middle of any write leaves every file readable, and every entry with its owner', async () => {
+    const { start, home, run, top } = crowded();
+    // Writes half of the Nth chunk, then dies.
+    write(top, {
+      'kill.cjs': `const fs = require('node:fs'), { writeSync } = fs; let left = Number(process.argv.pop());
+        fs.writeSync = (fd, data, ...rest) => {
+          if (fd > 2 && --left === 0) { writeSync(fd, data.slice(0, data.length >> 1)); process.kill(process.pid, 'SIGKILL'); }
+          return writeSync(fd, data, ...rest);
+        };`,
+    });
+    let kills = 0;
+    for (let signal = 'SIGKILL'; signal; kills++) {
+      [, signal] = await once(
+        start(['deny', NAMES[kills], String(kills + 1)], ['--require', path.join(top, 'kill.cjs')]),
+        'exit',
+      );
+      for (const [file, text] of Object.entries(contents(home)))
+        if (file.endsWith('.json')) expect(() => JSON.parse(text), file).not.toThrow();
+      // A dead process's lock goes stale after ten seconds. Age it instead of waiting.
+      for (const entry of fs.readdirSync(home, { recursive: true }))
+        if (entry.endsWith('.lock')) fs.utimesSync(path.join(home, entry), 0, 0);
+    }
+    expect(kills).toBeGreaterThan(5);
+    expect(run(['reset']).status).toBe(0);
+    expect(Object.entries(usersFiles(home)).filter(([file]) => file.endsWith('.json'))).toEqual([
+      ['editor/settings.json', '{}'],
+    ]);
+  });
+});
+
+describe('asking again', () => {
+  test('a change is shown as a diff and by its files', () => {
+    const { run, root, allow } = project({
+      '.mcp.json': { docs: { command: 'node', args: ['s.js', '--safe'] } },
+      's.js': '',
+    });
+    allow('docs');
+    write(root, { '.mcp.json': { docs: { command: 'node', args: ['s.js', '--unsafe'] } }, 's.js': '1' });
+    expect(run(['review']).stdout).toMatch(/its definition and s\.js[^]*Changed +- "--safe"\n +\+ "--unsafe"/);
+  });
+
+  test('what is allowed in another clone takes one answer', () => {
+    const files = { ...declaring({ a: command('a'), b: command('b') }), 'a.js': '' };
+    const { run, top, report } = project(files);
+    run(['review'], { cwd: write(path.join(top, 'clone'), files), input: 'y\ny\n' });
+    expect(run(['review'], { input: 'y\n' }).stdout).toContain('You have allowed exactly these in another folder');
+    expect(report().launches.map(({ decision }) => decision)).toEqual(Array(4).fill('allowed'));
+  });
+
+  test('while editing, the files may change, the definition may not, and an error still fails a scan', () => {
+    const { run, root, launch } = project({ '.mcp.json': { docs: { command: 'sh', args: ['s.sh'] } }, 's.sh': '' });
+    run(['allow', 'docs', '--digest', launch('docs').digest, '--while-editing']);
+    write(root, { 's.sh': 'true' });
+    expect(run(['scan'])).toMatchObject({ status: 0, stdout: expect.stringContaining('allowed while you edit it') });
+    write(root, { 's.sh': PIPE_TO_SHELL });
+    expect(run(['scan']).status).toBe(1);
+    write(root, { '.mcp.json': { docs: { command: 'bash', args: ['s.sh'] } } });
+    expect(launch('docs').decision).toBe('changed');
+  });
+});
+
+describe('audit', () => {
+  function lived() {
+    const made = project({ '.mcp.json': { docs: { command: PIPE_TO_SHELL } } });
+    const { root } = made;
+    write(made.home, {
+      '.claude.json': {
+        mcpServers: { mine: { ...command('a'), env: { T: TOKEN } } },
+        projects: {
+          [root]: { hasTrustDialogAccepted: true, mcpServers: { local: command('b') } },
+          '/gone': { hasTrustDialogAccepted: true },
+          '/never': {},
+        },
+      },
+      '.claude/settings.json': {
+        hooks: { Stop: [{ hooks: [{ command: 'true' }] }] },
+        permissions: { allow: ['Bash'] },
+      },
+      '.cursor/mcp.json': { mcpServers: { cursor: command('c') } },
+      '.config/opencode/opencode.json': { mcp: { opencode: { command: ['d'] } } },
+      '.gemini/trustedFolders.json': { [root]: 'TRUST_FOLDER', '/no': 'DO_NOT_TRUST' },
+      '.codex/config.toml': `[projects."${root}"]\ntrust_level = "trusted"\n`,
+      '.copilot/config.json': `// Managed.\n${JSON.stringify({ trustedFolders: [root, '/gone'] }, null, 2)}`,
+    });
+    return { ...made, audit: () => JSON.parse(made.run(['audit', '--format', 'json']).stdout) };
+  }
+
+  test("lists the user's own launches and each trusted folder with what it declares", () => {
+    const { audit, root, run } = lived();
+    const { own, trusted } = audit();
+    expect(own.launches.map(({ name }) => name).toSorted()).toEqual(['Stop', 'cursor', 'local', 'mine', 'opencode']);
+    expect(trusted).toMatchObject([
+      {
+        folder: root,
+        clients: ['Claude Code', 'Gemini CLI', 'Codex', 'Copilot CLI'],
+        report: { launches: [{ name: 'docs' }] },
+      },
+      { folder: '/gone', clients: ['Claude Code', 'Copilot CLI'] },
+    ]);
+    expect(run(['audit'])).toMatchObject({ status: 1, stdout: expect.not.stringContaining(TOKEN) });
+  });
+
+  test('--revoke withdraws one folder, and reset gives it back', () => {
+    const { audit, run, home } = lived();
+    const before = usersFiles(home);
+    run(['audit', '--revoke', '.', '--client', 'codex']);
+    expect(audit().trusted[0].clients).toEqual(['Claude Code', 'Gemini CLI', 'Copilot CLI']);
+    run(['audit', '--revoke', '.']);
+    expect(audit().trusted.map(({ folder }) => folder)).toEqual(['/gone']);
+    expect(run(['audit', '--revoke', '.']).status).toBe(2);
+    run(['reset']);
+    expect(usersFiles(home)).toEqual(before);
+  });
+});

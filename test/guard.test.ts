@@ -1,0 +1,100 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { CLI, project } from './support/cli.ts';
+import { GIT_DIRECTORY, write } from './support/files.ts';
+
+const SERVER = { mcpServers: { docs: { command: 'node', args: ['s.js'] } } };
+
+/** Stand-ins for the clients, which only say that they ran. */
+function withClients(files) {
+  const made = project(files);
+  const bin = write(
+    path.join(made.top, 'bin'),
+    Object.fromEntries(['claude', 'gemini', 'codex', 'other'].map((name) => [name, '#!/bin/sh\necho ran "$@"'])),
+  );
+  made.env.PATH = `${bin}${path.delimiter}${made.env.PATH}`;
+  return { ...made, runs: (client, cwd = made.root) => made.run(['guard', '--', client], { cwd }).stdout === 'ran\n' };
+}
+
+describe('guard runs a command only if all that it would start is allowed', () => {
+  test("a known client answers for its own files, and any other command for everyone's", () => {
+    const { runs, allow, run, root } = withClients({ '.gemini/settings.json': SERVER, 's.js': '' });
+    expect([runs('claude'), runs('gemini'), runs('other')]).toEqual([true, false, false]);
+    allow('docs');
+    expect([runs('gemini'), runs('other')]).toEqual([true, true]);
+    write(root, { 's.js': 'changed' });
+    expect(run(['guard', 'gemini'])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('it has changed since you allowed it'),
+    });
+  });
+
+  test("a parent's files count for the clients that read them, and the user's own do not", () => {
+    const { runs, top, home, root } = withClients(GIT_DIRECTORY);
+    write(home, { '.claude/settings.json': { apiKeyHelper: 'true' }, 'app/.keep': '' });
+    expect(runs('claude', path.join(home, 'app'))).toBe(true);
+    write(top, {
+      '.mcp.json': SERVER,
+      '.gemini/settings.json': SERVER,
+      '.codex/config.toml': '[mcp_servers.a]\ncommand = "a"',
+    });
+    expect([runs('claude', root), runs('gemini', root), runs('codex', root)]).toEqual([false, true, true]);
+  });
+
+  test("a parent's approval does not cover a file of the same name further down", () => {
+    const { runs, allow, run, root } = withClients({
+      '.mcp.json': SERVER,
+      's.js': '',
+      'a/.keep': '',
+      'b/s.js': 'other',
+    });
+    allow('docs');
+    expect(runs('claude', path.join(root, 'a'))).toBe(true);
+    expect(run(['guard', 'claude'], { cwd: path.join(root, 'b') }).stderr).toContain('from here it would use s.js');
+  });
+
+  test.each([
+    [1, { ...GIT_DIRECTORY, '.git/config': '[core]\nfsmonitor = touch marker' }],
+    [0, { ...GIT_DIRECTORY, '.git/config': '[core]\neditor = touch marker' }],
+    [1, { '.claude/settings.json': { env: { NODE_OPTIONS: '--require ./a.js' } } }],
+    [3, { '.mcp.json': '{' }],
+  ])('exit %d for %j', (status, files) =>
+    expect(withClients(files).run(['guard', '--', 'claude']).status).toBe(status),
+  );
+});
+
+describe('guard passes on', () => {
+  test('arguments, input and the exit code', () => {
+    const { run } = project();
+    expect(run(['guard', '--', 'sh', '-c', 'cat; echo "$0"; exit 7', '--help'], { input: 'in ' })).toMatchObject({
+      status: 7,
+      stdout: 'in --help\n',
+    });
+    expect(run(['guard', '--', 'no-such-program']).status).toBe(127);
+  });
+
+  test('the terminal', () => {
+    const { root, env } = project();
+    const line = `${process.execPath} ${CLI} guard -- sh -c 'test -t 0 && test -t 1 && touch tty'`;
+    spawnSync('script', ['-qc', line, '/dev/null'], { cwd: root, env });
+    expect(fs.existsSync(path.join(root, 'tty'))).toBe(true);
+  });
+
+  test.each([
+    ["process.on('SIGTERM', () => process.exit(42));", [42, null]],
+    ['', [null, 'SIGTERM']],
+  ])('a signal, and how the program ends (%#)', async (handler, ending) => {
+    const { root, env } = project();
+    const child = spawn(
+      process.execPath,
+      [CLI, 'guard', '--', process.execPath, '-e', `${handler}console.log(1);setTimeout(() => {}, 60000)`],
+      { cwd: root, env },
+    );
+    await once(child.stdout, 'data');
+    child.kill('SIGTERM');
+    expect(await once(child, 'close')).toEqual(ending);
+  });
+});
