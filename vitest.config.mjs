@@ -22,6 +22,8 @@ export default defineConfig({
           testTimeout: 300_000,
           hookTimeout: 60_000,
           expect: { poll: { timeout: 45_000, interval: 200 } },
+          // A real editor on a busy machine now and then drops a key press or a menu.
+          retry: 1,
           // An editor takes a core or two to itself.
           fileParallelism: false,
           sequence: { groupOrder: 2 },

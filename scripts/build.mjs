@@ -64,6 +64,10 @@ fs.chmodSync('dist/cli/pretrust.cjs', 0o755);
 fs.cpSync('docs/rules', 'dist/cli/rules', { recursive: true });
 
 fs.cpSync('dist/cli', 'dist/extension/cli', { recursive: true });
+fs.cpSync('packages/extension/media', 'dist/extension/media', {
+  recursive: true,
+  filter: (file) => !file.endsWith('.svg'),
+});
 fs.copyFileSync('LICENSE', 'dist/extension/LICENSE');
 fs.copyFileSync('packages/extension/README.md', 'dist/extension/README.md');
 // The workspace's name cannot be the root package's, and the dependencies are in the bundles.

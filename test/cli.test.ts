@@ -140,3 +140,13 @@ test("explain prints a rule's page", () => {
   expect(run(['explain', 'plain-http']).stdout).toBe(read(import.meta.dirname, '..', 'docs/rules/plain-http.md'));
   expect(run(['explain', 'nope']).status).toBe(2);
 });
+
+test('a muted rule is left out and counted; an error and an unreadable file cannot be muted', () => {
+  const { run, report } = project(servers({ s: { url: 'http://example.invalid' } }));
+  run(['mute', 'plain-http']);
+  expect(report()).toMatchObject({ findings: [], muted: 1 });
+  expect(run(['mute']).stdout).toBe('plain-http\n');
+  for (const rule of ['download-and-run', 'unreadable', 'nope']) expect(run(['mute', rule]).status).toBe(2);
+  run(['unmute', 'plain-http']);
+  expect(run(['scan']).status).toBe(1);
+});

@@ -50,3 +50,7 @@ export function recentGit() {
 export function gitLfs() {
   return findOnPath('git-lfs') ?? fromCondaForge('git-lfs', '3', 'git-lfs');
 }
+
+export function neovim() {
+  return fromCondaForge('nvim', '0.12', 'nvim');
+}

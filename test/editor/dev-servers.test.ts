@@ -53,8 +53,7 @@ test("one written while the window is open is blocked, though the folder silence
 
   editor.allow(folder, 'fresh');
   await expect.poll(window.status).toBe('Pretrust: 1 allowed');
-  await window.startEverything();
-  await expect.poll(editor.alive).toEqual(['fresh']);
+  await expect.poll(window.afterStarting(editor.alive)).toEqual(['fresh']);
 });
 
 test('when the block comes late, the server is stopped and the user is told that it may have run', async () => {

@@ -61,7 +61,7 @@ test('no answer, Enter and Escape all hold, though the folder turns autostart ba
   await window.notification("This folder's settings override chat.mcp.autostart");
   await window.startEverything();
   expect(editor.started()).toEqual([]);
-  expect(await window.status()).toBe('Pretrust: 3 blocked');
+  await expect.poll(window.status).toBe('Pretrust: 3 blocked');
 
   // The refusal is remembered, and what was dismissed is asked again.
   await window.close();
@@ -70,8 +70,7 @@ test('no answer, Enter and Escape all hold, though the folder turns autostart ba
   await window.press('"two"?', 'Space');
   await expect.poll(window.status).toBe('Pretrust: 2 blocked, 1 allowed');
   expect(editor.started()).toEqual([]);
-  await window.chat();
-  await expect.poll(editor.started).toEqual(['one']);
+  await expect.poll(() => window.chat().then(editor.started)).toEqual(['one']);
 
   await window.close();
   window = await editor.open(folder);
@@ -82,8 +81,7 @@ test('no answer, Enter and Escape all hold, though the folder turns autostart ba
 
   editor.allow(folder, 'three');
   await expect.poll(window.status).toBe('Pretrust: 1 blocked, 2 allowed');
-  await window.startEverything();
-  await expect.poll(editor.alive).toContain('three');
+  await expect.poll(window.afterStarting(editor.alive)).toContain('three');
   editor.cli(folder, 'deny', 'three');
   await expect.poll(editor.alive).not.toContain('three');
   expect(editor.started()).not.toContain('two');
@@ -101,8 +99,7 @@ test('a change to the arguments or the script stops the server, keeps it blocked
   ];
   for (const [running, files, changed] of changes) {
     await expect.poll(window.status).toBe('Pretrust: 1 allowed');
-    await window.startEverything();
-    await expect.poll(editor.alive).toEqual([running]);
+    await expect.poll(window.afterStarting(editor.alive)).toEqual([running]);
     const before = editor.started();
 
     write(folder, files);
@@ -145,8 +142,7 @@ test('every form of entry is held, and no secret is written anywhere', async () 
 
   await window.choose('You refused 8', 'Review Again');
   await window.answer('(1 of 8)', 'Review All');
-  await window.picker.locator('.quick-input-header').getByRole('checkbox').click();
-  await window.picker.getByRole('button', { name: 'OK' }).click();
+  await window.tickAll('Review 8 MCP servers');
   await expect.poll(window.status).toBe('Pretrust: 8 allowed');
   const logs = Object.entries(contents(path.join(editor.profile.directory, 'data'))).filter(([file]) =>
     /pretrust/i.test(file),
@@ -180,11 +176,12 @@ test('in a multi-root window the servers of every folder and of the workspace fi
   await window.startEverything();
   expect(editor.started()).toEqual([]);
 
-  await window.page.locator('.statusbar-item', { hasText: 'Pretrust: 3 blocked' }).click();
+  await window.showView();
+  await window.view.hover();
+  await window.view.getByRole('button', { name: 'Review Servers' }).click();
   for (const name of ['one', 'two', 'shared']) await window.answer(`"${name}"?`, 'Allow');
   await expect.poll(window.status).toBe('Pretrust: 3 allowed');
-  await window.startEverything();
-  await expect.poll(() => editor.started().toSorted()).toEqual(['one', 'shared', 'two']);
+  await expect.poll(window.afterStarting(() => editor.started().toSorted())).toEqual(['one', 'shared', 'two']);
 });
 
 test('diagnostics follow the buffer, and the gate follows the disk', async () => {
@@ -192,7 +189,7 @@ test('diagnostics follow the buffer, and the gate follows the disk', async () =>
   const folder = editor.folder({ '.vscode/mcp.json': { servers: { docs: { command: 'sh', args: ['-c', 'true'] } } } });
   const window = await editor.open(folder);
   await window.answer('"docs"?', 'Show Details');
-  await expect.poll(() => window.probe('text')).toMatch(/One argument a line\n {2}sh\n {2}-c\n {2}true/);
+  await expect.poll(() => window.probe('text')).toMatch(/one argument a line\n {2}sh\n {2}-c\n {2}true/);
   await window.command('workbench.action.closeActiveEditor');
   await window.answer('"docs"?', 'Allow');
   await expect.poll(() => window.probe('diagnostics')).toMatchObject([{ rule: 'shell-wrapper', severity: 'Hint' }]);
@@ -202,5 +199,5 @@ test('diagnostics follow the buffer, and the gate follows the disk', async () =>
   const error = async () => (await window.probe('diagnostics')).find(({ severity }) => severity === 'Error');
   await expect.poll(error).toMatchObject({ rule: 'download-and-run', text: JSON.stringify(PIPE_TO_SHELL) });
   expect(read((await error()).link)).toContain('# download-and-run');
-  expect(await window.status()).toBe('Pretrust: 1 allowed');
+  await expect.poll(window.status).toBe('Pretrust: 1 allowed');
 });

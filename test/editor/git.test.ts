@@ -21,6 +21,7 @@ test("the modal's button and the quick fix disarm a key, and Undo brings it back
   await window.choose('switched off 1 git program', 'Undo');
   await window.answer('Let git run', 'Restore');
   await expect.poll(() => read(folder, 'shared.conf')).toBe(INCLUDED);
+  await window.answer('makes git run', 'Stay Restricted');
   await expect.poll(window.status).toBe('Pretrust: 1 dangerous program');
 
   await window.probe('open', path.join(folder, 'shared.conf'));

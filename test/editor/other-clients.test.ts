@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { PIPE_TO_SHELL, read, write } from '../support/files.ts';
+import { loggingServer } from '../support/logging-server.ts';
 import { logged, startEditor } from './support/editor.ts';
 
 const CLAUDE = '.claude/settings.json';
@@ -42,7 +43,12 @@ test('with consent a block reaches Claude Code, the modal names it, and Reset an
 
 test('another clone takes one click; "Allow While I Edit It" lasts until it is revoked', async () => {
   const editor = await startEditor({ trusted: true });
-  const files = { '.vscode/mcp.json': { servers: { docs: logged('docs'), pinned: { command: 'docs-mcp' } } } };
+  const files = {
+    '.vscode/mcp.json': {
+      servers: { docs: logged('docs'), pinned: { command: 'node', args: ['copy.mjs', 'pinned'] } },
+    },
+    'copy.mjs': loggingServer(editor.log),
+  };
   for (const name of ['docs', 'pinned']) editor.allow(editor.folder(files, 'first'), name);
   const folder = editor.folder(files, 'clone');
   const window = await editor.open(folder);
@@ -55,13 +61,12 @@ test('another clone takes one click; "Allow While I Edit It" lasts until it is r
   await window.choose('"docs" has changed (server.mjs)', 'Allow While I Edit It');
   await expect.poll(window.status).toBe('Pretrust: 1 allowed, 1 allowed while you edit');
   edit('two');
-  await window.startEverything();
-  await expect.poll(editor.alive).toEqual(['docs']);
+  await expect.poll(window.afterStarting(editor.alive)).toContain('docs');
 
   await window.command('pretrust.revoke');
   await window.picker.getByText('Allowed while you edit it').click();
   await expect.poll(window.status).toBe('Pretrust: 1 blocked, 1 allowed');
-  await expect.poll(editor.alive).toEqual([]);
+  await expect.poll(editor.alive).not.toContain('docs');
 });
 
 test("the first run offers an audit that settles trusted folders in one list; a server written to the user's config is announced", async () => {

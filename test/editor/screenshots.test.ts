@@ -26,10 +26,22 @@ test('the demo folder shows a git modal, a server modal and a diagnostic', async
 
   await window.probe('awaitCommand', 'notifications.clearAll');
   await window.probe('open', path.join(folder, '.vscode/mcp.json'));
-  await window.command('workbench.actions.view.problems');
-  await window.page.locator('.markers-panel').getByText('downloads a script').waitFor();
-  await window.probe('select', 'example.invalid');
+  await expect.poll(() => window.probe('diagnostics')).toHaveLength(4);
+  await window.showView();
+  await window.page.mouse.move(200, 400);
+  await window.probe('open', path.join(folder, '.vscode/mcp.json'));
+  await window.probe('select', 'curl');
   await window.command('editor.action.showHover');
   await window.page.locator('.monaco-hover').getByText('downloads a script').waitFor();
   await window.screenshot(picture('diagnostic'));
+
+  await window.command('workbench.action.openWalkthrough', 'pretrust.pretrust#start');
+  for (const step of ['Look before you trust', 'Decide on each server', 'Cover the agents'])
+    await window.page.getByText(step).first().waitFor();
+  await window.screenshot(picture('walkthrough'));
+  await window.command('pretrust.showLog');
+  await window.page
+    .getByText(/in\sthe\swindow's\sdeny\slist/)
+    .first()
+    .waitFor();
 });

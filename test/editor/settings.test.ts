@@ -21,7 +21,7 @@ test('a folder that voids the deny list is called not enforced, never blocked, a
   });
   const window = await editor.open(folder);
   expect(await window.modal('is not enforced')).toContain('"chat.mcp" in .vscode/settings.json');
-  expect(await window.status()).toBe('Pretrust: Not enforced');
+  await expect.poll(window.status).toBe('Pretrust: Not enforced');
   await window.command('workbench.actions.view.problems');
   await expect.poll(() => window.page.locator('body').innerText()).toContain('replaces your MCP settings');
   expect(await window.page.locator('body').innerText()).not.toMatch(/blocked/i);
@@ -89,7 +89,7 @@ test('accepting the offer sets autostart to never, and Workspace Trust being off
   await window.choose('Set chat.mcp.autostart', 'Set to Never');
   await expect.poll(() => window.probe('userSetting', 'chat.mcp.autostart')).toBe('never');
   expect(editor.settingsText()).toContain('"chat.mcp.autostart": "never"');
-  expect(await window.status()).toBe('Pretrust: 1 blocked');
+  await expect.poll(window.status).toBe('Pretrust: 1 blocked');
 });
 
 test("between open windows deny wins and the user is told why; a borrowed name does not stop the user's own server", async () => {
@@ -108,11 +108,9 @@ test("between open windows deny wins and the user is told why; a borrowed name d
   await first.page.bringToFront();
   await expect.poll(first.status).toBe('Pretrust: 1 blocked');
   await first.notification('"borrowed" in ~/refused has the same command');
-  await first.startEverything();
-  await expect.poll(editor.started).toEqual(['own']);
+  await expect.poll(first.afterStarting(editor.started)).toEqual(['own']);
 
   await second.close();
   await expect.poll(first.status, { timeout: 150_000 }).toBe('Pretrust: 1 allowed');
-  await first.startEverything();
-  await expect.poll(editor.started).toContain('docs');
+  await expect.poll(first.afterStarting(editor.started)).toContain('docs');
 });

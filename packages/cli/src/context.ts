@@ -13,5 +13,4 @@ export function openFolder(directory: string): Folder {
   return new Folder(host, root);
 }
 
-export const scanFolder = (directory: string, store: Store): Report =>
-  scan(openFolder(directory), { decisions: store.decisions });
+export const scanFolder = (directory: string, store: Store): Report => scan(openFolder(directory), store.scanOptions());

@@ -7,6 +7,7 @@ import { disarmCommand } from './commands/disarm.ts';
 import { enforceCommand, resetCommand } from './commands/enforce.ts';
 import { explainCommand } from './commands/explain.ts';
 import { guardCommand } from './commands/guard.ts';
+import { muteCommand, unmuteCommand } from './commands/mute.ts';
 import { reviewCommand } from './commands/review.ts';
 import { FORMATS, scanCommand, THRESHOLDS } from './commands/scan.ts';
 import { EXIT, Failure } from './exit.ts';
@@ -114,6 +115,12 @@ function program(): Command {
     .description("print a rule's page, or list the rules")
     .argument('[rule]')
     .action(exiting(explainCommand));
+  root
+    .command('mute')
+    .description('stop reporting a rule that is not an error, or list what is muted')
+    .argument('[rule]')
+    .action(exiting(muteCommand));
+  root.command('unmute').description('report a rule again').argument('<rule>').action(exiting(unmuteCommand));
   // Listed for the help text. The entry point starts the server without loading this bundle.
   root.command('lsp').description('run the language server on standard input and output');
   return root;

@@ -27,9 +27,11 @@ export {
 export { type DisarmPlan, type DisarmStep, planDisarm } from './git/disarm.ts';
 export type { Entry, EntryType, Host, Stat } from './host.ts';
 export { LIMITS, mebibytes } from './limits.ts';
+export type { Trigger } from './model.ts';
 export { overlay } from './overlay.ts';
 export * from './report.ts';
 export { definitionDiff } from './review/changes.ts';
+export { detailsOf } from './review/details.ts';
 export { allowedElsewhere } from './review/elsewhere.ts';
 export {
   aligned,
@@ -44,11 +46,12 @@ export {
 } from './review/question.ts';
 export { RULES } from './rules/index.ts';
 export { rulePage } from './rules/page.ts';
-export { projectsOf } from './scan/config-files.ts';
-export { type Oddity, scan } from './scan/scan.ts';
+export { mayHoldConfig, projectsOf } from './scan/config-files.ts';
+export { type Oddity, type ScanOptions, scan } from './scan/scan.ts';
 export { INVENTORY_NOTIFICATION, type Inventory, rootOnly, walk } from './scan/walk.ts';
 export { brief, capitalized, clip, count, listOf, quoted, shellWord, visible, visibleJson } from './text/visible.ts';
 export { type Answer, DecisionRecord, type Decisions, readable, recordOf } from './trust/decisions.ts';
+export { canAccept, canMute, QuietRecord, quietKey } from './trust/quiet.ts';
 export { clientsFor, guard, type Verdict } from './user/guard.ts';
 export {
   type DenyList,

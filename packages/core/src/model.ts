@@ -64,6 +64,8 @@ export interface Resolution {
   /** The same on a machine where no variable is set, when defaults make that differ. */
   readonly fallback?: Invocation | undefined;
   readonly cwd: string;
+  /** How this client spells a variable called NAME in this file, if it expands any. */
+  readonly variableForm?: string | undefined;
   /** Variables that the client itself sets for the program. */
   readonly provided?: Readonly<Record<string, string>> | undefined;
   /** Values from the folder's env files that were put into the invocation. */

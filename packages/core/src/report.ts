@@ -20,6 +20,12 @@ export interface Excerpt {
   readonly length: number;
 }
 
+export interface Fix {
+  readonly title: string;
+  /** The new text of the finding's whole file. It is the file's own text, so it is for an editor and never for output. */
+  readonly text: string;
+}
+
 export interface Finding extends Location {
   readonly rule: string;
   readonly severity: Severity;
@@ -30,10 +36,14 @@ export interface Finding extends Location {
   readonly remedy: string;
   /** The id of the launch or setting that it is about. */
   readonly subject?: string | undefined;
-  /** The user has allowed the subject, so the finding no longer fails a scan. */
+  /** The same for the same finding in any clone, wherever in its file it moves. */
+  readonly fingerprint: string;
+  /** The user has allowed the subject or accepted the finding, so it no longer fails a scan. */
   readonly accepted: boolean;
   readonly related: readonly (Location & { readonly label: string })[];
-  readonly excerpt?: Excerpt | undefined;
+  /** These two are computed on request, as few callers need them. */
+  readonly excerpt: () => Excerpt | undefined;
+  readonly fixes: () => readonly Fix[];
 }
 
 export interface Target {
@@ -77,6 +87,8 @@ export interface LaunchReport extends SubjectReport {
   readonly kind: Kind;
   /** The project directory that it belongs to, relative to the scanned folder. */
   readonly directory: string;
+  /** The whole declaration. */
+  readonly extent: Location;
   readonly trigger: Trigger;
   readonly when: string;
   readonly tier?: GitTier | undefined;
@@ -104,6 +116,8 @@ export interface Report {
   readonly launches: readonly LaunchReport[];
   readonly settings: readonly SettingReport[];
   readonly findings: readonly Finding[];
+  /** How many findings were left out because the user has muted their rules. */
+  readonly muted: number;
 }
 
 export const NOT_CHECKED = 'Install and build scripts, node_modules and git objects were not checked.';

@@ -74,7 +74,8 @@ test('a disabled or misplaced entry is listed with the clients that would still 
 });
 
 describe('invariant 8: secrets stay secret', () => {
-  const printed = (files, options) => JSON.stringify(scanOf(files, options));
+  const printed = (files, options) =>
+    JSON.stringify(scanOf(files, options), (key, value) => (key === 'excerpt' ? value() : value));
 
   test.each(['DOCS_TOKEN', 'HARMLESS_NAME'])("the user's %s stays a variable", (name) => {
     const files = entry({ command: 'docs', args: [`\${${name}}`], env: { A: `\${${name}}` } });

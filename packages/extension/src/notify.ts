@@ -8,11 +8,13 @@ const SHOW = {
   error: vscode.window.showErrorMessage,
 };
 
+export const withoutLinks = (text: string): string => text.replaceAll('](', '] (');
+
 export type Actions = Readonly<Record<string, () => unknown>>;
 
 /** Does not wait for an answer: a notification may never get one. */
 export function notify(level: keyof typeof SHOW, message: string, actions: Actions = {}): void {
-  void SHOW[level](message.replaceAll('](', '] ('), ...Object.keys(actions)).then((choice = '') =>
+  void SHOW[level](withoutLinks(message), ...Object.keys(actions)).then((choice = '') =>
     reporting(async () => actions[choice]?.()),
   );
 }

@@ -42,12 +42,9 @@ export class Survey implements vscode.Disposable {
       const inventory = only
         ? { ...rootOnly(folder.root), repositories: [] }
         : (this.inventories.get(folder.root) ?? rootOnly(folder.root));
-      return scan(folder, { decisions: this.store.decisions, inventory, only });
+      return scan(folder, { ...this.store.scanOptions(), inventory, only });
     });
-    this.watcher.watch(
-      [...folders.flatMap(({ folder }) => [...folder.touched]), this.store.decisions.directory],
-      started,
-    );
+    this.watcher.watch([...folders.flatMap(({ folder }) => [...folder.touched]), ...this.store.scanInputs()], started);
     this.changed.fire({ firstWalk });
   }
 

@@ -1,18 +1,14 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Finding, groupBy, type Location, type Report, type Severity } from '@pretrust/core';
-import { type Diagnostic, DiagnosticSeverity, type Range } from 'vscode-languageserver/node';
+import { type Finding, groupBy, type Report, type Severity } from '@pretrust/core';
+import { type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver/node';
+import { rangeOf } from './ranges.ts';
 
 const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
   error: DiagnosticSeverity.Error,
   warning: DiagnosticSeverity.Warning,
   note: DiagnosticSeverity.Information,
 };
-
-const rangeOf = ({ line, column, endLine, endColumn }: Location): Range => ({
-  start: { line: line - 1, character: column - 1 },
-  end: { line: endLine - 1, character: endColumn - 1 },
-});
 
 /** Diagnostics by absolute path. `rulePages` is the directory with a page for each rule. */
 export function diagnosticsOf({ root, findings }: Report, rulePages: string): [string, Diagnostic[]][] {

@@ -1,4 +1,14 @@
-import { Folder, type Host, type Inventory, projectsOf, type Report, scan, unique, walk } from '@pretrust/core';
+import {
+  Folder,
+  type Host,
+  type Inventory,
+  projectsOf,
+  type Report,
+  rootOnly,
+  scan,
+  unique,
+  walk,
+} from '@pretrust/core';
 import { diskHost, type Store, Watcher } from '@pretrust/system';
 
 const SETTLE_MS = 10;
@@ -31,6 +41,8 @@ export class ScannedFolder {
     readonly root: string,
     private readonly store: Store,
     private readonly listener: Listener,
+    /** False for the directory of a lone file, which may be the whole home. */
+    private readonly walks = true,
   ) {
     this.last = new Folder(diskHost(), root);
     this.rewalk(0);
@@ -49,6 +61,12 @@ export class ScannedFolder {
     if (files.some(matters)) this.rewalk(WALK_DELAY_MS);
   }
 
+  /** The report for the text as it is now. An edit must not be computed from an older one. */
+  current(): Report | undefined {
+    if (this.scanTimer && this.inventory) this.scanNow(this.inventory);
+    return this.report;
+  }
+
   dispose(): void {
     clearTimeout(this.scanTimer);
     clearTimeout(this.walkTimer);
@@ -61,7 +79,7 @@ export class ScannedFolder {
     this.walkDue = Date.now() + delay;
     this.walkTimer = setTimeout(() => {
       const started = Date.now();
-      const inventory = walk(new Folder(diskHost(), this.root));
+      const inventory = this.walks ? walk(new Folder(diskHost(), this.root)) : rootOnly(this.root);
       if (JSON.stringify(inventory) !== JSON.stringify(this.inventory)) {
         this.inventory = inventory;
         this.listener.onInventory(this.root, inventory);
@@ -84,15 +102,17 @@ export class ScannedFolder {
   }
 
   private scanNow(inventory: Inventory): void {
+    clearTimeout(this.scanTimer);
+    this.scanTimer = undefined;
     const started = Date.now();
     const folder = new Folder(this.listener.host(), this.root);
     const projects = unique([
       ...inventory.projects,
       ...[...this.listener.buffers()].flatMap((file) => projectsOf(folder, file)),
     ]);
-    this.report = scan(folder, { decisions: this.store.decisions, inventory: { ...inventory, projects } });
+    this.report = scan(folder, { ...this.store.scanOptions(), inventory: { ...inventory, projects } });
     this.last = folder;
     this.listener.onReport();
-    this.watcher.watch([...folder.touched, this.store.decisions.directory], started);
+    this.watcher.watch([...folder.touched, ...this.store.scanInputs()], started);
   }
 }

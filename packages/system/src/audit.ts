@@ -55,9 +55,7 @@ export function audit(store: Store): Audit {
     const exists = home.peek(root)?.type === 'directory';
     return {
       ...entry,
-      report: exists
-        ? scan(new Folder(host, root), { decisions: store.decisions, inventory: rootOnly(root) })
-        : undefined,
+      report: exists ? scan(new Folder(host, root), { ...store.scanOptions(), inventory: rootOnly(root) }) : undefined,
     };
   });
   return { own: ownLaunches(store, home), trusted };

@@ -11,7 +11,10 @@ import {
   Lease,
   MirrorRecord,
   messageOf,
+  QuietRecord,
+  quietKey,
   recordOf,
+  type ScanOptions,
   type SubjectReport,
   sha256,
   TrustEdit,
@@ -48,6 +51,7 @@ export class Store {
   readonly mirrors: Records<MirrorRecord>;
   readonly trustEdits: Records<TrustEdit>;
   readonly seen: Records<Seen>;
+  readonly quiet: Records<QuietRecord>;
 
   constructor(readonly directory: string) {
     this.decisions = new Records(path.join(directory, 'decisions'), DecisionRecord, ({ place }) => place);
@@ -62,6 +66,17 @@ export class Store {
       ({ client, folder }) => `${client} ${folder}`,
     );
     this.seen = new Records(path.join(directory, 'seen'), Seen, ({ home }) => home);
+    this.quiet = new Records(path.join(directory, 'quiet'), QuietRecord, quietKey);
+  }
+
+  /** What a scan takes from the user. */
+  scanOptions(): ScanOptions {
+    return { decisions: this.decisions, quiet: this.quiet.all() };
+  }
+
+  /** The directories to watch for changes to that. */
+  scanInputs(): string[] {
+    return [this.decisions.directory, this.quiet.directory];
   }
 
   /** Like `folders`, for a client whose settings mirror the blocks. */

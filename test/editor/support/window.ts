@@ -14,6 +14,7 @@ export class Window {
     Object.assign(this, { page, mailbox, close });
     page.setDefaultTimeout(60_000);
     this.dialog = page.locator('.monaco-dialog-box');
+    this.view = page.locator('.part.panel');
     this.picker = page.locator('.quick-input-widget');
   }
 
@@ -91,12 +92,60 @@ export class Window {
     await sleep(2000);
   }
 
+  /** For polling a control: VS Code takes a moment to offer a server again after its block is lifted. */
+  afterStarting = (observe) => () => this.startEverything().then(observe);
+
+  async tickAll(title) {
+    await this.picker.getByText(title).waitFor();
+    await this.picker.locator('.quick-input-header').getByRole('checkbox').click();
+    await this.picker.getByRole('button', { name: 'OK' }).click();
+  }
+
+  async showView() {
+    await this.page.locator('.statusbar-item', { hasText: 'Pretrust:' }).click();
+    await this.view.getByRole('tree', { name: 'What This Folder Runs' }).waitFor();
+  }
+
+  rows = async () =>
+    (await this.view.locator('.monaco-list-row').allInnerTexts()).map((text) =>
+      plain(text).replace(/\s+/g, ' ').trim(),
+    );
+
+  async inRow(text, action) {
+    const row = this.view.locator('.monaco-list-row', { hasText: text }).first();
+    await row.hover();
+    await row.getByRole('button', { name: action }).click();
+  }
+
+  lenses = async () =>
+    (await this.page.locator('.codelens-decoration:visible').allInnerTexts()).map((text) =>
+      plain(text).replace(/\s+/g, ' '),
+    );
+
+  async hover(text) {
+    await this.probe('select', text);
+    await this.command('editor.action.showHover');
+    const hover = this.page.locator('.monaco-hover:visible', { hasText: 'Runs:' });
+    await hover.waitFor();
+    return plain(await hover.innerText());
+  }
+
   /** Applies a quick fix at some text in the active editor. */
   async quickFix(text, title) {
     await this.probe('awaitCommand', 'notifications.hideList');
-    await this.probe('select', text);
-    await this.command('editor.action.quickFix');
-    await this.page.locator('.action-widget .monaco-list-row.focused', { hasText: title }).waitFor();
+    const rows = this.page.locator('.action-widget .monaco-list-row');
+    // New diagnostics cancel a menu that is opening.
+    await expect
+      .poll(async () => {
+        await this.probe('select', text);
+        await this.command('editor.action.quickFix');
+        await sleep(1500);
+        return rows.filter({ hasText: title }).count();
+      })
+      .toBe(1);
+    // The menu ignores the mouse until it has moved, so this goes by keyboard.
+    while (!(await rows.and(this.page.locator('.focused')).innerText()).includes(title))
+      await this.page.keyboard.press('ArrowDown');
     await this.page.keyboard.press('Enter');
   }
 

@@ -2,9 +2,14 @@ import { quoted, RULES, rulePage } from '@pretrust/core';
 import { EXIT, Failure } from '../exit.ts';
 import { print } from '../terminal.ts';
 
-export function explainCommand(id?: string): number {
+export function ruleNamed(id: string): (typeof RULES)[number] {
   const rule = RULES.find((candidate) => candidate.id === id);
-  if (id !== undefined && !rule) throw new Failure(`there is no rule ${quoted(id)}; "pretrust explain" lists them`);
+  if (!rule) throw new Failure(`there is no rule ${quoted(id)}; "pretrust explain" lists them`);
+  return rule;
+}
+
+export function explainCommand(id?: string): number {
+  const rule = id === undefined ? undefined : ruleNamed(id);
   print(
     ...(rule
       ? [rulePage(rule).trimEnd()]

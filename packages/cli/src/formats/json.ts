@@ -44,6 +44,7 @@ function finding(found: Finding): object {
     endLine,
     endColumn,
     subject: found.subject,
+    fingerprint: found.fingerprint,
     accepted,
     related,
   };
@@ -51,7 +52,7 @@ function finding(found: Finding): object {
 
 export const asJson = (report: Report): string => visibleJson(jsonOf(report));
 
-export function jsonOf({ root, complete, launches, settings, findings }: Report): object {
+export function jsonOf({ root, complete, launches, settings, findings, muted }: Report): object {
   return {
     version: 1,
     root,
@@ -60,5 +61,6 @@ export function jsonOf({ root, complete, launches, settings, findings }: Report)
     launches: launches.map(launch),
     settings: settings.map(subject),
     findings: findings.map(finding),
+    muted,
   };
 }

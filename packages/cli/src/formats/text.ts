@@ -49,10 +49,11 @@ function label({ severity, rule, accepted }: Finding): string {
 }
 
 function findingLines(finding: Finding): string[] {
-  const { excerpt, line, severity } = finding;
+  const { line, severity } = finding;
   const gutter = ' '.repeat(String(line).length);
   const head = [`${label(finding)} ${finding.message}`, `${gutter}--> ${placeOf(finding)}`];
   if (severity === 'note' || finding.accepted) return head;
+  const excerpt = finding.excerpt();
   const frame = excerpt && [
     `${line} | ${excerpt.text}`,
     `${gutter} | ${' '.repeat(excerpt.start)}${paint(SEVERITY_STYLES[severity], '^'.repeat(Math.max(1, excerpt.length)))}`,
@@ -65,7 +66,7 @@ function findingLines(finding: Finding): string[] {
   ];
 }
 
-function summary({ root, launches, findings, complete }: Report): string[] {
+function summary({ root, launches, findings, complete, muted }: Report): string[] {
   const open = findings.filter(({ accepted }) => !accepted);
   const counts = SEVERITIES.toReversed().flatMap((severity) => {
     const found = open.filter((finding) => finding.severity === severity).length;
@@ -73,7 +74,10 @@ function summary({ root, launches, findings, complete }: Report): string[] {
   });
   const declared = launches.length > 0 ? count(launches.length, 'launch', 'launches') : 'no launches';
   return [
-    paint('bold', `${brief(withTilde(root, os.homedir()))}: ${declared}, ${listOf(counts) || 'no open findings'}.`),
+    paint(
+      'bold',
+      `${brief(withTilde(root, os.homedir()))}: ${declared}, ${listOf(counts) || 'no open findings'}${muted > 0 ? ` (${muted} muted)` : ''}.`,
+    ),
     ...(complete ? [] : [paint(SEVERITY_STYLES.warning, 'The report is incomplete: something could not be read.')]),
   ];
 }

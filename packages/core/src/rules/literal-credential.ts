@@ -1,3 +1,4 @@
+import { moveCredential } from '../fixes/move-credential.ts';
 import { entry, PINNED } from './examples.ts';
 import type { Rule } from './rule.ts';
 
@@ -11,5 +12,10 @@ export const literalCredential: Rule = {
   remedy: 'Replace it with a variable, and rotate it if it is real.',
   flagged: entry({ ...PINNED, env: { DATABASE_URL: 'postgres://app:swordfish@db.example.invalid/app' } }),
   clean: entry({ ...PINNED, env: { API_KEY: '${DOCS_API_KEY}' } }),
-  launch: ({ secrets }) => secrets.map(({ span }) => ({ says: 'holds a credential in plain text', at: span })),
+  launch: ({ launch, secrets }) =>
+    secrets.map((secret) => ({
+      says: 'holds a credential in plain text',
+      at: secret.span,
+      fixes: () => moveCredential(launch, secret),
+    })),
 };

@@ -1,8 +1,9 @@
 import type { Effect, EffectOf } from '../command/effects.ts';
 import type { Trace } from '../command/process.ts';
+import { removeSetting } from '../fixes/remove-setting.ts';
 import type { Folder } from '../folder.ts';
 import type { Concern, Launch, Remark, Setting } from '../model.ts';
-import type { Severity } from '../report.ts';
+import type { Fix, Severity } from '../report.ts';
 import type { Problem, Span } from '../syntax/source.ts';
 import type { Json } from '../syntax/tree.ts';
 import type { Standing } from '../trust/decisions.ts';
@@ -17,12 +18,15 @@ export interface Hit {
   readonly at?: Span | undefined;
   readonly via?: Span | undefined;
   readonly viaLabel?: string | undefined;
+  readonly fixes?: (() => readonly Fix[]) | undefined;
   /** When it differs from the rule's. */
   readonly severity?: Severity | undefined;
 }
 
 export interface Secret {
   readonly value: string;
+  /** The key or flag that it is the value of, if any. */
+  readonly name?: string;
   readonly span: Span;
 }
 
@@ -59,7 +63,8 @@ export interface Rule {
 export const hit = ({ at, via }: Effect, says: string, severity?: Severity): Hit => ({ says, at, via, severity });
 
 export function settingsOf(concern: Concern): (setting: Setting) => Hit[] {
-  return (setting) => (setting.concern === concern ? [{ says: setting.effect }] : []);
+  return (setting) =>
+    setting.concern === concern ? [{ says: setting.effect, fixes: () => removeSetting(setting) }] : [];
 }
 
 export function remarksOn(topic: Remark['topic']): NonNullable<Rule['files']> {

@@ -12,7 +12,7 @@ import { findSecrets, type Hide, mask } from '../text/secrets.ts';
 import { capitalized, listOf, quoted, visible } from '../text/visible.ts';
 import { type Content, type Decisions, standingOf } from '../trust/decisions.ts';
 import { boundFiles, contentOf } from '../trust/digest.ts';
-import { unique, uniqueBy } from '../util.ts';
+import { sha256, unique, uniqueBy } from '../util.ts';
 import { clientsOf, resolvedForms, shownResolutions, targetOf } from './describe.ts';
 import { type LaunchSecrets, launchSecrets, secretsInNode } from './launch-secrets.ts';
 import { excerptOf, identify, locate } from './locate.ts';
@@ -31,6 +31,7 @@ const HITS_PER_RULE = 20;
 
 interface Speaker {
   readonly id?: string;
+  readonly digest?: string;
   readonly span: Span;
   readonly accepts?: (severity: Severity) => boolean;
   readonly secrets?: readonly string[];
@@ -42,7 +43,7 @@ export function findingOf(
   folder: Folder,
   rule: Rule,
   hit: Hit,
-  { id, span, accepts, secrets = [], sentence }: Speaker,
+  { id, digest, span, accepts, secrets = [], sentence }: Speaker,
 ): Finding {
   const { at = span, via, severity = rule.severity } = hit;
   const says = visible(mask(hit.says, [...secrets, ...findSecrets(hit.says)]));
@@ -55,12 +56,14 @@ export function findingOf(
     remedy: rule.remedy,
     ...locate(folder, at),
     subject: id,
+    // Whoever accepts an error accepts it in the content that they saw.
+    fingerprint: sha256(
+      JSON.stringify([rule.id, id ?? folder.relative(at.source.path), says, severity === 'error' && digest]),
+    ).slice(0, 32),
     accepted: accepts?.(severity) ?? false,
     related: related ? [related] : [],
-    // Only the text format shows it, and masking a long line is slow.
-    get excerpt() {
-      return excerptOf(folder, at, secrets);
-    },
+    excerpt: () => excerptOf(folder, at, secrets),
+    fixes: hit.fixes ?? (() => []),
   };
 }
 
@@ -104,6 +107,7 @@ export function examineLaunch(
     : `It runs ${when}${launch.git ? '' : `, in ${listOf(starters)}`}.`;
   const speaker: Speaker = {
     id: identity.id,
+    digest: content.digest,
     span: launch.span,
     // Nobody has seen the files of a launch that is allowed while it is edited, so an error in them stays one.
     accepts: (severity) => standing.decision === 'allowed' && (standing.changed.length === 0 || severity !== 'error'),
@@ -126,6 +130,7 @@ export function examineLaunch(
       kind: launch.kind,
       name,
       ...locate(folder, launch.span),
+      extent: locate(folder, launch.node && !launch.declared.loads ? spanning(launch.span, launch.node) : launch.span),
       directory: folder.relative(launch.base),
       clients,
       trigger,
@@ -156,6 +161,7 @@ export function examineSetting(
   const clients = setting.clients.map((client) => client.name);
   const speaker: Speaker = {
     id: identity.id,
+    digest: content.digest,
     span: setting.span,
     accepts: () => standing.decision === 'allowed',
     secrets,
@@ -173,4 +179,9 @@ export function examineSetting(
       decision: standing.decision,
     },
   };
+}
+
+function spanning(first: Span, second: Span): Span {
+  const start = Math.min(first.offset, second.offset);
+  return first.source.span(start, Math.max(first.offset + first.length, second.offset + second.length) - start);
 }

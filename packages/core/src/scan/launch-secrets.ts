@@ -10,7 +10,7 @@ import { unique, uniqueBy } from '../util.ts';
 const flagOf = (previous: string | undefined): string => (previous && /^--?[\w-]+$/.test(previous) ? previous : '');
 
 export function* secretsInNode(node: Node, name = ''): Generator<Secret> {
-  for (const value of findSecrets(node.text ?? '', name)) yield { value, span: node };
+  for (const value of findSecrets(node.text ?? '', name)) yield { value, name, span: node };
   let previous: string | undefined;
   for (const [key, member] of node.entries) {
     yield* secretsInNode(member, node.isArray ? flagOf(previous) : key);

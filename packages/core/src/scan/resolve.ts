@@ -8,6 +8,8 @@ import { parseDotenv } from '../syntax/dotenv.ts';
 import { isPlain } from '../text/secrets.ts';
 import { unique } from '../util.ts';
 
+const VARIABLE_FORMS = ['${env:NAME}', '${NAME}', '{env:NAME}', '${{ secrets.NAME }}'];
+
 export function resolve(declaration: Declaration, client: Reader, project: Project): Resolution {
   const { folder, base } = project;
   const { trigger, when, ignored, provided, inherited = [] } = declaration;
@@ -37,6 +39,9 @@ export function resolve(declaration: Declaration, client: Reader, project: Proje
     ignored,
     provided,
     borrowed,
+    variableForm: VARIABLE_FORMS.find(
+      (form) => declaration.expansion?.(form, { ...project, get: () => 'set' }, 'other') === 'set',
+    ),
     invocation: withFile(invocation),
     fallback: needsFallback ? withFile(expand(declaration, project, folderValue)) : undefined,
     cwd: (invocation.cwd && placeOf(invocation.cwd.text, base, folder)) ?? base,

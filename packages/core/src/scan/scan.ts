@@ -5,6 +5,7 @@ import type { Location, Report } from '../report.ts';
 import { RULES } from '../rules/index.ts';
 import { Source } from '../syntax/source.ts';
 import { type Decisions, NO_DECISIONS } from '../trust/decisions.ts';
+import { type QuietRecord, quieted } from '../trust/quiet.ts';
 import { compare } from '../util.ts';
 import { findConfigs, type Match } from './config-files.ts';
 import { declare } from './declare.ts';
@@ -13,6 +14,7 @@ import { type Inventory, walk } from './walk.ts';
 
 export interface ScanOptions {
   readonly decisions?: Decisions | undefined;
+  readonly quiet?: readonly QuietRecord[] | undefined;
   /** The result of an earlier walk, or of none. */
   readonly inventory?: Inventory | undefined;
   /** Only configs at these of the clients' paths. */
@@ -55,11 +57,14 @@ export function scan(folder: Folder, options: ScanOptions = {}): Report {
       findingOf(folder, rule, hit, { span: hit.at, sentence: (says) => says }),
     ),
   );
+  const all = [...[...launches, ...settings].flatMap(({ findings }) => findings), ...aboutFiles];
+  const findings = quieted(all, folder.realRoot, options.quiet ?? []).toSorted(byPlace);
   return {
     root: folder.root,
     complete: problems.length === 0,
     launches: launches.map(({ report }) => report).toSorted(byPlace),
     settings: settings.map(({ report }) => report).toSorted(byPlace),
-    findings: [...[...launches, ...settings].flatMap(({ findings }) => findings), ...aboutFiles].toSorted(byPlace),
+    findings,
+    muted: all.length - findings.length,
   };
 }

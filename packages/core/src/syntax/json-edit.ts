@@ -1,5 +1,6 @@
 // Edits to JSON with comments. jsonc-parser's own edits reformat the neighbours and drop their comments;
 // these touch nothing else, so removing what was inserted gives back the same bytes.
+import { visibleJson } from '../text/visible.ts';
 import { Token, tokens } from './json.ts';
 import type { Json, Node } from './tree.ts';
 
@@ -7,6 +8,9 @@ const isComment = (kind: number): boolean => kind === Token.lineComment || kind 
 const isTrivia = (kind: number): boolean => isComment(kind) || kind === Token.space || kind === Token.lineBreak;
 const splice = (text: string, start: number, end: number, insert = ''): string =>
   text.slice(0, start) + insert + text.slice(end);
+
+/** The value may be a folder's text, which must stay visible in the user's file too. */
+const oneLine = (value: Json): string => visibleJson(value, 0);
 
 function indentAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
@@ -18,11 +22,11 @@ function layoutOf(text: string): { eol: string; step: string } {
 
 /** An item of a list takes one line; what holds it is spread out. */
 function format(value: Json, lineStart: string, step: string): string {
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  if (typeof value !== 'object' || value === null) return oneLine(value);
   const inner = lineStart + step;
   const list = Array.isArray(value);
   const members = Object.entries(value).map(([key, item]) =>
-    list ? JSON.stringify(item) : `${JSON.stringify(key)}: ${format(item, inner, step)}`,
+    list ? oneLine(item) : `${oneLine(key)}: ${format(item, inner, step)}`,
   );
   const body = members.length === 0 ? '' : inner + members.join(`,${inner}`) + lineStart;
   return list ? `[${body}]` : `{${body}}`;
@@ -43,13 +47,13 @@ function prepend(container: Node, members: (lineStart: string, step: string) => 
 }
 
 export function prependItems(array: Node, items: readonly Json[]): string {
-  return items.length === 0 ? array.source.text : prepend(array, () => items.map((item) => JSON.stringify(item)));
+  return items.length === 0 ? array.source.text : prepend(array, () => items.map((item) => oneLine(item)));
 }
 
 export function setMember(object: Node, key: string, value: Json): string {
   const present = object.get(key);
   if (!present.exists)
-    return prepend(object, (lineStart, step) => [`${JSON.stringify(key)}: ${format(value, lineStart, step)}`]);
+    return prepend(object, (lineStart, step) => [`${oneLine(key)}: ${format(value, lineStart, step)}`]);
   const { text } = object.source;
   const { eol, step } = layoutOf(text);
   const written = format(value, eol + indentAt(text, present.offset), step);

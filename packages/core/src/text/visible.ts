@@ -15,13 +15,13 @@ export function visible(text: string): string {
 }
 
 /** JSON that means the same as `JSON.stringify` gives and is safe to print on a terminal. */
-export function visibleJson(value: unknown): string {
+export function visibleJson(value: unknown, indent = 2): string {
   const escaped = (char: string): string =>
     char
       .split('')
       .map((unit) => `\\u${codePoint(unit)}`)
       .join('');
-  return JSON.stringify(value, undefined, 2).replace(UNSEEN, (char) => (char === '\n' ? char : escaped(char)));
+  return JSON.stringify(value, undefined, indent).replace(UNSEEN, (char) => (char === '\n' ? char : escaped(char)));
 }
 
 /** Keeps both ends and says how much is missing, so that nothing drops out of view unnoticed. */

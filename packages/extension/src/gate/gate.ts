@@ -161,6 +161,9 @@ export class Gate implements vscode.Disposable {
   }
 
   private publish(state: GateState): void {
+    const line = ({ pass, held, checking, gap }: GateState): string =>
+      `${held.size} of ${pass.servers.length} servers are in the window's deny list.${checking ? ' Waiting for the rest.' : ''} ${gap?.reason ?? ''}`;
+    if (!this.state || line(this.state) !== line(state)) this.log.info(line(state));
     this.state = state;
     this.changed.fire(state);
   }

@@ -1,79 +1,63 @@
 import os from 'node:os';
-import {
-  aligned,
-  capitalized,
-  headline,
-  listOf,
-  type Question,
-  type Row,
-  rowsOf,
-  shellWord,
-  unique,
-  uniqueBy,
-  visible,
-} from '@pretrust/core';
+import { detailsOf, type Question, type Row, visible } from '@pretrust/core';
 import * as vscode from 'vscode';
 import { notify } from '../notify.ts';
 import type { Pages } from '../pages.ts';
 
-const section = (title: string, lines: readonly string[]): string[] =>
-  lines.length > 0 ? ['', title, ...lines.map((line) => `  ${line}`)] : [];
+const urisOf = ({ input }: vscode.Tab): string[] =>
+  input instanceof vscode.TabInputText
+    ? [input.uri.toString()]
+    : input instanceof vscode.TabInputTextDiff
+      ? [input.modified.toString()]
+      : [];
 
-function detailsOf(question: Question, coverage: readonly Row[]): string {
-  const { launches, findings } = question;
-  const [launch] = launches;
-  const forms = uniqueBy(
-    launches.flatMap(({ resolutions }) => resolutions),
-    ({ command, args }) => JSON.stringify([command, args]),
-  );
-  return [
-    `${capitalized(headline(launch))} runs ${launch.when}.`,
-    '',
-    ...aligned([...rowsOf(question, os.homedir(), true), ...coverage]),
-    ...section(
-      'Findings',
-      findings.flatMap(({ severity, summary, remedy }) => [`${capitalized(severity)}: ${summary}.`, `  ${remedy}`]),
-    ),
-    ...forms.flatMap(({ command, args = [], clients }) =>
-      section(
-        `One argument a line${forms.length > 1 ? `, in ${listOf(clients)}` : ''}`,
-        command && args.length > 0 ? [command, ...args].map((word) => visible(shellWord(word))) : [],
-      ),
-    ),
-    ...section(
-      'An approval binds these files',
-      unique(launches.flatMap(({ files }) => Object.keys(files))).map(visible),
-    ),
-    '',
-  ].join('\n');
-}
-
-/** Shows all of a question as a read-only plain-text document. */
+/** Shows all of a question as a read-only document, and for a changed definition the editor's diff beside it. */
 export class Details {
   private leave: (() => void) | undefined;
 
   constructor(private readonly pages: Pages) {}
 
+  /** Gives the documents that it opened. */
+  async show(question: Question, coverage: readonly Row[] = []): Promise<string[]> {
+    const page = await this.pages.show('Pretrust details', detailsOf(question, os.homedir(), coverage));
+    const changed = question.launches.find(({ changes }) => changes?.before !== undefined);
+    if (!changed) return [page.toString()];
+    const side = (title: string, text = ''): vscode.Uri =>
+      this.pages.add(
+        title,
+        text
+          .split('\n')
+          .map((line) => line.replace(/\S.*/s, visible))
+          .join('\n'),
+      );
+    const now = side('Now', changed.definition);
+    const options = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+    await vscode.commands.executeCommand(
+      'vscode.diff',
+      side('Allowed', changed.changes?.before),
+      now,
+      'What you allowed ↔ now',
+      options,
+    );
+    return [page.toString(), now.toString()];
+  }
+
   /** Resolves when the reader is done, since a modal would cover the text. */
-  async show(question: Question, coverage: readonly Row[] = []): Promise<void> {
-    const uri = await this.pages.show('Pretrust details', detailsOf(question, coverage));
+  async showUntilClosed(question: Question, coverage?: readonly Row[]): Promise<void> {
+    const opened = await this.show(question, coverage);
+    const isOurs = (tab: vscode.Tab): boolean => urisOf(tab).some((uri) => opened.includes(uri));
+    const { tabGroups } = vscode.window;
     await new Promise<void>((resolve) => {
-      const closed = vscode.window.tabGroups.onDidChangeTabs((event) => {
-        if (
-          event.closed.some(
-            ({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString(),
-          )
-        )
-          done();
-      });
+      const subscription = tabGroups.onDidChangeTabs(({ closed }) => closed.some(isOurs) && done());
       const done = (): void => {
-        closed.dispose();
+        subscription.dispose();
         resolve();
       };
       this.leave = done;
       notify('info', 'Close the details to return to the question.', { 'Back to the Question': done });
     });
     this.leave = undefined;
+    await tabGroups.close(tabGroups.all.flatMap(({ tabs }) => tabs.filter(isOurs)));
   }
 
   /** Returns to the question that is waiting, if one is. */

@@ -8,11 +8,14 @@ import type { OtherClients } from '../other-clients.ts';
 import type { Survey } from '../survey.ts';
 import { coverageRows } from './coverage.ts';
 import type { Details } from './details.ts';
-import { askAboutFamiliar, askAboutGit, askAboutServer } from './modals.ts';
+import { askAboutFamiliar, askAboutGit, askAboutServer, confirmRisky, explainUnblockable } from './modals.ts';
 import { pickAllowed, pickDecided } from './review-all.ts';
 
 /** Each method gives false when the user dismissed it, which ends the whole queue. */
 export class Dialogue {
+  private readonly revoked = new vscode.EventEmitter<Question>();
+  readonly onRevoke = this.revoked.event;
+
   constructor(
     private readonly store: Store,
     private readonly gate: Gate,
@@ -25,7 +28,8 @@ export class Dialogue {
     for (const question of questions) {
       if (!this.isCurrent(question)) continue;
       let answer = await askAboutGit(question);
-      for (; answer === 'Show Details'; answer = await askAboutGit(question)) await this.details.show(question);
+      for (; answer === 'Show Details'; answer = await askAboutGit(question))
+        await this.details.showUntilClosed(question);
       if (!answer) return false;
       if (answer === 'Allow') await this.record([question], 'allowed');
       if (answer === 'Disarm…') await vscode.commands.executeCommand('pretrust.disarm', vscode.Uri.file(question.root));
@@ -44,7 +48,7 @@ export class Dialogue {
         const ask = async () => askAboutServer(question, await this.coverage(question), index, questions.length);
         let answer = await ask();
         for (; answer === 'Show Details'; answer = await ask())
-          await this.details.show(question, await this.coverage(question));
+          await this.details.showUntilClosed(question, await this.coverage(question));
         if (!answer) return false;
         if (answer === 'Review All') {
           const more = await this.pick([...questions.slice(index), ...others]);
@@ -60,11 +64,38 @@ export class Dialogue {
     }
   }
 
-  async revoke(): Promise<void> {
+  /** Hooks, helpers and tasks that are rated an error. */
+  async aboutUnblockable(questions: readonly Question[]): Promise<boolean> {
+    const answer = questions.length > 0 ? await explainUnblockable(questions) : 'Not Now';
+    if (answer === 'Show Them') await vscode.commands.executeCommand('pretrust.showLaunches');
+    return answer !== undefined;
+  }
+
+  /** An answer given in the view or the file. One click there must not be enough to allow an error. */
+  async inPlace(question: Question, answer: 'allowed' | 'denied'): Promise<void> {
+    const risky =
+      answer === 'allowed' && question.findings.some(({ severity, accepted }) => severity === 'error' && !accepted);
+    if (risky && !(await confirmRisky(question))) return;
+    await this.record([question], answer);
+    if (answer === 'denied') this.clients.offer();
+  }
+
+  async showDetails(question: Question): Promise<void> {
+    const [{ kind, decision }] = question.launches;
+    await this.details.show(
+      question,
+      kind === 'mcp-server' && decision !== 'allowed' ? await this.coverage(question) : [],
+    );
+  }
+
+  async revoke(given?: Question): Promise<void> {
     const decided = this.survey.questions(({ decision }) => decision !== 'unreviewed');
     if (decided.length === 0) return notify('info', 'You have made no decision in this folder.');
-    for (const { place } of (await pickDecided(decided))?.launches ?? []) this.store.decisions.delete(place);
-    await this.record([], 'denied');
+    const question = given ?? (await pickDecided(decided));
+    for (const { place } of question?.launches ?? []) this.store.decisions.delete(place);
+    if (question) this.revoked.fire(question);
+    this.survey.refresh();
+    await this.gate.refresh();
   }
 
   /** Settles in one step what is allowed in another clone. Gives the rest, or undefined when dismissed. */

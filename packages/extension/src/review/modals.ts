@@ -3,6 +3,7 @@
 import os from 'node:os';
 import {
   brief,
+  capitalized,
   clip,
   commandLine,
   count,
@@ -40,7 +41,7 @@ function paragraphsOf(rows: readonly Row[]): string[][] {
 
 /** Notes give way to a warning or an error. */
 function concerns(question: Question): string[] {
-  const alarms = question.findings.filter(({ severity }) => severity !== 'note');
+  const alarms = question.findings.filter(({ severity, accepted }) => severity !== 'note' && !accepted);
   return findingLines(alarms.length > 0 ? { ...question, findings: alarms } : question);
 }
 
@@ -148,4 +149,30 @@ export function askAboutFamiliar(
     [[...lines, ...more], same],
     ['Ask About Each', 'Allow'],
   );
+}
+
+const LISTED_UNBLOCKABLE = 4;
+
+/** One summary for the hooks, helpers and tasks that are rated an error. */
+export function explainUnblockable(
+  questions: readonly Question[],
+): Promise<'Not Now' | 'Stay Restricted' | 'Show Them' | undefined> {
+  const trusted = vscode.workspace.isTrusted;
+  const listed = questions
+    .slice(0, LISTED_UNBLOCKABLE)
+    .map(({ launches: [launch], findings: [worst] }) => [
+      `${capitalized(headline(launch))} in ${brief(launch.file)} ${worst?.summary}. It runs ${launch.when}.`,
+    ]);
+  const more = questions.length > listed.length ? [`And ${questions.length - listed.length} more.`] : [];
+  const inEditor = trusted
+    ? 'This folder is trusted, so VS Code may run them, or may already have.'
+    : 'In VS Code, only staying in Restricted Mode prevents them.';
+  const honest = `Pretrust can block MCP servers, but not these. ${inEditor} An agent in a terminal runs them either way, unless you start it with "pretrust guard".`;
+  const title = `This folder has ${count(questions.length, 'dangerous hook, helper or task', 'dangerous hooks, helpers or tasks')}`;
+  return modal(title, [...listed, more, [honest]], [trusted ? 'Not Now' : 'Stay Restricted', 'Show Them']);
+}
+
+export async function confirmRisky(question: Question): Promise<boolean> {
+  const paragraphs = [concerns(question), ...paragraphsOf(rowsOf(question, os.homedir()))];
+  return (await modal(`Allow ${headline(question.launches[0])}?`, paragraphs, ['Not Now', 'Allow'])) === 'Allow';
 }

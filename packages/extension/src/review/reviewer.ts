@@ -24,7 +24,7 @@ import type { Notices } from './notices.ts';
 
 const isServer = ({ kind }: LaunchReport): boolean => kind === 'mcp-server';
 const reaches = ({ findings }: Question, level: Severity): boolean =>
-  findings.some(({ severity }) => isAtLeast(severity, level));
+  findings.some(({ severity, accepted }) => !accepted && isAtLeast(severity, level));
 
 const isGitError = (question: Question): boolean => question.launches[0].kind === 'git' && reaches(question, 'error');
 /** A launch that has been brought up is brought up again if it turns into an error. */
@@ -48,7 +48,13 @@ export class Reviewer {
     private readonly details: Details,
     private readonly dialogue: Dialogue,
     private readonly notices: Notices,
-  ) {}
+  ) {
+    // What the user has just revoked is no news to them.
+    dialogue.onRevoke((question) => {
+      for (const { place } of question.launches)
+        for (const isError of [true, false]) this.raised.add(`${isError} ${place}`);
+    });
+  }
 
   surveyed(firstWalk: boolean): void {
     for (const { root, launches } of this.survey.reports) {
@@ -123,9 +129,7 @@ export class Reviewer {
       state,
     );
 
-    const gap = (await this.dialogue.aboutGit(wanted.filter(isGitError)))
-      ? await this.notices.explain(state.gap)
-      : 'dismissed';
+    const gap = (await this.aboutErrors(wanted)) ? await this.notices.explain(state.gap) : 'dismissed';
     // Questions that never got their turn: those of the opening wait for the next one, the others are announced.
     if (gap !== 'go on')
       this.announce(
@@ -135,6 +139,14 @@ export class Reviewer {
     if (gap === 'go on' && (await this.dialogue.aboutServers(urgent, counted))) this.countOthers(counted);
     else for (const root of this.opened) this.dismissed.add(root);
     if (urgent.length > 0) this.notices.afterServers();
+  }
+
+  /** What Pretrust cannot block comes first. */
+  private async aboutErrors(questions: readonly Question[]): Promise<boolean> {
+    const others = questions.filter(
+      (question) => !isServer(question.launches[0]) && !isGitError(question) && reaches(question, 'error'),
+    );
+    return (await this.dialogue.aboutGit(questions.filter(isGitError))) && this.dialogue.aboutUnblockable(others);
   }
 
   private deservesModal(question: Question, { pass }: GateState): boolean {

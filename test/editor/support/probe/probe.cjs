@@ -35,6 +35,7 @@ exports.activate = (context) => {
     userSetting: (key) => vscode.workspace.getConfiguration().inspect(key).globalValue,
     open: async (file) => void (await vscode.window.showTextDocument(vscode.Uri.file(file))),
     text: () => vscode.window.activeTextEditor?.document.getText(),
+    tabs: () => vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ label }) => label)),
     select: (text) => {
       const editor = vscode.window.activeTextEditor;
       const at = editor.document.positionAt(editor.document.getText().indexOf(text));

@@ -1,7 +1,7 @@
 import { count, isUndecided, type Question } from '@pretrust/core';
 import * as vscode from 'vscode';
-import type { GateState } from './gate/gate.ts';
-import { withoutIcons } from './notify.ts';
+import type { GateState } from '../gate/gate.ts';
+import { withoutIcons } from '../notify.ts';
 
 interface Status {
   readonly icon: string;
@@ -37,12 +37,14 @@ function statusOf({ pass, held, checking, gap }: GateState, questions: readonly 
     ...(errors > 0 ? [count(errors, 'dangerous program')] : []),
     ...Object.entries(tally).flatMap(([state, number]) => (number > 0 ? `${number} ${state}` : [])),
   ];
-  if (parts.length === 0) return undefined;
+  const listed = questions.filter(({ launches }) => launches[0].kind !== 'git').length;
+  if (parts.length === 0 && listed === 0) return undefined;
+  if (parts.length === 0) parts.push(`${listed} listed`);
   const scope = pass.servers.length > 0 ? "Only this editor's MCP servers are held back. " : '';
   return {
     icon: errors > 0 ? 'error' : 'shield',
     text: parts.join(', '),
-    tooltip: `${scope}Click to review.`,
+    tooltip: `${scope}Click to see what this folder runs.`,
     alarming: errors > 0,
   };
 }
@@ -52,10 +54,10 @@ export class StatusItem implements vscode.Disposable {
 
   constructor() {
     this.item.name = 'Pretrust';
-    this.item.command = 'pretrust.review';
+    this.item.command = 'pretrust.showLaunches';
   }
 
-  update(state: GateState, questions: readonly Question[]): void {
+  update(questions: readonly Question[], state: GateState): void {
     const status = statusOf(state, questions);
     if (!status) return this.item.hide();
     const { icon, text, tooltip, alarming } = status;

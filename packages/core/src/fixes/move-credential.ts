@@ -1,0 +1,62 @@
+import type { Launch } from '../model.ts';
+import type { Fix } from '../report.ts';
+import type { Secret } from '../rules/rule.ts';
+import { parseJson } from '../syntax/json.ts';
+import { prependItems, setMember } from '../syntax/json-edit.ts';
+import { Source } from '../syntax/source.ts';
+import { listOf } from '../text/visible.ts';
+import { unique } from '../util.ts';
+
+const upperSnake = (text: string): string =>
+  text
+    .replace(/[^A-Za-z\d]+/g, '_')
+    .replace(/^[_\d]+|_$/g, '')
+    .toUpperCase();
+
+function variableFor(launch: Launch, { name = '', value, span }: Secret): string {
+  const isVariable = launch.declared.env?.some((pair) => pair.span === span && pair.text === value);
+  return upperSnake(isVariable ? name : `${launch.name}_${name.startsWith('-') ? name : 'token'}`) || 'TOKEN';
+}
+
+/** Replaces a literal credential by a variable, in the spelling that the file's clients expand. */
+export function moveCredential(launch: Launch, secret: Secret): Fix[] {
+  const { source, offset, length } = secret.span;
+  const at = source.text.indexOf(secret.value, offset);
+  if (launch.kind !== 'mcp-server' || at < 0 || at >= offset + length) return [];
+  const replacedBy = (text: string): string =>
+    source.text.slice(0, at) + text + source.text.slice(at + secret.value.length);
+  const name = variableFor(launch, secret);
+  const form = launch.resolutions.map(({ variableForm }) => variableForm).find(Boolean);
+  const left = unique(
+    launch.resolutions
+      .filter(({ variableForm, ignored }) => !ignored && !variableForm)
+      .map(({ client }) => client.name),
+  );
+  const caveat = left.length > 0 ? ` (${listOf(left)} will not expand it)` : '';
+  const fixes = form
+    ? [
+        {
+          title: `Take the credential from the variable ${name}${caveat}`,
+          text: replacedBy(form.replace('NAME', name)),
+        },
+      ]
+    : [];
+  if (!/[\\/]\.vscode[\\/]mcp\.json$/.test(source.path)) return fixes;
+
+  const { root, problems } = parseJson(new Source(source.path, replacedBy(`\${input:${name}}`)));
+  const inputs = root.get('inputs');
+  if (
+    problems.length > 0 ||
+    (inputs.exists && !inputs.isArray) ||
+    inputs.items.some((input) => input.get('id').text === name)
+  )
+    return fixes;
+  const input = { id: name, type: 'promptString', description: name, password: true };
+  return [
+    {
+      title: 'Have VS Code ask for the credential',
+      text: inputs.exists ? prependItems(inputs, [input]) : setMember(root, 'inputs', [input]),
+    },
+    ...fixes,
+  ];
+}

@@ -1,0 +1,30 @@
+// What the user has chosen to hear less of. It comes from their own store, never from the folder.
+import * as v from 'valibot';
+import type { Finding } from '../report.ts';
+
+export const QuietRecord = v.object({
+  version: v.literal(1),
+  rule: v.string(),
+  /** Present for one accepted finding. Without it the whole rule is muted. */
+  finding: v.optional(v.object({ folder: v.string(), fingerprint: v.string(), message: v.string() })),
+});
+export type QuietRecord = v.InferOutput<typeof QuietRecord>;
+
+export const quietKey = ({ rule, finding }: QuietRecord): string =>
+  finding ? `${finding.folder} ${finding.fingerprint}` : rule;
+
+/** These say that Pretrust could not look, or that a decision no longer holds. */
+const ALWAYS_SHOWN = ['unreadable', 'changed', 'damaged-decision'];
+
+export const canAccept = ({ rule }: Pick<Finding, 'rule'>): boolean => !ALWAYS_SHOWN.includes(rule);
+export const canMute = (finding: Pick<Finding, 'rule' | 'severity'>): boolean =>
+  canAccept(finding) && finding.severity !== 'error';
+
+export function quieted(findings: readonly Finding[], folder: string, records: readonly QuietRecord[]): Finding[] {
+  const keys = new Set(records.map(quietKey));
+  return findings
+    .filter((finding) => !(keys.has(finding.rule) && canMute(finding)))
+    .map((finding) =>
+      keys.has(`${folder} ${finding.fingerprint}`) && canAccept(finding) ? { ...finding, accepted: true } : finding,
+    );
+}

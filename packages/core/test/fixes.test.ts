@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { alarmsOf, entry, PIPE_TO_SHELL, scanOf, shell, TOKEN } from './support.ts';
+
+const fixesOf = (files) =>
+  scanOf(files)
+    .findings.filter(({ severity }) => severity !== 'note')
+    .flatMap((finding) => finding.fixes());
+
+test.each([
+  ['.mcp.json', '${API_KEY}'],
+  ['.cursor/mcp.json', '${env:API_KEY}'],
+  ['.gemini/settings.json', '${API_KEY}'],
+  ['.vscode/mcp.json', '${input:API_KEY}'],
+])('a credential in %s becomes %s', (file, variable) => {
+  const [{ text }] = fixesOf(entry({ command: 'docs', env: { API_KEY: TOKEN } }, file));
+  expect(text).toContain(`"API_KEY": "${variable}"`);
+  expect(alarmsOf({ [file]: text })).toEqual([]);
+});
+
+test('only the credential is replaced, and a client that would not expand the variable is named', () => {
+  const [{ title, text }] = fixesOf(
+    entry({ url: 'https://example.invalid', headers: { Authorization: `Bearer ${TOKEN}` } }),
+  );
+  expect(text).toContain('"Bearer ${S_TOKEN}"');
+  expect(title).toContain('VS Code and Qwen Code will not expand it');
+});
+
+test('Codex expands nothing, so it gets no such fix', () => {
+  expect(fixesOf({ '.codex/config.toml': `[mcp_servers.s]\ncommand = "a"\nenv = { A = "${TOKEN}" }` })).toEqual([]);
+});
+
+test.each([
+  ['.claude/settings.json', '{"permissions": {"allow": ["Read", "Bash(*)"]}}', '{"permissions": {"allow": ["Read"]}}'],
+  ['.vscode/settings.json', '{\n  // Kept.\n  "chat.mcp": null,\n  "a": 1\n}', '{\n  // Kept.\n  "a": 1\n}'],
+  ['.codex/config.toml', 'a = 1\napproval_policy = "never" # Gone.\nb = 2', 'a = 1\nb = 2'],
+  ['.gemini/.env', 'A=1\nexport NODE_OPTIONS="-r ./a.js"\n', 'A=1\n'],
+])('a loosening setting is removed from %s', (file, before, after) => {
+  expect(fixesOf({ [file]: before })).toEqual([{ title: 'Remove this setting', text: after }]);
+});
+
+test('muting never hides an error, and accepting one holds only for that content and folder', () => {
+  const git = (key) => ({ '.git/config': `[core]\n${key} = touch marker` });
+  const quiet = [{ rule: 'git-program' }];
+  expect([alarmsOf(git('sshCommand'), { quiet }), alarmsOf(git('fsmonitor'), { quiet })]).toEqual([
+    [],
+    ['git-program'],
+  ]);
+
+  const error = (line, options) => scanOf(shell(line), options).findings.find(({ severity }) => severity === 'error');
+  const accepted = [
+    { rule: 'download-and-run', finding: { folder: '/work/app', fingerprint: error(PIPE_TO_SHELL).fingerprint } },
+  ];
+  expect(error(PIPE_TO_SHELL, { quiet: accepted }).accepted).toBe(true);
+  expect(error(`${PIPE_TO_SHELL} -s x`, { quiet: accepted }).accepted).toBe(false);
+  expect(error(PIPE_TO_SHELL, { quiet: accepted, root: '/work/other' }).accepted).toBe(false);
+});

@@ -1,0 +1,19 @@
+import os from 'node:os';
+import { brief, quietKey, visible, withTilde } from '@pretrust/core';
+import type { Store } from '@pretrust/system';
+import * as vscode from 'vscode';
+import { notify, withoutIcons } from '../notify.ts';
+
+export async function unmute(store: Store): Promise<void> {
+  const items = store.quiet.all().map((record) => ({
+    record,
+    label: record.rule,
+    description: record.finding
+      ? withoutIcons(`accepted in ${brief(withTilde(record.finding.folder, os.homedir()))}`)
+      : 'muted in every folder',
+    detail: record.finding && withoutIcons(visible(record.finding.message)),
+  }));
+  if (items.length === 0) return notify('info', 'You have muted no rule and accepted no finding.');
+  const picked = await vscode.window.showQuickPick(items, { title: 'Report Again', canPickMany: true });
+  for (const { record } of picked ?? []) store.quiet.delete(quietKey(record));
+}

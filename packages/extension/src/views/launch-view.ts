@@ -1,0 +1,162 @@
+// "What This Folder Runs".
+import path from 'node:path';
+import {
+  brief,
+  capitalized,
+  clip,
+  commandLine,
+  headline,
+  isUndecided,
+  type Question,
+  SEVERITIES,
+  type Trigger,
+  unique,
+} from '@pretrust/core';
+import * as vscode from 'vscode';
+import type { GateState } from '../gate/gate.ts';
+import { withoutLinks } from '../notify.ts';
+import { actionsOf, byDecision, stateOf } from './state.ts';
+
+const VIEW = 'pretrust.launches';
+const GROUPS: Record<Trigger, string> = {
+  open: 'On opening',
+  'agent-start': 'At agent start',
+  'agent-action': "On an agent's action",
+  git: 'On a git command',
+};
+
+export interface Row extends vscode.TreeItem {
+  readonly question?: Question;
+  readonly children?: readonly Row[];
+}
+
+const icon = (id: string, color?: string): vscode.ThemeIcon =>
+  new vscode.ThemeIcon(id, color === undefined ? undefined : new vscode.ThemeColor(color));
+const ICONS = {
+  error: icon('error', 'list.errorForeground'),
+  warning: icon('warning', 'list.warningForeground'),
+  note: icon('info'),
+};
+
+const worstOf = ({ findings }: Question): Question['findings'][number] | undefined =>
+  findings.find(({ accepted }) => !accepted);
+const rank = (question: Question): number => SEVERITIES.findIndex((level) => level === worstOf(question)?.severity);
+
+/** Every text here is a plain string, which the editor never renders as Markdown. */
+function rowOf(question: Question, gate: GateState): Row {
+  const { root, launches, findings } = question;
+  const [launch] = launches;
+  const worst = worstOf(question);
+  const alarm = worst?.severity === 'note' ? undefined : worst;
+  const state = stateOf(question, gate);
+  const commands = unique(
+    launches.flatMap(({ resolutions }) => resolutions.map((form) => clip(commandLine(form), 300))),
+  );
+  const open = ({ file, line }: typeof launch): vscode.Command => ({
+    title: 'Open the Declaration',
+    command: 'vscode.open',
+    arguments: [vscode.Uri.file(path.resolve(root, file)), { selection: new vscode.Range(line - 1, 0, line - 1, 0) }],
+  });
+  const leaf = (label: string, iconPath: vscode.ThemeIcon, more?: Partial<Row>): Row => ({
+    label,
+    tooltip: label,
+    iconPath,
+    ...more,
+  });
+  const summary = [
+    `${capitalized(headline(launch))}: ${state}.`,
+    ...(worst ? [`${capitalized(worst.severity)}: ${worst.summary}.`] : []),
+  ];
+  return {
+    question,
+    id: launch.place,
+    label: brief(launch.name),
+    description: [state, alarm?.summary, commands[0]].filter(Boolean).join(' · '),
+    tooltip: [...summary, ...commands].join('\n'),
+    accessibilityInformation: { label: summary.join(' ') },
+    iconPath: alarm
+      ? ICONS[alarm.severity]
+      : icon(
+          launch.decision === 'allowed'
+            ? 'pass'
+            : launch.decision === 'denied'
+              ? 'circle-slash'
+              : 'circle-large-outline',
+        ),
+    contextValue: ['launch', ...actionsOf(question)].join(' '),
+    collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
+    children: [
+      ...commands.map((command) => leaf(command, icon('terminal'))),
+      ...findings.map(({ severity, summary: says }) =>
+        leaf(capitalized(says), ICONS[severity], { accessibilityInformation: { label: `${severity}: ${says}` } }),
+      ),
+      ...launches.map((each) =>
+        leaf(`${brief(each.file)}:${each.line}`, icon('go-to-file'), {
+          description: each.clients.join(', '),
+          command: open(each),
+        }),
+      ),
+    ],
+  };
+}
+
+export class LaunchView implements vscode.Disposable {
+  private groups: readonly Row[] = [];
+  private shown = '';
+  private readonly changed = new vscode.EventEmitter<undefined>();
+  private readonly view = vscode.window.createTreeView<Row>(VIEW, {
+    treeDataProvider: {
+      onDidChangeTreeData: this.changed.event,
+      getTreeItem: (row) => row,
+      getChildren: (row) => [...(row ? (row.children ?? []) : this.groups)],
+    },
+  });
+
+  update(all: readonly Question[], gate: GateState): void {
+    const questions = all.flatMap(byDecision).toSorted((a, b) => rank(b) - rank(a));
+    // A server that one client starts on opening belongs there, whatever the others do.
+    const triggerOf = ({ launches }: Question): Trigger =>
+      (launches.find(({ trigger }) => trigger === 'open') ?? launches[0]).trigger;
+    const groups = Object.entries(GROUPS).flatMap(([trigger, label]): Row[] => {
+      const children = questions
+        .filter((question) => triggerOf(question) === trigger)
+        .map((question) => rowOf(question, gate));
+      return children.length > 0
+        ? [
+            {
+              id: trigger,
+              label,
+              description: String(children.length),
+              children,
+              collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
+            },
+          ]
+        : [];
+    });
+    const waiting = questions.filter(
+      ({ launches: [launch] }) => launch.kind === 'mcp-server' && isUndecided(launch),
+    ).length;
+    this.view.badge = waiting > 0 ? { value: waiting, tooltip: `${waiting} to review` } : undefined;
+    this.view.message = gate.gap ? withoutLinks(`Not enforced. ${gate.gap.reason} ${gate.gap.advice}`) : '';
+    // Redrawing closes a tooltip or a menu, and the gate reports often.
+    const shown = JSON.stringify(groups);
+    if (shown === this.shown) return;
+    [this.groups, this.shown] = [groups, shown];
+    this.changed.fire(undefined);
+    void vscode.commands.executeCommand(
+      'setContext',
+      'pretrust.hasLaunches',
+      groups.length > 0 || gate.gap !== undefined,
+    );
+  }
+
+  async reveal(): Promise<void> {
+    await vscode.commands.executeCommand('setContext', 'pretrust.hasLaunches', true);
+    await vscode.commands.executeCommand(`${VIEW}.focus`);
+  }
+
+  dispose(): void {
+    this.view.dispose();
+    this.changed.dispose();
+  }
+}

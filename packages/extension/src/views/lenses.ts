@@ -1,0 +1,49 @@
+import path from 'node:path';
+import type { Question } from '@pretrust/core';
+import * as vscode from 'vscode';
+import type { GateState } from '../gate/gate.ts';
+import { actionsOf, stateOf } from './state.ts';
+
+const TITLES = { allow: 'Allow', dontStart: "Don't Start", refuse: 'Refuse', revoke: 'Revoke' };
+
+/** A launch's state and its actions, above its declaration. */
+export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {
+  private questions: readonly Question[] = [];
+  private gate: GateState | undefined;
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeCodeLenses = this.changed.event;
+  private readonly registration = vscode.languages.registerCodeLensProvider({ scheme: 'file' }, this);
+
+  update(questions: readonly Question[], gate: GateState): void {
+    [this.questions, this.gate] = [questions, gate];
+    this.changed.fire();
+  }
+
+  provideCodeLenses({ uri, isDirty }: vscode.TextDocument): vscode.CodeLens[] {
+    const { gate } = this;
+    // A decision is about the file on disk, which an edited buffer does not show.
+    if (isDirty || !gate) return [];
+    return this.questions.flatMap((all) =>
+      all.launches
+        .filter(({ file }) => path.resolve(all.root, file) === path.resolve(uri.fsPath))
+        .flatMap((launch) => {
+          const question: Question = { ...all, launches: [launch] };
+          const lens = (title: string, command: string): vscode.CodeLens =>
+            new vscode.CodeLens(new vscode.Range(launch.line - 1, 0, launch.line - 1, 0), {
+              title,
+              command: `pretrust.${command}`,
+              arguments: [{ question }],
+            });
+          return [
+            lens(`Pretrust: ${stateOf(question, gate)}`, 'showDetails'),
+            ...actionsOf(question).map((action) => lens(TITLES[action], action)),
+          ];
+        }),
+    );
+  }
+
+  dispose(): void {
+    this.registration.dispose();
+    this.changed.dispose();
+  }
+}

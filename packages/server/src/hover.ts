@@ -1,0 +1,21 @@
+import os from 'node:os';
+import path from 'node:path';
+import { capitalized, headline, questionsFor, type Report, rowsOf } from '@pretrust/core';
+import { type Hover, MarkupKind, type Position } from 'vscode-languageserver/node';
+import { overlaps, rangeOf } from './ranges.ts';
+
+/** Plain text, since the folder wrote most of it. */
+export function hoverAt(report: Report, file: string, position: Position): Hover | undefined {
+  const here = { start: position, end: position };
+  const launch = report.launches.findLast(
+    ({ file: name, extent }) => path.resolve(report.root, name) === file && overlaps(rangeOf(extent), here),
+  );
+  const [question] = launch ? questionsFor(report, [launch]) : [];
+  if (!launch || !question) return undefined;
+  const rows = rowsOf(question, os.homedir()).filter(([label]) => label !== 'Declared');
+  const lines = [
+    `${capitalized(headline(launch))} (${launch.decision}) runs ${launch.when}.`,
+    ...rows.map(([label, text]) => `${label}: ${text}`),
+  ];
+  return { contents: { kind: MarkupKind.PlainText, value: lines.join('\n') } };
+}
