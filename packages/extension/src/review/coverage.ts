@@ -15,7 +15,8 @@ export function coverageRows({ root, launches }: Question, { pass, held, gap }: 
     ...others.flatMap((other) => (other.blocked ? other.client + (other.how ? ` (${other.how})` : '') : [])),
   ];
   const open = others.filter((other) => !other.blocked).map(({ client }) => client);
-  const installed = open.filter(isInstalled);
+  // Where the editor has no part in it, the other clients are the whole story.
+  const installed = here.length > 0 ? open.filter(isInstalled) : open;
   const named = installed.length === 1 ? `${installed[0]} is` : `${listOf(installed) || 'Other clients'} are`;
   const uncovered = open.length > 0 ? ` ${named} not covered.` : '';
 

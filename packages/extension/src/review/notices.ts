@@ -78,7 +78,7 @@ export class Notices {
 
   afterServers(): void {
     if (!this.firstInWindow('after servers')) return;
-    offerAutostartNever(this.memory);
+    if (this.gate.state?.pass.servers.length) offerAutostartNever(this.memory);
     const trustIsOff = vscode.workspace.getConfiguration().get('security.workspace.trust.enabled') === false;
     if (trustIsOff && this.firstEver('trust is off')) {
       notify(

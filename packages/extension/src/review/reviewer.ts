@@ -208,7 +208,7 @@ export class Reviewer {
     if (left === 0) return;
     notify(
       'info',
-      `This folder declares ${count(left, 'MCP server')} in subfolders or for clients that you have not installed.`,
+      `Not asked about: ${count(left, 'MCP server')} in subfolders or for clients that you have not installed.`,
       {
         'Review All': () => this.reviewAll(isUndecided),
       },

@@ -5,9 +5,11 @@ import {
   capitalized,
   clip,
   commandLine,
+  count,
   headline,
   isUndecided,
   type Question,
+  type Report,
   SEVERITIES,
   type Trigger,
   unique,
@@ -112,7 +114,8 @@ export class LaunchView implements vscode.Disposable {
     },
   });
 
-  update(all: readonly Question[], gate: GateState): void {
+  /** `reports` have the findings that belong to no launch, which the view can only point to. */
+  update(all: readonly Question[], gate: GateState, reports: readonly Report[]): void {
     const questions = all.flatMap(byDecision).toSorted((a, b) => rank(b) - rank(a));
     // A server that one client starts on opening belongs there, whatever the others do.
     const triggerOf = ({ launches }: Question): Trigger =>
@@ -137,7 +140,19 @@ export class LaunchView implements vscode.Disposable {
       ({ launches: [launch] }) => launch.kind === 'mcp-server' && isUndecided(launch),
     ).length;
     this.view.badge = waiting > 0 ? { value: waiting, tooltip: `${waiting} to review` } : undefined;
-    this.view.message = gate.gap ? withoutLinks(`Not enforced. ${gate.gap.reason} ${gate.gap.advice}`) : '';
+    const elsewhere = reports.flatMap(({ launches, findings }) =>
+      findings.filter(
+        ({ severity, accepted, subject }) =>
+          severity !== 'note' && !accepted && !launches.some(({ id }) => id === subject),
+      ),
+    );
+    const remarks = [
+      ...(gate.gap ? [`Not enforced. ${gate.gap.reason} ${gate.gap.advice}`] : []),
+      ...(elsewhere.length > 0
+        ? [`Problems also has ${count(elsewhere.length, 'finding')} about settings or unreadable files.`]
+        : []),
+    ];
+    this.view.message = withoutLinks(remarks.join(' '));
     // Redrawing closes a tooltip or a menu, and the gate reports often.
     const shown = JSON.stringify(groups);
     if (shown === this.shown) return;

@@ -39,7 +39,7 @@ function statusOf({ pass, held, checking, gap }: GateState, questions: readonly 
   ];
   const listed = questions.filter(({ launches }) => launches[0].kind !== 'git').length;
   if (parts.length === 0 && listed === 0) return undefined;
-  if (parts.length === 0) parts.push(`${listed} listed`);
+  if (parts.length === 0) parts.push(count(listed, 'hook or task', 'hooks or tasks'));
   const scope = pass.servers.length > 0 ? "Only this editor's MCP servers are held back. " : '';
   return {
     icon: errors > 0 ? 'error' : 'shield',
