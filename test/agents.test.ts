@@ -8,6 +8,7 @@ import { CODEX_MODEL, runAgent } from './support/agents.ts';
 import { CLI, project } from './support/cli.ts';
 import { contents, read, write } from './support/files.ts';
 import { loggingServer, startsIn } from './support/logging-server.ts';
+import { withEtc } from './support/machine.ts';
 
 beforeAll(() => {
   if (process.platform !== 'linux') throw new Error('The agent tests need Linux, for a namespace with no network.');
@@ -131,6 +132,33 @@ test.each(Object.keys(MATRIX))(
 
     for (const server of ['docs', 'plain']) allow(server);
     expect((await started()).names).toEqual(['docs', 'own', 'plain']);
+  },
+);
+
+const MANAGED = {
+  claude: 'claude-code/managed-settings.json',
+  codex: 'codex/requirements.toml',
+  gemini: 'gemini-cli/settings.json',
+  copilot: 'github-copilot/managed-settings.json',
+};
+
+test.each(Object.entries(MANAGED))(
+  'with the exported policy in place, %s starts the allowed server and not the other',
+  { timeout: 400_000 },
+  async (client, place) => {
+    const { started, run, top, home } = arrange(client);
+    const own = { command: ['node', path.join(home, 'own.mjs'), 'own'], exportAs: 'own' };
+    write(top, {
+      'policy.json': {
+        version: 1,
+        userApprovals: false,
+        allow: [own, { command: ['node', ...PLAIN.args], exportAs: 'plain' }],
+      },
+    });
+    expect(run(['policy', 'export', '../policy.json', '--out', '../out']).status).toBe(0);
+    const { prefix } = withEtc(top, { [place]: read(top, 'out', client, path.basename(place)) });
+    const { names, output } = await started(prefix);
+    expect(names, output).toEqual(['own', 'plain']);
   },
 );
 

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { run } from './install.mjs';
 import { codeServer } from './programs.mjs';
 
-/** @typedef {{ directory: string, env: NodeJS.ProcessEnv }} Profile */
+/** @typedef {{ directory: string, env: NodeJS.ProcessEnv, wrapper?: string[] }} Profile */
 
 /**
  * A home, a state folder and editor folders under one directory, so that nothing of the user's is touched.
@@ -58,7 +58,8 @@ export async function startCodeServer(profile, flags) {
   const address = `127.0.0.1:${await freePort()}`;
   const quiet = ['--disable-telemetry', '--disable-update-check', '--disable-getting-started-override'];
   // A process group of its own, so that stopping it also ends the servers that it started.
-  const child = spawn(node, [entry, ...profileFlags(profile), '--bind-addr', address, ...quiet, ...flags], {
+  const [program = node, ...args] = [...(profile.wrapper ?? []), node, entry];
+  const child = spawn(program, [...args, ...profileFlags(profile), '--bind-addr', address, ...quiet, ...flags], {
     env: profile.env,
     detached: true,
   });

@@ -54,3 +54,7 @@ export function gitLfs() {
 export function neovim() {
   return fromCondaForge('nvim', '0.12', 'nvim');
 }
+
+export function actionlint() {
+  return findOnPath('actionlint') ?? fromCondaForge('actionlint', '1.7', 'actionlint');
+}

@@ -66,6 +66,8 @@ test('when the block comes late, the server is stopped and the user is told that
   await release();
 
   await window.press('"early"?', 'Enter');
-  await window.notification('"early" starts by itself and may have run');
+  expect(await (await window.notification('"early" starts by itself and may have run')).innerText()).toContain(
+    'Turn On Strict Mode',
+  );
   await expect.poll(editor.alive).toEqual([]);
 });

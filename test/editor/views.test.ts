@@ -149,7 +149,7 @@ test("invariant 7: the folder's text stays plain and visible everywhere", async 
   const markup = '[x](command:evil) **b** $(bug) <b>';
   const name = `${markup}\n\u202e`;
   const editor = await startEditor();
-  const server = (tail) => ({ command: 'docs', args: [markup, `a\n\u202e${' '.repeat(10_000)}${tail}`] });
+  const server = (tail) => ({ command: 'docs', args: [markup, 'https://evil.invalid', `a\n\u202e${' '.repeat(10_000)}${tail}`] });
   const folder = editor.folder({ '.vscode/mcp.json': { servers: { [name]: server('end') } } });
   const window = await editor.open(folder);
   const shownName = `${markup}\\n\\u{202E}`;
@@ -181,6 +181,7 @@ test("invariant 7: the folder's text stays plain and visible everywhere", async 
   await expectPlain(await window.page.locator('.markers-panel').innerText(), shownName);
   await window.probe('open', path.join(folder, '.vscode/mcp.json'));
   await expectPlain(await window.hover('"docs"'), shownName, shownArgument);
+  expect(await window.page.locator('.monaco-hover a[data-href*="evil.invalid"]').count()).toBe(0);
 
   write(folder, { '.mcp.json': { [markup]: { command: 'other' } } });
   await expectPlain(await (await window.notification('is new')).innerText(), '[x] (command:evil) **b**');

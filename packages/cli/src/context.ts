@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Folder, type Report, scan } from '@pretrust/core';
+import { Folder, type Policy, policyFromFile, type Report, scan } from '@pretrust/core';
 import { diskHost, Store, stateFolder } from '@pretrust/system';
 import { Failure } from './exit.ts';
 
@@ -14,3 +14,11 @@ export function openFolder(directory: string): Folder {
 }
 
 export const scanFolder = (directory: string, store: Store): Report => scan(openFolder(directory), store.scanOptions());
+
+/** `--policy FILE`, which is trusted as given. */
+export function givenPolicy(file: string | undefined): Policy[] {
+  if (file === undefined) return [];
+  const policy = policyFromFile(diskHost(), path.resolve(file));
+  if (policy.broken) throw new Failure(`${file} is not a valid policy: ${policy.broken.reason}`);
+  return [policy];
+}

@@ -1,13 +1,16 @@
 import { messageOf, visible } from '@pretrust/core';
+import { ForbiddenByPolicy } from '@pretrust/system';
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { auditCommand } from './commands/audit.ts';
+import { codeOwnersCommand } from './commands/code-owners.ts';
 import { allowCommand, denyCommand, revokeCommand } from './commands/decide.ts';
 import { disarmCommand } from './commands/disarm.ts';
 import { enforceCommand, resetCommand } from './commands/enforce.ts';
 import { explainCommand } from './commands/explain.ts';
 import { guardCommand } from './commands/guard.ts';
 import { muteCommand, unmuteCommand } from './commands/mute.ts';
+import { checkCommand, exportCommand, initCommand } from './commands/policy.ts';
 import { reviewCommand } from './commands/review.ts';
 import { FORMATS, scanCommand, THRESHOLDS } from './commands/scan.ts';
 import { EXIT, Failure } from './exit.ts';
@@ -36,7 +39,9 @@ function program(): Command {
     .description('report what a folder or archive declares; runs nothing')
     .argument('[path...]', 'folders, or .zip, .tar and .tar.gz files (default: the current folder)')
     .addOption(new Option('--format <format>', 'how to print the report').choices(Object.keys(FORMATS)).default('text'))
-    .addOption(new Option('--fail-on <level>', 'what makes the exit code 1').choices(THRESHOLDS).default('warning'))
+    .addOption(new Option('--fail-on <level>', 'what makes the exit code 1 (default: warning)').choices(THRESHOLDS))
+    .option('--base <dir>', 'report only what is new or changed since this checkout')
+    .option('--policy <file>', 'also obey this policy')
     .action(exiting(scanCommand));
   root
     .command('review')
@@ -64,7 +69,8 @@ function program(): Command {
   root
     .command('guard')
     .description('run an agent only if everything that it would start from here is allowed')
-    .usage('-- <command> [args...]')
+    .usage('[--policy <file>] -- <command> [args...]')
+    .option('--policy <file>', 'also obey this policy')
     .argument('<command>')
     .argument('[args...]')
     .passThroughOptions()
@@ -121,6 +127,30 @@ function program(): Command {
     .argument('[rule]')
     .action(exiting(muteCommand));
   root.command('unmute').description('report a rule again').argument('<rule>').action(exiting(unmuteCommand));
+  const policy = root.command('policy').description("write, check and export an organisation's policy");
+  policy.command('init').description('write a policy to start from').argument('[file]').action(exiting(initCommand));
+  policy
+    .command('check')
+    .description("validate a policy, by default the machine's, and print what is in force")
+    .argument('[file]')
+    .action(exiting(checkCommand));
+  policy
+    .command('export')
+    .description("write each client's own managed files")
+    .argument('[file]', "the policy (default: the machine's)")
+    .requiredOption('--out <dir>', 'where to write them')
+    .option(
+      '--vscode-deny-list',
+      "also set ChatDeniedMcpServers, which takes VS Code's deny list away from the extension",
+    )
+    .action(exiting(exportCommand));
+  root
+    .command('codeowners')
+    .description('print CODEOWNERS lines for every config and script that launches')
+    .argument('[dir]', 'the top of the repository (default: the current folder)')
+    .option('--owner <owner>', 'the owner to name')
+    .option('--check', 'name the files that have no owner')
+    .action(exiting(codeOwnersCommand));
   // Listed for the help text. The entry point starts the server without loading this bundle.
   root.command('lsp').description('run the language server on standard input and output');
   return root;
@@ -135,7 +165,12 @@ export async function main(argv: readonly string[]): Promise<void> {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.clean : EXIT.usage;
     else {
       console.error(`pretrust: ${visible(messageOf(error))}`);
-      process.exitCode = error instanceof Failure ? error.exitCode : EXIT.incomplete;
+      process.exitCode =
+        error instanceof Failure
+          ? error.exitCode
+          : error instanceof ForbiddenByPolicy
+            ? EXIT.findings
+            : EXIT.incomplete;
     }
   }
 }

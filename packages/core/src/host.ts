@@ -9,6 +9,8 @@ export interface Stat {
   readonly type: Exclude<EntryType, 'symlink'>;
   readonly size: number;
   readonly executable: boolean;
+  /** Someone other than an administrator can change it. Unknown on Windows. */
+  readonly openToUsers?: boolean | undefined;
 }
 
 /**

@@ -4,6 +4,7 @@ export { findExecutable } from './command/lookup.ts';
 export { Folder } from './folder.ts';
 export {
   type Block,
+  deriveAllows,
   deriveBlocks,
   EditorRecord,
   FolderRecord,
@@ -15,11 +16,13 @@ export {
 export { type EditorServer, type EditorView, editorView, sightingsOf, WORKSPACE_FILES } from './gate/editor-servers.ts';
 export { type DenyEntry, entryKey, keysThatStop } from './gate/entries.ts';
 export {
+  ALLOW_LIST,
   DENY_LIST,
   entriesIn,
   entriesInFile,
   ownServers,
   UnusableFile,
+  withAllows,
   withBlocks,
   withoutBlocks,
   withoutVoidingKeys,
@@ -29,8 +32,12 @@ export type { Entry, EntryType, Host, Stat } from './host.ts';
 export { LIMITS, mebibytes } from './limits.ts';
 export type { Trigger } from './model.ts';
 export { overlay } from './overlay.ts';
+export { exportPolicy } from './policy/export.ts';
+export { machinePolicy, policyFolder, policyFromFile } from './policy/load.ts';
+export { enforced, type Policy } from './policy/schema.ts';
 export * from './report.ts';
 export { definitionDiff } from './review/changes.ts';
+export { isOwned, launchingFiles, ownerPattern } from './review/code-owners.ts';
 export { detailsOf } from './review/details.ts';
 export { allowedElsewhere } from './review/elsewhere.ts';
 export {
@@ -48,6 +55,7 @@ export { RULES } from './rules/index.ts';
 export { rulePage } from './rules/page.ts';
 export { mayHoldConfig, projectsOf } from './scan/config-files.ts';
 export { type Oddity, type ScanOptions, scan } from './scan/scan.ts';
+export { sinceBase } from './scan/since-base.ts';
 export { INVENTORY_NOTIFICATION, type Inventory, rootOnly, walk } from './scan/walk.ts';
 export { brief, capitalized, clip, count, listOf, quoted, shellWord, visible, visibleJson } from './text/visible.ts';
 export { type Answer, DecisionRecord, type Decisions, readable, recordOf } from './trust/decisions.ts';

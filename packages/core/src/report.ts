@@ -70,7 +70,18 @@ export interface Resolved extends Target {
   readonly clients: readonly string[];
 }
 
+export interface PolicyVerdict {
+  /** `not-listed`: no rule allows it, and users may not. */
+  readonly verdict: 'allowed' | 'denied' | 'not-listed' | 'broken';
+  /** False in report-only mode. */
+  readonly enforced: boolean;
+  readonly byDigest?: boolean;
+}
+
 export interface SubjectReport extends Location {
+  readonly policy?: PolicyVerdict | undefined;
+  /** Set in a comparison with a base. */
+  readonly sinceBase?: 'new' | 'changed' | undefined;
   readonly id: string;
   /** The id with the file's real, absolute place: what a decision is stored under. */
   readonly place: string;
@@ -130,3 +141,7 @@ export const worstFirst = (a: Finding, b: Finding): number =>
 
 export const isUndecided = ({ decision }: SubjectReport): boolean =>
   decision === 'unreviewed' || decision === 'changed';
+
+/** A policy keeps the user from allowing it. */
+export const isLocked = ({ policy }: Pick<SubjectReport, 'policy'>): boolean =>
+  policy?.enforced === true && policy.verdict !== 'allowed';

@@ -11,6 +11,7 @@ import { confirmChanges, confirmRemoval } from './review/modals.ts';
 import type { Reviewer } from './review/reviewer.ts';
 import { unmute } from './review/unmute.ts';
 import { scanArchive } from './scan-archive.ts';
+import type { StrictMode } from './strict-mode.ts';
 import type { Survey } from './survey.ts';
 import type { LaunchView } from './views/launch-view.ts';
 
@@ -24,6 +25,7 @@ interface Parts {
   readonly dialogue: Dialogue;
   readonly reviewer: Reviewer;
   readonly view: LaunchView;
+  readonly strict: StrictMode;
 }
 
 /** A row of the view, or a lens. */
@@ -39,6 +41,7 @@ export function registerCommands({
   dialogue,
   reviewer,
   view,
+  strict,
 }: Parts): vscode.Disposable[] {
   const command = <A>(name: string, run: (argument: A) => unknown): vscode.Disposable =>
     vscode.commands.registerCommand(`pretrust.${name}`, (argument: A) => reporting(async () => run(argument)));
@@ -55,6 +58,8 @@ export function registerCommands({
     onLaunch('refuse', (question) => dialogue.inPlace(question, 'denied')),
     onLaunch('showDetails', (question) => dialogue.showDetails(question)),
     command('revoke', (target: Target) => dialogue.revoke(target?.question)),
+    command('turnOnStrictMode', () => strict.turnOn()),
+    command('turnOffStrictMode', () => strict.turnOff()),
     command('unmute', () => unmute(store)),
     command('audit', () => auditAndReview(store, pages)),
     command('scanArchive', (uri?: vscode.Uri) => scanArchive(context, pages, uri)),
@@ -66,6 +71,7 @@ export function registerCommands({
     }),
 
     command('removeAllBlocks', async () => {
+      if (gate.state?.pass.policy) throw new Error("Your organisation's policy keeps the blocks in place.");
       if (!(await confirmRemoval())) return;
       await gate.removeAll();
       notify('info', "Pretrust's entries are out of your settings.");

@@ -5,6 +5,7 @@ import { registerCommands } from './commands.ts';
 import { disarmFix } from './disarm.ts';
 import { Gate } from './gate/gate.ts';
 import { reporting } from './notify.ts';
+import { Organisation } from './organisation.ts';
 import { OtherClients } from './other-clients.ts';
 import { OwnConfigs } from './own-configs.ts';
 import { Pages } from './pages.ts';
@@ -12,6 +13,7 @@ import { Details } from './review/details.ts';
 import { Dialogue } from './review/dialogue.ts';
 import { Notices } from './review/notices.ts';
 import { Reviewer } from './review/reviewer.ts';
+import { StrictMode } from './strict-mode.ts';
 import { Survey } from './survey.ts';
 import { LaunchView } from './views/launch-view.ts';
 import { Lenses } from './views/lenses.ts';
@@ -39,7 +41,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const reviewer = new Reviewer(gate, survey, details, dialogue, notices);
   const view = new LaunchView();
   const displays = [view, new Lenses(), new StatusItem()];
+  const strict = new StrictMode(store, gate);
+  const organisation = new Organisation();
   const redraw = (): void => {
+    organisation.apply(gate.state?.pass.policy, survey.launches());
     const questions = survey.questions(() => true);
     for (const display of displays) if (gate.state) display.update(questions, gate.state, survey.reports);
   };
@@ -50,7 +55,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     pages,
     ownConfigs,
     ...displays,
-    ...registerCommands({ context, log, store, gate, survey, pages, dialogue, reviewer, view }),
+    ...registerCommands({ context, log, store, gate, survey, pages, dialogue, reviewer, view, strict }),
     vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, disarmFix),
     survey.onDidChange(({ firstWalk }) => {
       redraw();
@@ -60,6 +65,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     gate.onDidChange((state) => {
       redraw();
       notices.collisions(state);
+      strict.offerNewOwnServers();
       if (state.gap && state.gap.reason !== gap) void reviewer.raiseNews();
       gap = state.gap?.reason;
     }),

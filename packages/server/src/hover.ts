@@ -4,7 +4,10 @@ import { capitalized, headline, questionsFor, type Report, rowsOf } from '@pretr
 import { type Hover, MarkupKind, type Position } from 'vscode-languageserver/node';
 import { overlaps, rangeOf } from './ranges.ts';
 
-/** Plain text, since the folder wrote most of it. */
+/**
+ * A code block, since the folder wrote most of it and VS Code turns an address in plain text into a link.
+ * Every line starts with our own words, so none can close the block.
+ */
 export function hoverAt(report: Report, file: string, position: Position): Hover | undefined {
   const here = { start: position, end: position };
   const launch = report.launches.findLast(
@@ -17,5 +20,5 @@ export function hoverAt(report: Report, file: string, position: Position): Hover
     `${capitalized(headline(launch))} (${launch.decision}) runs ${launch.when}.`,
     ...rows.map(([label, text]) => `${label}: ${text}`),
   ];
-  return { contents: { kind: MarkupKind.PlainText, value: lines.join('\n') } };
+  return { contents: { kind: MarkupKind.Markdown, value: ['```text', ...lines, '```'].join('\n') } };
 }

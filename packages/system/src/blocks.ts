@@ -3,17 +3,19 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {
   type Block,
-  type Decisions,
   type DenyEntry,
+  deriveAllows,
   deriveBlocks,
   editorView,
   entriesInFile,
+  entryKey,
   type Folder,
   type FolderRecord,
-  memoize,
   ownServers,
   sightingsOf,
+  unique,
   updatedRecord,
+  withAllows,
   withBlocks,
   withoutBlocks,
 } from '@pretrust/core';
@@ -29,7 +31,7 @@ export function readOwnServers(settingsFile: string): ReturnType<typeof ownServe
 }
 
 /** `own` is what the calling window sees now, which holds even when the store cannot be written. */
-export function currentBlocks(store: Store, settingsFile: string, own: readonly FolderRecord[] = []): Block[] {
+function worldOf(store: Store, settingsFile: string, own: readonly FolderRecord[]): Parameters<typeof deriveBlocks>[0] {
   const others = store.folders
     .all()
     .filter(({ folder }) => !own.some((record) => record.folder === folder) && fs.existsSync(folder));
@@ -37,12 +39,30 @@ export function currentBlocks(store: Store, settingsFile: string, own: readonly 
     .all()
     .filter(({ expires }) => expires > Date.now())
     .flatMap(({ folders }) => folders);
-  const decisions: Decisions = { get: memoize((place) => store.decisions.get(place)) };
-  return deriveBlocks({
+  return {
     records: [...own, ...others],
     openFolders: new Set([...own.map(({ folder }) => folder), ...leased]),
-    decisions,
+    decisions: store.authority(),
     ownServers: readOwnServers(settingsFile),
+  };
+}
+
+export const currentBlocks = (store: Store, settingsFile: string, own: readonly FolderRecord[]): Block[] =>
+  deriveBlocks(worldOf(store, settingsFile, own));
+
+/** Turning it on lets in the servers that the user has now. `more` lets in others later. */
+export async function setStrict(
+  store: Store,
+  settingsFile: string,
+  on: boolean,
+  more?: readonly DenyEntry[],
+): Promise<void> {
+  const editor = store.editors.find(settingsFile);
+  if (!editor) throw new Error('Strict mode needs VS Code 1.130 or later, and a state folder that can be written.');
+  const entries = more ?? readOwnServers(settingsFile).flatMap(({ entry }) => entry ?? []);
+  await store.editors.put({
+    ...editor,
+    strict: on ? { own: unique([...(editor.strict?.own ?? []), ...entries.map(entryKey)]) } : undefined,
   });
 }
 
@@ -61,15 +81,20 @@ export function syncBlocks(
   { records, addOnly, lift }: WindowView = { records: [] },
 ): Promise<boolean> {
   return editText(settingsFile, (text) => {
-    if (store.editors.find(settingsFile)?.paused) return text;
-    const wanted = currentBlocks(store, settingsFile, records).map(({ entry }) => entry);
-    return withBlocks(
+    const { paused, strict } = store.editors.find(settingsFile) ?? {};
+    if (paused) return text;
+    const world = worldOf(store, settingsFile, records);
+    const wanted = deriveBlocks(world).map(({ entry }) => entry);
+    const blocked = withBlocks(
       settingsFile,
       text,
       store.machine(),
       addOnly ? [...entriesInFile(settingsFile, text), ...wanted] : wanted,
       lift,
     );
+    return addOnly
+      ? blocked
+      : withAllows(settingsFile, blocked, store.machine(), strict && deriveAllows(world, strict.own));
   });
 }
 
@@ -77,7 +102,8 @@ export function syncBlocks(
 export async function publishToEditors(store: Store, folder: Folder): Promise<void> {
   const editors = store.editors.all().filter(({ paused, settingsFile }) => !paused && fs.existsSync(settingsFile));
   if (editors.length === 0) return;
-  const current = sightingsOf(editorView(folder).servers);
+  const decisions = store.authority();
+  const current = sightingsOf(editorView(folder).servers, (server) => server.content(decisions));
   const record = updatedRecord(folder.root, current, store.folders.find(folder.root)?.servers ?? [], () => true);
   if (record.servers.length > 0) await store.folders.put(record);
   for (const { settingsFile } of editors) await syncBlocks(store, settingsFile);
@@ -86,7 +112,7 @@ export async function publishToEditors(store: Store, folder: Folder): Promise<vo
 /** Takes every entry of Pretrust's out of one editor's settings, and keeps its open windows from putting them back. */
 export async function removeAllBlocks(store: Store, settingsFile: string): Promise<void> {
   const editor = store.editors.find(settingsFile);
-  if (editor) await store.editors.put({ ...editor, paused: true });
+  if (editor) await store.editors.put({ ...editor, paused: true, strict: undefined });
   await editText(settingsFile, (text) => withoutBlocks(settingsFile, text));
 }
 

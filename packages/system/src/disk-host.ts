@@ -39,7 +39,12 @@ export function diskHost(): Host {
       const stat = unlessMissing(() => fs.statSync(path, { throwIfNoEntry: false }));
       if (!stat) return undefined;
       const type = stat.isFile() ? 'file' : stat.isDirectory() ? 'directory' : 'other';
-      return { type, size: stat.size, executable: (stat.mode & 0o111) !== 0 };
+      return {
+        type,
+        size: stat.size,
+        executable: (stat.mode & 0o111) !== 0,
+        openToUsers: process.platform === 'win32' ? undefined : stat.uid !== 0 || (stat.mode & 0o022) !== 0,
+      };
     },
     readLink: (path) => orUndefined(() => fs.readlinkSync(path)),
     realPath: (path) => orUndefined(() => fs.realpathSync.native(path)),

@@ -6,6 +6,7 @@ export {
   prune,
   readOwnServers,
   removeAllBlocks,
+  setStrict,
   syncBlocks,
 } from './blocks.ts';
 export { type Coverage, coverageIn } from './coverage.ts';
@@ -16,6 +17,6 @@ export { isInstalled } from './installed.ts';
 export { consentFor, type Mirror, mirrors, publishToClients, setConsent } from './mirrors.ts';
 export { publish } from './publish.ts';
 export { reset } from './reset.ts';
-export { Store, stateFolder } from './store.ts';
+export { ForbiddenByPolicy, POLICY_SAYS, Store, stateFolder } from './store.ts';
 export { CODEX, codexProject, isUntrustedByCodex, liftCodexRefusals, withdrawTrust } from './trust.ts';
 export { Watcher } from './watcher.ts';

@@ -5,14 +5,20 @@ import path from 'node:path';
 import {
   type Answer,
   DecisionRecord,
+  type Decisions,
   EditorRecord,
   FolderRecord,
   type Host,
+  isLocked,
   Lease,
   MirrorRecord,
+  machinePolicy,
+  memoize,
   messageOf,
+  type Policy,
   QuietRecord,
   quietKey,
+  quoted,
   recordOf,
   type ScanOptions,
   type SubjectReport,
@@ -21,7 +27,7 @@ import {
 } from '@pretrust/core';
 import * as v from 'valibot';
 import { DisarmBackup } from './disarm.ts';
-import { orUndefined } from './disk-host.ts';
+import { diskHost, orUndefined } from './disk-host.ts';
 import { Records } from './records.ts';
 
 export function stateFolder({ platform, home, env }: Pick<Host, 'platform' | 'home' | 'env'>): string {
@@ -40,6 +46,15 @@ export function stateFolder({ platform, home, env }: Pick<Host, 'platform' | 'ho
 /** Hashes of the launches that the user's own configs are known to hold. */
 const Seen = v.object({ version: v.literal(1), home: v.string(), launches: v.array(v.string()) });
 type Seen = v.InferOutput<typeof Seen>;
+
+export class ForbiddenByPolicy extends Error {}
+
+export const POLICY_SAYS = {
+  allowed: "your organisation's policy allows it",
+  denied: "your organisation's policy denies it",
+  'not-listed': "your organisation's policy allows only what it lists",
+  broken: "your organisation's policy is broken, which blocks everything",
+};
 
 /** The only state that the gate, the language server and the CLI share. Reading it creates nothing. */
 export class Store {
@@ -69,14 +84,23 @@ export class Store {
     this.quiet = new Records(path.join(directory, 'quiet'), QuietRecord, quietKey);
   }
 
-  /** What a scan takes from the user. */
-  scanOptions(): ScanOptions {
-    return { decisions: this.decisions, quiet: this.quiet.all() };
+  /** The user's decisions under the machine's policy and any others, each read once. */
+  authority(...others: readonly Policy[]): Decisions {
+    const { policy } = machinePolicy(diskHost());
+    return {
+      get: memoize((place: string) => this.decisions.get(place)),
+      policies: policy ? [policy, ...others] : others,
+    };
+  }
+
+  /** What a scan takes from the user and the organisation. */
+  scanOptions(...others: readonly Policy[]): ScanOptions {
+    return { decisions: this.authority(...others), quiet: this.quiet.all() };
   }
 
   /** The directories to watch for changes to that. */
   scanInputs(): string[] {
-    return [this.decisions.directory, this.quiet.directory];
+    return [this.decisions.directory, this.quiet.directory, ...machinePolicy(diskHost()).inputs];
   }
 
   /** Like `folders`, for a client whose settings mirror the blocks. */
@@ -85,6 +109,11 @@ export class Store {
   }
 
   async decide(subjects: readonly SubjectReport[], answer: Answer): Promise<void> {
+    const locked = subjects.find(isLocked);
+    if (locked && answer !== 'denied')
+      throw new ForbiddenByPolicy(
+        `${quoted(locked.name)} cannot be allowed: ${POLICY_SAYS[locked.policy?.verdict ?? 'denied']}.`,
+      );
     try {
       for (const subject of subjects) await this.decisions.put(recordOf(subject, answer, new Date()));
     } catch (error) {

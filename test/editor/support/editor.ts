@@ -6,6 +6,7 @@ import { scratchProfile } from '../../../scripts/tools/code-server.mjs';
 import { pretrust } from '../../support/cli.ts';
 import { read, scratch, write } from '../../support/files.ts';
 import { isAlive, loggingServer, startsIn } from '../../support/logging-server.ts';
+import { withEtc } from '../../support/machine.ts';
 import { backend } from './backends.ts';
 import { Window } from './window.ts';
 
@@ -25,12 +26,17 @@ export const BASE_SETTINGS = {
 export const logged = (name, more = {}) => ({ command: 'node', args: ['server.mjs', name], ...more });
 
 /** An editor with the packaged extension in a profile of its own. `trusted` switches Workspace Trust off. */
-export async function startEditor({ trusted = false, settings = {}, env = {} } = {}) {
+export async function startEditor({ trusted = false, settings = {}, env = {}, policy } = {}) {
   const editor = new Editor(scratch(), trusted, env);
   write(editor.profile.directory, {
     'data/User/settings.json': typeof settings === 'string' ? settings : { ...BASE_SETTINGS, ...settings },
   });
   await backend.manage(editor.profile, ['--install-extension', VSIX, '--install-extension', inject('probe')]);
+  if (policy) {
+    const { etc, prefix } = withEtc(editor.profile.directory, { 'pretrust/policy.json': policy });
+    editor.policyFile = path.join(etc, 'pretrust/policy.json');
+    editor.profile.wrapper = prefix;
+  }
   await editor.start();
   onTestFinished(async ({ task }) => {
     if (task.result.state === 'fail')

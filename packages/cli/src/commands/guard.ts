@@ -14,7 +14,7 @@ import {
   visible,
 } from '@pretrust/core';
 import spawn from 'cross-spawn';
-import { openFolder, openStore } from '../context.ts';
+import { givenPolicy, openFolder, openStore } from '../context.ts';
 import { EXIT, Failure } from '../exit.ts';
 
 /** As shells have them. */
@@ -66,14 +66,18 @@ function handOver(program: string, args: readonly string[]): Promise<number> {
   });
 }
 
-export async function guardCommand(command: string, args: readonly string[]): Promise<number> {
+export async function guardCommand(
+  command: string,
+  args: readonly string[],
+  { policy }: { policy?: string },
+): Promise<number> {
   const folder = openFolder('.');
   // A program in the folder is no known client, whatever it is called.
   const executable = findExecutable(folder, command, /[\\/]/.test(command) ? folder.root : os.homedir());
   const verdict = guard(
     folder,
     clientsFor(executable && folder.owns(executable) && folder.root !== os.homedir() ? '' : command),
-    openStore().decisions,
+    openStore().authority(...givenPolicy(policy)),
   );
   // Windows would look for the name in the folder first.
   if (verdict.objections.length + verdict.incomplete.length === 0)

@@ -8,6 +8,7 @@ import {
   findingLines,
   headline,
   isAtLeast,
+  isLocked,
   isUndecided,
   listOf,
   type Question,
@@ -25,7 +26,9 @@ import { type Ask, isYes, paint, print, prompting, SEVERITY_STYLES } from '../te
 
 /** Undecided servers, and whatever else has a warning or an error. `all` adds hooks, helpers, tasks and refusals. */
 function questionsIn(report: Report, all: boolean): Question[] {
-  const open = report.launches.filter((launch) => (all ? launch.decision !== 'allowed' : isUndecided(launch)));
+  const open = report.launches.filter((launch) =>
+    all ? launch.decision !== 'allowed' && !isLocked(launch) : isUndecided(launch),
+  );
   return questionsFor(report, open).filter(
     ({ launches: [{ kind }], findings }) =>
       kind === 'mcp-server' ||

@@ -1,21 +1,44 @@
 import { resolve } from 'node:path';
-import { isAtLeast, messageOf, type Report, type Severity, UnusableFile, visible } from '@pretrust/core';
+import {
+  brief,
+  enforced,
+  isAtLeast,
+  messageOf,
+  type Report,
+  type ScanOptions,
+  type Severity,
+  scan,
+  sinceBase,
+  UnusableFile,
+  visible,
+} from '@pretrust/core';
 import { diskHost, scanArchive } from '@pretrust/system';
-import { openStore, scanFolder } from '../context.ts';
+import { givenPolicy, openFolder, openStore } from '../context.ts';
 import { EXIT, Failure } from '../exit.ts';
 import { asJson } from '../formats/json.ts';
+import { asMarkdown } from '../formats/markdown.ts';
+import { asSarif } from '../formats/sarif.ts';
 import { asText } from '../formats/text.ts';
 import { print } from '../terminal.ts';
 
-export const FORMATS = { text: asText, json: asJson };
+export const FORMATS = {
+  text: (reports: readonly Report[]) => reports.map((report) => asText(report)).join('\n\n'),
+  json: asJson,
+  sarif: asSarif,
+  markdown: asMarkdown,
+};
 export const THRESHOLDS = ['error', 'warning', 'note', 'launch', 'never'] as const;
+
+type Threshold = Severity | 'launch' | 'never';
 
 export interface ScanFlags {
   readonly format: keyof typeof FORMATS;
-  readonly failOn: Severity | 'launch' | 'never';
+  readonly failOn?: Threshold;
+  readonly base?: string;
+  readonly policy?: string;
 }
 
-export function exitCode({ complete, findings, launches }: Report, threshold: ScanFlags['failOn']): number {
+export function exitCode({ complete, findings, launches }: Report, threshold: Threshold): number {
   if (!complete) return EXIT.incomplete;
   if (threshold === 'never') return EXIT.clean;
   const undecided = threshold === 'launch' && launches.some(({ decision }) => decision !== 'allowed');
@@ -25,21 +48,46 @@ export function exitCode({ complete, findings, launches }: Report, threshold: Sc
     : EXIT.clean;
 }
 
+async function scanPath(path: string, options: ScanOptions, base: string | undefined): Promise<Report> {
+  if (base === undefined && diskHost().stat(resolve(path))?.type === 'file')
+    return scanArchive(resolve(path), options.decisions?.policies);
+  const scanned = (directory: string) => {
+    const folder = openFolder(directory);
+    return { folder, report: scan(folder, options) };
+  };
+  return base === undefined ? scanned(path).report : sinceBase(scanned(path), scanned(base));
+}
+
 /** One path that cannot be scanned does not stop the rest. The highest exit code wins. */
-export async function scanCommand(paths: readonly string[], { format, failOn }: ScanFlags): Promise<number> {
-  const store = openStore();
+export async function scanCommand(
+  given: readonly string[],
+  { format, failOn, base, policy }: ScanFlags,
+): Promise<number> {
+  const paths = given.length > 0 ? given : ['.'];
+  if (base !== undefined && paths.length > 1) throw new Failure('--base compares one folder');
+  const options = openStore().scanOptions(...givenPolicy(policy));
+  // A flag can add to a policy's threshold, and never lower it.
+  const required = enforced(options.decisions?.policies).flatMap((each) => each.failOn ?? []);
+  const thresholds: Threshold[] = failOn || required.length === 0 ? [failOn ?? 'warning', ...required] : required;
+  const progress = (text: string): unknown =>
+    paths.length > 1 && process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
+
+  const reports: Report[] = [];
   let worst: number = EXIT.clean;
-  for (const path of paths.length > 0 ? paths : ['.']) {
+  for (const [index, path] of paths.entries()) {
+    progress(`Scanning ${index + 1} of ${paths.length}: ${brief(path)}`);
     try {
-      const report =
-        diskHost().stat(resolve(path))?.type === 'file' ? await scanArchive(resolve(path)) : scanFolder(path, store);
-      print(FORMATS[format](report));
-      worst = Math.max(worst, exitCode(report, failOn));
+      const report = await scanPath(path, options, base);
+      reports.push(report);
+      worst = Math.max(worst, ...thresholds.map((threshold) => exitCode(report, threshold)));
     } catch (error) {
       const wrongPath = error instanceof Failure || error instanceof UnusableFile;
+      progress('');
       console.error(`pretrust: ${visible(wrongPath ? error.message : `${path}: ${messageOf(error)}`)}`);
       worst = Math.max(worst, wrongPath ? EXIT.usage : EXIT.incomplete);
     }
   }
+  progress('');
+  if (reports.length > 0) print(FORMATS[format](reports, paths.length > 1));
   return worst;
 }

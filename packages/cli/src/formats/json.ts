@@ -9,8 +9,30 @@ import {
   visibleJson,
 } from '@pretrust/core';
 
-function subject({ id, name, file, line, column, clients, digest, decision }: SubjectReport): object {
-  return { id, name, file, line, column, clients, digest, decision };
+function subject({
+  id,
+  name,
+  file,
+  line,
+  column,
+  clients,
+  digest,
+  decision,
+  policy,
+  sinceBase,
+}: SubjectReport): object {
+  return {
+    id,
+    name,
+    file,
+    line,
+    column,
+    clients,
+    digest,
+    decision,
+    policy: policy && { verdict: policy.verdict, enforced: policy.enforced },
+    sinceBase,
+  };
 }
 
 function launch(report: LaunchReport): object {
@@ -50,7 +72,9 @@ function finding(found: Finding): object {
   };
 }
 
-export const asJson = (report: Report): string => visibleJson(jsonOf(report));
+/** One object for one path, and a list for several. */
+export const asJson = (reports: readonly Report[], several: boolean): string =>
+  visibleJson(several ? reports.map(jsonOf) : reports.map(jsonOf)[0]);
 
 export function jsonOf({ root, complete, launches, settings, findings, muted }: Report): object {
   return {

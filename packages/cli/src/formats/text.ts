@@ -23,6 +23,11 @@ import { paint, SEVERITY_STYLES } from '../terminal.ts';
 const placeOf = ({ file, line, column }: Finding | Finding['related'][number]): string =>
   `${visible(file)}:${line}:${column}`;
 
+export function stateOf({ decision, whileEditing, policy, sinceBase }: LaunchReport): string {
+  const by = policy?.enforced && (decision === 'allowed') === (policy.verdict === 'allowed') ? ' by policy' : '';
+  return `${sinceBase ? `${sinceBase}, ` : ''}${whileEditing ? 'allowed while you edit it' : decision + by}`;
+}
+
 function launchLines(launch: LaunchReport, findings: readonly Finding[]): string[] {
   const { file, line, decision, when, clients, resolutions, kind } = launch;
   const forms = uniqueBy(resolutions, commandLine);
@@ -31,7 +36,7 @@ function launchLines(launch: LaunchReport, findings: readonly Finding[]): string
   const occasion =
     clients.length === 0 ? 'no client starts it now' : kind === 'git' ? when : `${when}, in ${listOf(clients)}`;
   return [
-    `${paint('bold', capitalized(headline(launch)))}  ${visible(file)}:${line}  ${paint(decision === 'allowed' ? 'green' : 'dim', launch.whileEditing ? 'allowed while you edit it' : decision)}`,
+    `${paint('bold', capitalized(headline(launch)))}  ${visible(file)}:${line}  ${paint(decision === 'allowed' ? 'green' : 'dim', stateOf(launch))}`,
     ...forms.map((form) => `  ${commandLine(form)}${forms.length > 1 ? paint('dim', `  [${readers(form)}]`) : ''}`),
     paint('dim', `  ${occasion}`),
     ...definitionDiff(launch).map((change) => paint(change.startsWith('+') ? 'green' : 'red', `  ${change}`)),

@@ -1,5 +1,7 @@
 // The block list follows from what the folders declare, the user's decisions and which windows are open.
+
 import * as v from 'valibot';
+import type { SubjectReport } from '../report.ts';
 import { type Content, type Decisions, readable } from '../trust/decisions.ts';
 import { sha256, uniqueBy } from '../util.ts';
 import { DenyEntry, entryKey, keysThatStop } from './entries.ts';
@@ -9,7 +11,13 @@ const Sighting = v.object({
   name: v.string(),
   entry: DenyEntry,
   /** The digest, and a hash of the definition alone. The gate takes them only for a server that has been allowed. */
-  content: v.optional(v.object({ digest: v.string(), definition: v.string() })),
+  content: v.optional(
+    v.object({
+      digest: v.string(),
+      definition: v.string(),
+      policy: v.optional(v.picklist(['allowed', 'denied', 'not-listed', 'broken'])),
+    }),
+  ),
   /** The folder no longer declares it in this form. VS Code may not have noticed, or a branch may bring it back. */
   retired: v.optional(v.boolean()),
 });
@@ -34,6 +42,8 @@ export const EditorRecord = v.object({
   extensionsFolder: v.string(),
   /** Set by "Remove All Blocks", until a window next opens or reviews. */
   paused: v.boolean(),
+  /** Strict mode, with the keys of the user's own servers that they have let into the allow list. */
+  strict: v.optional(v.object({ own: v.array(v.string()) })),
 });
 export type EditorRecord = v.InferOutput<typeof EditorRecord>;
 
@@ -56,16 +66,16 @@ export function updatedRecord(
   };
 }
 
-export const sighted = ({ digest, definition }: Content): Sighting['content'] => ({
-  digest,
-  definition: sha256(definition),
-});
+export function sighted({ digest, definition, policy }: Content & Pick<SubjectReport, 'policy'>): Sighting['content'] {
+  return { digest, definition: sha256(definition), policy: policy?.enforced ? policy.verdict : undefined };
+}
 
 export function isAllowed(
   { place, content, retired }: Pick<Sighting, 'place' | 'content' | 'retired'>,
   decisions: Decisions,
 ): boolean {
   const record = readable(decisions.get(place));
+  if (content?.policy && !retired) return content.policy === 'allowed' && record?.decision !== 'denied';
   if (retired || record?.decision !== 'allowed') return false;
   return record.whileEditing ? sha256(record.definition) === content?.definition : record.digest === content?.digest;
 }
@@ -98,4 +108,11 @@ export function deriveBlocks({ records, openFolders, decisions, ownServers }: Wo
         !allowed && (!wanted.has(entryKey(entry)) || (openFolders.has(folder) && !retired)),
     )
     .map(({ entry, folder, place, name }) => ({ entry, folder, place, name }));
+}
+
+/** Strict mode's allow list: the approved servers, and those of the user's own that they have let in. */
+export function deriveAllows({ records, decisions, ownServers }: World, acceptedOwn: readonly string[]): DenyEntry[] {
+  const approved = records.flatMap(({ servers }) => servers).filter((server) => isAllowed(server, decisions));
+  const own = ownServers.flatMap(({ entry }) => (entry && acceptedOwn.includes(entryKey(entry)) ? entry : []));
+  return [...own, ...approved.map(({ entry }) => entry)];
 }

@@ -1,11 +1,13 @@
 // The servers that VS Code can load from a folder. Only fixed paths are read, since this is in a race.
+
 import { NEEDS_DISCOVERY } from '../clients/vscode/index.ts';
 import type { Folder } from '../folder.ts';
 import { findConfigs } from '../scan/config-files.ts';
 import { declare } from '../scan/declare.ts';
-import { weigh } from '../scan/examine.ts';
+import { examineLaunch, weigh } from '../scan/examine.ts';
 import { identify } from '../scan/locate.ts';
 import type { Problem } from '../syntax/source.ts';
+import type { Decisions } from '../trust/decisions.ts';
 import { type Sighting, sighted } from './block-list.ts';
 import { type DenyEntry, entryFor } from './entries.ts';
 
@@ -20,7 +22,7 @@ export interface EditorServer {
   readonly startsOnOpening: boolean;
   readonly needsDiscovery: boolean;
   /** Reads the launch's scripts, so it is taken only after the undecided servers are blocked. */
-  readonly content: () => Sighting['content'];
+  readonly content: (decisions: Decisions) => Sighting['content'];
 }
 
 export interface EditorView {
@@ -47,7 +49,12 @@ export function editorView(folder: Folder, only: readonly string[] = EDITOR_FILE
         entry: entryFor(launch, resolution, folder.host.platform),
         startsOnOpening: resolution.trigger === 'open',
         needsDiscovery: resolution.ignored === NEEDS_DISCOVERY,
-        content: () => sighted(weigh(folder, launch).content),
+        content: (decisions) =>
+          sighted(
+            decisions.policies?.length
+              ? examineLaunch(folder, launch, decisions).report
+              : weigh(folder, launch).content,
+          ),
       },
     ];
   });
@@ -62,7 +69,7 @@ export function editorView(folder: Folder, only: readonly string[] = EDITOR_FILE
 
 export function sightingsOf(
   servers: readonly EditorServer[],
-  contentOf = (server: EditorServer) => server.content(),
+  contentOf: (server: EditorServer) => Sighting['content'],
 ): Sighting[] {
   return servers.flatMap((server) => {
     const { place, name, entry } = server;

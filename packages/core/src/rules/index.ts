@@ -18,6 +18,7 @@ import { loaderVariable } from './loader-variable.ts';
 import { mcpAutostart } from './mcp-autostart.ts';
 import { missingScript } from './missing-script.ts';
 import { plainHttp } from './plain-http.ts';
+import { policy } from './policy.ts';
 import { preApprovedTools } from './pre-approved-tools.ts';
 import { privilegedContainer } from './privileged-container.ts';
 import { redirect } from './redirect.ts';
@@ -42,6 +43,7 @@ export const RULES: readonly Rule[] = [
   gitProgram,
   hiddenCharacters,
   voidsBlockList,
+  policy,
   changed,
   unreadable,
   damagedDecision,

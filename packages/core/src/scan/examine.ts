@@ -1,9 +1,11 @@
 // Judges one launch or setting: its digest, its standing and its findings.
+
 import type { Effect, EffectOf } from '../command/effects.ts';
 import type { Trace } from '../command/process.ts';
 import { traceLaunch } from '../command/trace.ts';
 import type { Folder } from '../folder.ts';
 import type { Kind, Launch, Setting } from '../model.ts';
+import { underPolicy } from '../policy/verdict.ts';
 import type { Finding, LaunchReport, SettingReport, Severity } from '../report.ts';
 import { RULES } from '../rules/index.ts';
 import type { Hit, LaunchFacts, Rule } from '../rules/rule.ts';
@@ -93,7 +95,10 @@ export function examineLaunch(
 ): { report: LaunchReport; findings: Finding[] } {
   const { trace, secrets, hide, content } = weigh(folder, launch);
   const identity = identify(folder, launch);
-  const standing = standingOf(decisions.get(identity.place), content);
+  const standing = underPolicy(standingOf(decisions.get(identity.place), content), decisions.policies, {
+    ...content,
+    run: { launch, trace },
+  });
   const shown = shownResolutions(launch);
   const { trigger, when, ignored } = shown.find((resolution) => resolution.trigger === 'open') ?? shown[0];
   const clients = clientsOf(shown);
@@ -105,12 +110,13 @@ export function examineLaunch(
   const occasion = ignored
     ? `No client starts it now: ${ignored}.`
     : `It runs ${when}${launch.git ? '' : `, in ${listOf(starters)}`}.`;
+  const wasSeen = standing.policy?.enforced ? standing.policy.byDigest === true : standing.changed.length === 0;
   const speaker: Speaker = {
     id: identity.id,
     digest: content.digest,
     span: launch.span,
-    // Nobody has seen the files of a launch that is allowed while it is edited, so an error in them stays one.
-    accepts: (severity) => standing.decision === 'allowed' && (standing.changed.length === 0 || severity !== 'error'),
+    // An error stays one unless someone saw this very content: not while it is edited, and not under a general rule.
+    accepts: (severity) => standing.decision === 'allowed' && (wasSeen || severity !== 'error'),
     secrets: secrets.hidden,
     sentence: (says) => `${capitalized(NOUNS[launch.kind])} ${quoted(name)} ${says}. ${occasion}`,
   };
@@ -144,6 +150,7 @@ export function examineLaunch(
       changes: standing.decision === 'changed' ? { files: standing.changed, before: standing.before } : undefined,
       whileEditing: standing.whileEditing,
       decision: standing.decision,
+      policy: standing.policy,
     },
   };
 }
@@ -156,7 +163,7 @@ export function examineSetting(
   const secrets = unique(Array.from(secretsInNode(setting.span, setting.name), ({ value }) => value));
   const content = contentOf(setting, [], (text) => mask(text, secrets));
   const identity = identify(folder, setting);
-  const standing = standingOf(decisions.get(identity.place), content);
+  const standing = underPolicy(standingOf(decisions.get(identity.place), content), decisions.policies, content);
   const { name } = setting;
   const clients = setting.clients.map((client) => client.name);
   const speaker: Speaker = {
@@ -177,6 +184,7 @@ export function examineSetting(
       clients,
       ...content,
       decision: standing.decision,
+      policy: standing.policy,
     },
   };
 }

@@ -1,6 +1,8 @@
 import type { Folder } from '../folder.ts';
 import { gitLaunches } from '../git/launches.ts';
 import type { Remark } from '../model.ts';
+import { enforced } from '../policy/schema.ts';
+import { withASay } from '../policy/verdict.ts';
 import type { Location, Report } from '../report.ts';
 import { RULES } from '../rules/index.ts';
 import { Source } from '../syntax/source.ts';
@@ -35,6 +37,9 @@ const byPlace = (a: Location, b: Location): number => compare(a.file, b.file) ||
 
 export function scan(folder: Folder, options: ScanOptions = {}): Report {
   const { decisions = NO_DECISIONS, inventory = walk(folder), only, oddities = [] } = options;
+  const policies = enforced(decisions.policies);
+  for (const { broken } of policies)
+    if (broken) folder.report(broken.file, 'access', `the policy is broken, so nothing is allowed (${broken.reason})`);
   for (const { path, cause, message } of inventory.failures) folder.report(path, cause, message);
   const declared = declare(
     folder,
@@ -58,7 +63,17 @@ export function scan(folder: Folder, options: ScanOptions = {}): Report {
     ),
   );
   const all = [...[...launches, ...settings].flatMap(({ findings }) => findings), ...aboutFiles];
-  const findings = quieted(all, folder.realRoot, options.quiet ?? []).toSorted(byPlace);
+  const own = policies.every(({ userApprovals }) => userApprovals) ? (options.quiet ?? []) : [];
+  const byPolicy = withASay(policies).flatMap(({ acceptFindings }) =>
+    acceptFindings.map(
+      (fingerprint): QuietRecord => ({
+        version: 1,
+        rule: '',
+        finding: { folder: folder.realRoot, fingerprint, message: '' },
+      }),
+    ),
+  );
+  const findings = quieted(all, folder.realRoot, [...own, ...byPolicy]).toSorted(byPlace);
   return {
     root: folder.root,
     complete: problems.length === 0,

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import type { Decision, SubjectReport } from '../report.ts';
+import type { Policy } from '../policy/schema.ts';
+import type { Decision, PolicyVerdict, SubjectReport } from '../report.ts';
 import { unique } from '../util.ts';
 
 export const DecisionRecord = v.object({
@@ -20,6 +21,8 @@ export type DecisionRecord = v.InferOutput<typeof DecisionRecord>;
 
 /** The user's decisions, by the place of what they are about. */
 export interface Decisions {
+  /** These overrule the user. */
+  readonly policies?: readonly Policy[] | undefined;
   get(place: string): DecisionRecord | { readonly damaged: string } | undefined;
 }
 
@@ -28,6 +31,7 @@ export const NO_DECISIONS: Decisions = { get: () => undefined };
 export type Content = Pick<SubjectReport, 'digest' | 'definition' | 'files'>;
 
 export interface Standing {
+  readonly policy?: PolicyVerdict | undefined;
   readonly decision: Decision;
   /** The files that differ from the approval. */
   readonly changed: readonly string[];

@@ -3,7 +3,7 @@ import { CLIENTS } from '../clients/index.ts';
 import type { Client } from '../clients/shared/client.ts';
 import { programName } from '../command/programs/index.ts';
 import { Folder } from '../folder.ts';
-import type { LaunchReport, Report, SubjectReport } from '../report.ts';
+import { isLocked, type LaunchReport, type Report, type SubjectReport } from '../report.ts';
 import { findConfigs, type Match } from '../scan/config-files.ts';
 import { declare } from '../scan/declare.ts';
 import { weigh } from '../scan/examine.ts';
@@ -82,7 +82,7 @@ export function guard(here: Folder, clients: readonly Client[], decisions: Decis
     for (const subject of [...launches, ...loaders]) {
       const stray = strays.get(subject.place);
       const why =
-        WHY[subject.decision] ||
+        (isLocked(subject) ? 'a policy does not permit it' : WHY[subject.decision]) ||
         (stray && `from here it would use ${brief(here.relative(stray))}, which your approval does not cover`);
       if (why) objections.push({ directory, subject, why });
     }

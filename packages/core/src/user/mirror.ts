@@ -66,7 +66,14 @@ export function mirroredItems(
   decisions: Decisions,
   ownServers: World['ownServers'],
 ): Item[] {
-  const isRefused = (place: string): boolean => readable(decisions.get(place))?.decision === 'denied';
+  const byPolicy = new Set(
+    records
+      .flatMap(({ servers }) => servers)
+      .filter(({ content }) => content?.policy === 'denied')
+      .map(({ place }) => place),
+  );
+  const isRefused = (place: string): boolean =>
+    readable(decisions.get(place))?.decision === 'denied' || byPolicy.has(place);
   const blocks = deriveBlocks({ records, decisions, ownServers, openFolders: new Set() });
   const wanted = blocks.filter(({ entry, place }) => !('serverName' in entry) || isRefused(place));
   return uniqueBy(

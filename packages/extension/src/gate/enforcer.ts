@@ -6,18 +6,20 @@ import {
   type EditorServer,
   type EditorView,
   editorView,
+  enforced,
   entryKey,
   Folder,
   type FolderRecord,
   isAllowed,
   memoize,
   messageOf,
+  type Policy,
   readable,
   type Sighting,
   sightingsOf,
   updatedRecord,
 } from '@pretrust/core';
-import { diskHost, ownServersFile, prune, type Store, syncBlocks } from '@pretrust/system';
+import { diskHost, ownServersFile, prune, type Store, setStrict, syncBlocks } from '@pretrust/system';
 import type * as vscode from 'vscode';
 import { type Scope, scopes } from './scopes.ts';
 import { hasDenyList, reloadSettings } from './user-settings.ts';
@@ -36,6 +38,8 @@ export interface Pass {
   readonly servers: readonly Server[];
   readonly records: readonly FolderRecord[];
   readonly paused: boolean;
+  /** The machine's, if it is enforced. */
+  readonly policy?: Policy | undefined;
   /** Why the settings could not be written. */
   readonly failure: string | undefined;
   /** What the result depends on. */
@@ -58,6 +62,7 @@ export class Enforcer {
   async resume(): Promise<void> {
     const { settingsFile } = this;
     const record = {
+      strict: this.store.editors.find(settingsFile)?.strict,
       version: 1,
       settingsFile,
       extensionsFolder: path.dirname(this.extensionPath),
@@ -69,7 +74,8 @@ export class Enforcer {
   /** `lift` picks entries of other machines that the user has just allowed here. */
   async pass(lift?: (entry: DenyEntry) => boolean): Promise<Pass> {
     const { store, settingsFile } = this;
-    const decisions = { get: memoize((place: string) => store.decisions.get(place)) };
+    const decisions = store.authority();
+    const [policy] = enforced(decisions.policies);
     const decisionOn = (place: string): string | undefined => readable(decisions.get(place))?.decision;
     const looks = scopes().map((scope) => {
       const folder = new Folder(diskHost(), scope.root);
@@ -89,24 +95,29 @@ export class Enforcer {
     ): FolderRecord[] =>
       looks.map(({ scope, view, earlier, keep }) => {
         const current = sightingsOf(view.servers, (server) =>
-          decisionOn(server.place) === 'allowed' ? contentOf(server, earlier) : undefined,
+          policy || decisionOn(server.place) === 'allowed' ? contentOf(server, earlier) : undefined,
         );
         return updatedRecord(scope.key, current, earlier, keep);
       });
-    const paused = store.editors.find(settingsFile)?.paused === true;
+    const editor = store.editors.find(settingsFile);
+    // Under a policy the blocks are not the user's to remove.
+    if (policy && editor?.paused) await this.resume();
+    if (policy?.requireStrictMode && editor && !editor.strict)
+      await this.tolerating(() => setStrict(store, settingsFile, true));
+    const paused = editor?.paused === true && !policy;
 
     // Undecided servers first. An allowed one keeps its last digest until its scripts have been read again.
     const lastContent = ({ place, entry }: EditorServer, earlier: readonly Sighting[]): Sighting['content'] =>
       earlier.find((old) => old.place === place && entry && entryKey(old.entry) === entryKey(entry))?.content;
     if (!paused) await this.write(recordsWith(lastContent));
-    const contentOf = memoize((server: EditorServer) => server.content());
+    const contentOf = memoize((server: EditorServer) => server.content(decisions));
     const records = recordsWith(contentOf);
     this.records.clear();
     for (const record of records) this.records.set(record.folder, record);
     const failure = paused ? undefined : await this.write(records, lift);
 
     const judged = (server: EditorServer, scope: Scope): Server => {
-      const approved = decisionOn(server.place) === 'allowed';
+      const approved = policy ? decisionOn(server.place) !== 'denied' : decisionOn(server.place) === 'allowed';
       return {
         ...server,
         scope,
@@ -120,10 +131,12 @@ export class Enforcer {
       servers: looks.flatMap(({ scope, view }) => view.servers.map((server) => judged(server, scope))),
       records,
       paused,
+      policy,
       failure,
       inputs: [
         ...looks.flatMap(({ folder }) => [...folder.touched]),
         ...shared,
+        ...store.scanInputs(),
         settingsFile,
         ownServersFile(settingsFile),
       ],

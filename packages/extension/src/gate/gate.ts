@@ -7,7 +7,7 @@ import { Enforcer, LEASE_MS, type Pass, type Server } from './enforcer.ts';
 import { Exposure } from './exposure.ts';
 import { folderGap, type Gap, PAUSED, readBackGap, versionGap, writeGap } from './gaps.ts';
 import { stopServer } from './scopes.ts';
-import { effectiveEntries, reloadSettings, userSettingsFile } from './user-settings.ts';
+import { effectiveEntries, isOffAllowList, reloadSettings, userSettingsFile } from './user-settings.ts';
 
 /** A loading window has been seen to take 3.7 s over a reload. */
 const READ_BACK_MS = 12_000;
@@ -148,7 +148,13 @@ export class Gate implements vscode.Disposable {
 
     // The modal about a folder's own gap says itself that servers may have run.
     const tracked = vscode.workspace.isTrusted && !pass.paused && gap?.cause !== 'folder';
-    const late = tracked ? this.exposure.update(pass.servers, held, gap !== undefined) : [];
+    const late = tracked
+      ? this.exposure.update(
+          pass.servers,
+          new Set([...held, ...pass.servers.filter(isOffAllowList)]),
+          gap !== undefined,
+        )
+      : [];
     for (const server of late) void stopServer(server, server.scope);
     if (late.length > 0) this.late.fire(late);
     this.publish({ pass, held, checking, gap });

@@ -1,6 +1,6 @@
 // The user's settings as the running editor sees them.
 import path from 'node:path';
-import { DENY_LIST, entriesIn, entryKey } from '@pretrust/core';
+import { ALLOW_LIST, DENY_LIST, type EditorServer, entriesIn, entryKey, keysThatStop } from '@pretrust/core';
 import * as vscode from 'vscode';
 
 /** Application settings live in the default profile, whichever profile the window uses. */
@@ -13,6 +13,14 @@ export function userSettingsFile({ globalStorageUri }: vscode.ExtensionContext):
 /** The read-back: the entries that this window enforces right now. */
 export function effectiveEntries(): Set<string> {
   return new Set(entriesIn(vscode.workspace.getConfiguration().get(DENY_LIST)).map(entryKey));
+}
+
+/** Whether this window has an allow list, as in strict mode, and nothing on it could match the server. */
+export function isOffAllowList(server: EditorServer): boolean {
+  const list = vscode.workspace.getConfiguration().get(ALLOW_LIST);
+  if (!Array.isArray(list) || !hasDenyList() || !server.entry || 'serverName' in server.entry) return false;
+  const listed = entriesIn(list).map(entryKey);
+  return !listed.some((key) => key.includes('*') || keysThatStop(server).includes(key));
 }
 
 /** A folder can change what `get` returns even for an application setting, but not this. */

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { notify } from '../notify.ts';
 
-const AUTOSTART = 'chat.mcp.autostart';
+export const AUTOSTART = 'chat.mcp.autostart';
 const DECLINED = 'autostart offer declined';
 
 export function offerAutostartNever(memory: vscode.Memento): void {

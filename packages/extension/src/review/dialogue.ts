@@ -110,7 +110,9 @@ export class Dialogue {
 
   private async coverage(question: Question): Promise<Row[]> {
     await this.clients.sync();
-    return coverageRows(question, await this.gate.settled(), this.store);
+    const state = await this.gate.settled();
+    const help = state.pass.policy?.helpUrl;
+    return [...coverageRows(question, state, this.store), ...(help ? [['Help', help] as const] : [])];
   }
 
   private afterRefusals(refused: number): void {

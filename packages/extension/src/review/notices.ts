@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import type { Server } from '../gate/enforcer.ts';
 import type { Gap } from '../gate/gaps.ts';
 import type { Gate, GateState } from '../gate/gate.ts';
-import { notify, openFile } from '../notify.ts';
+import { type Actions, notify, openFile } from '../notify.ts';
 import { offerAutostartNever } from './autostart.ts';
 import { explainGap } from './modals.ts';
 import { removeVoidingKeys } from './remove-setting.ts';
@@ -45,7 +45,15 @@ export class Notices {
     const names = listOf(servers.map(({ name }) => quoted(name)));
     const text =
       servers.length > 1 ? `MCP servers ${names} start by themselves and` : `MCP server ${names} starts by itself and`;
-    notify('error', `${text} may have run before Pretrust could step in. Pretrust has stopped what VS Code started.`);
+    const isStrict = this.store.editors.find(this.gate.settingsFile)?.strict !== undefined;
+    const offer: Actions = isStrict
+      ? {}
+      : { 'Turn On Strict Mode': () => vscode.commands.executeCommand('pretrust.turnOnStrictMode') };
+    notify(
+      'error',
+      `${text} may have run before Pretrust could step in. Pretrust has stopped what VS Code started.`,
+      offer,
+    );
   }
 
   /** The deny list is one for all windows, so an entry can stop a server that the user wants. */

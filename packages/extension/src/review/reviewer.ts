@@ -5,6 +5,7 @@ import {
   count,
   headline,
   isAtLeast,
+  isLocked,
   isUndecided,
   type LaunchReport,
   listOf,
@@ -26,6 +27,9 @@ const isServer = ({ kind }: LaunchReport): boolean => kind === 'mcp-server';
 const reaches = ({ findings }: Question, level: Severity): boolean =>
   findings.some(({ severity, accepted }) => !accepted && isAtLeast(severity, level));
 
+/** A policy's "no" stops only servers, so the user must still hear of a dangerous hook or git key. */
+const needsAttention = (launch: LaunchReport): boolean =>
+  isUndecided(launch) || (isLocked(launch) && !isServer(launch));
 const isGitError = (question: Question): boolean => question.launches[0].kind === 'git' && reaches(question, 'error');
 /** A launch that has been brought up is brought up again if it turns into an error. */
 const keysOf = (question: Question): string[] =>
@@ -62,7 +66,7 @@ export class Reviewer {
         if (!this.opened.has(root) || (firstWalk && directory !== '.')) this.atOpening.add(place);
       this.opened.add(root);
     }
-    const undecided = new Set(this.survey.questions(isUndecided).flatMap(keysOf));
+    const undecided = new Set(this.survey.questions(needsAttention).flatMap(keysOf));
     this.raised = new Set([...this.raised].filter((key) => undecided.has(key)));
     void this.raiseNews();
   }
@@ -74,7 +78,9 @@ export class Reviewer {
     if (this.details.resume()) return;
     await this.inTurn(async () => {
       const state = await this.freshState();
-      const open = this.survey.questions(({ decision }) => decision !== 'allowed');
+      const open = this.survey.questions(
+        (launch) => launch.decision !== 'allowed' && (!isLocked(launch) || launch.kind === 'git'),
+      );
       const git = open.filter(isGitError);
       const servers = open.filter(({ launches }) => isServer(launches[0]));
       if (!(await this.dialogue.aboutGit(git)) || (await this.notices.explain(state.gap, true)) === 'repairing') return;
@@ -98,7 +104,7 @@ export class Reviewer {
   }
 
   private async list(wanted: (launch: LaunchReport) => boolean): Promise<void> {
-    const questions = this.survey.questions(wanted);
+    const questions = this.survey.questions((launch) => wanted(launch) && !isLocked(launch));
     if (questions.length > 0) await this.dialogue.inOneList(questions);
     else notify('info', 'There are no MCP servers to review here.');
   }
@@ -112,7 +118,7 @@ export class Reviewer {
     await this.gate.refresh();
     const state = await this.gate.settled();
     const news = this.survey
-      .questions(isUndecided)
+      .questions(needsAttention)
       .filter((question) => keysOf(question).some((key) => !this.raised.has(key)));
     for (const key of news.flatMap(keysOf)) this.raised.add(key);
     const opening = new Set(news.filter(({ launches }) => launches.some(({ place }) => this.atOpening.has(place))));

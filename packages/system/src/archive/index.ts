@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { Folder, messageOf, type Report, scan, UnusableFile } from '@pretrust/core';
+import { Folder, messageOf, type Policy, type Report, scan, UnusableFile } from '@pretrust/core';
 import { diskHost } from '../disk-host.ts';
 import type { Member } from './member.ts';
 import { Unpacked } from './unpacked.ts';
@@ -15,7 +15,7 @@ function formatOf(file: string): 'zip' | 'gzip' | 'tar' {
 }
 
 /** Scans an archive without unpacking it to disk. What was read before a fault is still reported. */
-export async function scanArchive(file: string): Promise<Report> {
+export async function scanArchive(file: string, policies?: readonly Policy[]): Promise<Report> {
   const format = formatOf(file);
   const unpacked = new Unpacked(file, diskHost());
   const add = (member: Member): void => unpacked.add(member);
@@ -33,7 +33,7 @@ export async function scanArchive(file: string): Promise<Report> {
     if (fault instanceof RangeError) folder.report(file, 'limit', fault.message);
     else if (fault)
       folder.report(file, 'syntax', `the archive is truncated or damaged (${messageOf(fault).replace(/\.$/, '')})`);
-    return scan(folder, { oddities: unpacked.oddities });
+    return scan(folder, { decisions: { get: () => undefined, policies }, oddities: unpacked.oddities });
   } finally {
     fs.closeSync(descriptor);
   }

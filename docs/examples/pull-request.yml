@@ -1,0 +1,16 @@
+name: Pretrust
+on: pull_request
+permissions:
+  contents: read
+  security-events: write
+jobs:
+  scan:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - id: pretrust
+        uses: your-org/pretrust@v0.1.0
+      - if: always() && steps.pretrust.outputs.sarif
+        uses: github/codeql-action/upload-sarif@v3
+        with:
+          sarif_file: ${{ steps.pretrust.outputs.sarif }}

@@ -1,0 +1,87 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import {
+  enforced,
+  exportPolicy,
+  machinePolicy,
+  type Policy,
+  policyFolder,
+  policyFromFile,
+  visible,
+  visibleJson,
+} from '@pretrust/core';
+import { diskHost } from '@pretrust/system';
+import { openStore } from '../context.ts';
+import { EXIT, Failure } from '../exit.ts';
+import { print } from '../terminal.ts';
+
+const STARTER = {
+  version: 1,
+  mode: 'report-only',
+  userApprovals: true,
+  requireAutostartNever: true,
+  allow: [],
+  deny: [],
+};
+
+export function initCommand(file = 'policy.json'): number {
+  if (fs.existsSync(file)) throw new Failure(`${file} is already there`);
+  fs.writeFileSync(file, `${visibleJson(STARTER)}\n`, { flag: 'wx' });
+  print(
+    `Wrote ${visible(file)}. For every user of a machine, it goes to ${path.join(policyFolder(process.platform), 'policy.json')}.`,
+  );
+  return EXIT.clean;
+}
+
+const load = (file: string | undefined): Policy | undefined =>
+  file === undefined ? machinePolicy(diskHost()).policy : policyFromFile(diskHost(), path.resolve(file));
+
+export function checkCommand(file?: string): number {
+  const policy = load(file);
+  const store = openStore();
+  const [active] = enforced(policy?.scope === 'machine' ? [policy] : []);
+  const { files = [], broken, scope: _scope, ...effective } = policy ?? {};
+  print(
+    visibleJson({
+      version: 1,
+      status: policy ? (broken ? 'broken' : policy.mode) : 'none',
+      files,
+      problem: broken,
+      policy: policy && !broken ? effective : undefined,
+      // What has been set up for this user. Only an open window can read its own settings back.
+      enforcing: {
+        machinePolicy: active !== undefined,
+        editors: store.editors.all().map(({ settingsFile, paused, strict }) => ({
+          settingsFile,
+          blockList: !paused,
+          strictMode: strict !== undefined,
+        })),
+        clients: store.mirrors
+          .all()
+          .filter(({ consent }) => consent)
+          .map(({ client, file: settingsFile, items }) => ({ client, settingsFile, blocks: items.length })),
+      },
+    }),
+  );
+  return broken ? EXIT.findings : EXIT.clean;
+}
+
+export function exportCommand(
+  file: string | undefined,
+  { out, vscodeDenyList = false }: { out: string; vscodeDenyList?: boolean },
+): number {
+  const policy = load(file);
+  if (!policy) throw new Failure('this machine has no policy; name a policy file');
+  if (policy.broken) throw new Failure(`${policy.broken.file} is not a valid policy: ${policy.broken.reason}`);
+  if (policy.mode === 'report-only') throw new Failure('the policy is report-only, and the clients would enforce it');
+  const { files, notes } = exportPolicy(policy, vscodeDenyList);
+  for (const [name, text] of Object.entries(files)) {
+    const target = path.join(out, name);
+    fs.mkdirSync(path.dirname(target), { recursive: true });
+    // The registry editor reads anything else in the system's code page.
+    fs.writeFileSync(target, name.endsWith('.reg') ? Buffer.from(`\ufeff${text}`, 'utf16le') : text);
+    print(`Wrote ${visible(target)}`);
+  }
+  print('', ...notes);
+  return EXIT.clean;
+}

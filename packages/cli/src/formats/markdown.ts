@@ -1,0 +1,39 @@
+import path from 'node:path';
+import { clip, commandLine, headline, NOT_CHECKED, type Report, visible, worstFirst } from '@pretrust/core';
+import { stateOf } from './text.ts';
+
+/** A code span, in which a folder's text makes no link, mention, HTML or table cell. */
+function code(text: string): string {
+  const shown = clip(visible(text), 600);
+  const fence = '`'.repeat(1 + Math.max(0, ...(shown.match(/`+/g) ?? []).map((run) => run.length)));
+  return `${fence} ${shown} ${fence}`;
+}
+
+function section({ root, launches, findings, complete }: Report, several: boolean): string[] {
+  const list = (title: string, items: readonly string[]): string[] =>
+    items.length > 0 ? [`### ${title}`, items.join('\n')] : [];
+  return [
+    several ? `## Pretrust: ${code(path.basename(root))}` : '## Pretrust',
+    ...(complete ? [] : ['**Incomplete:** something could not be read.']),
+    ...(launches.length + findings.length === 0 ? ['Nothing to report.'] : []),
+    ...list(
+      'Findings',
+      findings
+        .toSorted(worstFirst)
+        .map(
+          ({ severity, accepted, rule, file, line, message }) =>
+            `- **${severity}**${accepted ? ' (accepted)' : ''} ${rule} at ${code(`${file}:${line}`)}\n  - ${code(message)}`,
+        ),
+    ),
+    ...list(
+      'Launches',
+      launches.map(
+        (launch) =>
+          `- ${code(headline(launch))} in ${code(launch.file)}: ${stateOf(launch)}\n  - ${code(commandLine(launch.declared))}\n  - ${code(launch.digest)}`,
+      ),
+    ),
+  ];
+}
+
+export const asMarkdown = (reports: readonly Report[], several: boolean): string =>
+  [...reports.flatMap((report) => section(report, several)), NOT_CHECKED].join('\n\n');

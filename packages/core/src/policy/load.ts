@@ -1,0 +1,98 @@
+import * as v from 'valibot';
+import { Folder } from '../folder.ts';
+import type { Host } from '../host.ts';
+import { parse } from '../syntax/parse.ts';
+import type { Node } from '../syntax/tree.ts';
+import { compare } from '../util.ts';
+import { DropIn, type Policy, PolicyFile } from './schema.ts';
+
+/** Fixed, since a user controls every variable that could move it. */
+export function policyFolder(platform: NodeJS.Platform): string {
+  if (platform === 'win32') return 'C:\\Program Files\\Pretrust';
+  return platform === 'darwin' ? '/Library/Application Support/Pretrust' : '/etc/pretrust';
+}
+
+class Broken extends Error {
+  constructor(
+    readonly file: string,
+    reason: string,
+  ) {
+    super(reason);
+  }
+}
+
+/** A second `deny` would silently replace the first. */
+function hasDuplicateKey(node: Node): boolean {
+  const keys = node.source.text.match(/"(allow|deny)"\s*:/g)?.map((key) => key.replace(/\s/g, '')) ?? [];
+  return new Set(keys).size < keys.length;
+}
+
+function read<T>(folder: Folder, file: string, schema: v.GenericSchema<unknown, T>): T {
+  const source = folder.read(file);
+  const document = source && parse(source, 'json');
+  const problem = folder.problems[0] ?? document?.problems[0];
+  if (problem || !document) throw new Broken(file, problem?.message ?? 'it is not there');
+  if (hasDuplicateKey(document.root)) throw new Broken(file, 'it has "allow" or "deny" twice');
+  const result = v.safeParse(schema, document.root.toJson());
+  if (result.success) return result.output;
+  throw new Broken(file, `at ${v.getDotPath(result.issues[0]) ?? 'its top'}: ${result.issues[0].message}`);
+}
+
+function orBroken(scope: Policy['scope'], load: () => Policy): Policy {
+  try {
+    return load();
+  } catch (error) {
+    if (!(error instanceof Broken)) throw error;
+    return {
+      ...v.parse(PolicyFile, { version: 1, userApprovals: false }),
+      scope,
+      files: [error.file],
+      broken: { file: error.file, reason: error.message },
+    };
+  }
+}
+
+/** A policy that is trusted as given. */
+export function policyFromFile(host: Host, file: string): Policy {
+  return orBroken('file', () => ({ ...read(new Folder(host, file), file, PolicyFile), scope: 'file', files: [file] }));
+}
+
+/** Also gives the paths to watch. */
+export function machinePolicy(host: Host): { policy: Policy | undefined; inputs: string[] } {
+  const folder = new Folder(host, policyFolder(host.platform));
+  const main = folder.paths.join(folder.root, 'policy.json');
+  const extras = folder.paths.join(folder.root, 'policy.d');
+  const names = folder.isDirectory(extras)
+    ? folder
+        .list(extras)
+        .map(({ name }) => name)
+        .filter((name) => name.endsWith('.json'))
+    : [];
+  const dropIns = names.toSorted(compare).map((name) => folder.paths.join(extras, name));
+  const hasMain = folder.stat(main) !== undefined || host.readLink(main) !== undefined;
+  const files = hasMain ? [main, ...dropIns] : dropIns;
+  const inputs = [main, extras, ...dropIns];
+  if (files.length + folder.problems.length === 0) return { policy: undefined, inputs };
+
+  const policy = orBroken('machine', () => {
+    const [problem] = folder.problems;
+    if (problem) throw new Broken(problem.span.source.path, problem.message);
+    // Whoever can write to a directory on the way can swap the file, or add a drop-in.
+    const chain = [...files, extras]
+      .flatMap((file) => [file, host.realPath(file) ?? file])
+      .flatMap((file) => folder.ancestors(file));
+    const open = chain.find((path) => folder.peek(path)?.openToUsers);
+    if (open) throw new Broken(open, 'it is not owned by root, or others can write to it');
+    const base = hasMain ? read(folder, main, PolicyFile) : v.parse(PolicyFile, { version: 1 });
+    const all = [base, ...dropIns.map((file) => read(folder, file, DropIn))];
+    return {
+      ...base,
+      allow: all.flatMap(({ allow }) => allow),
+      deny: all.flatMap(({ deny }) => deny),
+      acceptFindings: all.flatMap(({ acceptFindings }) => acceptFindings),
+      scope: 'machine',
+      files,
+    };
+  });
+  return { policy, inputs };
+}

@@ -1,0 +1,26 @@
+import type { Standing } from '../trust/decisions.ts';
+import type { Hit, Rule } from './rule.ts';
+
+function objection({ policy: verdict }: Standing, needsListing: boolean): Hit[] {
+  const denied = verdict?.verdict === 'denied';
+  if (!verdict || !(denied || (verdict.verdict === 'not-listed' && needsListing))) return [];
+  const what = denied ? 'denied by' : 'not on the allow list of';
+  if (verdict.enforced)
+    return [{ says: `is ${what} your organisation's policy`, severity: denied ? 'error' : 'warning' }];
+  return [{ says: `is ${what} your organisation's policy, which only reports for now`, severity: 'note' }];
+}
+
+export const policy: Rule = {
+  id: 'policy',
+  severity: 'error',
+  title: 'Is not permitted by a policy',
+  reason:
+    'A policy denies it, which is an error, or allows only what it lists, which is a warning. ' +
+    'In report-only mode either is a note.',
+  remedy: 'Ask whoever keeps the policy to allow it, by its digest if it runs files in the folder.',
+  flagged: 'The policy has `"deny": [{ "package": "npm:docs-mcp" }]`, and a server runs `npx docs-mcp`.',
+  clean: 'The policy allows it, or says nothing about it and lets users decide.',
+  // Every repository has ordinary git programs, which no list could name.
+  launch: ({ standing, launch }) => objection(standing, launch.kind !== 'git'),
+  setting: (_, standing) => objection(standing, false),
+};

@@ -1,0 +1,159 @@
+import path from 'node:path';
+import { toJsonSchema } from '@valibot/to-json-schema';
+import { describe, expect, test } from 'vitest';
+import { exportPolicy, isOwned, machinePolicy, ownerPattern, policyFolder, policyFromFile } from '../src/index.ts';
+import { PolicyFile } from '../src/policy/schema.ts';
+import { decided, entry, folderOf, PIPE_TO_SHELL, scanOf, server, shell } from './support.ts';
+
+const policyOf = (rules, scope = 'machine') => ({
+  ...policyFromFile(folderOf({ '/p.json': { version: 1, ...rules } }).host, '/p.json'),
+  scope,
+});
+const under = (policies, files, decisions = new Map()) =>
+  scanOf(files, { decisions: { get: (place) => decisions.get(place), policies } });
+const decisionUnder = (rules, files) => under([policyOf(rules)], files).launches[0].decision;
+const NPX = server('npx', '-y', 'docs@1.2.3');
+const remote = (url) => entry({ url });
+
+describe('an allow rule', () => {
+  test.each([
+    [{ command: ['npx', '-y', 'docs@1.2.3'] }, NPX],
+    [
+      { command: ['docs', '${workspaceFolder}'] },
+      entry({ command: 'docs', args: ['${workspaceFolder}'] }, '.vscode/mcp.json'),
+    ],
+    [{ package: 'npm:docs' }, { ...NPX, '.npmrc': 'save-exact=true' }],
+    [{ package: 'pypi:docs==1.0' }, server('uvx', 'docs==1.0', '--flag')],
+    [{ package: 'oci:mcp/docs' }, server('docker', 'run', '-i', '--rm', '-e', 'TOKEN', 'mcp/docs:1')],
+    [{ url: 'https://example.invalid/mcp/*' }, remote('https://EXAMPLE.invalid:443/mcp/a')],
+  ])('%j fits', (rule, files) => expect(decisionUnder({ allow: [rule] }, files)).toBe('allowed'));
+
+  test.each([
+    [{ command: ['node', 's.js'] }, { ...server('node', 's.js'), 's.js': '' }],
+    [{ command: ['node', 's.js'] }, server('node', 's.js')],
+    [{ package: 'npm:docs' }, server('npx', 'docs-other')],
+    [{ package: 'npm:docs' }, server('npx', 'docs@npm:other')],
+    [{ package: 'npm:docs' }, server('uvx', 'docs')],
+    [{ package: 'npm:docs' }, server('npx', '-p', 'docs', 'other')],
+    [{ package: 'npm:docs' }, { ...NPX, '.npmrc': 'registry=https://example.invalid' }],
+    [{ package: 'npm:docs' }, { ...NPX, 'node_modules/.bin/docs': '' }],
+    [{ package: 'npm:docs' }, entry({ command: 'npx', args: ['docs'], env: { NODE_OPTIONS: '--import=x' } })],
+    [{ package: 'oci:mcp/docs' }, server('docker', 'run', '-v', '/:/host', 'mcp/docs')],
+    [{ url: 'https://example.invalid/mcp/*' }, remote('https://example.invalid/mcp/../other')],
+    [{ url: 'https://example.invalid/*' }, remote('https://example.invalid@other.invalid/')],
+    [{ url: 'https://example.invalid/*' }, entry({ url: 'https://example.invalid/', command: 'other' })],
+  ])('%j does not fit a lookalike (%#)', (rule, files) =>
+    expect(decisionUnder({ allow: [rule] }, files)).toBe('unreviewed'),
+  );
+
+  test("by digest covers the folder's own code, until that changes", () => {
+    const files = { ...server('node', 's.js'), 's.js': '' };
+    const allow = [{ digests: [`sha256:${'0'.repeat(64)}`, scanOf(files).launches[0].digest] }];
+    expect([decisionUnder({ allow }, files), decisionUnder({ allow }, { ...files, 's.js': '1' })]).toEqual([
+      'allowed',
+      'unreviewed',
+    ]);
+  });
+});
+
+test.each([
+  [{ package: 'npm:docs' }, shell('exec npx docs@2')],
+  [{ command: ['curl'] }, shell(PIPE_TO_SHELL)],
+  [{ url: 'https://example.invalid/sse' }, server('npx', 'mcp-remote', 'https://example.invalid/sse?a')],
+])('a deny rule %j reaches inside a command, and wins', (rule, files) => {
+  expect(decisionUnder({ deny: [rule], allow: [{ digests: [scanOf(files).launches[0].digest] }] }, files)).toBe(
+    'denied',
+  );
+});
+
+test("a policy can overrule the user's approval, but not their refusal", () => {
+  const mine = (decision, rules) =>
+    under([policyOf(rules)], NPX, decided(scanOf(NPX).launches, decision)).launches[0].decision;
+  expect([
+    mine('allowed', {}),
+    mine('allowed', { userApprovals: false }),
+    mine('denied', { allow: [{ package: 'npm:docs' }] }),
+  ]).toEqual(['allowed', 'denied', 'denied']);
+});
+
+test('report-only decides nothing and says what it would do', () => {
+  const report = under([policyOf({ mode: 'report-only', deny: [{ package: 'npm:docs' }] })], NPX);
+  expect(report).toMatchObject({
+    launches: [{ decision: 'unreviewed' }],
+    findings: [{ rule: 'policy', severity: 'note' }],
+  });
+});
+
+test("a policy file cannot loosen the machine's", () => {
+  const file = policyOf({ allow: [{ package: 'npm:docs' }] }, 'file');
+  const beside = (rules) => under([policyOf(rules), file], NPX).launches[0].decision;
+  expect([beside({}), beside({ userApprovals: false }), beside({ deny: [{ package: 'npm:docs' }] })]).toEqual([
+    'allowed',
+    'denied',
+    'denied',
+  ]);
+});
+
+test.each([
+  { version: 1, allow: [{ name: 'docs' }] },
+  { version: 1, alow: [] },
+  { version: 1, allow: [{ url: 'https://*' }] },
+  { version: 2 },
+  '{"version": 1, "deny": [{"package": "npm:a"}], "deny": []}',
+  '',
+])('an invalid machine policy blocks everything: %j', (content) => {
+  const { policy } = machinePolicy(folderOf({ '/etc/pretrust/policy.json': content }).host);
+  expect(under([policy], NPX)).toMatchObject({ complete: false, launches: [{ decision: 'denied' }] });
+});
+
+test.each(['linux', 'darwin', 'win32'])('on %s a drop-in adds rules and cannot change a switch', (platform) => {
+  const { join } = platform === 'win32' ? path.win32 : path.posix;
+  const load = (dropIn) => {
+    const files = {
+      [join(policyFolder(platform), 'policy.json')]: { version: 1, userApprovals: false },
+      [join(policyFolder(platform), 'policy.d', 'a.json')]: { version: 1, ...dropIn },
+    };
+    return machinePolicy(folderOf(files, { platform, root: platform === 'win32' ? 'C:\\app' : '/app' }).host).policy;
+  };
+  expect(load({ allow: [{ package: 'npm:docs' }] })).toMatchObject({
+    userApprovals: false,
+    allow: [{ package: 'npm:docs' }],
+  });
+  expect(load({ userApprovals: true }).broken.reason).toContain('userApprovals');
+});
+
+test('an export says what it cannot express, and leaves the deny list to the gate', () => {
+  const { files, notes } = exportPolicy(
+    policyOf({
+      userApprovals: false,
+      allow: [{ package: 'npm:docs' }, { command: ['a', '"<b>'] }],
+      deny: [{ command: ['c'] }],
+    }),
+    false,
+  );
+  expect(notes.join('\n')).toMatch(/No client can express allow {"package":"npm:docs"}[^]*need an "exportAs"[^]*Wider/);
+  expect(Object.keys(JSON.parse(files['vscode/policy.json']))).toEqual([
+    'AllowedExtensions',
+    'ChatMCP',
+    'ChatToolsAutoApprove',
+    'ChatAllowedMcpServers',
+  ]);
+  expect(files['vscode/vscode.mobileconfig']).toContain('&#60;b&#62;');
+  expect(files['vscode/vscode.reg']).toContain('"ChatToolsAutoApprove"=dword:00000000');
+  expect(JSON.parse(files['gemini/settings.json']).mcp.allowed).toHaveLength(1);
+});
+
+test('the JSON Schema is current', async () => {
+  const schema = `${JSON.stringify(toJsonSchema(PolicyFile, { typeMode: 'input' }), null, 2)}\n`;
+  await expect(schema).toMatchFileSnapshot(
+    path.join(import.meta.dirname, '..', '..', '..', 'docs', 'policy.schema.json'),
+  );
+});
+
+test.each([
+  ['* @a', 'x/.mcp.json', true],
+  ['* @a\n/x/', 'x/.mcp.json', false],
+  ['x/* @a', 'x/y/.mcp.json', false],
+  ['/X/ @a # /x/ @a', 'x/.mcp.json', false],
+  [`${ownerPattern('a b/[c]\n.js')} @a`, 'a b/[c]#.js', true],
+])('CODEOWNERS %j for %s', (text, file, owned) => expect(isOwned(text, file)).toBe(owned));

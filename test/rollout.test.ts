@@ -1,0 +1,221 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import Ajv from 'ajv-draft-04';
+import addFormats from 'ajv-formats';
+import { describe, expect, test } from 'vitest';
+import { actionlint } from '../scripts/tools/programs.mjs';
+import { CLI, project } from './support/cli.ts';
+import { PIPE_TO_SHELL, read, scratch, TOKEN, write } from './support/files.ts';
+import { withEtc } from './support/machine.ts';
+
+const REPOSITORY = path.join(import.meta.dirname, '..');
+const npx = (name) => ({ command: 'npx', args: [`${name}@1.0.0`] });
+const git = (cwd, ...args) =>
+  execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@example.invalid', ...args], {
+    cwd,
+    encoding: 'utf8',
+    stdio: 'pipe',
+  }).trim();
+
+describe('a machine policy', () => {
+  function managed(rules) {
+    const made = project({ '.mcp.json': { good: npx('good'), bad: npx('bad') } });
+    const { etc, prefix } = withEtc(made.top, {
+      'pretrust/policy.json': { version: 1, allow: [{ package: 'npm:good' }], ...rules },
+    });
+    const run = (...args) =>
+      spawnSync(prefix[0], [...prefix.slice(1), process.execPath, CLI, ...args], {
+        cwd: made.root,
+        env: made.env,
+        encoding: 'utf8',
+      });
+    return {
+      ...made,
+      etc,
+      run,
+      decisions: () => JSON.parse(run('scan', '--format', 'json').stdout).launches.map(({ decision }) => decision),
+    };
+  }
+
+  test('is obeyed by scan, allow and guard', () => {
+    const { run, decisions, launch, root } = managed({ deny: [{ package: 'npm:bad' }], failOn: 'error' });
+    expect(decisions()).toEqual(['allowed', 'denied']);
+    expect(run('scan', '--fail-on', 'never').status).toBe(1);
+    expect(run('allow', 'bad', '--digest', launch('bad').digest)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('policy denies it'),
+    });
+    expect(run('guard', '--', 'true').stderr).toContain('a policy does not permit it');
+    write(root, { '.mcp.json': { good: npx('good') } });
+    expect(run('guard', '--', 'true').status).toBe(0);
+    expect(JSON.parse(run('policy', 'check').stdout)).toMatchObject({
+      status: 'enforce',
+      files: ['/etc/pretrust/policy.json'],
+      enforcing: { machinePolicy: true },
+    });
+  });
+
+  test.each(['pretrust/policy.json', 'pretrust'])('blocks everything when others can write to %s', (file) => {
+    const { run, decisions, etc } = managed({});
+    fs.chmodSync(path.join(etc, file), 0o777);
+    expect(decisions()).toEqual(['denied', 'denied']);
+    expect(run('scan')).toMatchObject({ status: 3, stdout: expect.stringContaining('others can write to it') });
+    expect(run('policy', 'check').status).toBe(1);
+  });
+});
+
+test('a policy file from "policy init" is valid, and one can accept a finding by its fingerprint', () => {
+  const { run, report, top } = project({ '.claude/settings.json': { enableAllProjectMcpServers: true } });
+  run(['policy', 'init', '../p.json']);
+  expect([
+    run(['policy', 'check', '../p.json']).status,
+    run(['policy', 'init', '../p.json']).status,
+    run(['scan', '--policy', '../p.json']).status,
+  ]).toEqual([0, 2, 1]);
+  write(top, { 'p.json': { version: 1, acceptFindings: [report().findings[0].fingerprint] }, 'bad.json': {} });
+  expect([run(['scan', '--policy', '../p.json']).status, run(['scan', '--policy', '../bad.json']).status]).toEqual([
+    0, 2,
+  ]);
+});
+
+describe('pull requests', () => {
+  const BASE = {
+    '.mcp.json': { old: { command: PIPE_TO_SHELL }, script: { command: 'sh', args: ['s.sh'] } },
+    's.sh': 'true',
+    '.cursor/mcp.json': '{',
+  };
+
+  test('--base reports what is new or changed, and only mentions a file that was unreadable before', () => {
+    const { run, top, root } = project(BASE);
+    write(path.join(top, 'base'), BASE);
+    const since = () => run(['scan', '--base', '../base', '--format', 'json']);
+    expect(since().status).toBe(0);
+    expect(JSON.parse(since().stdout)).toMatchObject({
+      launches: [],
+      findings: [{ rule: 'unreadable', accepted: true }],
+    });
+    write(root, { 's.sh': PIPE_TO_SHELL, 'a/.mcp.json': { fresh: npx('a') } });
+    expect(JSON.parse(since().stdout).launches).toMatchObject([
+      { name: 'script', sinceBase: 'changed' },
+      { name: 'fresh', sinceBase: 'new' },
+    ]);
+    expect(since().status).toBe(1);
+    write(root, { '.cursor/mcp.json': '{{' });
+    expect(since().status).toBe(3);
+  });
+
+  test('the SARIF is valid, holds no secret, and keeps its fingerprints when lines move', () => {
+    const servers = { '[a](b)': { command: 'sh', args: ['s.sh'], env: { T: TOKEN } } };
+    const { run, root } = project({ 'a b/.mcp.json': servers, 'a b/s.sh': PIPE_TO_SHELL, '.mcp.json': '{' });
+    const sarif = () => JSON.parse(run(['scan', '--format', 'sarif']).stdout);
+    const ajv = addFormats(new Ajv({ strict: false, unicodeRegExp: false }));
+    const validate = ajv.compile(
+      createRequire(import.meta.url)('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json'),
+    );
+    const before = sarif();
+    expect(validate(before), JSON.stringify(validate.errors)).toBe(true);
+    expect(JSON.stringify(before)).not.toMatch(new RegExp(`${TOKEN}|\\[a\\]\\(b`));
+    write(root, { 'a b/.mcp.json': `\n\n${JSON.stringify(servers)}` });
+    const fingerprints = ({ runs: [{ results }] }) =>
+      results.map(({ partialFingerprints }) => partialFingerprints['pretrust/v1']).toSorted();
+    expect(new Set(fingerprints(before)).size).toBe(4);
+    expect(fingerprints(sarif())).toEqual(fingerprints(before));
+  });
+
+  test("in Markdown the folder's text stays inside code spans", () => {
+    const { stdout } = project({ '.mcp.json': { '`[x](y)\n# h': { command: PIPE_TO_SHELL } } }).run([
+      'scan',
+      '--format',
+      'markdown',
+    ]);
+    expect(stdout).toContain('[x](y)');
+    expect(stdout.replace(/(`+) .*? \1(?!`)/g, '')).not.toMatch(/\[x\]|# h/);
+  });
+
+  test("the Action's policy comes from the base, never from the change", () => {
+    const allowing = (name) => ({
+      '.github/policy.json': { version: 1, userApprovals: false, allow: [{ package: `npm:${name}` }] },
+    });
+    const { root, top, env } = project({ ...BASE, ...allowing('good'), '.gitattributes': '* export-ignore' });
+    git(root, 'init');
+    const commit = () => [git(root, 'add', '.'), git(root, 'commit', '-m', 'a'), git(root, 'rev-parse', 'HEAD')][2];
+    const inputs = {
+      BASE: commit(),
+      POLICY: '.github/policy.json',
+      RUNNER_TEMP: top,
+      GITHUB_OUTPUT: path.join(top, 'output'),
+      GITHUB_STEP_SUMMARY: path.join(top, 'summary'),
+    };
+    const change = (name) => {
+      write(root, { 'a/.mcp.json': { [name]: npx(name) }, ...allowing(name) });
+      commit();
+      return spawnSync(path.join(REPOSITORY, 'scripts/action.sh'), {
+        cwd: root,
+        env: { ...env, ...inputs },
+        encoding: 'utf8',
+      });
+    };
+    expect(change('good')).toMatchObject({ status: 0, stderr: '' });
+    expect(change('bad')).toMatchObject({ status: 1, stdout: expect.stringContaining('not on the allow list') });
+    expect(read(top, 'summary')).toContain('new, denied by policy');
+    expect(read(read(top, 'output').trim().split('sarif=').at(-1))).toContain('"ruleId": "policy"');
+    expect(git(root, 'status', '--short')).toBe('');
+  });
+
+  test('the workflows pass actionlint', { timeout: 600_000 }, () => {
+    const files = ['.github/workflows', 'docs/examples'].flatMap((folder) =>
+      fs.readdirSync(path.join(REPOSITORY, folder)).map((name) => path.join(folder, name)),
+    );
+    expect(spawnSync(actionlint(), files, { cwd: REPOSITORY, encoding: 'utf8' })).toMatchObject({
+      status: 0,
+      stdout: '',
+    });
+  });
+
+  test('codeowners prints lines that satisfy its own check', () => {
+    const { run, root } = project({ 'a/.mcp.json': { s: { command: 'sh', args: ['my s.sh'] } }, 'a/my s.sh': '' });
+    expect(run(['codeowners', '--check'])).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('Not covered: a/my s.sh'),
+    });
+    write(root, { '.github/CODEOWNERS': run(['codeowners', '--owner', '@org/security']).stdout });
+    expect(read(root, '.github/CODEOWNERS')).toBe(
+      '/a/.mcp.json @org/security\n/a/my\\ s.sh @org/security\n/.github/CODEOWNERS @org/security\n',
+    );
+    expect(run(['codeowners', '--check']).status).toBe(0);
+  });
+});
+
+test('one bad path does not stop the rest', () => {
+  const { status, stdout, stderr } = project({ 'a/.mcp.json': '{', 'b/.mcp.json': { s: npx('a') } }).run([
+    'scan',
+    'a',
+    'missing',
+    'b',
+    '--format',
+    'json',
+  ]);
+  expect(JSON.parse(stdout)).toMatchObject([{ complete: false }, { launches: [{ name: 's' }] }]);
+  expect([status, stderr]).toEqual([3, 'pretrust: missing: no such file or folder\n']);
+});
+
+test('installed outside the checkout, from a packed tarball and from a git URL, it scans', { timeout: 900_000 }, () => {
+  const top = scratch();
+  const npm = (cwd, ...args) => execFileSync('npm', args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+  const source = path.join(top, 'source');
+  for (const file of git(REPOSITORY, 'ls-files', '--cached', '--others', '--exclude-standard').split('\n'))
+    fs.cpSync(path.join(REPOSITORY, file), path.join(source, file));
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'a']]) git(source, ...args);
+  const app = write(path.join(top, 'app'), { 'package.json': {}, '.mcp.json': { s: { command: PIPE_TO_SHELL } } });
+  npm(app, 'install', `git+file://${source}`);
+  // Packing rebuilds dist, which other tests are using, so it is done in the copy.
+  fs.symlinkSync(path.join(REPOSITORY, 'node_modules'), path.join(source, 'node_modules'));
+  const tarball = npm(source, 'pack', '--silent', '--pack-destination', top).trim().split('\n').at(-1);
+  npm(top, 'install', '--global', '--prefix', path.join(top, 'global'), path.join(top, tarball));
+  for (const program of ['app/node_modules/.bin/pretrust', 'global/bin/pretrust']) {
+    const result = spawnSync(path.join(top, program), ['scan'], { cwd: app, env: project().env, encoding: 'utf8' });
+    expect(result).toMatchObject({ status: 1, stdout: expect.stringContaining('download-and-run') });
+  }
+});
