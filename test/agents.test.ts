@@ -147,16 +147,21 @@ test.each(Object.entries(MANAGED))(
   { timeout: 400_000 },
   async (client, place) => {
     const { started, run, top, home } = arrange(client);
-    const own = { command: ['node', path.join(home, 'own.mjs'), 'own'], exportAs: 'own' };
+    // Gemini CLI takes the definitions from its system settings, and skips one that users could write to.
+    const installed = client === 'gemini' && ['/etc/tools/server.mjs'];
+    const own = { command: [...(installed || ['node', path.join(home, 'own.mjs')]), 'own'], exportAs: 'own' };
     write(top, {
       'policy.json': {
         version: 1,
         userApprovals: false,
-        allow: [own, { command: ['node', ...PLAIN.args], exportAs: 'plain' }],
+        allow: [own, { command: [...(installed || ['node', 'server.mjs']), 'plain'], exportAs: 'plain' }],
       },
     });
     expect(run(['policy', 'export', '../policy.json', '--out', '../out']).status).toBe(0);
-    const { prefix } = withEtc(top, { [place]: read(top, 'out', client, path.basename(place)) });
+    const { prefix } = withEtc(top, {
+      [place]: read(top, 'out', client, path.basename(place)),
+      'tools/server.mjs': `#!/usr/bin/env node\n${read(home, 'own.mjs')}`,
+    });
     const { names, output } = await started(prefix);
     expect(names, output).toEqual(['own', 'plain']);
   },

@@ -149,7 +149,10 @@ test("invariant 7: the folder's text stays plain and visible everywhere", async 
   const markup = '[x](command:evil) **b** $(bug) <b>';
   const name = `${markup}\n\u202e`;
   const editor = await startEditor();
-  const server = (tail) => ({ command: 'docs', args: [markup, 'https://evil.invalid', `a\n\u202e${' '.repeat(10_000)}${tail}`] });
+  const server = (tail) => ({
+    command: 'docs',
+    args: [markup, 'https://evil.invalid', `a\n\u202e${' '.repeat(10_000)}${tail}`],
+  });
   const folder = editor.folder({ '.vscode/mcp.json': { servers: { [name]: server('end') } } });
   const window = await editor.open(folder);
   const shownName = `${markup}\\n\\u{202E}`;

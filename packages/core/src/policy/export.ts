@@ -153,6 +153,7 @@ export function exportPolicy(policy: Policy, withVscodeDenyList: boolean): Expor
         'Codex and Gemini CLI have no deny list by command, so a rule that is both allowed and denied is allowed there.',
       ),
       'Wider: Gemini CLI allows by name, so the allowed servers are defined in its system settings. They start in every project, and their tools are approved.',
+      'Narrower: Gemini CLI skips such a server if users can write to its program or script.',
     ),
     ...when(
       withVscodeDenyList,
