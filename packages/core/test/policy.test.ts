@@ -32,6 +32,13 @@ describe('an allow rule', () => {
     [{ command: ['node', 's.js'] }, { ...server('node', 's.js'), 's.js': '' }],
     [{ command: ['node', 's.js'] }, server('node', 's.js')],
     [{ package: 'npm:docs' }, server('npx', 'docs-other')],
+    [{ package: 'npm:docs' }, server('npx', 'docs@x.tgz')],
+    [{ package: 'npm:docs' }, server('npx', 'docs@.x')],
+    [{ package: 'pypi:docs' }, server('uvx', 'docs@x.whl')],
+    [{ package: 'npm:docs' }, entry({ command: 'npx', args: ['docs'], env: { HOME: './h' } })],
+    [{ package: 'npm:docs' }, entry({ command: 'npx', args: ['docs'], env: { npm_config_package: './x' } })],
+    [{ command: ['uvx', 'docs'] }, entry({ command: 'uvx', args: ['docs'], env: { UV_PYTHON: './py' } })],
+    [{ package: 'oci:mcp/docs' }, server('docker', 'run', '-e', '-e', '--privileged', 'mcp/docs')],
     [{ package: 'npm:docs' }, server('npx', 'docs@npm:other')],
     [{ package: 'npm:docs' }, server('uvx', 'docs')],
     [{ package: 'npm:docs' }, server('npx', '-p', 'docs', 'other')],
@@ -58,12 +65,34 @@ describe('an allow rule', () => {
 
 test.each([
   [{ package: 'npm:docs' }, shell('exec npx docs@2')],
+  [{ package: 'npm:@a/docs' }, server('npx', '@a/docs@>=1')],
+  [{ package: 'npm:docs' }, server('npx', 'x@npm:docs')],
+  [{ package: 'pypi:a-docs' }, server('uvx', 'A_docs[cli]>=1')],
+  [{ package: 'oci:a/docs' }, server('docker', 'run', 'docker.io/a/docs:1@sha256:00')],
+  [{ url: 'https://example.invalid' }, remote('http://example.invalid./mcp')],
+  [{ url: 'https://example.invalid/a/*' }, remote('https://example.invalid/a/mcp')],
+  [{ url: 'https://example.invalid/mcp' }, remote('https://example.invalid/mcp/')],
+  [{ command: ['touch'] }, { ...server('make', 'x'), Makefile: 'x: ; sh a.sh', 'a.sh': 'touch marker' }],
   [{ command: ['curl'] }, shell(PIPE_TO_SHELL)],
   [{ url: 'https://example.invalid/sse' }, server('npx', 'mcp-remote', 'https://example.invalid/sse?a')],
 ])('a deny rule %j reaches inside a command, and wins', (rule, files) => {
   expect(decisionUnder({ deny: [rule], allow: [{ digests: [scanOf(files).launches[0].digest] }] }, files)).toBe(
     'denied',
   );
+});
+
+test.each([
+  [{ package: 'npm:docs' }, server('npx', 'docs-other')],
+  [{ package: 'npm:docs@1.0.0' }, NPX],
+  [{ url: 'https://example.invalid' }, remote('https://example.invalid.other.invalid/')],
+  [{ url: 'https://example.invalid/a' }, remote('https://example.invalid/ab')],
+])('a deny rule %j leaves a lookalike alone', (rule, files) =>
+  expect(decisionUnder({ deny: [rule] }, files)).toBe('unreviewed'),
+);
+
+test('a package that is an archive in the folder is bound', () => {
+  const digestWith = (bytes) => scanOf({ ...server('npx', 'docs@x.tgz'), 'x.tgz': bytes }).launches[0].digest;
+  expect(digestWith('a')).not.toBe(digestWith('b'));
 });
 
 test("a policy can overrule the user's approval, but not their refusal", () => {
@@ -98,6 +127,9 @@ test.each([
   { version: 1, allow: [{ name: 'docs' }] },
   { version: 1, alow: [] },
   { version: 1, allow: [{ url: 'https://*' }] },
+  { version: 1, deny: [{ url: 'https://example.invalid:port/*' }] },
+  { version: 1, deny: [{ package: 'npm:@a/*' }] },
+  '{"version": 1, "userApprovals": false, "userApprovals": true}',
   { version: 2 },
   '{"version": 1, "deny": [{"package": "npm:a"}], "deny": []}',
   '',

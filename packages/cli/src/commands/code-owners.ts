@@ -7,6 +7,7 @@ import { print } from '../terminal.ts';
 const PLACES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'];
 
 export function codeOwnersCommand(directory = '.', { owner = '@OWNER', check = false } = {}): number {
+  if (!owner.includes('@')) throw new Failure('--owner takes @user, @org/team or an email address');
   const folder = openFolder(directory);
   const report = scan(folder);
   const place = PLACES.find((name) => folder.isFile(folder.paths.join(folder.root, name)));

@@ -7,6 +7,7 @@ import {
   findExecutable,
   guard,
   headline,
+  isLocked,
   quoted,
   shellWord,
   unique,
@@ -36,7 +37,7 @@ function refusal(command: string, { objections, incomplete }: Verdict): string[]
         .filter(({ rule }) => rule === 'unreadable')
         .map(({ file, message }) => `  ${from(root, file)}: ${message}`),
     ),
-    ...unique(objections.map(({ directory }) => directory)).map(
+    ...unique(objections.filter(({ subject }) => !isLocked(subject)).map(({ directory }) => directory)).map(
       (directory) => `To decide: pretrust review --all ${shellWord(from(directory))}`,
     ),
   ];
@@ -74,14 +75,16 @@ export async function guardCommand(
   const folder = openFolder('.');
   // A program in the folder is no known client, whatever it is called.
   const executable = findExecutable(folder, command, /[\\/]/.test(command) ? folder.root : os.homedir());
+  const authority = openStore().authority(...givenPolicy(policy));
   const verdict = guard(
     folder,
     clientsFor(executable && folder.owns(executable) && folder.root !== os.homedir() ? '' : command),
-    openStore().authority(...givenPolicy(policy)),
+    authority,
   );
   // Windows would look for the name in the folder first.
   if (verdict.objections.length + verdict.incomplete.length === 0)
     return handOver((process.platform === 'win32' && executable) || command, args);
-  console.error(refusal(command, verdict).join('\n'));
+  const help = authority.policies?.flatMap(({ helpUrl }) => (helpUrl ? `Help: ${visible(helpUrl)}` : [])) ?? [];
+  console.error([...refusal(command, verdict), ...help].join('\n'));
   return verdict.incomplete.length > 0 ? EXIT.incomplete : EXIT.findings;
 }

@@ -144,6 +144,14 @@ export function exportPolicy(policy: Policy, withVscodeDenyList: boolean): Expor
           (matcher) =>
             `Codex and Gemini CLI need an "exportAs" name and no wildcard, so they block allow ${label(matcher)}.`,
         ),
+      ...allow
+        .filter(
+          ({ exportAs }, index) =>
+            exportAs && allow.slice(index + 1).some((later) => exact(later) && later.exportAs === exportAs),
+        )
+        .map(
+          (matcher) => `A later rule has the same "exportAs", so Codex and Gemini CLI block allow ${label(matcher)}.`,
+        ),
       ...when(
         allowed.some((entry) => 'serverCommand' in entry),
         "Wider: clients match an allowed command without looking at its environment or the folder's files, which Pretrust does.",

@@ -21,10 +21,13 @@ class Broken extends Error {
   }
 }
 
-/** A second `deny` would silently replace the first. */
-function hasDuplicateKey(node: Node): boolean {
-  const keys = node.source.text.match(/"(allow|deny)"\s*:/g)?.map((key) => key.replace(/\s/g, '')) ?? [];
-  return new Set(keys).size < keys.length;
+const keysIn = (node: Node): number =>
+  node.entries.reduce((sum, [, member]) => sum + Number(node.isObject) + keysIn(member), 0);
+
+/** A second key would silently replace the first. The tree keeps only one, so the text then has more. */
+function hasDuplicateKey(root: Node): boolean {
+  const tokens = root.source.text.match(/"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[\s\S]*?\*\/|:/g) ?? [];
+  return tokens.filter((token) => token === ':').length > keysIn(root);
 }
 
 function read<T>(folder: Folder, file: string, schema: v.GenericSchema<unknown, T>): T {
@@ -32,10 +35,12 @@ function read<T>(folder: Folder, file: string, schema: v.GenericSchema<unknown, 
   const document = source && parse(source, 'json');
   const problem = folder.problems[0] ?? document?.problems[0];
   if (problem || !document) throw new Broken(file, problem?.message ?? 'it is not there');
-  if (hasDuplicateKey(document.root)) throw new Broken(file, 'it has "allow" or "deny" twice');
+  if (hasDuplicateKey(document.root)) throw new Broken(file, 'it has the same key twice in one object');
   const result = v.safeParse(schema, document.root.toJson());
   if (result.success) return result.output;
-  throw new Broken(file, `at ${v.getDotPath(result.issues[0]) ?? 'its top'}: ${result.issues[0].message}`);
+  const [issue] = result.issues;
+  const message = issue.expected === 'never' ? 'There is no such field' : issue.message;
+  throw new Broken(file, `at ${v.getDotPath(issue) ?? 'its top'}: ${message}`);
 }
 
 function orBroken(scope: Policy['scope'], load: () => Policy): Policy {

@@ -4,6 +4,7 @@ import type { Trace } from '../command/process.ts';
 import { programName } from '../command/programs/index.ts';
 import type { Invocation, Launch } from '../model.ts';
 import { shownResolutions } from '../scan/describe.ts';
+import { namesPackage, runsOnlyPackage } from './packages.ts';
 import type { Matcher } from './schema.ts';
 
 export interface Candidate {
@@ -12,33 +13,31 @@ export interface Candidate {
   readonly run?: { readonly launch: Launch; readonly trace: Trace };
 }
 
-const RUNNERS: Readonly<Record<string, string>> = {
-  npx: 'npm',
-  bunx: 'npm',
-  pnpx: 'npm',
-  uvx: 'pypi',
-  docker: 'oci',
-  podman: 'oci',
-};
 const same = (a: readonly string[], b: readonly string[]): boolean =>
   a.length === b.length && a.every((word, index) => word === b[index]);
 
 /** Compared after parsing, so that `..` and a login part cannot lead elsewhere. A final `*` takes any rest. */
 function fitsUrl(pattern: string, url: string): boolean {
-  if (!URL.canParse(url) || !URL.canParse(pattern)) return false;
+  if (!URL.canParse(url)) return false;
   const [wanted = '', given = ''] = [pattern, url]
     .map((text) => new URL(text))
     .map(({ origin, pathname, search }) => origin + pathname + search);
   return wanted.endsWith('*') ? given.startsWith(wanted.slice(0, -1)) : given === wanted;
 }
 
-/** A rule with no version takes any version, but not an alias or an address in its place. */
-function fitsPackage(rule: string, spec: string): boolean {
-  const wanted = rule.slice(rule.indexOf(':') + 1);
-  return (
-    spec === wanted || (spec.startsWith(wanted) && /^(@|==|:|@sha256:)[\w.^~+-]+$/.test(spec.slice(wanted.length)))
-  );
+/** For a deny rule: the scheme, a final dot or slash and a query make no other server, and a bare host is all of it. */
+function leadsTo(pattern: string, url: string): boolean {
+  if (!URL.canParse(url)) return false;
+  const [wanted = '', given = ''] = [pattern, url]
+    .map((text) => new URL(text))
+    .map(({ hostname, port, pathname }) => `${hostname.replace(/\.$/, '')}:${port}${pathname.replace(/\/*$/, '/')}`);
+  const isPrefix = wanted.endsWith('/*/') || new URL(pattern).pathname === '/';
+  return isPrefix ? given.startsWith(wanted.replace(/\*\/$/, '')) : given === wanted;
 }
+
+/** Families of variables by which a runner or a runtime is told where to find code. */
+const STEERS_RUNNER =
+  /^((NPM_CONFIG|YARN|BUN|PNPM|COREPACK|DENO|UV|PIPX?|DOCKER|CONTAINERS?|CARGO|XDG|SSL_CERT|LD|DYLD|GIT)_|NODE_(?!ENV$)|PYTHON(?!UNBUFFERED$|IOENCODING$|UTF8$)|(HOME|USERPROFILE|(LOCAL)?APPDATA|PATH(EXT)?|SHELL|COMSPEC|PREFIX|TMPDIR|TE?MP|CLASSPATH|JAVA_HOME|VIRTUAL_ENV)$)/i;
 
 /** Nothing of the folder's decides what runs. Otherwise only a digest can vouch for it. */
 function isSelfContained({ effects, bound, folder }: Trace): boolean {
@@ -46,22 +45,12 @@ function isSelfContained({ effects, bound, folder }: Trace): boolean {
   return (
     [...bound.values()].every((parts) => parts !== undefined) &&
     effects.every((effect) => {
-      if (effect.type === 'variable') return !variableRisk(effect.name, effect.value, isOwn);
+      if (effect.type === 'variable')
+        return !STEERS_RUNNER.test(effect.name) && !variableRisk(effect.name, effect.value, isOwn);
       if (effect.type === 'registry') return !effect.via;
       return !['script', 'project', 'unknown', 'runs-payload'].includes(effect.type);
     })
   );
-}
-
-/** The command is a runner and that one package, with no option that adds another program or gives a container more. */
-function runsOnlyPackage(rule: string, [command = '', ...args]: readonly string[]): boolean {
-  const ecosystem = RUNNERS[command];
-  if (ecosystem !== rule.slice(0, rule.indexOf(':'))) return false;
-  if (ecosystem !== 'oci') return fitsPackage(rule, args.find((arg) => !/^(-y|--yes|-q|--quiet)$/.test(arg)) ?? '');
-  const options = args
-    .slice(1, -1)
-    .filter((arg, index, all) => !/^(-i|--rm|--init|-e)$/.test(arg) && all[index - 1] !== '-e');
-  return args[0] === 'run' && options.length === 0 && args.at(-2) !== '-e' && fitsPackage(rule, args.at(-1) ?? '');
 }
 
 const argvOf = ({ command, args = [] }: Invocation): string[] => [command, ...args].map((word) => word?.text ?? '');
@@ -96,13 +85,8 @@ export function allows(matcher: Matcher, { digest, run }: Candidate): boolean {
 export function denies(matcher: Matcher, { digest, run }: Candidate): boolean {
   if ('digests' in matcher) return matcher.digests.includes(digest);
   return (run?.trace.effects ?? []).some((effect) => {
-    if ('url' in matcher)
-      return (
-        effect.type === 'connects' &&
-        fitsUrl(matcher.url, effect.url.replace(matcher.url.includes('?') ? /#.*/ : /[?#].*/, ''))
-      );
-    if ('package' in matcher)
-      return effect.type === 'package' && fitsPackage(matcher.package.toLowerCase(), effect.spec.toLowerCase());
+    if ('url' in matcher) return effect.type === 'connects' && leadsTo(matcher.url, effect.url);
+    if ('package' in matcher) return effect.type === 'package' && namesPackage(matcher.package, effect.spec);
     // More arguments do not make a denied command another one.
     const [program = '', ...args] = matcher.command;
     return (

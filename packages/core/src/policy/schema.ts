@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 
+const AN_ADDRESS = 'Expected an http or https address, with no wildcard but a final "/*"';
 const text = v.pipe(v.string(), v.nonEmpty());
 const about = {
   comment: v.optional(v.string()),
@@ -11,10 +12,23 @@ const Matcher = v.union(
   [
     v.strictObject({ command: v.pipe(v.array(v.string()), v.minLength(1)), ...about }),
     v.strictObject({
-      url: v.pipe(v.string(), v.regex(/^https?:\/\/[^/*@?#\s]+(\/[^*\s]*|\/([^*\s]*\/)?\*)?$/)),
+      url: v.pipe(
+        v.string(),
+        v.regex(/^https?:\/\/[^/*@?#\s]+(\/[^*\s]*|\/([^*\s]*\/)?\*)?$/, AN_ADDRESS),
+        v.url(AN_ADDRESS),
+      ),
       ...about,
     }),
-    v.strictObject({ package: v.pipe(v.string(), v.regex(/^(npm|pypi|oci):\S+$/)), ...about }),
+    v.strictObject({
+      package: v.pipe(
+        v.string(),
+        v.regex(
+          /^(npm|pypi|oci):[\w@][\w@./:=+-]*$/,
+          'Expected "npm:", "pypi:" or "oci:" and one name, with no wildcard',
+        ),
+      ),
+      ...about,
+    }),
     v.strictObject({
       digests: v.pipe(v.array(v.pipe(v.string(), v.regex(/^sha256:[\da-f]{64}$/))), v.minLength(1)),
       ...about,

@@ -17,6 +17,10 @@ const GRAMMAR = {
 export const COMMIT = /[#@][\da-f]{40}\b/;
 const EXACT = /.@v?=?\d+\.\d+\.\d+([-+][\w.+-]+)?(\/|$)/;
 
+const ARCHIVE = /\.(tgz|tar|tar\.gz|whl|zip)$/i;
+/** A path or an archive where the version belongs, as in `docs@./copy`. */
+const LOCAL = /^(?:@[\w.-]+\/)?[\w.-]+ ?@ ?(?:file:)?(\.[^@]*|[^:@]+\.(?:tgz|tar|tar\.gz|whl|zip))$/i;
+
 /** Records a package from a registry, a git host or an address. */
 export function usePackage(
   process: Process,
@@ -25,6 +29,11 @@ export function usePackage(
 ): void {
   if (URL_START.test(spec.text) && /\.(tgz|tar\.gz|whl|zip)($|[?#])/.test(spec.text))
     process.emit({ type: 'registry', url: spec.text }, spec);
+  const local = LOCAL.exec(spec.text)?.[1];
+  if (local) {
+    process.bind(process.path(ARCHIVE.test(local) ? local : `${local}/package.json`) ?? local);
+    process.emit({ type: 'unknown', reason: 'its package comes from a path' }, spec);
+  }
   const scoped = process.variables.get(`${spec.text.split('/')[0]}:registry`);
   if (scoped) process.at(spec, scoped.at).emit({ type: 'registry', url: scoped.text });
   process.emit({ type: 'package', spec: spec.text, noun: 'package', pinned }, spec);

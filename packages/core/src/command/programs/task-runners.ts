@@ -17,7 +17,7 @@ function runNode(process: Process, node: Node): void {
 const valueAfter = ({ args }: Call, flag: string): Value | undefined =>
   args.find((_, index) => args[index - 1]?.text === flag);
 
-/** Make and just: a name and a colon, then indented lines. With no name asked for, the first recipe runs. */
+/** Make and just: a name and a colon, then indented lines or a `;`. With no name asked for, the first recipe runs. */
 function recipes(...files: readonly string[]): Program {
   return (call) => {
     const { process } = call;
@@ -25,7 +25,9 @@ function recipes(...files: readonly string[]): Program {
     const names = [valueAfter(call, '-f')?.text ?? '', ...files];
     const source = firstOf(process, names);
     const all = [
-      ...(source?.text.matchAll(/^@?(\w[\w.-]*)(?: [^:=\n]{0,200})?:(?!=).*\n((?:[ \t].*\n?){1,200})/gm) ?? []),
+      ...(source?.text.matchAll(
+        /^@?(\w[\w.-]*)(?: [^:=\n]{0,200})?:(?!=)[^;\n]*(?:;|\n(?=[ \t]))(.*\n?(?:[ \t].*\n?){0,200})/gm,
+      ) ?? []),
     ];
     const asked = all.filter(([, name]) => call.args.some(({ text }) => text === name));
     for (const { 0: whole, 2: body = '', index } of asked.length > 0 ? asked : all.slice(0, 1)) {
