@@ -52,29 +52,36 @@ test('a server that policy allows gets no modal, one that it denies cannot be al
   expect(editor.started()).not.toContain('bad');
 });
 
-test("in strict mode a never-seen dev server loses 20 of 20 openings, and the user's own server starts", {
-  timeout: 1_200_000,
-}, async () => {
+const DEV = { dev: { watch: 'nothing/**' } };
+
+/** The user's own server starts by itself too, which shows in each opening that VS Code has got that far. */
+async function inStrictMode() {
   const editor = await startEditor({ trusted: true });
   const server = installed(editor);
-  const dev = { dev: { watch: 'nothing/**' } };
-  // The user's own starts by itself too, which shows in each opening that VS Code has got that far.
-  const own = { own: server('own', dev) };
-  write(path.dirname(editor.settingsFile), { 'mcp.json': { servers: own } });
+  const writeOwn = (more) =>
+    write(path.dirname(editor.settingsFile), { 'mcp.json': { servers: { own: server('own', DEV), ...more } } });
+  writeOwn();
   const original = editor.settingsText();
-  let window = await editor.open(editor.folder({}));
+  const window = await editor.open(editor.folder({}));
   await expect.poll(editor.started).toEqual(['own']);
   await window.command('pretrust.turnOnStrictMode');
   await window.answer('strict mode?', 'Turn On');
   await expect.poll(editor.settingsText).toContain('chat.mcp.allowedServers');
+  return { editor, server, writeOwn, original, window };
+}
 
+test("in strict mode a never-seen dev server loses 20 of 20 openings, and the user's own server starts", {
+  timeout: 1_200_000,
+}, async () => {
+  const { editor, server, window: first } = await inStrictMode();
+  let window = first;
   for (let opening = 1; opening <= 20; opening++) {
     await window.close();
     const before = editor.started().length;
     // With the settings locked the deny list cannot help, so only the allow list is on trial.
     const release = await lock(editor.settingsFile, { retries: 20 });
     window = await editor.open(
-      editor.folder({ '.vscode/mcp.json': { servers: { fresh: server(`fresh${opening}`, dev) } } }, `app${opening}`),
+      editor.folder({ '.vscode/mcp.json': { servers: { fresh: server(`fresh${opening}`, DEV) } } }, `app${opening}`),
     );
     await expect.poll(() => editor.started().length).toBeGreaterThan(before);
     await sleep(1000);
@@ -85,13 +92,20 @@ test("in strict mode a never-seen dev server loses 20 of 20 openings, and the us
   await window.answer('"fresh"?', 'Allow');
   await expect.poll(window.afterStarting(editor.started)).toContain('fresh20');
   expect(await window.notifications()).not.toContain('may have run');
-  write(path.dirname(editor.settingsFile), { 'mcp.json': { servers: { ...own, later: server('later') } } });
+});
+
+test('a server that the user adds in strict mode costs one click, and turning it off restores the settings', async () => {
+  const { editor, server, writeOwn, original, window: first } = await inStrictMode();
+  writeOwn({ later: server('later') });
+  await first.notification('holding back your new MCP server "later"');
+  // code-server does not notice an outside edit to the user's mcp.json until a window opens.
+  await first.close();
+  const window = await editor.open(editor.folder({}, 'next'));
+  await window.startEverything();
+  expect(editor.started()).not.toContain('later');
   await window.choose('holding back your new MCP server "later"', 'Allow');
   await expect.poll(window.afterStarting(editor.started)).toContain('later');
 
   await window.command('pretrust.turnOffStrictMode');
-  await expect.poll(editor.settingsText).not.toMatch(/allowedServers|ownedAllows/);
-  await window.command('pretrust.removeAllBlocks');
-  await window.answer("Remove all of Pretrust's entries", 'Remove All Blocks');
   await expect.poll(editor.settingsText).toBe(original);
 });

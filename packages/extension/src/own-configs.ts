@@ -54,7 +54,7 @@ export class OwnConfigs implements vscode.Disposable {
       if (!known) offerAudit(launches.length, trustedFolders(home).length);
       for (const launch of known ? news.slice(0, ANNOUNCED_SINGLY) : []) {
         const error = findings.find(({ subject, severity }) => subject === launch.id && severity === 'error');
-        const what = `${capitalized(headline(launch))} is new or changed in your own ${brief(launch.file)}, and is not blocked.`;
+        const what = `${capitalized(headline(launch))} is new or changed in your own ${brief(launch.file)}, and is on no block list.`;
         notify(
           error ? 'error' : 'warning',
           `${what} It runs: ${clip(commandLine(launch.resolved), 300)}${error ? ` (${error.summary})` : ''}`,
