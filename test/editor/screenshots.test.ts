@@ -30,9 +30,10 @@ test('the demo folder shows a git modal, a server modal and a diagnostic', async
   await window.showView();
   await window.page.mouse.move(200, 400);
   await window.probe('open', path.join(folder, '.vscode/mcp.json'));
-  await window.probe('select', 'curl');
-  await window.command('editor.action.showHover');
-  await window.page.locator('.monaco-hover').getByText('downloads a script').waitFor();
+  // A hover that opens before the editor has drawn the diagnostic stays without it.
+  await expect
+    .poll(() => window.page.keyboard.press('Escape').then(() => window.hover('curl')))
+    .toContain('downloads a script');
   await window.screenshot(picture('diagnostic'));
 
   await window.command('workbench.action.openWalkthrough', 'pretrust.pretrust#start');

@@ -26,6 +26,7 @@ export {
   withBlocks,
   withoutBlocks,
   withoutVoidingKeys,
+  withSetting,
 } from './gate/user-settings.ts';
 export { type DisarmPlan, type DisarmStep, planDisarm } from './git/disarm.ts';
 export type { Entry, EntryType, Host, Stat } from './host.ts';

@@ -42,7 +42,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const view = new LaunchView();
   const displays = [view, new Lenses(), new StatusItem()];
   const strict = new StrictMode(store, gate);
-  const organisation = new Organisation();
+  const organisation = new Organisation(gate.settingsFile);
   const redraw = (): void => {
     organisation.apply(gate.state?.pass.policy, survey.launches());
     const questions = survey.questions(() => true);

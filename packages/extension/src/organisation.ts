@@ -1,14 +1,26 @@
 // What a machine policy means in the window, besides the decisions that it makes.
-import { brief, count, isLocked, type LaunchReport, listOf, type Policy, quoted, unique } from '@pretrust/core';
-import { POLICY_SAYS } from '@pretrust/system';
+import {
+  brief,
+  count,
+  isLocked,
+  type LaunchReport,
+  listOf,
+  type Policy,
+  quoted,
+  unique,
+  withSetting,
+} from '@pretrust/core';
+import { editText, POLICY_SAYS } from '@pretrust/system';
 import * as vscode from 'vscode';
-import { userValue } from './gate/user-settings.ts';
+import { reloadSettings, userValue } from './gate/user-settings.ts';
 import { type Actions, notify, reporting } from './notify.ts';
 import { AUTOSTART } from './review/autostart.ts';
 
 export class Organisation {
   private readonly told = new Set<string>();
   private setting = false;
+
+  constructor(private readonly settingsFile: string) {}
 
   apply(policy: Policy | undefined, launches: readonly LaunchReport[]): void {
     if (!policy) return;
@@ -38,7 +50,9 @@ export class Organisation {
   private setAutostart(): Promise<void> {
     this.setting = true;
     return reporting(async () => {
-      await vscode.workspace.getConfiguration().update(AUTOSTART, 'never', vscode.ConfigurationTarget.Global);
+      // The gate is writing this file at the same time, and the editor's own `update` does not take its lock.
+      await editText(this.settingsFile, (text) => withSetting(this.settingsFile, text, AUTOSTART, 'never'));
+      await reloadSettings(this.settingsFile);
       this.setting = false;
     });
   }

@@ -156,6 +156,9 @@ export const withAllows = (
 export const withoutBlocks = (file: string, text: string): string =>
   [ALLOWS, BLOCKS].reduce((edited, managed) => withEntries(managed, file, edited, '', undefined, () => true), text);
 
+export const withSetting = (file: string, text: string, key: string, value: string): string =>
+  setMember(settingsRoot(file, text), key, value);
+
 /** The servers in the user's own `mcp.json`. */
 export function ownServers(file: string, text: string): World['ownServers'] {
   return parseJson(new Source(file, text))
