@@ -7,7 +7,7 @@ import { startEditor } from './support/editor.ts';
 const picture = (name) => path.join(import.meta.dirname, '..', '..', 'dist', 'screenshots', `${name}.png`);
 
 test('the demo folder shows a git modal, a server modal and a diagnostic', async () => {
-  const editor = await startEditor({ settings: { 'editor.minimap.enabled': false } });
+  const editor = await startEditor({ settings: { 'editor.minimap.enabled': false, 'editor.hover.above': false } });
   const folder = path.join(editor.profile.env.HOME, 'demo');
   writeDemoFolder(folder);
   const window = await editor.open(folder);
