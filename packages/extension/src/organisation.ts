@@ -1,20 +1,10 @@
 // What a machine policy means in the window, besides the decisions that it makes.
-import {
-  brief,
-  count,
-  isLocked,
-  type LaunchReport,
-  listOf,
-  type Policy,
-  quoted,
-  unique,
-  withSetting,
-} from '@pretrust/core';
-import { editText, POLICY_SAYS } from '@pretrust/system';
+import { brief, count, isLocked, type LaunchReport, listOf, type Policy, quoted, unique } from '@pretrust/core';
+import { POLICY_SAYS } from '@pretrust/system';
 import * as vscode from 'vscode';
-import { reloadSettings, userValue } from './gate/user-settings.ts';
+import { userValue } from './gate/user-settings.ts';
 import { type Actions, notify, reporting } from './notify.ts';
-import { AUTOSTART } from './review/autostart.ts';
+import { AUTOSTART, setAutostartNever } from './review/autostart.ts';
 
 export class Organisation {
   private readonly told = new Set<string>();
@@ -50,9 +40,7 @@ export class Organisation {
   private setAutostart(): Promise<void> {
     this.setting = true;
     return reporting(async () => {
-      // The gate is writing this file at the same time, and the editor's own `update` does not take its lock.
-      await editText(this.settingsFile, (text) => withSetting(this.settingsFile, text, AUTOSTART, 'never'));
-      await reloadSettings(this.settingsFile);
+      await setAutostartNever(this.settingsFile);
       this.setting = false;
     });
   }

@@ -1,12 +1,20 @@
+import { withSetting } from '@pretrust/core';
+import { editText } from '@pretrust/system';
 import * as vscode from 'vscode';
+import { reloadSettings } from '../gate/user-settings.ts';
 import { notify } from '../notify.ts';
 
 export const AUTOSTART = 'chat.mcp.autostart';
 const DECLINED = 'autostart offer declined';
 
-export function offerAutostartNever(memory: vscode.Memento): void {
-  const configuration = vscode.workspace.getConfiguration();
-  const setting = configuration.inspect<string>(AUTOSTART);
+/** The gate may be writing this file too, and the editor's own `update` does not take its lock. */
+export async function setAutostartNever(settingsFile: string): Promise<void> {
+  await editText(settingsFile, (text) => withSetting(settingsFile, text, AUTOSTART, 'never'));
+  await reloadSettings(settingsFile);
+}
+
+export function offerAutostartNever(memory: vscode.Memento, settingsFile: string): void {
+  const setting = vscode.workspace.getConfiguration().inspect<string>(AUTOSTART);
   // An editor without the setting has no default for it.
   if (setting?.defaultValue === undefined) return;
   const overridden = setting.workspaceValue !== undefined && setting.workspaceValue !== 'never';
@@ -18,7 +26,7 @@ export function offerAutostartNever(memory: vscode.Memento): void {
       'info',
       `VS Code starts MCP servers when you send a chat message. Set ${AUTOSTART} to "never", so that you start each one yourself?${overridden ? ` ${override}` : ''}`,
       {
-        'Set to Never': () => configuration.update(AUTOSTART, 'never', vscode.ConfigurationTarget.Global),
+        'Set to Never': () => setAutostartNever(settingsFile),
         'Not Now': () => undefined,
         "Don't Ask Again": () => memory.update(DECLINED, true),
       },

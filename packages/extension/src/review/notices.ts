@@ -86,7 +86,7 @@ export class Notices {
 
   afterServers(): void {
     if (!this.firstInWindow('after servers')) return;
-    if (this.gate.state?.pass.servers.length) offerAutostartNever(this.memory);
+    if (this.gate.state?.pass.servers.length) offerAutostartNever(this.memory, this.gate.settingsFile);
     const trustIsOff = vscode.workspace.getConfiguration().get('security.workspace.trust.enabled') === false;
     if (trustIsOff && this.firstEver('trust is off')) {
       notify(
