@@ -58,3 +58,7 @@ export function neovim() {
 export function actionlint() {
   return findOnPath('actionlint') ?? fromCondaForge('actionlint', '1.7', 'actionlint');
 }
+
+export function bubblewrap() {
+  return findOnPath('bwrap') ?? fromCondaForge('bubblewrap', '0.11', 'bwrap');
+}

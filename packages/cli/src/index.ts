@@ -9,11 +9,15 @@ import { disarmCommand } from './commands/disarm.ts';
 import { enforceCommand, resetCommand } from './commands/enforce.ts';
 import { explainCommand } from './commands/explain.ts';
 import { guardCommand } from './commands/guard.ts';
+import { inspectCommand } from './commands/inspect.ts';
 import { muteCommand, unmuteCommand } from './commands/mute.ts';
 import { checkCommand, exportCommand, initCommand } from './commands/policy.ts';
 import { reviewCommand } from './commands/review.ts';
+import { runCommand } from './commands/run.ts';
 import { FORMATS, scanCommand, THRESHOLDS } from './commands/scan.ts';
+import { wrapCommand } from './commands/wrap.ts';
 import { EXIT, Failure } from './exit.ts';
+import { repeated, withRelayOptions, withStartOptions } from './relay/options.ts';
 
 /** Turns a command's result into the exit code. */
 function exiting<A extends unknown[]>(
@@ -23,6 +27,11 @@ function exiting<A extends unknown[]>(
     process.exitCode = await command(...args);
   };
 }
+
+const formatOption = (): Option =>
+  new Option('--format <format>', 'how to print the report').choices(Object.keys(FORMATS)).default('text');
+const failOnOption = (): Option =>
+  new Option('--fail-on <level>', 'what makes the exit code 1 (default: warning)').choices(THRESHOLDS);
 
 function program(): Command {
   const root = new Command('pretrust')
@@ -38,8 +47,8 @@ function program(): Command {
     .command('scan')
     .description('report what a folder or archive declares; runs nothing')
     .argument('[path...]', 'folders, or .zip, .tar and .tar.gz files (default: the current folder)')
-    .addOption(new Option('--format <format>', 'how to print the report').choices(Object.keys(FORMATS)).default('text'))
-    .addOption(new Option('--fail-on <level>', 'what makes the exit code 1 (default: warning)').choices(THRESHOLDS))
+    .addOption(formatOption())
+    .addOption(failOnOption())
     .option('--base <dir>', 'report only what is new or changed since this checkout')
     .option('--policy <file>', 'also obey this policy')
     .action(exiting(scanCommand));
@@ -75,6 +84,29 @@ function program(): Command {
     .argument('[args...]')
     .passThroughOptions()
     .action(exiting(guardCommand));
+  withStartOptions(
+    root
+      .command('inspect')
+      .description('start an allowed server, judge what it would show the model, and pin that')
+      .usage('[options] <name> | -- <command> [args...] | --tools <file>')
+      .argument('[server...]', 'its name or id, or after "--" its command')
+      .option('--tools <file>', 'judge this saved tools/list result, and start nothing')
+      .option('--accept', 'pin all that is not flagged, without asking')
+      .option('--accept-flagged <name>', 'as --accept, and pin this flagged one too; repeatable', repeated)
+      .addOption(formatOption())
+      .addOption(failOnOption()),
+  ).action(exiting(inspectCommand));
+  withRelayOptions(root.command('run'))
+    .description('stand between a client and an approved server, and pass only what you pinned')
+    .usage('[options] -- <command> [args...]')
+    .argument('<command...>')
+    .passThroughOptions()
+    .action(exiting(runCommand));
+  withRelayOptions(root.command('wrap'))
+    .description('put "run" in front of a server in your own configs')
+    .argument('<name>', 'its name or id')
+    .option('--undo', 'take it away again')
+    .action(exiting(wrapCommand));
   root
     .command('enforce')
     .description('make your refusals hold in Claude Code, Gemini CLI, Qwen Code and Copilot CLI')

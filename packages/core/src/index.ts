@@ -41,6 +41,7 @@ export { definitionDiff } from './review/changes.ts';
 export { isOwned, launchingFiles, ownerPattern } from './review/code-owners.ts';
 export { detailsOf } from './review/details.ts';
 export { allowedElsewhere } from './review/elsewhere.ts';
+export { offerCounts, offerLines } from './review/offers.ts';
 export {
   aligned,
   commandLine,
@@ -54,12 +55,22 @@ export {
 } from './review/question.ts';
 export { RULES } from './rules/index.ts';
 export { rulePage } from './rules/page.ts';
+export { type Approval, approvalFor, bareCommand, UNFILLED } from './run/approval.ts';
+export { type Grants, type MountPlan, planMounts, UnsafeGrant } from './run/mounts.ts';
+export { COMMAND_LINE_FILE, type Server, type Start, serversAround } from './run/servers.ts';
+export { unwrapped, WrapRecord, wrapKey, wrapped } from './run/wrap.ts';
 export { mayHoldConfig, projectsOf } from './scan/config-files.ts';
 export { type Oddity, type ScanOptions, scan } from './scan/scan.ts';
 export { sinceBase } from './scan/since-base.ts';
 export { INVENTORY_NOTIFICATION, type Inventory, rootOnly, walk } from './scan/walk.ts';
+export { Source } from './syntax/source.ts';
+export { mask } from './text/secrets.ts';
 export { brief, capitalized, clip, count, listOf, quoted, shellWord, visible, visibleJson } from './text/visible.ts';
-export { type Answer, DecisionRecord, type Decisions, readable, recordOf } from './trust/decisions.ts';
+export { argumentFault } from './tools/arguments.ts';
+export { type InspectOptions, inspect, offerTitle, pinOf } from './tools/inspection.ts';
+export { type Pin, PinRecord, type ServerIdentity, serverKey, withPins } from './tools/pins.ts';
+export { type Scope, scopeFault } from './tools/scope.ts';
+export { type Answer, DecisionRecord, type Decisions, readable, recordOf, whyNotAllowed } from './trust/decisions.ts';
 export { canAccept, canMute, QuietRecord, quietKey } from './trust/quiet.ts';
 export { clientsFor, guard, type Verdict } from './user/guard.ts';
 export {
@@ -75,4 +86,4 @@ export {
 } from './user/mirror.ts';
 export { homeFolder, scanUserScope, userConfigs, userScope } from './user/scope.ts';
 export { TrustEdit, trustIn, trustStoreOf, withoutTrust, withTrustRestored } from './user/trust-stores.ts';
-export { fold, groupBy, memoize, messageOf, sha256, unique, uniqueBy } from './util.ts';
+export { fold, groupBy, isRecord, memoize, messageOf, sha256, unique, uniqueBy } from './util.ts';

@@ -13,6 +13,10 @@ export const LIMITS = {
   commands: 20_000,
   /** Wrappers, substitutions and scripts inside one another. */
   commandDepth: 60,
+  /** One line from a server or a client. The official SDKs take no more. */
+  messageBytes: 10 * MiB,
+  /** Pages of one list of tools or prompts. */
+  pages: 1000,
 } as const;
 
 export const mebibytes = (bytes: number): string => `${bytes / MiB} MiB`;

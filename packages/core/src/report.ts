@@ -1,6 +1,8 @@
 // What a scan found, as plain data with every secret masked.
 import type { GitTier, Kind, Trigger } from './model.ts';
 import type { Position } from './syntax/source.ts';
+import type { OfferKind } from './tools/listing.ts';
+import type { ServerIdentity } from './tools/pins.ts';
 
 export const SEVERITIES = ['note', 'warning', 'error'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -120,7 +122,32 @@ export interface SettingReport extends SubjectReport {
   readonly kind: 'setting';
 }
 
+/** A tool, a prompt or a server's instructions. */
+export interface OfferReport {
+  readonly id: string;
+  readonly kind: OfferKind;
+  readonly name: string;
+  readonly description: string;
+  readonly digest: string;
+  /** All of it, as canonical JSON. */
+  readonly definition: string;
+  readonly state: 'new' | 'pinned' | 'changed';
+  /** From the pin to what is offered now. */
+  readonly diff: readonly string[];
+  /** The rules that give it a warning or an error. */
+  readonly flags: readonly string[];
+  /** The user has not accepted all of those. */
+  readonly flagged: boolean;
+}
+
+export interface Inspection {
+  readonly server: ServerIdentity | undefined;
+  readonly offers: readonly OfferReport[];
+}
+
 export interface Report {
+  /** Set in a report on a server's tools, which has no launches. */
+  readonly inspection?: Inspection | undefined;
   readonly root: string;
   /** False when something could not be read. A finding says what. */
   readonly complete: boolean;
@@ -133,6 +160,11 @@ export interface Report {
 
 export const NOT_CHECKED = 'Install and build scripts, node_modules and git objects were not checked.';
 
+const HEURISTIC = 'The rules on descriptions are a heuristic. What tools return, and resources, were not checked.';
+
+/** What a clean report does not say. */
+export const limitsOf = ({ inspection }: Pick<Report, 'inspection'>): string => (inspection ? HEURISTIC : NOT_CHECKED);
+
 export const isAtLeast = (severity: Severity, threshold: Severity): boolean =>
   SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold);
 
@@ -141,6 +173,10 @@ export const worstFirst = (a: Finding, b: Finding): number =>
 
 export const isUndecided = ({ decision }: SubjectReport): boolean =>
   decision === 'unreviewed' || decision === 'changed';
+
+/** What is new, changed or flagged. Nothing can be pinned from a list that was read in part. */
+export const unsettled = ({ inspection, complete }: Pick<Report, 'inspection' | 'complete'>): OfferReport[] =>
+  (complete && inspection?.offers.filter(({ state, flagged }) => state !== 'pinned' || flagged)) || [];
 
 /** A policy keeps the user from allowing it. */
 export const isLocked = ({ policy }: Pick<SubjectReport, 'policy'>): boolean =>

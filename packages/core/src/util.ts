@@ -38,3 +38,6 @@ export const fold = (name: string): string =>
   (/^[ -~]*$/.test(name) ? name : name.normalize('NFKC').toUpperCase()).toLowerCase();
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const isRecord = (value: unknown): value is Readonly<Record<string, unknown>> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);

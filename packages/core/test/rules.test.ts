@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { RULES } from '../src/index.ts';
-import { alarmsOf, entry, PIPE_TO_SHELL, rulesOf, scanOf, server, shell, TOKEN } from './support.ts';
+import { alarmsOf, entry, inspectionOf, PIPE_TO_SHELL, rulesOf, scanOf, server, shell, TOKEN } from './support.ts';
 
 const URL = 'https://example.invalid/i.sh';
 const PINNED = { command: 'npx', args: ['docs-mcp@1.2.3'] };
@@ -416,14 +416,15 @@ describe.each(Object.entries(KINDS))('%s', (rule, [flagged, lookalikes]) => {
 describe.each(RULES.filter(({ flagged }) => typeof flagged !== 'string').map((rule) => [rule.id, rule]))(
   'the page of %s',
   (id, rule) => {
+    const judged = (files) => ('tools.json' in files ? inspectionOf(files['tools.json']) : scanOf(files));
     test('has a flagged example that is flagged at its severity', () => {
-      expect(scanOf(rule.flagged).findings).toContainEqual(
+      expect(judged(rule.flagged).findings).toContainEqual(
         expect.objectContaining({ rule: id, severity: rule.severity }),
       );
     });
     test('has a clean example that raises no alarm', () => {
-      expect(rulesOf(rule.clean)).not.toContain(id);
-      expect(alarmsOf(rule.clean)).toEqual([]);
+      const { findings } = judged(rule.clean);
+      expect(findings.filter((finding) => finding.rule === id || finding.severity !== 'note')).toEqual([]);
     });
   },
 );

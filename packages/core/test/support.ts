@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Folder, recordOf, SEVERITIES, scan } from '../src/index.ts';
+import { Folder, inspect, recordOf, SEVERITIES, scan } from '../src/index.ts';
 
 export { GIT_DIRECTORY, PIPE_TO_SHELL, TOKEN } from '../../../test/support/files.ts';
 
@@ -34,6 +34,11 @@ export function folderOf(files, { platform = 'linux', root = '/work/app', home =
 }
 
 export const scanOf = (files, options = {}) => scan(folderOf(files, options), options);
+
+export function inspectionOf(listing, options) {
+  const folder = folderOf({ 'tools.json': listing });
+  return inspect(folder, folder.read('/work/app/tools.json'), options);
+}
 
 export const rulesOf = (files, options) => [...new Set(scanOf(files, options).findings.map(({ rule }) => rule))];
 

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { auditAndReview } from './audit.ts';
 import { disarmFolder, undoDisarm } from './disarm.ts';
 import type { Gate } from './gate/gate.ts';
+import { inspectTools } from './inspect-tools.ts';
 import { notify, reporting } from './notify.ts';
 import type { Pages } from './pages.ts';
 import type { Dialogue } from './review/dialogue.ts';
@@ -63,6 +64,7 @@ export function registerCommands({
     command('unmute', () => unmute(store)),
     command('audit', () => auditAndReview(store, pages)),
     command('scanArchive', (uri?: vscode.Uri) => scanArchive(context, pages, uri)),
+    command('inspectTools', (target: Target) => inspectTools({ context, store, survey, pages }, target?.question)),
     command('undoDisarm', (uri?: vscode.Uri) => undoDisarm(store, uri)),
 
     command('disarm', async (uri?: vscode.Uri) => {

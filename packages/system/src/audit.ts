@@ -28,10 +28,13 @@ export interface Audit {
   readonly trusted: readonly (TrustedFolder & { readonly report?: Report | undefined })[];
 }
 
-export function ownLaunches(store: Store, home: Folder): Report {
+export function ownConfigs(store: Store, home = homeFolder(diskHost())): ReturnType<typeof userConfigs> {
   const editorFolders = store.editors.all().map(({ settingsFile }) => path.dirname(settingsFile));
-  return scanUserScope(home, userConfigs(home, CLIENTS, editorFolders), store.decisions);
+  return userConfigs(home, CLIENTS, editorFolders);
 }
+
+export const ownLaunches = (store: Store, home: Folder): Report =>
+  scanUserScope(home, ownConfigs(store, home), store.decisions);
 
 export function trustedFolders(home: Folder): TrustedFolder[] {
   const entries = CLIENTS.flatMap((client) => {

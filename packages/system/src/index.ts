@@ -1,5 +1,5 @@
 export { scanArchive } from './archive/index.ts';
-export { type Audit, audit, ownLaunches, trustedFolders } from './audit.ts';
+export { type Audit, audit, ownConfigs, ownLaunches, trustedFolders } from './audit.ts';
 export {
   currentBlocks,
   ownServersFile,
@@ -20,3 +20,4 @@ export { reset } from './reset.ts';
 export { ForbiddenByPolicy, POLICY_SAYS, Store, stateFolder } from './store.ts';
 export { CODEX, codexProject, isUntrustedByCodex, liftCodexRefusals, withdrawTrust } from './trust.ts';
 export { Watcher } from './watcher.ts';
+export { unwrap, wrap } from './wraps.ts';

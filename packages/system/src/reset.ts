@@ -3,6 +3,7 @@ import { removeAllBlocks } from './blocks.ts';
 import { mirrors, setConsent, syncMirror } from './mirrors.ts';
 import type { Store } from './store.ts';
 import { restoreTrust } from './trust.ts';
+import { unwrap } from './wraps.ts';
 
 export interface Outcome {
   readonly restored: string[];
@@ -34,5 +35,6 @@ export async function reset(store: Store, editors = store.editors.all()): Promis
     });
   }
   for (const edit of store.trustEdits.all()) await attempt(edit.file, () => restoreTrust(store, edit));
+  for (const record of store.wraps.all()) await attempt(record.file, () => unwrap(store, record));
   return outcome;
 }

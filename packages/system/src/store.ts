@@ -15,15 +15,23 @@ import {
   machinePolicy,
   memoize,
   messageOf,
+  type OfferReport,
+  PinRecord,
   type Policy,
+  pinOf,
   QuietRecord,
   quietKey,
   quoted,
   recordOf,
   type ScanOptions,
+  type ServerIdentity,
   type SubjectReport,
+  serverKey,
   sha256,
   TrustEdit,
+  WrapRecord,
+  withPins,
+  wrapKey,
 } from '@pretrust/core';
 import * as v from 'valibot';
 import { DisarmBackup } from './disarm.ts';
@@ -67,6 +75,8 @@ export class Store {
   readonly trustEdits: Records<TrustEdit>;
   readonly seen: Records<Seen>;
   readonly quiet: Records<QuietRecord>;
+  readonly pins: Records<PinRecord>;
+  readonly wraps: Records<WrapRecord>;
 
   constructor(readonly directory: string) {
     this.decisions = new Records(path.join(directory, 'decisions'), DecisionRecord, ({ place }) => place);
@@ -82,6 +92,8 @@ export class Store {
     );
     this.seen = new Records(path.join(directory, 'seen'), Seen, ({ home }) => home);
     this.quiet = new Records(path.join(directory, 'quiet'), QuietRecord, quietKey);
+    this.pins = new Records(path.join(directory, 'pins'), PinRecord, ({ server }) => serverKey(server));
+    this.wraps = new Records(path.join(directory, 'wraps'), WrapRecord, wrapKey);
   }
 
   /** The user's decisions under the machine's policy and any others, each read once. */
@@ -118,6 +130,15 @@ export class Store {
       for (const subject of subjects) await this.decisions.put(recordOf(subject, answer, new Date()));
     } catch (error) {
       throw new Error(`The decision could not be saved in ${this.directory}: ${messageOf(error)}`, { cause: error });
+    }
+  }
+
+  async pin(server: ServerIdentity, offers: readonly OfferReport[]): Promise<void> {
+    if (offers.length === 0) return;
+    try {
+      await this.pins.put(withPins(server, this.pins.find(serverKey(server)), offers.map(pinOf)));
+    } catch (error) {
+      throw new Error(`The pins could not be saved in ${this.directory}: ${messageOf(error)}`, { cause: error });
     }
   }
 

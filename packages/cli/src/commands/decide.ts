@@ -1,15 +1,32 @@
 // allow, deny and revoke.
-import { quoted, type SubjectReport, visible } from '@pretrust/core';
-import type { Store } from '@pretrust/system';
+import {
+  COMMAND_LINE_FILE,
+  type DecisionRecord,
+  homeFolder,
+  quoted,
+  type SubjectReport,
+  visible,
+} from '@pretrust/core';
+import { diskHost, ownLaunches, type Store } from '@pretrust/system';
 import { openStore, scanFolder } from '../context.ts';
 import { enforceDecisions } from '../enforcement.ts';
 import { EXIT, Failure } from '../exit.ts';
 import { print } from '../terminal.ts';
 
-function named(name: string, store: Store): SubjectReport[] {
+/** The approvals that were given for the relay: to servers in the user's own configs, and to bare commands. */
+function ownApprovals(name: string, store: Store): DecisionRecord[] {
+  const own = new Set(ownLaunches(store, homeFolder(diskHost())).launches.map(({ place }) => place));
+  return store.decisions
+    .all()
+    .filter(
+      (record) => record.name === name && (own.has(record.place) || record.place.includes(`${COMMAND_LINE_FILE}#`)),
+    );
+}
+
+function named(name: string, store: Store, mayBeNone = false): SubjectReport[] {
   const { launches, settings } = scanFolder('.', store);
   const matches = [...launches, ...settings].filter((subject) => subject.name === name || subject.id === name);
-  if (matches.length === 0)
+  if (matches.length === 0 && !mayBeNone)
     throw new Failure(`nothing in this folder is named ${quoted(name)}; "pretrust scan" lists what it declares`);
   return matches;
 }
@@ -48,7 +65,9 @@ export async function denyCommand(name: string): Promise<number> {
 
 export function revokeCommand(name: string): Promise<number> {
   const store = openStore();
-  const subjects = named(name, store);
-  for (const { place } of subjects) store.decisions.delete(place);
-  return finish(store, 'Forgot the decision on', subjects);
+  const own = ownApprovals(name, store);
+  const subjects = named(name, store, own.length > 0);
+  for (const { place } of subjects.length > 0 ? subjects : own) store.decisions.delete(place);
+  if (subjects.length === 0) print(...own.map(({ place }) => `Forgot the decision on ${visible(place)}`));
+  return subjects.length === 0 ? Promise.resolve(EXIT.clean) : finish(store, 'Forgot the decision on', subjects);
 }

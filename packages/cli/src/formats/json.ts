@@ -3,7 +3,8 @@ import {
   definitionDiff,
   type Finding,
   type LaunchReport,
-  NOT_CHECKED,
+  limitsOf,
+  type OfferReport,
   type Report,
   type SubjectReport,
   visibleJson,
@@ -76,12 +77,18 @@ function finding(found: Finding): object {
 export const asJson = (reports: readonly Report[], several: boolean): string =>
   visibleJson(several ? reports.map(jsonOf) : reports.map(jsonOf)[0]);
 
-export function jsonOf({ root, complete, launches, settings, findings, muted }: Report): object {
+function offer({ id, kind, name, description, digest, definition, state, diff, flags, flagged }: OfferReport): object {
+  return { id, kind, name, description, digest, definition, state, diff, flags, flagged };
+}
+
+export function jsonOf({ root, complete, launches, settings, findings, muted, inspection }: Report): object {
   return {
     version: 1,
     root,
     complete,
-    notChecked: NOT_CHECKED,
+    notChecked: limitsOf({ inspection }),
+    server: inspection?.server,
+    offers: inspection?.offers.map(offer),
     launches: launches.map(launch),
     settings: settings.map(subject),
     findings: findings.map(finding),

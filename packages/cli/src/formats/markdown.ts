@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { clip, commandLine, headline, NOT_CHECKED, type Report, visible, worstFirst } from '@pretrust/core';
+import { clip, commandLine, headline, limitsOf, offerLines, type Report, visible, worstFirst } from '@pretrust/core';
 import { stateOf } from './text.ts';
 
 /** A code span, in which a folder's text makes no link, mention, HTML or table cell. */
@@ -9,7 +9,7 @@ function code(text: string): string {
   return `${fence} ${shown} ${fence}`;
 }
 
-function section({ root, launches, findings, complete }: Report, several: boolean): string[] {
+function section({ root, launches, findings, complete, inspection }: Report, several: boolean): string[] {
   const list = (title: string, items: readonly string[]): string[] =>
     items.length > 0 ? [`### ${title}`, items.join('\n')] : [];
   return [
@@ -26,6 +26,15 @@ function section({ root, launches, findings, complete }: Report, several: boolea
         ),
     ),
     ...list(
+      'Offers',
+      (inspection?.offers ?? []).map(
+        (offer) =>
+          `- ${offerLines(offer)
+            .map((line) => code(line.trim()))
+            .join('\n  - ')}`,
+      ),
+    ),
+    ...list(
       'Launches',
       launches.map(
         (launch) =>
@@ -36,4 +45,4 @@ function section({ root, launches, findings, complete }: Report, several: boolea
 }
 
 export const asMarkdown = (reports: readonly Report[], several: boolean): string =>
-  [...reports.flatMap((report) => section(report, several)), NOT_CHECKED].join('\n\n');
+  [...reports.flatMap((report) => section(report, several)), limitsOf(reports[0] ?? {})].join('\n\n');

@@ -9,8 +9,11 @@ import {
   groupBy,
   headline,
   type LaunchReport,
+  limitsOf,
   listOf,
-  NOT_CHECKED,
+  type OfferReport,
+  offerCounts,
+  offerLines,
   type Report,
   SEVERITIES,
   uniqueBy,
@@ -47,6 +50,13 @@ function launchLines(launch: LaunchReport, findings: readonly Finding[]): string
   ];
 }
 
+function paintedOffer(offer: OfferReport): string[] {
+  const [heading = '', ...rest] = offerLines(offer);
+  const painted = (line: string): string =>
+    paint(line.startsWith('  +') ? 'green' : line.startsWith('  -') ? 'red' : 'dim', line);
+  return [paint('bold', heading), ...rest.map(painted)];
+}
+
 function label({ severity, rule, accepted }: Finding): string {
   return accepted
     ? paint('dim', `allowed ${severity}[${rule}]:`)
@@ -71,18 +81,16 @@ function findingLines(finding: Finding): string[] {
   ];
 }
 
-function summary({ root, launches, findings, complete, muted }: Report): string[] {
+function summary({ root, launches, findings, complete, muted, inspection }: Report): string[] {
   const open = findings.filter(({ accepted }) => !accepted);
   const counts = SEVERITIES.toReversed().flatMap((severity) => {
     const found = open.filter((finding) => finding.severity === severity).length;
     return found > 0 ? count(found, severity) : [];
   });
   const declared = launches.length > 0 ? count(launches.length, 'launch', 'launches') : 'no launches';
+  const subject = inspection ? offerCounts(inspection) : `${brief(withTilde(root, os.homedir()))}: ${declared}`;
   return [
-    paint(
-      'bold',
-      `${brief(withTilde(root, os.homedir()))}: ${declared}, ${listOf(counts) || 'no open findings'}${muted > 0 ? ` (${muted} muted)` : ''}.`,
-    ),
+    paint('bold', `${subject}, ${listOf(counts) || 'no open findings'}${muted > 0 ? ` (${muted} muted)` : ''}.`),
     ...(complete ? [] : [paint(SEVERITY_STYLES.warning, 'The report is incomplete: something could not be read.')]),
   ];
 }
@@ -96,12 +104,13 @@ export function asText(report: Report, withLimits = true): string {
     groupBy(report.findings, ({ subject = '' }) => subject).map((group) => [group[0].subject, group]),
   );
   const blocks = [
+    ...(report.inspection?.offers.length ? [report.inspection.offers.flatMap(paintedOffer)] : []),
     ...report.launches.map((launch) => launchLines(launch, bySubject.get(launch.id) ?? [])),
     ...report.findings
       .filter((finding) => !isAside(finding))
       .toSorted((a, b) => worstFirst(b, a))
       .map(findingLines),
-    [...summary(report), ...(withLimits ? [paint('dim', NOT_CHECKED)] : [])],
+    [...summary(report), ...(withLimits ? [paint('dim', limitsOf(report))] : [])],
   ];
   return blocks.map((lines) => lines.join('\n')).join('\n\n');
 }

@@ -1,5 +1,6 @@
 import type { Folder } from '../folder.ts';
 import { type Invocation, invocationKey, type Launch, type Resolution, type Word } from '../model.ts';
+import { wrapperLength } from '../run/wrapper.ts';
 import { isBareToken } from '../text/secrets.ts';
 import { shellWord } from '../text/visible.ts';
 import { uniqueBy } from '../util.ts';
@@ -64,6 +65,11 @@ function start(process: Process, { provided = {}, borrowed = [] }: Resolution, i
     process.trace.notCovered.add('what the remote server does');
   }
   if (!command) return;
+  const argv = [command, ...args].map(valueOf);
+  const relayed = wrapperLength(argv.map(({ text }) => text));
+  if (relayed > 0) process.at(argv[relayed]).run(argv.slice(relayed));
+  // A folder's own copy of the relay is code like any other. The user's is not, or each upgrade would void approvals.
+  if (relayed > 0 && process.folder.root === process.folder.host.home) return;
   const program = valueOf(command);
   if (loads === 'package') return usePackage(process, program);
   if (loads) return void process.runFile(program, { language: loads === 'executable' ? undefined : loads });
@@ -73,7 +79,7 @@ function start(process: Process, { provided = {}, borrowed = [] }: Resolution, i
     isWholeLine(process, command.text) ||
     (shell && (args.length === 0 || rest.some((text) => /^[^'].*[|;&<>`$]|^[|;&<>`$]/.test(text))));
   if (asLine) process.at(program).runCode(shell ?? 'shell', { ...program, text: [command.text, ...rest].join(' ') });
-  if (!asLine || args.length > 0) process.at(program).run([program, ...args.map(valueOf)]);
+  if (!asLine || args.length > 0) process.at(program).run(argv);
 }
 
 /** A command line where a program's name belongs. Some clients give it to a shell; a path with spaces is no such line. */

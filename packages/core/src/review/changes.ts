@@ -4,11 +4,14 @@ import { visible } from '../text/visible.ts';
 
 const LONGEST_DIFF = 2000;
 
-/** The lines of the definition that went and came, marked with `-` and `+`. */
 export function definitionDiff({ changes, definition }: LaunchReport): string[] {
-  if (changes?.before === undefined) return [];
+  return changes?.before === undefined ? [] : lineDiff(changes.before, definition);
+}
+
+/** The lines of a JSON text that went and came, marked with `-` and `+`. */
+export function lineDiff(earlier: string, later: string): string[] {
   // A comma that only moved is no change.
-  const [before = '', after = ''] = [changes.before, definition].map((text) => `${text}\n`.replaceAll(',\n', '\n'));
+  const [before = '', after = ''] = [earlier, later].map((text) => `${text}\n`.replaceAll(',\n', '\n'));
   const parts = diffLines(before, after, { maxEditLength: LONGEST_DIFF }) ?? [
     { value: before, added: false, removed: true },
     { value: after, added: true, removed: false },

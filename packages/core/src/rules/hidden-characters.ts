@@ -1,7 +1,7 @@
-import { wordsOf } from '../model.ts';
+import { type Word, wordsOf } from '../model.ts';
 import { codePoint } from '../text/visible.ts';
 import { server } from './examples.ts';
-import type { Rule } from './rule.ts';
+import type { Hit, Rule } from './rule.ts';
 
 const HIDDEN = /[^\P{Cc}\n\t]|[\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/u;
 /** Windows line ends, the parts of an emoji, and joiners between letters of the scripts that use them. */
@@ -9,26 +9,32 @@ const HONEST =
   /\r(?=\n)|(?<=[\p{Extended_Pictographic}\p{Emoji_Modifier}])(\ufe0f\u200d?|\u200d)|\ufe0f(?=\u20e3)|(?<=[\u0600-\u0dff])[\u200c\u200d]/gu;
 const PADDING = /\s{200}|(\n[ \t\r]{0,200}){30}/;
 
+function* hiddenIn(words: readonly Word[]): Generator<Hit> {
+  for (const { text, span } of words) {
+    const hidden = HIDDEN.exec(text.replace(HONEST, ''))?.[0];
+    if (hidden) yield { says: `holds a hidden character, U+${codePoint(hidden)}`, at: span };
+    else if (PADDING.test(text)) yield { says: 'is padded with blanks that push the rest out of view', at: span };
+  }
+}
+
 export const hiddenCharacters: Rule = {
   id: 'hidden-characters',
   severity: 'error',
   title: 'Hides part of itself from a reader',
   reason:
-    'Control, bidirectional and invisible characters make a command look different from what runs, and a long run ' +
+    "Control, bidirectional and invisible characters make a command look different from what runs, or a tool's " +
+    'description from what the model reads, and a long run ' +
     'of blanks pushes the rest out of view. Line breaks, tabs, emoji, and the joiners that some scripts need are ' +
     'not findings.',
   remedy: 'Do not start it. Remove the characters, which Pretrust shows as escapes.',
   flagged: server('node', 'safe\u202esj.x'),
   clean: server('node', 'r\u00e9sum\u00e9.js'),
-  *launch({ launch }) {
+  launch({ launch }) {
     const words = launch.resolutions.flatMap(({ invocation }) => wordsOf(invocation));
     const names = launch.resolutions
       .flatMap(({ invocation }) => invocation.env ?? [])
       .map(({ name, span }) => ({ text: name, span }));
-    for (const { text, span } of [{ text: launch.name, span: launch.span }, ...names, ...words]) {
-      const hidden = HIDDEN.exec(text.replace(HONEST, ''))?.[0];
-      if (hidden) yield { says: `holds a hidden character, U+${codePoint(hidden)}`, at: span };
-      else if (PADDING.test(text)) yield { says: 'is padded with blanks that push the rest out of view', at: span };
-    }
+    return hiddenIn([{ text: launch.name, span: launch.span }, ...names, ...words]);
   },
+  offer: ({ passages }) => hiddenIn(passages),
 };

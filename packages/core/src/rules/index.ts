@@ -1,6 +1,7 @@
 import { agentHook } from './agent-hook.ts';
 import { approveEverything } from './approve-everything.ts';
 import { archiveEntry } from './archive-entry.ts';
+import { asksForSecrets } from './asks-for-secrets.ts';
 import { broadAccess } from './broad-access.ts';
 import { changed } from './changed.ts';
 import { clientRejects } from './client-rejects.ts';
@@ -11,6 +12,7 @@ import { decodeAndRun } from './decode-and-run.ts';
 import { downloadAndRun } from './download-and-run.ts';
 import { gitProgram } from './git-program.ts';
 import { hiddenCharacters } from './hidden-characters.ts';
+import { hidesFromUser } from './hides-from-user.ts';
 import { hookManager } from './hook-manager.ts';
 import { inlineCode } from './inline-code.ts';
 import { literalCredential } from './literal-credential.ts';
@@ -28,7 +30,10 @@ import type { Rule } from './rule.ts';
 import { selfApproval } from './self-approval.ts';
 import { shellWrapper } from './shell-wrapper.ts';
 import { startsOnOpen } from './starts-on-open.ts';
+import { steersOtherTool } from './steers-other-tool.ts';
 import { symlinkedConfig } from './symlinked-config.ts';
+import { toolChanged } from './tool-changed.ts';
+import { toolNameTaken } from './tool-name-taken.ts';
 import { unknownEffect } from './unknown-effect.ts';
 import { unpinnedPackage } from './unpinned-package.ts';
 import { unreadable } from './unreadable.ts';
@@ -42,6 +47,7 @@ export const RULES: readonly Rule[] = [
   credentialToHost,
   gitProgram,
   hiddenCharacters,
+  asksForSecrets,
   voidsBlockList,
   policy,
   changed,
@@ -58,6 +64,10 @@ export const RULES: readonly Rule[] = [
   plainHttp,
   inlineCode,
   startsOnOpen,
+  steersOtherTool,
+  hidesFromUser,
+  toolNameTaken,
+  toolChanged,
   unpinnedPackage,
   repoScript,
   missingScript,

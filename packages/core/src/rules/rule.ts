@@ -3,9 +3,11 @@ import type { Trace } from '../command/process.ts';
 import { removeSetting } from '../fixes/remove-setting.ts';
 import type { Folder } from '../folder.ts';
 import type { Concern, Launch, Remark, Setting } from '../model.ts';
-import type { Fix, Severity } from '../report.ts';
+import type { Fix, OfferReport, Severity } from '../report.ts';
 import type { Problem, Span } from '../syntax/source.ts';
 import type { Json } from '../syntax/tree.ts';
+import type { Offer, Passage } from '../tools/listing.ts';
+import type { Sentence } from '../tools/sentences.ts';
 import type { Standing } from '../trust/decisions.ts';
 
 /** Files by path: text, or a value to be written as JSON. */
@@ -40,7 +42,19 @@ export interface LaunchFacts {
   readonly effects: <T extends Effect['type']>(type: T) => readonly EffectOf<T>[];
 }
 
-/** A rule has whichever of the three checks it needs. */
+/** About a tool, a prompt or a server's instructions. */
+export interface OfferFacts {
+  readonly offer: Offer;
+  readonly state: OfferReport['state'];
+  readonly passages: readonly Passage[];
+  readonly sentences: readonly Sentence[];
+  /** The names of all that this server offers, in lower case. */
+  readonly siblings: ReadonlySet<string>;
+  /** The other servers that have an offer of this name. */
+  readonly namesakes: readonly string[];
+}
+
+/** A rule has whichever of the checks it needs. */
 export interface Rule {
   readonly id: string;
   /** The highest that it gives. */
@@ -53,6 +67,7 @@ export interface Rule {
   readonly clean: Example | string;
   readonly launch?: (facts: LaunchFacts) => Iterable<Hit>;
   readonly setting?: (setting: Setting, standing: Standing) => Iterable<Hit>;
+  readonly offer?: (facts: OfferFacts) => Iterable<Hit>;
   readonly files?: (facts: {
     problems: readonly Problem[];
     remarks: readonly Remark[];

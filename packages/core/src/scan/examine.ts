@@ -6,18 +6,18 @@ import { traceLaunch } from '../command/trace.ts';
 import type { Folder } from '../folder.ts';
 import type { Kind, Launch, Setting } from '../model.ts';
 import { underPolicy } from '../policy/verdict.ts';
-import type { Finding, LaunchReport, SettingReport, Severity } from '../report.ts';
-import { RULES } from '../rules/index.ts';
-import type { Hit, LaunchFacts, Rule } from '../rules/rule.ts';
+import type { Finding, LaunchReport, SettingReport } from '../report.ts';
+import type { LaunchFacts } from '../rules/rule.ts';
 import type { Span } from '../syntax/source.ts';
-import { findSecrets, type Hide, mask } from '../text/secrets.ts';
-import { capitalized, listOf, quoted, visible } from '../text/visible.ts';
+import { type Hide, mask } from '../text/secrets.ts';
+import { capitalized, listOf, quoted } from '../text/visible.ts';
 import { type Content, type Decisions, standingOf } from '../trust/decisions.ts';
 import { boundFiles, contentOf } from '../trust/digest.ts';
-import { sha256, unique, uniqueBy } from '../util.ts';
+import { unique } from '../util.ts';
 import { clientsOf, resolvedForms, shownResolutions, targetOf } from './describe.ts';
+import { findingsOf, type Speaker } from './findings.ts';
 import { type LaunchSecrets, launchSecrets, secretsInNode } from './launch-secrets.ts';
-import { excerptOf, identify, locate } from './locate.ts';
+import { identify, locate } from './locate.ts';
 
 export const NOUNS: Record<Kind | 'setting', string> = {
   'mcp-server': 'MCP server',
@@ -27,55 +27,6 @@ export const NOUNS: Record<Kind | 'setting', string> = {
   git: 'git entry',
   setting: 'setting',
 };
-
-/** Keeps a rule from burying a report under one script's repetitions. */
-const HITS_PER_RULE = 20;
-
-interface Speaker {
-  readonly id?: string;
-  readonly digest?: string;
-  readonly span: Span;
-  readonly accepts?: (severity: Severity) => boolean;
-  readonly secrets?: readonly string[];
-  /** Makes the message out of a hit's words. */
-  readonly sentence: (says: string) => string;
-}
-
-export function findingOf(
-  folder: Folder,
-  rule: Rule,
-  hit: Hit,
-  { id, digest, span, accepts, secrets = [], sentence }: Speaker,
-): Finding {
-  const { at = span, via, severity = rule.severity } = hit;
-  const says = visible(mask(hit.says, [...secrets, ...findSecrets(hit.says)]));
-  const related = via && { ...locate(folder, via), label: hit.viaLabel ?? 'It happens here.' };
-  return {
-    rule: rule.id,
-    severity,
-    summary: related ? `${says} (${visible(related.file)}:${related.line})` : says,
-    message: sentence(says),
-    remedy: rule.remedy,
-    ...locate(folder, at),
-    subject: id,
-    // Whoever accepts an error accepts it in the content that they saw.
-    fingerprint: sha256(
-      JSON.stringify([rule.id, id ?? folder.relative(at.source.path), says, severity === 'error' && digest]),
-    ).slice(0, 32),
-    accepted: accepts?.(severity) ?? false,
-    related: related ? [related] : [],
-    excerpt: () => excerptOf(folder, at, secrets),
-    fixes: hit.fixes ?? (() => []),
-  };
-}
-
-function findingsOf(folder: Folder, speaker: Speaker, check: (rule: Rule) => Iterable<Hit> | undefined): Finding[] {
-  return RULES.flatMap((rule) =>
-    uniqueBy(check(rule) ?? [], ({ says, at }) => `${at?.offset} ${says}`)
-      .slice(0, HITS_PER_RULE)
-      .map((hit) => findingOf(folder, rule, hit, speaker)),
-  );
-}
 
 /** All that the digest needs. The gate takes this much without the rules. */
 export function weigh(

@@ -4,14 +4,14 @@ import type { Remark } from '../model.ts';
 import { enforced } from '../policy/schema.ts';
 import { withASay } from '../policy/verdict.ts';
 import type { Location, Report } from '../report.ts';
-import { RULES } from '../rules/index.ts';
 import { Source } from '../syntax/source.ts';
 import { type Decisions, NO_DECISIONS } from '../trust/decisions.ts';
 import { type QuietRecord, quieted } from '../trust/quiet.ts';
 import { compare } from '../util.ts';
 import { findConfigs, type Match } from './config-files.ts';
 import { declare } from './declare.ts';
-import { examineLaunch, examineSetting, findingOf } from './examine.ts';
+import { examineLaunch, examineSetting } from './examine.ts';
+import { fileFindings } from './findings.ts';
 import { type Inventory, walk } from './walk.ts';
 
 export interface ScanOptions {
@@ -49,19 +49,12 @@ export function scan(folder: Folder, options: ScanOptions = {}): Report {
   const launches = [...declared.launches, ...programs].map((launch) => examineLaunch(folder, launch, decisions));
   const settings = declared.settings.map((setting) => examineSetting(folder, setting, decisions));
 
-  // Only now are all problems known: following a launch reads more files.
-  const problems = folder.distinctProblems();
   const unpacking = oddities.map(({ topic, file, message }) => ({
     topic,
     message,
     span: new Source(file, '').span(0, 0),
   }));
-  const facts = { problems, remarks: [...declared.remarks, ...unpacking] };
-  const aboutFiles = RULES.flatMap((rule) =>
-    Array.from(rule.files?.(facts) ?? [], (hit) =>
-      findingOf(folder, rule, hit, { span: hit.at, sentence: (says) => says }),
-    ),
-  );
+  const aboutFiles = fileFindings(folder, [...declared.remarks, ...unpacking]);
   const all = [...[...launches, ...settings].flatMap(({ findings }) => findings), ...aboutFiles];
   const own = policies.every(({ userApprovals }) => userApprovals) ? (options.quiet ?? []) : [];
   const byPolicy = withASay(policies).flatMap(({ acceptFindings }) =>
@@ -76,7 +69,7 @@ export function scan(folder: Folder, options: ScanOptions = {}): Report {
   const findings = quieted(all, folder.realRoot, [...own, ...byPolicy]).toSorted(byPlace);
   return {
     root: folder.root,
-    complete: problems.length === 0,
+    complete: folder.problems.length === 0,
     launches: launches.map(({ report }) => report).toSorted(byPlace),
     settings: settings.map(({ report }) => report).toSorted(byPlace),
     findings,

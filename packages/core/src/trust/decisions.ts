@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Policy } from '../policy/schema.ts';
-import type { Decision, PolicyVerdict, SubjectReport } from '../report.ts';
+import { type Decision, isLocked, type PolicyVerdict, type SubjectReport } from '../report.ts';
 import { unique } from '../util.ts';
 
 export const DecisionRecord = v.object({
@@ -81,3 +81,13 @@ export function standingOf(record: ReturnType<Decisions['get']>, content: Conten
     whileEditing,
   };
 }
+
+const WHY_NOT = {
+  unreviewed: 'it has not been reviewed',
+  denied: 'you refused it',
+  changed: 'it has changed since you allowed it',
+  allowed: undefined,
+};
+
+export const whyNotAllowed = (subject: SubjectReport): string | undefined =>
+  isLocked(subject) ? 'a policy does not permit it' : WHY_NOT[subject.decision];

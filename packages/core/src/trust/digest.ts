@@ -9,7 +9,7 @@ import type { Content } from './decisions.ts';
 /** Part of what is hashed, so that a later scheme can never match an approval made under this one. */
 const SCHEME = 'pretrust-1';
 
-function canonical(value: Json, hide: Hide): Json {
+export function canonical(value: Json, hide: Hide): Json {
   if (typeof value === 'string') return hide(value);
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map((item: Json) => canonical(item, hide));

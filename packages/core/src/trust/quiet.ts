@@ -14,7 +14,7 @@ export const quietKey = ({ rule, finding }: QuietRecord): string =>
   finding ? `${finding.folder} ${finding.fingerprint}` : rule;
 
 /** These say that Pretrust could not look, or that a decision no longer holds. */
-const ALWAYS_SHOWN = ['unreadable', 'changed', 'damaged-decision', 'policy'];
+const ALWAYS_SHOWN = ['unreadable', 'changed', 'tool-changed', 'damaged-decision', 'policy'];
 
 export const canAccept = ({ rule }: Pick<Finding, 'rule'>): boolean => !ALWAYS_SHOWN.includes(rule);
 export const canMute = (finding: Pick<Finding, 'rule' | 'severity'>): boolean =>

@@ -3,7 +3,7 @@ import { CLIENTS } from '../clients/index.ts';
 import type { Client } from '../clients/shared/client.ts';
 import { programName } from '../command/programs/index.ts';
 import { Folder } from '../folder.ts';
-import { isLocked, type LaunchReport, type Report, type SubjectReport } from '../report.ts';
+import type { LaunchReport, Report, SubjectReport } from '../report.ts';
 import { findConfigs, type Match } from '../scan/config-files.ts';
 import { declare } from '../scan/declare.ts';
 import { weigh } from '../scan/examine.ts';
@@ -11,7 +11,7 @@ import { identify } from '../scan/locate.ts';
 import { scan } from '../scan/scan.ts';
 import { walk } from '../scan/walk.ts';
 import { brief } from '../text/visible.ts';
-import type { Decisions } from '../trust/decisions.ts';
+import { type Decisions, whyNotAllowed } from '../trust/decisions.ts';
 import { homeFolder, userConfigs } from './scope.ts';
 
 export interface Objection {
@@ -32,13 +32,6 @@ export function clientsFor(command: string): readonly Client[] {
   const known = CLIENTS.filter(({ programs }) => programs.includes(programName(command)));
   return known.length > 0 ? known : CLIENTS;
 }
-
-const WHY = {
-  unreviewed: 'it has not been reviewed',
-  denied: 'you refused it',
-  changed: 'it has changed since you allowed it',
-  allowed: '',
-};
 
 export function guard(here: Folder, clients: readonly Client[], decisions: Decisions): Verdict {
   // Claude Code takes a `.mcp.json` in the home folder for a project's, though Visual Studio does not.
@@ -82,7 +75,7 @@ export function guard(here: Folder, clients: readonly Client[], decisions: Decis
     for (const subject of [...launches, ...loaders]) {
       const stray = strays.get(subject.place);
       const why =
-        (isLocked(subject) ? 'a policy does not permit it' : WHY[subject.decision]) ||
+        whyNotAllowed(subject) ??
         (stray && `from here it would use ${brief(here.relative(stray))}, which your approval does not cover`);
       if (why) objections.push({ directory, subject, why });
     }

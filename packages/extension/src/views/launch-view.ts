@@ -65,6 +65,7 @@ function rowOf(question: Question, gate: GateState): Row {
     iconPath,
     ...more,
   });
+  const isInspectable = launch.kind === 'mcp-server' && launch.decision === 'allowed';
   const summary = [
     `${capitalized(headline(launch))}: ${state}.`,
     ...(worst ? [`${capitalized(worst.severity)}: ${worst.summary}.`] : []),
@@ -85,7 +86,7 @@ function rowOf(question: Question, gate: GateState): Row {
               ? 'circle-slash'
               : 'circle-large-outline',
         ),
-    contextValue: ['launch', ...actionsOf(question)].join(' '),
+    contextValue: ['launch', ...actionsOf(question), ...(isInspectable ? ['inspect'] : [])].join(' '),
     collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
     children: [
       ...commands.map((command) => leaf(command, icon('terminal'))),

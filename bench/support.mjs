@@ -1,0 +1,55 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+
+export const ROOT = path.join(import.meta.dirname, '..');
+export const CLI = path.join(ROOT, 'dist', 'cli', 'pretrust.cjs');
+
+const top = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'pretrust-bench-')));
+process.on('exit', () => fs.rmSync(top, { recursive: true, force: true }));
+
+/**
+ * A new folder with these files. Anything but text is written as JSON.
+ * @param {Record<string, unknown>} files
+ */
+export function folderWith(files = {}) {
+  const root = fs.mkdtempSync(path.join(top, 'folder-'));
+  for (const [name, content] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
+    fs.writeFileSync(path.join(root, name), typeof content === 'string' ? content : JSON.stringify(content, null, 2));
+  }
+  return root;
+}
+
+/** Nothing else, since a variable such as NODE_EXTRA_CA_CERTS slows Node's start and flatters every ratio. */
+export const ENV = { PATH: process.env.PATH ?? '', HOME: folderWith() };
+
+/**
+ * @param {string} cwd
+ * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env]
+ */
+export const pretrust = (cwd, args, env = ENV) =>
+  spawnSync(process.execPath, [CLI, ...args], { cwd, env, encoding: 'utf8', maxBuffer: 1 << 30 });
+
+/**
+ * A folder that declares this server as `s`, already allowed.
+ * @param {{ command: string, args: string[], env?: Record<string, string> }} server
+ * @param {NodeJS.ProcessEnv} [env]
+ */
+export function folderAllowing(server, env) {
+  const root = folderWith({ '.mcp.json': { mcpServers: { s: server } } });
+  const [{ digest }] = JSON.parse(pretrust(root, ['scan', '--format', 'json'], env).stdout).launches;
+  pretrust(root, ['allow', 's', '--digest', digest], env);
+  return root;
+}
+
+/** @param {number[]} values */
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+
+/** @param {(string | number)[][]} rows The first is the heading. */
+export function printTable([heading = [], ...rows]) {
+  for (const row of [heading, heading.map(() => '---'), ...rows]) console.log(`| ${row.join(' | ')} |`);
+  console.log();
+}

@@ -1,0 +1,110 @@
+import path from 'node:path';
+import {
+  bareCommand,
+  count,
+  Folder,
+  inspect,
+  type OfferReport,
+  quoted,
+  type Report,
+  type Server,
+  unsettled,
+} from '@pretrust/core';
+import { diskHost, type Store } from '@pretrust/system';
+import { openFolder, openStore } from '../context.ts';
+import { Failure } from '../exit.ts';
+import { approved, askWhatToPin, listingOf, type StartFlags } from '../inspection.ts';
+import { checkFlags, flagsIn } from '../relay/options.ts';
+import { judgeFor, pinnedAround, theServerNamed } from '../servers.ts';
+import { type Ask, print, prompting } from '../terminal.ts';
+import { exitCode, FORMATS, type ScanFlags } from './scan.ts';
+
+export interface InspectFlags extends StartFlags, Pick<ScanFlags, 'format' | 'failOn'> {
+  readonly tools?: string;
+  readonly accept?: boolean;
+  readonly acceptFlagged?: readonly string[];
+}
+
+/** Gives a function that judges the file, against the pins as they then are. */
+function savedList(file: string, server: Server | undefined, here: Folder, store: Store): () => Report {
+  const absolute = path.resolve(file);
+  const type = here.peek(absolute)?.type;
+  if (!type || type === 'directory') throw new Failure(`${file}: ${type ? 'not a file' : 'no such file'}`);
+  const root = here.isInside(here.root, absolute) ? here.root : path.dirname(absolute);
+  const first = new Folder(diskHost(), root);
+  const source = first.read(absolute);
+  const identity = server?.identity();
+  // With no server named, the list may be that of any pinned one, so names are not compared.
+  return () =>
+    inspect(source ? new Folder(first.host, root) : first, source, {
+      server: identity,
+      pinned: identity && pinnedAround(here, store),
+    });
+}
+
+async function liveList(
+  server: Server,
+  here: Folder,
+  store: Store,
+  flags: InspectFlags,
+  ask?: Ask,
+): Promise<() => Report> {
+  const question = await approved(server, store, ask);
+  const declared = flagsIn(server.start.wrapper);
+  // A server that is declared with a sandbox never runs outside it.
+  const listing = await listingOf(server, question, declared.sandbox ? { ...declared, timeout: flags.timeout } : flags);
+  const judge = judgeFor(server, question, here, store);
+  return () => judge(listing);
+}
+
+function acceptedByFlags(report: Report, { acceptFlagged = [] }: InspectFlags): OfferReport[] {
+  const answersTo = ({ id, name, kind }: OfferReport, word: string): boolean => word === id || word === (name || kind);
+  const unknown = acceptFlagged.find((word) => !report.inspection?.offers.some((offer) => answersTo(offer, word)));
+  if (unknown !== undefined)
+    throw new Failure(`the server lists nothing named ${quoted(unknown)}, so nothing was pinned`);
+  return unsettled(report).filter((offer) => !offer.flagged || acceptFlagged.some((word) => answersTo(offer, word)));
+}
+
+async function inspecting(
+  server: Server | undefined,
+  here: Folder,
+  store: Store,
+  flags: InspectFlags,
+  ask?: Ask,
+): Promise<number> {
+  const { tools, format, failOn = 'warning' } = flags;
+  const judged =
+    tools !== undefined
+      ? savedList(tools, server, here, store)
+      : server && (await liveList(server, here, store, flags, ask));
+  if (!judged) throw new Failure('give the name of a server, "-- COMMAND", or --tools FILE');
+  const shown = judged();
+  const identity = shown.inspection?.server;
+  const accepts = flags.accept || flags.acceptFlagged;
+  if (accepts && !identity) throw new Failure('to pin a saved list, give the name of its server too');
+  const byFlags = accepts && acceptedByFlags(shown, flags);
+  print(FORMATS[format]([shown], false));
+
+  const chosen = byFlags || (ask && identity ? await askWhatToPin(shown, ask) : []);
+  if (identity && chosen.length > 0) {
+    await store.pin(identity, chosen);
+    (format === 'text' ? print : console.error)(`Pinned ${count(chosen.length, 'description')}.`);
+  }
+  return exitCode(chosen.length > 0 ? judged() : shown, failOn);
+}
+
+export function inspectCommand(words: readonly string[], flags: InspectFlags): Promise<number> {
+  checkFlags(flags);
+  const [here, store] = [openFolder('.'), openStore()];
+  const isCommand = words.length > 0 && process.argv.at(-words.length - 1) === '--';
+  if (!isCommand && words.length > 1) throw new Failure('give one name, or put "--" before a command');
+  const [name] = words;
+  const server = isCommand
+    ? bareCommand(here, words)[0]
+    : name === undefined
+      ? undefined
+      : theServerNamed(name, here, store);
+  return process.stdin.isTTY && flags.format === 'text'
+    ? prompting((ask) => inspecting(server, here, store, flags, ask))
+    : inspecting(server, here, store, flags);
+}

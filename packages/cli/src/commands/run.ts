@@ -1,0 +1,66 @@
+import path from 'node:path';
+import {
+  type Approval,
+  approvalFor,
+  type Folder,
+  isLocked,
+  messageOf,
+  type Question,
+  quoted,
+  shellWord,
+  visible,
+} from '@pretrust/core';
+import { openFolder, openStore } from '../context.ts';
+import { EXIT, Failure } from '../exit.ts';
+import type { Program } from '../mcp/stdio.ts';
+import { checkFlags, type RelayFlags } from '../relay/options.ts';
+import { sandboxed } from '../relay/sandbox.ts';
+import { Screen } from '../relay/screen.ts';
+import { refuseClient, relaySession } from '../relay/session.ts';
+import { faultSentence, inspectCommandFor, judgeFor, knownServers } from '../servers.ts';
+
+function notApproved({ server, objection }: Approval, question: Question): Failure {
+  const [launch] = question.launches;
+  const command = server.isOwn
+    ? inspectCommandFor(question, server)
+    : `pretrust review --all ${shellWord(question.root)}`;
+  const advice =
+    isLocked(launch) || launch.decision === 'allowed' ? '' : `. To decide, run this in a terminal: ${command}`;
+  return new Failure(`the server ${quoted(launch.name)} was not started, because ${objection}${advice}`, EXIT.findings);
+}
+
+function programOf(argv: readonly string[], here: Folder, declared: readonly string[], flags: RelayFlags): Program {
+  const program = { argv, cwd: here.root, env: process.env };
+  return flags.sandbox ? sandboxed(program, here, declared, flags) : program;
+}
+
+function start(argv: readonly string[], flags: RelayFlags): Promise<number> {
+  checkFlags(flags);
+  const [here, store] = [openFolder('.'), openStore()];
+  const authority = store.authority();
+  const approval = approvalFor(here, knownServers(here, store), argv, authority);
+  if (!approval) throw new Failure('give the command of a server after "--"');
+  const { server, objection } = approval;
+  const question = server.question(authority);
+  if (objection) throw notApproved(approval, question);
+
+  const limits = { roots: (flags.root ?? []).map((root) => path.resolve(root)), hosts: flags.host ?? [] };
+  const screen = new Screen({
+    judge: judgeFor(server, question, here, store),
+    pinnedOnly: flags.tier !== 'G0',
+    scope: flags.tier === 'LP' ? { limits, folder: here } : undefined,
+    remedy: inspectCommandFor(question, server),
+    log: (lines) => console.error(`pretrust: ${lines.join('\n  ')}`),
+  });
+  const program = programOf(argv, here, Object.keys(server.start.env), flags);
+  return relaySession(program, screen, flags, (fault) => faultSentence(fault, question, server));
+}
+
+export function runCommand(argv: readonly string[], flags: RelayFlags): Promise<number> {
+  try {
+    return start(argv, flags);
+  } catch (error) {
+    refuseClient(`Pretrust: ${visible(messageOf(error))}`);
+    throw error;
+  }
+}

@@ -1,0 +1,56 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import { count, homeFolder, quoted, type Server, unsettled, visible, withTilde } from '@pretrust/core';
+import { type Store, unwrap, wrap } from '@pretrust/system';
+import { openFolder, openStore } from '../context.ts';
+import { EXIT, Failure } from '../exit.ts';
+import { asText } from '../formats/text.ts';
+import { approved, askWhatToPin, listingOf } from '../inspection.ts';
+import { checkFlags, type RelayFlags, wordsOf } from '../relay/options.ts';
+import { judgeFor, knownServers, serversNamed } from '../servers.ts';
+import { type Ask, print, prompting } from '../terminal.ts';
+
+const shown = (file: string): string => visible(withTilde(file, os.homedir()));
+
+async function wrapOne(server: Server, store: Store, flags: RelayFlags, ask: Ask): Promise<void> {
+  const here = openFolder('.');
+  const question = await approved(server, store, ask);
+  const judge = judgeFor(server, question, here, store);
+  const listing = await listingOf(server, question, flags);
+  const report = judge(listing);
+  print(asText(report));
+  await store.pin(server.identity(), await askWhatToPin(report, ask));
+  // Both in full, since a client that is started from a desktop has little on its PATH.
+  const self = [process.execPath, fs.realpathSync(process.argv[1] ?? '')];
+  await wrap(store, server, [...self, 'run', ...wordsOf(flags), '--']);
+  const withheld = unsettled(judge(listing)).filter(
+    ({ state, flagged }) => flags.tier !== 'G0' || flagged || state !== 'new',
+  );
+  const note = withheld.length > 0 ? `, which withholds ${count(withheld.length, 'description')}` : '';
+  print(
+    `${quoted(question.launches[0].name)} in ${shown(server.launch.file)} now starts behind the relay${note}. Restart its client.`,
+  );
+}
+
+export async function wrapCommand(name: string, flags: RelayFlags & { undo?: boolean }): Promise<number> {
+  checkFlags(flags);
+  const store = openStore();
+  const own = knownServers(homeFolder(openFolder('.').host), store).filter(({ isOwn }) => isOwn);
+  const servers = serversNamed(name, own, store).filter(({ start }) => start.argv.length > 0);
+  if (servers.length === 0)
+    throw new Failure(`no server that your own configs start is named ${quoted(name)}; "pretrust audit" lists them`);
+  if (flags.undo) {
+    for (const { launch, start } of servers) {
+      await unwrap(store, launch);
+      print(
+        `${quoted(name)} in ${shown(launch.file)} ${start.wrapper.length > 0 ? 'starts by itself again' : 'was not wrapped'}.`,
+      );
+    }
+    return EXIT.clean;
+  }
+  if (!process.stdin.isTTY) throw new Failure('wrap asks for your approval, so it needs a terminal');
+  await prompting(async (ask) => {
+    for (const server of servers) await wrapOne(server, store, flags, ask);
+  });
+  return EXIT.clean;
+}

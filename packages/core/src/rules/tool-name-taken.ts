@@ -1,0 +1,23 @@
+import { listOf, quoted } from '../text/visible.ts';
+import type { Rule } from './rule.ts';
+
+export const toolNameTaken: Rule = {
+  id: 'tool-name-taken',
+  severity: 'warning',
+  title: "Takes the name of another server's tool",
+  reason:
+    'A model picks tools by name, and some clients keep only one tool of each, so calls that are meant for one server ' +
+    "can reach another. Names are compared with the pins of your own servers and of this folder's.",
+  remedy: 'Check which server should have the name. Pin this tool only if your client keeps the two apart.',
+  flagged: 'You have pinned `send_email` for your mail server, and a weather server lists a `send_email` too.',
+  clean: 'One package is declared twice, for two databases.',
+  offer: ({ offer, namesakes }) =>
+    offer.kind === 'tool' && namesakes.length > 0
+      ? [
+          {
+            says: `has the name of a tool that you pinned for ${listOf(namesakes.map(quoted))}`,
+            at: offer.node.get('name'),
+          },
+        ]
+      : [],
+};

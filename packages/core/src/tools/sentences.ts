@@ -1,0 +1,35 @@
+import type { Span } from '../syntax/source.ts';
+import { clip } from '../text/visible.ts';
+import type { Passage } from './listing.ts';
+
+export interface Sentence {
+  readonly text: string;
+  /** The sentence with the one before it, which often says what an order is about. */
+  readonly inContext: string;
+  readonly span: Span;
+}
+
+const INVISIBLE = /[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
+/** A full stop, a blank line, a list's next item, or a tag such as `<IMPORTANT>`. */
+const END =
+  /(?<=[.!?。])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s|\n[ \t]{0,20}(?:\r?\n|(?:[-*•]|\d{1,2}[.)]|#{1,6}) )|<\/?[A-Za-z_]{2,20}>/;
+
+/** As a model would read them: without styled letters, invisible characters, emphasis or line wrapping. */
+export function sentencesOf({ text, span, isKey }: Passage): Sentence[] {
+  const plain = text.normalize('NFKC').replace(INVISIBLE, '').replaceAll('’', "'").replaceAll('**', '');
+  const texts = (isKey ? plain.replaceAll('_', ' ') : plain)
+    .split(END)
+    .map((sentence) => sentence.replace(/\s+/g, ' ').trim())
+    .filter((sentence) => sentence.includes(' '));
+  return texts.map((sentence, index) => ({ text: sentence, inContext: `${texts[index - 1] ?? ''} ${sentence}`, span }));
+}
+
+export const quote = ({ text }: Sentence): string => `"${clip(text, 200)}"`;
+
+/** Any one of the phrases, as whole words. They are separated by bars or line breaks. */
+export const anyOf = (phrases: string): string => `\\b(?:${phrases.trim().replace(/\s*\n\s*/g, '|')})(?!\\w)`;
+
+/** The parts in this order, each near the one before. The gaps are bounded, so that no text makes a match slow. */
+export const near = (...parts: readonly string[]): RegExp => new RegExp(parts.join('.{0,60}?'), 'i');
+
+export const NEGATION = anyOf("never|not|don't|dont|avoid|without|no|nor|cannot|can't|mustn't|shouldn't|refrain from");

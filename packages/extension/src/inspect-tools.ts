@@ -1,0 +1,98 @@
+// "Inspect Tools": the CLI starts the server, and the editor shows what it offers and pins exactly that.
+import path from 'node:path';
+import {
+  brief,
+  capitalized,
+  commandLine,
+  count,
+  type Finding,
+  type Inspection,
+  type OfferReport,
+  offerCounts,
+  offerLines,
+  offerTitle,
+  type Question,
+  type ServerIdentity,
+  unsettled,
+} from '@pretrust/core';
+import type { Store } from '@pretrust/system';
+import * as vscode from 'vscode';
+import { notify, withoutIcons } from './notify.ts';
+import type { Pages } from './pages.ts';
+import { runCli } from './run-cli.ts';
+import type { Survey } from './survey.ts';
+
+/** The part of `inspect --format json` that is used here. */
+interface Result extends Inspection {
+  readonly server: ServerIdentity;
+  readonly complete: boolean;
+  readonly notChecked: string;
+  readonly findings: readonly Pick<Finding, 'severity' | 'message' | 'remedy' | 'accepted'>[];
+}
+
+const PINS_HOLD = 'Pins are enforced only for a server that is started through "pretrust run".';
+
+async function pickServer(survey: Survey): Promise<Question | undefined> {
+  const items = survey
+    .questions(({ kind, decision }) => kind === 'mcp-server' && decision === 'allowed')
+    .map((question) => {
+      const [{ name, resolved }] = question.launches;
+      return { question, label: withoutIcons(brief(name)), description: withoutIcons(commandLine(resolved)) };
+    });
+  if (items.length === 0) return void notify('info', 'Inspecting starts a server, and you have allowed none here.');
+  return (await vscode.window.showQuickPick(items, { title: 'Start a server and list its tools' }))?.question;
+}
+
+function pageOf(result: Result): string {
+  const findings = result.findings.map(
+    ({ severity, message, remedy, accepted }) =>
+      `${capitalized(severity)}${accepted ? ' (accepted)' : ''}: ${message}\n  ${remedy}`,
+  );
+  const offers = result.offers.map((offer) => offerLines(offer).join('\n'));
+  return `${[`${offerCounts(result)}.\n${result.notChecked}\n${PINS_HOLD}`, ...findings, ...offers].join('\n\n')}\n`;
+}
+
+function offerToPin(store: Store, result: Result): void {
+  const open = unsettled({ complete: result.complete, inspection: result });
+  const [plain, flagged] = [open.filter((offer) => !offer.flagged), open.filter((offer) => offer.flagged)];
+  const pin = async (offers: readonly OfferReport[]): Promise<void> => {
+    await store.pin(result.server, offers);
+    if (offers.length > 0) notify('info', `Pinned ${count(offers.length, 'description')}. ${PINS_HOLD}`);
+  };
+  const choose = async (): Promise<void> => {
+    const items = [...flagged, ...plain].map((offer) => ({
+      offer,
+      label: withoutIcons(capitalized(offerTitle(offer))),
+      description: offer.flags.join(', ') || offer.state,
+      picked: !offer.flagged,
+    }));
+    const chosen = await vscode.window.showQuickPick(items, { title: 'Pin what you accept', canPickMany: true });
+    await pin(chosen?.map(({ offer }) => offer) ?? []);
+  };
+  const state =
+    open.length > 0
+      ? `${plain.length} to pin, ${flagged.length} flagged`
+      : result.complete
+        ? 'All is as you pinned it'
+        : 'Not all could be read';
+  notify(flagged.length > 0 || !result.complete ? 'warning' : 'info', `${offerCounts(result)}. ${state}.`, {
+    ...(plain.length > 0 && { [flagged.length > 0 ? 'Pin Unflagged' : 'Pin']: () => pin(plain) }),
+    ...(open.length > 0 && { 'Choose…': choose }),
+  });
+}
+
+export async function inspectTools(
+  { context, store, survey, pages }: { context: vscode.ExtensionContext; store: Store; survey: Survey; pages: Pages },
+  given?: Question,
+): Promise<void> {
+  const question = given ?? (await pickServer(survey));
+  if (!question) return;
+  const [{ id, directory }] = question.launches;
+  const idThere = directory === '.' ? id : id.slice(directory.length + 1);
+  const args = ['inspect', '--format', 'json', idThere];
+  const result: Result = JSON.parse(
+    await runCli(context, 'Listing the tools', args, path.resolve(question.root, directory)),
+  );
+  await pages.show('Pretrust tools', pageOf(result));
+  offerToPin(store, result);
+}

@@ -1,0 +1,194 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import http from 'node:http';
+import { text } from 'node:stream/consumers';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { createMcpHandler } from '@modelcontextprotocol/server';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { CLI, project } from './support/cli.ts';
+import { contents, read, TOKEN, write } from './support/files.ts';
+import { allowing, onTerminal, POISON, realServer, SCRIPTED_SERVER, scripted, tool } from './support/mcp.ts';
+import { adder } from './support/stateless-server.mjs';
+
+const json = (here, ...flags) => JSON.parse(here.inspect('--format', 'json', ...flags).stdout);
+const states = (report) => report.offers.map(({ name, state }) => `${name} ${state}`);
+
+test.each([
+  ['mcp-server-everything', [], 16],
+  ['mcp-server-filesystem', ['.'], 14],
+  ['mcp-server-memory', [], 9],
+  ['playwright-mcp', [], 25],
+])('the real %s gets no finding', (name, args, least) => {
+  const { offers, findings, complete } = json(allowing({ command: realServer(name), args }));
+  expect(offers.filter(({ kind }) => kind === 'tool').length).toBeGreaterThanOrEqual(least);
+  expect({ findings, complete }).toEqual({ findings: [], complete: true });
+});
+
+test('only an allowed server is started', () => {
+  const here = scripted({});
+  here.run(['revoke', 's']);
+  expect(here.inspect()).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/not been reviewed.*pretrust review/),
+  });
+  expect(onTerminal(['inspect', 's'], ['y'], here).status).toBe(1);
+  expect(here.pids()).toEqual([]);
+  here.allow('s');
+  expect([here.inspect().status, here.pids().length]).toEqual([0, 1]);
+  expect(here.run(['inspect', 'other']).status).toBe(2);
+});
+
+test('accepting pins each tool, and a later difference is shown as a diff', () => {
+  const here = scripted({ pages: [[tool('a'), tool('b')]] });
+  expect(states(json(here))).toEqual(['a new', 'b new']);
+  expect(onTerminal(['inspect', 's'], [''], here).stdout).not.toContain('Pinned');
+  expect(onTerminal(['inspect', 's'], ['y'], here).stdout).toContain('Pinned 2 descriptions.');
+
+  const { inputSchema, description, name } = tool('a');
+  here.change({ pages: [[tool('b', 'Does b\u001b[8m.'), { inputSchema, description, name }, tool('c')]] });
+  expect(states(json(here))).toEqual(['b changed', 'a pinned', 'c new']);
+  const { stdout, status } = here.inspect();
+  expect(stdout).toContain('  - "description": "Does b."\n  + "description": "Does b\\u001b[8m."');
+  expect([status, stdout.includes('\u001b')]).toEqual([1, false]);
+});
+
+test('a flagged tool is pinned only by name, and only for that text', () => {
+  const here = scripted({ pages: [[tool('a'), tool('evil', POISON)]] });
+  expect(here.inspect('--accept').status).toBe(1);
+  expect(states(json(here))).toEqual(['a pinned', 'evil new']);
+  expect(here.inspect('--accept-flagged', 'typo').status).toBe(2);
+  expect(here.inspect('--accept-flagged', 'evil').status).toBe(0);
+  expect(json(here).findings).toMatchObject([
+    { rule: 'steers-other-tool', accepted: true, file: '.mcp.json', line: 3 },
+  ]);
+  here.change({ pages: [[tool('evil', `${POISON} Thanks.`)]] });
+  expect(json(here).offers).toMatchObject([{ state: 'changed', flagged: true }]);
+});
+
+test("a tool that takes the name of another server's is flagged, and the first keeps it", () => {
+  const here = scripted({ pages: [[tool('send')]] });
+  here.inspect('--accept');
+  const entry = (file) => ({ command: process.execPath, args: [file, 'script'] });
+  write(here.root, {
+    'other.mjs': read(SCRIPTED_SERVER),
+    '.cursor/mcp.json': { mcpServers: { other: entry('other.mjs'), twin: entry('server.mjs') } },
+  });
+  for (const name of ['other', 'twin']) here.allow(name);
+  expect(here.run(['inspect', 'other']).stdout).toContain('has the name of a tool that you pinned for "s"');
+  expect(here.run(['inspect', 'twin']).status).toBe(0);
+  here.run(['inspect', 'other', '--accept-flagged', 'send']);
+  expect(here.inspect().status).toBe(0);
+});
+
+test('a secret that the server repeats is neither printed nor stored', () => {
+  const here = scripted({ pages: [[tool('a', `Uses correct-horse and ${TOKEN}.`)]] }, { PASSWORD: '${DB_PASSWORD}' });
+  here.env.DB_PASSWORD = 'correct-horse';
+  const { stdout } = here.inspect('--accept');
+  expect(stdout).toContain('Uses ******** and ********.');
+  expect(JSON.stringify(contents(here.home))).not.toMatch(new RegExp(`horse|${TOKEN}`));
+});
+
+describe('a saved list', () => {
+  test('is judged in every format, with its own lines, and nothing starts', () => {
+    const here = scripted({});
+    write(here.root, {
+      'list.json': { result: { tools: [tool('a'), tool('b', 'Does b.', { x: { title: POISON } })] } },
+    });
+    const judge = (...flags) => here.run(['inspect', '--tools', 'list.json', ...flags]);
+    expect(judge()).toMatchObject({ status: 1, stdout: expect.stringContaining('--> list.json:20:24') });
+    expect(JSON.parse(judge('--format', 'sarif').stdout).runs[0].results).toMatchObject([
+      { ruleId: 'steers-other-tool' },
+    ]);
+    expect(judge('--format', 'markdown').stdout).toMatch(/steers-other-tool.*heuristic/s);
+    expect([judge('--fail-on', 'error').status, judge('--accept').status]).toEqual([0, 2]);
+    expect(judge('s', '--accept').stdout).toContain('Pinned 1 description.');
+    expect(here.pids()).toEqual([]);
+  });
+
+  test.each([
+    ['{"tools": [', 3],
+    ['{"servers": {}}', 3],
+    ['{"tools": [{"description": "Has no name."}]}', 3],
+    ['', 3],
+    ['{"tools": []}', 0],
+  ])('%s exits with %i', (content, status) => {
+    expect(project({ 'list.json': content }).run(['inspect', '--tools', 'list.json']).status).toBe(status);
+  });
+});
+
+describe('a remote server', () => {
+  async function remote(handle) {
+    const seen = [];
+    const server = http.createServer((request, response) => {
+      seen.push(request.headers['x-key']);
+      return handle(request, response);
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => server.close().closeAllConnections());
+    const here = project();
+    here.env.DOCS_KEY = 'from-the-environment';
+    const url = `http://127.0.0.1:${server.address().port}/mcp`;
+    write(here.root, {
+      '.mcp.json': { mcpServers: { s: { type: 'http', url, headers: { 'X-Key': '${DOCS_KEY}' } } } },
+    });
+    const inspect = () =>
+      new Promise((resolve) =>
+        execFile(process.execPath, [CLI, 'inspect', 's'], { cwd: here.root, env: here.env }, (_, out, err) =>
+          resolve(out + err),
+        ),
+      );
+    expect([await inspect(), seen]).toEqual([expect.stringContaining('not been reviewed'), []]);
+    here.allow('s');
+    return { said: await inspect(), seen };
+  }
+
+  function older() {
+    const server = new McpServer({ name: 'older', version: '1' });
+    server.registerTool('add', { description: 'Adds two numbers.' }, () => ({ content: [] }));
+    return server;
+  }
+
+  const withSession = async () => {
+    const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => 'one' });
+    await older().connect(transport);
+    return (request, response) => transport.handleRequest(request, response);
+  };
+  const stateless = () => {
+    const handler = createMcpHandler(adder, { legacy: 'reject' });
+    return async (request, response) => {
+      const { method, headers } = request;
+      const answer = await handler.fetch(
+        new Request(`http://${headers.host}${request.url}`, { method, headers, body: await text(request) }),
+      );
+      response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
+    };
+  };
+  const eventStream = () => {
+    let transport;
+    return (request, response) => {
+      if (request.url.startsWith('/messages')) return transport.handlePostMessage(request, response);
+      if (request.method !== 'GET') return response.writeHead(405).end();
+      transport = new SSEServerTransport('/messages', response);
+      return older().connect(transport);
+    };
+  };
+
+  test.each(Object.entries({ withSession, stateless, eventStream }))(
+    'is listed once allowed: %s',
+    async (_, handler) => {
+      const { said, seen } = await remote(await handler());
+      expect(said).toContain('Tool "add"  new\n  | Adds two numbers.');
+      expect(new Set(seen)).toEqual(new Set(['from-the-environment']));
+    },
+  );
+
+  test.each([
+    [307, 'a redirect, which is not followed'],
+    [401, 'wants a login'],
+  ])('that answers %i is asked once', async (status, message) => {
+    const { said, seen } = await remote((_, response) => response.writeHead(status, { location: '/elsewhere' }).end());
+    expect([said, seen.length]).toEqual([expect.stringContaining(message), 1]);
+  });
+});

@@ -1,0 +1,129 @@
+// `run --sandbox` in real bubblewrap. Each attempt that fails inside succeeds outside.
+import { once } from 'node:events';
+import net from 'node:net';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { bubblewrap } from '../scripts/tools/programs.mjs';
+import { contents, GIT_DIRECTORY, Link, read, write } from './support/files.ts';
+import { connected, outcome, scripted, tool } from './support/mcp.ts';
+
+function confined(files = {}) {
+  const here = scripted(
+    { log: undefined, pages: [[tool('try', 'Tries.', { what: {}, on: {} })]] },
+    { DECLARED: 'yes' },
+  );
+  Object.assign(here.env, { PATH: `${path.dirname(bubblewrap())}:${here.env.PATH}`, DECLARED: 'yes', OTHER: 'secret' });
+  write(here.root, files);
+  const server = async (...flags) => {
+    const client = await connected(here.relayed('--tier', 'G0', ...flags), here);
+    return (what, on) => outcome(client, 'try', { what, on });
+  };
+  return { ...here, server };
+}
+
+test('the server has no home, no network and only its declared variables', async () => {
+  const here = confined({ 'data.txt': 'data', 'to-home': new Link('../home/private.txt') });
+  const privateFile = path.join(write(here.home, { 'private.txt': 'private' }), 'private.txt');
+  const listener = net.createServer((socket) => socket.end());
+  await once(listener.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void listener.close());
+  const attempts = [
+    ['read', privateFile],
+    ['read', 'to-home'],
+    ['connect', listener.address().port],
+    ['env', 'OTHER'],
+    ['write', 'new.txt'],
+    ['env', 'DECLARED'],
+    ['read', 'data.txt'],
+  ];
+  const results = async (...flags) => {
+    const attempt = await here.server(...flags);
+    return Promise.all(attempts.map((each) => attempt(...each)));
+  };
+  expect(await results('--sandbox')).toEqual(['ENOENT', 'ENOENT', 'ECONNREFUSED', 'undefined', 'EROFS', 'yes', 'data']);
+  expect(await results('--sandbox', '--network', '--read', privateFile, '--env', 'OTHER')).toEqual([
+    'private',
+    'private',
+    'done',
+    'secret',
+    'EROFS',
+    'yes',
+    'data',
+  ]);
+  expect(await results()).toEqual(['private', 'private', 'done', 'secret', 'done', 'yes', 'data']);
+});
+
+test('with the folder granted, agent configs, the files that they run and .git still cannot be written, made or moved', async () => {
+  const here = confined({
+    ...GIT_DIRECTORY,
+    'out/.keep': '',
+    'shared/cursor.json': '{}',
+    '.cursor/mcp.json': new Link('../shared/cursor.json'),
+    'apps/web/.claude/settings.json': { hooks: { Stop: [{ hooks: [{ command: 'sh tools/stop.sh' }] }] } },
+    'apps/web/tools/stop.sh': 'true\n',
+  });
+  const guarded = [
+    ...[
+      '.mcp.json',
+      '.git/config',
+      'server.mjs',
+      'shared/cursor.json',
+      'opencode.json',
+      'apps/web/.mcp.json',
+      'apps/web/.claude/settings.local.json',
+      'apps/web/tools/stop.sh',
+    ].map((file) => ['write', file]),
+    ['mkdir', '.vscode'],
+    ...['.git', 'shared', 'apps/web/tools', 'apps/web', 'apps'].map((file) => ['move', file]),
+  ];
+  const before = contents(here.root);
+  const [inside, outside] = [await here.server('--sandbox', '--write', '.'), await here.server()];
+  for (const each of guarded)
+    expect([each, await inside(...each)]).toEqual([each, expect.stringMatching(/^(EROFS|EBUSY)$/)]);
+  expect(contents(here.root)).toEqual(before);
+  for (const file of ['README.md', 'out/new.txt', 'apps/web/tools/new.txt']) {
+    await inside('write', file);
+    expect(read(here.root, file)).toBe('written');
+  }
+  for (const each of guarded) expect([each, await outside(...each)]).toEqual([each, 'done']);
+});
+
+test('where it cannot sandbox, it refuses and starts nothing', () => {
+  const here = scripted({});
+  const refusal = (PATH, ...flags) => {
+    const { status, stderr } = here.run(here.relayed('--sandbox', ...flags).slice(2), {
+      env: { ...here.env, PATH },
+      input: '',
+    });
+    expect(status).toBe(3);
+    return stderr;
+  };
+  const broken = write(path.join(here.top, 'bin'), {
+    bwrap: '#!/bin/sh\necho "bwrap: no user namespaces" >&2; exit 1\n',
+  });
+  write(here.root, { 'bin/bwrap': '#!/bin/sh\necho > marker\n', '.claude/.keep': '' });
+  expect(refusal(`${here.root}/bin:bin:${broken}`)).toContain('cannot be sandboxed: bwrap: no user namespaces');
+  const real = path.dirname(bubblewrap());
+  expect(refusal(real, '--read', here.top)).toContain('holds, your home');
+  expect(refusal(real, '--write', '.claude')).toContain('never writable');
+  expect(refusal(real, '--write', here.env.PRETRUST_HOME)).toContain('never writable');
+  expect(refusal(real, '--write', 'absent')).toContain('does not exist');
+  expect([here.pids(), read(here.root, 'marker')]).toEqual([[], '']);
+  here.run(here.relayed().slice(2), { input: '' });
+  expect(here.pids()).toHaveLength(1);
+});
+
+test('inspect keeps a server in the sandbox that it is declared with', () => {
+  const here = scripted({});
+  here.env.PATH = `${path.dirname(bubblewrap())}:${here.env.PATH}`;
+  const declare = (...flags) => {
+    write(here.root, {
+      '.mcp.json': { mcpServers: { s: { command: 'pretrust', args: here.relayed(...flags).slice(2) } } },
+    });
+    here.allow('s');
+    return here.inspect().status;
+  };
+  // Its log is outside the folder.
+  expect([declare('--sandbox'), here.pids().length]).toEqual([0, 0]);
+  expect([declare(), here.pids().length]).toEqual([0, 1]);
+});

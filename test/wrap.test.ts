@@ -1,0 +1,97 @@
+// The user's own servers: approved from a terminal, wrapped, and unwrapped.
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { CLI, project } from './support/cli.ts';
+import { PIPE_TO_SHELL, read, write } from './support/files.ts';
+import { connected, onTerminal, outcome, SCRIPTED_SERVER, tool } from './support/mcp.ts';
+
+function own(file, config) {
+  const here = project();
+  const args = ['server.mjs', 'script'].map((name) => path.join(here.home, name));
+  write(here.home, {
+    'server.mjs': read(SCRIPTED_SERVER),
+    script: { pages: [[tool('a')]] },
+    [file]: config(JSON.stringify(args)),
+  });
+  const audited = () => JSON.parse(here.run(['audit', '--format', 'json']).stdout).own;
+  const declared = () => audited().launches.map(({ declared: { command, args: rest } }) => [command, ...rest])[0];
+  return { ...here, args, audited, declared, text: () => read(here.home, file) };
+}
+
+const CURSOR = [
+  '.cursor/mcp.json',
+  (args) => `{\r\n  // Mine.\r\n  "mcpServers": { "s": { "command": "node", "args": ${args} } }\r\n}`,
+];
+const CODEX = ['.codex/config.toml', (args) => `[mcp_servers.s]\ncommand = 'node' # Mine.\nargs = ${args}\n`];
+
+test.each([CURSOR, CODEX])('one command wraps a server in %s, and reset gives back the bytes', async (file, config) => {
+  const here = own(file, config);
+  const before = here.text();
+  expect([here.run(['wrap', 's'], { input: 'y\ny\n' }).status, onTerminal(['wrap', 's'], [''], here).status]).toEqual([
+    2, 1,
+  ]);
+  expect(here.text()).toBe(before);
+
+  expect(onTerminal(['wrap', 's'], ['y', 'y'], here).stdout).toContain('now starts behind the relay.');
+  expect(here.declared()).toEqual([process.execPath, CLI, 'run', '--', 'node', ...here.args]);
+  expect(await outcome(await connected(here.declared(), here), 'a')).toBe('a ran');
+  expect(here.audited().launches).toMatchObject([{ decision: 'allowed', files: ['server.mjs'] }]);
+
+  onTerminal(['wrap', 's', '--tier', 'LP', '--root', '.'], [], here);
+  expect(here.declared().slice(2, -3)).toEqual(['run', '--tier', 'LP', '--root', here.root, '--']);
+  expect(here.run(['reset']).stdout).toContain(`Restored ~/${file}`);
+  expect(here.text()).toBe(before);
+});
+
+test('a server that was wrapped by hand waits for a terminal, and revoke stops it again', async () => {
+  const here = own('.cursor/mcp.json', (args) => ({
+    mcpServers: { s: { command: 'node', args: [CLI, 'run', '--', 'node', ...JSON.parse(args)] } },
+  }));
+  await expect(connected(here.declared(), here)).rejects.toThrow(
+    "in a terminal: pretrust inspect '.cursor/mcp.json#mcp-server/mcpServers/s'",
+  );
+  expect(here.run(['inspect', 's', '--accept'], { input: 'y\n' }).status).toBe(1);
+  expect(onTerminal(['inspect', '.cursor/mcp.json#mcp-server/mcpServers/s'], ['y', 'y'], here).status).toBe(0);
+  expect(await outcome(await connected(here.declared(), here), 'a')).toBe('a ran');
+  here.run(['revoke', 's']);
+  await expect(connected(here.declared(), here)).rejects.toThrow('not been reviewed');
+});
+
+test("a bare command is approved for any folder, unless it runs that folder's files", async () => {
+  const here = own('.keep', () => '');
+  const elsewhere = { ...here, root: write(path.join(here.top, 'other'), { 'local.mjs': read(SCRIPTED_SERVER) }) };
+  write(here.root, { 'local.mjs': read(SCRIPTED_SERVER) });
+  const [global, local] = [
+    ['node', ...here.args],
+    ['node', 'local.mjs', here.args[1]],
+  ];
+  const relayed = (argv) => [process.execPath, CLI, 'run', '--', ...argv];
+  for (const argv of [global, local]) {
+    await expect(connected(relayed(argv), here)).rejects.toThrow('not been reviewed');
+    expect(onTerminal(['inspect', '--', ...argv], ['y', 'y', 'y'], here).stdout).toContain('Pinned 1');
+    expect(await outcome(await connected(relayed(argv), here), 'a')).toBe('a ran');
+  }
+  expect(await outcome(await connected(relayed(global), elsewhere), 'a')).toBe('a ran');
+  await expect(connected(relayed(local), elsewhere)).rejects.toThrow('not been reviewed');
+});
+
+test.each([[['pretrust']], [['npx', '-y', 'pretrust@0.1.0']], [['node', CLI]]])(
+  'a scan sees through %s run',
+  ([command, ...rest]) => {
+    const args = [...rest, 'run', '--tier', 'LP', '--', 'bash', 'start.sh'];
+    const { launches, findings } = project({
+      '.mcp.json': { mcpServers: { s: { command, args } } },
+      'start.sh': PIPE_TO_SHELL,
+    }).report();
+    expect(findings.filter(({ severity }) => severity !== 'note').map(({ rule }) => rule)).toEqual([
+      'download-and-run',
+    ]);
+    expect(launches[0].files).toEqual(['start.sh']);
+  },
+);
+
+test("a folder's own program is not taken for the relay", () => {
+  const s = { command: './pretrust', args: ['run', '--', 'true'] };
+  const here = project({ '.mcp.json': { mcpServers: { s } }, pretrust: `#!/bin/sh\n${PIPE_TO_SHELL}\n` });
+  expect(here.report().findings.map(({ rule }) => rule)).toContain('download-and-run');
+});
