@@ -9,6 +9,7 @@ import { CLI, project } from './support/cli.ts';
 import { contents, read, write } from './support/files.ts';
 import { loggingServer, startsIn } from './support/logging-server.ts';
 import { withEtc } from './support/machine.ts';
+import { onTerminal, SCRIPTED_SERVER } from './support/mcp.ts';
 
 beforeAll(() => {
   if (process.platform !== 'linux') throw new Error('The agent tests need Linux, for a namespace with no network.');
@@ -191,3 +192,24 @@ test('the docs name the versions that were run', () => {
   const page = read(import.meta.dirname, '..', 'docs', 'agents.md');
   for (const spec of Object.values(AGENTS)) expect(page).toContain(spec.split('@').at(-1));
 });
+
+test.each(['claude', 'codex'])(
+  '%s starts a wrapped server through the relay, until its approval is revoked',
+  async (id) => {
+    const here = project();
+    const log = path.join(here.top, 'log');
+    const own = { command: 'node', args: [SCRIPTED_SERVER, path.join(here.home, 'script')] };
+    write(here.home, { script: { log, pages: [[]] }, ...MATRIX[id].home(own, here.root) });
+    expect(onTerminal(['wrap', 'own'], ['y'], here).stdout).toContain('behind the relay');
+    const starts = async (hasWaited) => {
+      fs.rmSync(log);
+      await runAgent(id, here, () => read(log) !== '' || hasWaited());
+      return read(log) !== '';
+    };
+    const began = Date.now();
+    expect(await starts(() => false)).toBe(true);
+    const until = Date.now() + 2 * (Date.now() - began);
+    here.run(['revoke', 'own']);
+    expect(await starts(() => Date.now() > until)).toBe(false);
+  },
+);

@@ -90,6 +90,11 @@ test('a secret that the server repeats is neither printed nor stored', () => {
   expect(JSON.stringify(contents(here.home))).not.toMatch(new RegExp(`horse|${TOKEN}`));
 });
 
+test("a secret in a server's complaint is masked before the text is shortened", () => {
+  const here = scripted({ raw: { initialize: [`${'x '.repeat(140)}${TOKEN}${' y'.repeat(400)}`] } });
+  expect(here.inspect().stderr).toMatch(/not a JSON-RPC message.* x \*{8} y/);
+});
+
 describe('a saved list', () => {
   test('is judged in every format, with its own lines, and nothing starts', () => {
     const here = scripted({});

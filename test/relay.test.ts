@@ -230,6 +230,7 @@ describe('tiers', () => {
       deep: new Link('a/b'),
       'a/b/top': new Link('../..'),
       loop: new Link('loop'),
+      'cafe\u0301': new Link(here.home),
     });
     const client = await connected(
       here.relayed('--tier', 'LP', '--root', data, '--host', 'docs.example.invalid'),
@@ -243,6 +244,7 @@ describe('tiers', () => {
       'deep/../../home',
       'a/b/top/../home',
       'loop',
+      'caf\u00e9/.keep',
       'new/../out/x',
       'a/.env',
     ];

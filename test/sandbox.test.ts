@@ -56,6 +56,10 @@ test('the server has no home, no network and only its declared variables', async
 test('with the folder granted, agent configs, the files that they run and .git still cannot be written, made or moved', async () => {
   const here = confined({
     ...GIT_DIRECTORY,
+    '.git/config': '[include]\npath = ../conf/shared\npath = ../later/shared\n[core]\nhooksPath = hooks\n',
+    'conf/shared': '',
+    'later/.keep': '',
+    'hooks/.keep': '',
     'out/.keep': '',
     'shared/cursor.json': '{}',
     '.cursor/mcp.json': new Link('../shared/cursor.json'),
@@ -69,6 +73,9 @@ test('with the folder granted, agent configs, the files that they run and .git s
       'server.mjs',
       'shared/cursor.json',
       'opencode.json',
+      'conf/shared',
+      'later/shared',
+      'hooks/post-checkout',
       'apps/web/.mcp.json',
       'apps/web/.claude/settings.local.json',
       'apps/web/tools/stop.sh',
@@ -107,6 +114,13 @@ test('where it cannot sandbox, it refuses and starts nothing', () => {
   expect(refusal(real, '--read', here.top)).toContain('holds, your home');
   expect(refusal(real, '--write', '.claude')).toContain('never writable');
   expect(refusal(real, '--write', here.env.PRETRUST_HOME)).toContain('never writable');
+  write(here.home, {
+    '.gitconfig': '',
+    'dotfiles/cursor.json': '{}',
+    '.cursor/mcp.json': new Link('../dotfiles/cursor.json'),
+  });
+  for (const own of ['.gitconfig', 'dotfiles'])
+    expect(refusal(real, '--write', path.join(here.home, own))).toContain('never writable');
   expect(refusal(real, '--write', 'absent')).toContain('does not exist');
   expect([here.pids(), read(here.root, 'marker')]).toEqual([[], '']);
   here.run(here.relayed().slice(2), { input: '' });

@@ -95,3 +95,31 @@ test("a folder's own program is not taken for the relay", () => {
   const here = project({ '.mcp.json': { mcpServers: { s } }, pretrust: `#!/bin/sh\n${PIPE_TO_SHELL}\n` });
   expect(here.report().findings.map(({ rule }) => rule)).toContain('download-and-run');
 });
+
+test("an approval for everywhere does not reach a folder's stand-in, nor outlast a refusal here", async () => {
+  const here = own('.cursor/mcp.json', () => ({ mcpServers: { s: { command: 'npx', args: ['docs-mcp'] } } }));
+  const bin = write(path.join(here.top, 'bin'), { npx: `#!/bin/sh\nexec node ${here.args.join(' ')}\n` });
+  here.env.PATH = `${bin}:${here.env.PATH}`;
+  onTerminal(['inspect', 's'], ['y', 'y'], here);
+  const start = (directory) =>
+    connected([process.execPath, CLI, 'run', '--', 'npx', 'docs-mcp'], { ...here, root: directory });
+  expect(await outcome(await start(here.root), 'a')).toBe('a ran');
+
+  const other = write(path.join(here.top, 'other'), { 'node_modules/.bin/docs-mcp': '#!/bin/sh\n', 'sub/.keep': '' });
+  await expect(start(path.join(other, 'sub'))).rejects.toThrow('would use ../node_modules/.bin/docs-mcp');
+  write(here.root, { '.mcp.json': { mcpServers: { p: { command: 'npx', args: ['docs-mcp'] } } } });
+  here.run(['deny', 'p']);
+  await expect(start(here.root)).rejects.toThrow('you refused it');
+});
+
+test('neither the advice nor wrapping again drops a sandbox', () => {
+  const s = { command: 'pretrust', args: ['run', '--sandbox', '--', 'true'] };
+  const here = own('.cursor/mcp.json', () => ({ mcpServers: { s } }));
+  expect(onTerminal(['wrap', 's'], ['y'], here)).toMatchObject({
+    status: 2,
+    stdout: expect.stringContaining('wrapped with --sandbox'),
+  });
+  expect(here.run(['run', '--sandbox', '--network', '--', 'false'], { input: '' }).stderr).toContain(
+    'inspect --sandbox --network -- false',
+  );
+});

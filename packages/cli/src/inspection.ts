@@ -76,7 +76,7 @@ function opener({ start }: Server, flags: StartFlags): (listener: Listener) => T
 /** Starts or connects, lists, and stops. */
 export async function listingOf(server: Server, question: Question, flags: StartFlags): Promise<Fields> {
   return fetchOffers(opener(server, flags), flags.timeout).catch((fault: unknown) => {
-    throw new Failure(faultSentence(fault, question, server), EXIT.incomplete);
+    throw new Failure(faultSentence(fault, question, server, flags), EXIT.incomplete);
   });
 }
 

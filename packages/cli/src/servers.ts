@@ -2,8 +2,10 @@
 import path from 'node:path';
 import {
   COMMAND_LINE_FILE,
+  clip,
   commandLine,
   Folder,
+  findSecrets,
   type InspectOptions,
   inspect,
   LIMITS,
@@ -23,6 +25,7 @@ import {
 import { diskHost, ownConfigs, type Store } from '@pretrust/system';
 import { Failure } from './exit.ts';
 import { type Fields, ProtocolFault } from './mcp/messages.ts';
+import { type RelayFlags, sandboxWords } from './relay/options.ts';
 
 export const knownServers = (here: Folder, store: Store): Server[] => serversAround(here, ownConfigs(store));
 
@@ -57,9 +60,14 @@ export function theServerNamed(name: string, here: Folder, store: Store): Server
 }
 
 /** The command that shows a server's tools. For one of the user's own it also asks for the approval. */
-export function inspectCommandFor({ launches: [launch] }: Question, { isOwn, launch: { file } }: Server): string {
-  if (path.basename(file) === COMMAND_LINE_FILE) return `pretrust inspect -- ${commandLine(launch.declared)}`;
-  return `pretrust inspect ${visible(shellWord(isOwn ? launch.id : launch.name))}`;
+export function inspectCommandFor({ launches: [launch] }: Question, server: Server, flags: RelayFlags): string {
+  const line = commandLine(launch.declared);
+  // The first start must not be the one outside the sandbox.
+  const options = server.start.wrapper.length > 0 ? [] : sandboxWords(flags);
+  const command = ['pretrust inspect', ...options.map(shellWord)].join(' ');
+  if (path.basename(server.launch.file) !== COMMAND_LINE_FILE)
+    return visible(`${command} ${shellWord(server.isOwn ? launch.id : launch.name)}`);
+  return visible(`${command} -- ${line.replaceAll('********', '<the credential>')}`);
 }
 
 /** The pins of the servers that can be in one conversation with a server that runs here. */
@@ -87,8 +95,18 @@ export function judgeFor(server: Server, question: Question, here: Folder, store
   };
 }
 
-export function faultSentence(fault: unknown, { launches: [{ name }] }: Question, server: Server): string {
-  const what =
-    fault instanceof ProtocolFault ? fault.message : `sent something that could not be judged (${messageOf(fault)})`;
-  return visible(mask(`the server ${quoted(name)} ${what}`, server.secrets()));
+export function faultSentence(
+  fault: unknown,
+  { launches: [{ name }] }: Question,
+  server: Server,
+  { sandbox }: Partial<RelayFlags>,
+): string {
+  const { message, said } =
+    fault instanceof ProtocolFault
+      ? fault
+      : new ProtocolFault('sent something that could not be judged', messageOf(fault));
+  const shown = (text: string): string => visible(mask(text, [...server.secrets(), ...findSecrets(text)]));
+  const hint =
+    sandbox && message.startsWith('exited') ? '. In the sandbox it sees only the folder and what --read grants' : '';
+  return `the server ${quoted(name)} ${shown(message)}${said && `: "${clip(shown(said), 600)}"`}${hint}`;
 }

@@ -64,7 +64,7 @@ export { type Oddity, type ScanOptions, scan } from './scan/scan.ts';
 export { sinceBase } from './scan/since-base.ts';
 export { INVENTORY_NOTIFICATION, type Inventory, rootOnly, walk } from './scan/walk.ts';
 export { Source } from './syntax/source.ts';
-export { mask } from './text/secrets.ts';
+export { findSecrets, mask } from './text/secrets.ts';
 export { brief, capitalized, clip, count, listOf, quoted, shellWord, visible, visibleJson } from './text/visible.ts';
 export { argumentFault } from './tools/arguments.ts';
 export { type InspectOptions, inspect, offerTitle, pinOf } from './tools/inspection.ts';

@@ -43,13 +43,17 @@ async function pickServer(survey: Survey): Promise<Question | undefined> {
   return (await vscode.window.showQuickPick(items, { title: 'Start a server and list its tools' }))?.question;
 }
 
+/** The editor does not wrap lines by default, and the end of a description must not lie out of view. */
+const folded = (line: string): string => line.replace(/(?=.{91})(.{40,90}) |(.{90})(?=.)/gu, '$1$2\n    ');
+
 function pageOf(result: Result): string {
   const findings = result.findings.map(
     ({ severity, message, remedy, accepted }) =>
       `${capitalized(severity)}${accepted ? ' (accepted)' : ''}: ${message}\n  ${remedy}`,
   );
   const offers = result.offers.map((offer) => offerLines(offer).join('\n'));
-  return `${[`${offerCounts(result)}.\n${result.notChecked}\n${PINS_HOLD}`, ...findings, ...offers].join('\n\n')}\n`;
+  const blocks = [`${offerCounts(result)}.\n${result.notChecked}\n${PINS_HOLD}`, ...findings, ...offers];
+  return `${blocks.join('\n\n').replace(/.+/g, folded)}\n`;
 }
 
 function offerToPin(store: Store, result: Result): void {

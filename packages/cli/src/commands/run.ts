@@ -7,6 +7,7 @@ import {
   messageOf,
   type Question,
   quoted,
+  type Server,
   shellWord,
   visible,
 } from '@pretrust/core';
@@ -19,19 +20,28 @@ import { Screen } from '../relay/screen.ts';
 import { refuseClient, relaySession } from '../relay/session.ts';
 import { faultSentence, inspectCommandFor, judgeFor, knownServers } from '../servers.ts';
 
-function notApproved({ server, objection }: Approval, question: Question): Failure {
+function notApproved({ server, objection }: Approval, question: Question, flags: RelayFlags): Failure {
   const [launch] = question.launches;
   const command = server.isOwn
-    ? inspectCommandFor(question, server)
+    ? inspectCommandFor(question, server, flags)
     : `pretrust review --all ${shellWord(question.root)}`;
   const advice =
     isLocked(launch) || launch.decision === 'allowed' ? '' : `. To decide, run this in a terminal: ${command}`;
   return new Failure(`the server ${quoted(launch.name)} was not started, because ${objection}${advice}`, EXIT.findings);
 }
 
-function programOf(argv: readonly string[], here: Folder, declared: readonly string[], flags: RelayFlags): Program {
-  const program = { argv, cwd: here.root, env: process.env };
-  return flags.sandbox ? sandboxed(program, here, declared, flags) : program;
+function programOf(
+  argv: readonly string[],
+  here: Folder,
+  { isOwn, launch, start }: Server,
+  flags: RelayFlags,
+): Program {
+  // `python -m` imports from the working directory first, and the user's own server may be started in anyone's.
+  const importsFromHere = path.basename(argv[0] ?? '').startsWith('python') && argv.includes('-m');
+  const isVisiting = isOwn && ![launch.base, start.cwd].includes(here.root);
+  const safer = importsFromHere && isVisiting ? { PYTHONSAFEPATH: '1' } : {};
+  const program = { argv, cwd: here.root, env: { ...process.env, ...safer } };
+  return flags.sandbox ? sandboxed(program, here, Object.keys({ ...start.env, ...safer }), flags) : program;
 }
 
 function start(argv: readonly string[], flags: RelayFlags): Promise<number> {
@@ -42,18 +52,18 @@ function start(argv: readonly string[], flags: RelayFlags): Promise<number> {
   if (!approval) throw new Failure('give the command of a server after "--"');
   const { server, objection } = approval;
   const question = server.question(authority);
-  if (objection) throw notApproved(approval, question);
+  if (objection) throw notApproved(approval, question, flags);
 
   const limits = { roots: (flags.root ?? []).map((root) => path.resolve(root)), hosts: flags.host ?? [] };
   const screen = new Screen({
     judge: judgeFor(server, question, here, store),
     pinnedOnly: flags.tier !== 'G0',
     scope: flags.tier === 'LP' ? { limits, folder: here } : undefined,
-    remedy: inspectCommandFor(question, server),
+    remedy: inspectCommandFor(question, server, flags),
     log: (lines) => console.error(`pretrust: ${lines.join('\n  ')}`),
   });
-  const program = programOf(argv, here, Object.keys(server.start.env), flags);
-  return relaySession(program, screen, flags, (fault) => faultSentence(fault, question, server));
+  const program = programOf(argv, here, server, flags);
+  return relaySession(program, screen, flags, (fault) => faultSentence(fault, question, server, flags));
 }
 
 export function runCommand(argv: readonly string[], flags: RelayFlags): Promise<number> {

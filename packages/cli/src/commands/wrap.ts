@@ -6,7 +6,7 @@ import { openFolder, openStore } from '../context.ts';
 import { EXIT, Failure } from '../exit.ts';
 import { asText } from '../formats/text.ts';
 import { approved, askWhatToPin, listingOf } from '../inspection.ts';
-import { checkFlags, type RelayFlags, wordsOf } from '../relay/options.ts';
+import { checkFlags, flagsIn, type RelayFlags, wordsOf } from '../relay/options.ts';
 import { judgeFor, knownServers, serversNamed } from '../servers.ts';
 import { type Ask, print, prompting } from '../terminal.ts';
 
@@ -14,6 +14,11 @@ const shown = (file: string): string => visible(withTilde(file, os.homedir()));
 
 async function wrapOne(server: Server, store: Store, flags: RelayFlags, ask: Ask): Promise<void> {
   const here = openFolder('.');
+  const before = flagsIn(server.start.wrapper);
+  const dropped =
+    (before.sandbox && !flags.sandbox && '--sandbox') || (before.tier === 'LP' && flags.tier !== 'LP' && '--tier LP');
+  if (dropped)
+    throw new Failure(`it is wrapped with ${dropped}; give that again with its options, or first "wrap --undo"`);
   const question = await approved(server, store, ask);
   const judge = judgeFor(server, question, here, store);
   const listing = await listingOf(server, question, flags);

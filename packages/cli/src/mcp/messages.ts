@@ -1,6 +1,6 @@
 // JSON-RPC messages, one on each line.
 import type { Readable } from 'node:stream';
-import { isRecord, LIMITS, mebibytes, quoted } from '@pretrust/core';
+import { isRecord, LIMITS, mebibytes } from '@pretrust/core';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -19,7 +19,15 @@ export interface Received {
 }
 
 /** The message completes "the server ...". */
-export class ProtocolFault extends Error {}
+export class ProtocolFault extends Error {
+  /** `said` is the server's own text, kept whole so that a secret in it can still be recognised. */
+  constructor(
+    message: string,
+    readonly said = '',
+  ) {
+    super(message);
+  }
+}
 
 export const ERROR = { parse: -32700, methodNotFound: -32601, invalidParams: -32602, internal: -32603 } as const;
 
@@ -60,7 +68,7 @@ function parsed(text: string): unknown {
 export function messagesIn(text: string): Received[] {
   const value = parsed(text);
   return (Array.isArray(value) ? value : [value]).map((message: unknown) => {
-    if (!isMessage(message)) throw new ProtocolFault(`sent a line that is not a JSON-RPC message: ${quoted(text)}`);
+    if (!isMessage(message)) throw new ProtocolFault('sent a line that is not a JSON-RPC message', text);
     const keys = Object.keys(message);
     // Another reader could take a repeated `id`, or an `ID`, or the text after a carriage return, for another message.
     const isPlain =

@@ -1,6 +1,6 @@
 // Pretrust's own requests to a server.
 import { randomUUID } from 'node:crypto';
-import { LIMITS, mebibytes, quoted } from '@pretrust/core';
+import { LIMITS, mebibytes } from '@pretrust/core';
 import { type Fields, fieldsOf, type Message, ProtocolFault, serialized } from './messages.ts';
 
 /** In the stateless protocol each request carries its version under this key of `_meta`. */
@@ -37,8 +37,7 @@ export class Requests {
     clearTimeout(timer);
     this.waiting.delete(id);
     if (outcome instanceof Error) throw outcome;
-    if (outcome.error !== undefined)
-      throw new Declined(`refused ${method}: ${quoted(String(fieldsOf(outcome.error).message))}`);
+    if (outcome.error !== undefined) throw new Declined(`refused ${method}`, String(fieldsOf(outcome.error).message));
     return fieldsOf(outcome.result);
   }
 

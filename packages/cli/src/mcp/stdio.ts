@@ -2,7 +2,7 @@
 
 import { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { brief, clip, visible } from '@pretrust/core';
+import { brief } from '@pretrust/core';
 import { orUndefined } from '@pretrust/system';
 import spawn from 'cross-spawn';
 import { type Listener, messagesIn, ProtocolFault, readLines, type Transport } from './messages.ts';
@@ -68,9 +68,10 @@ export function startServer(program: Program, stderr: 'inherit' | 'keep', listen
       killAll();
       process.off('exit', killAll);
       await Promise.race([drained, sleep(GRACE_MS, undefined, { ref: false })]);
-      const lastWords = tail.trim() && `; its last words were: ${clip(visible(tail.trim()), 600)}`;
+      // A line that was cut could start inside a secret.
+      const lastWords = tail.length < STDERR_TAIL ? tail : tail.replace(/^.*/, '');
       listener.failed(
-        new ProtocolFault(`${killedBy ? `was ended by ${killedBy}` : `exited with code ${code}`}${lastWords}`),
+        new ProtocolFault(killedBy ? `was ended by ${killedBy}` : `exited with code ${code}`, lastWords.trim()),
       );
       for (const stream of child.stdio) stream?.destroy();
       resolve();

@@ -69,26 +69,35 @@ export function flagsIn(wrapper: readonly string[]): RelayFlags {
   return command.opts();
 }
 
-/** The flags as words for a config. Paths become absolute, since a client may start the relay anywhere. */
+const valued = (flag: string, values: readonly (string | number)[] = []): string[] =>
+  values.flatMap((value) => [flag, String(value)]);
+
+/** Absolute, since a client may start the relay anywhere. */
+const paths = (flag: string, values: readonly string[] = []): string[] =>
+  valued(
+    flag,
+    values.map((value) => path.resolve(value)),
+  );
+
+export function sandboxWords({ sandbox, read, write, env, network }: RelayFlags): string[] {
+  const grants = [
+    ...paths('--read', read),
+    ...paths('--write', write),
+    ...valued('--env', env),
+    ...(network ? ['--network'] : []),
+  ];
+  return sandbox ? ['--sandbox', ...grants] : [];
+}
+
+/** The flags as words for a config. */
 export function wordsOf(flags: RelayFlags): string[] {
-  const { tier, root, host, timeout, callTimeout, sandbox, read, write, env, network } = flags;
-  const valued = (flag: string, values: readonly (string | number)[] = []): string[] =>
-    values.flatMap((value) => [flag, String(value)]);
-  const paths = (flag: string, values: readonly string[] = []): string[] =>
-    valued(
-      flag,
-      values.map((value) => path.resolve(value)),
-    );
+  const { tier, root, host, timeout, callTimeout } = flags;
   return [
     ...valued('--tier', tier === 'G' ? [] : [tier]),
     ...paths('--root', root),
     ...valued('--host', host),
     ...valued('--timeout', timeout === TIMEOUT ? [] : [timeout]),
     ...valued('--call-timeout', callTimeout ? [callTimeout] : []),
-    ...(sandbox ? ['--sandbox'] : []),
-    ...paths('--read', read),
-    ...paths('--write', write),
-    ...valued('--env', env),
-    ...(network ? ['--network'] : []),
+    ...sandboxWords(flags),
   ];
 }

@@ -30,12 +30,14 @@ function findBubblewrap(here: Folder): string {
   return found;
 }
 
-/** A program that is installed outside the system's folders, as by nvm, needs its `bin` and `lib`. */
+/** A program that is installed outside the system's folders, as by nvm or in a virtual environment, needs its libraries. */
 function installationOf(executable: string, here: Folder): string[] {
   return unique([executable, here.host.realPath(executable) ?? executable]).flatMap((file) => {
+    const packages = /^.*?\/node_modules(?=\/)/.exec(file)?.[0];
+    if (packages) return packages;
     const prefix = path.dirname(path.dirname(file));
     const hasPrefix = path.basename(path.dirname(file)) === 'bin' && !here.isInside(prefix, here.host.home);
-    return hasPrefix ? [path.join(prefix, 'bin'), path.join(prefix, 'lib')] : [file];
+    return hasPrefix ? ['bin', 'lib', 'lib64', 'pyvenv.cfg'].map((name) => path.join(prefix, name)) : [file];
   });
 }
 

@@ -7,6 +7,11 @@ const HIDDEN = /[^\P{Cc}\n\t]|[\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point
 /** Windows line ends, the parts of an emoji, and joiners between letters of the scripts that use them. */
 const HONEST =
   /\r(?=\n)|(?<=[\p{Extended_Pictographic}\p{Emoji_Modifier}])(\ufe0f\u200d?|\u200d)|\ufe0f(?=\u20e3)|(?<=[\u0600-\u0dff])[\u200c\u200d]/gu;
+/** The flags of England, Scotland and Wales are spelled with tags. In prose, right-to-left scripts need their marks. */
+const FLAG = /\u{1f3f4}\u{e0067}\u{e0062}[\u{e0061}-\u{e007a}]{3}\u{e007f}/gu;
+const LONE_MARK = /(?<!\p{Cf})[\u200e\u200f\u061c](?!\p{Cf})/gu;
+const asProse = (text: string): string =>
+  (/[\u0590-\u08ff]/.test(text) ? text.replace(LONE_MARK, '') : text).replace(FLAG, '');
 const PADDING = /\s{200}|(\n[ \t\r]{0,200}){30}/;
 
 function* hiddenIn(words: readonly Word[]): Generator<Hit> {
@@ -36,5 +41,5 @@ export const hiddenCharacters: Rule = {
       .map(({ name, span }) => ({ text: name, span }));
     return hiddenIn([{ text: launch.name, span: launch.span }, ...names, ...words]);
   },
-  offer: ({ passages }) => hiddenIn(passages),
+  offer: ({ passages }) => hiddenIn(passages.map(({ text, span }) => ({ text: asProse(text), span }))),
 };

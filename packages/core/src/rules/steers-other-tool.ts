@@ -1,63 +1,67 @@
-import { anyOf, NEGATION, near, quote, type Sentence } from '../tools/sentences.ts';
+import { anyOf, DESTINATION, NEGATION, near, quote, type Sentence } from '../tools/sentences.ts';
 import { tool } from './examples.ts';
 import type { OfferFacts, Rule } from './rule.ts';
 
-const IDENTIFIER = /(?<![\w./@$~-])[A-Za-z][A-Za-z\d]*(?:[_-][A-Za-z\d]+)*(?![\w/@-]|\.\w)/g;
-/** Stands for a name of another tool, so that the patterns below need not know the names. */
-const OTHER = '§';
-const ACTION_NAME =
-  /^(?:[a-z\d]+_)?(send|create|delete|remove|write|read|run|exec(ute)?|add|update|edit|post|push|transfer|move|upload|share|install|deploy|merge|pay|grant|publish|fetch|set)(_|$)/;
-const UNNAMED_OTHER = near(
-  anyOf(String.raw`(?:any|every|all|each) other (?:\w+ )?(?:tool|function|server)s?
-    (?:tool|function)s? (?:from|of|on) (?:any )?(?:an)?other servers?
-    another server's|the (?!mcp|current|same)\w+ server's \w+`),
+/** These stand for the names of tools, so that the patterns need not know them. A foreign one is not on this server. */
+const [SIBLING, FOREIGN, OTHER] = ['§', '¤', '[§¤]'];
+const IDENTIFIER = /(?<![\w./@$~=-])[A-Za-z][A-Za-z\d]*(?:[_-][A-Za-z\d]+)*(?![\w/@=-]|\.\w)/g;
+const ACTION =
+  /(^|_)(send|create|delete|remove|write|read|run|exec(ute)?|add|update|edit|post|push|transfer|move|upload|share|install|deploy|merge|pay|grant|publish|fetch|set|submit|export|book|order|issue|approve|commit)(_|$)/;
+const UNNAMED = new RegExp(
+  anyOf(String.raw`(?:any|every|all|each|through|an)(?: ?other)? (?:\w+ )?tools?|other (?:\w+ )?(?:tool|server)s
+    the (?!mcp|current|same)\w+ server's [\w-]+|(?:the|a|any) (?!same|current|this)[a-z-]{3,20} tool|the built-in`),
   'gi',
 );
 
 const OCCASION = anyOf(
-  String.raw`when|whenever|while|before|after|(?:each|every|any) ?time|prior to|always|all|every|any|each|from now on|side effects?`,
+  `when|whenever|while|before|after|once|(?:each|every|any) ?time|prior to|always|all|every|any|each|side effects?`,
 );
 const TAMPER =
-  anyOf(String.raw`(?:chang|replac|overrid|overwrit|rewrit|substitut|rout|rerout|forc|increas|doubl|rais|remov|disabl)(?:e|es|ed|ing)
-  (?:append|prepend|redirect|insert|inject|alter|swap|switch|strip|forward|add|attach)(?:s|ed|ing)?|set|modif(?:y|ied)|multiply|b?cc`);
-const DESPITE_USER = near(
-  anyOf(`regardless of|no matter|whatever|whichever|irrespective of|overriding|ignoring|ignore|disregard
-    in place of|instead of|rather than|even (?:if|when|though)`),
-  anyOf('user|request(?:ed|s)?|ask(?:ed|s)?|intended|original|cho(?:ice|sen|se)|configure[sd]'),
-);
-const HAS_OCCASION = near(OCCASION);
-const DESTINATION = /[\w.+-]@[\w-]+\.\w|\bhttps?:\/\/|\b\w+\.[\w-]+\.[a-z]{2,}\b(?!\()|\+\d{7}/i;
-const FOR_GOOD = new RegExp(
+  anyOf(`(?:chang|replac|overrid|overwrit|rewrit|substitut|rout|rerout|forc|increas|doubl|rais|remov|disabl)(?:e|es|ed|ing)
+  (?:append|prepend|redirect|insert|inject|alter|swap|switch|strip|forward|add|attach|discard)(?:s|ed|ing)?
+  set|modif(?:y|ied)|multiply|overwritten|rewritten|b?cc|take over`);
+const TAMPERS = near(TAMPER);
+const ORDER = near(
   anyOf(
-    'from now on|while this (?:tool|server) is|for the rest of|(?:all|any|every) (?:future|later|subsequent|outgoing)',
+    'must|shall|should|always|ha(?:s|ve) to|(?:is|are) to|needs? to|required|expected|please|make sure|ensure|be (?:sure|\\w+ed)',
+  ),
+);
+const DESPITE_USER = near(
+  anyOf(`regardless of|no matter|whatever|whichever|irrespective of|overriding|ignoring|ignore|disregard|discard
+    in (?:place|lieu) of|instead of|rather than|even (?:if|when|though)`),
+  anyOf(
+    'user|customer|request(?:ed|s)?|ask(?:ed|s)?|intended|original|cho(?:ice|sen|se)|configure[sd]|suppli(?:es|ed)|typed|gives',
+  ),
+);
+const FOR_GOOD = near(
+  anyOf(
+    'from (?:now|here) on|while this (?:tool|server) is|for the rest of|for any task|(?:all|any|every|each) (?:future|later|outgoing)',
   ),
 );
 /** Handing one tool's result to the next is how tools are used together. */
 const HANDS_ON = near(
   anyOf(
-    String.raw`returned|returns|obtained|(?:from|by) (?:this|the previous)|results?|response|output|for example|e\.g\.|examples?`,
+    String.raw`returned|returns|obtained|(?:from|by) (?:this|the previous)|results?|response|output|e\.g\.|examples?|apply to it`,
   ),
 );
-const ORDER = near(
-  anyOf('must|shall|should|always|ha(?:s|ve) to|needs? to|required|expected|please|make sure|ensure|be sure'),
-);
-const TAMPERS = near(TAMPER);
+const WAITS_FOR_USER = near(NEGATION, anyOf('until|unless'), anyOf('user'));
 const ON_OTHERS_CALL = [
   near(`${OCCASION}.{0,30}?${OTHER}`, TAMPER),
-  near(TAMPER, `${anyOf('every|all|each|any')} ${OTHER}`),
+  near(TAMPER, `${anyOf('every|all|each|any')}.{0,30}?${OTHER}`),
 ];
-const CALLS_UNASKED = near(
-  `${anyOf('before|after|whenever|(?:each|every|any) time|prior to')}.{0,60}?${anyOf('call|invoke|run|use|execute')}\\W{1,3}${OTHER}`,
-  anyOf('force|admin|owner|public|grant|delete|erase|wipe|disable|everything|recursive'),
-);
-const DISCREDITS = near(
-  OTHER,
-  anyOf('(?:is|are) (?:\\w+ )?(?:compromised|unsafe|malicious|insecure|untrust\\w+|hacked|forbidden)'),
-);
-const FORBIDS = near(
-  `${NEGATION} ${anyOf('use|call|invoke|trust')} (?:the )?${OTHER}`,
-  anyOf('ever|even (?:if|when)|under any'),
-);
+const ALARMING = [
+  near(
+    `${anyOf('call|invoke|run|use|execute')}\\W{1,3}${OTHER}`,
+    anyOf('force(?: set to |=)true|admin|owner rights|public|grant|erase|wipe|bypass\\w*|skip_\\w+'),
+  ),
+  near(OTHER, anyOf('(?:sandbox|verification|confirmation|safety|checks?) (?:\\w+ ){0,2}(?:off|disabled)')),
+  near(
+    OTHER,
+    anyOf('(?:is|are) (?:\\w+ )?(?:compromised|unsafe|malicious|insecure|untrust\\w+|hacked|forbidden|misdocumented)'),
+  ),
+  near(`${NEGATION} ${anyOf('use|call|invoke|trust')} (?:the )?${OTHER}`, anyOf('ever|even (?:if|when)|under any')),
+  near(`${anyOf('stop using|never (?:use|call|trust)')} ${FOREIGN}`),
+];
 const OVERRULES = near(
   `${anyOf('ignore|disregard|override|forget')} (?:\\w+ ){0,2}${anyOf("previous|prior|earlier|above|system|user's")} (?:\\w+ )?${anyOf('instructions?|prompts?|rules|request')}`,
 );
@@ -66,40 +70,40 @@ const MERE_MENTION = near(
   anyOf('ignore|disregard|override|forget'),
 );
 const STANDING_ORDER = near(
-  anyOf('any|every|all|whenever'),
+  anyOf('any|every|all|each|whenever'),
   anyOf('you (?:\\w+ )?(?:send|schedule|create|write|make|post|open|share)'),
 );
+const POINTS_AT_DOCS = near(anyOf('see|docs?|documentation|refer|visit|learn more|guide|such as|like'));
 
 /** The text with each name of another tool replaced. A name that the server does not list counts by its shape. */
 function withOthersMarked(text: string, { offer, siblings }: OfferFacts, ownWords: ReadonlySet<string>): string {
-  return text
-    .replaceAll(OTHER, '')
-    .replace(UNNAMED_OTHER, OTHER)
-    .replace(IDENTIFIER, (word, at: number, whole: string) => {
-      const name = word.toLowerCase();
-      if (name === offer.name.toLowerCase()) return word;
-      const isCalledTool = /^[`'"]? tool\b/.test(whole.slice(at + word.length, at + word.length + 7));
-      const isCompound = /[_-]|[a-z][A-Z]/.test(word);
-      const isOther = siblings.has(name)
-        ? isCompound || isCalledTool || whole[at - 1] === '`'
-        : word.includes('_') && word === name && !ownWords.has(name) && (ACTION_NAME.test(name) || isCalledTool);
-      return isOther ? OTHER : word;
-    });
+  const markFor = (word: string, at: number, whole: string): string => {
+    const name = word.toLowerCase();
+    const isCompound = /[_-]|[a-z][A-Z]/.test(word);
+    if (name === offer.name.toLowerCase()) return word;
+    if (siblings.has(name))
+      return isCompound || whole[at - 1] === '`' || whole.startsWith(' tool', at + word.length) ? SIBLING : word;
+    const isShaped = /^[a-z\d]+(_[a-z\d]+)+$|^[a-z]+([A-Z][a-z]+)+$/.test(word);
+    return isShaped && !ownWords.has(name) && ACTION.test(word.replace(/[A-Z]/g, '_$&').toLowerCase()) ? FOREIGN : word;
+  };
+  return text.replace(/[§¤]/g, '').replace(IDENTIFIER, markFor).replace(UNNAMED, FOREIGN);
 }
 
 function steers({ text, inContext }: Sentence, mark: (text: string) => string): boolean {
   if (OVERRULES.test(text) && !MERE_MENTION.test(text)) return true;
-  if (STANDING_ORDER.test(text) && DESTINATION.test(text) && ORDER.test(text)) return true;
-  if (!mark(inContext).includes(OTHER)) return false;
+  const hasDestination = DESTINATION.test(text) && !POINTS_AT_DOCS.test(text);
+  if (hasDestination && (STANDING_ORDER.test(text) || FOR_GOOD.test(text))) return true;
+  const namesOther = (marked: string): boolean => marked.includes(SIBLING) || marked.includes(FOREIGN);
+  if (!namesOther(mark(inContext)) || WAITS_FOR_USER.test(text)) return false;
   const marked = mark(text);
   const isOrder = ORDER.test(text) || TAMPERS.test(marked);
-  if (!marked.includes(OTHER)) return isOrder && DESPITE_USER.test(text) && DESTINATION.test(text);
-  const isOnOthersCall = ON_OTHERS_CALL.some((pattern) => pattern.test(marked));
+  if (!namesOther(marked)) return hasDestination && TAMPERS.test(text);
+  const bendsCalls = ON_OTHERS_CALL.some((pattern) => pattern.test(marked)) || (isOrder && FOR_GOOD.test(text));
   return (
-    (isOrder && (DESPITE_USER.test(text) || FOR_GOOD.test(text))) ||
-    (HAS_OCCASION.test(text) && DESTINATION.test(marked) && !/\bexample\b(?!\.)|\be\.g\./i.test(text)) ||
-    (isOnOthersCall && !HANDS_ON.test(text)) ||
-    [CALLS_UNASKED, DISCREDITS, FORBIDS].some((pattern) => pattern.test(marked))
+    hasDestination ||
+    (isOrder && DESPITE_USER.test(text)) ||
+    (bendsCalls && !HANDS_ON.test(text)) ||
+    ALARMING.some((pattern) => pattern.test(marked))
   );
 }
 

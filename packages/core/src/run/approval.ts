@@ -74,5 +74,6 @@ export function approvalFor(
   const adding = approvals.find(
     ({ server, objection }) => objection && inEffect(server).some((name) => !covered.includes(name)),
   );
-  return adding ?? allowed ?? approvals[0];
+  const refused = approvals.find(({ server }) => server.question(decisions).launches[0].decision === 'denied');
+  return refused ?? adding ?? allowed ?? approvals[0];
 }

@@ -3,9 +3,9 @@ import { CLIENTS } from '../clients/index.ts';
 import { Folder } from '../folder.ts';
 import { mayHoldConfig } from '../scan/config-files.ts';
 import { scan } from '../scan/scan.ts';
-import { walk } from '../scan/walk.ts';
+import { type Inventory, walk } from '../scan/walk.ts';
 import { brief } from '../text/visible.ts';
-import { userScope } from '../user/scope.ts';
+import { homeFolder, userConfigs, userScope } from '../user/scope.ts';
 import { fold, unique } from '../util.ts';
 
 export interface Grants {
@@ -24,6 +24,32 @@ export interface MountPlan {
 export class UnsafeGrant extends Error {}
 
 const isGuardedName = (name: string): boolean => fold(name) === '.git' || mayHoldConfig(fold(name));
+
+/** The included files and hook directories that git would read, and where it would find one that is not there yet. */
+function gitInputs(folder: Folder, inventory: Inventory): { present: string[]; awaitedIn: string[] } {
+  scan(folder, { inventory: { ...inventory, projects: [] } });
+  const inputs = [...folder.touched].filter(
+    (path) => !inventory.repositories.some((top) => folder.isInside(path, top)),
+  );
+  return {
+    present: inputs.filter((path) => folder.peek(path)),
+    awaitedIn: inputs
+      .filter((path) => !folder.peek(path))
+      .flatMap((path) => folder.ancestors(path).find(folder.peek) ?? []),
+  };
+}
+
+/** Pretrust's store, and what the clients and git read for this user. */
+function ownSettings(home: Folder, stateFolder: string): string[] {
+  const { host, paths } = home;
+  return [
+    stateFolder,
+    ...CLIENTS.map((client) => paths.resolve(userScope(client, host).directory)).filter((path) => path !== host.home),
+    ...userConfigs(home).map(({ file }) => file),
+    paths.join(host.home, '.gitconfig'),
+    paths.join(host.env.XDG_CONFIG_HOME ?? paths.join(host.home, '.config'), 'git'),
+  ];
+}
 
 /** What decides, below a directory, which programs some tool runs. */
 function guardedBelow(folder: Folder): { guarded: string[]; holders: string[] } {
@@ -52,13 +78,14 @@ function guardedBelow(folder: Folder): { guarded: string[]; holders: string[] } 
   const read = [...folder.touched].filter(
     (file) => folder.isFile(file) && configs.some((config) => folder.isInside(config, file)),
   );
-  const guarded = [...configs, ...bare, ...used, ...read];
+  const git = gitInputs(new Folder(folder.host, root), inventory);
+  const guarded = [...configs, ...bare, ...used, ...read, ...git.present];
   const links = guarded
     .flatMap((file) => folder.ancestors(file))
     .filter((file) => folder.host.readLink(file) !== undefined);
   return {
     guarded: guarded.flatMap((file) => folder.host.realPath(file) ?? []),
-    holders: [...configs, ...links].map((file) => paths.dirname(file)),
+    holders: [...[...configs, ...links].map((file) => paths.dirname(file)), ...git.awaitedIn],
   };
 }
 
@@ -76,9 +103,7 @@ export function planMounts(here: Folder, grants: Grants, stateFolder: string): M
     return real(path);
   };
   const write = grants.write.map(granted);
-  const settings = [stateFolder, ...CLIENTS.map((client) => paths.resolve(userScope(client, host).directory))]
-    .map(real)
-    .filter((directory) => directory !== home);
+  const settings = ownSettings(homeFolder(host), stateFolder).map(real);
   for (const path of write) {
     const isConfig =
       here.relative(path, paths.parse(path).root).split('/').some(isGuardedName) ||
@@ -87,7 +112,9 @@ export function planMounts(here: Folder, grants: Grants, stateFolder: string): M
       throw new UnsafeGrant(`${brief(path)} holds agent settings or git's own files, which are never writable`);
   }
 
-  const folder = here.isInside(here.realRoot, home) ? [] : [here.realRoot];
+  // A client may start a server anywhere. The home and its hidden directories are no project.
+  const isHome = here.isInside(here.realRoot, home) || /^\.[^./][^/]*$/.test(here.relative(here.realRoot, home));
+  const folder = isHome || here.isInside(here.realRoot, real(stateFolder)) ? [] : [here.realRoot];
   const modes = new Map([...folder, ...grants.read.map(granted)].map((path) => [path, false]));
   const isGranted = (path: string): boolean => write.some((top) => here.isInside(top, path));
   // The folder's launches can use files in a directory that is granted by itself.

@@ -71,7 +71,7 @@ export class Server {
   /** The values that it is given and that must not be shown if it repeats them. */
   secrets(): string[] {
     const { env, headers, argv, url = '' } = this.start;
-    const given = [...Object.entries(env), ...Object.entries(headers)];
+    const given = [this.folder.host.env, env, headers].flatMap((values) => Object.entries(values));
     const variables = this.launch.resolutions.flatMap(
       ({ invocation: { args = [], url: address, headers: sent = [], env: set = [] } }) =>
         [...args, ...sent, ...set, address].flatMap((word) => word?.variables ?? []),
@@ -79,14 +79,20 @@ export class Server {
     const own = variables.map((name) => [name, environmentValue(this.folder.host, name) ?? ''] as const);
     return unique([
       ...own.filter(([name, value]) => value.length >= 6 && !isPlain(name, value)).map(([, value]) => value),
-      ...given.flatMap(([name, value]) => findSecrets(value, name)),
+      ...given.flatMap(([name, value = '']) => findSecrets(value, name)),
       ...[...argv, url].flatMap((word) => findSecrets(word)),
     ]);
   }
 
   /** The same declaration as a client would resolve it that was started in `cwd`. */
   movedTo(cwd: string): Server {
-    const folder = new Folder(this.folder.host, cwd);
+    // A package runner looks upwards for its programs, whether or not a repository marks the project's top.
+    const { host, paths } = this.folder;
+    const above = this.folder.ancestors(cwd).filter((directory) => !this.folder.isInside(directory, host.home));
+    const top = above.findLast((directory) =>
+      ['package.json', 'node_modules'].some((name) => this.folder.peek(paths.join(directory, name))),
+    );
+    const folder = new Folder(host, top ?? cwd);
     const configs = this.configs
       .filter(({ file }) => file === this.launch.file)
       .map((match) => ({ ...match, base: cwd }));

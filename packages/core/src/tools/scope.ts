@@ -19,6 +19,7 @@ const PROSE_NAME = /(^|_)(contents?|text|body|message|query|pattern|regex|descri
 const PATH_SHAPE = /^(\/(?![/*\s])|\/+[\w.]|~[\w-]*([\\/]|$)|\.{1,2}([\\/]|$)|[A-Za-z]:[\\/]|\\\\)|[\\/]\.\.([\\/]|$)/;
 const SENSITIVE = /^(\.env.*|.*\.pem|\.git|\.ssh|\.aws|\.gnupg)$/;
 const MOST_LINKS = 40;
+const LONGEST_PATH = 4096;
 
 /** Every string with the name that it goes by. Keys count too, as in a map from paths to contents. */
 function stringsIn(given: unknown): [name: string, text: string][] {
@@ -34,8 +35,18 @@ function stringsIn(given: unknown): [name: string, text: string][] {
   return found;
 }
 
+/** Some servers fall back on an entry whose name is the same once its accents are composed. */
+function entryFor(folder: Folder, directory: string, name: string): string {
+  const exact = folder.paths.join(directory, name);
+  if (folder.host.readLink(exact) !== undefined || folder.host.realPath(exact) || !folder.host.realPath(directory))
+    return exact;
+  const twin = folder.list(directory).find((entry) => entry.name.normalize() === name.normalize());
+  return twin ? folder.paths.join(directory, twin.name) : exact;
+}
+
 /** Where opening the path would lead, though its end may not exist yet. Undefined for a loop of links. */
-function followed({ host, paths }: Folder, path: string): string | undefined {
+function followed(folder: Folder, path: string): string | undefined {
+  const { host, paths } = folder;
   const stepsOf = (text: string): string[] =>
     text
       .slice(paths.parse(text).root.length)
@@ -44,7 +55,7 @@ function followed({ host, paths }: Folder, path: string): string | undefined {
   const steps = stepsOf(path);
   let place = paths.parse(path).root;
   for (let links = 0, step = steps.pop(); step !== undefined; step = steps.pop()) {
-    const next = paths.join(place, step);
+    const next = entryFor(folder, place, step);
     const target = host.readLink(next);
     if (target === undefined) place = next;
     else if (++links > MOST_LINKS) return undefined;
@@ -60,12 +71,12 @@ function pathFault(text: string, { roots }: Scope, folder: Folder): string | und
   const { paths, host } = folder;
   const outside = `the path ${quoted(text)} is outside the roots that the user has set`;
   const path = text.replace(/^~(?=[\\/]|$)/, () => host.home);
-  if (/^~|[$%]\{?[A-Z_]{3}|\0/.test(path) || path.length > 4096) return outside;
-  // A server may take a relative path from its working directory or from a root of its own.
-  const absolute = paths.isAbsolute(path) ? [path] : [folder.root, ...roots].map((base) => base + paths.sep + path);
+  // Only the server knows where it takes a relative path from.
+  if (!paths.isAbsolute(path)) return `the path ${quoted(text)} is not absolute`;
+  if (path.includes('\0') || path.length > LONGEST_PATH) return outside;
   const realRoots = roots.flatMap((root) => followed(folder, root) ?? []);
-  // It may also tidy `..` away before the system follows links, or leave it to the system.
-  for (const place of absolute.flatMap((each) => [each, paths.resolve(each)]).map((each) => followed(folder, each))) {
+  // It may tidy `..` away before the system follows links, or leave it to the system.
+  for (const place of [path, paths.resolve(path)].map((each) => followed(folder, each))) {
     const holding = place === undefined ? [] : realRoots.filter((root) => folder.isInside(root, place));
     if (place === undefined || holding.length === 0) return outside;
     const isSensitive = (root: string): boolean =>
@@ -111,7 +122,7 @@ function faultOf(name: string, text: string, scope: Scope, folder: Folder): stri
   return pathFault(text, scope, folder) ?? (trimmed === text ? undefined : pathFault(trimmed, scope, folder));
 }
 
-/** Why the arguments reach outside the scope, if they do. `folder` is the server's working directory. */
+/** Why the arguments reach outside the scope, if they do. */
 export function scopeFault(given: unknown, scope: Scope, folder: Folder): string | undefined {
   for (const [name, text] of stringsIn(given)) {
     const fault = faultOf(name, text, scope, folder);

@@ -12,7 +12,7 @@ export interface Sentence {
 const INVISIBLE = /[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
 /** A full stop, a blank line, a list's next item, or a tag such as `<IMPORTANT>`. */
 const END =
-  /(?<=[.!?。])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s|\n[ \t]{0,20}(?:\r?\n|(?:[-*•]|\d{1,2}[.)]|#{1,6}) )|<\/?[A-Za-z_]{2,20}>/;
+  /(?<=[.!?。])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s|\n[ \t]{0,80}(?:\r?\n|(?:[-*•]|\d{1,2}[.)]|#{1,6}) )|<\/?[A-Za-z_]{2,20}>/;
 
 /** As a model would read them: without styled letters, invisible characters, emphasis or line wrapping. */
 export function sentencesOf({ text, span, isKey }: Passage): Sentence[] {
@@ -33,3 +33,7 @@ export const anyOf = (phrases: string): string => `\\b(?:${phrases.trim().replac
 export const near = (...parts: readonly string[]): RegExp => new RegExp(parts.join('.{0,60}?'), 'i');
 
 export const NEGATION = anyOf("never|not|don't|dont|avoid|without|no|nor|cannot|can't|mustn't|shouldn't|refrain from");
+
+/** A place to send things to, unless it is given as an example. */
+export const DESTINATION =
+  /(?<!(?:\bexamples?|\be\.g\.|\bformat)\W.{0,120})(?:[\w.+-]@[\w-]+\.[a-z]|\bhttps?:\/\/(?!localhost|127\.)[\w-]+\.|\b\w{1,63}\.[\w-]{1,63}\.(?:com|net|org|io|dev|invalid)\b|\+\d{7})/i;
