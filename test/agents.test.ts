@@ -198,6 +198,7 @@ test.each(['claude', 'codex'])(
   async (id) => {
     const here = project();
     const log = path.join(here.top, 'log');
+    execFileSync('git', ['init', '-q'], { cwd: here.root });
     const own = { command: 'node', args: [SCRIPTED_SERVER, path.join(here.home, 'script')] };
     write(here.home, { script: { log, pages: [[]] }, ...MATRIX[id].home(own, here.root) });
     expect(onTerminal(['wrap', 'own'], ['y'], here).stdout).toContain('behind the relay');
