@@ -1,6 +1,7 @@
 // `pretrust run` between the official clients and real or scripted servers.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import path from 'node:path';
 import { Client as StatelessClient } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -291,6 +292,14 @@ describe('only an approved command starts', () => {
       status: 1,
       stderr: expect.stringContaining('you refused it'),
     });
+    expect(here.pids()).toHaveLength(1);
+  });
+
+  test('not by a store that is inside the folder', async () => {
+    const here = scripted({});
+    fs.cpSync(here.env.PRETRUST_HOME, path.join(here.root, 'state'), { recursive: true });
+    await expect(connected(here.relayed('--store', 'state'), here)).rejects.toThrow('cannot approve itself');
+    await connected(here.relayed('--store', here.env.PRETRUST_HOME), here);
     expect(here.pids()).toHaveLength(1);
   });
 

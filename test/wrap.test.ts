@@ -26,6 +26,7 @@ const CODEX = ['.codex/config.toml', (args) => `[mcp_servers.s]\ncommand = 'node
 
 test.each([CURSOR, CODEX])('one command wraps a server in %s, and reset gives back the bytes', async (file, config) => {
   const here = own(file, config);
+  delete here.env.PRETRUST_HOME;
   const before = here.text();
   expect([here.run(['wrap', 's'], { input: 'y\ny\n' }).status, onTerminal(['wrap', 's'], [''], here).status]).toEqual([
     2, 1,

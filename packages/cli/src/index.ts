@@ -99,6 +99,7 @@ function program(): Command {
   withRelayOptions(root.command('run'))
     .description('stand between a client and an approved server, and pass only what you pinned')
     .usage('[options] -- <command> [args...]')
+    .option('--store <dir>', 'where your decisions are, for a client that does not hand on PRETRUST_HOME')
     .argument('<command...>')
     .passThroughOptions()
     .action(exiting(runCommand));

@@ -11,6 +11,7 @@ import {
   shellWord,
   visible,
 } from '@pretrust/core';
+import { Store } from '@pretrust/system';
 import { openFolder, openStore } from '../context.ts';
 import { EXIT, Failure } from '../exit.ts';
 import type { Program } from '../mcp/stdio.ts';
@@ -46,7 +47,11 @@ function programOf(
 
 function start(argv: readonly string[], flags: RelayFlags): Promise<number> {
   checkFlags(flags);
-  const [here, store] = [openFolder('.'), openStore()];
+  const here = openFolder('.');
+  const store = flags.store ? new Store(path.resolve(flags.store)) : openStore();
+  // A folder's declaration sets this program's flags and variables.
+  if (here.owns(here.realPath(store.directory) ?? store.directory) && !here.owns(here.host.home))
+    throw new Failure(`the store ${store.directory} is inside this folder, which cannot approve itself`);
   const authority = store.authority();
   const approval = approvalFor(here, knownServers(here, store), argv, authority);
   if (!approval) throw new Failure('give the command of a server after "--"');

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import { count, homeFolder, quoted, type Server, unsettled, visible, withTilde } from '@pretrust/core';
-import { type Store, unwrap, wrap } from '@pretrust/system';
+import { type Store, stateFolder, unwrap, wrap } from '@pretrust/system';
 import { openFolder, openStore } from '../context.ts';
 import { EXIT, Failure } from '../exit.ts';
 import { asText } from '../formats/text.ts';
@@ -27,7 +27,9 @@ async function wrapOne(server: Server, store: Store, flags: RelayFlags, ask: Ask
   await store.pin(server.identity(), await askWhatToPin(report, ask));
   // Both in full, since a client that is started from a desktop has little on its PATH.
   const self = [process.execPath, fs.realpathSync(process.argv[1] ?? '')];
-  await wrap(store, server, [...self, 'run', ...wordsOf(flags), '--']);
+  // Clients hand few variables on to a server, so one that moves the store has to be spelled out.
+  const moved = store.directory === stateFolder({ ...here.host, env: {} }) ? [] : ['--store', store.directory];
+  await wrap(store, server, [...self, 'run', ...moved, ...wordsOf(flags), '--']);
   const withheld = unsettled(judge(listing)).filter(
     ({ state, flagged }) => flags.tier !== 'G0' || flagged || state !== 'new',
   );

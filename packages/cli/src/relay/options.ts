@@ -14,6 +14,7 @@ export interface RelayFlags {
   readonly write?: readonly string[];
   readonly env?: readonly string[];
   readonly network?: boolean;
+  readonly store?: string;
 }
 
 const TIMEOUT = 60;
@@ -62,7 +63,7 @@ export function checkFlags({ tier, root, host, sandbox, read, write, env, networ
 
 /** The flags in the words `pretrust run ... --` of a declaration. */
 export function flagsIn(wrapper: readonly string[]): RelayFlags {
-  const command = withRelayOptions(new Command())
+  const command = withRelayOptions(new Command().option('--store <dir>'))
     .exitOverride()
     .configureOutput({ writeErr: () => undefined });
   command.parseOptions(wrapper.slice(wrapper.indexOf('run') + 1, -1));
