@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { writeFiles } from '../scripts/write-files.mjs';
 
 export const ROOT = path.join(import.meta.dirname, '..');
 export const CLI = path.join(ROOT, 'dist', 'cli', 'pretrust.cjs');
@@ -13,14 +14,7 @@ process.on('exit', () => fs.rmSync(top, { recursive: true, force: true }));
  * A new folder with these files. Anything but text is written as JSON.
  * @param {Record<string, unknown>} files
  */
-export function folderWith(files = {}) {
-  const root = fs.mkdtempSync(path.join(top, 'folder-'));
-  for (const [name, content] of Object.entries(files)) {
-    fs.mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
-    fs.writeFileSync(path.join(root, name), typeof content === 'string' ? content : JSON.stringify(content, null, 2));
-  }
-  return root;
-}
+export const folderWith = (files = {}) => writeFiles(fs.mkdtempSync(path.join(top, 'folder-')), files);
 
 /** Nothing else, since a variable such as NODE_EXTRA_CA_CERTS slows Node's start and flatters every ratio. */
 export const ENV = { PATH: process.env.PATH ?? '', HOME: folderWith() };

@@ -1,69 +1,52 @@
 // Bundles the CLI into dist/cli and lays the extension out in dist/extension.
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
-import { build } from 'esbuild';
+import { bundle, bundleLibraries } from './bundle.mjs';
+import { SMALL } from './sample-repository.mjs';
+import { writeFiles } from './write-files.mjs';
 
 process.chdir(path.join(import.meta.dirname, '..'));
-
-/** Imports that stay separate files, by what is imported. */
-const SPLIT = {
-  '@pretrust/server': './server.cjs',
-  './index.ts': './main.cjs',
-  './language-client.ts': './language-client.cjs',
-};
-
-/**
- * @param {string} outdir
- * @param {Record<string, string>} entryPoints
- */
-function bundle(outdir, entryPoints) {
-  return build({
-    entryPoints,
-    outdir,
-    outExtension: { '.js': '.cjs' },
-    bundle: true,
-    minify: true,
-    platform: 'node',
-    target: 'node20',
-    format: 'cjs',
-    external: ['vscode'],
-    // jsonc-parser's default build loads its parts in a way that no bundler can follow.
-    mainFields: ['module', 'main'],
-    // `require` is faster than starting Node's module loader, and works in every extension host.
-    supported: { 'dynamic-import': false },
-    logLevel: 'warning',
-    plugins: [
-      {
-        name: 'split',
-        setup(plugin) {
-          plugin.onResolve({ filter: /./ }, ({ path: name, kind }) => {
-            const file = kind === 'dynamic-import' && Object.entries(SPLIT).find(([from]) => from === name)?.[1];
-            return file ? { path: file, external: true } : undefined;
-          });
-        },
-      },
-    ],
-  });
-}
 
 fs.rmSync('dist/cli', { recursive: true, force: true });
 fs.rmSync('dist/extension', { recursive: true, force: true });
 await Promise.all([
-  bundle('dist/cli', {
-    pretrust: 'packages/cli/src/bin.ts',
-    main: 'packages/cli/src/index.ts',
-    server: 'packages/server/src/index.ts',
-  }),
-  bundle('dist/extension', {
-    extension: 'packages/extension/src/extension.ts',
-    'language-client': 'packages/extension/src/language-client.ts',
-    uninstall: 'packages/extension/src/uninstall.ts',
-  }),
+  bundleLibraries('dist/cli/lib'),
+  bundle(
+    'dist/cli',
+    {
+      pretrust: 'packages/cli/src/bin.ts',
+      main: 'packages/cli/src/index.ts',
+      server: 'packages/server/src/index.ts',
+      'write-code-cache': 'packages/cli/src/write-code-cache.ts',
+    },
+    './lib',
+  ),
+  bundle(
+    'dist/extension',
+    {
+      extension: 'packages/extension/src/extension.ts',
+      'language-client': 'packages/extension/src/language-client.ts',
+      uninstall: 'packages/extension/src/uninstall.ts',
+    },
+    './cli/lib',
+  ),
 ]);
 fs.chmodSync('dist/cli/pretrust.cjs', 0o755);
 fs.cpSync('docs/rules', 'dist/cli/rules', { recursive: true });
 
-fs.cpSync('dist/cli', 'dist/extension/cli', { recursive: true });
+const sample = writeFiles(fs.mkdtempSync(path.join(os.tmpdir(), 'pretrust-sample-')), SMALL);
+try {
+  execFileSync(process.execPath, ['dist/cli/write-code-cache.cjs', 'scan', sample], {
+    env: { ...process.env, NODE_OPTIONS: '', PRETRUST_HOME: path.join(sample, 'state') },
+  });
+} finally {
+  for (const used of [sample, 'dist/cli/write-code-cache.cjs']) fs.rmSync(used, { recursive: true });
+}
+
+// The editor brings a Node of its own, to which this one's bytecode is of no use.
+fs.cpSync('dist/cli', 'dist/extension/cli', { recursive: true, filter: (file) => !file.endsWith('.cache') });
 fs.cpSync('packages/extension/media', 'dist/extension/media', {
   recursive: true,
   filter: (file) => !file.endsWith('.svg'),

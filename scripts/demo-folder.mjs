@@ -1,6 +1,5 @@
 // A folder that looks dangerous and is not: `.invalid` never resolves, and the git key only prints a word.
-import fs from 'node:fs';
-import path from 'node:path';
+import { writeFiles } from './write-files.mjs';
 
 const servers = {
   docs: {
@@ -23,9 +22,4 @@ const FILES = {
 };
 
 /** @param {string} folder */
-export function writeDemoFolder(folder) {
-  for (const [name, text] of Object.entries(FILES)) {
-    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    fs.writeFileSync(path.join(folder, name), text);
-  }
-}
+export const writeDemoFolder = (folder) => writeFiles(folder, FILES);

@@ -1,9 +1,10 @@
 #!/usr/bin/env node
-// Each of these imports is a bundle of its own, so that a scan does not pay for the language server.
+// Stays small: the commands and the language server are bundles of their own.
 import path from 'node:path';
+import { loadMain } from './code-cache.ts';
 
 if (process.argv[2] === 'lsp' && !process.argv.includes('--help')) {
   void import('@pretrust/server').then(({ serve }) => serve(path.join(__dirname, 'rules')));
 } else {
-  void import('./index.ts').then(({ main }) => main(process.argv));
+  void loadMain().main(process.argv);
 }

@@ -5,6 +5,7 @@ import { LIMITS, mebibytes } from './limits.ts';
 import { decode, type Problem, Source } from './syntax/source.ts';
 import { memoize, messageOf, uniqueBy } from './util.ts';
 
+const UNTIDY = /\/\.{0,2}(\/|$)/;
 const HASH_CHUNK = 4 * 1024 * 1024;
 
 /** One scan's view of a folder. Each file is read once, within the limits, and every failure is kept. */
@@ -35,6 +36,9 @@ export class Folder {
   }
 
   relative(file: string, from = this.root): string {
+    // Nearly every call is for a tidy path below `from`, and `path.relative` is slow enough to show in a profile.
+    const isBelow = this.paths.sep === '/' && file.startsWith(from) && file[from.length] === '/';
+    if (isBelow && !UNTIDY.test(file)) return file.slice(from.length + 1);
     return this.paths.relative(from, file).split(this.paths.sep).join('/') || '.';
   }
 
@@ -49,11 +53,11 @@ export class Folder {
   }
 
   /** The same real place, spelled under the root as it was opened. */
-  realPath(file: string): string | undefined {
+  readonly realPath = memoize((file: string): string | undefined => {
     const real = this.host.realPath(file);
-    if (real === undefined || !this.isInside(this.realRoot, real)) return real;
+    if (real === undefined || this.root === this.realRoot || !this.isInside(this.realRoot, real)) return real;
     return this.paths.join(this.root, this.paths.relative(this.realRoot, real));
-  }
+  });
 
   /** Looks at a path outside the folder's control, such as one on PATH: no failure is reported, nothing is watched. */
   readonly peek = memoize((file: string): Stat | undefined => {

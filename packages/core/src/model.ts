@@ -43,8 +43,22 @@ export function wordsOf({ command, args = [], cwd, env = [], envFile, url, heade
 }
 
 /** Invocations that differ only in where they were written have the same key. */
-export const invocationKey = (value: unknown): string =>
-  JSON.stringify(value, (key, member: unknown) => (key === 'span' ? undefined : member));
+export function invocationKey({
+  command,
+  args,
+  cwd,
+  env,
+  envFile,
+  url,
+  headers,
+  inlines,
+  shell,
+  loads,
+}: Invocation): string {
+  const lists = [[command, cwd, envFile, url], args, env, headers, inlines];
+  const bare = (word?: Partial<Pair>): unknown => word && [word.text, word.variables, word.name, word.file];
+  return JSON.stringify([shell, loads, lists.map((words) => words?.map(bare))]);
+}
 
 export interface Reader {
   readonly id: string;

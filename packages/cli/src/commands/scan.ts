@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import path from 'node:path';
 import {
   brief,
   enforced,
@@ -48,14 +48,14 @@ export function exitCode({ complete, findings, launches }: Report, threshold: Th
     : EXIT.clean;
 }
 
-async function scanPath(path: string, options: ScanOptions, base: string | undefined): Promise<Report> {
-  if (base === undefined && diskHost().stat(resolve(path))?.type === 'file')
-    return scanArchive(resolve(path), options.decisions?.policies);
+async function scanPath(target: string, options: ScanOptions, base: string | undefined): Promise<Report> {
+  if (base === undefined && diskHost().stat(path.resolve(target))?.type === 'file')
+    return scanArchive(path.resolve(target), options.decisions?.policies);
   const scanned = (directory: string) => {
     const folder = openFolder(directory);
     return { folder, report: scan(folder, options) };
   };
-  return base === undefined ? scanned(path).report : sinceBase(scanned(path), scanned(base));
+  return base === undefined ? scanned(target).report : sinceBase(scanned(target), scanned(base));
 }
 
 /** One path that cannot be scanned does not stop the rest. The highest exit code wins. */
@@ -74,16 +74,16 @@ export async function scanCommand(
 
   const reports: Report[] = [];
   let worst: number = EXIT.clean;
-  for (const [index, path] of paths.entries()) {
-    progress(`Scanning ${index + 1} of ${paths.length}: ${brief(path)}`);
+  for (const [index, target] of paths.entries()) {
+    progress(`Scanning ${index + 1} of ${paths.length}: ${brief(target)}`);
     try {
-      const report = await scanPath(path, options, base);
+      const report = await scanPath(target, options, base);
       reports.push(report);
       worst = Math.max(worst, ...thresholds.map((threshold) => exitCode(report, threshold)));
     } catch (error) {
       const wrongPath = error instanceof Failure || error instanceof UnusableFile;
       progress('');
-      console.error(`pretrust: ${visible(wrongPath ? error.message : `${path}: ${messageOf(error)}`)}`);
+      console.error(`pretrust: ${visible(wrongPath ? error.message : `${target}: ${messageOf(error)}`)}`);
       worst = Math.max(worst, wrongPath ? EXIT.usage : EXIT.incomplete);
     }
   }

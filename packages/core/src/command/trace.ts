@@ -27,7 +27,7 @@ export function traceLaunch(folder: Folder, launch: Launch): Trace {
     })),
   );
   const distinct = uniqueBy(forms, ({ resolution: { cwd, borrowed }, invocation }) =>
-    invocationKey([cwd, borrowed, invocation]),
+    [cwd, borrowed?.length && invocationKey({ env: borrowed }), invocationKey(invocation)].join('\0'),
   );
   try {
     for (const { resolution, invocation } of distinct)

@@ -50,8 +50,7 @@ export function settingsRoot(file: string, text: string, rejects: readonly Quirk
   return root;
 }
 
-const listNamed = (root: Node, key: string): Node | undefined =>
-  dottedKeys(root).findLast(({ name }) => name === key)?.node;
+const listNamed = (root: Node, key: string): Node | undefined => dottedKeys(root, (name) => name === key).at(-1)?.node;
 
 export function entriesIn(list: unknown): DenyEntry[] {
   return Array.isArray(list) ? list.filter((item) => v.is(DenyEntry, item)) : [];

@@ -1,7 +1,7 @@
 // What a launch would start, in the form that a report shows.
 import { findExecutable } from '../command/lookup.ts';
 import type { Folder } from '../folder.ts';
-import type { Invocation, Launch, Pair, Resolution } from '../model.ts';
+import { type Invocation, invocationKey, type Launch, type Pair, type Resolution } from '../model.ts';
 import type { Received, Resolved, Target } from '../report.ts';
 import { type Hide, isPlain } from '../text/secrets.ts';
 import { groupBy, unique, uniqueBy } from '../util.ts';
@@ -25,10 +25,16 @@ export function targetOf({ command, args = [], shell, url }: Invocation, hide: H
 }
 
 export function resolvedForms(folder: Folder, launch: Launch, hide: Hide): Resolved[] {
-  const forms = shownResolutions(launch).map((resolution) => ({
-    resolution,
-    form: resolvedForm(folder, resolution, hide),
-  }));
+  // Most of a file's readers agree, so each distinct resolution is described once.
+  const inputs = ({ invocation, cwd, borrowed, client }: Resolution): string =>
+    JSON.stringify([invocationKey(invocation), invocationKey({ env: borrowed }), cwd, client.id === 'vscode']);
+  const known = new Map<string, Omit<Resolved, 'clients'>>();
+  const forms = shownResolutions(launch).map((resolution) => {
+    const key = inputs(resolution);
+    const form = known.get(key) ?? resolvedForm(folder, resolution, hide);
+    known.set(key, form);
+    return { resolution, form };
+  });
   return groupBy(forms, ({ form }) => JSON.stringify(form)).map((group) => ({
     ...group[0].form,
     clients: clientsOf(group.map(({ resolution }) => resolution)),

@@ -1,6 +1,6 @@
-import { createScanner, type Node as JsonNode, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { createScanner, printParseErrorCode, visit } from 'jsonc-parser';
 import { LIMITS } from '../limits.ts';
-import type { Problem, Source } from './source.ts';
+import type { Problem, Source, Span } from './source.ts';
 import { absent, type Document, Node, type Quirk, type Scalar, tooDeep } from './tree.ts';
 
 /** jsonc-parser's SyntaxKind, which is a const enum that cannot be imported. */
@@ -33,18 +33,7 @@ export function* tokens(text: string, from = 0): Generator<{ kind: number; start
 export function parseJson(source: Source): Document {
   const problems: Problem[] = [];
   const { text, quirks } = survey(source, withPlainSpace(source, problems), problems);
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [error] = errors;
-  if (error && problems.length === 0) {
-    const what = printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&');
-    problems.push({
-      span: source.span(error.offset, error.length),
-      cause: 'syntax',
-      message: `it is not valid JSON (${what.toLowerCase()})`,
-    });
-  }
-  return { root: tree ? convert(source, tree) : absent(source), problems, quirks };
+  return { root: treeOf(source, text, problems), problems, quirks };
 }
 
 /** The text as VS Code reads it, with every offset kept. */
@@ -89,21 +78,46 @@ function survey(source: Source, text: string, problems: Problem[]): { text: stri
   return { text, quirks: [...quirks] };
 }
 
-function convert(source: Source, node: JsonNode): Node {
-  const span = source.span(node.offset, node.length);
-  const children = node.children ?? [];
-  if (node.type === 'array')
-    return new Node(
-      span,
-      children.map((child) => convert(source, child)),
-    );
-  if (node.type !== 'object') return new Node(span, node.value as Scalar);
-  const members = new Map<string, Node>();
-  for (const [key, value] of children.map((property) => property.children ?? [])) {
-    if (!key || !value) continue;
-    const member = convert(source, value);
-    member.key = source.span(key.offset, key.length);
-    members.set(key.value as string, member);
-  }
-  return new Node(span, members);
+/** Built from the parser's events, since its own tree would double the memory that a large file takes. */
+function treeOf(source: Source, text: string, problems: Problem[]): Node {
+  const open: { offset: number; value: Node[] | Map<string, Node>; key?: { name: string; span: Span } }[] = [];
+  let root: Node | undefined;
+  const add = (node: Node): void => {
+    const parent = open.at(-1);
+    if (!parent) root ??= node;
+    else if (Array.isArray(parent.value)) parent.value.push(node);
+    else if (parent.key) {
+      node.key = parent.key.span;
+      parent.value.set(parent.key.name, node);
+    }
+  };
+  const close = (offset: number, length: number): void => {
+    const done = open.pop();
+    if (done) add(new Node(source.span(done.offset, offset + length - done.offset), done.value));
+  };
+  visit(
+    text,
+    {
+      onObjectBegin: (offset) => void open.push({ offset, value: new Map() }),
+      onArrayBegin: (offset) => void open.push({ offset, value: [] }),
+      onObjectEnd: close,
+      onArrayEnd: close,
+      onObjectProperty(name, offset, length) {
+        const parent = open.at(-1);
+        if (parent) parent.key = { name, span: source.span(offset, length) };
+      },
+      onLiteralValue: (value: Scalar, offset, length) => add(new Node(source.span(offset, length), value)),
+      onError(code, offset, length) {
+        if (problems.length > 0) return;
+        const what = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
+        problems.push({
+          span: source.span(offset, length),
+          cause: 'syntax',
+          message: `it is not valid JSON (${what.toLowerCase()})`,
+        });
+      },
+    },
+    { allowTrailingComma: true, allowEmptyContent: true },
+  );
+  return root ?? absent(source);
 }

@@ -34,6 +34,9 @@ const UNNAMED = [
 ];
 const URL_PASSWORD = /:\/\/([^\s:/@"']{0,200}):([^\s/"'`;|&<>()]{1,500})@([\w.-]{1,253})/g;
 
+/** Each pattern above needs one of these. Most words of a config have none, and every word is asked about. */
+const MAY_HOLD_ONE = /[\w-]{16}|eyJ|[=:\s]/;
+
 const PLACEHOLDER =
   /your|example|placeholder|dummy|sample|change[-_]?(me|this)|replace|insert|redacted|fake|todo|[-_]here|x{4}|\*{3}|\.{3}|^(my|test|dev)[-_]/i;
 const VARIABLE = /\$[{(]|^\$\w+$|^%\w+%$|\{(env|file):|\{\{|^<.*>$|^process\.env/;
@@ -47,7 +50,10 @@ const NOT_THE_VALUE = setOf(
 );
 const NOT_SECRET_KEYS = setOf('public publishable project sort cache partition primary idempotency space site');
 
+const MAY_NAME_ONE = /token|secret|pass|key|pw|pat|auth|credential|cookie/i;
+
 export function isSecretName(name: string): boolean {
+  if (!MAY_NAME_ONE.test(name)) return false;
   const words = name
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()
@@ -84,6 +90,7 @@ function looksLikeCredential(value: string): boolean {
 
 /** The literal credentials in a text. `name` is the key or flag that the text is the value of. */
 export function findSecrets(text: string, name = ''): string[] {
+  if (!MAY_HOLD_ONE.test(text)) return isCredential(name, text) ? [text] : [];
   const found = Array.from(text.matchAll(TOKEN), ([token]) => token).filter(
     (token) => /\d/.test(token) && !isStandIn(token),
   );

@@ -29,8 +29,20 @@ export const quote = ({ text }: Sentence): string => `"${clip(text, 200)}"`;
 /** Any one of the phrases, as whole words. They are separated by bars or line breaks. */
 export const anyOf = (phrases: string): string => `\\b(?:${phrases.trim().replace(/\s*\n\s*/g, '|')})(?!\\w)`;
 
-/** The parts in this order, each near the one before. The gaps are bounded, so that no text makes a match slow. */
-export const near = (...parts: readonly string[]): RegExp => new RegExp(parts.join('.{0,60}?'), 'i');
+export interface Pattern {
+  readonly source: string;
+  test(text: string): boolean;
+}
+
+/**
+ * The parts in this order, each near the one before. The gaps are bounded, so that no text makes a match slow.
+ * It is compiled on first use, since a scan loads every rule and uses none of these.
+ */
+export function near(...parts: readonly string[]): Pattern {
+  const source = parts.join('.{0,60}?');
+  let compiled: RegExp | undefined;
+  return { source, test: (text) => (compiled ??= new RegExp(source, 'i')).test(text) };
+}
 
 export const NEGATION = anyOf("never|not|don't|dont|avoid|without|no|nor|cannot|can't|mustn't|shouldn't|refrain from");
 

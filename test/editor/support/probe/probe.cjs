@@ -30,6 +30,7 @@ exports.activate = (context) => {
     awaitCommand: async (...args) => void (await vscode.commands.executeCommand(...args)),
     models: async () => (await vscode.lm.selectChatModels({ vendor: 'probe' })).length,
     answered: () => answered,
+    marks: () => globalThis.MonacoPerformanceMarks.getMarks(),
     trusted: () => vscode.workspace.isTrusted,
     setting: (key) => vscode.workspace.getConfiguration().get(key),
     userSetting: (key) => vscode.workspace.getConfiguration().inspect(key).globalValue,

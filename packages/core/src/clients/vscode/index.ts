@@ -38,7 +38,7 @@ const foreignEntry: Dialect = (entry, invocation) => ({
 
 function* settingsServers(root: Node, key: readonly string[]): Generator<Declaration> {
   const settings = root.get(...key);
-  for (const found of dottedKeys(settings).filter(({ name }) => name === 'mcp.servers')) {
+  for (const found of dottedKeys(settings, (name) => name === 'mcp.servers')) {
     yield* servers(root, [...key, ...found.key], nativeEntry(settings, settings.get('mcp', 'inputs')));
   }
 }
@@ -46,8 +46,8 @@ function* settingsServers(root: Node, key: readonly string[]): Generator<Declara
 const folderSettings = (project: Project): Node => sibling(project, '.vscode/settings.json');
 
 function discovers(project: Project): boolean {
-  return dottedKeys(folderSettings(project)).some(
-    ({ name, node }) => name.startsWith('chat.mcp.discovery.enabled') && hasTrue(node),
+  return dottedKeys(folderSettings(project), (name) => name.startsWith('chat.mcp.discovery.enabled')).some(({ node }) =>
+    hasTrue(node),
   );
 }
 

@@ -1,6 +1,5 @@
 import type { Concern } from '../../model.ts';
 import type { Node } from '../../syntax/tree.ts';
-import { memoize } from '../../util.ts';
 import type { Loosening } from '../shared/client.ts';
 import { hasTrue, isLoose, isSet, type Loose } from '../shared/settings.ts';
 import { type Expansion, editorVariables, inTurn } from '../shared/variables.ts';
@@ -11,18 +10,27 @@ export interface DottedKey {
   readonly node: Node;
 }
 
-/** Every value at every level under its full name, since `"a.b": 1` and `"a": {"b": 1}` mean the same. */
-export function dottedKeys(settings: Node, above: readonly string[] = []): DottedKey[] {
-  if (!settings.isObject || above.length > 6) return [];
-  return settings.entries.flatMap(([name, node]) => {
-    const key = name === '__proto__' ? above : [...above, name];
-    return [{ name: key.join('.'), key: [...above, name], node }, ...dottedKeys(node, key)];
-  });
+/** The values at any level whose full name is wanted, since `"a.b": 1` and `"a": {"b": 1}` mean the same. */
+export function dottedKeys(settings: Node, isWanted: (name: string) => boolean): DottedKey[] {
+  const found: DottedKey[] = [];
+  const descend = ({ value }: Node, above: readonly string[]): void => {
+    if (!(value instanceof Map) || above.length > 6) return;
+    for (const [step, node] of value) {
+      const key = step === '__proto__' ? above : [...above, step];
+      const name = key.join('.');
+      if (isWanted(name)) found.push({ name, key: [...above, step], node });
+      descend(node, key);
+    }
+  };
+  descend(settings, []);
+  return found;
 }
 
 /** `${config:KEY}` is filled from the folder's own settings, and the result is expanded again. */
 export function vscodeVariables(settings: Node): Expansion {
-  const lookUp = memoize((key: string) => dottedKeys(settings).findLast(({ name }) => name === key)?.node.text);
+  let values: Map<string, Node> | undefined;
+  const lookUp = (key: string): string | undefined =>
+    (values ??= new Map(dottedKeys(settings, () => true).map(({ name, node }) => [name, node]))).get(key)?.text;
   const config: Expansion = (text) =>
     text.replace(/\$\{config:([^{}]{1,500})\}/g, (whole, key: string) => lookUp(key) ?? whole);
   return inTurn(config, config, editorVariables);
@@ -89,8 +97,10 @@ const LOOSE: readonly [RegExp, Loose, Concern, string][] = [
 ];
 
 export function looseSettings(root: Node, above: readonly string[]): Loosening[] {
-  return dottedKeys(root.get(...above)).flatMap(({ name, key, node }) => {
-    const row = LOOSE.find(([names, loose]) => names.test(name) && isLoose(node, loose));
-    return row ? { kind: 'setting' as const, key: [...above, ...key], node, concern: row[2], effect: row[3] } : [];
-  });
+  return dottedKeys(root.get(...above), (name) => LOOSE.some(([names]) => names.test(name))).flatMap(
+    ({ name, key, node }) => {
+      const row = LOOSE.find(([names, loose]) => names.test(name) && isLoose(node, loose));
+      return row ? { kind: 'setting' as const, key: [...above, ...key], node, concern: row[2], effect: row[3] } : [];
+    },
+  );
 }

@@ -1,0 +1,92 @@
+// How the source is cut into bundles, so that each way in compiles only what it uses.
+import path from 'node:path';
+import { build } from 'esbuild';
+
+/** Each is one file, which all bundles share and load when a name in it is first used. */
+const LIBRARIES = {
+  yaml: ['yaml'],
+  shell: ['unbash'],
+  toml: ['smol-toml', 'toml-eslint-parser'],
+  text: ['diff', 'dotenv'],
+  writing: ['atomically', 'proper-lockfile'],
+  archives: ['yauzl', 'modern-tar'],
+};
+/** Node's own modules that are slow to load and that a scan has no use for. */
+const SLOW_BUILT_INS = ['child_process', 'readline', 'timers/promises', 'zlib'];
+
+/** Dynamic imports that stay separate files, by what is imported. */
+const SPLIT = {
+  '@pretrust/server': './server.cjs',
+  './language-client.ts': './language-client.cjs',
+};
+
+/** @type {import('esbuild').BuildOptions} */
+const COMMON = {
+  outExtension: { '.js': '.cjs' },
+  bundle: true,
+  minify: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  external: ['vscode'],
+  // jsonc-parser's default build loads its parts in a way that no bundler can follow.
+  mainFields: ['module', 'main'],
+  // `require` is faster than starting Node's module loader, and works in every extension host.
+  supported: { 'dynamic-import': false },
+  logLevel: 'warning',
+};
+
+/**
+ * The core is synchronous, so it cannot `await import()` a parser. It imports names as usual, and gets this stand-in.
+ * The proxy is the prototype, because that is what esbuild keeps when it copies a module's exports.
+ * @param {string} expression
+ */
+const standInFor = (expression) => `let real;
+module.exports = Object.create(new Proxy({}, { get: (_, name) => name === '__esModule' ? undefined : (real ??= ${expression})[name] }));`;
+
+/**
+ * @param {string} libraries Where the shared files are, as seen from the bundle.
+ * @returns {import('esbuild').Plugin}
+ */
+const splitting = (libraries) => ({
+  name: 'splitting',
+  setup(plugin) {
+    plugin.onResolve({ filter: /./ }, ({ path: name, kind, namespace, importer }) => {
+      if (namespace === 'lazy' || namespace === 'once') return { path: name, external: true };
+      // esbuild would copy these modules' members anew for each file that imports them.
+      if (kind === 'import-statement' && /^node:(fs|os|path)$/.test(name) && !importer.includes('node_modules'))
+        return { path: name, namespace: 'once' };
+      const split = kind === 'dynamic-import' && Object.entries(SPLIT).find(([from]) => from === name)?.[1];
+      if (split) return { path: split, external: true };
+      const file = Object.entries(LIBRARIES).find(([, names]) => names.includes(name))?.[0];
+      const real = file
+        ? `require('${libraries}/${file}.cjs')['${name}']`
+        : SLOW_BUILT_INS.includes(name.replace('node:', '')) && `require('${name}')`;
+      return real ? { path: name, namespace: 'lazy', pluginData: real } : undefined;
+    });
+    plugin.onLoad({ filter: /./, namespace: 'once' }, ({ path: name }) => ({
+      contents: `export default require('${name}');`,
+    }));
+    plugin.onLoad({ filter: /./, namespace: 'lazy' }, ({ pluginData }) => ({ contents: standInFor(pluginData) }));
+  },
+});
+
+/**
+ * @param {string} outdir
+ * @param {Record<string, string>} entryPoints
+ * @param {string} libraries
+ */
+export const bundle = (outdir, entryPoints, libraries) =>
+  build({ ...COMMON, outdir, entryPoints, plugins: [splitting(libraries)] });
+
+/** @param {string} outdir */
+export const bundleLibraries = (outdir) =>
+  Promise.all(
+    Object.entries(LIBRARIES).map(([file, names]) =>
+      build({
+        ...COMMON,
+        outfile: path.join(outdir, `${file}.cjs`),
+        stdin: { contents: names.map((name) => `export * as '${name}' from '${name}';`).join('\n'), resolveDir: '.' },
+      }),
+    ),
+  );
