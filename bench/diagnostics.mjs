@@ -21,10 +21,9 @@ async function editTimes(root) {
   /** @param {string} spec */
   const diagnosed = (spec) =>
     new Promise((resolve) =>
-      connection.onNotification(
-        'textDocument/publishDiagnostics',
-        (published) => JSON.stringify(published).includes(spec) && resolve(undefined),
-      ),
+      connection.onNotification('textDocument/publishDiagnostics', (published) => {
+        if (JSON.stringify(published).includes(spec)) resolve(undefined);
+      }),
     );
   /** @param {string} spec */
   const textWith = (spec) =>

@@ -11,7 +11,7 @@ import {
 } from '@pretrust/core';
 import { diskHost, type Store, Watcher } from '@pretrust/system';
 
-const SETTLE_MS = 10;
+const SETTLE_MS = 1;
 const WALK_DELAY_MS = 300;
 /** A folder's settings can silence the editor's file events, so the walk is also repeated unasked. */
 const WALK_EVERY_MS = 15_000;

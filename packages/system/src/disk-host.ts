@@ -47,7 +47,8 @@ export function diskHost(): Host {
       };
     },
     readLink: (path) => orUndefined(() => fs.readlinkSync(path)),
-    realPath: (path) => orUndefined(() => fs.realpathSync.native(path)),
+    // Most paths that are asked about are not there, and an exception costs ten times the question.
+    realPath: (path) => (fs.existsSync(path) ? orUndefined(() => fs.realpathSync.native(path)) : undefined),
     list: (directory) =>
       fs.readdirSync(directory, { withFileTypes: true }).map((entry) => ({ name: entry.name, type: typeOf(entry) })),
     read(path, offset, length) {

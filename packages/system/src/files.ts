@@ -1,32 +1,40 @@
-// Every write goes through here. The libraries load on first use, since a scan writes nothing.
+// Every write goes through here.
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import { UnusableFile } from '@pretrust/core';
-import { unlessMissing } from './disk-host.ts';
+import { writeFileSync } from 'atomically';
+import { lock, lockSync } from 'proper-lockfile';
+import { orUndefined, unlessMissing } from './disk-host.ts';
 
 const BOM = '\ufeff';
 
 /** A reader sees the old content or the new, never a part. An existing file keeps its mode and its symlink. */
-export async function writeAtomically(file: string, content: string | Uint8Array, mode?: number): Promise<void> {
-  const { writeFileSync } = await import('atomically');
-  writeFileSync(file, content, mode === undefined ? {} : { mode });
+export async function writeAtomically(
+  file: string,
+  content: string | Uint8Array,
+  mode?: number,
+  fsync = true,
+): Promise<void> {
+  writeFileSync(file, content, { fsync, ...(mode !== undefined && { mode }) });
 }
 
+const LOCK = {
+  realpath: false,
+  // By default a lock that went stale, as when the machine slept, throws from a timer and ends the process.
+  onCompromised: () => undefined,
+};
+/** Long enough to outwait the lock of a process that was killed. */
+const RETRIES = { retries: 400, minTimeout: 5, maxTimeout: 60, randomize: true };
+
 export async function withLock<T>(file: string, action: () => Promise<T>): Promise<T> {
-  const { lock } = await import('proper-lockfile');
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  const release = await lock(file, {
-    realpath: false,
-    // Long enough to outwait the lock of a process that was killed.
-    retries: { retries: 400, minTimeout: 5, maxTimeout: 60, randomize: true },
-    // By default a lock that went stale, as when the machine slept, throws from a timer and ends the process.
-    onCompromised: () => undefined,
-  });
+  // A free lock is taken without yielding: in an editor that is starting, the next turn comes after other extensions'.
+  const release = orUndefined(() => lockSync(file, LOCK)) ?? (await lock(file, { ...LOCK, retries: RETRIES }));
   try {
     return await action();
   } finally {
-    await release().catch(() => undefined);
+    await (async () => release())().catch(() => undefined);
   }
 }
 

@@ -11,6 +11,8 @@ export class Records<T> {
     readonly directory: string,
     private readonly schema: v.GenericSchema<unknown, T>,
     private readonly keyOf: (record: T) => string,
+    /** False for what an open window writes again by itself, and on the way to a block: a flush would delay that. */
+    private readonly durable = true,
   ) {}
 
   get(key: string): T | { damaged: string } | undefined {
@@ -37,7 +39,7 @@ export class Records<T> {
     // Other processes watch this directory, and a write that changes nothing would wake them all.
     if (orUndefined(() => fs.readFileSync(file, 'utf8')) === text) return;
     fs.mkdirSync(this.directory, { recursive: true, mode: 0o700 });
-    await writeAtomically(file, text, 0o600);
+    await writeAtomically(file, text, 0o600, this.durable);
   }
 
   delete(key: string): void {

@@ -80,8 +80,8 @@ export class Store {
 
   constructor(readonly directory: string) {
     this.decisions = new Records(path.join(directory, 'decisions'), DecisionRecord, ({ place }) => place);
-    this.folders = new Records(path.join(directory, 'folders'), FolderRecord, ({ folder }) => folder);
-    this.leases = new Records(path.join(directory, 'leases'), Lease, ({ window }) => window);
+    this.folders = new Records(path.join(directory, 'folders'), FolderRecord, ({ folder }) => folder, false);
+    this.leases = new Records(path.join(directory, 'leases'), Lease, ({ window }) => window, false);
     this.editors = new Records(path.join(directory, 'editors'), EditorRecord, ({ settingsFile }) => settingsFile);
     this.backups = new Records(path.join(directory, 'backups'), DisarmBackup, ({ folder }) => folder);
     this.mirrors = new Records(path.join(directory, 'mirrors'), MirrorRecord, ({ client }) => client);

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { orUndefined } from './disk-host.ts';
+import { diskHost, orUndefined } from './disk-host.ts';
 
 const POLL_MS = 2000;
 /** File times come from a clock that ticks more coarsely than ours. */
@@ -25,12 +25,7 @@ export class Watcher {
   watch(files: Iterable<string>, readAt: number): void {
     const earlier = this.signatures;
     const retired = this.handles;
-    const wanted = new Set(
-      [...files].flatMap((file) => [
-        file,
-        (fs.existsSync(file) && orUndefined(() => fs.realpathSync.native(file))) || file,
-      ]),
-    );
+    const wanted = new Set([...files].flatMap((file) => [file, diskHost().realPath(file) ?? file]));
     this.handles = [...namesByDirectory(wanted)].flatMap(
       ([directory, names]) => this.open(directory, names, wanted.has(directory)) ?? [],
     );
