@@ -8,7 +8,7 @@ import { paint, print } from './terminal.ts';
 const EDITOR = 'VS Code: up to the Pretrust extension, whose status bar item says whether the block holds';
 
 /** Says, client by client, whether each launch is kept from starting. */
-export function printCoverage(store: Store, { root }: Report, launches: readonly LaunchReport[]): void {
+function printCoverage(store: Store, { root }: Report, launches: readonly LaunchReport[]): void {
   const coverageOf = coverageIn(store, root);
   for (const launch of launches) {
     const lines = coverageOf(launch).map((coverage) =>

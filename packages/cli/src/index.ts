@@ -1,192 +1,13 @@
 import { messageOf, visible } from '@pretrust/core';
 import { ForbiddenByPolicy } from '@pretrust/system';
-import { Command, CommanderError, Option } from 'commander';
-import { version } from '../../../package.json';
-import { auditCommand } from './commands/audit.ts';
-import { codeOwnersCommand } from './commands/code-owners.ts';
-import { allowCommand, denyCommand, revokeCommand } from './commands/decide.ts';
-import { disarmCommand } from './commands/disarm.ts';
-import { enforceCommand, resetCommand } from './commands/enforce.ts';
-import { explainCommand } from './commands/explain.ts';
-import { guardCommand } from './commands/guard.ts';
-import { inspectCommand } from './commands/inspect.ts';
-import { muteCommand, unmuteCommand } from './commands/mute.ts';
-import { checkCommand, exportCommand, initCommand } from './commands/policy.ts';
-import { reviewCommand } from './commands/review.ts';
-import { runCommand } from './commands/run.ts';
-import { FORMATS, scanCommand, THRESHOLDS } from './commands/scan.ts';
-import { wrapCommand } from './commands/wrap.ts';
+import { CommanderError } from 'commander';
 import { EXIT, Failure } from './exit.ts';
-import { repeated, withRelayOptions, withStartOptions } from './relay/options.ts';
+import { program } from './program.ts';
 
-/** Turns a command's result into the exit code. */
-function exiting<A extends unknown[]>(
-  command: (...args: A) => number | Promise<number>,
-): (...args: A) => Promise<void> {
-  return async (...args) => {
-    process.exitCode = await command(...args);
-  };
-}
-
-const formatOption = (): Option =>
-  new Option('--format <format>', 'how to print the report').choices(Object.keys(FORMATS)).default('text');
-const failOnOption = (): Option =>
-  new Option('--fail-on <level>', 'what makes the exit code 1 (default: warning)').choices(THRESHOLDS);
-
-function program(): Command {
-  const root = new Command('pretrust')
-    .description('See what a folder would run on your machine before you trust it.')
-    .version(version)
-    .enablePositionalOptions()
-    .exitOverride()
-    .addHelpText(
-      'after',
-      '\nExit codes: 0 nothing at the threshold, 1 findings, 2 wrong usage or no such path, 3 incomplete.',
-    );
-  root
-    .command('scan')
-    .description('report what a folder or archive declares; runs nothing')
-    .argument('[path...]', 'folders, or .zip, .tar and .tar.gz files (default: the current folder)')
-    .addOption(formatOption())
-    .addOption(failOnOption())
-    .option('--base <dir>', 'report only what is new or changed since this checkout')
-    .option('--policy <file>', 'also obey this policy')
-    .action(exiting(scanCommand));
-  root
-    .command('review')
-    .description('decide on each server in the terminal; Enter refuses')
-    .argument('[dir]', 'the folder (default: the current one)')
-    .option('--all', 'also ask about hooks, helpers, tasks and what you refused')
-    .action(exiting(reviewCommand));
-  root
-    .command('allow')
-    .description('allow a launch or setting in the current folder')
-    .argument('<name>', 'its name or id')
-    .requiredOption('--digest <digest>', 'the digest that you reviewed, from "scan --format json"')
-    .option('--while-editing', 'bind only the definition, not the files that it runs')
-    .action(exiting(allowCommand));
-  root
-    .command('deny')
-    .description('refuse a launch in the current folder')
-    .argument('<name>', 'its name or id')
-    .action(exiting(denyCommand));
-  root
-    .command('revoke')
-    .description('forget a decision in the current folder')
-    .argument('<name>', 'its name or id')
-    .action(exiting(revokeCommand));
-  root
-    .command('guard')
-    .description('run an agent only if everything that it would start from here is allowed')
-    .usage('[--policy <file>] -- <command> [args...]')
-    .option('--policy <file>', 'also obey this policy')
-    .argument('<command>')
-    .argument('[args...]')
-    .passThroughOptions()
-    .action(exiting(guardCommand));
-  withStartOptions(
-    root
-      .command('inspect')
-      .description('start an allowed server, judge what it would show the model, and pin that')
-      .usage('[options] <name> | -- <command> [args...] | --tools <file>')
-      .argument('[server...]', 'its name or id, or after "--" its command')
-      .option('--tools <file>', 'judge this saved tools/list result, and start nothing')
-      .option('--accept', 'pin all that is not flagged, without asking')
-      .option('--accept-flagged <name>', 'as --accept, and pin this flagged one too; repeatable', repeated)
-      .addOption(formatOption())
-      .addOption(failOnOption()),
-  ).action(exiting(inspectCommand));
-  withRelayOptions(root.command('run'))
-    .description('stand between a client and an approved server, and pass only what you pinned')
-    .usage('[options] -- <command> [args...]')
-    .option('--store <dir>', 'where your decisions are, for a client that does not hand on PRETRUST_HOME')
-    .argument('<command...>')
-    .passThroughOptions()
-    .action(exiting(runCommand));
-  withRelayOptions(root.command('wrap'))
-    .description('put "run" in front of a server in your own configs')
-    .argument('<name>', 'its name or id')
-    .option('--undo', 'take it away again')
-    .action(exiting(wrapCommand));
-  root
-    .command('enforce')
-    .description('make your refusals hold in Claude Code, Gemini CLI, Qwen Code and Copilot CLI')
-    .argument('[dir]', 'the folder (default: the current one)')
-    .addOption(
-      new Option('--client <ids...>', 'ask about these, not about those that are installed').choices([
-        'claude',
-        'gemini',
-        'qwen',
-        'copilot',
-      ]),
-    )
-    .option('-y, --yes', "agree to edits of the clients' user settings")
-    .option('--untrust-codex', 'make Codex ignore this whole project')
-    .action(exiting(enforceCommand));
-  root
-    .command('audit')
-    .description('list your own servers and hooks, and the folders that your clients already trust')
-    .addOption(new Option('--format <format>', 'how to print the report').choices(['text', 'json']).default('text'))
-    .option('--revoke <dir>', "withdraw the clients' trust in a folder")
-    .addOption(
-      new Option('--client <ids...>', 'with --revoke: only these').choices([
-        'claude',
-        'gemini',
-        'qwen',
-        'copilot',
-        'codex',
-      ]),
-    )
-    .action(exiting(auditCommand));
-  root
-    .command('reset')
-    .description("undo Pretrust's edits to the settings of editors and clients")
-    .action(exiting(resetCommand));
-  root
-    .command('disarm')
-    .description('switch off the git keys and hooks that are rated a warning or an error')
-    .argument('[dir]', 'the folder (default: the current one)')
-    .option('-y, --yes', 'do not ask')
-    .option('--undo', 'switch them on again')
-    .action(exiting(disarmCommand));
-  root
-    .command('explain')
-    .description("print a rule's page, or list the rules")
-    .argument('[rule]')
-    .action(exiting(explainCommand));
-  root
-    .command('mute')
-    .description('stop reporting a rule that is not an error, or list what is muted')
-    .argument('[rule]')
-    .action(exiting(muteCommand));
-  root.command('unmute').description('report a rule again').argument('<rule>').action(exiting(unmuteCommand));
-  const policy = root.command('policy').description("write, check and export an organisation's policy");
-  policy.command('init').description('write a policy to start from').argument('[file]').action(exiting(initCommand));
-  policy
-    .command('check')
-    .description("validate a policy, by default the machine's, and print what is in force")
-    .argument('[file]')
-    .action(exiting(checkCommand));
-  policy
-    .command('export')
-    .description("write each client's own managed files")
-    .argument('[file]', "the policy (default: the machine's)")
-    .requiredOption('--out <dir>', 'where to write them')
-    .option(
-      '--vscode-deny-list',
-      "also set ChatDeniedMcpServers, which takes VS Code's deny list away from the extension",
-    )
-    .action(exiting(exportCommand));
-  root
-    .command('codeowners')
-    .description('print CODEOWNERS lines for every config and script that launches')
-    .argument('[dir]', 'the top of the repository (default: the current folder)')
-    .option('--owner <owner>', 'the owner to name')
-    .option('--check', 'name the files that have no owner')
-    .action(exiting(codeOwnersCommand));
-  // Listed for the help text. The entry point starts the server without loading this bundle.
-  root.command('lsp').description('run the language server on standard input and output');
-  return root;
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.clean : EXIT.usage;
+  if (error instanceof Failure) return error.exitCode;
+  return error instanceof ForbiddenByPolicy ? EXIT.findings : EXIT.incomplete;
 }
 
 export async function main(argv: readonly string[]): Promise<void> {
@@ -195,15 +16,8 @@ export async function main(argv: readonly string[]): Promise<void> {
   try {
     await program().parseAsync(argv);
   } catch (error) {
-    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.clean : EXIT.usage;
-    else {
-      console.error(`pretrust: ${visible(messageOf(error))}`);
-      process.exitCode =
-        error instanceof Failure
-          ? error.exitCode
-          : error instanceof ForbiddenByPolicy
-            ? EXIT.findings
-            : EXIT.incomplete;
-    }
+    // Commander has printed its own.
+    if (!(error instanceof CommanderError)) console.error(`pretrust: ${visible(messageOf(error))}`);
+    process.exitCode = exitCodeFor(error);
   }
 }

@@ -1,5 +1,5 @@
 export { CLIENTS } from './clients/index.ts';
-export type { Client, TrustStore } from './clients/shared/client.ts';
+export type { Client } from './clients/shared/client.ts';
 export { findExecutable } from './command/lookup.ts';
 export { Folder } from './folder.ts';
 export {
@@ -28,8 +28,8 @@ export {
   withoutVoidingKeys,
   withSetting,
 } from './gate/user-settings.ts';
-export { type DisarmPlan, type DisarmStep, planDisarm } from './git/disarm.ts';
-export type { Entry, EntryType, Host, Stat } from './host.ts';
+export { type DisarmPlan, planDisarm } from './git/disarm.ts';
+export type { Entry, EntryType, Host } from './host.ts';
 export { LIMITS, mebibytes } from './limits.ts';
 export type { Trigger } from './model.ts';
 export { overlay } from './overlay.ts';
@@ -56,7 +56,7 @@ export {
 export { RULES } from './rules/index.ts';
 export { rulePage } from './rules/page.ts';
 export { type Approval, approvalFor, bareCommand, UNFILLED } from './run/approval.ts';
-export { type Grants, type MountPlan, planMounts, UnsafeGrant } from './run/mounts.ts';
+export { type MountPlan, planMounts, UnsafeGrant } from './run/mounts.ts';
 export { COMMAND_LINE_FILE, type Server, type Start, serversAround } from './run/servers.ts';
 export { unwrapped, WrapRecord, wrapKey, wrapped } from './run/wrap.ts';
 export { mayHoldConfig, projectsOf } from './scan/config-files.ts';

@@ -158,7 +158,7 @@ export interface Report {
   readonly muted: number;
 }
 
-export const NOT_CHECKED = 'Install and build scripts, node_modules and git objects were not checked.';
+const NOT_CHECKED = 'Install and build scripts, node_modules and git objects were not checked.';
 
 const HEURISTIC = 'The rules on descriptions are a heuristic. What tools return, and resources, were not checked.';
 

@@ -9,7 +9,7 @@ export {
   setStrict,
   syncBlocks,
 } from './blocks.ts';
-export { type Coverage, coverageIn } from './coverage.ts';
+export { coverageIn } from './coverage.ts';
 export { disarm, disarmedFiles, rearm } from './disarm.ts';
 export { diskHost, orUndefined } from './disk-host.ts';
 export { editText } from './files.ts';

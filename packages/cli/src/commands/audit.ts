@@ -12,11 +12,10 @@ import {
 } from '@pretrust/core';
 import { type Audit, audit, diskHost, trustedFolders, withdrawTrust } from '@pretrust/system';
 import { openStore } from '../context.ts';
-import { EXIT, Failure } from '../exit.ts';
+import { EXIT, exitCode, Failure } from '../exit.ts';
 import { jsonOf } from '../formats/json.ts';
 import { asText } from '../formats/text.ts';
 import { paint, print } from '../terminal.ts';
-import { exitCode } from './scan.ts';
 
 export interface AuditFlags {
   readonly format: 'text' | 'json';

@@ -12,12 +12,14 @@ import {
 } from '@pretrust/core';
 import { diskHost, type Store } from '@pretrust/system';
 import { openFolder, openStore } from '../context.ts';
-import { Failure } from '../exit.ts';
-import { approved, askWhatToPin, listingOf, type StartFlags } from '../inspection.ts';
+import { exitCode, Failure } from '../exit.ts';
+import { FORMATS } from '../formats/index.ts';
 import { checkFlags, flagsIn } from '../relay/options.ts';
-import { judgeFor, pinnedAround, theServerNamed } from '../servers.ts';
+import { approved, askWhatToPin, listingOf, type StartFlags } from '../servers/inspection.ts';
+import { judgeFor, pinnedAround } from '../servers/judge.ts';
+import { theServerNamed } from '../servers/known.ts';
 import { type Ask, print, prompting } from '../terminal.ts';
-import { exitCode, FORMATS, type ScanFlags } from './scan.ts';
+import type { ScanFlags } from './scan.ts';
 
 export interface InspectFlags extends StartFlags, Pick<ScanFlags, 'format' | 'failOn'> {
   readonly tools?: string;

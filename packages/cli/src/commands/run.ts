@@ -19,7 +19,9 @@ import { checkFlags, type RelayFlags } from '../relay/options.ts';
 import { sandboxed } from '../relay/sandbox.ts';
 import { Screen } from '../relay/screen.ts';
 import { refuseClient, relaySession } from '../relay/session.ts';
-import { faultSentence, inspectCommandFor, judgeFor, knownServers } from '../servers.ts';
+import { judgeFor } from '../servers/judge.ts';
+import { knownServers } from '../servers/known.ts';
+import { faultSentence, inspectCommandFor } from '../servers/wording.ts';
 
 function notApproved({ server, objection }: Approval, question: Question, flags: RelayFlags): Failure {
   const [launch] = question.launches;

@@ -2,11 +2,9 @@ import path from 'node:path';
 import {
   brief,
   enforced,
-  isAtLeast,
   messageOf,
   type Report,
   type ScanOptions,
-  type Severity,
   scan,
   sinceBase,
   UnusableFile,
@@ -14,38 +12,15 @@ import {
 } from '@pretrust/core';
 import { diskHost, scanArchive } from '@pretrust/system';
 import { givenPolicy, openFolder, openStore } from '../context.ts';
-import { EXIT, Failure } from '../exit.ts';
-import { asJson } from '../formats/json.ts';
-import { asMarkdown } from '../formats/markdown.ts';
-import { asSarif } from '../formats/sarif.ts';
-import { asText } from '../formats/text.ts';
+import { EXIT, exitCode, Failure, type Threshold } from '../exit.ts';
+import { FORMATS } from '../formats/index.ts';
 import { print } from '../terminal.ts';
-
-export const FORMATS = {
-  text: (reports: readonly Report[]) => reports.map((report) => asText(report)).join('\n\n'),
-  json: asJson,
-  sarif: asSarif,
-  markdown: asMarkdown,
-};
-export const THRESHOLDS = ['error', 'warning', 'note', 'launch', 'never'] as const;
-
-type Threshold = Severity | 'launch' | 'never';
 
 export interface ScanFlags {
   readonly format: keyof typeof FORMATS;
   readonly failOn?: Threshold;
   readonly base?: string;
   readonly policy?: string;
-}
-
-export function exitCode({ complete, findings, launches }: Report, threshold: Threshold): number {
-  if (!complete) return EXIT.incomplete;
-  if (threshold === 'never') return EXIT.clean;
-  const undecided = threshold === 'launch' && launches.some(({ decision }) => decision !== 'allowed');
-  const least = threshold === 'launch' ? 'warning' : threshold;
-  return undecided || findings.some(({ severity, accepted }) => !accepted && isAtLeast(severity, least))
-    ? EXIT.findings
-    : EXIT.clean;
 }
 
 async function scanPath(target: string, options: ScanOptions, base: string | undefined): Promise<Report> {

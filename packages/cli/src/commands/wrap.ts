@@ -5,9 +5,10 @@ import { type Store, stateFolder, unwrap, wrap } from '@pretrust/system';
 import { openFolder, openStore } from '../context.ts';
 import { EXIT, Failure } from '../exit.ts';
 import { asText } from '../formats/text.ts';
-import { approved, askWhatToPin, listingOf } from '../inspection.ts';
 import { checkFlags, flagsIn, type RelayFlags, wordsOf } from '../relay/options.ts';
-import { judgeFor, knownServers, serversNamed } from '../servers.ts';
+import { approved, askWhatToPin, listingOf } from '../servers/inspection.ts';
+import { judgeFor } from '../servers/judge.ts';
+import { knownServers, serversNamed } from '../servers/known.ts';
 import { type Ask, print, prompting } from '../terminal.ts';
 
 const shown = (file: string): string => visible(withTilde(file, os.homedir()));

@@ -1,7 +1,16 @@
 // Puts a server inside bubblewrap, or refuses.
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
-import { brief, type Folder, findExecutable, planMounts, UnsafeGrant, unique, visible } from '@pretrust/core';
+import {
+  brief,
+  type Folder,
+  findExecutable,
+  type MountPlan,
+  planMounts,
+  UnsafeGrant,
+  unique,
+  visible,
+} from '@pretrust/core';
 import { stateFolder } from '@pretrust/system';
 import { EXIT, Failure } from '../exit.ts';
 import type { Program } from '../mcp/stdio.ts';
@@ -41,7 +50,7 @@ function installationOf(executable: string, here: Folder): string[] {
   });
 }
 
-function planned(here: Folder, { read = [], write = [] }: SandboxFlags): ReturnType<typeof planMounts> {
+function planned(here: Folder, { read = [], write = [] }: SandboxFlags): MountPlan {
   const absolute = (paths: readonly string[]): string[] => paths.map((each) => path.resolve(here.root, each));
   try {
     return planMounts(here, { read: absolute(read), write: absolute(write) }, stateFolder(here.host));

@@ -1,5 +1,5 @@
 // Whether a rule of a policy is about a launch. An allow must fit all that the launch does; a deny, any part.
-import { variableRisk } from '../command/environment.ts';
+import { STEERS_RUNNER, variableRisk } from '../command/environment.ts';
 import type { Trace } from '../command/process.ts';
 import { programName } from '../command/programs/index.ts';
 import type { Invocation, Launch } from '../model.ts';
@@ -34,10 +34,6 @@ function leadsTo(pattern: string, url: string): boolean {
   const isPrefix = wanted.endsWith('/*/') || new URL(pattern).pathname === '/';
   return isPrefix ? given.startsWith(wanted.replace(/\*\/$/, '')) : given === wanted;
 }
-
-/** Families of variables by which a runner or a runtime is told where to find code. */
-const STEERS_RUNNER =
-  /^((NPM_CONFIG|YARN|BUN|PNPM|COREPACK|DENO|UV|PIPX?|DOCKER|CONTAINERS?|CARGO|XDG|SSL_CERT|LD|DYLD|GIT)_|NODE_(?!ENV$)|PYTHON(?!UNBUFFERED$|IOENCODING$|UTF8$)|(HOME|USERPROFILE|(LOCAL)?APPDATA|PATH(EXT)?|SHELL|COMSPEC|PREFIX|TMPDIR|TE?MP|CLASSPATH|JAVA_HOME|VIRTUAL_ENV)$)/i;
 
 /** Nothing of the folder's decides what runs. Otherwise only a digest can vouch for it. */
 function isSelfContained({ effects, bound, folder }: Trace): boolean {

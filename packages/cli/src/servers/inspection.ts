@@ -20,16 +20,16 @@ import {
   whyNotAllowed,
 } from '@pretrust/core';
 import { diskHost, type Store } from '@pretrust/system';
-import { EXIT, Failure } from './exit.ts';
-import { connect } from './mcp/http.ts';
-import type { Fields, Listener, Transport } from './mcp/messages.ts';
-import { fetchOffers } from './mcp/offers.ts';
-import { startServer } from './mcp/stdio.ts';
-import type { RelayFlags } from './relay/options.ts';
-import { type SandboxFlags, sandboxed } from './relay/sandbox.ts';
-import { STOP_SIGNALS } from './relay/session.ts';
-import { faultSentence } from './servers.ts';
-import { type Ask, isYes, paint, print } from './terminal.ts';
+import { EXIT, Failure } from '../exit.ts';
+import { connect } from '../mcp/http.ts';
+import type { Fields, Listener, Transport } from '../mcp/messages.ts';
+import { fetchOffers } from '../mcp/offers.ts';
+import { startServer } from '../mcp/stdio.ts';
+import type { RelayFlags } from '../relay/options.ts';
+import { type SandboxFlags, sandboxed } from '../relay/sandbox.ts';
+import { STOP_SIGNALS } from '../relay/session.ts';
+import { type Ask, isYes, paint, print } from '../terminal.ts';
+import { faultSentence } from './wording.ts';
 
 export type StartFlags = SandboxFlags & Pick<RelayFlags, 'timeout' | 'sandbox'>;
 

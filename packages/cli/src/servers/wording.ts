@@ -1,0 +1,44 @@
+// What the user is told about a server.
+import path from 'node:path';
+import {
+  COMMAND_LINE_FILE,
+  clip,
+  commandLine,
+  findSecrets,
+  mask,
+  messageOf,
+  type Question,
+  quoted,
+  type Server,
+  shellWord,
+  visible,
+} from '@pretrust/core';
+import { ProtocolFault } from '../mcp/messages.ts';
+import { type RelayFlags, sandboxWords } from '../relay/options.ts';
+
+/** The command that shows a server's tools. For one of the user's own it also asks for the approval. */
+export function inspectCommandFor({ launches: [launch] }: Question, server: Server, flags: RelayFlags): string {
+  const line = commandLine(launch.declared);
+  // The first start must not be the one outside the sandbox.
+  const options = server.start.wrapper.length > 0 ? [] : sandboxWords(flags);
+  const command = ['pretrust inspect', ...options.map(shellWord)].join(' ');
+  if (path.basename(server.launch.file) !== COMMAND_LINE_FILE)
+    return visible(`${command} ${shellWord(server.isOwn ? launch.id : launch.name)}`);
+  return visible(`${command} -- ${line.replaceAll('********', '<the credential>')}`);
+}
+
+export function faultSentence(
+  fault: unknown,
+  { launches: [{ name }] }: Question,
+  server: Server,
+  { sandbox }: Partial<RelayFlags>,
+): string {
+  const { message, said } =
+    fault instanceof ProtocolFault
+      ? fault
+      : new ProtocolFault('sent something that could not be judged', messageOf(fault));
+  const shown = (text: string): string => visible(mask(text, [...server.secrets(), ...findSecrets(text)]));
+  const hint =
+    sandbox && message.startsWith('exited') ? '. In the sandbox it sees only the folder and what --read grants' : '';
+  return `the server ${quoted(name)} ${shown(message)}${said && `: "${clip(shown(said), 600)}"`}${hint}`;
+}
