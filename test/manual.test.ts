@@ -1,0 +1,77 @@
+// The manual against the product: its commands run, its output is the real one, and its links lead somewhere.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { CLI, project } from './support/cli.ts';
+import { GIT_DIRECTORY, PIPE_TO_SHELL, read, write } from './support/files.ts';
+import { realServer } from './support/mcp.ts';
+
+const ROOT = path.join(import.meta.dirname, '..');
+const PAGES = ['.', 'docs', 'docs/rules'].flatMap((directory) =>
+  fs
+    .readdirSync(path.join(ROOT, directory))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => path.join(directory, name)),
+);
+const blocks = (page, language) =>
+  Array.from(read(ROOT, page).matchAll(new RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, 'gm')), ([, text]) => text);
+
+const COMMANDS = PAGES.flatMap((page) =>
+  blocks(page, 'sh').flatMap((block) => block.match(/^pretrust [^#\n]*/gm) ?? []),
+);
+
+test.each([...new Set(COMMANDS.map((line) => line.trim()))])('%s', (line) => {
+  const [policy] = blocks('docs/rollout.md', 'json');
+  const here = project({
+    ...GIT_DIRECTORY,
+    '.mcp.json': { mcpServers: { docs: { command: realServer('mcp-server-memory') } } },
+    'policy.json': policy,
+    '../main/.github/pretrust-policy.json': { version: 1 },
+    '../bin/pretrust': `#!/bin/sh\nexec node '${CLI}' "$@"\n`,
+    '../bin/claude': '#!/bin/sh\necho started\n',
+  });
+  here.allow('docs');
+  if (line.endsWith('--undo')) {
+    write(here.root, { '.git/config': '[core]\n\tfsmonitor = touch marker\n' });
+    here.run(['disarm', '--yes']);
+  }
+  const env = { ...here.env, PATH: `${here.top}/bin:${here.env.PATH}` };
+  const { status, stdout, stderr } = spawnSync('sh', ['-c', line], {
+    cwd: here.root,
+    env,
+    input: 'y\n',
+    encoding: 'utf8',
+  });
+  expect({ status, stderr, printed: stdout !== '' }).toEqual({ status: 0, stderr: '', printed: true });
+});
+
+test("the README's scan prints what it shows", () => {
+  const docs = JSON.stringify({ command: 'bash', args: ['-c', PIPE_TO_SHELL] });
+  const { stdout } = project({ '.cursor/mcp.json': `{\n"mcpServers": {\n"docs": ${docs}}}` }).run(['scan']);
+  const shown = /^\$ pretrust scan\n([^…]+)…/.exec(blocks('README.md', 'console')[0])[1];
+  expect(stdout.replace(/\S*\/bash/, '/usr/bin/bash').slice(0, shown.length)).toBe(shown);
+});
+
+test('every link in the manual leads to a file, and to a heading in it', () => {
+  const anchorsOf = (file) =>
+    (read(file).match(/^#+ .*/gm) ?? []).map((heading) =>
+      heading
+        .toLowerCase()
+        .replace(/^#+ |[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const links = PAGES.flatMap((page) =>
+    Array.from(read(ROOT, page).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g), ([link, target, anchor]) => ({
+      link: `${page}: ${link}`,
+      file: path.resolve(ROOT, path.dirname(page), target || path.basename(page)),
+      anchor,
+    })),
+  );
+  expect(links).not.toEqual([]);
+  expect(
+    links
+      .filter(({ file, anchor }) => !fs.existsSync(file) || (anchor && !anchorsOf(file).includes(anchor)))
+      .map(({ link }) => link),
+  ).toEqual([]);
+});
