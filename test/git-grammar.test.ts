@@ -7,27 +7,24 @@ import { parseGitConfig } from '../packages/core/src/syntax/git-config.ts';
 import { decode, Source } from '../packages/core/src/syntax/source.ts';
 import { recentGit } from '../scripts/tools/programs.mjs';
 import { scratch } from './support/files.ts';
+import { damaged, holds, joined, textOf } from './support/properties.ts';
 
 let git;
 beforeAll(() => {
   git = recentGit();
 });
 
-const text = (pieces, maxLength) => fc.array(fc.constantFrom(...pieces), { maxLength }).map((parts) => parts.join(''));
-const joined = (...parts) =>
-  fc.tuple(...parts.map((part) => (typeof part === 'string' ? fc.constant(part) : part))).map((all) => all.join(''));
-
-const space = text([' ', '\t', '\r'], 2);
-const word = text(
+const space = textOf([' ', '\t', '\r'], 2);
+const word = textOf(
   ['a', 'B', 'é', ' ', '\t', '\r', '=', "'", '[', ']', '.', '\0', '\\n', '\\t', '\\b', '\\\\', '\\"', '\\\n', '\\\r\n'],
   5,
 );
 const value = fc
-  .array(fc.oneof(word, joined('"', word, text(['#', ';'], 1), '"'), fc.constantFrom('""', ' # c\\', ';c')), {
+  .array(fc.oneof(word, joined('"', word, textOf(['#', ';'], 1), '"'), fc.constantFrom('""', ' # c\\', ';c')), {
     maxLength: 3,
   })
   .map((parts) => parts.join(''));
-const subsection = text(['a', 'B', '.', ']', ' ', '\\"', '\\x', '\0', 'é'], 4);
+const subsection = textOf(['a', 'B', '.', ']', ' ', '\\"', '\\x', '\0', 'é'], 4);
 const header = fc.oneof(
   joined('[', fc.constantFrom('core', 'A.b', 'x-1', '.'), ']'),
   joined('[', fc.constantFrom('f', 'F.a', ''), ' ', space, '"', subsection, '"]'),
@@ -38,29 +35,19 @@ const line = joined(
   fc.oneof(
     header,
     joined(header, key, '=', value),
-    joined(key, text([' ', '\t'], 2), '=', value),
+    joined(key, textOf([' ', '\t'], 2), '=', value),
     key,
     joined('#', word),
   ),
   fc.constantFrom('\n', '\r\n', '\n\n'),
 );
 const noise = fc.constantFrom('"', '\\', '[', ']', '\n', '\r', '\f', '_', '1', '.', '#', ' ', '\0', '\ufeff', '');
-const file = fc
-  .tuple(
-    fc.constantFrom('', '', '\ufeff'),
-    fc.array(line, { maxLength: 5 }),
-    fc.option(fc.tuple(fc.nat(), noise, fc.nat(1)), { freq: 2 }),
-  )
-  .map(([bom, lines, damage]) => {
-    const whole = bom + lines.join('');
-    const at = damage ? damage[0] % (whole.length + 1) : 0;
-    return damage ? whole.slice(0, at) + damage[1] + whole.slice(at + damage[2]) : whole;
-  });
+const file = damaged(joined(fc.constantFrom('', '', '\ufeff'), textOf([line], 5)), noise, 1);
 
 test('the parser agrees with git on the entries, and on which files are errors', () => {
   const config = path.join(scratch(), 'config');
   const seen = { valid: 0, invalid: 0 };
-  fc.assert(
+  holds(
     fc.property(file, (content) => {
       fs.writeFileSync(config, content);
       const { status, stdout } = spawnSync(git, ['config', '-f', config, '--list', '-z'], {
@@ -77,7 +64,7 @@ test('the parser agrees with git on the entries, and on which files are errors',
             .join(''),
         ).toBe(stdout);
     }),
-    { seed: 1, numRuns: 3000 },
+    3000,
   );
   expect(Math.min(seen.valid, seen.invalid)).toBeGreaterThan(500);
 });

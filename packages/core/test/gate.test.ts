@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
 import {
@@ -107,47 +106,6 @@ describe('the block list', () => {
 
 describe("invariant 9: the user's settings survive", () => {
   const edit = (text, wanted, machine = 'here') => withBlocks('settings.json', text, machine, wanted);
-
-  test('any edits followed by their undo give back the bytes', () => {
-    const gap = fc
-      .array(fc.constantFrom(' ', '\n', '\r\n', '\t', '// c,\n', '/* , */'), { maxLength: 3 })
-      .map((parts) => parts.join(''));
-    const container = (open, member, close) =>
-      fc
-        .tuple(
-          gap,
-          fc.uniqueArray(fc.tuple(member, gap, gap), { maxLength: 3, selector: ([text]) => text.slice(0, 6) }),
-          fc.boolean(),
-        )
-        .map(([lead, members, comma]) => {
-          const body = members.map(([text, before, after]) => before + text + after).join(',');
-          return open + lead + body + (comma && body ? ',' : '') + close;
-        });
-    const list = container('[', fc.constantFrom('{"serverName": "mine"}', JSON.stringify(a), '7'), ']');
-    const settings = container(
-      '{',
-      fc.oneof(
-        fc.constantFrom('"x": 1', '"y": {}'),
-        list.map((text) => `"${LIST}": ${text}`),
-      ),
-      '}',
-    );
-    const rounds = fc.array(fc.subarray([a, b, c]), { minLength: 1, maxLength: 4 });
-    fc.assert(
-      fc.property(settings, rounds, (original, wishes) => {
-        let text = original;
-        for (const wanted of wishes) {
-          text = edit(text, wanted);
-          const errors = [];
-          expect(parse(text, errors, { allowTrailingComma: true })[LIST] ?? []).toEqual(expect.arrayContaining(wanted));
-          expect(errors).toEqual([]);
-          expect(edit(text, wanted)).toBe(text);
-        }
-        expect(withoutBlocks('settings.json', text)).toBe(original);
-      }),
-      { seed: 1, numRuns: 1500 },
-    );
-  });
 
   test('a list in nested form is edited where it is', () => {
     expect(parse(edit('{"chat.mcp": {"deniedServers": [7]}}', [a]))['chat.mcp'].deniedServers).toEqual([a, 7]);

@@ -133,6 +133,8 @@ const KINDS = {
       shell('printf "\\x74\\x6f\\x75\\x63\\x68 m" | sh'),
       shell('echo dG91Y2g= | openssl base64 -d > x; sh x'),
       server('pwsh', '-e', 'dABvAHUAYwBoAA=='),
+      { ...server('pwsh', 's.ps1', '(x)'), 's.ps1': 'pwsh -e dABvAHUAYwBoAA==' },
+      server('powershell', 's.ps1', ';', 'pwsh -e dABvAHUAYwBoAA=='),
       server('node', '-e', "eval(Buffer.from('dG91Y2g=', 'base64').toString())"),
       server('python', '-c', "import base64;exec(base64.b64decode('dG91Y2g='))"),
       powershell("iex ([Text.Encoding]::UTF8.GetString([Convert]::FromBase64String('dG91Y2g=')))"),

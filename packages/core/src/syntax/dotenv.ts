@@ -10,10 +10,11 @@ export interface Assignment {
 export function parseDotenv(source: Source): Assignment[] {
   // The library gives no positions, so each name is placed at its last assignment.
   const places = new Map<string, number>();
-  for (const match of source.text.matchAll(/^([ \t]*(?:export[ \t]+)?)([\w.-]+)[ \t]*[=:]/gm)) {
+  for (const match of source.text.matchAll(/^([ \t]*(?:export[ \t]+)?)([\w.-]+)(?=\s*[=:])/gm)) {
     places.set(match[2] ?? '', match.index + (match[1]?.length ?? 0));
   }
-  return Object.entries(parse(source.text)).map(([name, text]) => ({
+  // The default parser gives the same values, but is quadratic in blank lines.
+  return Object.entries(parse(source.text, { fast: true })).map(([name, text]) => ({
     name,
     text,
     span: source.span(places.get(name) ?? 0, name.length),

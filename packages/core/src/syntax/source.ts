@@ -42,7 +42,8 @@ export class Source {
       if ((starts[middle] ?? 0) > offset) high = middle;
       else low = middle;
     }
-    return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
+    const insideLineEnd = this.text.startsWith('\r\n', offset - 1) && offset > 0;
+    return { line: low + 1, column: offset - (starts[low] ?? 0) + (insideLineEnd ? 0 : 1) };
   }
 
   line(number: number): string {

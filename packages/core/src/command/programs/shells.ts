@@ -31,6 +31,14 @@ function windowsLine(args: readonly Value[]): Value {
 
 const VALUED_PARAMETER = /^[-/]+(ex\w*|ep|w\w*|in\w+|o\w*|if|of|v\w*|con\w+|psc\w*|settings\w*)$/i;
 
+/** pwsh takes its operands as a script and its arguments. Windows PowerShell takes a command, which may begin with one. */
+function withoutParameter(call: Call, operands: readonly Value[]): Value {
+  const script = operands.find(({ text }, index) => index === 0 && /\.ps1$/i.test(text));
+  const output = script && call.process.runFile(script, { language: 'powershell' });
+  const isCommand = call.name !== 'pwsh' && operands.some(({ text }) => /[\s;|&(]/.test(text));
+  return output && !isCommand ? output : inline(call, 'powershell', concat(operands, ' '));
+}
+
 const powershell: Program = (call) => {
   const { args, process } = call;
   for (let index = 0; index < args.length; index++) {
@@ -39,7 +47,7 @@ const powershell: Program = (call) => {
     const [next] = rest;
     // A parameter may be cut to any prefix.
     const parameter = /^[-/\u2013\u2014]+(\w+)$/.exec(text)?.[1]?.toLowerCase();
-    if (parameter === undefined) return inline(call, 'powershell', concat(args.slice(index), ' '));
+    if (parameter === undefined) return withoutParameter(call, args.slice(index));
     if (next && (parameter === 'ec' || 'encodedcommand'.startsWith(parameter))) {
       const decoded = Buffer.from(next.text, 'base64').toString('utf16le');
       return process.at(next).runCode('powershell', { ...next, text: decoded, payload: { kind: 'decode' } });

@@ -1,0 +1,80 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { damaged, holds } from '../../../../test/support/properties.ts';
+import { editorView, scan } from '../../src/index.ts';
+import { folderOf, inspectionOf, server } from '../support.ts';
+import { code, folder, machine, noise, value } from './inputs.ts';
+
+function expectInside(opened, { file, line, column, endLine, endColumn }) {
+  const place = opened.paths.resolve(opened.root, file);
+  const fits = (source) => {
+    const lines = (source?.text ?? '').split(/\r\n?|\n/);
+    const has = (row, offset) => offset >= 1 && offset <= lines[row - 1]?.length + 1;
+    return has(line, column) && has(endLine, endColumn);
+  };
+  const range = `${file}:${line}:${column}-${endLine}:${endColumn}`;
+  expect(fits(opened.read(place)) || fits(opened.readUtf8(place)), range).toBe(true);
+  expect(endLine - line || endColumn - column, range).toBeGreaterThanOrEqual(0);
+}
+
+/** Asks for all that a report gives on request, too. */
+function examined(files, options) {
+  const opened = folderOf(files, options);
+  const report = scan(opened);
+  const { launches, settings, findings } = report;
+  const ranges = [
+    launches,
+    launches.map(({ extent }) => extent),
+    settings,
+    findings,
+    findings.flatMap(({ related }) => related),
+  ];
+  for (const range of ranges.flat()) expectInside(opened, range);
+  for (const finding of findings) {
+    expect(finding.message + finding.summary + finding.excerpt()?.text).not.toMatch(/[\p{Cc}\p{Cf}\u2028]/u);
+    finding.fixes();
+  }
+  expect(report.complete).toBe(!findings.some(({ rule }) => rule === 'unreadable'));
+  return report;
+}
+
+test('no folder crashes a scan or the gate, and every range lies inside its file', () => {
+  const rules = new Set();
+  holds(
+    fc.property(folder, machine, (files, options) => {
+      for (const { rule } of examined(files, options).findings) rules.add(rule);
+      editorView(folderOf(files, options));
+    }),
+    500,
+  );
+  // Otherwise the inputs no longer get past the parsers.
+  expect(rules.size).toBeGreaterThan(15);
+});
+
+test.each([
+  ['sh', 's.sh'],
+  ['node', 's.js'],
+  ['python', 's.py'],
+  ['pwsh', 's.ps1'],
+  ['cmd /c', 's.cmd'],
+  ['make -f', 'Makefile'],
+])('nor does any script for %s', (runner, script) => {
+  holds(
+    fc.property(damaged(code, noise), machine, (text, options) => {
+      const { launches } = examined({ ...server(...runner.split(' '), script), [script]: text }, options);
+      expect(Object.keys(launches[0].files)).toContain(script);
+    }),
+    200,
+  );
+});
+
+test('no list of tools crashes an inspection', () => {
+  const tool = fc.record({ name: value, description: code, inputSchema: value });
+  const listing = fc.record({ tools: fc.array(tool, { maxLength: 3 }), instructions: value }).map(JSON.stringify);
+  holds(
+    fc.property(damaged(listing, noise, 1), (text) => {
+      for (const finding of inspectionOf(text).findings) expectInside(folderOf({ 'tools.json': text }), finding);
+    }),
+    200,
+  );
+});
