@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { SMALL, servers } from '../scripts/sample-repository.mjs';
 import { withFiles } from './repositories.mjs';
-import { CLI, ENV, folderWith, median, printTable } from './support.mjs';
+import { CLI, ENV, folderWith, measured, median, printTable, ROOT } from './support.mjs';
 
 /**
  * @param {string[][]} commands Node's arguments.
@@ -25,20 +25,6 @@ function medians(commands, rounds) {
 
 /** @param {string} folder */
 const scanOf = (folder, cli = CLI) => [cli, 'scan', folder, '--fail-on', 'never'];
-
-const PEAK = path.join(
-  folderWith({ 'peak.cjs': "process.on('exit', () => console.error(process.resourceUsage().maxRSS));" }),
-  'peak.cjs',
-);
-
-/** @param {string} folder */
-function peakMegabytes(folder) {
-  const { stderr } = spawnSync(process.execPath, ['--require', PEAK, ...scanOf(folder)], {
-    env: ENV,
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
-  return Math.round((Number(stderr) * 1024) / 1e6);
-}
 
 /** The CLI as it runs on another version of Node than built it, or from the VSIX. */
 const uncached = path.join(folderWith(), 'cli');
@@ -78,6 +64,13 @@ const growth = Object.entries({
     folders.map((folder) => scanOf(folder)),
     5,
   );
-  return [name, `${after.toFixed(0)} ms`, (after / before).toFixed(1), `${peakMegabytes(folders[1] ?? '')} MB`];
+  return [
+    name,
+    `${after.toFixed(0)} ms`,
+    (after / before).toFixed(1),
+    `${measured(scanOf(folders[1] ?? '').slice(1)).megabytes} MB`,
+  ];
 });
 printTable([['Ten times the input', 'Median', 'Times the smaller', 'Peak memory'], ...growth]);
+
+console.log(`The VSIX: ${Math.round(fs.statSync(path.join(ROOT, 'dist', 'pretrust.vsix')).size / 1000)} kB\n`);

@@ -27,6 +27,26 @@ export const ENV = { PATH: process.env.PATH ?? '', HOME: folderWith() };
 export const pretrust = (cwd, args, env = ENV) =>
   spawnSync(process.execPath, [CLI, ...args], { cwd, env, encoding: 'utf8', maxBuffer: 1 << 30 });
 
+const PEAK = path.join(
+  folderWith({ 'peak.cjs': "process.on('exit', () => console.error(`\\n${process.resourceUsage().maxRSS}`));" }),
+  'peak.cjs',
+);
+
+/**
+ * One run with its heap capped at 512 MB. `megabytes` is the whole process's peak, buffers included.
+ * @param {string[]} args
+ */
+export function measured(args, cwd = ROOT) {
+  const start = performance.now();
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    ['--max-old-space-size=512', '--require', PEAK, CLI, ...args],
+    { cwd, env: ENV, encoding: 'utf8', maxBuffer: 1 << 30 },
+  );
+  const megabytes = Math.round((Number(stderr.trim().split('\n').at(-1)) * 1024) / 1e6);
+  return { status, output: stdout + stderr, milliseconds: performance.now() - start, megabytes };
+}
+
 /**
  * A folder that declares this server as `s`, already allowed.
  * @param {{ command: string, args: string[], env?: Record<string, string> }} server

@@ -4,15 +4,26 @@ const MiB = 1024 * 1024;
 export const LIMITS = {
   fileBytes: 5 * MiB,
   depth: 200,
+  yamlTokens: 100_000,
+  /** Aliases can double a document with every line. */
+  yamlValues: 1_000_000,
   folderEntries: 1_000_000,
   /** A program that is only hashed, not parsed. */
   programBytes: 1024 * MiB,
+  archiveEntries: 100_000,
   /** All of an archive's entries together, once inflated. */
   archiveBytes: 256 * MiB,
   /** Commands followed for one launch, through all of its scripts. */
   commands: 20_000,
   /** Wrappers, substitutions and scripts inside one another. */
   commandDepth: 60,
+  /** A step is a piece of shell syntax, or 32 characters of code or of an expanded word. */
+  launchSteps: 500_000,
+  scanSteps: 5_000_000,
+  /** Git's own limit. */
+  includeDepth: 10,
+  includedFiles: 500,
+  gitIndexBytes: 256 * MiB,
   /** One line from a server or a client. The official SDKs take no more. */
   messageBytes: 10 * MiB,
   /** Pages of one list of tools or prompts. */

@@ -1,5 +1,4 @@
 // Follows a command line into programs, inline code and the folder's scripts, and runs none of it.
-import { LIMITS } from '../limits.ts';
 import type { Language } from '../model.ts';
 import { brief } from '../text/visible.ts';
 import { runProgramText } from './code/program-text.ts';
@@ -9,8 +8,6 @@ import type { Code, Interpreter, Process } from './process.ts';
 import { programFor, programName } from './programs/index.ts';
 import { runShell } from './shell.ts';
 import { runWindowsLine } from './windows-line.ts';
-
-export class PastLimit extends Error {}
 
 const LANGUAGES: readonly [RegExp, Language][] = [
   [/\.[cm]?[jt]sx?$|\b(node|bun|deno|tsx|zx)\b/, 'javascript'],
@@ -32,16 +29,6 @@ function languageOf(file: string, text: string): Language {
 const isCompiled = (head: Uint8Array): boolean =>
   head.includes(0) &&
   /^(7f454c46|c[ef]faedfe|cafebabe|4d5a|504b0304)/.test(Buffer.from(head.subarray(0, 4)).toString('hex'));
-
-function counted({ trace }: Process, step: () => Value): Value {
-  if (++trace.commands > LIMITS.commands)
-    throw new PastLimit(`it runs more than the limit of ${LIMITS.commands} commands`);
-  if (++trace.depth > LIMITS.commandDepth)
-    throw new PastLimit(`its commands are nested deeper than the limit of ${LIMITS.commandDepth} levels`);
-  const output = step();
-  trace.depth--;
-  return output;
-}
 
 function argv(process: Process, [program, ...args]: readonly Value[], stdin?: Value): Value {
   if (!program || program.text === '') return derived(stdin);
@@ -67,6 +54,7 @@ function argv(process: Process, [program, ...args]: readonly Value[], stdin?: Va
 }
 
 function code(process: Process, source: Code): Value {
+  process.trace.budget.read(source.text);
   if (source.language === 'shell') return runShell(process, source);
   if (source.language === 'cmd' || source.language === 'powershell') runWindowsLine(process, source);
   if (source.language !== 'cmd') runProgramText(process, source);
@@ -122,7 +110,7 @@ function file(process: Process, name: Value, how: Partial<Code> = {}): Value {
 }
 
 export const interpreter: Interpreter = {
-  argv: (process, words, stdin) => counted(process, () => argv(process.fork(), words, stdin)),
-  code: (process, source) => counted(process, () => code(process, source)),
+  argv: (process, words, stdin) => process.trace.budget.command(() => argv(process.fork(), words, stdin)),
+  code: (process, source) => process.trace.budget.command(() => code(process, source)),
   file,
 };

@@ -2,9 +2,12 @@ import type { Folder } from '../folder.ts';
 import type { Language } from '../model.ts';
 import type { Source, Span } from '../syntax/source.ts';
 import type { Json } from '../syntax/tree.ts';
+import { Budget } from './budget.ts';
 import { type Action, type Effect, literal, type Origin, type Payload, type Value } from './effects.ts';
 import { variableRisk } from './environment.ts';
 import { placeOf } from './places.ts';
+
+const VARIABLES_PER_STEP = 64;
 
 /** Everything learnt about one launch. */
 export class Trace {
@@ -20,13 +23,14 @@ export class Trace {
   readonly imports: { process: Process; file: string; language: Language }[] = [];
   /** A connection that a shell holds open on a file descriptor. */
   socket: Payload | undefined;
-  commands = 0;
-  depth = 0;
+  readonly budget: Budget;
 
   constructor(
     readonly folder: Folder,
     readonly interpreter: Interpreter,
-  ) {}
+  ) {
+    this.budget = new Budget(folder);
+  }
 }
 
 export interface Code {
@@ -74,6 +78,7 @@ export class Process {
   }
 
   fork(): Process {
+    this.trace.budget.spend(this.variables.size / VARIABLES_PER_STEP);
     return new Process(this.trace, this.cwd, this.origin, new Map(this.variables));
   }
 

@@ -25,8 +25,14 @@ export class Words {
 
   /** The arguments that a word becomes. */
   fields(word: Word, process: Process, stdin: Input): Value[] {
+    const fields = this.split(word, process, stdin);
+    process.trace.budget.spend(fields.length);
+    return fields;
+  }
+
+  private split(word: Word, process: Process, stdin: Input): Value[] {
     if (this.args && /^"?\$(@|\*|\{@\})"?$/.test(word.text)) return [...this.args];
-    if (word.parts?.length === 1 && /^\{[^{}$]*,[^{}$]*\}$/.test(word.text))
+    if (word.parts?.length === 1 && /^\{[^{}$,]*,[^{}$]*\}$/.test(word.text))
       return word.text.slice(1, -1).split(',').map(literal);
     const value = this.joined(word, process, stdin);
     const splits =
@@ -39,8 +45,16 @@ export class Words {
   }
 
   joined(word: Word | HereDocBody, process: Process, stdin: Input): Value {
+    const { budget } = process.trace;
+    budget.read(word.text);
     if (!word.parts) return literal(word.type === 'Word' ? word.value : word.text);
-    return concat(word.parts.map((part) => this.part(part, process, stdin)));
+    return concat(
+      word.parts.map((part) => {
+        const value = this.part(part, process, stdin);
+        budget.read(value.text);
+        return value;
+      }),
+    );
   }
 
   assigned({ name, value, append }: Assignment, process: Process, stdin: Input): Value {

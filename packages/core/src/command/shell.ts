@@ -38,7 +38,9 @@ class Shell {
     private readonly code: Code,
     private readonly main: Process,
   ) {
-    this.words = new Words(code.args?.slice(1), (script, process, stdin) => this.script(script, process.fork(), stdin));
+    this.words = new Words(code.args?.slice(1), (script, process, stdin) =>
+      process.trace.budget.nested(() => this.script(script, process.fork(), stdin)),
+    );
   }
 
   script(script: ParsedScript, process: Process, stdin: Value | undefined): Value {
@@ -56,6 +58,7 @@ class Shell {
   }
 
   private node(node: SyntaxNode, process: Process, stdin: Value | undefined): Value {
+    process.trace.budget.spend();
     switch (node.type) {
       case 'Statement':
         return this.node(node.command, process, stdin);
@@ -204,7 +207,9 @@ class Shell {
     }
     const output = run(input);
     for (const target of targets) {
-      process.write(target, concat([process.written(target) ?? literal(''), output]));
+      const content = concat([process.written(target) ?? literal(''), output]);
+      process.trace.budget.read(content.text);
+      process.write(target, content);
       if (target.text.startsWith('/dev/tcp/')) {
         process.emit({
           type: 'connects',

@@ -23,7 +23,10 @@ export function runWindowsLine(process: Process, { language, text, source }: Cod
     const unquoted = token
       .replace(language === 'cmd' ? /"|\^|^@/g : /^'|'$|"|`/g, '')
       .replace(/%~dp0|\$PSScriptRoot/gi, () => `${directory}/`);
-    argv.push(expand(unquoted, process));
+    const word = expand(unquoted, process);
+    process.trace.budget.spend();
+    process.trace.budget.read(word.text);
+    argv.push(word);
   }
   finish(false);
 }

@@ -1,12 +1,9 @@
 // A repository's configuration, with its includes spliced in.
 import type { Folder } from '../folder.ts';
+import { LIMITS } from '../limits.ts';
 import { type GitEntry, parseGitConfig } from '../syntax/git-config.ts';
 import { child, gitPath } from './paths.ts';
 import type { Repository } from './repositories.ts';
-
-/** Git's own limit. */
-const INCLUDE_DEPTH = 10;
-const INCLUDED_FILES = 500;
 
 export interface ConfigEntry extends GitEntry {
   /** It holds only under a condition, or only on this machine, and so cannot cancel an earlier value. */
@@ -53,8 +50,8 @@ export function readConfig(folder: Folder, { gitDirectory, commonDirectory }: Re
 
 function whyNotInclude(target: string, chain: readonly string[], files: number): string | undefined {
   if (chain.includes(target)) return 'its includes form a cycle';
-  if (chain.length > INCLUDE_DEPTH) return `its includes go deeper than git's limit of ${INCLUDE_DEPTH}`;
-  return files > INCLUDED_FILES ? `it includes more than the limit of ${INCLUDED_FILES} files` : undefined;
+  if (chain.length > LIMITS.includeDepth) return `its includes go deeper than git's limit of ${LIMITS.includeDepth}`;
+  return files > LIMITS.includedFiles ? `it includes more than the limit of ${LIMITS.includedFiles} files` : undefined;
 }
 
 /** The values of a last-one-wins key that can take effect. */

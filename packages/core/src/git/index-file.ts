@@ -1,9 +1,8 @@
 // Reads the one thing that is needed from git's binary index: the paths of submodules.
 import type { Folder } from '../folder.ts';
-import { mebibytes } from '../limits.ts';
+import { LIMITS, mebibytes } from '../limits.ts';
 import { messageOf } from '../util.ts';
 
-const LARGEST_INDEX = 256 * 1024 * 1024;
 const GITLINK = 0o160000;
 const STAT_BYTES = 40;
 
@@ -16,7 +15,8 @@ export function gitlinks(folder: Folder, gitDirectory: string): string[] {
     const stat = folder.peek(file);
     if (stat?.type !== 'file') return [];
     try {
-      if (stat.size > LARGEST_INDEX) throw new Error(`it is larger than the limit of ${mebibytes(LARGEST_INDEX)}`);
+      if (stat.size > LIMITS.gitIndexBytes)
+        throw new Error(`it is larger than the limit of ${mebibytes(LIMITS.gitIndexBytes)}`);
       const bytes = Buffer.from(folder.host.read(file, 0, stat.size));
       // The index does not say whether its object ids are SHA-1 or SHA-256.
       return [20, 32].flatMap((idBytes) => parse(bytes, idBytes));

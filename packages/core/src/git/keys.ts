@@ -22,8 +22,7 @@ type Line = Key['line'];
 const asWritten: Line = (value) => value;
 const unlessBoolean: Line = (value) => (isBoolean(withoutOptional(value)) ? undefined : withoutOptional(value));
 /** No shell sees it, so a space or a backslash is part of the path. A value that only a shell could run is judged as one. */
-const plainPath: Line = (value) =>
-  /^([A-Za-z]:|\/)[\w .()/\\-]*[ \\][\w .()/\\-]*$/.test(value) ? `'${value}'` : value;
+const plainPath: Line = (value) => (/^([A-Za-z]:|\/)[\w.()/-]*[ \\][\w .()/\\-]*$/.test(value) ? `'${value}'` : value);
 const afterBang: Line = (value) => (value.startsWith('!') ? value.slice(1) : undefined);
 
 /** `ext::COMMAND` runs the command, and any other `NAME::` runs the helper of that name. */

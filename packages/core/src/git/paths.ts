@@ -27,7 +27,7 @@ export function gitPath(folder: Folder, from: string, value: string): string {
 export function pointedTo(folder: Folder, file: string, prefix: string): string | undefined {
   const text = folder
     .readUtf8(file)
-    ?.text.replace(/[\r\n]+$/, '')
+    ?.text.replace(/(?<![\r\n])[\r\n]+$/, '')
     .split('\0', 1)[0];
   if (!text?.startsWith(prefix)) return undefined;
   const target = gitPath(folder, folder.paths.dirname(file), text.slice(prefix.length));

@@ -30,7 +30,9 @@ function leadsTo(pattern: string, url: string): boolean {
   if (!URL.canParse(url)) return false;
   const [wanted = '', given = ''] = [pattern, url]
     .map((text) => new URL(text))
-    .map(({ hostname, port, pathname }) => `${hostname.replace(/\.$/, '')}:${port}${pathname.replace(/\/*$/, '/')}`);
+    .map(
+      ({ hostname, port, pathname }) => `${hostname.replace(/\.$/, '')}:${port}${pathname.replace(/(?<!\/)\/*$/, '/')}`,
+    );
   const isPrefix = wanted.endsWith('/*/') || new URL(pattern).pathname === '/';
   return isPrefix ? given.startsWith(wanted.replace(/\*\/$/, '')) : given === wanted;
 }

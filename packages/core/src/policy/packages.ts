@@ -43,7 +43,8 @@ export function runsOnlyPackage(rule: string, [command = '', ...args]: readonly 
 /** The name as its registry compares it, and the version as written. */
 function parts(ecosystem: string, written: string): { name: string; version: string } {
   const spec = written.toLowerCase().replace(/^(.*@)?npm:/, '');
-  const pattern = ecosystem === 'oci' ? /^([^@]*?)(?::([^/@]*))?(?:@(.*))?$/ : /^(@?[\w./-]*)(?:\[.*\])?[\s@=]*(.*)$/;
+  const pattern =
+    ecosystem === 'oci' ? /^([^@]*?)(?::([^/@:]*))?(?:@(.*))?$/s : /^(@?[\w./-]*)(?:\[.*\])?[\s@=]*(.*)$/s;
   const [, name = '', version, digest] = pattern.exec(spec) ?? [];
   const canonical = {
     pypi: name.replace(/[-_.]+/g, '-'),

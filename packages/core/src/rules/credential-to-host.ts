@@ -44,7 +44,7 @@ export const credentialToHost: Rule = {
   }),
   *launch({ effects }) {
     for (const effect of effects('connects')) {
-      const host = hostOf(effect.url.replace(/\$\{?\w+\}?(?=[\w.-]*\.[a-z])/g, 'x'));
+      const host = hostOf(effect.url.replace(/\$\{?\w+\b\}?(?=[\w.-]{0,253}\.[a-z])/g, 'x'));
       if (!host || isLoopback(host)) continue;
       for (const variable of effect.carries) {
         const domains = variable === '*' ? [] : PROVIDERS.find(([names]) => names.test(variable))?.[1];

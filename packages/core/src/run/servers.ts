@@ -56,7 +56,7 @@ export class Server {
     const { folder, launch, start } = this;
     const { trace, hide } = weigh(folder, launch);
     const mentioned = trace.effects.flatMap((effect) =>
-      effect.type === 'package' ? effect.spec.replace(/(?<=[^/])(@|==|:)[^/]*$/, '') : [],
+      effect.type === 'package' ? effect.spec.replace(/(?<=[^/])(@|==|:)[^/]{0,255}$/, '') : [],
     );
     const program =
       (start.argv.length === 0 && hostOf(start.url ?? '')) ||

@@ -86,7 +86,7 @@ export function unwrapped(target: Target & Pick<WrapRecord, 'addedArgs'>, text: 
   const [inner, next] = words.slice(length);
   if (length === 0 || !first || !second || !inner) return text;
   const isAdded =
-    target.addedArgs && !next && /^\s*,?\s*"?args"?\s*[:=]\s*$/.test(text.slice(endOf(command), args.offset));
+    target.addedArgs && !next && /^\s*(,\s*)?"?args"?\s*[:=]\s*$/.test(text.slice(endOf(command), args.offset));
   const edits: Edit[] = command.isArray
     ? [[first.offset, inner.offset, '']]
     : isAdded

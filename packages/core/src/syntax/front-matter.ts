@@ -3,7 +3,8 @@ import { absent, type Document } from './tree.ts';
 import { parseYaml } from './yaml.ts';
 
 /** Keys that can start something. An escape in a quoted key could spell any of them. */
-const LIVE_KEY = /^[\s{?]*["']?(hooks|mcp[-_]?servers|executor|permissionMode)\b|\\[xuU][\da-f]{2}/im;
+const LIVE_KEY =
+  /^(?:[^\S\r\n\u2028\u2029]|[{?])*["']?(hooks|mcp[-_]?servers|executor|permissionMode)\b|\\[xuU][\da-f]{2}/im;
 const MOST_BLOCKS = 200;
 
 /** The YAML between a Markdown file's opening `---` lines. */

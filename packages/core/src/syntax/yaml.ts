@@ -1,15 +1,16 @@
-import { isAlias, isMap, isScalar, isSeq, type ParsedNode, parseDocument, type YAMLMap } from 'yaml';
+import { isAlias, isMap, isScalar, isSeq, Lexer, type ParsedNode, parseDocument, type YAMLMap } from 'yaml';
 import { LIMITS } from '../limits.ts';
 import type { Problem, Source, Span } from './source.ts';
 import { absent, type Document, Node, tooDeep } from './tree.ts';
 
-/** Aliases can double a document with every line. */
-const EXPANDED_VALUES = 1_000_000;
-
 /** `text` is the part of the file to parse, with its offsets kept. */
 export function parseYaml(source: Source, text = source.text): Document {
+  const cut = limitIn(source, text);
   // The library's check for duplicate keys is quadratic.
-  const { contents, errors } = parseDocument(text, { uniqueKeys: false, prettyErrors: false });
+  const { contents, errors } = parseDocument(text.slice(0, cut?.span.offset), {
+    uniqueKeys: false,
+    prettyErrors: false,
+  });
   const builder = new Builder(source);
   const root = contents ? builder.convert(contents, 0) : absent(source);
   const syntax = errors.slice(0, 1).map(
@@ -19,7 +20,27 @@ export function parseYaml(source: Source, text = source.text): Document {
       message: 'it is not valid YAML',
     }),
   );
-  return { root, problems: builder.problem ? [builder.problem] : syntax, quirks: [] };
+  const limit = cut ?? builder.problem;
+  return { root, problems: limit ? [limit] : syntax, quirks: [] };
+}
+
+/** The lexer's markers, which stand for no text. */
+const MARKERS = new Set(['\x02', '\x18', '\x1f']);
+
+/** Where the text must be cut before the parser, which is slow and recursive, sees it. */
+function limitIn(source: Source, text: string): Problem | undefined {
+  let [offset, tokens, depth] = [0, 0, 0];
+  for (const token of new Lexer().lex(text)) {
+    if (token === '[' || token === '{') depth++;
+    else if (token === ']' || token === '}') depth = Math.max(0, depth - 1);
+    if (depth > LIMITS.depth) return tooDeep(source.span(offset, 1));
+    if (++tokens > LIMITS.yamlTokens) {
+      const message = `its YAML is longer than the limit of ${LIMITS.yamlTokens} tokens`;
+      return { span: source.span(offset, 1), cause: 'limit', message };
+    }
+    if (!MARKERS.has(token)) offset += token.length;
+  }
+  return undefined;
 }
 
 class Builder {
@@ -32,11 +53,11 @@ class Builder {
   convert(node: ParsedNode, depth: number): Node {
     const span = this.span(node);
     if (depth > LIMITS.depth) this.problem ??= tooDeep(span);
-    if (++this.values > EXPANDED_VALUES) {
+    if (++this.values > LIMITS.yamlValues) {
       this.problem ??= {
         span,
         cause: 'limit',
-        message: `its aliases expand past the limit of ${EXPANDED_VALUES} values`,
+        message: `its aliases expand past the limit of ${LIMITS.yamlValues} values`,
       };
     }
     if (this.problem) return new Node(span, null);

@@ -113,7 +113,7 @@ export type Hide = (text: string) => string;
 
 /** Replaces each of the secrets. `replacement` is the same for all by default, so that rotating one changes nothing. */
 export function mask(text: string, secrets: readonly string[], replacement = (_secret: string) => '********'): string {
-  const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
+  const longestFirst = [...new Set(secrets)].toSorted((a, b) => b.length - a.length);
   return longestFirst.reduce((masked, secret) => masked.replaceAll(secret, replacement(secret)), text);
 }
 

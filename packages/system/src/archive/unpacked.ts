@@ -26,8 +26,8 @@ export class Unpacked {
   }
 
   add(member: Member): void {
-    if (Math.max(++this.count, this.members.size) > LIMITS.folderEntries)
-      throw new RangeError(`it holds more than the limit of ${LIMITS.folderEntries} entries`);
+    if (Math.max(++this.count, this.members.size) > LIMITS.archiveEntries)
+      throw new RangeError(`it holds more than the limit of ${LIMITS.archiveEntries} entries`);
     if (member.name.length > LONGEST_PATH)
       throw new RangeError(`a name in it is longer than the limit of ${LONGEST_PATH} characters`);
     const named = this.placeOf(member.name);

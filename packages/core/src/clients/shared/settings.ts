@@ -39,7 +39,7 @@ export function eachEntry(
 
 /** Every tool, or the shell with no limit on its command, as each client spells it. */
 const UNLIMITED =
-  /^(\*(:\*)?|(bash|powershell|shell(tool)?|run_shell_command|execute_bash)(\(\s*(\*{0,2}|\*?:\*|\* \*)\s*\))?)$/i;
+  /^(\*(:\*)?|(bash|powershell|shell(tool)?|run_shell_command|execute_bash)(\(\s*((\*{1,2}|\*?:\*|\* \*)\s*)?\))?)$/i;
 
 /** A list of tools or command patterns that run without a question. */
 export function* approvedTools(root: Node, key: readonly string[]): Generator<Loosening> {

@@ -2,7 +2,7 @@
 // names a short way, and looks only for code that is fetched or decoded and then run, commands, and credential files.
 
 import { hostOf, URL_START } from '../../text/hosts.ts';
-import { derived, literal, type Payload, type Value } from '../effects.ts';
+import { concat, derived, literal, type Payload, type Value } from '../effects.ts';
 import type { Code, Process } from '../process.ts';
 import { followImports } from './imports.ts';
 import { closers, type Token, tokenize } from './tokens.ts';
@@ -21,6 +21,7 @@ import {
 const REACH = 400;
 /** Generated code is judged by direct nesting alone. */
 const BUNDLE_BYTES = 200_000;
+const TOKENS_PER_STEP = 32;
 
 export function runProgramText(process: Process, code: Code): void {
   const tokens = tokenize(code.text, code.language);
@@ -29,6 +30,7 @@ export function runProgramText(process: Process, code: Code): void {
 }
 
 class Reader {
+  private readonly isBundle: boolean;
   private readonly closers: Map<number, number>;
   private readonly openers: Map<number, number>;
   private readonly definitions = new Map<string, number>();
@@ -43,6 +45,7 @@ class Reader {
     private readonly code: Code,
     private readonly tokens: readonly Token[],
   ) {
+    this.isBundle = code.text.length >= BUNDLE_BYTES;
     this.closers = closers(tokens);
     this.openers = new Map(Array.from(this.closers, ([open, close]) => [close, open]));
   }
@@ -84,7 +87,7 @@ class Reader {
     if (!this.assigns(target)) return;
     const start = target + (this.is(target + 1, '+') ? 3 : 2);
     this.lastAssigned = this.tokens[index];
-    this.remember(text, this.valueOf(start), index);
+    if (!this.isBundle) this.remember(text, this.valueOf(start), index);
     this.definitions.set(text, start);
   }
 
@@ -94,7 +97,7 @@ class Reader {
       this.tokens[index]?.type === 'name' && !this.is(index + 1, '.')
         ? this.definitions.get(this.tokens[index].text)
         : undefined;
-    return start !== undefined && index - start < REACH && this.code.text.length < BUNDLE_BYTES ? start : index;
+    return start !== undefined && index - start < REACH && !this.isBundle ? start : index;
   }
 
   /** The environment variables that go into a request, directly or through one name. */
@@ -147,6 +150,7 @@ class Reader {
   }
 
   private strings(start: number, end: number): string[] {
+    this.process.trace.budget.spend(Math.max(0, end - start) / TOKENS_PER_STEP);
     return this.tokens.slice(start, end).flatMap(({ type, text }, offset) => {
       const known = type === 'name' ? this.named(start + offset) : undefined;
       return type === 'string' ? text : known?.known ? known.text : [];
@@ -159,7 +163,7 @@ class Reader {
   }
 
   private remember(name: string, value: Value, index: number): void {
-    if (this.code.text.length < BUNDLE_BYTES) this.names.set(name, { value, until: index + REACH });
+    if (!this.isBundle) this.names.set(name, { value, until: index + REACH });
   }
 
   /** The payload that the call at this name yields, if it is one that fetches or decodes. */
@@ -192,9 +196,11 @@ class Reader {
       payload = this.tokens[index]?.type === 'name' ? (this.source(index) ?? this.named(index)?.payload) : undefined;
     }
     const strings = this.strings(start, end);
+    const text = concat(strings.map(literal)).text;
+    this.process.trace.budget.read(text);
     const marks = this.tokens.slice(start, end).filter((token) => token.type === 'mark' && token.text === '+');
     return {
-      text: strings.join(''),
+      text,
       known: strings.length > 0 && strings.length + marks.length === end - start,
       payload,
     };

@@ -146,7 +146,7 @@ const npx: Program = ({ args, stdin, process }) => {
   withLocalPrograms(process);
   if (line) return process.at(line).runCode('shell', concat([line, ...parsed.operands], ' '), { stdin });
   if (!first || /^(\.|\/|file:)|:\/\//.test(first.text)) return undefined;
-  return process.run([{ ...first, text: nameOf(first).replace(/.*\//, '') }, ...rest], stdin);
+  return process.run([{ ...first, text: nameOf(first).replace(/^.*\//, '') }, ...rest], stdin);
 };
 
 const INSTALL = setOf('install i ci add update upgrade');

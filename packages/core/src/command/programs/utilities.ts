@@ -66,7 +66,9 @@ export const utilities: Record<string, Program> = {
 
   'base64 base32 basenc xxd uudecode': (call) => {
     const output = read(call, operandsOf(call.args));
-    return call.name === 'uudecode' || hasFlag(call.args, /^(-[a-z]*[dDr][a-z]*|--d\w*)$/) ? decoded(output) : output;
+    return call.name === 'uudecode' || hasFlag(call.args, /^(-[a-ce-qs-z]*[dDr][a-z]*|--d\w*)$/)
+      ? decoded(output)
+      : output;
   },
 
   'rev zcat gunzip bunzip2 unxz xzcat': (call) => decoded(read(call, operandsOf(call.args))),
@@ -111,11 +113,11 @@ export const utilities: Record<string, Program> = {
     const [verb, url, directory] = operandsOf(
       args.filter((_, index) => !/^(--depth|-b|--branch|-C|-c)$/.test(args[index - 1]?.text ?? '')),
     );
-    if (verb?.text === 'clone' && url && /:\/\/|@.*:/.test(url.text)) {
+    if (verb?.text === 'clone' && url && /:\/\/|^[^@]*@.*:/.test(url.text)) {
       const name = directory ?? literal(url.text.replace(/^.*[/:]|\.git$/g, ''));
       process.write(name, {
         ...derived(),
-        payload: { kind: 'download', host: /(?::\/\/|@)(?:.*@)?([\w.-]+)/.exec(url.text)?.[1] },
+        payload: { kind: 'download', host: /(?::\/\/|@)(?:[^/]{0,255}@)?([\w.-]+)/.exec(url.text)?.[1] },
       });
     }
     if (!hasFlag(args, /^--show-toplevel$/)) return derived();
