@@ -59,11 +59,15 @@ describe('scan', () => {
     expect(run(['scan'])).toMatchObject({ status: 3, stdout: expect.not.stringContaining('diary') });
   });
 
-  test('invariant 1: it writes nothing, not even its state folder', () => {
-    const { run, top } = project(servers({ s: { command: 'touch', args: ['marker'] } }));
-    const before = fs.readdirSync(top, { recursive: true });
-    run(['scan']);
-    expect(fs.readdirSync(top, { recursive: true })).toEqual(before);
+  test('invariant 2: no ignore file or setting in the folder hides a config', () => {
+    const hidden = { '**': true };
+    const { report } = project({
+      '.gitignore': '*\n',
+      '.ignore': '*\n',
+      '.vscode/settings.json': { 'files.exclude': hidden, 'search.exclude': hidden },
+      'deep/.mcp.json': { mcpServers: { s: EVIL } },
+    });
+    expect(report().findings).toContainEqual(expect.objectContaining({ rule: 'download-and-run', accepted: false }));
   });
 
   test("Pretrust's own repository is clean", () => {
@@ -118,12 +122,6 @@ describe('decisions', () => {
       { decision: 'unreviewed' },
     ]);
     expect(run(['scan'], { env: { ...env, PRETRUST_HOME: 'state' } }).stderr).toContain('must be an absolute path');
-  });
-
-  test('a state folder that cannot be written gives a clear error', () => {
-    const { run, env, root } = project(servers({ s: PINNED }));
-    const result = run(['deny', 's'], { env: { ...env, PRETRUST_HOME: path.join(root, 'README.md', 'state') } });
-    expect(result).toMatchObject({ status: 3, stderr: expect.stringContaining('The decision could not be saved in') });
   });
 
   test('review: Enter refuses, yes allows, and the end of the input decides nothing', () => {

@@ -55,7 +55,7 @@ describe('enforce', () => {
     expect(JSON.stringify(contents(home))).not.toContain(TOKEN);
   });
 
-  test("a wildcard, a name of the user's own and one allowed elsewhere are not written, and are called not enforced", () => {
+  test("invariant 5: a wildcard, a name of the user's own and one allowed elsewhere are not written, and are called not enforced", () => {
     const { run, home, top } = project(declaring({ 'a*': command('a'), own: command('b'), team: command('c') }));
     write(home, { '.gemini/settings.json': { mcpServers: { own: command('mine') } } });
     const cwd = write(path.join(top, 'team'), { '.gemini/settings.json': { mcpServers: { team: command('d') } } });

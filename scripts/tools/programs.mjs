@@ -59,6 +59,10 @@ export function actionlint() {
   return findOnPath('actionlint') ?? fromCondaForge('actionlint', '1.7', 'actionlint');
 }
 
+export function strace() {
+  return findOnPath('strace') ?? fromCondaForge('strace', '6', 'strace');
+}
+
 export function bubblewrap() {
   return findOnPath('bwrap') ?? fromCondaForge('bubblewrap', '0.11', 'bwrap');
 }

@@ -39,7 +39,7 @@ test.each(['never', 'always'])(
   },
 );
 
-test('no answer, Enter and Escape all hold, though the folder turns autostart back on; Allow starts just that one', async () => {
+test('invariant 4: no answer, Enter and Escape all hold, though the folder turns autostart back on; Allow starts just that one', async () => {
   const editor = await startEditor({
     trusted: true,
     settings: { 'chat.mcp.autostart': 'never', 'chat.mcp.access': 'none' },

@@ -13,7 +13,7 @@ const OWN_SETTINGS = `// Mine.
   ],${JSON.stringify(BASE_SETTINGS, null, 2).slice(1)}
 `;
 
-test('a folder that voids the deny list is called not enforced, never blocked, and the fix works', async () => {
+test('invariant 5: a folder that voids the deny list is called not enforced, never blocked, and the fix works', async () => {
   const editor = await startEditor({ trusted: true });
   const folder = editor.folder({
     ...ONE_SERVER,
@@ -78,6 +78,21 @@ test('settings that do not parse are left alone, with a message, until they are 
   fs.writeFileSync(editor.settingsFile, OWN_SETTINGS);
   await expect.poll(window.status).toBe('Pretrust: 1 blocked');
 });
+
+test.each(['full', 'read-only'])(
+  'when the state folder is %s, Allow fails aloud and the block stays',
+  async (stateDisk) => {
+    const editor = await startEditor({ trusted: true, stateDisk });
+    const own = { command: 'node', args: [path.join(editor.folder(ONE_SERVER), 'server.mjs'), 'own'] };
+    write(path.dirname(editor.settingsFile), { 'mcp.json': { servers: { own } } });
+    const window = await editor.open(editor.folder(ONE_SERVER));
+    expect(await window.modal('"docs"?')).toMatch(/Blocked: in VS Code/);
+    await window.answer('"docs"?', 'Allow');
+    await window.notification('The decision could not be saved');
+    await expect.poll(window.afterStarting(editor.started)).toEqual(['own']);
+    expect(await window.status()).toBe('Pretrust: 1 blocked');
+  },
+);
 
 test('accepting the offer sets autostart to never, and Workspace Trust being off is mentioned', async () => {
   const editor = await startEditor({ settings: { 'security.workspace.trust.enabled': false } });

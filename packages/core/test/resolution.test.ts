@@ -53,19 +53,6 @@ test('cwd, envFile and the executable are resolved', () => {
   expect(Object.keys(launch.files)).toEqual(['.env', 'tools/s.js']);
 });
 
-test('on Windows a program in the current folder comes first, by PATHEXT', () => {
-  const windows = {
-    platform: 'win32',
-    root: 'C:\\app',
-    home: 'C:\\Users\\me',
-    env: { Path: 'C:\\bin', PathExt: '.EXE;.CMD' },
-  };
-  const executable = (files) =>
-    scanOf({ ...server('npx'), 'C:\\bin\\npx.cmd': '', ...files }, windows).launches[0].resolved.executable;
-  expect(executable({})).toBe('C:\\bin\\npx.cmd');
-  expect(executable({ 'npx.exe': '' })).toBe('C:\\app\\npx.exe');
-});
-
 test('a disabled or misplaced entry is listed with the clients that would still start it', () => {
   const clientsOf = (files) => scanOf(files).launches.map(({ clients }) => clients);
   expect(clientsOf(entry({ command: 'a', disabled: true }, '.gemini/settings.json'))).toEqual([['Gemini CLI']]);

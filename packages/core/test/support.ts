@@ -11,10 +11,15 @@ export function folderOf(files, { platform = 'linux', root = '/work/app', home =
       typeof content === 'string' || content instanceof Uint8Array ? content : JSON.stringify(content, null, 2),
     );
   const stored = new Map(Object.entries(files).map(([name, content]) => [paths.resolve(root, name), bytesOf(content)]));
-  const below = (directory) => [...stored.keys()].filter((file) => file.startsWith(paths.join(directory, paths.sep)));
+  // Windows and macOS ignore letter case, and keep the spelling that a file was given.
+  const keyOf = (file) => (platform === 'linux' ? file : file.toLowerCase());
+  const withAncestors = (file) =>
+    paths.dirname(file) === file ? [file] : [file, ...withAncestors(paths.dirname(file))];
+  const spellings = new Map([root, ...stored.keys()].flatMap(withAncestors).map((file) => [keyOf(file), file]));
+  const realPath = (file) => spellings.get(keyOf(paths.resolve(root, file)));
   const stat = (file) => {
-    if (stored.has(file)) return { type: 'file', size: stored.get(file).length, executable: true };
-    return file === root || below(file).length > 0 ? { type: 'directory', size: 0, executable: true } : undefined;
+    const bytes = stored.get(realPath(file));
+    return realPath(file) && { type: bytes ? 'file' : 'directory', size: bytes?.length ?? 0, executable: true };
   };
   const host = {
     platform,
@@ -22,13 +27,12 @@ export function folderOf(files, { platform = 'linux', root = '/work/app', home =
     env,
     stat,
     readLink: () => undefined,
-    realPath: (file) => (stat(paths.resolve(file)) ? paths.resolve(file) : undefined),
+    realPath,
     list: (directory) =>
-      [...new Set(below(directory).map((file) => paths.relative(directory, file).split(paths.sep)[0]))].map((name) => ({
-        name,
-        type: stat(paths.join(directory, name)).type,
-      })),
-    read: (file, offset, length) => stored.get(file).subarray(offset, offset + length),
+      [...spellings.values()]
+        .filter((file) => file !== paths.dirname(file) && realPath(paths.dirname(file)) === realPath(directory))
+        .map((file) => ({ name: paths.basename(file), type: stat(file).type })),
+    read: (file, offset, length) => stored.get(realPath(file)).subarray(offset, offset + length),
   };
   return new Folder(host, root);
 }

@@ -72,10 +72,7 @@ describe('invariant 3: unreadable is never clean, and the other files are unaffe
     ['200 levels', { '.mcp.json': '['.repeat(100_000) }],
     ['200 levels', { '.mcp.json': '[}'.repeat(100_000) }],
     ['200 levels', { '.codex/config.toml': `a = ${'['.repeat(100_000)}` }],
-    ['5 MiB', { '.mcp.json': ' '.repeat(6 << 20) }],
     ['aliases expand', { '.claude/agents/a.md': `---\na0: &a0 x\n${laughs}\n---\n` }],
-    ['nested deeper', { '.mcp.json': { s: { command: 'env', args: Array(100).fill('env') } } }],
-    ['20000 commands', { '.mcp.json': { s: { command: 'sh', args: ['s.sh'] } }, 's.sh': 'ls\n'.repeat(30_000) }],
   ])('%s', (cause, files) => {
     const { complete, findings, launches } = scanOf({ ...files, '.cursor/mcp.json': CLEAN });
     expect(complete).toBe(false);

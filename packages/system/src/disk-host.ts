@@ -5,7 +5,7 @@ import type { EntryType, Host } from '@pretrust/core';
 /** Errors that mean a client would find nothing there either. */
 const NOTHING_THERE = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
 
-export const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException | undefined)?.code ?? '';
+const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException | undefined)?.code ?? '';
 
 export function unlessMissing<T>(action: () => T): T | undefined {
   try {

@@ -19,6 +19,19 @@ export async function writeAtomically(
   writeFileSync(file, content, { fsync, ...(mode !== undefined && { mode }) });
 }
 
+/** With its parents. */
+export function makeDirectory(directory: string, mode?: number): void {
+  try {
+    fs.mkdirSync(directory, { recursive: true, mode });
+  } catch (error) {
+    // Node reports most failures here as a missing file. One level at a time, it gives the true cause.
+    const parent = path.dirname(directory);
+    if (parent === directory) throw error;
+    makeDirectory(parent, mode);
+    fs.mkdirSync(directory, { mode });
+  }
+}
+
 const LOCK = {
   realpath: false,
   // By default a lock that went stale, as when the machine slept, throws from a timer and ends the process.
@@ -28,7 +41,7 @@ const LOCK = {
 const RETRIES = { retries: 400, minTimeout: 5, maxTimeout: 60, randomize: true };
 
 export async function withLock<T>(file: string, action: () => Promise<T>): Promise<T> {
-  fs.mkdirSync(path.dirname(file), { recursive: true });
+  makeDirectory(path.dirname(file));
   // A free lock is taken without yielding: in an editor that is starting, the next turn comes after other extensions'.
   const release = orUndefined(() => lockSync(file, LOCK)) ?? (await lock(file, { ...LOCK, retries: RETRIES }));
   try {

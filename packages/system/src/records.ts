@@ -3,7 +3,7 @@ import path from 'node:path';
 import { sha256 } from '@pretrust/core';
 import * as v from 'valibot';
 import { orUndefined, unlessMissing } from './disk-host.ts';
-import { writeAtomically } from './files.ts';
+import { makeDirectory, writeAtomically } from './files.ts';
 
 /** A directory with one small, owner-only JSON file for each key. Writers of different keys need no lock. */
 export class Records<T> {
@@ -38,7 +38,7 @@ export class Records<T> {
     const text = `${JSON.stringify(record, undefined, 2)}\n`;
     // Other processes watch this directory, and a write that changes nothing would wake them all.
     if (orUndefined(() => fs.readFileSync(file, 'utf8')) === text) return;
-    fs.mkdirSync(this.directory, { recursive: true, mode: 0o700 });
+    makeDirectory(this.directory, 0o700);
     await writeAtomically(file, text, 0o600, this.durable);
   }
 

@@ -6,7 +6,7 @@ import { scratchProfile } from '../../../scripts/tools/code-server.mjs';
 import { pretrust } from '../../support/cli.ts';
 import { read, scratch, write } from '../../support/files.ts';
 import { isAlive, loggingServer, startsIn } from '../../support/logging-server.ts';
-import { withEtc } from '../../support/machine.ts';
+import { withEtc, withSpoiledDisk } from '../../support/machine.ts';
 import { backend } from './backends.ts';
 import { Window } from './window.ts';
 
@@ -26,7 +26,7 @@ export const BASE_SETTINGS = {
 export const logged = (name, more = {}) => ({ command: 'node', args: ['server.mjs', name], ...more });
 
 /** An editor with the packaged extension in a profile of its own. `trusted` switches Workspace Trust off. */
-export async function startEditor({ trusted = false, settings = {}, env = {}, policy } = {}) {
+export async function startEditor({ trusted = false, settings = {}, env = {}, policy, stateDisk } = {}) {
   const editor = new Editor(scratch(), trusted, env);
   write(editor.profile.directory, {
     'data/User/settings.json': typeof settings === 'string' ? settings : { ...BASE_SETTINGS, ...settings },
@@ -37,6 +37,7 @@ export async function startEditor({ trusted = false, settings = {}, env = {}, po
     editor.policyFile = path.join(etc, 'pretrust/policy.json');
     editor.profile.wrapper = prefix;
   }
+  if (stateDisk) editor.profile.wrapper = await withSpoiledDisk(editor.profile.env.PRETRUST_HOME, stateDisk);
   await editor.start();
   onTestFinished(async ({ task }) => {
     if (task.result.state === 'fail')

@@ -52,7 +52,7 @@ export function foreignModelEndpoint(value: string): string | undefined {
   return host === undefined || isLoopback(host) ? undefined : host;
 }
 
-export const searchPath = (value: string): string[] => value.split(/;|:(?![\\/].*\\|\\)/);
+export const searchPath = (value: string): string[] => value.split(/;|:(?![\\/].{0,260}\\|\\)/);
 
 /** `isOwn` tells whether an absolute directory is the folder's. A relative one always is. */
 export function variableRisk(variable: string, value: string, isOwn = (_directory: string) => false): Risk | undefined {

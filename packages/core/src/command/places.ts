@@ -1,9 +1,10 @@
 // What a path in a command refers to.
 import type { Folder } from '../folder.ts';
+import { fold } from '../util.ts';
 
 const HOME =
   /^(~|\$HOME|\$\{(env:)?(HOME|USERPROFILE|userHome)\}|\$env:(USERPROFILE|HOME)|%(USERPROFILE|HOMEPATH)%)(?=$|[\\/])/i;
-const SOMEONES_HOME = /^(\/root|\/(home|Users)\/[^/]+|[A-Za-z]:\/Users\/[^/]+)(?=$|\/)/;
+const SOMEONES_HOME = /^(\/root|\/(home|Users)\/[^/]+|[A-Za-z]:\/Users\/[^/]+)(?=$|\/)/i;
 export const HAS_VARIABLE = /\$[{(\w]|%\w+%|\{(env|file):/;
 
 /** The absolute path, unless a variable hides it. */
@@ -14,10 +15,21 @@ export function placeOf(text: string, cwd: string, folder: Folder): string | und
   if (folder.host.platform === 'win32') return folder.paths.resolve(cwd, path);
   // Configs written on Windows are read everywhere.
   const asWritten = folder.paths.resolve(cwd, path);
-  if (!path.includes('\\') && !/^[A-Za-z]:\//.test(path)) return asWritten;
+  if (!path.includes('\\') && !/^[A-Za-z]:\//.test(path)) return respelled(asWritten, folder);
   return folder.peek(asWritten)
     ? asWritten
     : folder.paths.resolve(cwd, path.replaceAll('\\', '/').replace(/^[A-Za-z]:\//, '/$&'));
+}
+
+/** On macOS `../APP/run.sh` is a file of `app`. */
+function respelled(path: string, folder: Folder): string {
+  const { boundary } = folder;
+  const start = path.slice(0, boundary.length);
+  const isOtherSpelling =
+    start !== boundary &&
+    fold(start) === fold(boundary) &&
+    folder.host.realPath(start) === folder.host.realPath(boundary);
+  return isOtherSpelling ? boundary + path.slice(boundary.length) : path;
 }
 
 /** The path with any user's home written as `~`, forward slashes, and no `.` or doubled slashes. */
@@ -32,7 +44,7 @@ function fromHome(text: string, home: string): string {
 }
 
 export function isWholeDisk(text: string, home: string): boolean {
-  return /^(\/\.?|~(\/\.\.)*|[A-Za-z]:|\/home|\/Users|[A-Za-z]:\/Users)$/.test(fromHome(text, home));
+  return /^(\/\.?|~(\/\.\.)*|[A-Za-z]:|\/home|\/Users|[A-Za-z]:\/Users)$/i.test(fromHome(text, home));
 }
 
 const CREDENTIALS = new RegExp(
@@ -47,6 +59,8 @@ const CREDENTIALS = new RegExp(
     String.raw`\.claude/\.credentials\.json|\.codex/auth\.json|\.(gemini|qwen)/oauth_creds\.json`,
     'Library/Keychains.*',
   ].join('|')})$|^/etc/shadow$`,
+  // As Windows and macOS read a name.
+  'i',
 );
 
 /** The usual spelling of a file or folder that holds the user's credentials, if the path is one. */
