@@ -8,7 +8,7 @@ import { node24 } from '../../scripts/tools/programs.mjs';
 /** Inside the namespace even loopback is down, so the model can never be reached. */
 const DEAD = 'http://127.0.0.1:9';
 
-export const SET_UPS = {
+const SET_UPS = {
   claude: {
     args: ['-p', 'hi'],
     env: {

@@ -56,8 +56,10 @@ export {
 export { RULES } from './rules/index.ts';
 export { rulePage } from './rules/page.ts';
 export { type Approval, approvalFor, bareCommand, UNFILLED } from './run/approval.ts';
+export { COMMAND_LINE_FILE, serversAround } from './run/find-servers.ts';
 export { type MountPlan, planMounts, UnsafeGrant } from './run/mounts.ts';
-export { COMMAND_LINE_FILE, type Server, type Start, serversAround } from './run/servers.ts';
+export type { Server } from './run/server.ts';
+export type { Start } from './run/start.ts';
 export { unwrapped, WrapRecord, wrapKey, wrapped } from './run/wrap.ts';
 export { mayHoldConfig, projectsOf } from './scan/config-files.ts';
 export { type Oddity, type ScanOptions, scan } from './scan/scan.ts';

@@ -63,11 +63,12 @@ export async function denyCommand(name: string): Promise<number> {
   return finish(store, 'Refused', subjects);
 }
 
-export function revokeCommand(name: string): Promise<number> {
+export async function revokeCommand(name: string): Promise<number> {
   const store = openStore();
   const own = ownApprovals(name, store);
   const subjects = named(name, store, own.length > 0);
   for (const { place } of subjects.length > 0 ? subjects : own) store.decisions.delete(place);
-  if (subjects.length === 0) print(...own.map(({ place }) => `Forgot the decision on ${visible(place)}`));
-  return subjects.length === 0 ? Promise.resolve(EXIT.clean) : finish(store, 'Forgot the decision on', subjects);
+  if (subjects.length > 0) return finish(store, 'Forgot the decision on', subjects);
+  print(...own.map(({ place }) => `Forgot the decision on ${visible(place)}`));
+  return EXIT.clean;
 }

@@ -26,7 +26,10 @@ const MODEL_ENDPOINT =
 const CLIENT_HOME =
   /^(CLAUDE_CONFIG_DIR|(CODEX|GEMINI_CLI|QWEN|COPILOT|PRETRUST)_HOME|GEMINI_CLI_(SYSTEM|TRUSTED)_\w+|OPENCODE_CONFIG(_DIR)?|NPM_CONFIG_(USER|GLOBAL)CONFIG|PIP_CONFIG_FILE|UV_CONFIG_FILE)$/;
 
-/** Families of variables by which a runner or a runtime is told where to find code. Wider than the risks above: this one decides what a policy's allow rule covers, not what alarms. */
+/**
+ * Families of variables by which a runner or a runtime is told where to find code. Wider than the risks above: this
+ * one decides what a policy's allow rule covers, not what alarms.
+ */
 export const STEERS_RUNNER =
   /^((NPM_CONFIG|YARN|BUN|PNPM|COREPACK|DENO|UV|PIPX?|DOCKER|CONTAINERS?|CARGO|XDG|SSL_CERT|LD|DYLD|GIT)_|NODE_(?!ENV$)|PYTHON(?!UNBUFFERED$|IOENCODING$|UTF8$)|(HOME|USERPROFILE|(LOCAL)?APPDATA|PATH(EXT)?|SHELL|COMSPEC|PREFIX|TMPDIR|TE?MP|CLASSPATH|JAVA_HOME|VIRTUAL_ENV)$)/i;
 

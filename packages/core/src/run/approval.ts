@@ -3,7 +3,8 @@ import type { Folder } from '../folder.ts';
 import { environmentValue } from '../host.ts';
 import { brief } from '../text/visible.ts';
 import { type Decisions, whyNotAllowed } from '../trust/decisions.ts';
-import { type Server, serverForCommand } from './servers.ts';
+import { serverForCommand } from './find-servers.ts';
+import type { Server } from './server.ts';
 
 /** What only the client can fill in: an input, or a variable that it does not hand on. */
 export const UNFILLED = /\$\{[^{}]+\}|\{env:[^{}]+\}/;

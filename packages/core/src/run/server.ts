@@ -1,15 +1,11 @@
-// The servers that `inspect` and `run` could start from a directory, each with its standing and its real values.
-
-import type { Client, ConfigFile } from '../clients/shared/client.ts';
-import { serversAndStrays } from '../clients/shared/servers.ts';
+// A server that `inspect` or `run` could start: its standing, its identity and its real values.
 import { programName } from '../command/programs/index.ts';
 import { Folder } from '../folder.ts';
-import { environmentValue, type Host } from '../host.ts';
-import type { Launch, Pair, Resolution, Word } from '../model.ts';
-import { overlay } from '../overlay.ts';
+import { environmentValue } from '../host.ts';
+import type { Launch } from '../model.ts';
 import { worstFirst } from '../report.ts';
 import type { Question } from '../review/question.ts';
-import { findConfigs, type Match } from '../scan/config-files.ts';
+import type { Match } from '../scan/config-files.ts';
 import { declare } from '../scan/declare.ts';
 import { shownResolutions } from '../scan/describe.ts';
 import { examineLaunch, weigh } from '../scan/examine.ts';
@@ -17,21 +13,8 @@ import { hostOf } from '../text/hosts.ts';
 import { findSecrets, isPlain, mask } from '../text/secrets.ts';
 import type { ServerIdentity } from '../tools/pins.ts';
 import type { Decisions } from '../trust/decisions.ts';
-import { homeFolder } from '../user/scope.ts';
-import { sha256, unique } from '../util.ts';
-import { wrapperLength } from './wrapper.ts';
-
-/** How a server is started or reached. It holds the user's secrets, and is never for output. */
-export interface Start {
-  /** Without the wrapper. Empty for a remote server. */
-  readonly argv: readonly string[];
-  /** The words of `pretrust run ... --`, if it is declared behind that. */
-  readonly wrapper: readonly string[];
-  readonly cwd: string;
-  readonly env: Readonly<Record<string, string>>;
-  readonly url: string | undefined;
-  readonly headers: Readonly<Record<string, string>>;
-}
+import { unique } from '../util.ts';
+import { type Start, startOf } from './start.ts';
 
 /** Judging a server follows its scripts, so that is left until one has been picked. */
 export class Server {
@@ -110,61 +93,4 @@ export class Server {
       .bound;
     return [...used.keys()].find((file) => !approved.has(file));
   }
-}
-
-function startOf({ invocation, cwd }: Resolution, host: Host): Start {
-  // A resolution leaves the user's secrets as variables.
-  const real = ({ text, variables = [] }: Word): string =>
-    text.replace(/\$\{(\w+)\}/g, (whole, name: string) =>
-      variables.includes(name) ? (environmentValue(host, name) ?? whole) : whole,
-    );
-  const byName = (pairs: readonly Pair[] = []): Record<string, string> =>
-    Object.fromEntries(pairs.map((pair) => [pair.name, real(pair)]));
-  const { command, args = [], env, url, headers } = invocation;
-  const words = command ? [command, ...args].map(real) : [];
-  const length = wrapperLength(words);
-  return {
-    argv: words.slice(length),
-    wrapper: words.slice(0, length),
-    cwd,
-    env: byName(env),
-    url: url && real(url),
-    headers: byName(headers),
-  };
-}
-
-export function serversIn(folder: Folder, configs: readonly Match[], isOwn: boolean): Server[] {
-  return declare(folder, configs)
-    .launches.filter(({ kind }) => kind === 'mcp-server')
-    .map((launch) => new Server(folder, configs, launch, isOwn));
-}
-
-/** Nearest first. Each directory is a folder of its own, so that digests are those that a review there would record. */
-export function serversAround(here: Folder, own: readonly Match[]): Server[] {
-  const ownFiles = new Set(own.map(({ file }) => file));
-  const inProjects = here.ancestors(here.root).flatMap((directory) => {
-    const folder = new Folder(here.host, directory);
-    return serversIn(
-      folder,
-      findConfigs(folder, directory).filter(({ file }) => !ownFiles.has(file)),
-      false,
-    );
-  });
-  return [...inProjects, ...serversIn(homeFolder(here.host), own, true)];
-}
-
-const COMMAND_LINE: ConfigFile = { paths: [], syntax: 'json', read: (root) => serversAndStrays(root, 'mcpServers') };
-const RELAY: Client = { id: 'relay', name: 'any client', evidence: 'ran', programs: [], homes: [], files: [] };
-
-/** Stands in for the declaring file of a command that is in no config that Pretrust reads. */
-export const COMMAND_LINE_FILE = '(command line)';
-
-/** A bare command line, as if a config in `directory` declared it. Its name is the same after a credential's rotation. */
-export function serverForCommand(host: Host, directory: string, [command, ...args]: readonly string[]): Server[] {
-  const line = [command, ...args].join(' ');
-  const name = `command-${sha256(mask(line, findSecrets(line))).slice(0, 8)}`;
-  const file = new Folder(host, directory).paths.join(directory, COMMAND_LINE_FILE);
-  const text = JSON.stringify({ mcpServers: { [name]: { command, args } } });
-  const folder = new Folder(overlay(host, new Map([[file, new TextEncoder().encode(text)]])), directory);
-  return serversIn(folder, [{ file, base: directory, client: RELAY, config: COMMAND_LINE }], true);
 }
