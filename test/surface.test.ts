@@ -73,8 +73,8 @@ function printedFields() {
 }
 
 test('the names that others depend on are these', () => {
-  const { bin, exports = {}, main } = json('package.json');
-  const { publisher, name, contributes } = json('packages/extension/package.json');
+  const { name, bin, exports = {}, main } = json('package.json');
+  const { publisher, contributes } = json('packages/extension/package.json');
   const sections = {
     'The package': [...Object.keys(bin).map((key) => `bin ${key}`), ...Object.keys(exports), ...(main ? [main] : [])],
     Commands: commandsOf(program()),
