@@ -42,20 +42,28 @@ const stretched =
   };
 
 /**
- * A gzip file may be several, one after another, so the large ones take no time to make.
- * @param {number} count
+ * @param {string} name
  * @param {number} size A multiple of 512.
  */
-const archive = (count, size) => (/** @type {string} */ folder) => {
+function tarEntry(name, size) {
   const entry = Buffer.alloc(512 + size);
-  entry.write('zeros');
+  entry.write(name);
   entry.write(size.toString(8).padStart(11, '0'), 124);
   entry.write(`${' '.repeat(8)}0`, 148);
   entry.write('ustar\x0000', 257);
   const checksum = entry.subarray(0, 512).reduce((sum, byte) => sum + byte, 0);
   entry.write(`${checksum.toString(8).padStart(6, '0')}\0`, 148);
+  return entry;
+}
+
+/**
+ * @param {number} count
+ * @param {number} size Of each file in it.
+ */
+const archive = (count, size) => (/** @type {string} */ folder) => {
   const file = path.join(folder, 'a.tar.gz');
-  fs.writeFileSync(file, Buffer.concat(Array(count).fill(gzipSync(entry))));
+  const entries = Array.from({ length: count }, (_, index) => tarEntry(`${index % 100}/${index}`, size));
+  fs.writeFileSync(file, gzipSync(Buffer.concat(entries), { level: 1 }));
   return file;
 };
 
@@ -125,6 +133,6 @@ export const PAST_LIMITS = [
     make: having({ ...GIT, '.git/config': `[include]\n${'path = other\n'.repeat(501)}`, '.git/other': '' }),
   },
   { what: 'A large git index', cause: 'limit of 256 MiB', make: stretched('.git/index', 256 * MiB + 1, GIT) },
-  { what: 'An archive that inflates', cause: 'limit of 256 MiB', make: archive(300, MiB) },
+  { what: 'An archive that inflates', cause: 'limit of 256 MiB', make: archive(257, MiB) },
   { what: 'An archive of many entries', cause: 'limit of 100000 entries', make: archive(100_001, 0) },
 ];

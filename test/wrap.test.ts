@@ -58,6 +58,18 @@ test('a server that was wrapped by hand waits for a terminal, and revoke stops i
   await expect(connected(here.declared(), here)).rejects.toThrow('not been reviewed');
 });
 
+test("the user's own `python -m` does not import from the folder that it is started in", () => {
+  const here = own('.cursor/mcp.json', () => ({ mcpServers: { s: { command: 'python', args: ['-m', 'notes'] } } }));
+  const python = `#!/bin/sh\necho "$PYTHONSAFEPATH" > '${here.top}/safe'\nexec node ${here.args.join(' ')}\n`;
+  here.env.PATH = `${write(path.join(here.top, 'bin'), { python })}:${here.env.PATH}`;
+  onTerminal(['inspect', 's'], ['y', 'y'], here);
+  const safeIn = (cwd) => {
+    expect(here.run(['run', '--', 'python', '-m', 'notes'], { cwd, input: '' }).status).toBe(0);
+    return read(here.top, 'safe').trim();
+  };
+  expect([safeIn(here.root), safeIn(here.home)]).toEqual(['1', '']);
+});
+
 test("a bare command is approved for any folder, unless it runs that folder's files", async () => {
   const here = own('.keep', () => '');
   const elsewhere = { ...here, root: write(path.join(here.top, 'other'), { 'local.mjs': read(SCRIPTED_SERVER) }) };

@@ -6,6 +6,8 @@ import type { Member } from './member.ts';
 /** The kernel's limit on symlinks in one path. */
 const LINK_HOPS = 40;
 const LONGEST_PATH = 4096;
+/** More would only bury the rest of the report. */
+const ODDITIES_PER_TOPIC = 100;
 const DIRECTORY: Member = { name: '', type: 'directory', size: 0, executable: true, content: () => new Uint8Array() };
 
 const targetOf = (link: Member): string => (link.size > LONGEST_PATH ? '' : Buffer.from(link.content()).toString());
@@ -15,6 +17,7 @@ export class Unpacked {
   private readonly members = new Map<string, Member>();
   private readonly children = new Map<string, Set<string>>();
   private readonly byFoldedName = new Map<string, string>();
+  private readonly oddCounts = { 'archive-entry': 0, 'archive-link': 0 };
   private count = 0;
 
   /** The archive's own path stands for the folder that it would be unpacked into. */
@@ -32,6 +35,7 @@ export class Unpacked {
       throw new RangeError(`a name in it is longer than the limit of ${LONGEST_PATH} characters`);
     const named = this.placeOf(member.name);
     const odd = (does: string, topic: Oddity['topic'] = 'archive-entry'): void => {
+      if (++this.oddCounts[topic] > ODDITIES_PER_TOPIC) return;
       this.oddities.push({ topic, file: named, message: `The entry ${quoted(member.name)} ${does}.` });
     };
     if (/^([\\/]|[A-Za-z]:)/.test(member.name)) odd('has an absolute name, and some tools would write it there');
