@@ -1,4 +1,4 @@
-import { headline, type LaunchReport, type Report, visible } from '@pretrust/core';
+import { headline, type LaunchReport, type Report, VS_CODE, visible } from '@pretrust/core';
 import { coverageIn, publish, type Store } from '@pretrust/system';
 import { scanFolder } from './context.ts';
 import { EXIT } from './exit.ts';
@@ -16,7 +16,7 @@ function printCoverage(store: Store, { root }: Report, launches: readonly Launch
         ? `${coverage.client}: ${paint('green', 'blocked')}${coverage.how ? ` (${coverage.how})` : ''}`
         : `${coverage.client}: not enforced${coverage.why ? `, because ${visible(coverage.why)}` : ''}`,
     );
-    if (launch.clients.includes('VS Code'))
+    if (launch.clients.includes(VS_CODE.name))
       lines.unshift(launch.kind === 'mcp-server' ? EDITOR : 'VS Code: not enforced');
     if (launch.kind === 'git') lines.push('git: not enforced; "pretrust disarm" switches it off');
     print(paint('bold', `${headline(launch)} in ${visible(launch.file)}`), ...lines.map((line) => `  ${line}`));

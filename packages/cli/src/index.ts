@@ -1,5 +1,5 @@
 import { messageOf, visible } from '@pretrust/core';
-import { ForbiddenByPolicy } from '@pretrust/system';
+import { CannotAllow } from '@pretrust/system';
 import { CommanderError } from 'commander';
 import { EXIT, Failure } from './exit.ts';
 import { program } from './program.ts';
@@ -7,7 +7,7 @@ import { program } from './program.ts';
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.clean : EXIT.usage;
   if (error instanceof Failure) return error.exitCode;
-  return error instanceof ForbiddenByPolicy ? EXIT.findings : EXIT.incomplete;
+  return error instanceof CannotAllow ? EXIT.findings : EXIT.incomplete;
 }
 
 export async function main(argv: readonly string[]): Promise<void> {

@@ -52,6 +52,15 @@ export class Folder {
     return this.isInside(this.boundary, file);
   }
 
+  /** Whether it is still in the project once its symlinks are followed. */
+  reallyOwns(file: string): boolean {
+    return this.owns(this.realPath(file) ?? file);
+  }
+
+  isOwnFile(file: string): boolean {
+    return this.owns(file) && this.isFile(file);
+  }
+
   /** The same real place, spelled under the root as it was opened. */
   readonly realPath = memoize((file: string): string | undefined => {
     const real = this.host.realPath(file);

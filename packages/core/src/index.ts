@@ -1,5 +1,6 @@
 export { CLIENTS } from './clients/index.ts';
 export type { Client } from './clients/shared/client.ts';
+export { vscode as VS_CODE } from './clients/vscode/index.ts';
 export { findExecutable } from './command/lookup.ts';
 export { Folder } from './folder.ts';
 export {
@@ -66,7 +67,7 @@ export { type Oddity, type ScanOptions, scan } from './scan/scan.ts';
 export { sinceBase } from './scan/since-base.ts';
 export { INVENTORY_NOTIFICATION, type Inventory, rootOnly, walk } from './scan/walk.ts';
 export { Source } from './syntax/source.ts';
-export { findSecrets, mask } from './text/secrets.ts';
+export { findSecrets, MASK, mask } from './text/secrets.ts';
 export { brief, capitalized, clip, count, listOf, quoted, shellWord, visible, visibleJson } from './text/visible.ts';
 export { argumentFault } from './tools/arguments.ts';
 export { type InspectOptions, inspect, offerTitle, pinOf } from './tools/inspection.ts';

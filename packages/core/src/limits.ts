@@ -17,7 +17,7 @@ export const LIMITS = {
   commands: 20_000,
   /** Wrappers, substitutions and scripts inside one another. */
   commandDepth: 60,
-  /** A step is a piece of shell syntax, or 32 characters of code or of an expanded word. */
+  /** `command/budget.ts` says what a step is. */
   launchSteps: 500_000,
   scanSteps: 5_000_000,
   /** Git's own limit. */

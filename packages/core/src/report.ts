@@ -8,6 +8,15 @@ export const SEVERITIES = ['note', 'warning', 'error'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 export type Decision = 'unreviewed' | 'allowed' | 'denied' | 'changed';
 
+export const NOUNS: Record<Kind | 'setting', string> = {
+  'mcp-server': 'MCP server',
+  hook: 'hook',
+  helper: 'helper',
+  task: 'task',
+  git: 'git entry',
+  setting: 'setting',
+};
+
 export interface Location extends Position {
   /** Relative to the scanned folder, with forward slashes. */
   readonly file: string;
@@ -112,6 +121,8 @@ export interface LaunchReport extends SubjectReport {
   readonly resolutions: readonly Resolved[];
   /** What can change without changing the digest. */
   readonly notCovered: readonly string[];
+  /** A limit kept it from being followed to its end, so no approval can be bound to its files. */
+  readonly cutShort: boolean;
   /** For a changed launch: the files that differ, and the approved definition if that does. */
   readonly changes?: { readonly files: readonly string[]; readonly before?: string | undefined } | undefined;
   /** It is allowed whatever its files hold. */
@@ -163,7 +174,8 @@ const NOT_CHECKED = 'Install and build scripts, node_modules and git objects wer
 const HEURISTIC = 'The rules on descriptions are a heuristic. What tools return, and resources, were not checked.';
 
 /** What a clean report does not say. */
-export const limitsOf = ({ inspection }: Pick<Report, 'inspection'>): string => (inspection ? HEURISTIC : NOT_CHECKED);
+export const notCheckedIn = ({ inspection }: Pick<Report, 'inspection'>): string =>
+  inspection ? HEURISTIC : NOT_CHECKED;
 
 export const isAtLeast = (severity: Severity, threshold: Severity): boolean =>
   SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold);
@@ -181,3 +193,5 @@ export const unsettled = ({ inspection, complete }: Pick<Report, 'inspection' | 
 /** A policy keeps the user from allowing it. */
 export const isLocked = ({ policy }: Pick<SubjectReport, 'policy'>): boolean =>
   policy?.enforced === true && policy.verdict !== 'allowed';
+
+export const isCutShort = (subject: SubjectReport | LaunchReport): boolean => 'cutShort' in subject && subject.cutShort;

@@ -1,4 +1,3 @@
-import os from 'node:os';
 import {
   brief,
   capitalized,
@@ -10,9 +9,8 @@ import {
   questionsFor,
   type Report,
   visible,
-  withTilde,
 } from '@pretrust/core';
-import { audit, publish, type Store } from '@pretrust/system';
+import { audit, fromHome, publish, type Store } from '@pretrust/system';
 import { notify } from './notify.ts';
 import type { Pages } from './pages.ts';
 import { pickAllowed } from './review/review-all.ts';
@@ -38,7 +36,7 @@ export async function auditAndReview(store: Store, pages: Pages): Promise<void> 
     [title, ...lines.map((line) => `  ${line}`)].join('\n');
   const sections = trusted.map(({ folder, clients, report }) =>
     section(
-      `${visible(withTilde(folder, os.homedir()))}, trusted by ${listOf(clients)}`,
+      `${visible(fromHome(folder))}, trusted by ${listOf(clients)}`,
       report ? linesOf(report) : ['It no longer exists.'],
     ),
   );

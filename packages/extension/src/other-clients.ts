@@ -1,10 +1,10 @@
 // Keeps the agent CLIs' settings in step with the decisions, and asks before it first does.
-import os from 'node:os';
-import { brief, type LaunchReport, messageOf, type Report, withTilde } from '@pretrust/core';
+import { brief, type LaunchReport, messageOf, type Report } from '@pretrust/core';
 import {
   CODEX,
   codexProject,
   consentFor,
+  fromHome,
   isInstalled,
   isUntrustedByCodex,
   liftCodexRefusals,
@@ -19,7 +19,7 @@ import { coalesced } from './coalesced.ts';
 import { notify } from './notify.ts';
 import type { Survey } from './survey.ts';
 
-const shown = (file: string): string => brief(withTilde(file, os.homedir()));
+const shown = (file: string): string => brief(fromHome(file));
 
 export class OtherClients {
   private readonly said = new Set<string>();

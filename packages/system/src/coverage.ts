@@ -1,6 +1,6 @@
 // Which agent CLIs are kept from starting a server. Every "blocked" here has just been read from the client's own file.
 import path from 'node:path';
-import { itemKey, itemOf, type LaunchReport, listIn, memoize, messageOf, mirrorEntry } from '@pretrust/core';
+import { itemKey, itemOf, type LaunchReport, listIn, memoize, messageOf, mirrorEntry, VS_CODE } from '@pretrust/core';
 import { readText } from './files.ts';
 import { consentFor, type Mirror, mirrors } from './mirrors.ts';
 import type { Store } from './store.ts';
@@ -45,7 +45,7 @@ export function coverageIn(store: Store, root: string): (launch: LaunchReport) =
 
   return (launch) =>
     launch.clients
-      .filter((client) => client !== 'VS Code' && launch.kind !== 'git')
+      .filter((client) => client !== VS_CODE.name && launch.kind !== 'git')
       .map((client): Coverage => {
         const mirror = all.find((candidate) => candidate.client.name === client);
         if (mirror && launch.kind === 'mcp-server') return inMirror(launch, mirror);

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import os from 'node:os';
-import type { EntryType, Host } from '@pretrust/core';
+import { type EntryType, type Host, withTilde } from '@pretrust/core';
 
 /** Errors that mean a client would find nothing there either. */
 const NOTHING_THERE = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
@@ -66,3 +66,6 @@ export function diskHost(): Host {
     },
   };
 }
+
+/** A path of this machine's, as its user would write it. */
+export const fromHome = (path: string): string => withTilde(path, os.homedir());

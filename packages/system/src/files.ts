@@ -1,4 +1,4 @@
-// Every write goes through here.
+// Atomic writes, locks, and edits of the user's text files.
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -9,6 +9,7 @@ import {
   EditorRecord,
   FolderRecord,
   type Host,
+  isCutShort,
   isLocked,
   Lease,
   MirrorRecord,
@@ -36,6 +37,7 @@ import {
 import * as v from 'valibot';
 import { DisarmBackup } from './disarm.ts';
 import { diskHost, orUndefined } from './disk-host.ts';
+import { makeDirectory } from './files.ts';
 import { Records } from './records.ts';
 
 export function stateFolder({ platform, home, env }: Pick<Host, 'platform' | 'home' | 'env'>): string {
@@ -55,7 +57,7 @@ export function stateFolder({ platform, home, env }: Pick<Host, 'platform' | 'ho
 const Seen = v.object({ version: v.literal(1), home: v.string(), launches: v.array(v.string()) });
 type Seen = v.InferOutput<typeof Seen>;
 
-export class ForbiddenByPolicy extends Error {}
+export class CannotAllow extends Error {}
 
 export const POLICY_SAYS = {
   allowed: "your organisation's policy allows it",
@@ -123,8 +125,13 @@ export class Store {
   async decide(subjects: readonly SubjectReport[], answer: Answer): Promise<void> {
     const locked = subjects.find(isLocked);
     if (locked && answer !== 'denied')
-      throw new ForbiddenByPolicy(
+      throw new CannotAllow(
         `${quoted(locked.name)} cannot be allowed: ${POLICY_SAYS[locked.policy?.verdict ?? 'denied']}.`,
+      );
+    const partial = answer === 'allowed' && subjects.find(isCutShort);
+    if (partial)
+      throw new CannotAllow(
+        `${quoted(partial.name)} cannot be allowed: it could not be followed to its end, so a change to it could go unseen. If it is your own, use "pretrust allow --while-editing".`,
       );
     try {
       for (const subject of subjects) await this.decisions.put(recordOf(subject, answer, new Date()));
@@ -148,7 +155,7 @@ export class Store {
     const read = (): string | undefined => orUndefined(() => fs.readFileSync(file, 'utf8')) || undefined;
     if (!read()) {
       orUndefined(() => {
-        fs.mkdirSync(this.directory, { recursive: true, mode: 0o700 });
+        makeDirectory(this.directory, 0o700);
         fs.writeFileSync(file, randomUUID().slice(0, 8), { flag: 'wx', mode: 0o600 });
       });
     }

@@ -1,16 +1,6 @@
-import os from 'node:os';
 import path from 'node:path';
-import {
-  CLIENTS,
-  homeFolder,
-  listOf,
-  type Report,
-  trustStoreOf,
-  visible,
-  visibleJson,
-  withTilde,
-} from '@pretrust/core';
-import { type Audit, audit, diskHost, trustedFolders, withdrawTrust } from '@pretrust/system';
+import { CLIENTS, homeFolder, listOf, type Report, trustStoreOf, visible, visibleJson } from '@pretrust/core';
+import { type Audit, audit, diskHost, fromHome, trustedFolders, withdrawTrust } from '@pretrust/system';
 import { openStore } from '../context.ts';
 import { EXIT, exitCode, Failure } from '../exit.ts';
 import { jsonOf } from '../formats/json.ts';
@@ -29,7 +19,7 @@ const NOT_LISTED =
 function asAuditText({ own, trusted }: Audit): string {
   const heading = (text: string): string => paint(['bold', 'underline'], text);
   const folders = trusted.map(({ folder, clients, report }) => {
-    const title = heading(`${visible(withTilde(folder, os.homedir()))}, trusted by ${listOf(clients)}`);
+    const title = heading(`${visible(fromHome(folder))}, trusted by ${listOf(clients)}`);
     if (report && report.launches.length + report.findings.length > 0) return `${title}\n\n${asText(report, false)}`;
     return `${title}: ${report ? 'declares nothing' : 'no longer exists'}`;
   });

@@ -1,10 +1,10 @@
 // enforce and reset.
-import os from 'node:os';
-import { visible, withTilde } from '@pretrust/core';
+import { visible } from '@pretrust/core';
 import {
   CODEX,
   codexProject,
   consentFor,
+  fromHome,
   isInstalled,
   type Mirror,
   mirrors,
@@ -23,7 +23,7 @@ export interface EnforceFlags {
   readonly untrustCodex?: boolean;
 }
 
-const shown = (file: string): string => visible(withTilde(file, os.homedir()));
+const shown = (file: string): string => visible(fromHome(file));
 
 function consentQuestion({ client, list }: Mirror): string {
   const what =

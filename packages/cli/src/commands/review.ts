@@ -16,9 +16,8 @@ import {
   type Report,
   rowsOf,
   unique,
-  withTilde,
 } from '@pretrust/core';
-import type { Store } from '@pretrust/system';
+import { fromHome, type Store } from '@pretrust/system';
 import { openStore, scanFolder } from '../context.ts';
 import { enforceDecisions } from '../enforcement.ts';
 import { EXIT } from '../exit.ts';
@@ -51,7 +50,7 @@ async function askAboutFamiliar(questions: readonly Question[], store: Store, as
           launches: [launch],
         },
         file,
-      }) => `  ${headline(launch)}  ${commandLine(launch.resolved)}  (${brief(withTilde(file, os.homedir()))})`,
+      }) => `  ${headline(launch)}  ${commandLine(launch.resolved)}  (${brief(fromHome(file))})`,
     ),
     ...(uncovered.length > 0 ? [`Not compared: ${listOf(uncovered)}.`] : []),
   );

@@ -1,19 +1,8 @@
 import path from 'node:path';
-import {
-  type Approval,
-  approvalFor,
-  type Folder,
-  isLocked,
-  messageOf,
-  type Question,
-  quoted,
-  type Server,
-  shellWord,
-  visible,
-} from '@pretrust/core';
+import { approvalFor, type Folder, messageOf, type Server, visible } from '@pretrust/core';
 import { Store } from '@pretrust/system';
 import { openFolder, openStore } from '../context.ts';
-import { EXIT, Failure } from '../exit.ts';
+import { Failure } from '../exit.ts';
 import type { Program } from '../mcp/stdio.ts';
 import { checkFlags, type RelayFlags } from '../relay/options.ts';
 import { sandboxed } from '../relay/sandbox.ts';
@@ -21,17 +10,7 @@ import { Screen } from '../relay/screen.ts';
 import { refuseClient, relaySession } from '../relay/session.ts';
 import { judgeFor } from '../servers/judge.ts';
 import { knownServers } from '../servers/known.ts';
-import { faultSentence, inspectCommandFor } from '../servers/wording.ts';
-
-function notApproved({ server, objection }: Approval, question: Question, flags: RelayFlags): Failure {
-  const [launch] = question.launches;
-  const command = server.isOwn
-    ? inspectCommandFor(question, server, flags)
-    : `pretrust review --all ${shellWord(question.root)}`;
-  const advice =
-    isLocked(launch) || launch.decision === 'allowed' ? '' : `. To decide, run this in a terminal: ${command}`;
-  return new Failure(`the server ${quoted(launch.name)} was not started, because ${objection}${advice}`, EXIT.findings);
-}
+import { faultSentence, inspectCommandFor, notStarted, reviewCommandFor } from '../servers/wording.ts';
 
 function programOf(
   argv: readonly string[],
@@ -52,14 +31,17 @@ function start(argv: readonly string[], flags: RelayFlags): Promise<number> {
   const here = openFolder('.');
   const store = flags.store ? new Store(path.resolve(flags.store)) : openStore();
   // A folder's declaration sets this program's flags and variables.
-  if (here.owns(here.realPath(store.directory) ?? store.directory) && !here.owns(here.host.home))
+  if (here.reallyOwns(store.directory) && !here.owns(here.host.home))
     throw new Failure(`the store ${store.directory} is inside this folder, which cannot approve itself`);
   const authority = store.authority();
   const approval = approvalFor(here, knownServers(here, store), argv, authority);
   if (!approval) throw new Failure('give the command of a server after "--"');
   const { server, objection } = approval;
   const question = server.question(authority);
-  if (objection) throw notApproved(approval, question, flags);
+  if (objection) {
+    const command = server.isOwn ? inspectCommandFor(question, server, flags) : reviewCommandFor(question);
+    throw notStarted(question, objection, `this in a terminal: ${command}`);
+  }
 
   const limits = { roots: (flags.root ?? []).map((root) => path.resolve(root)), hosts: flags.host ?? [] };
   const screen = new Screen({

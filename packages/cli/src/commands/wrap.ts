@@ -1,7 +1,6 @@
 import fs from 'node:fs';
-import os from 'node:os';
-import { count, homeFolder, quoted, type Server, unsettled, visible, withTilde } from '@pretrust/core';
-import { type Store, stateFolder, unwrap, wrap } from '@pretrust/system';
+import { count, homeFolder, quoted, type Server, unsettled, visible } from '@pretrust/core';
+import { fromHome, type Store, stateFolder, unwrap, wrap } from '@pretrust/system';
 import { openFolder, openStore } from '../context.ts';
 import { EXIT, Failure } from '../exit.ts';
 import { asText } from '../formats/text.ts';
@@ -11,7 +10,7 @@ import { judgeFor } from '../servers/judge.ts';
 import { knownServers, serversNamed } from '../servers/known.ts';
 import { type Ask, print, prompting } from '../terminal.ts';
 
-const shown = (file: string): string => visible(withTilde(file, os.homedir()));
+const shown = (file: string): string => visible(fromHome(file));
 
 async function wrapOne(server: Server, store: Store, flags: RelayFlags, ask: Ask): Promise<void> {
   const here = openFolder('.');

@@ -1,5 +1,14 @@
 import path from 'node:path';
-import { clip, commandLine, headline, limitsOf, offerLines, type Report, visible, worstFirst } from '@pretrust/core';
+import {
+  clip,
+  commandLine,
+  headline,
+  notCheckedIn,
+  offerLines,
+  type Report,
+  visible,
+  worstFirst,
+} from '@pretrust/core';
 import { stateOf } from './text.ts';
 
 /** A code span, in which a folder's text makes no link, mention, HTML or table cell. */
@@ -45,4 +54,4 @@ function section({ root, launches, findings, complete, inspection }: Report, sev
 }
 
 export const asMarkdown = (reports: readonly Report[], several: boolean): string =>
-  [...reports.flatMap((report) => section(report, several)), limitsOf(reports[0] ?? {})].join('\n\n');
+  [...reports.flatMap((report) => section(report, several)), notCheckedIn(reports[0] ?? {})].join('\n\n');

@@ -1,4 +1,3 @@
-import os from 'node:os';
 import {
   brief,
   capitalized,
@@ -9,8 +8,8 @@ import {
   groupBy,
   headline,
   type LaunchReport,
-  limitsOf,
   listOf,
+  notCheckedIn,
   type OfferReport,
   offerCounts,
   offerLines,
@@ -18,9 +17,9 @@ import {
   SEVERITIES,
   uniqueBy,
   visible,
-  withTilde,
   worstFirst,
 } from '@pretrust/core';
+import { fromHome } from '@pretrust/system';
 import { paint, SEVERITY_STYLES } from '../terminal.ts';
 
 const placeOf = ({ file, line, column }: Finding | Finding['related'][number]): string =>
@@ -63,7 +62,7 @@ function label({ severity, rule, accepted }: Finding): string {
     : paint(SEVERITY_STYLES[severity], `${severity}[${rule}]:`);
 }
 
-function findingLines(finding: Finding): string[] {
+function findingBlock(finding: Finding): string[] {
   const { line, severity } = finding;
   const gutter = ' '.repeat(String(line).length);
   const head = [`${label(finding)} ${finding.message}`, `${gutter}--> ${placeOf(finding)}`];
@@ -88,7 +87,7 @@ function summary({ root, launches, findings, complete, muted, inspection }: Repo
     return found > 0 ? count(found, severity) : [];
   });
   const declared = launches.length > 0 ? count(launches.length, 'launch', 'launches') : 'no launches';
-  const subject = inspection ? offerCounts(inspection) : `${brief(withTilde(root, os.homedir()))}: ${declared}`;
+  const subject = inspection ? offerCounts(inspection) : `${brief(fromHome(root))}: ${declared}`;
   return [
     paint('bold', `${subject}, ${listOf(counts) || 'no open findings'}${muted > 0 ? ` (${muted} muted)` : ''}.`),
     ...(complete ? [] : [paint(SEVERITY_STYLES.warning, 'The report is incomplete: something could not be read.')]),
@@ -96,7 +95,7 @@ function summary({ root, launches, findings, complete, muted, inspection }: Repo
 }
 
 /** Launches first, each with its findings in short. What needs attention comes again in full at the end, where a terminal leaves it in view. */
-export function asText(report: Report, withLimits = true): string {
+export function asText(report: Report, withNotChecked = true): string {
   const ids = new Set(report.launches.map(({ id }) => id));
   const isAside = ({ severity, accepted, subject = '' }: Finding): boolean =>
     (severity === 'note' || accepted) && ids.has(subject);
@@ -109,8 +108,8 @@ export function asText(report: Report, withLimits = true): string {
     ...report.findings
       .filter((finding) => !isAside(finding))
       .toSorted((a, b) => worstFirst(b, a))
-      .map(findingLines),
-    [...summary(report), ...(withLimits ? [paint('dim', limitsOf(report))] : [])],
+      .map(findingBlock),
+    [...summary(report), ...(withNotChecked ? [paint('dim', notCheckedIn(report))] : [])],
   ];
   return blocks.map((lines) => lines.join('\n')).join('\n\n');
 }

@@ -10,11 +10,9 @@ import {
   type OfferReport,
   offerTitle,
   type Question,
-  quoted,
   type Report,
   rowsOf,
   type Server,
-  shellWord,
   UNFILLED,
   unsettled,
   whyNotAllowed,
@@ -29,7 +27,7 @@ import type { RelayFlags } from '../relay/options.ts';
 import { type SandboxFlags, sandboxed } from '../relay/sandbox.ts';
 import { STOP_SIGNALS } from '../relay/session.ts';
 import { type Ask, isYes, paint, print } from '../terminal.ts';
-import { faultSentence } from './wording.ts';
+import { faultSentence, notStarted, reviewCommandFor } from './wording.ts';
 
 export type StartFlags = SandboxFlags & Pick<RelayFlags, 'timeout' | 'sandbox'>;
 
@@ -47,13 +45,8 @@ export async function approved(server: Server, store: Store, ask: Ask | undefine
     await store.decide([launch], 'allowed');
     return question;
   }
-  const advice = server.isOwn
-    ? 'run this in a terminal, without --format'
-    : `pretrust review --all ${shellWord(question.root)}`;
-  throw new Failure(
-    `the server ${quoted(launch.name)} was not started, because ${objection}${isLocked(launch) ? '' : `. To decide: ${advice}`}`,
-    EXIT.findings,
-  );
+  const how = server.isOwn ? 'this in a terminal, without --format' : `this: ${reviewCommandFor(question)}`;
+  throw notStarted(question, objection, how);
 }
 
 function opener({ start }: Server, flags: StartFlags): (listener: Listener) => Transport {

@@ -5,6 +5,8 @@ import {
   clip,
   commandLine,
   findSecrets,
+  isLocked,
+  MASK,
   mask,
   messageOf,
   type Question,
@@ -13,6 +15,7 @@ import {
   shellWord,
   visible,
 } from '@pretrust/core';
+import { EXIT, Failure } from '../exit.ts';
 import { ProtocolFault } from '../mcp/messages.ts';
 import { type RelayFlags, sandboxWords } from '../relay/options.ts';
 
@@ -24,8 +27,16 @@ export function inspectCommandFor({ launches: [launch] }: Question, server: Serv
   const command = ['pretrust inspect', ...options.map(shellWord)].join(' ');
   if (path.basename(server.launch.file) !== COMMAND_LINE_FILE)
     return visible(`${command} ${shellWord(server.isOwn ? launch.id : launch.name)}`);
-  return visible(`${command} -- ${line.replaceAll('********', '<the credential>')}`);
+  return visible(`${command} -- ${line.replaceAll(MASK, '<the credential>')}`);
 }
+
+/** `howToDecide` is left out where the user's decision is not what is missing. */
+export function notStarted({ launches: [launch] }: Question, objection: string, howToDecide: string): Failure {
+  const advice = isLocked(launch) || launch.decision === 'allowed' ? '' : `. To decide, run ${howToDecide}`;
+  return new Failure(`the server ${quoted(launch.name)} was not started, because ${objection}${advice}`, EXIT.findings);
+}
+
+export const reviewCommandFor = ({ root }: Question): string => `pretrust review --all ${shellWord(root)}`;
 
 export function faultSentence(
   fault: unknown,

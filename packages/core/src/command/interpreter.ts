@@ -54,7 +54,7 @@ function argv(process: Process, [program, ...args]: readonly Value[], stdin?: Va
 }
 
 function code(process: Process, source: Code): Value {
-  process.trace.budget.read(source.text);
+  process.trace.budget.parse(source.text, source.source);
   if (source.language === 'shell') return runShell(process, source);
   if (source.language === 'cmd' || source.language === 'powershell') runWindowsLine(process, source);
   if (source.language !== 'cmd') runProgramText(process, source);
@@ -97,7 +97,10 @@ function file(process: Process, name: Value, how: Partial<Code> = {}): Value {
     return derived(how.stdin);
   trace.visited.add(visit);
   const utf8 = process.source(path);
-  if (!utf8) return derived(how.stdin);
+  if (!utf8) {
+    trace.notCovered.add('what the script loads');
+    return derived(how.stdin);
+  }
   const language = how.language ?? languageOf(path, utf8.text);
   const source = language === 'powershell' ? (folder.read(path) ?? utf8) : utf8;
 

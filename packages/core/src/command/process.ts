@@ -2,12 +2,10 @@ import type { Folder } from '../folder.ts';
 import type { Language } from '../model.ts';
 import type { Source, Span } from '../syntax/source.ts';
 import type { Json } from '../syntax/tree.ts';
-import { Budget } from './budget.ts';
+import type { Budget } from './budget.ts';
 import { type Action, type Effect, literal, type Origin, type Payload, type Value } from './effects.ts';
 import { variableRisk } from './environment.ts';
 import { placeOf } from './places.ts';
-
-const VARIABLES_PER_STEP = 64;
 
 /** Everything learnt about one launch. */
 export class Trace {
@@ -23,14 +21,14 @@ export class Trace {
   readonly imports: { process: Process; file: string; language: Language }[] = [];
   /** A connection that a shell holds open on a file descriptor. */
   socket: Payload | undefined;
-  readonly budget: Budget;
+  /** The limit at which following it stopped. What lies beyond is neither judged nor bound. */
+  cutShort: string | undefined;
 
   constructor(
     readonly folder: Folder,
     readonly interpreter: Interpreter,
-  ) {
-    this.budget = new Budget(folder);
-  }
+    readonly budget: Budget,
+  ) {}
 }
 
 export interface Code {
@@ -78,7 +76,7 @@ export class Process {
   }
 
   fork(): Process {
-    this.trace.budget.spend(this.variables.size / VARIABLES_PER_STEP);
+    this.trace.budget.spend(this.variables.size, 'variables');
     return new Process(this.trace, this.cwd, this.origin, new Map(this.variables));
   }
 
@@ -132,7 +130,7 @@ export class Process {
   /** Makes a file, or one labelled part of it, count towards the digest. It need not exist yet. */
   bind(file: string, part?: { label: string; content: Json }): void {
     const { bound } = this.trace;
-    if (!this.folder.owns(file) || !this.folder.isFile(file)) return;
+    if (!this.folder.isOwnFile(file)) return;
     if (!part) bound.set(file, undefined);
     else if (!bound.has(file)) bound.set(file, new Map([[part.label, part.content]]));
     else bound.get(file)?.set(part.label, part.content);
@@ -141,9 +139,7 @@ export class Process {
   /** A file of the project. Nothing is read through a link that leads out of it. */
   source(file: string): Source | undefined {
     const { folder } = this;
-    return folder.owns(file) && folder.isFile(file) && folder.owns(folder.realPath(file) ?? file)
-      ? folder.readUtf8(file)
-      : undefined;
+    return folder.isOwnFile(file) && folder.reallyOwns(file) ? folder.readUtf8(file) : undefined;
   }
 
   /** The files of this name from the working directory up to the top of the project. */

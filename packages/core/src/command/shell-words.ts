@@ -26,7 +26,7 @@ export class Words {
   /** The arguments that a word becomes. */
   fields(word: Word, process: Process, stdin: Input): Value[] {
     const fields = this.split(word, process, stdin);
-    process.trace.budget.spend(fields.length);
+    process.trace.budget.spend(fields.length, 'syntax');
     return fields;
   }
 
@@ -46,12 +46,12 @@ export class Words {
 
   joined(word: Word | HereDocBody, process: Process, stdin: Input): Value {
     const { budget } = process.trace;
-    budget.read(word.text);
+    budget.spend(word.text.length, 'characters');
     if (!word.parts) return literal(word.type === 'Word' ? word.value : word.text);
     return concat(
       word.parts.map((part) => {
         const value = this.part(part, process, stdin);
-        budget.read(value.text);
+        budget.spend(value.text.length, 'characters');
         return value;
       }),
     );

@@ -58,7 +58,7 @@ class Shell {
   }
 
   private node(node: SyntaxNode, process: Process, stdin: Value | undefined): Value {
-    process.trace.budget.spend();
+    process.trace.budget.spend(1, 'syntax');
     switch (node.type) {
       case 'Statement':
         return this.node(node.command, process, stdin);
@@ -208,7 +208,7 @@ class Shell {
     const output = run(input);
     for (const target of targets) {
       const content = concat([process.written(target) ?? literal(''), output]);
-      process.trace.budget.read(content.text);
+      process.trace.budget.spend(content.text.length, 'copied characters');
       process.write(target, content);
       if (target.text.startsWith('/dev/tcp/')) {
         process.emit({

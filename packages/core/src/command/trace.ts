@@ -2,9 +2,9 @@ import type { Folder } from '../folder.ts';
 import { type Invocation, invocationKey, type Launch, type Resolution, type Word } from '../model.ts';
 import { wrapperLength } from '../run/wrapper.ts';
 import { isBareToken } from '../text/secrets.ts';
-import { shellWord } from '../text/visible.ts';
+import { brief, shellWord } from '../text/visible.ts';
 import { uniqueBy } from '../util.ts';
-import { PastLimit } from './budget.ts';
+import { Budget, PastLimit, SharedBudget } from './budget.ts';
 import { concat, literal, type Value } from './effects.ts';
 import { interpreter } from './interpreter.ts';
 import { HAS_VARIABLE } from './places.ts';
@@ -19,8 +19,8 @@ const valueOf = ({ text, span, variables }: Word): Value => ({
 });
 
 /** What the launch does, in every form that a client could give it. */
-export function traceLaunch(folder: Folder, launch: Launch): Trace {
-  const trace = new Trace(folder, interpreter);
+export function traceLaunch(folder: Folder, launch: Launch, shared = new SharedBudget()): Trace {
+  const trace = new Trace(folder, interpreter, new Budget(shared));
   const forms = launch.resolutions.flatMap((resolution) =>
     [resolution.invocation, resolution.fallback ?? resolution.invocation].map((invocation) => ({
       resolution,
@@ -43,8 +43,7 @@ export function traceLaunch(folder: Folder, launch: Launch): Trace {
     if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
     const cause = error instanceof PastLimit ? error.message : 'a command in it is nested too deeply to follow';
     const script = trace.effects.at(-1)?.via?.source.path;
-    const message = script ? `${cause}, counting ${folder.relative(script)}` : cause;
-    folder.problems.push({ span: launch.span, cause: 'limit', message });
+    trace.cutShort = script ? `${cause}, counting ${brief(folder.relative(script))}` : cause;
   }
   return trace;
 }

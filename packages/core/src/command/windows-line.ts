@@ -24,8 +24,8 @@ export function runWindowsLine(process: Process, { language, text, source }: Cod
       .replace(language === 'cmd' ? /"|\^|^@/g : /^'|'$|"|`/g, '')
       .replace(/%~dp0|\$PSScriptRoot/gi, () => `${directory}/`);
     const word = expand(unquoted, process);
-    process.trace.budget.spend();
-    process.trace.budget.read(word.text);
+    process.trace.budget.spend(1, 'syntax');
+    process.trace.budget.spend(word.text.length, 'characters');
     argv.push(word);
   }
   finish(false);

@@ -1,11 +1,13 @@
 // The servers that VS Code can load from a folder. Only fixed paths are read, since this is in a race.
 
 import { NEEDS_DISCOVERY } from '../clients/vscode/index.ts';
+import { SharedBudget } from '../command/budget.ts';
 import type { Folder } from '../folder.ts';
 import { findConfigs } from '../scan/config-files.ts';
 import { declare } from '../scan/declare.ts';
-import { examineLaunch, weigh } from '../scan/examine.ts';
+import { examineLaunch } from '../scan/examine.ts';
 import { identify } from '../scan/locate.ts';
+import { traceAndDigest } from '../scan/trace-and-digest.ts';
 import type { Problem } from '../syntax/source.ts';
 import type { Decisions } from '../trust/decisions.ts';
 import { type Sighting, sighted } from './block-list.ts';
@@ -36,6 +38,7 @@ export interface EditorView {
 export function editorView(folder: Folder, only: readonly string[] = EDITOR_FILES): EditorView {
   const matches = findConfigs(folder, folder.root, only);
   const { launches, settings } = declare(folder, matches);
+  const shared = new SharedBudget();
   const servers = launches.flatMap((launch): EditorServer[] => {
     const resolution = launch.resolutions.find(
       ({ client, ignored = NEEDS_DISCOVERY }) => client.id === 'vscode' && ignored === NEEDS_DISCOVERY,
@@ -52,8 +55,8 @@ export function editorView(folder: Folder, only: readonly string[] = EDITOR_FILE
         content: (decisions) =>
           sighted(
             decisions.policies?.length
-              ? examineLaunch(folder, launch, decisions).report
-              : weigh(folder, launch).content,
+              ? examineLaunch(folder, launch, decisions, shared).report
+              : traceAndDigest(folder, launch, shared).content,
           ),
       },
     ];

@@ -1,4 +1,5 @@
 // Plans how to switch off the git programs that are rated a warning or an error.
+import { SharedBudget } from '../command/budget.ts';
 import { Folder } from '../folder.ts';
 import type { Launch } from '../model.ts';
 import { overlay } from '../overlay.ts';
@@ -106,8 +107,9 @@ function* flagged(
   repositories: readonly string[],
   decisions: Decisions,
 ): Generator<{ launch: Launch; label: string }> {
+  const shared = new SharedBudget();
   for (const launch of gitLaunches(folder, repositories)) {
-    const { report, findings } = examineLaunch(folder, launch, decisions);
+    const { report, findings } = examineLaunch(folder, launch, decisions, shared);
     const label = launch.git?.isHookFile
       ? quoted(report.name)
       : `${brief(report.name)} = ${clip(commandLine(report.resolved), 120)}`;

@@ -95,7 +95,7 @@ export function isOrdinaryValue(launch: Launch, { effects, folder }: Trace): boo
   const installed =
     /^(\/(?!proc\/|dev\/|tmp\/|\/)|[A-Za-z]:\/)/.test(program) &&
     !/\/\.\.?\//.test(program) &&
-    !folder.owns(folder.realPath(program) ?? program);
+    !folder.reallyOwns(program);
   if (program.includes('/') && !installed) return false;
   const value = program.replace(/^.*\/|\.exe$/g, '') + rest;
   return (

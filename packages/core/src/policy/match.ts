@@ -65,6 +65,7 @@ function hasOnlyUsersVariables({ kind, definition, declared, resolutions }: Laun
 }
 
 export function allows(matcher: Matcher, { digest, run }: Candidate): boolean {
+  if (run?.trace.cutShort) return false;
   if ('digests' in matcher) return matcher.digests.includes(digest);
   if (!run || !isSelfContained(run.trace)) return false;
   const forms = shownResolutions(run.launch).flatMap(({ invocation, fallback = invocation }) => [invocation, fallback]);

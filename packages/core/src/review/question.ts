@@ -2,13 +2,13 @@
 import {
   type Finding,
   type LaunchReport,
+  NOUNS,
   type Received,
   type Report,
   type Resolved,
   type Target,
   worstFirst,
 } from '../report.ts';
-import { NOUNS } from '../scan/examine.ts';
 import { brief, capitalized, clip, count, listOf, quoted, shellWord, visible } from '../text/visible.ts';
 import { groupBy, unique, uniqueBy } from '../util.ts';
 import { definitionDiff } from './changes.ts';

@@ -1,8 +1,8 @@
 // Which approval, if any, covers the command that the relay has been given.
 import type { Folder } from '../folder.ts';
 import { environmentValue } from '../host.ts';
-import { brief } from '../text/visible.ts';
 import { type Decisions, whyNotAllowed } from '../trust/decisions.ts';
+import { whyNotFromHere } from '../trust/stray-file.ts';
 import { serverForCommand } from './find-servers.ts';
 import type { Server } from './server.ts';
 
@@ -63,10 +63,8 @@ export function approvalFor(
   const approvals = [...declared, ...bareCommand(here, argv)]
     .toSorted((a, b) => inEffect(b).length - inEffect(a).length)
     .map((server): Approval => {
-      const stray = server.strayFileIn(here.root);
       const objection =
-        whyNotAllowed(server.question(decisions).launches[0]) ??
-        (stray && `from here it would use ${brief(here.relative(stray))}, which your approval does not cover`);
+        whyNotAllowed(server.question(decisions).launches[0]) ?? whyNotFromHere(here, server.strayFileIn(here.root));
       return { server, objection };
     });
   const allowed = approvals.find(({ objection }) => !objection);

@@ -8,11 +8,13 @@ import type { Question } from '../review/question.ts';
 import type { Match } from '../scan/config-files.ts';
 import { declare } from '../scan/declare.ts';
 import { shownResolutions } from '../scan/describe.ts';
-import { examineLaunch, weigh } from '../scan/examine.ts';
+import { examineLaunch } from '../scan/examine.ts';
+import { traceAndDigest } from '../scan/trace-and-digest.ts';
 import { hostOf } from '../text/hosts.ts';
 import { findSecrets, isPlain, mask } from '../text/secrets.ts';
 import type { ServerIdentity } from '../tools/pins.ts';
 import type { Decisions } from '../trust/decisions.ts';
+import { strayFile } from '../trust/stray-file.ts';
 import { unique } from '../util.ts';
 import { type Start, startOf } from './start.ts';
 
@@ -37,7 +39,7 @@ export class Server {
 
   identity(): ServerIdentity {
     const { folder, launch, start } = this;
-    const { trace, hide } = weigh(folder, launch);
+    const { trace, hide } = traceAndDigest(folder, launch);
     const mentioned = trace.effects.flatMap((effect) =>
       effect.type === 'package' ? effect.spec.replace(/(?<=[^/])(@|==|:)[^/]{0,255}$/, '') : [],
     );
@@ -88,9 +90,9 @@ export class Server {
     if ([this.start.cwd, this.launch.base].some((place) => this.folder.host.realPath(place) === cwd)) return undefined;
     const { folder, launch } = this.movedTo(cwd);
     const startedHere = launch.resolutions.map((resolution) => ({ ...resolution, cwd }));
-    const approved = weigh(folder, this.launch).trace.bound;
-    const used = weigh(folder, { ...launch, resolutions: [{ ...launch.resolutions[0], cwd }, ...startedHere] }).trace
-      .bound;
-    return [...used.keys()].find((file) => !approved.has(file));
+    return strayFile(folder, this.launch, {
+      ...launch,
+      resolutions: [{ ...launch.resolutions[0], cwd }, ...startedHere],
+    });
   }
 }

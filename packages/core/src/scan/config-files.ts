@@ -51,7 +51,7 @@ export function globber(folder: Folder, base: string, probe = true): (path: stri
     for (const { name, type, path } of list(directory)) {
       if (segment === '**') {
         // A link out of the project may be to the whole disk, so it is followed one level only.
-        const deeper = type === 'directory' || folder.owns(folder.realPath(path) ?? path) ? segments : rest;
+        const deeper = type === 'directory' || folder.reallyOwns(path) ? segments : rest;
         if (type !== 'file' && name !== 'node_modules') yield* descend(path, deeper, visited);
       } else if (fits(segment, name)) {
         if (rest.length > 0) yield* descend(path, rest, visited);

@@ -1,50 +1,31 @@
 // Judges one launch or setting: its digest, its standing and its findings.
 
+import type { SharedBudget } from '../command/budget.ts';
 import type { Effect, EffectOf } from '../command/effects.ts';
-import type { Trace } from '../command/process.ts';
-import { traceLaunch } from '../command/trace.ts';
 import type { Folder } from '../folder.ts';
-import type { Kind, Launch, Setting } from '../model.ts';
+import type { Launch, Setting } from '../model.ts';
 import { underPolicy } from '../policy/verdict.ts';
-import type { Finding, LaunchReport, SettingReport } from '../report.ts';
+import { type Finding, type LaunchReport, NOUNS, type SettingReport } from '../report.ts';
 import type { LaunchFacts } from '../rules/rule.ts';
 import type { Span } from '../syntax/source.ts';
-import { type Hide, mask } from '../text/secrets.ts';
+import { mask } from '../text/secrets.ts';
 import { capitalized, listOf, quoted } from '../text/visible.ts';
-import { type Content, type Decisions, standingOf } from '../trust/decisions.ts';
-import { boundFiles, contentOf } from '../trust/digest.ts';
+import { type Decisions, standingOf } from '../trust/decisions.ts';
+import { contentOf } from '../trust/digest.ts';
 import { unique } from '../util.ts';
 import { clientsOf, resolvedForms, shownResolutions, targetOf } from './describe.ts';
 import { findingsOf, type Speaker } from './findings.ts';
-import { type LaunchSecrets, launchSecrets, secretsInNode } from './launch-secrets.ts';
+import { secretsInNode } from './launch-secrets.ts';
 import { identify, locate } from './locate.ts';
-
-export const NOUNS: Record<Kind | 'setting', string> = {
-  'mcp-server': 'MCP server',
-  hook: 'hook',
-  helper: 'helper',
-  task: 'task',
-  git: 'git entry',
-  setting: 'setting',
-};
-
-/** All that the digest needs. The gate takes this much without the rules. */
-export function weigh(
-  folder: Folder,
-  launch: Launch,
-): { trace: Trace; secrets: LaunchSecrets; hide: Hide; content: Content } {
-  const trace = traceLaunch(folder, launch);
-  const secrets = launchSecrets(launch, trace);
-  const hide: Hide = (text) => mask(text, secrets.hidden);
-  return { trace, secrets, hide, content: contentOf(launch, boundFiles(folder, launch, trace, hide), hide) };
-}
+import { traceAndDigest } from './trace-and-digest.ts';
 
 export function examineLaunch(
   folder: Folder,
   launch: Launch,
   decisions: Decisions,
+  shared?: SharedBudget,
 ): { report: LaunchReport; findings: Finding[] } {
-  const { trace, secrets, hide, content } = weigh(folder, launch);
+  const { trace, secrets, hide, content } = traceAndDigest(folder, launch, shared);
   const identity = identify(folder, launch);
   const standing = underPolicy(standingOf(decisions.get(identity.place), content), decisions.policies, {
     ...content,
@@ -98,6 +79,7 @@ export function examineLaunch(
       resolutions,
       ...content,
       notCovered: [...trace.notCovered],
+      cutShort: trace.cutShort !== undefined,
       changes: standing.decision === 'changed' ? { files: standing.changed, before: standing.before } : undefined,
       whileEditing: standing.whileEditing,
       decision: standing.decision,

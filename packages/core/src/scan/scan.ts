@@ -1,3 +1,4 @@
+import { SharedBudget } from '../command/budget.ts';
 import type { Folder } from '../folder.ts';
 import { gitLaunches } from '../git/launches.ts';
 import type { Remark } from '../model.ts';
@@ -46,7 +47,10 @@ export function scan(folder: Folder, options: ScanOptions = {}): Report {
     options.configs ?? inventory.projects.flatMap((base) => findConfigs(folder, base, only)),
   );
   const programs = inventory.repositories.length > 0 ? gitLaunches(folder, inventory.repositories) : [];
-  const launches = [...declared.launches, ...programs].map((launch) => examineLaunch(folder, launch, decisions));
+  const shared = new SharedBudget();
+  const launches = [...declared.launches, ...programs].map((launch) =>
+    examineLaunch(folder, launch, decisions, shared),
+  );
   const settings = declared.settings.map((setting) => examineSetting(folder, setting, decisions));
 
   const unpacking = oddities.map(({ topic, file, message }) => ({
@@ -57,19 +61,11 @@ export function scan(folder: Folder, options: ScanOptions = {}): Report {
   const aboutFiles = fileFindings(folder, [...declared.remarks, ...unpacking]);
   const all = [...[...launches, ...settings].flatMap(({ findings }) => findings), ...aboutFiles];
   const own = policies.every(({ userApprovals }) => userApprovals) ? (options.quiet ?? []) : [];
-  const byPolicy = withASay(policies).flatMap(({ acceptFindings }) =>
-    acceptFindings.map(
-      (fingerprint): QuietRecord => ({
-        version: 1,
-        rule: '',
-        finding: { folder: folder.realRoot, fingerprint, message: '' },
-      }),
-    ),
-  );
-  const findings = quieted(all, folder.realRoot, [...own, ...byPolicy]).toSorted(byPlace);
+  const byPolicy = withASay(policies).flatMap(({ acceptFindings }) => acceptFindings);
+  const findings = quieted(all, folder.realRoot, own, byPolicy).toSorted(byPlace);
   return {
     root: folder.root,
-    complete: folder.problems.length === 0,
+    complete: folder.problems.length === 0 && !launches.some(({ report }) => report.cutShort),
     launches: launches.map(({ report }) => report).toSorted(byPlace),
     settings: settings.map(({ report }) => report).toSorted(byPlace),
     findings,

@@ -109,10 +109,12 @@ export function findSecrets(text: string, name = ''): string[] {
   return found;
 }
 
+export const MASK = '********';
+
 export type Hide = (text: string) => string;
 
 /** Replaces each of the secrets. `replacement` is the same for all by default, so that rotating one changes nothing. */
-export function mask(text: string, secrets: readonly string[], replacement = (_secret: string) => '********'): string {
+export function mask(text: string, secrets: readonly string[], replacement = (_secret: string) => MASK): string {
   const longestFirst = [...new Set(secrets)].toSorted((a, b) => b.length - a.length);
   return longestFirst.reduce((masked, secret) => masked.replaceAll(secret, replacement(secret)), text);
 }

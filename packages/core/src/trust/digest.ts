@@ -32,7 +32,7 @@ export function* boundFiles(folder: Folder, launch: Launch, trace: Trace, hide: 
   for (const [file, parts] of trace.bound) {
     const name = folder.relative(file, launch.base);
     if (parts) yield [name, hashOf([...parts].toSorted(([a], [b]) => compare(a, b)))];
-    else if (folder.owns(folder.realPath(file) ?? file)) yield [name, folder.hash(file) ?? 'unreadable'];
+    else if (folder.reallyOwns(file)) yield [name, folder.hash(file) ?? 'unreadable'];
     else yield [name, `link to ${folder.host.readLink(file) ?? 'a place outside the folder'}`];
   }
   // Env files are bound by their variables, so that a comment or a rotated credential changes nothing.

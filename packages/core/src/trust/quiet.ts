@@ -20,8 +20,14 @@ export const canAccept = ({ rule }: Pick<Finding, 'rule'>): boolean => !ALWAYS_S
 export const canMute = (finding: Pick<Finding, 'rule' | 'severity'>): boolean =>
   canAccept(finding) && finding.severity !== 'error';
 
-export function quieted(findings: readonly Finding[], folder: string, records: readonly QuietRecord[]): Finding[] {
-  const keys = new Set(records.map(quietKey));
+/** `accepted` holds the fingerprints that a policy accepts in every folder. */
+export function quieted(
+  findings: readonly Finding[],
+  folder: string,
+  records: readonly QuietRecord[],
+  accepted: readonly string[],
+): Finding[] {
+  const keys = new Set([...records.map(quietKey), ...accepted.map((fingerprint) => `${folder} ${fingerprint}`)]);
   return findings
     .filter((finding) => !(keys.has(finding.rule) && canMute(finding)))
     .map((finding) =>

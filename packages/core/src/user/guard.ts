@@ -6,12 +6,11 @@ import { Folder } from '../folder.ts';
 import type { LaunchReport, Report, SubjectReport } from '../report.ts';
 import { findConfigs, type Match } from '../scan/config-files.ts';
 import { declare } from '../scan/declare.ts';
-import { weigh } from '../scan/examine.ts';
 import { identify } from '../scan/locate.ts';
 import { scan } from '../scan/scan.ts';
 import { walk } from '../scan/walk.ts';
-import { brief } from '../text/visible.ts';
 import { type Decisions, whyNotAllowed } from '../trust/decisions.ts';
+import { strayFile, whyNotFromHere } from '../trust/stray-file.ts';
 import { homeFolder, userConfigs } from './scope.ts';
 
 export interface Objection {
@@ -73,17 +72,14 @@ export function guard(here: Folder, clients: readonly Client[], decisions: Decis
     );
     const strays = folder === here ? new Map<string, string>() : filesFromBelow(folder, configs, here.root);
     for (const subject of [...launches, ...loaders]) {
-      const stray = strays.get(subject.place);
-      const why =
-        whyNotAllowed(subject) ??
-        (stray && `from here it would use ${brief(here.relative(stray))}, which your approval does not cover`);
+      const why = whyNotAllowed(subject) ?? whyNotFromHere(here, strays.get(subject.place));
       if (why) objections.push({ directory, subject, why });
     }
   }
   return { objections, incomplete };
 }
 
-/** A parent's launch is started in the agent's own directory, where a relative path can mean another file. */
+/** A parent's launch is started in the agent's own directory. */
 function filesFromBelow(folder: Folder, configs: readonly Match[], cwd: string): Map<string, string> {
   const moved = declare(
     folder,
@@ -91,8 +87,7 @@ function filesFromBelow(folder: Folder, configs: readonly Match[], cwd: string):
   ).launches;
   return new Map(
     declare(folder, configs).launches.flatMap((launch, index) => {
-      const approved = weigh(folder, launch).trace.bound;
-      const stray = [...weigh(folder, moved[index] ?? launch).trace.bound.keys()].find((file) => !approved.has(file));
+      const stray = strayFile(folder, launch, moved[index] ?? launch);
       return stray ? [[identify(folder, launch).place, stray] as const] : [];
     }),
   );

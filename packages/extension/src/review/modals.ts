@@ -15,8 +15,8 @@ import {
   type Row,
   rowsOf,
   unique,
-  withTilde,
 } from '@pretrust/core';
+import { fromHome } from '@pretrust/system';
 import * as vscode from 'vscode';
 import type { Gap } from '../gate/gaps.ts';
 
@@ -136,7 +136,7 @@ export function askAboutFamiliar(
     .slice(0, LISTED_CHANGES)
     .map((launch) => `${brief(launch.name)}: ${clip(commandLine(launch.resolved), 100)}`);
   const more = launches.length > lines.length ? [`And ${launches.length - lines.length} more.`] : [];
-  const where = clip(listOf(unique(familiar.map(({ file }) => brief(withTilde(file, os.homedir()))))), 200);
+  const where = clip(listOf(unique(familiar.map(({ file }) => brief(fromHome(file))))), 200);
   const uncovered = unique(
     familiar.flatMap(({ question }) => question.launches.flatMap(({ notCovered }) => notCovered)),
   );

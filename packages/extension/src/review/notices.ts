@@ -1,6 +1,6 @@
 // What the user is told about the gate itself, each at most once.
-import { brief, entryKey, keysThatStop, listOf, quoted, withTilde } from '@pretrust/core';
-import { currentBlocks, diskHost, readOwnServers, type Store } from '@pretrust/system';
+import { brief, entryKey, keysThatStop, listOf, quoted } from '@pretrust/core';
+import { currentBlocks, fromHome, readOwnServers, type Store } from '@pretrust/system';
 import * as vscode from 'vscode';
 import type { Server } from '../gate/enforcer.ts';
 import type { Gap } from '../gate/gaps.ts';
@@ -68,7 +68,7 @@ export class Notices {
         ({ entry, folder }) => keysThatStop(server).includes(entryKey(entry)) && (folders?.includes(folder) ?? true),
       );
       if (!block || !this.firstInWindow(`${subject} ${block.folder}`)) return;
-      const where = brief(withTilde(block.folder, diskHost().home));
+      const where = brief(fromHome(block.folder));
       const what = 'serverName' in block.entry ? 'name' : 'command';
       notify(
         'warning',

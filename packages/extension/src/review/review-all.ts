@@ -1,5 +1,5 @@
-import os from 'node:os';
-import { brief, capitalized, clip, commandLine, count, type Question, unique, withTilde } from '@pretrust/core';
+import { brief, capitalized, clip, commandLine, count, type Question, unique } from '@pretrust/core';
+import { fromHome } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { withoutIcons } from '../notify.ts';
 
@@ -9,7 +9,7 @@ function itemOf(question: Question, withFolder: boolean): vscode.QuickPickItem &
   const { launches, findings } = question;
   const [worst] = findings;
   const files = unique(
-    launches.map(({ file }) => brief(withFolder ? `${withTilde(question.root, os.homedir())}/${file}` : file)),
+    launches.map(({ file }) => brief(withFolder ? `${fromHome(question.root)}/${file}` : file)),
   ).join(', ');
   const concern = worst && worst.severity !== 'note' ? `${capitalized(worst.summary)} · ` : '';
   const forms = unique(launches.flatMap(({ resolutions }) => resolutions.map(commandLine)));

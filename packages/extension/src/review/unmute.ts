@@ -1,6 +1,5 @@
-import os from 'node:os';
-import { brief, quietKey, visible, withTilde } from '@pretrust/core';
-import type { Store } from '@pretrust/system';
+import { brief, quietKey, visible } from '@pretrust/core';
+import { fromHome, type Store } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { notify, withoutIcons } from '../notify.ts';
 
@@ -9,7 +8,7 @@ export async function unmute(store: Store): Promise<void> {
     record,
     label: record.rule,
     description: record.finding
-      ? withoutIcons(`accepted in ${brief(withTilde(record.finding.folder, os.homedir()))}`)
+      ? withoutIcons(`accepted in ${brief(fromHome(record.finding.folder))}`)
       : 'muted in every folder',
     detail: record.finding && withoutIcons(visible(record.finding.message)),
   }));

@@ -25,8 +25,6 @@ export function followImports(process: Process, code: Code, tokens: readonly Tok
   }
 }
 
-const isOwnFile = ({ folder }: Process, file: string): boolean => folder.owns(file) && folder.isFile(file);
-
 function manifestIn(process: Process, file: string): Node | undefined {
   const source = process.source(file);
   return source && parse(source, 'json').root;
@@ -37,7 +35,7 @@ export function javascriptFile(process: Process, path: string): string | undefin
   const { paths } = process.folder;
   const asFile = (stem: string): string | undefined =>
     [stem, ...EXTENSIONS.map((extension) => stem + extension), stem.replace(/\.([cm]?)js(x?)$/, '.$1ts$2')].find(
-      (file) => isOwnFile(process, file),
+      (file) => process.folder.isOwnFile(file),
     );
   const direct = asFile(path);
   if (direct ?? !process.folder.owns(path)) return direct;
@@ -114,7 +112,7 @@ function moduleFiles(process: Process, directory: string, parts: readonly string
   const stems = parts.map((_, index) => paths.join(directory, ...parts.slice(0, index + 1)));
   return stems
     .flatMap((stem) => [`${stem}.py`, paths.join(stem, '__init__.py')])
-    .filter((file) => isOwnFile(process, file));
+    .filter((file) => process.folder.isOwnFile(file));
 }
 
 function searchDirectories(process: Process): string[] {

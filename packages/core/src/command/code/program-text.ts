@@ -21,7 +21,6 @@ import {
 const REACH = 400;
 /** Generated code is judged by direct nesting alone. */
 const BUNDLE_BYTES = 200_000;
-const TOKENS_PER_STEP = 32;
 
 export function runProgramText(process: Process, code: Code): void {
   const tokens = tokenize(code.text, code.language);
@@ -150,7 +149,7 @@ class Reader {
   }
 
   private strings(start: number, end: number): string[] {
-    this.process.trace.budget.spend(Math.max(0, end - start) / TOKENS_PER_STEP);
+    this.process.trace.budget.spend(Math.max(0, end - start), 'tokens');
     return this.tokens.slice(start, end).flatMap(({ type, text }, offset) => {
       const known = type === 'name' ? this.named(start + offset) : undefined;
       return type === 'string' ? text : known?.known ? known.text : [];
@@ -197,7 +196,7 @@ class Reader {
     }
     const strings = this.strings(start, end);
     const text = concat(strings.map(literal)).text;
-    this.process.trace.budget.read(text);
+    this.process.trace.budget.spend(text.length, 'characters');
     const marks = this.tokens.slice(start, end).filter((token) => token.type === 'mark' && token.text === '+');
     return {
       text,

@@ -66,7 +66,7 @@ export const utilities: Record<string, Program> = {
 
   'base64 base32 basenc xxd uudecode': (call) => {
     const output = read(call, operandsOf(call.args));
-    return call.name === 'uudecode' || hasFlag(call.args, /^(-[a-ce-qs-z]*[dDr][a-z]*|--d\w*)$/)
+    return call.name === 'uudecode' || hasFlag(call.args, /^(-(?=[a-zD]*$).*[dDr].*|--d\w*)$/)
       ? decoded(output)
       : output;
   },
@@ -117,7 +117,7 @@ export const utilities: Record<string, Program> = {
       const name = directory ?? literal(url.text.replace(/^.*[/:]|\.git$/g, ''));
       process.write(name, {
         ...derived(),
-        payload: { kind: 'download', host: /(?::\/\/|@)(?:[^/]{0,255}@)?([\w.-]+)/.exec(url.text)?.[1] },
+        payload: { kind: 'download', host: /^(?:\w+:\/\/)?(?:[^/]*@)?([\w.-]+)/.exec(url.text)?.[1] },
       });
     }
     if (!hasFlag(args, /^--show-toplevel$/)) return derived();
