@@ -45,6 +45,12 @@ const standInFor = (expression) => `let real;
 module.exports = Object.create(new Proxy({}, { get: (_, name) => name === '__esModule' ? undefined : (real ??= ${expression})[name] }));`;
 
 /**
+ * A stand-in cannot list its names, which code that tsc compiled from `import * as` relies on.
+ * @param {string} importer
+ */
+const takesStandIns = (importer) => !/node_modules[\\/](?!commander[\\/])/.test(importer);
+
+/**
  * @param {string} libraries Where the shared files are, as seen from the bundle.
  * @returns {import('esbuild').Plugin}
  */
@@ -58,6 +64,7 @@ const splitting = (libraries) => ({
         return { path: name, namespace: 'once' };
       const split = kind === 'dynamic-import' && Object.entries(SPLIT).find(([from]) => from === name)?.[1];
       if (split) return { path: split, external: true };
+      if (!takesStandIns(importer)) return undefined;
       const file = Object.entries(LIBRARIES).find(([, names]) => names.includes(name))?.[0];
       const real = file
         ? `require('${libraries}/${file}.cjs')['${name}']`
