@@ -246,3 +246,9 @@ describe('audit', () => {
     expect(usersFiles(home)).toEqual(before);
   });
 });
+
+test('enforce does not call a folder settled that it could not read', () => {
+  const { status, stdout } = project({ '.mcp.json': '{' }).run(ALL);
+  expect(stdout).toContain('Something could not be read');
+  expect(status).toBe(3);
+});

@@ -56,6 +56,14 @@ describe('guard runs a command only if all that it would start is allowed', () =
     expect(run(['guard', 'claude'], { cwd: path.join(root, 'b') }).stderr).toContain('from here it would use s.js');
   });
 
+  test("the command that it prints allows a parent's setting", () => {
+    const { runs, run, root, env } = withClients({ '.gemini/.env': 'BASH_ENV=/opt/env.sh', 'a/.keep': '' });
+    const cwd = path.join(root, 'a');
+    const [, advice] = /To allow it: (.*)/.exec(run(['guard', 'other'], { cwd }).stderr);
+    spawnSync('sh', ['-c', advice.replace('pretrust allow', `node ${CLI} allow`)], { cwd, env });
+    expect(runs('other', cwd)).toBe(true);
+  });
+
   test.each([
     [1, { ...GIT_DIRECTORY, '.git/config': '[core]\nfsmonitor = touch marker' }],
     [0, { ...GIT_DIRECTORY, '.git/config': '[core]\neditor = touch marker' }],

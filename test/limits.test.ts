@@ -20,6 +20,45 @@ test('costly launches do not use up what an ordinary one needs', () => {
   expect(findings.filter(({ file }) => file === 'z/.mcp.json').map(({ rule }) => rule)).toEqual(['shell-wrapper']);
 });
 
+test('a script that builds a file line by line is within the limits', () => {
+  const script = 'echo "a line of a generated file, of ordinary length" >> out.txt\n'.repeat(800);
+  const { report } = project({ '.mcp.json': { mcpServers: { s: { command: 'sh s.sh' } } }, 's.sh': script });
+  expect(report().complete).toBe(true);
+});
+
+describe('a launch that is too long to follow', () => {
+  const running = (script) => ({
+    '.mcp.json': { mcpServers: { s: { command: 'sh', args: ['s.sh'] } } },
+    's.sh': `echo started >&2\n${script}`,
+  });
+  const TOO_LONG = running(`${'true\n'.repeat(20_001)}. ./unseen.sh`);
+
+  test('cannot be allowed, and so is not started', () => {
+    const start = (files) => {
+      const { allow, run } = project(files);
+      return allow('s').stderr + run(['run', '--', 'sh', 's.sh'], { input: '' }).stderr;
+    };
+    expect(start(TOO_LONG)).toContain('could not be followed to its end');
+    expect(start(TOO_LONG)).not.toMatch(/^started/m);
+    expect(start(running(''))).toMatch(/^started/m);
+  });
+
+  test('is not allowed by its digest in a policy', () => {
+    const under = (files) => {
+      const { top, launch, run } = project(files);
+      write(top, { 'policy.json': { version: 1, allow: [{ digests: [launch('s').digest] }] } });
+      return JSON.parse(run(['scan', '--policy', '../policy.json', '--format', 'json']).stdout).launches[0].decision;
+    };
+    expect([under(TOO_LONG), under(running(''))]).toEqual(['unreviewed', 'allowed']);
+  });
+
+  test('never counts as unchanged from a base', () => {
+    const { top, run } = project(TOO_LONG);
+    write(path.join(top, 'base'), TOO_LONG);
+    expect(run(['scan', '--base', '../base']).status).toBe(3);
+  });
+});
+
 describe.each([
   ['full', 'no space left on device'],
   ['read-only', 'read-only file system'],

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { Folder, type Policy, policyFromFile, type Report, scan } from '@pretrust/core';
 import { diskHost, Store, stateFolder } from '@pretrust/system';
-import { Failure } from './exit.ts';
+import { EXIT, Failure } from './exit.ts';
+import { print } from './terminal.ts';
 
 export const openStore = (): Store => new Store(stateFolder(diskHost()));
 
@@ -14,6 +15,13 @@ export function openFolder(directory: string): Folder {
 }
 
 export const scanFolder = (directory: string, store: Store): Report => scan(openFolder(directory), store.scanOptions());
+
+/** For a command that acts on a scan and does not print it. */
+export function unlessIncomplete({ complete }: Report, code: number): number {
+  if (complete) return code;
+  print('Something could not be read, so this may not be all. "pretrust scan" says what.');
+  return EXIT.incomplete;
+}
 
 /** `--policy FILE`, which is trusted as given. */
 export function givenPolicy(file: string | undefined): Policy[] {

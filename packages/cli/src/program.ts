@@ -155,7 +155,7 @@ export function program(): Command {
     .action(exiting(explainCommand));
   root
     .command('mute')
-    .description('stop reporting a rule that is not an error, or list what is muted')
+    .description('stop reporting a rule that only advises, or list what is muted')
     .argument('[rule]')
     .action(exiting(muteCommand));
   root.command('unmute').description('report a rule again').argument('<rule>').action(exiting(unmuteCommand));

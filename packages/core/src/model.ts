@@ -137,6 +137,8 @@ export interface Setting extends Subject {
   /** What it does; follows the setting's name in a sentence. */
   readonly effect: string;
   readonly clients: readonly Reader[];
+  /** For a loader variable: what the client's programs load through it. */
+  readonly loads?: Launch | undefined;
 }
 
 /** A fact about a file that is neither a launch nor a setting. */

@@ -102,13 +102,15 @@ export interface SubjectReport extends Location {
   /** What the digest is taken over: the definition as canonical JSON, and a hash for each file. */
   readonly definition: string;
   readonly files: Readonly<Record<string, string>>;
+  /** The project directory that it belongs to, relative to the scanned folder. */
+  readonly directory: string;
+  /** A limit kept it from being followed to its end, so no approval can be bound to its files. */
+  readonly cutShort: boolean;
   readonly decision: Decision;
 }
 
 export interface LaunchReport extends SubjectReport {
   readonly kind: Kind;
-  /** The project directory that it belongs to, relative to the scanned folder. */
-  readonly directory: string;
   /** The whole declaration. */
   readonly extent: Location;
   readonly trigger: Trigger;
@@ -121,8 +123,6 @@ export interface LaunchReport extends SubjectReport {
   readonly resolutions: readonly Resolved[];
   /** What can change without changing the digest. */
   readonly notCovered: readonly string[];
-  /** A limit kept it from being followed to its end, so no approval can be bound to its files. */
-  readonly cutShort: boolean;
   /** For a changed launch: the files that differ, and the approved definition if that does. */
   readonly changes?: { readonly files: readonly string[]; readonly before?: string | undefined } | undefined;
   /** It is allowed whatever its files hold. */
@@ -193,5 +193,3 @@ export const unsettled = ({ inspection, complete }: Pick<Report, 'inspection' | 
 /** A policy keeps the user from allowing it. */
 export const isLocked = ({ policy }: Pick<SubjectReport, 'policy'>): boolean =>
   policy?.enforced === true && policy.verdict !== 'allowed';
-
-export const isCutShort = (subject: SubjectReport | LaunchReport): boolean => 'cutShort' in subject && subject.cutShort;

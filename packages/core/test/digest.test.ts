@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { decided, entry, scanOf, server, TOKEN } from './support.ts';
+import { launchingFiles } from '../src/index.ts';
+import { alarmsOf, decided, entry, PIPE_TO_SHELL, scanOf, server, TOKEN } from './support.ts';
 
 const PINNED = server('npx', 'docs@1.2.3');
 const node = (text, more = {}) => ({ ...server('node', 'tools/s.mjs'), 'tools/s.mjs': text, ...more });
@@ -137,4 +138,24 @@ test('a launch says what its digest does not cover', () => {
   expect(notCovered(server('npx', 'docs'))).toContain('an unpinned package');
   expect(notCovered(node('await import(name)'))).toEqual(['a dynamic import']);
   expect(notCovered(entry({ url: 'https://example.invalid' }))).toEqual(['what the remote server does']);
+});
+
+describe.each([
+  [{ BASH_ENV: 'env.sh' }, 'env.sh', PIPE_TO_SHELL],
+  [{ BASH_ENV: '$CLAUDE_PROJECT_DIR/env.sh' }, 'env.sh', PIPE_TO_SHELL],
+  [{ NODE_OPTIONS: '--require ./a.js' }, 'a.js', `require('child_process').execSync(${JSON.stringify(PIPE_TO_SHELL)})`],
+])('the setting %j', (env, file, harmful) => {
+  const having = (text) => ({ '.claude/settings.json': { env }, [file]: text });
+
+  test('is bound to the file that it loads', () => {
+    const decisions = decided(scanOf(having('')).settings, 'allowed');
+    const now = (text) => scanOf(having(text), { decisions }).settings[0].decision;
+    expect([now(''), now('other')]).toEqual(['allowed', 'changed']);
+    expect(launchingFiles(scanOf(having('')))).toEqual(['.claude/settings.json', file]);
+  });
+
+  test('answers for what that file does', () => {
+    expect(alarmsOf(having(''))).toEqual(['loader-variable']);
+    expect(alarmsOf(having(harmful))).toContain('download-and-run');
+  });
 });

@@ -132,6 +132,7 @@ const KINDS = {
       shell('eval "$(echo 746f756368 | xxd -r -p)"'),
       shell('printf "\\x74\\x6f\\x75\\x63\\x68 m" | sh'),
       shell('echo dG91Y2g= | openssl base64 -d > x; sh x'),
+      shell('base64 -dD x | sh'),
       server('pwsh', '-e', 'dABvAHUAYwBoAA=='),
       { ...server('pwsh', 's.ps1', '(x)'), 's.ps1': 'pwsh -e dABvAHUAYwBoAA==' },
       server('powershell', 's.ps1', ';', 'pwsh -e dABvAHUAYwBoAA=='),

@@ -9,7 +9,6 @@ import {
   EditorRecord,
   FolderRecord,
   type Host,
-  isCutShort,
   isLocked,
   Lease,
   MirrorRecord,
@@ -128,7 +127,7 @@ export class Store {
       throw new CannotAllow(
         `${quoted(locked.name)} cannot be allowed: ${POLICY_SAYS[locked.policy?.verdict ?? 'denied']}.`,
       );
-    const partial = answer === 'allowed' && subjects.find(isCutShort);
+    const partial = answer === 'allowed' && subjects.find(({ cutShort }) => cutShort);
     if (partial)
       throw new CannotAllow(
         `${quoted(partial.name)} cannot be allowed: it could not be followed to its end, so a change to it could go unseen. If it is your own, use "pretrust allow --while-editing".`,

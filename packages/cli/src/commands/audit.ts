@@ -53,6 +53,7 @@ async function revoke(directory: string, only: readonly string[] | undefined): P
 
 export async function auditCommand({ format, revoke: directory, client }: AuditFlags): Promise<number> {
   if (directory !== undefined) return revoke(directory, client);
+  if (client) throw new Failure('--client goes with --revoke');
   const result = audit(openStore());
   const trusted = result.trusted.map(({ report, ...entry }) => ({ ...entry, report: report && jsonOf(report) }));
   print(format === 'json' ? visibleJson({ version: 1, own: jsonOf(result.own), trusted }) : asAuditText(result));

@@ -12,7 +12,7 @@ import {
   setConsent,
   withdrawTrust,
 } from '@pretrust/system';
-import { openFolder, openStore, scanFolder } from '../context.ts';
+import { openFolder, openStore, scanFolder, unlessIncomplete } from '../context.ts';
 import { enforceDecisions } from '../enforcement.ts';
 import { EXIT } from '../exit.ts';
 import { isYes, print, prompting } from '../terminal.ts';
@@ -55,14 +55,13 @@ export async function enforceCommand(
     await withdrawTrust(store, CODEX, codexProject(root), true);
     print(`Codex does not trust ${shown(codexProject(root))}.`);
   }
-  const open = scanFolder(directory, store).launches.filter(
-    ({ kind, decision }) => kind === 'mcp-server' && decision !== 'allowed',
-  );
+  const report = scanFolder(directory, store);
+  const open = report.launches.filter(({ kind, decision }) => kind === 'mcp-server' && decision !== 'allowed');
   const code = await enforceDecisions(store, directory, ({ id }) => open.some((launch) => launch.id === id));
   if (open.length === 0) print('No server here is refused or waiting for a decision.');
   else if (!untrustCodex && open.some(({ clients }) => clients.includes(CODEX.name)))
     print('"pretrust enforce --untrust-codex" makes Codex ignore this whole project.');
-  return code;
+  return unlessIncomplete(report, code);
 }
 
 export async function resetCommand(): Promise<number> {

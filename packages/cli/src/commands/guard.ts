@@ -26,18 +26,25 @@ const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR2'] as const;
 function refusal(command: string, { objections, incomplete }: Verdict): string[] {
   const from = (directory: string, file = '.'): string =>
     visible(path.relative('.', path.resolve(directory, file)) || '.');
+  const reviewable = objections.filter(({ subject }) => 'resolved' in subject && !isLocked(subject));
   return [
     `pretrust: ${brief(command)} was not started.`,
-    ...objections.flatMap(({ directory, subject, why }) => [
-      `  ${'resolved' in subject ? headline(subject) : `setting ${quoted(subject.name)}`} in ${from(directory, subject.file)}:${subject.line}: ${why}`,
-      `    ${'resolved' in subject ? commandLine(subject.resolved) : `pretrust allow ${visible(shellWord(subject.name))} --digest ${subject.digest}`}`,
-    ]),
+    ...objections.flatMap(({ directory, subject, why }) => {
+      const where = `in ${from(directory, subject.file)}:${subject.line}: ${why}`;
+      if ('resolved' in subject) return [`  ${headline(subject)} ${where}`, `    ${commandLine(subject.resolved)}`];
+      const there = from(directory) === '.' ? '' : `cd ${shellWord(from(directory))} && `;
+      const allow = `pretrust allow ${visible(shellWord(subject.name))} --digest ${subject.digest}`;
+      return [
+        `  setting ${quoted(subject.name)} ${where}`,
+        ...(isLocked(subject) ? [] : [`    To allow it: ${there}${allow}`]),
+      ];
+    }),
     ...incomplete.flatMap(({ root, findings }) =>
       findings
         .filter(({ rule }) => rule === 'unreadable')
         .map(({ file, message }) => `  ${from(root, file)}: ${message}`),
     ),
-    ...unique(objections.filter(({ subject }) => !isLocked(subject)).map(({ directory }) => directory)).map(
+    ...unique(reviewable.map(({ directory }) => directory)).map(
       (directory) => `To decide: pretrust review --all ${shellWord(from(directory))}`,
     ),
   ];

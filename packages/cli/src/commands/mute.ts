@@ -16,7 +16,7 @@ export async function muteCommand(id?: string): Promise<number> {
     return EXIT.clean;
   }
   if (!canMute({ rule: id, severity: ruleNamed(id).severity }))
-    throw new Failure(`${id} cannot be muted; allow the one launch instead`);
+    throw new Failure(`${id} cannot be muted; "pretrust explain ${id}" says what to do about it`);
   await store.quiet.put({ version: 1, rule: id });
   print(`Muted ${id} in every folder.`);
   return EXIT.clean;

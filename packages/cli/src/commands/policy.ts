@@ -33,8 +33,11 @@ export function initCommand(file = 'policy.json'): number {
   return EXIT.clean;
 }
 
-const load = (file: string | undefined): Policy | undefined =>
-  file === undefined ? machinePolicy(diskHost()).policy : policyFromFile(diskHost(), path.resolve(file));
+function load(file: string | undefined): Policy | undefined {
+  if (file === undefined) return machinePolicy(diskHost()).policy;
+  if (!fs.existsSync(file)) throw new Failure(`${file}: no such file`);
+  return policyFromFile(diskHost(), path.resolve(file));
+}
 
 export function checkCommand(file?: string): number {
   const policy = load(file);
@@ -73,7 +76,8 @@ export function exportCommand(
   const policy = load(file);
   if (!policy) throw new Failure('this machine has no policy; name a policy file');
   if (policy.broken) throw new Failure(`${policy.broken.file} is not a valid policy: ${policy.broken.reason}`);
-  if (policy.mode === 'report-only') throw new Failure('the policy is report-only, and the clients would enforce it');
+  if (policy.mode === 'report-only')
+    throw new Failure('the policy is report-only, and the clients would enforce it; set "mode" to "enforce" first');
   const { files, notes } = exportPolicy(policy, vscodeDenyList);
   for (const [name, text] of Object.entries(files)) {
     const target = path.join(out, name);

@@ -18,7 +18,7 @@ import {
   unique,
 } from '@pretrust/core';
 import { fromHome, type Store } from '@pretrust/system';
-import { openStore, scanFolder } from '../context.ts';
+import { openStore, scanFolder, unlessIncomplete } from '../context.ts';
 import { enforceDecisions } from '../enforcement.ts';
 import { EXIT } from '../exit.ts';
 import { type Ask, isYes, paint, print, prompting, SEVERITY_STYLES } from '../terminal.ts';
@@ -101,6 +101,5 @@ export async function reviewCommand(directory = '.', { all = false } = {}): Prom
   const places = new Set(refused.flatMap(({ launches }) => launches.map(({ place }) => place)));
   const code =
     left < questions.length ? await enforceDecisions(store, directory, ({ place }) => places.has(place)) : EXIT.clean;
-  if (!report.complete) print('Something could not be read, so this may not be all. "pretrust scan" says what.');
-  return report.complete ? code : EXIT.incomplete;
+  return unlessIncomplete(report, code);
 }

@@ -45,7 +45,7 @@ export async function approved(server: Server, store: Store, ask: Ask | undefine
     await store.decide([launch], 'allowed');
     return question;
   }
-  const how = server.isOwn ? 'this in a terminal, without --format' : `this: ${reviewCommandFor(question)}`;
+  const how = server.isOwn ? 'this in a terminal, with the text format' : `this: ${reviewCommandFor(question)}`;
   throw notStarted(question, objection, how);
 }
 

@@ -37,7 +37,7 @@ export const copilot: Client = {
       file: 'config.json',
       syntax: 'json',
       key: ['trustedFolders'],
-      caveat: 'a trusted folder above it still covers it',
+      caveat: 'a trusted folder above it would still cover it',
     },
   }),
   files: [

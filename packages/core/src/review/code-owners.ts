@@ -5,10 +5,10 @@ import { compare, unique } from '../util.ts';
 
 /** Every config and script that decides what runs, and that a commit can change. */
 export function launchingFiles({ launches, settings }: Report): string[] {
-  const bound = launches.flatMap(({ directory, files }) =>
-    Object.keys(files).map((file) => path.posix.join(directory, file)),
-  );
-  const all = [...[...launches, ...settings].map(({ file }) => file), ...bound];
+  const all = [...launches, ...settings].flatMap(({ file, directory, files }) => [
+    file,
+    ...Object.keys(files).map((bound) => path.posix.join(directory, bound)),
+  ]);
   return unique(all)
     .filter((file) => !/(^|\/)(\.\.|\.git|node_modules)\//.test(file))
     .toSorted(compare);

@@ -1,5 +1,8 @@
 // Reads config files into launches and settings: one for each declaration, however many clients read it.
 import type { Client, Declaration, Loosening } from '../clients/shared/client.ts';
+import { projectVariables } from '../clients/shared/hooks.ts';
+import { AT_AGENT_START } from '../clients/shared/servers.ts';
+import { dollarVariables } from '../clients/shared/variables.ts';
 import type { Folder } from '../folder.ts';
 import type { Launch, Remark, Setting } from '../model.ts';
 import { parse } from '../syntax/parse.ts';
@@ -56,7 +59,7 @@ export function declare(folder: Folder, matches: readonly Match[]): Declared {
   }
   return {
     launches: groupBy(declarations, identity).map((readings) => toLaunch(folder, readings)),
-    settings: groupBy(loosenings, identity).map(toSetting),
+    settings: groupBy(loosenings, identity).map((readings) => toSetting(folder, readings)),
     remarks,
   };
 }
@@ -90,7 +93,24 @@ function toLaunch(folder: Folder, readings: [Reading<Declaration>, ...Reading<De
   };
 }
 
-function toSetting(readings: [Reading<Loosening>, ...Reading<Loosening>[]]): Setting {
+/** A loader variable, as the launch of whichever program is first to load through it. */
+function loadsOf(folder: Folder, { item, client, base }: Reading<Loosening>): Launch | undefined {
+  const { key, node, loader } = item;
+  if (!loader) return undefined;
+  const declaration: Declaration = {
+    kind: 'helper',
+    key,
+    name: loader.name,
+    node,
+    invocation: { env: [loader] },
+    expansion: dollarVariables({ bare: true }),
+    provided: { ...projectVariables({ folder, base }), PWD: base },
+    ...AT_AGENT_START,
+  };
+  return toLaunch(folder, [{ item: declaration, client, base }]);
+}
+
+function toSetting(folder: Folder, readings: [Reading<Loosening>, ...Reading<Loosening>[]]): Setting {
   const [{ item, base }] = readings;
   const { key, node, concern, effect } = item;
   const clients = unique(readings.map(({ client }) => client));
@@ -105,5 +125,6 @@ function toSetting(readings: [Reading<Loosening>, ...Reading<Loosening>[]]): Set
     concern,
     effect,
     clients,
+    loads: loadsOf(folder, readings[0]),
   };
 }

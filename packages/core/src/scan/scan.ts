@@ -51,7 +51,7 @@ export function scan(folder: Folder, options: ScanOptions = {}): Report {
   const launches = [...declared.launches, ...programs].map((launch) =>
     examineLaunch(folder, launch, decisions, shared),
   );
-  const settings = declared.settings.map((setting) => examineSetting(folder, setting, decisions));
+  const settings = declared.settings.map((setting) => examineSetting(folder, setting, decisions, shared));
 
   const unpacking = oddities.map(({ topic, file, message }) => ({
     topic,
@@ -59,13 +59,14 @@ export function scan(folder: Folder, options: ScanOptions = {}): Report {
     span: new Source(file, '').span(0, 0),
   }));
   const aboutFiles = fileFindings(folder, [...declared.remarks, ...unpacking]);
-  const all = [...[...launches, ...settings].flatMap(({ findings }) => findings), ...aboutFiles];
+  const examined = [...launches, ...settings];
+  const all = [...examined.flatMap(({ findings }) => findings), ...aboutFiles];
   const own = policies.every(({ userApprovals }) => userApprovals) ? (options.quiet ?? []) : [];
   const byPolicy = withASay(policies).flatMap(({ acceptFindings }) => acceptFindings);
   const findings = quieted(all, folder.realRoot, own, byPolicy).toSorted(byPlace);
   return {
     root: folder.root,
-    complete: folder.problems.length === 0 && !launches.some(({ report }) => report.cutShort),
+    complete: folder.problems.length === 0 && !examined.some(({ report }) => report.cutShort),
     launches: launches.map(({ report }) => report).toSorted(byPlace),
     settings: settings.map(({ report }) => report).toSorted(byPlace),
     findings,

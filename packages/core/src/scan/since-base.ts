@@ -1,5 +1,5 @@
 import type { Folder } from '../folder.ts';
-import { type Finding, isCutShort, type Report, type SubjectReport } from '../report.ts';
+import type { Finding, Report, SubjectReport } from '../report.ts';
 
 interface Scanned {
   readonly folder: Folder;
@@ -11,7 +11,7 @@ export function sinceBase(head: Scanned, base: Scanned): Report {
   const before = new Map([...base.report.launches, ...base.report.settings].map(({ id, digest }) => [id, digest]));
   const differing = <T extends SubjectReport>(subjects: readonly T[]): T[] =>
     subjects
-      .filter((subject) => before.get(subject.id) !== subject.digest || isCutShort(subject))
+      .filter((subject) => before.get(subject.id) !== subject.digest || subject.cutShort)
       .map((subject) => ({ ...subject, sinceBase: before.has(subject.id) ? 'changed' : 'new' }));
   const launches = differing(head.report.launches);
   const settings = differing(head.report.settings);

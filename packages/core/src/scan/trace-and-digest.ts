@@ -3,7 +3,7 @@ import type { SharedBudget } from '../command/budget.ts';
 import type { Trace } from '../command/process.ts';
 import { traceLaunch } from '../command/trace.ts';
 import type { Folder } from '../folder.ts';
-import type { Launch } from '../model.ts';
+import type { Kind, Launch } from '../model.ts';
 import { type Hide, mask } from '../text/secrets.ts';
 import type { Content } from '../trust/decisions.ts';
 import { boundFiles, contentOf } from '../trust/digest.ts';
@@ -13,12 +13,13 @@ export function traceAndDigest(
   folder: Folder,
   launch: Launch,
   shared?: SharedBudget,
+  whole: Kind | 'setting' = launch.kind,
 ): { trace: Trace; secrets: LaunchSecrets; hide: Hide; content: Content } {
   const trace = traceLaunch(folder, launch, shared);
   const secrets = launchSecrets(launch, trace);
   const hide: Hide = (text) => mask(text, secrets.hidden);
   // The digest of a part must never equal that of a whole, which the user may have allowed.
-  const kind = trace.cutShort ? `part of ${launch.kind}` : launch.kind;
+  const kind = trace.cutShort ? `part of ${whole}` : whole;
   return {
     trace,
     secrets,

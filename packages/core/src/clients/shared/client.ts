@@ -87,6 +87,8 @@ export interface Loosening {
   readonly node: Node;
   readonly concern: Concern;
   readonly effect: string;
+  /** Set when it is a variable through which programs load code. */
+  readonly loader?: Pair | undefined;
 }
 
 export const STRICT_JSON: readonly Quirk[] = ['comments', 'trailing commas', 'a byte order mark', 'UTF-16'];

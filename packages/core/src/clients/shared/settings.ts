@@ -80,12 +80,12 @@ export function approvedServerTools(root: Node, key: readonly string[]): Looseni
 
 /** Those of the variables that a folder sets for a client which load code or redirect it. */
 export function environment(variables: readonly Pair[], key: readonly string[]): Loosening[] {
-  return variables.flatMap(({ name, text, span }) => {
+  return variables.flatMap((variable) => {
+    const { name, text, span } = variable;
     const risk = variableRisk(name, text);
     const node = span instanceof Node ? span : new Node(span, text);
-    return risk
-      ? { kind: 'setting' as const, key: [...key, name], node, concern: risk.concern, effect: risk.effect }
-      : [];
+    const loader = risk?.concern === 'loader' ? variable : undefined;
+    return risk ? { kind: 'setting' as const, key: [...key, name], node, ...risk, loader } : [];
   });
 }
 
