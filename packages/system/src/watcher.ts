@@ -18,6 +18,7 @@ export class Watcher {
   private signatures = new Map<string, string>();
   private handles: fs.FSWatcher[] = [];
   private timer: NodeJS.Timeout | undefined;
+  private catchUp: NodeJS.Immediate | undefined;
 
   constructor(private readonly onChange: () => void) {}
 
@@ -40,10 +41,12 @@ export class Watcher {
     }
     clearInterval(this.timer);
     this.timer = setInterval(() => this.poll(), Math.max(POLL_MS, wanted.size)).unref();
-    if (missed) this.onChange();
+    // In a later turn, or a file that never stops changing would starve the process.
+    if (missed) this.catchUp = setImmediate(this.onChange);
   }
 
   dispose(): void {
+    clearImmediate(this.catchUp);
     clearInterval(this.timer);
     for (const handle of this.handles.splice(0)) handle.close();
   }

@@ -25,6 +25,8 @@ import { type Scope, scopes } from './scopes.ts';
 import { hasDenyList, reloadSettings } from './user-settings.ts';
 
 export const LEASE_MS = 90_000;
+/** A write that fails still stirs the store, which every window watches, and would set off the next one for ever. */
+const REST_AFTER_FAILURE_MS = 3000;
 
 export interface Server extends EditorServer {
   readonly scope: Scope;
@@ -50,6 +52,7 @@ export class Enforcer {
   private readonly window = randomUUID();
   private readonly records = new Map<string, FolderRecord>();
   private leasedUntil = 0;
+  private restingUntil = 0;
 
   constructor(
     private readonly store: Store,
@@ -182,10 +185,12 @@ export class Enforcer {
 
   /** Blocking goes on without the store. False when the write failed. */
   private async tolerating(write: () => Promise<void>): Promise<boolean> {
+    if (Date.now() < this.restingUntil) return false;
     try {
       await write();
       return true;
     } catch (error) {
+      this.restingUntil = Date.now() + REST_AFTER_FAILURE_MS;
       this.log.warn(`Could not write to ${this.store.directory}: ${messageOf(error)}`);
       return false;
     }
