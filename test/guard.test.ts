@@ -56,12 +56,12 @@ describe('guard runs a command only if all that it would start is allowed', () =
     expect(run(['guard', 'claude'], { cwd: path.join(root, 'b') }).stderr).toContain('from here it would use s.js');
   });
 
-  test("the command that it prints allows a parent's setting", () => {
+  test("a parent's env file counts for Gemini, and the command that it prints allows the setting", () => {
     const { runs, run, root, env } = withClients({ '.gemini/.env': 'BASH_ENV=/opt/env.sh', 'a/.keep': '' });
     const cwd = path.join(root, 'a');
-    const [, advice] = /To allow it: (.*)/.exec(run(['guard', 'other'], { cwd }).stderr);
+    const [, advice] = /To allow it: (.*)/.exec(run(['guard', 'gemini'], { cwd }).stderr);
     spawnSync('sh', ['-c', advice.replace('pretrust allow', `node ${CLI} allow`)], { cwd, env });
-    expect(runs('other', cwd)).toBe(true);
+    expect(runs('gemini', cwd)).toBe(true);
   });
 
   test.each([

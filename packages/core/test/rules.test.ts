@@ -102,6 +102,10 @@ const KINDS = {
         ...vscode({ x: { y: PIPE_TO_SHELL } }),
       },
       { ...entry({ command: 'sh', args: ['-c', '$RUN'] }, '.gemini/settings.json'), '.env': `RUN="${PIPE_TO_SHELL}"` },
+      {
+        ...entry({ command: 'sh', args: ['-c', '$RUN'] }, 'app/.gemini/settings.json'),
+        '.env': `RUN="${PIPE_TO_SHELL}"`,
+      },
     ],
     [
       ...[

@@ -46,14 +46,13 @@ export function guard(here: Folder, clients: readonly Client[], decisions: Decis
   // Each directory is scanned as a folder of its own, so that digests are those that a review there would record.
   for (const directory of here.ancestors(here.root)) {
     const folder = directory === here.root ? here : new Folder(here.host, directory);
-    const reaching = clients.filter(
-      ({ looksUpTo }) =>
-        folder === here || !looksUpTo || (looksUpTo === 'the repository' && (!inRepository || here.owns(directory))),
-    );
+    const looksHere = ({ looksUpTo }: Client): boolean =>
+      folder === here || !looksUpTo || (looksUpTo === 'the repository' && (!inRepository || here.owns(directory)));
     const all = findConfigs(folder, directory).filter(({ file }) => !ownFiles.has(file));
-    const configs = all.filter(({ file }) =>
-      all.some((match) => match.file === file && reaching.includes(match.client)),
+    const reached = all.filter(
+      ({ client, config }) => clients.includes(client) && (looksHere(client) || config.foundFromBelow),
     );
+    const configs = all.filter(({ file }) => reached.some((match) => match.file === file));
     if (folder !== here && configs.length === 0) continue;
     const inventory = folder === here ? walk(here) : { projects: [], repositories: [], failures: [] };
     const report = scan(folder, { decisions, configs, inventory });
@@ -62,7 +61,10 @@ export function guard(here: Folder, clients: readonly Client[], decisions: Decis
     const flagged = (id: string, test: (finding: Report['findings'][number]) => boolean): boolean =>
       report.findings.some((finding) => finding.subject === id && test(finding));
     const starts = ({ clients: starters }: SubjectReport): boolean =>
-      reaching.some(({ name }) => starters.includes(name));
+      clients.some(
+        (client) =>
+          starters.includes(client.name) && (looksHere(client) || reached.some((match) => match.client === client)),
+      );
     const launches = report.launches.filter((launch) =>
       launch.kind === 'git' ? flagged(launch.id, ({ severity }) => severity === 'error') : starts(launch),
     );

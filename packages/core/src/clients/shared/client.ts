@@ -52,6 +52,8 @@ export interface ConfigFile {
   readonly syntax: Syntax;
   /** What makes this client refuse a file that Pretrust can read. */
   readonly rejects?: readonly Quirk[];
+  /** The client finds this one in any directory above, whatever its `looksUpTo`. */
+  readonly foundFromBelow?: true;
   readonly read: (root: Node, project: Project) => Iterable<Declaration | Loosening>;
 }
 

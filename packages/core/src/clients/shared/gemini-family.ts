@@ -5,7 +5,7 @@ import { commandSetting, onAction } from './helpers.ts';
 import { hooks } from './hooks.ts';
 import { inlineCommands } from './prompts.ts';
 import { AT_AGENT_START, type Dialect, serversAndStrays } from './servers.ts';
-import { approvedTools, dotenv, eachEntry, environment, setting } from './settings.ts';
+import { approvedTools, eachEntry, environment, nearestDotenv, setting } from './settings.ts';
 import type { Expansion } from './variables.ts';
 import { lineOrArgv } from './words.ts';
 
@@ -18,7 +18,7 @@ export const TRUSTED_FOLDERS: TrustStore = {
 
 /** `disabled` is ignored, and the folder's env file feeds the variables. */
 export function familyDialect(directory: string, expansion: Expansion, project: Project): Dialect {
-  const inherited = dotenv(project, `${directory}/.env`, '.env');
+  const inherited = nearestDotenv(project, `${directory}/.env`, '.env');
   return (_, invocation) => ({ invocation: { ...invocation, envFile: undefined }, expansion, inherited });
 }
 
@@ -28,7 +28,7 @@ export function* familySettings(
   root: Node,
   project: Project,
 ): Generator<Declaration | Loosening> {
-  const inherited = dotenv(project, `${directory}/.env`, '.env');
+  const inherited = nearestDotenv(project, `${directory}/.env`, '.env');
   yield* serversAndStrays(root, 'mcpServers', familyDialect(directory, expansion, project));
   for (const key of [['mcp', 'serverCommand'], ['mcpServerCommand']]) {
     const node = root.get(...key);
@@ -70,7 +70,8 @@ export function familyFiles(directory: string): ConfigFile[] {
     {
       paths: [`${directory}/.env`],
       syntax: 'text',
-      read: (_, project) => environment(dotenv(project, `${directory}/.env`), []),
+      foundFromBelow: true,
+      read: (_, project) => environment(nearestDotenv(project, `${directory}/.env`), []),
     },
     {
       paths: [`${directory}/commands/**/*.toml`, `${directory}/commands/**/*.md`],

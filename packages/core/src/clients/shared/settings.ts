@@ -89,10 +89,13 @@ export function environment(variables: readonly Pair[], key: readonly string[]):
   });
 }
 
-/** The variables in the first of these env files that exists. */
-export function dotenv({ folder, base }: Project, ...files: readonly string[]): Pair[] {
-  const source = files.map((file) => folder.readUtf8(folder.paths.join(base, file))).find(Boolean);
-  return source ? parseDotenv(source).map((pair) => ({ ...pair, file: source.path })) : [];
+/** The variables in the first of these env files that exists, here or further up in the repository. */
+export function nearestDotenv({ folder, base }: Project, ...files: readonly string[]): Pair[] {
+  for (const directory of folder.ancestors(base).filter((above) => above === base || folder.owns(above))) {
+    const source = files.map((file) => folder.readUtf8(folder.paths.join(directory, file))).find(Boolean);
+    if (source) return parseDotenv(source).map((pair) => ({ ...pair, file: source.path }));
+  }
+  return [];
 }
 
 /** A setting that holds the address of the model's API. */
