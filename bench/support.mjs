@@ -27,8 +27,13 @@ export const ENV = { PATH: process.env.PATH ?? '', HOME: folderWith() };
 export const pretrust = (cwd, args, env = ENV) =>
   spawnSync(process.execPath, [CLI, ...args], { cwd, env, encoding: 'utf8', maxBuffer: 1 << 30 });
 
+/** On Linux, `maxRSS` starts at the size of the process that started this one. */
+const PEAK_KB =
+  process.platform === 'linux'
+    ? "/VmHWM:\\s*(\\d+)/.exec(require('fs').readFileSync('/proc/self/status', 'utf8'))[1]"
+    : 'process.resourceUsage().maxRSS';
 const PEAK = path.join(
-  folderWith({ 'peak.cjs': "process.on('exit', () => console.error(`\\n${process.resourceUsage().maxRSS}`));" }),
+  folderWith({ 'peak.cjs': `process.on('exit', () => console.error('\\n' + ${PEAK_KB}));` }),
   'peak.cjs',
 );
 

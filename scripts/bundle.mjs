@@ -48,7 +48,7 @@ module.exports = Object.create(new Proxy({}, { get: (_, name) => name === '__esM
  * A stand-in cannot list its names, which code that tsc compiled from `import * as` relies on.
  * @param {string} importer
  */
-const takesStandIns = (importer) => !/node_modules[\\/](?!commander[\\/])/.test(importer);
+const takesStandIns = (importer) => !/node_modules[\\/](?!(commander|cross-spawn)[\\/])/.test(importer);
 
 /**
  * @param {string} libraries Where the shared files are, as seen from the bundle.

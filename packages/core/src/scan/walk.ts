@@ -47,9 +47,12 @@ export function walk({ host, root, paths }: Folder): Inventory {
     const isGitDirectory = names.includes('head') && (names.includes('refs') || names.includes('commondir'));
     if (isGitDirectory || names.includes('.git')) repositories.add(directory);
     if (names.some(mayHoldConfig)) projects.add(directory);
+    // Not `join`, whose tidying would be a tenth of the walk.
+    const prefix = directory.endsWith(paths.sep) ? directory : directory + paths.sep;
     entries.forEach(({ name, type }, index) => {
+      if (type !== 'directory') return;
       const skipped = names[index] === '.git' || name === 'node_modules' || (isGitDirectory && name === 'objects');
-      if (type === 'directory' && !skipped) pending.push(paths.join(directory, name));
+      if (!skipped) pending.push(prefix + name);
     });
   }
   return { projects: [...projects], repositories: [...repositories], failures };
