@@ -134,5 +134,5 @@ export const PAST_LIMITS = [
   },
   { what: 'A large git index', cause: 'limit of 256 MiB', make: stretched('.git/index', 256 * MiB + 1, GIT) },
   { what: 'An archive that inflates', cause: 'limit of 256 MiB', make: archive(257, MiB) },
-  { what: 'An archive of many entries', cause: 'limit of 50000 entries', make: archive(50_001, 0) },
+  { what: 'An archive of many entries', cause: 'limit of 40000 entries', make: archive(40_001, 0) },
 ];

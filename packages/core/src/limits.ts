@@ -10,7 +10,7 @@ export const LIMITS = {
   folderEntries: 1_000_000,
   /** A program that is only hashed, not parsed. */
   programBytes: 1024 * MiB,
-  archiveEntries: 50_000,
+  archiveEntries: 40_000,
   /** All of an archive's entries together, once inflated. */
   archiveBytes: 256 * MiB,
   /** Commands followed for one launch, through all of its scripts. */

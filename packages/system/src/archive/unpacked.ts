@@ -19,6 +19,7 @@ export class Unpacked {
   private readonly byFoldedName = new Map<string, string>();
   private readonly oddCounts = { 'archive-entry': 0, 'archive-link': 0 };
   private count = 0;
+  private hasSymlinks = false;
 
   /** The archive's own path stands for the folder that it would be unpacked into. */
   constructor(
@@ -137,12 +138,14 @@ export class Unpacked {
     const parent = path.dirname(file);
     if (this.members.get(parent)?.type !== 'directory') this.put(parent, DIRECTORY);
     this.members.set(file, member);
+    this.hasSymlinks ||= member.type === 'symlink';
     this.byFoldedName.set(fold(file), file);
     this.children.set(parent, (this.children.get(parent) ?? new Set<string>()).add(file));
   }
 
   /** Resolves the archive's symlinks in a path. Undefined for a loop. */
   private follow(file: string): string | undefined {
+    if (!this.hasSymlinks) return path.resolve(file);
     let current = path.parse(file).root;
     const pending = file.slice(current.length).split(path.sep);
     for (let hops = 0, name = pending.shift(); name !== undefined; name = pending.shift()) {
