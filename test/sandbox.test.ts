@@ -97,6 +97,19 @@ test('with the folder granted, agent configs, the files that they run and .git s
   for (const each of guarded) expect([each, await outside(...each)]).toEqual([each, 'done']);
 });
 
+test('a link on the way to what a hook runs cannot be swapped, also where it leads out of the folder', async () => {
+  const commands = ['sh links/stop.sh', 'venv/bin/python -V'];
+  const here = confined({
+    '.claude/settings.json': { hooks: { Stop: [{ hooks: commands.map((command) => ({ command })) }] } },
+    'links/stop.sh': new Link('../tools/stop.sh'),
+    'tools/stop.sh': 'true\n',
+    'venv/bin/python': new Link('/bin/true'),
+  });
+  const [inside, outside] = [await here.server('--sandbox', '--write', '.'), await here.server()];
+  for (const link of ['links/stop.sh', 'venv/bin/python'])
+    expect([link, await inside('move', link), await outside('move', link)]).toEqual([link, 'EROFS', 'done']);
+});
+
 test('where it cannot sandbox, it refuses and starts nothing', () => {
   const here = scripted({});
   const refusal = (PATH, ...flags) => {
