@@ -3,6 +3,7 @@ import { launchingFiles } from '../src/index.ts';
 import { alarmsOf, decided, entry, PIPE_TO_SHELL, scanOf, server, TOKEN } from './support.ts';
 
 const PINNED = server('npx', 'docs@1.2.3');
+const TOO_LARGE = { '.mcp.json': '{"mcpServers": {"s": {"command": "docs", "timeout": 1e999}}}' };
 const node = (text, more = {}) => ({ ...server('node', 'tools/s.mjs'), 'tools/s.mjs': text, ...more });
 const python = (text, more = {}) => ({ ...server('python', 'tools/s.py'), 'tools/s.py': text, ...more });
 const npm = (manifest) => ({
@@ -26,6 +27,7 @@ describe('invariant 6: approval binds to content', () => {
   test.each([
     ['an argument', PINNED, server('npx', 'docs@1.2.4')],
     ['a new key', entry({ command: 'docs' }), entry({ command: 'docs', dev: {} })],
+    ['a number that JSON cannot print', entry({ command: 'docs', timeout: null }), TOO_LARGE],
     ['a line ending in the script', node('a\n'), node('a\r\n')],
     ['a script that appears', server('node', 'dist/s'), { 'dist/s.js': '' }],
     [

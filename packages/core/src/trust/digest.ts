@@ -11,6 +11,8 @@ const SCHEME = 'pretrust-1';
 
 export function canonical(value: Json, hide: Hide): Json {
   if (typeof value === 'string') return hide(value);
+  // JSON would print these as null.
+  if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map((item: Json) => canonical(item, hide));
   const members = Object.entries(value).toSorted(([a], [b]) => compare(a, b));
