@@ -9,7 +9,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { CreateMessageRequestSchema, ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { project } from './support/cli.ts';
-import { Link, read, write } from './support/files.ts';
+import { Link, read, TOKEN, write } from './support/files.ts';
 import { isAlive } from './support/logging-server.ts';
 import { allowing, connected, outcome, POISON, realServer, STATELESS_SERVER, scripted, tool } from './support/mcp.ts';
 
@@ -293,6 +293,14 @@ describe('only an approved command starts', () => {
       stderr: expect.stringContaining('you refused it'),
     });
     expect(here.pids()).toHaveLength(1);
+  });
+
+  test('the advice marks where a credential goes, and does not print it', () => {
+    const here = scripted({});
+    const { status, stderr } = here.run([...here.relayed().slice(2), '--token', TOKEN], { input: '' });
+    expect(status).toBe(1);
+    expect(stderr).toMatch(/pretrust inspect -- .* --token '?<the credential>/);
+    expect(stderr).not.toContain(TOKEN);
   });
 
   test('not by a store that is inside the folder', async () => {
