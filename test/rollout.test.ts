@@ -96,6 +96,7 @@ describe('pull requests', () => {
       launches: [],
       findings: [{ rule: 'unreadable', accepted: true }],
     });
+    expect(run(['scan', '--base', '../base']).stdout).toContain('no new or changed launches');
     write(root, { 's.sh': PIPE_TO_SHELL, 'a/.mcp.json': { fresh: npx('a') } });
     expect(JSON.parse(since().stdout).launches).toMatchObject([
       { name: 'script', sinceBase: 'changed' },

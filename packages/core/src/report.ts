@@ -159,6 +159,8 @@ export interface Inspection {
 export interface Report {
   /** Set in a report on a server's tools, which has no launches. */
   readonly inspection?: Inspection | undefined;
+  /** Set when what is unchanged from another checkout is left out. */
+  readonly comparedWithBase?: true;
   readonly root: string;
   /** False when something could not be read. A finding says what. */
   readonly complete: boolean;

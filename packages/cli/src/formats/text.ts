@@ -80,13 +80,14 @@ function findingBlock(finding: Finding): string[] {
   ];
 }
 
-function summary({ root, launches, findings, complete, muted, inspection }: Report): string[] {
+function summary({ root, launches, findings, complete, muted, inspection, comparedWithBase }: Report): string[] {
   const open = findings.filter(({ accepted }) => !accepted);
   const counts = SEVERITIES.toReversed().flatMap((severity) => {
     const found = open.filter((finding) => finding.severity === severity).length;
     return found > 0 ? count(found, severity) : [];
   });
-  const declared = launches.length > 0 ? count(launches.length, 'launch', 'launches') : 'no launches';
+  const noun = comparedWithBase ? 'new or changed launch' : 'launch';
+  const declared = launches.length > 0 ? count(launches.length, noun, `${noun}es`) : `no ${noun}es`;
   const subject = inspection ? offerCounts(inspection) : `${brief(fromHome(root))}: ${declared}`;
   return [
     paint('bold', `${subject}, ${listOf(counts) || 'no open findings'}${muted > 0 ? ` (${muted} muted)` : ''}.`),

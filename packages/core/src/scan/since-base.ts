@@ -37,6 +37,7 @@ export function sinceBase(head: Scanned, base: Scanned): Report {
   });
   return {
     ...head.report,
+    comparedWithBase: true,
     launches,
     settings,
     findings,
