@@ -14,21 +14,30 @@ test.each(['never', 'always'])(
       'packages/api/.mcp.json': { mcpServers: { deep: { command: 'sh', args: ['-c', PIPE_TO_SHELL] } } },
     });
     const window = await editor.open(folder);
-    if (prompt === 'always') {
-      await window.modal('Do you trust the authors');
-      await window.dialog.getByRole('button', { name: /^No, I don't trust/ }).click();
-    }
+    const trustDialog = window.dialog.filter({ hasText: 'Do you trust the authors' });
+    let trustIsPending = prompt === 'always';
+    const declineTrust = async () => {
+      await trustDialog.getByRole('button', { name: /^No, I don't trust/ }).click();
+      await trustDialog.waitFor({ state: 'hidden' });
+      trustIsPending = false;
+    };
+    // VS Code queues dialogs as they arrive, so its own can come before, between or after these.
+    const acceptDefault = async (title) => {
+      await window.dialog.filter({ hasText: title }).or(trustDialog).waitFor();
+      if (trustIsPending && (await trustDialog.isVisible())) await declineTrust();
+      const text = await window.modal(title);
+      await window.page.keyboard.press('Enter');
+      return text;
+    };
 
-    expect(await window.modal('makes git run')).toMatch(/touch marker[^]*Trusting this folder would run it/);
-    await window.page.keyboard.press('Enter');
-    const text = await window.modal('Start MCP server "docs"?');
+    expect(await acceptDefault('makes git run')).toMatch(/touch marker[^]*Trusting this folder would run it/);
+    const text = await acceptDefault('Start MCP server "docs"?');
     expect(text).toContain(`/node ${folder}/server.mjs docs`);
     expect(text).toMatch(/Blocked: in VS Code until you allow it/);
-    await window.page.keyboard.press('Enter');
-    expect(await window.modal('Start MCP server "deep"?')).toMatch(
+    expect(await acceptDefault('Start MCP server "deep"?')).toMatch(
       /downloads a script from example.invalid[^]*Not enforced/,
     );
-    await window.page.keyboard.press('Enter');
+    if (trustIsPending) await declineTrust();
 
     await window.command('workbench.actions.view.problems');
     const problems = () => window.page.locator('.markers-panel').innerText();
