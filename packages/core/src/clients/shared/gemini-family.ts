@@ -1,4 +1,5 @@
 // Qwen Code is a fork of Gemini CLI and keeps its settings.
+import type { Pair } from '../../model.ts';
 import type { Node } from '../../syntax/tree.ts';
 import type { ConfigFile, Declaration, Loosening, Project, TrustStore } from './client.ts';
 import { commandSetting, onAction } from './helpers.ts';
@@ -16,11 +17,16 @@ export const TRUSTED_FOLDERS: TrustStore = {
   value: { key: [], trusted: ['TRUST_FOLDER', 'TRUST_PARENT'], untrusted: 'DO_NOT_TRUST' },
 };
 
+const inheritedVariables = (directory: string, project: Project): Pair[] =>
+  nearestDotenv(project, `${directory}/.env`, '.env');
+
 /** `disabled` is ignored, and the folder's env file feeds the variables. */
-export function familyDialect(directory: string, expansion: Expansion, project: Project): Dialect {
-  const inherited = nearestDotenv(project, `${directory}/.env`, '.env');
+function dialectWith(expansion: Expansion, inherited: readonly Pair[]): Dialect {
   return (_, invocation) => ({ invocation: { ...invocation, envFile: undefined }, expansion, inherited });
 }
+
+export const familyDialect = (directory: string, expansion: Expansion, project: Project): Dialect =>
+  dialectWith(expansion, inheritedVariables(directory, project));
 
 export function* familySettings(
   directory: string,
@@ -28,8 +34,8 @@ export function* familySettings(
   root: Node,
   project: Project,
 ): Generator<Declaration | Loosening> {
-  const inherited = nearestDotenv(project, `${directory}/.env`, '.env');
-  yield* serversAndStrays(root, 'mcpServers', familyDialect(directory, expansion, project));
+  const inherited = inheritedVariables(directory, project);
+  yield* serversAndStrays(root, 'mcpServers', dialectWith(expansion, inherited));
   for (const key of [['mcp', 'serverCommand'], ['mcpServerCommand']]) {
     const node = root.get(...key);
     if (node.string)
