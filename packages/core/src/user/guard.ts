@@ -52,6 +52,7 @@ export function guard(here: Folder, clients: readonly Client[], decisions: Decis
     const reached = all.filter(
       ({ client, config }) => clients.includes(client) && (looksHere(client) || config.foundFromBelow),
     );
+    const reaching = clients.filter((client) => looksHere(client) || reached.some((match) => match.client === client));
     const configs = all.filter(({ file }) => reached.some((match) => match.file === file));
     if (folder !== here && configs.length === 0) continue;
     const inventory = folder === here ? walk(here) : { projects: [], repositories: [], failures: [] };
@@ -61,10 +62,7 @@ export function guard(here: Folder, clients: readonly Client[], decisions: Decis
     const flagged = (id: string, test: (finding: Report['findings'][number]) => boolean): boolean =>
       report.findings.some((finding) => finding.subject === id && test(finding));
     const starts = ({ clients: starters }: SubjectReport): boolean =>
-      clients.some(
-        (client) =>
-          starters.includes(client.name) && (looksHere(client) || reached.some((match) => match.client === client)),
-      );
+      reaching.some(({ name }) => starters.includes(name));
     const launches = report.launches.filter((launch) =>
       launch.kind === 'git' ? flagged(launch.id, ({ severity }) => severity === 'error') : starts(launch),
     );
