@@ -42,7 +42,10 @@ export class Watcher {
     clearInterval(this.timer);
     this.timer = setInterval(() => this.poll(), Math.max(POLL_MS, wanted.size)).unref();
     // In a later turn, or a file that never stops changing would starve the process.
-    if (missed) this.catchUp = setImmediate(this.onChange);
+    if (missed) {
+      clearImmediate(this.catchUp);
+      this.catchUp = setImmediate(this.onChange);
+    }
   }
 
   dispose(): void {
