@@ -34,13 +34,12 @@ function argv(process: Process, [program, ...args]: readonly Value[], stdin?: Va
   if (!program || program.text === '') return derived(stdin);
   const name = programName(program.text);
   const known = programFor(name);
+  let ofFile: Value | undefined;
   if (program.payload) process.emit({ type: 'runs-payload', payload: program.payload }, program);
   else if (/[\\/]/.test(program.text) || process.written(program)?.payload) {
     // An interpreter in a virtual environment is judged by what it is given, whether or not it is there yet.
-    if (!known.follows || process.written(program) || process.folder.isFile(process.path(program.text) ?? '')) {
-      const output = file(process, program, { args: [program, ...args], stdin });
-      if (output.payload) return output;
-    }
+    if (!known.follows || process.written(program) || process.folder.isOwnFile(process.path(program.text) ?? ''))
+      ofFile = file(process, program, { args: [program, ...args], stdin });
   } else if (/^[$%]/.test(program.text)) {
     process.emit({ type: 'unknown', reason: `the program comes from ${brief(program.text)}` }, program);
   } else {
@@ -48,9 +47,9 @@ function argv(process: Process, [program, ...args]: readonly Value[], stdin?: Va
       file(process, { ...program, text: shadow }, { args: [program, ...args], stdin });
   }
   process.emit({ type: 'program', name, args: args.map(({ text }) => text) }, program);
-  return (
-    known.program({ name, args, stdin, process }) ?? derived(stdin, ...args, ...args.map((arg) => process.written(arg)))
-  );
+  const output = known.program({ name, args, stdin, process });
+  if (ofFile?.payload) return ofFile;
+  return output ?? derived(stdin, ...args, ...args.map((arg) => process.written(arg)));
 }
 
 function code(process: Process, source: Code): Value {
@@ -71,7 +70,7 @@ function file(process: Process, name: Value, how: Partial<Code> = {}): Value {
 
   const path = process.path(name.text);
   // What was not there before, below a directory that a download was unpacked into, came with the download.
-  const above = path === undefined || folder.peek(path) ? [] : folder.ancestors(path);
+  const above = path === undefined || (folder.owns(path) && folder.peek(path)) ? [] : folder.ancestors(path);
   const payload = above.map((directory) => trace.written.get(directory)?.payload).find(Boolean);
   if (payload) process.emit({ type: 'runs-payload', payload }, name);
   if (path === undefined)
