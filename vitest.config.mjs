@@ -1,17 +1,38 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+
+/** Starting a process takes far longer on a busy machine. */
+const processes = { testTimeout: 120_000, expect: { poll: { timeout: 20_000 } } };
 
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', include: ['packages/*/test/**/*.test.ts'], testTimeout: 60_000 } },
       {
         test: {
-          name: 'programs',
+          name: 'unit',
+          include: ['packages/*/test/**/*.test.ts'],
+          testTimeout: 60_000,
+          maxWorkers: availableParallelism(),
+        },
+      },
+      {
+        test: {
+          ...processes,
+          name: 'cli',
           include: ['test/*.test.ts'],
-          testTimeout: 120_000,
-          hookTimeout: 900_000,
-          expect: { poll: { timeout: 20_000 } },
+          // Many of these wait for a timeout, which leaves a core free for one more file.
+          maxWorkers: availableParallelism() + 1,
           sequence: { groupOrder: 1 },
+        },
+      },
+      {
+        test: {
+          ...processes,
+          name: 'e2e',
+          include: ['test/e2e/*.test.ts'],
+          // The hooks install programs.
+          hookTimeout: 900_000,
+          sequence: { groupOrder: 2 },
         },
       },
       {
@@ -22,11 +43,9 @@ export default defineConfig({
           testTimeout: 300_000,
           hookTimeout: 60_000,
           expect: { poll: { timeout: 45_000, interval: 200 } },
-          // A real editor on a busy machine now and then drops a key press or a menu.
-          retry: 1,
           // An editor takes a core or two to itself.
           fileParallelism: false,
-          sequence: { groupOrder: 2 },
+          sequence: { groupOrder: 3 },
         },
       },
     ],

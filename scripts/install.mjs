@@ -1,4 +1,4 @@
-// Lets `npm start` and `npm test` work in a fresh clone. Uses nothing that needs installing.
+// Lets `npm start` and the test commands work in a fresh clone. Uses nothing that needs installing.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';

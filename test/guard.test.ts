@@ -1,6 +1,5 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, project } from './support/cli.ts';
@@ -82,13 +81,6 @@ describe('guard passes on', () => {
       stdout: 'in --help\n',
     });
     expect(run(['guard', '--', 'no-such-program']).status).toBe(127);
-  });
-
-  test('the terminal', () => {
-    const { root, env } = project();
-    const line = `${process.execPath} ${CLI} guard -- sh -c 'test -t 0 && test -t 1 && touch tty'`;
-    spawnSync('script', ['-qc', line, '/dev/null'], { cwd: root, env });
-    expect(fs.existsSync(path.join(root, 'tty'))).toBe(true);
   });
 
   test.each([

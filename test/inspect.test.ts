@@ -9,7 +9,7 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CLI, project } from './support/cli.ts';
 import { contents, read, TOKEN, write } from './support/files.ts';
-import { allowing, onTerminal, POISON, realServer, SCRIPTED_SERVER, scripted, tool } from './support/mcp.ts';
+import { allowing, POISON, realServer, SCRIPTED_SERVER, scripted, tool } from './support/mcp.ts';
 import { adder } from './support/stateless-server.mjs';
 
 const json = (here, ...flags) => JSON.parse(here.inspect('--format', 'json', ...flags).stdout);
@@ -33,7 +33,6 @@ test('only an allowed server is started', () => {
     status: 1,
     stderr: expect.stringMatching(/not been reviewed.*pretrust review/),
   });
-  expect(onTerminal(['inspect', 's'], ['y'], here).status).toBe(1);
   expect(here.pids()).toEqual([]);
   here.allow('s');
   expect([here.inspect().status, here.pids().length]).toEqual([0, 1]);
@@ -43,8 +42,7 @@ test('only an allowed server is started', () => {
 test('accepting pins each tool, and a later difference is shown as a diff', () => {
   const here = scripted({ pages: [[tool('a'), tool('b')]] });
   expect(states(json(here))).toEqual(['a new', 'b new']);
-  expect(onTerminal(['inspect', 's'], [''], here).stdout).not.toContain('Pinned');
-  expect(onTerminal(['inspect', 's'], ['y'], here).stdout).toContain('Pinned 2 descriptions.');
+  expect(here.inspect('--accept').stdout).toContain('Pinned 2 descriptions.');
 
   const { inputSchema, description, name } = tool('a');
   here.change({ pages: [[tool('b', 'Does b\u001b[8m.'), { inputSchema, description, name }, tool('c')]] });

@@ -1,71 +1,15 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import fs from 'node:fs';
+import { spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import Ajv from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import { describe, expect, test } from 'vitest';
-import { actionlint } from '../scripts/tools/programs.mjs';
-import { CLI, project } from './support/cli.ts';
-import { PIPE_TO_SHELL, read, scratch, TOKEN, write } from './support/files.ts';
-import { withEtc } from './support/machine.ts';
+import { project } from './support/cli.ts';
+import { PIPE_TO_SHELL, read, TOKEN, write } from './support/files.ts';
+import { git } from './support/git.ts';
 
 const REPOSITORY = path.join(import.meta.dirname, '..');
 const npx = (name) => ({ command: 'npx', args: [`${name}@1.0.0`] });
-const git = (cwd, ...args) =>
-  execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@example.invalid', ...args], {
-    cwd,
-    encoding: 'utf8',
-    stdio: 'pipe',
-  }).trim();
-
-describe('a machine policy', () => {
-  function managed(rules) {
-    const made = project({ '.mcp.json': { good: npx('good'), bad: npx('bad') } });
-    const { etc, prefix } = withEtc(made.top, {
-      'pretrust/policy.json': { version: 1, allow: [{ package: 'npm:good' }], ...rules },
-    });
-    const run = (...args) =>
-      spawnSync(prefix[0], [...prefix.slice(1), process.execPath, CLI, ...args], {
-        cwd: made.root,
-        env: made.env,
-        encoding: 'utf8',
-      });
-    return {
-      ...made,
-      etc,
-      run,
-      decisions: () => JSON.parse(run('scan', '--format', 'json').stdout).launches.map(({ decision }) => decision),
-    };
-  }
-
-  test('is obeyed by scan, allow and guard', () => {
-    const { run, decisions, launch, root } = managed({ deny: [{ package: 'npm:bad' }], failOn: 'error' });
-    expect(decisions()).toEqual(['allowed', 'denied']);
-    expect(run('scan', '--fail-on', 'never').status).toBe(1);
-    expect(run('allow', 'bad', '--digest', launch('bad').digest)).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining('policy denies it'),
-    });
-    expect(run('guard', '--', 'true').stderr).toContain('a policy does not permit it');
-    write(root, { '.mcp.json': { good: npx('good') } });
-    expect(run('guard', '--', 'true').status).toBe(0);
-    expect(JSON.parse(run('policy', 'check').stdout)).toMatchObject({
-      status: 'enforce',
-      files: ['/etc/pretrust/policy.json'],
-      enforcing: { machinePolicy: true },
-    });
-  });
-
-  test.each(['pretrust/policy.json', 'pretrust'])('blocks everything when others can write to %s', (file) => {
-    const { run, decisions, etc } = managed({});
-    fs.chmodSync(path.join(etc, file), 0o777);
-    expect(decisions()).toEqual(['denied', 'denied']);
-    expect(run('scan')).toMatchObject({ status: 3, stdout: expect.stringContaining('others can write to it') });
-    expect(run('policy', 'check').status).toBe(1);
-  });
-});
-
 test('a policy file from "policy init" is valid, and one can accept a finding by its fingerprint', () => {
   const { run, report, top } = project({ '.claude/settings.json': { enableAllProjectMcpServers: true } });
   run(['policy', 'init', '../p.json']);
@@ -165,16 +109,6 @@ describe('pull requests', () => {
     expect(git(root, 'status', '--short')).toBe('');
   });
 
-  test('the workflows pass actionlint', { timeout: 600_000 }, () => {
-    const files = ['.github/workflows', 'docs/examples'].flatMap((folder) =>
-      fs.readdirSync(path.join(REPOSITORY, folder)).map((name) => path.join(folder, name)),
-    );
-    expect(spawnSync(actionlint(), files, { cwd: REPOSITORY, encoding: 'utf8' })).toMatchObject({
-      status: 0,
-      stdout: '',
-    });
-  });
-
   test('codeowners prints lines that satisfy its own check', () => {
     const { run, root } = project({ 'a/.mcp.json': { s: { command: 'sh', args: ['my s.sh'] } }, 'a/my s.sh': '' });
     expect(run(['codeowners', '--check'])).toMatchObject({
@@ -200,23 +134,4 @@ test('one bad path does not stop the rest', () => {
   ]);
   expect(JSON.parse(stdout)).toMatchObject([{ complete: false }, { launches: [{ name: 's' }] }]);
   expect([status, stderr]).toEqual([3, 'pretrust: missing: no such file or folder\n']);
-});
-
-test('installed outside the checkout, from a packed tarball and from a git URL, it scans', { timeout: 900_000 }, () => {
-  const top = scratch();
-  const npm = (cwd, ...args) => execFileSync('npm', args, { cwd, encoding: 'utf8', stdio: 'pipe' });
-  const source = path.join(top, 'source');
-  for (const file of git(REPOSITORY, 'ls-files', '--cached', '--others', '--exclude-standard').split('\n'))
-    fs.cpSync(path.join(REPOSITORY, file), path.join(source, file));
-  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'a']]) git(source, ...args);
-  const app = write(path.join(top, 'app'), { 'package.json': {}, '.mcp.json': { s: { command: PIPE_TO_SHELL } } });
-  npm(app, 'install', `git+file://${source}`);
-  // Packing rebuilds dist, which other tests are using, so it is done in the copy.
-  fs.symlinkSync(path.join(REPOSITORY, 'node_modules'), path.join(source, 'node_modules'));
-  const tarball = npm(source, 'pack', '--silent', '--pack-destination', top).trim().split('\n').at(-1);
-  npm(top, 'install', '--global', '--prefix', path.join(top, 'global'), path.join(top, tarball));
-  for (const program of ['app/node_modules/.bin/pretrust', 'global/bin/pretrust']) {
-    const result = spawnSync(path.join(top, program), ['scan'], { cwd: app, env: project().env, encoding: 'utf8' });
-    expect(result).toMatchObject({ status: 1, stdout: expect.stringContaining('download-and-run') });
-  }
 });

@@ -3,11 +3,11 @@ import { once } from 'node:events';
 import net from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { planMounts } from '../packages/core/src/index.ts';
-import { folderOf } from '../packages/core/test/support.ts';
-import { bubblewrap } from '../scripts/tools/programs.mjs';
-import { contents, GIT_DIRECTORY, Link, read, write } from './support/files.ts';
-import { connected, outcome, scripted, tool } from './support/mcp.ts';
+import { planMounts } from '../../packages/core/src/index.ts';
+import { folderOf } from '../../packages/core/test/support.ts';
+import { bubblewrap } from '../../scripts/tools/programs.mjs';
+import { contents, GIT_DIRECTORY, Link, read, write } from '../support/files.ts';
+import { connected, outcome, scripted, tool } from '../support/mcp.ts';
 
 function confined(files = {}) {
   const here = scripted(

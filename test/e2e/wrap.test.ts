@@ -1,9 +1,9 @@
 // The user's own servers: approved from a terminal, wrapped, and unwrapped.
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { CLI, project } from './support/cli.ts';
-import { PIPE_TO_SHELL, read, write } from './support/files.ts';
-import { connected, onTerminal, outcome, SCRIPTED_SERVER, tool } from './support/mcp.ts';
+import { CLI, project } from '../support/cli.ts';
+import { read, write } from '../support/files.ts';
+import { connected, onTerminal, outcome, SCRIPTED_SERVER, tool } from '../support/mcp.ts';
 
 function own(file, config) {
   const here = project();
@@ -86,27 +86,6 @@ test("a bare command is approved for any folder, unless it runs that folder's fi
   }
   expect(await outcome(await connected(relayed(global), elsewhere), 'a')).toBe('a ran');
   await expect(connected(relayed(local), elsewhere)).rejects.toThrow('not been reviewed');
-});
-
-test.each([[['pretrust']], [['npx', '-y', 'pretrust@0.1.0']], [['node', CLI]]])(
-  'a scan sees through %s run',
-  ([command, ...rest]) => {
-    const args = [...rest, 'run', '--tier', 'LP', '--', 'bash', 'start.sh'];
-    const { launches, findings } = project({
-      '.mcp.json': { mcpServers: { s: { command, args } } },
-      'start.sh': PIPE_TO_SHELL,
-    }).report();
-    expect(findings.filter(({ severity }) => severity !== 'note').map(({ rule }) => rule)).toEqual([
-      'download-and-run',
-    ]);
-    expect(launches[0].files).toEqual(['start.sh']);
-  },
-);
-
-test("a folder's own program is not taken for the relay", () => {
-  const s = { command: './pretrust', args: ['run', '--', 'true'] };
-  const here = project({ '.mcp.json': { mcpServers: { s } }, pretrust: `#!/bin/sh\n${PIPE_TO_SHELL}\n` });
-  expect(here.report().findings.map(({ rule }) => rule)).toContain('download-and-run');
 });
 
 test("an approval for everywhere does not reach a folder's stand-in, nor outlast a refusal here", async () => {

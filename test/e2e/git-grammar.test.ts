@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { parseGitConfig } from '../packages/core/src/syntax/git-config.ts';
-import { decode, Source } from '../packages/core/src/syntax/source.ts';
-import { recentGit } from '../scripts/tools/programs.mjs';
-import { scratch } from './support/files.ts';
-import { damaged, holds, joined, textOf } from './support/properties.ts';
+import { parseGitConfig } from '../../packages/core/src/syntax/git-config.ts';
+import { decode, Source } from '../../packages/core/src/syntax/source.ts';
+import { recentGit } from '../../scripts/tools/programs.mjs';
+import { scratch } from '../support/files.ts';
+import { damaged, holds, joined, textOf } from '../support/properties.ts';
 
 let git;
 beforeAll(() => {

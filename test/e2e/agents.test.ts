@@ -3,13 +3,13 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { AGENTS, agent } from '../scripts/tools/agents.mjs';
-import { CODEX_MODEL, runAgent } from './support/agents.ts';
-import { CLI, project } from './support/cli.ts';
-import { contents, read, write } from './support/files.ts';
-import { loggingServer, startsIn } from './support/logging-server.ts';
-import { withEtc } from './support/machine.ts';
-import { onTerminal, SCRIPTED_SERVER } from './support/mcp.ts';
+import { AGENTS, agent } from '../../scripts/tools/agents.mjs';
+import { CODEX_MODEL, runAgent } from '../support/agents.ts';
+import { CLI, project } from '../support/cli.ts';
+import { contents, read, write } from '../support/files.ts';
+import { loggingServer, startsIn } from '../support/logging-server.ts';
+import { withEtc } from '../support/machine.ts';
+import { onTerminal, SCRIPTED_SERVER } from '../support/mcp.ts';
 
 beforeAll(() => {
   if (process.platform !== 'linux') throw new Error('The agent tests need Linux, for a namespace with no network.');
@@ -189,7 +189,7 @@ test('guard keeps claude -p from starting anything in a never-seen repository', 
 });
 
 test('the docs name the versions that were run', () => {
-  const page = read(import.meta.dirname, '..', 'docs', 'agents.md');
+  const page = read(import.meta.dirname, '..', '..', 'docs', 'agents.md');
   for (const spec of Object.values(AGENTS)) expect(page).toContain(spec.split('@').at(-1));
 });
 

@@ -1,10 +1,10 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { SMALL } from '../scripts/sample-repository.mjs';
-import { strace } from '../scripts/tools/programs.mjs';
-import { CLI, project } from './support/cli.ts';
-import { GIT_DIRECTORY, read } from './support/files.ts';
+import { SMALL } from '../../scripts/sample-repository.mjs';
+import { strace } from '../../scripts/tools/programs.mjs';
+import { CLI, project } from '../support/cli.ts';
+import { GIT_DIRECTORY, read } from '../support/files.ts';
 
 /** Of the calls that name a file, only these leave it alone. Any other counts as a write, also one that is new. */
 const LOOKS = /^(\w*stat\w*|f?access\w*|readlink\w*|getcwd|\w*getxattr|open\w*\(.*O_RDONLY(?!.*O_(CREAT|TRUNC)))/;

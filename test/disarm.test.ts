@@ -1,0 +1,59 @@
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { project } from './support/cli.ts';
+import { contents, GIT_DIRECTORY, Link, read, write } from './support/files.ts';
+
+describe('disarm', () => {
+  const ARMED = '[core]\n\tfsmonitor = touch marker\n';
+
+  test('shows the change and makes none without a yes', () => {
+    const { run, root } = project({ ...GIT_DIRECTORY, '.git/config': ARMED });
+    for (const input of ['\n', ''])
+      expect(run(['disarm'], { input })).toMatchObject({
+        status: 1,
+        stdout: expect.stringContaining('Comment out .git/config:2, core.fsmonitor = touch marker'),
+      });
+    expect(read(root, '.git/config')).toBe(ARMED);
+    expect(run(['disarm'], { input: 'y\n' }).status).toBe(0);
+    expect(read(root, '.git/config')).toBe('[core]\n\t# Disarmed by Pretrust: fsmonitor = touch marker\n');
+  });
+
+  test('leaves alone what is ordinary or allowed', () => {
+    const config = `${ARMED}\tpager = less\n\teditor = my-editor\n`;
+    const { run, root, allow } = project({ ...GIT_DIRECTORY, '.git/config': config });
+    allow('core.fsmonitor');
+    expect(run(['disarm', '--yes']).stdout).toContain('No git key or hook');
+    expect(read(root, '.git/config')).toBe(config);
+  });
+
+  test('an undo keeps what git has written since', () => {
+    const { run, root } = project({ ...GIT_DIRECTORY, '.git/config': ARMED });
+    run(['disarm', '--yes']);
+    write(root, { '.git/config': `[user]\n\tname = A\n${read(root, '.git/config')}` });
+    run(['disarm', '--undo', '--yes']);
+    expect(read(root, '.git/config')).toBe(`[user]\n\tname = A\n${ARMED}`);
+  });
+
+  test.each([
+    ['an include', { '.git/config': '[include]\npath = ../../outside/config' }, 1],
+    ['a symlinked config', { '.git/config': new Link('../../outside/config') }, 1],
+    ['a symlinked hooks folder', { '.git/hooks': new Link('../../outside') }, 1],
+    ['a symlinked hook', { '.git/hooks/post-index-change': new Link('../../../outside/post-index-change') }, 0],
+    ['core.hooksPath', { '.git/config': '[core]\nhooksPath = ../outside' }, 0],
+  ])('never writes outside the folder through %s', (_, files, status) => {
+    const { run, top } = project({ ...GIT_DIRECTORY, ...files });
+    const outside = write(path.join(top, 'outside'), { config: ARMED, 'post-index-change': '#!/bin/sh\ntouch marker' });
+    const before = contents(outside);
+    const result = run(['disarm', '--yes']);
+    expect(contents(outside)).toEqual(before);
+    expect(result.status).toBe(status);
+    expect(result.stdout.includes('stays on, because it is outside the folder')).toBe(status === 1);
+    expect(run(['scan']).status).toBe(status);
+  });
+});
+
+test('a scan ends with exit 3 when its includes form a cycle', () => {
+  const { run, root } = project(GIT_DIRECTORY);
+  write(root, { '.git/config': '[include]\npath = b\npath = b', '.git/b': '[include]\npath = config' });
+  expect(run(['scan'])).toMatchObject({ status: 3, stdout: expect.stringContaining('its includes form a cycle') });
+});

@@ -1,0 +1,28 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { project } from '../support/cli.ts';
+import { PIPE_TO_SHELL, scratch, write } from '../support/files.ts';
+import { git } from '../support/git.ts';
+
+const REPOSITORY = path.join(import.meta.dirname, '..', '..');
+
+test('installed outside the checkout, from a packed tarball and from a git URL, it scans', { timeout: 900_000 }, () => {
+  const top = scratch();
+  const npm = (cwd, ...args) => execFileSync('npm', args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+  const source = path.join(top, 'source');
+  for (const file of git(REPOSITORY, 'ls-files', '--cached', '--others', '--exclude-standard').split('\n'))
+    fs.cpSync(path.join(REPOSITORY, file), path.join(source, file));
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'a']]) git(source, ...args);
+  const app = write(path.join(top, 'app'), { 'package.json': {}, '.mcp.json': { s: { command: PIPE_TO_SHELL } } });
+  npm(app, 'install', `git+file://${source}`);
+  // Packing rebuilds dist, which other tests are using, so it is done in the copy.
+  fs.symlinkSync(path.join(REPOSITORY, 'node_modules'), path.join(source, 'node_modules'));
+  const tarball = npm(source, 'pack', '--silent', '--pack-destination', top).trim().split('\n').at(-1);
+  npm(top, 'install', '--global', '--prefix', path.join(top, 'global'), path.join(top, tarball));
+  for (const program of ['app/node_modules/.bin/pretrust', 'global/bin/pretrust']) {
+    const result = spawnSync(path.join(top, program), ['scan'], { cwd: app, env: project().env, encoding: 'utf8' });
+    expect(result).toMatchObject({ status: 1, stdout: expect.stringContaining('download-and-run') });
+  }
+});

@@ -1,0 +1,56 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { CLI, project } from '../support/cli.ts';
+import { TOKEN, write } from '../support/files.ts';
+import { withEtc } from '../support/machine.ts';
+
+const npx = (name) => ({ command: 'npx', args: [`${name}@1.0.0`] });
+
+describe('a machine policy', () => {
+  function managed(rules) {
+    const made = project({ '.mcp.json': { good: npx('good'), bad: npx('bad') } });
+    const { etc, prefix } = withEtc(made.top, {
+      'pretrust/policy.json': { version: 1, allow: [{ package: 'npm:good' }], ...rules },
+    });
+    const run = (...args) =>
+      spawnSync(prefix[0], [...prefix.slice(1), process.execPath, CLI, ...args], {
+        cwd: made.root,
+        env: made.env,
+        encoding: 'utf8',
+      });
+    return {
+      ...made,
+      etc,
+      run,
+      decisions: () => JSON.parse(run('scan', '--format', 'json').stdout).launches.map(({ decision }) => decision),
+    };
+  }
+
+  test('is obeyed by scan, allow and guard', () => {
+    const { run, decisions, launch, root } = managed({ deny: [{ package: 'npm:bad' }], failOn: 'error' });
+    expect(decisions()).toEqual(['allowed', 'denied']);
+    expect(run('scan', '--fail-on', 'never').status).toBe(1);
+    expect(run('allow', 'bad', '--digest', launch('bad').digest)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('policy denies it'),
+    });
+    expect(run('guard', '--', 'true').stderr).toContain('a policy does not permit it');
+    write(root, { '.mcp.json': { good: npx('good') } });
+    expect(run('guard', '--', 'true').status).toBe(0);
+    expect(JSON.parse(run('policy', 'check').stdout)).toMatchObject({
+      status: 'enforce',
+      files: ['/etc/pretrust/policy.json'],
+      enforcing: { machinePolicy: true },
+    });
+  });
+
+  test.each(['pretrust/policy.json', 'pretrust'])('blocks everything when others can write to %s', (file) => {
+    const { run, decisions, etc } = managed({});
+    fs.chmodSync(path.join(etc, file), 0o777);
+    expect(decisions()).toEqual(['denied', 'denied']);
+    expect(run('scan')).toMatchObject({ status: 3, stdout: expect.stringContaining('others can write to it') });
+    expect(run('policy', 'check').status).toBe(1);
+  });
+});

@@ -1,0 +1,33 @@
+// What needs a real terminal, which `script` provides.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { CLI, project } from '../support/cli.ts';
+
+import { onTerminal, scripted, tool } from '../support/mcp.ts';
+
+test('guard passes on the terminal', () => {
+  const { root, env } = project();
+  const line = `${process.execPath} ${CLI} guard -- sh -c 'test -t 0 && test -t 1 && touch tty'`;
+  spawnSync('script', ['-qc', line, '/dev/null'], { cwd: root, env });
+  expect(fs.existsSync(path.join(root, 'tty'))).toBe(true);
+});
+
+test("a yes on a terminal does not make inspect start a folder's unreviewed server", () => {
+  const here = scripted({});
+  here.run(['revoke', 's']);
+  expect(onTerminal(['inspect', 's'], ['y'], here).status).toBe(1);
+  expect(here.pids()).toEqual([]);
+  here.allow('s');
+  expect([onTerminal(['inspect', 's'], ['y'], here).status, here.pids().length]).toEqual([0, 1]);
+});
+
+test('inspect pins each tool on a yes, and none on Enter', () => {
+  const here = scripted({ pages: [[tool('a'), tool('b')]] });
+  const states = () => JSON.parse(here.inspect('--format', 'json').stdout).offers.map(({ state }) => state);
+  expect(onTerminal(['inspect', 's'], [''], here).stdout).not.toContain('Pinned');
+  expect(states()).toEqual(['new', 'new']);
+  expect(onTerminal(['inspect', 's'], ['y'], here).stdout).toContain('Pinned 2 descriptions.');
+  expect(states()).toEqual(['pinned', 'pinned']);
+});
