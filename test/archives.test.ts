@@ -1,4 +1,3 @@
-import { buffer } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { EVIL, essence, FOLDER, PACKERS, packed, zip } from './support/archives.ts';
 import { project } from './support/cli.ts';

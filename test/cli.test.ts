@@ -39,7 +39,8 @@ describe('scan', () => {
     expect(stdout).toContain('Install and build scripts');
   });
 
-  test.each(['text', 'json'])('invariants 7 and 8 hold in %s', (format) => {
+  // Windows allows no control character in a file name.
+  test.skipIf(process.platform === 'win32').each(['text', 'json'])('invariants 7 and 8 hold in %s', (format) => {
     const hostile = { 'a\u001b[2J\u202e': { command: 'sh', args: ['-c', `${PIPE_TO_SHELL}\u009b`, TOKEN] } };
     const { stdout } = project({ 'x\u001b[1A/.mcp.json': JSON.stringify({ mcpServers: hostile }) }).run([
       'scan',
@@ -100,19 +101,23 @@ describe('decisions', () => {
     expect(run(['scan']).status).toBe(0);
   });
 
-  test('a record is owner-only and holds no secret, and a damaged one counts as unreviewed', () => {
-    const { env, allow, report } = project(servers({ s: { ...PINNED, env: { A: TOKEN } } }));
-    allow('s');
-    const [[name, text]] = Object.entries(contents(env.PRETRUST_HOME));
-    const file = path.join(env.PRETRUST_HOME, name);
-    expect([fs.statSync(file).mode & 0o777, fs.statSync(env.PRETRUST_HOME).mode & 0o777]).toEqual([0o600, 0o700]);
-    expect(text).not.toContain(TOKEN);
-    fs.writeFileSync(file, read(file).slice(0, 20));
-    expect(report()).toMatchObject({
-      launches: [{ decision: 'unreviewed' }],
-      findings: expect.arrayContaining([expect.objectContaining({ rule: 'damaged-decision' })]),
-    });
-  });
+  // Windows has no mode bits.
+  test.skipIf(process.platform === 'win32')(
+    'a record is owner-only and holds no secret, and a damaged one counts as unreviewed',
+    () => {
+      const { env, allow, report } = project(servers({ s: { ...PINNED, env: { A: TOKEN } } }));
+      allow('s');
+      const [[name, text]] = Object.entries(contents(env.PRETRUST_HOME));
+      const file = path.join(env.PRETRUST_HOME, name);
+      expect([fs.statSync(file).mode & 0o777, fs.statSync(env.PRETRUST_HOME).mode & 0o777]).toEqual([0o600, 0o700]);
+      expect(text).not.toContain(TOKEN);
+      fs.writeFileSync(file, read(file).slice(0, 20));
+      expect(report()).toMatchObject({
+        launches: [{ decision: 'unreviewed' }],
+        findings: expect.arrayContaining([expect.objectContaining({ rule: 'damaged-decision' })]),
+      });
+    },
+  );
 
   test("invariant 2: a symlink cannot borrow another folder's approval, and the store cannot be in the folder by a relative path", () => {
     const { top, env, allow, run } = project(servers({ s: PINNED }));

@@ -132,34 +132,38 @@ describe('many writers', () => {
     );
   });
 
-  test('a kill in the middle of any write leaves every file readable, and every entry with its owner', async () => {
-    const { start, home, run, top } = crowded();
-    // Writes half of the Nth chunk, then dies.
-    write(top, {
-      'kill.cjs': `const fs = require('node:fs'), { writeSync } = fs; let left = Number(process.argv.pop());
+  // Windows does not say which signal ended a process.
+  test.skipIf(process.platform === 'win32')(
+    'a kill in the middle of any write leaves every file readable, and every entry with its owner',
+    async () => {
+      const { start, home, run, top } = crowded();
+      // Writes half of the Nth chunk, then dies.
+      write(top, {
+        'kill.cjs': `const fs = require('node:fs'), { writeSync } = fs; let left = Number(process.argv.pop());
         fs.writeSync = (fd, data, ...rest) => {
           if (fd > 2 && --left === 0) { writeSync(fd, data.slice(0, data.length >> 1)); process.kill(process.pid, 'SIGKILL'); }
           return writeSync(fd, data, ...rest);
         };`,
-    });
-    let kills = 0;
-    for (let signal = 'SIGKILL'; signal; kills++) {
-      [, signal] = await once(
-        start(['deny', NAMES[kills], String(kills + 1)], ['--require', path.join(top, 'kill.cjs')]),
-        'exit',
-      );
-      for (const [file, text] of Object.entries(contents(home)))
-        if (file.endsWith('.json')) expect(() => JSON.parse(text), file).not.toThrow();
-      // A dead process's lock goes stale after ten seconds. Age it instead of waiting.
-      for (const entry of fs.readdirSync(home, { recursive: true }))
-        if (entry.endsWith('.lock')) fs.utimesSync(path.join(home, entry), 0, 0);
-    }
-    expect(kills).toBeGreaterThan(5);
-    expect(run(['reset']).status).toBe(0);
-    expect(Object.entries(usersFiles(home)).filter(([file]) => file.endsWith('.json'))).toEqual([
-      ['editor/settings.json', '{}'],
-    ]);
-  });
+      });
+      let kills = 0;
+      for (let signal = 'SIGKILL'; signal; kills++) {
+        [, signal] = await once(
+          start(['deny', NAMES[kills], String(kills + 1)], ['--require', path.join(top, 'kill.cjs')]),
+          'exit',
+        );
+        for (const [file, text] of Object.entries(contents(home)))
+          if (file.endsWith('.json')) expect(() => JSON.parse(text), file).not.toThrow();
+        // A dead process's lock goes stale after ten seconds. Age it instead of waiting.
+        for (const entry of fs.readdirSync(home, { recursive: true }))
+          if (entry.endsWith('.lock')) fs.utimesSync(path.join(home, entry), 0, 0);
+      }
+      expect(kills).toBeGreaterThan(5);
+      expect(run(['reset']).status).toBe(0);
+      expect(Object.entries(usersFiles(home)).filter(([file]) => file.endsWith('.json'))).toEqual([
+        ['editor/settings.json', '{}'],
+      ]);
+    },
+  );
 });
 
 describe('asking again', () => {

@@ -18,7 +18,8 @@ function withClients(files) {
   return { ...made, runs: (client, cwd = made.root) => made.run(['guard', '--', client], { cwd }).stdout === 'ran\n' };
 }
 
-describe('guard runs a command only if all that it would start is allowed', () => {
+// The stand-ins are shell scripts.
+describe.skipIf(process.platform === 'win32')('guard runs a command only if all that it would start is allowed', () => {
   test("a known client answers for its own files, and any other command for everyone's", () => {
     const { runs, allow, run, root } = withClients({ '.gemini/settings.json': SERVER, 's.js': '' });
     expect([runs('claude'), runs('gemini'), runs('other')]).toEqual([true, false, false]);
@@ -73,7 +74,8 @@ describe('guard runs a command only if all that it would start is allowed', () =
   );
 });
 
-describe('guard passes on', () => {
+// Windows has no sh and no signals.
+describe.skipIf(process.platform === 'win32')('guard passes on', () => {
   test('arguments, input and the exit code', () => {
     const { run } = project();
     expect(run(['guard', '--', 'sh', '-c', 'cat; echo "$0"; exit 7', '--help'], { input: 'in ' })).toMatchObject({

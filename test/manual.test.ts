@@ -21,7 +21,8 @@ const COMMANDS = PAGES.flatMap((page) =>
   blocks(page, 'sh').flatMap((block) => block.match(/^pretrust [^#\n]*/gm) ?? []),
 );
 
-test.each([...new Set(COMMANDS.map((line) => line.trim()))])('%s', (line) => {
+// The manual's commands are written for a POSIX shell.
+test.skipIf(process.platform === 'win32').each([...new Set(COMMANDS.map((line) => line.trim()))])('%s', (line) => {
   const [policy] = blocks('docs/rollout.md', 'json');
   const here = project({
     ...GIT_DIRECTORY,

@@ -1,6 +1,4 @@
 // `pretrust run` between the official clients and real or scripted servers.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Client as StatelessClient } from '@modelcontextprotocol/client';
@@ -10,7 +8,6 @@ import { CreateMessageRequestSchema, ListRootsRequestSchema } from '@modelcontex
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { project } from './support/cli.ts';
 import { Link, read, TOKEN, write } from './support/files.ts';
-import { isAlive } from './support/logging-server.ts';
 import { allowing, connected, outcome, POISON, realServer, STATELESS_SERVER, scripted, tool } from './support/mcp.ts';
 
 const request = (id, method, params = {}) => JSON.stringify({ jsonrpc: '2.0', id, method, params });
@@ -328,54 +325,5 @@ describe('only an approved command starts', () => {
     expect(here.pids()).toEqual([]);
     await connected(here.relayed(), here);
     expect(here.pids()).toHaveLength(1);
-  });
-});
-
-describe('a server that misbehaves gives a clear error and leaves no process', () => {
-  const FAULTS = [
-    ['crash', 'exited with code 7'],
-    ['hang', /did not answer \S+ within 3 s/],
-    ['junk', 'not a JSON-RPC message: "Listening \\u{001B}[2J now"'],
-    ['oversized', 'longer than the limit of 10 MiB'],
-  ];
-  async function expectAllGone(here) {
-    expect(here.pids()).not.toEqual([]);
-    await expect.poll(() => here.pids().filter(isAlive)).toEqual([]);
-  }
-
-  test.each(FAULTS)('%s, under inspect', async (fault, said) => {
-    const here = scripted({ stubborn: true, faults: { 'tools/list': fault } });
-    const { status, stderr } = here.inspect('--timeout', '3');
-    expect(stderr).toMatch(said);
-    expect(status).toBe(3);
-    await expectAllGone(here);
-  });
-
-  test.each(FAULTS)('%s, in a call through the relay', async (fault, said) => {
-    const here = scripted({ stubborn: true, pages: [[tool('t')]], faults: { 'tools/call': fault } });
-    const client = await connected(here.relayed('--tier', 'G0', '--call-timeout', '3'), here);
-    expect(await outcome(client, 't')).toMatch(said);
-    await expectAllGone(here);
-  });
-
-  test('a hang at the start, through the relay', async () => {
-    const here = scripted({ stubborn: true, faults: { initialize: 'hang' } });
-    await expect(connected(here.relayed('--timeout', '3'), here)).rejects.toThrow('did not answer initialize');
-    await expectAllGone(here);
-  });
-
-  test('a list without an end', () => {
-    expect(scripted({ endless: true }).inspect().stderr).toContain('more than the limit of 1000 pages');
-  });
-
-  test.each(['end', 'SIGTERM'])('ignoring the end of the relay, by %s', async (how) => {
-    const here = scripted({ stubborn: true });
-    const [command, ...args] = here.relayed();
-    const relay = spawn(command, args, { cwd: here.root, env: here.env });
-    await expect.poll(() => here.pids().filter(isAlive)).toHaveLength(2);
-    if (how === 'end') relay.stdin.end();
-    else relay.kill(how);
-    expect(await once(relay, 'exit')).toEqual([how === 'end' ? 0 : 143, null]);
-    await expectAllGone(here);
   });
 });

@@ -79,7 +79,8 @@ describe('pull requests', () => {
     expect(stdout.replace(/(`+) .*? \1(?!`)/g, '')).not.toMatch(/\[x\]|# h/);
   });
 
-  test("the Action's policy comes from the base, never from the change", () => {
+  // The Action is a bash script.
+  test.skipIf(process.platform === 'win32')("the Action's policy comes from the base, never from the change", () => {
     const allowing = (name) => ({
       '.github/policy.json': { version: 1, userApprovals: false, allow: [{ package: `npm:${name}` }] },
     });

@@ -22,9 +22,12 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
       - run: npm ci
-      - run: npm run lint
-      - run: npm run typecheck
-      - run: npm run test:unit
+      - if: runner.os != 'Windows'
+        run: npm test
+      # The tests of the built CLI declare servers that start through a POSIX shell.
+      - if: runner.os == 'Windows'
+        run: npm run lint && npm run typecheck && npm run test:unit
+        shell: bash
       - run: npm run package
       - name: Scan this repository with the built CLI
         run: node dist/cli/pretrust.cjs scan --fail-on note
@@ -39,5 +42,5 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
-      - name: Run every test, as root for those of the machine policy
+      - name: Run both test commands, as root for those of the machine policy
         run: sudo env "PATH=$PATH:$CONDA/bin" .ci/run

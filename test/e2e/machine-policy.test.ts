@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, project } from '../support/cli.ts';
-import { TOKEN, write } from '../support/files.ts';
+import { write } from '../support/files.ts';
 import { withEtc } from '../support/machine.ts';
 
 const npx = (name) => ({ command: 'npx', args: [`${name}@1.0.0`] });

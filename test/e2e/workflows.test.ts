@@ -3,7 +3,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { actionlint } from '../../scripts/tools/programs.mjs';
-import { withEtc } from '../support/machine.ts';
 
 const REPOSITORY = path.join(import.meta.dirname, '..', '..');
 
