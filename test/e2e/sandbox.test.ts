@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import net from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { planMounts } from '../../packages/core/src/index.ts';
 import { folderOf } from '../../packages/core/test/support.ts';
+import { planMounts } from '../../packages/proxy/src/index.ts';
 import { bubblewrap } from '../../scripts/tools/programs.mjs';
 import { contents, GIT_DIRECTORY, Link, read, write } from '../support/files.ts';
 import { connected, outcome, scripted, tool } from '../support/mcp.ts';
@@ -147,7 +147,7 @@ test.each([
   ['/home/me/.ssh', []],
   ['/home/me/app', [['/home/me/app', false]]],
 ])('a server that is started in %s is shown %j', (root, mounts) => {
-  expect(planMounts(folderOf({}, { root }), { read: [], write: [] }, '/home/me/.state').mounts).toEqual(mounts);
+  expect(planMounts(folderOf({}, { root }), { read: [], write: [] }, ['/home/me/.state']).mounts).toEqual(mounts);
 });
 
 test('inspect keeps a server in the sandbox that it is declared with', () => {

@@ -1,23 +1,26 @@
-import { messageOf, visible } from '@pretrust/core';
-import { CannotAllow } from '@pretrust/system';
+import { Failure, messageOf, type Outcome } from '@pretrust/core/model';
+import { visible } from '@pretrust/core/text';
 import { CommanderError } from 'commander';
-import { EXIT, Failure } from './exit.ts';
+import { EXIT } from './exit.ts';
 import { program } from './program.ts';
 
-function exitCodeFor(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.clean : EXIT.usage;
-  if (error instanceof Failure) return error.exitCode;
-  return error instanceof CannotAllow ? EXIT.findings : EXIT.incomplete;
+function outcomeFor(error: unknown): Outcome {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 'clean' : 'usage';
+  return error instanceof Failure ? error.outcome : 'incomplete';
 }
 
 export async function main(argv: readonly string[]): Promise<void> {
-  // A reader such as `head` may close the pipe early.
-  process.stdout.on('error', () => process.exit());
+  // The command always finishes its work. A reader such as `head` may close the pipe early, which is no failure.
+  process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+    if (code === 'EPIPE') return;
+    console.error(`pretrust: the output could not be written (${message})`);
+    process.once('exit', () => (process.exitCode = EXIT.incomplete));
+  });
   try {
     await program().parseAsync(argv);
   } catch (error) {
     // Commander has printed its own.
     if (!(error instanceof CommanderError)) console.error(`pretrust: ${visible(messageOf(error))}`);
-    process.exitCode = exitCodeFor(error);
+    process.exitCode = EXIT[outcomeFor(error)];
   }
 }

@@ -1,3 +1,5 @@
+import type { Outcome } from '@pretrust/core/model';
+import { type Context, openContext } from '@pretrust/system';
 import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import { auditCommand } from './commands/audit.ts';
@@ -14,16 +16,25 @@ import { reviewCommand } from './commands/review.ts';
 import { runCommand } from './commands/run.ts';
 import { scanCommand } from './commands/scan.ts';
 import { wrapCommand } from './commands/wrap.ts';
-import { THRESHOLDS } from './exit.ts';
+import { EXIT } from './exit.ts';
 import { FORMATS } from './formats/index.ts';
-import { repeated, withRelayOptions, withStartOptions } from './relay/options.ts';
+import { repeated, withRelayOptions, withStartOptions } from './servers/options.ts';
+import { THRESHOLDS } from './terminal/outcome.ts';
 
-/** Turns a command's result into the exit code. */
-function exiting<A extends unknown[]>(
-  command: (...args: A) => number | Promise<number>,
-): (...args: A) => Promise<void> {
+type Result = Outcome | number | Promise<Outcome | number>;
+
+/** Turns a command's result into the exit code. A number is the code of a program that the command ran. */
+function exiting<A extends unknown[]>(command: (...args: A) => Result): (...args: A) => Promise<void> {
   return async (...args) => {
-    process.exitCode = await command(...args);
+    const result = await command(...args);
+    process.exitCode = typeof result === 'number' ? result : EXIT[result];
+  };
+}
+
+/** Also opens the host, the store and the snapshot, with the command's `--policy` if it has one. */
+function withContext<A extends unknown[]>(command: (context: Context, ...args: A) => Result) {
+  return function (this: Command, ...args: A): Promise<void> {
+    return exiting(command)(openContext(this.opts()), ...args);
   };
 }
 
@@ -50,30 +61,30 @@ export function program(): Command {
     .addOption(failOnOption())
     .option('--base <dir>', 'report only what is new or changed since this checkout')
     .option('--policy <file>', 'also obey this policy')
-    .action(exiting(scanCommand));
+    .action(withContext(scanCommand));
   root
     .command('review')
     .description('decide on each server in the terminal; Enter refuses')
     .argument('[dir]', 'the folder (default: the current one)')
     .option('--all', 'also ask about hooks, helpers, tasks and what you refused')
-    .action(exiting(reviewCommand));
+    .action(withContext(reviewCommand));
   root
     .command('allow')
     .description('allow a launch or setting in the current folder')
     .argument('<name>', 'its name or id')
     .requiredOption('--digest <digest>', 'the digest that you reviewed, from "scan --format json"')
     .option('--while-editing', 'bind only the definition, not the files that it runs')
-    .action(exiting(allowCommand));
+    .action(withContext(allowCommand));
   root
     .command('deny')
     .description('refuse a launch in the current folder')
     .argument('<name>', 'its name or id')
-    .action(exiting(denyCommand));
+    .action(withContext(denyCommand));
   root
     .command('revoke')
     .description('forget a decision in the current folder')
     .argument('<name>', 'its name or id')
-    .action(exiting(revokeCommand));
+    .action(withContext(revokeCommand));
   root
     .command('guard')
     .description('run an agent only if everything that it would start from here is allowed')
@@ -82,7 +93,7 @@ export function program(): Command {
     .argument('<command>')
     .argument('[args...]')
     .passThroughOptions()
-    .action(exiting(guardCommand));
+    .action(withContext(guardCommand));
   withStartOptions(
     root
       .command('inspect')
@@ -94,7 +105,7 @@ export function program(): Command {
       .option('--accept-flagged <name>', 'as --accept, and pin this flagged one too; repeatable', repeated)
       .addOption(formatOption())
       .addOption(failOnOption()),
-  ).action(exiting(inspectCommand));
+  ).action(withContext(inspectCommand));
   withRelayOptions(root.command('run'))
     .description('stand between a client and an approved server, and pass only what you pinned')
     .usage('[options] -- <command> [args...]')
@@ -106,7 +117,7 @@ export function program(): Command {
     .description('put "run" in front of a server in your own configs')
     .argument('<name>', 'its name or id')
     .option('--undo', 'take it away again')
-    .action(exiting(wrapCommand));
+    .action(withContext(wrapCommand));
   root
     .command('enforce')
     .description('make your refusals hold in Claude Code, Gemini CLI, Qwen Code and Copilot CLI')
@@ -121,7 +132,7 @@ export function program(): Command {
     )
     .option('-y, --yes', "agree to edits of the clients' user settings")
     .option('--untrust-codex', 'make Codex ignore this whole project')
-    .action(exiting(enforceCommand));
+    .action(withContext(enforceCommand));
   root
     .command('audit')
     .description('list your own servers and hooks, and the folders that your clients already trust')
@@ -136,18 +147,18 @@ export function program(): Command {
         'codex',
       ]),
     )
-    .action(exiting(auditCommand));
+    .action(withContext(auditCommand));
   root
     .command('reset')
     .description("undo Pretrust's edits to the settings of editors and clients")
-    .action(exiting(resetCommand));
+    .action(withContext(resetCommand));
   root
     .command('disarm')
     .description('switch off the git keys and hooks that are rated a warning or an error')
     .argument('[dir]', 'the folder (default: the current one)')
     .option('-y, --yes', 'do not ask')
     .option('--undo', 'switch them on again')
-    .action(exiting(disarmCommand));
+    .action(withContext(disarmCommand));
   root
     .command('explain')
     .description("print a rule's page, or list the rules")
@@ -157,15 +168,15 @@ export function program(): Command {
     .command('mute')
     .description('stop reporting a rule that only advises, or list what is muted')
     .argument('[rule]')
-    .action(exiting(muteCommand));
-  root.command('unmute').description('report a rule again').argument('<rule>').action(exiting(unmuteCommand));
+    .action(withContext(muteCommand));
+  root.command('unmute').description('report a rule again').argument('<rule>').action(withContext(unmuteCommand));
   const policy = root.command('policy').description("write, check and export an organisation's policy");
   policy.command('init').description('write a policy to start from').argument('[file]').action(exiting(initCommand));
   policy
     .command('check')
     .description("validate a policy, by default the machine's, and print what is in force")
     .argument('[file]')
-    .action(exiting(checkCommand));
+    .action(withContext(checkCommand));
   policy
     .command('export')
     .description("write each client's own managed files")
@@ -175,14 +186,14 @@ export function program(): Command {
       '--vscode-deny-list',
       "also set ChatDeniedMcpServers, which takes VS Code's deny list away from the extension",
     )
-    .action(exiting(exportCommand));
+    .action(withContext(exportCommand));
   root
     .command('codeowners')
     .description('print CODEOWNERS lines for every config and script that launches')
     .argument('[dir]', 'the top of the repository (default: the current folder)')
     .option('--owner <owner>', 'the owner to name')
     .option('--check', 'name the files that have no owner')
-    .action(exiting(codeOwnersCommand));
+    .action(withContext(codeOwnersCommand));
   // Listed for the help text. The entry point starts the server without loading this bundle.
   root.command('lsp').description('run the language server on standard input and output');
   return root;

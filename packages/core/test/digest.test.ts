@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { launchingFiles } from '../src/index.ts';
+import { launchingFiles } from '../../cli/src/formats/code-owners.ts';
 import { alarmsOf, decided, entry, PIPE_TO_SHELL, scanOf, server, TOKEN } from './support.ts';
 
 const PINNED = server('npx', 'docs@1.2.3');

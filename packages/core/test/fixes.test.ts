@@ -40,8 +40,8 @@ test.each([
 
 test('muting never hides an error, and accepting one holds only for that content and folder', () => {
   const git = (key) => ({ '.git/config': `[core]\n${key} = touch marker` });
-  const quiet = [{ rule: 'git-program' }];
-  expect([alarmsOf(git('sshCommand'), { quiet }), alarmsOf(git('fsmonitor'), { quiet })]).toEqual([
+  const mutes = [{ rule: 'git-program' }];
+  expect([alarmsOf(git('sshCommand'), { mutes }), alarmsOf(git('fsmonitor'), { mutes })]).toEqual([
     [],
     ['git-program'],
   ]);
@@ -50,7 +50,7 @@ test('muting never hides an error, and accepting one holds only for that content
   const accepted = [
     { rule: 'download-and-run', finding: { folder: '/work/app', fingerprint: error(PIPE_TO_SHELL).fingerprint } },
   ];
-  expect(error(PIPE_TO_SHELL, { quiet: accepted }).accepted).toBe(true);
-  expect(error(`${PIPE_TO_SHELL} -s x`, { quiet: accepted }).accepted).toBe(false);
-  expect(error(PIPE_TO_SHELL, { quiet: accepted, root: '/work/other' }).accepted).toBe(false);
+  expect(error(PIPE_TO_SHELL, { mutes: accepted }).accepted).toBe(true);
+  expect(error(`${PIPE_TO_SHELL} -s x`, { mutes: accepted }).accepted).toBe(false);
+  expect(error(PIPE_TO_SHELL, { mutes: accepted, root: '/work/other' }).accepted).toBe(false);
 });

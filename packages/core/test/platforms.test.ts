@@ -1,6 +1,18 @@
 import { describe, expect, test } from 'vitest';
-import { editorView, Folder, homeFolder, policyFolder, scan, userConfigs } from '../src/index.ts';
-import { alarmsOf, decided, entry, folderOf, GIT_DIRECTORY, PIPE_TO_SHELL, scanOf, server } from './support.ts';
+import { readEditorConfigs } from '../../enforcement/src/index.ts';
+import { homeFolder, policyFolder, scan, userConfigs } from '../src/index.ts';
+import { Folder } from '../src/model/index.ts';
+import {
+  alarmsOf,
+  decided,
+  entry,
+  folderOf,
+  GIT_DIRECTORY,
+  PIPE_TO_SHELL,
+  scanOf,
+  server,
+  snapshotOf,
+} from './support.ts';
 
 const WINDOWS = { platform: 'win32', root: 'C:\\app', home: 'C:\\Users\\me', env: { Path: 'C:\\bin' } };
 const MACOS = { platform: 'darwin', root: '/Users/me/app', home: '/Users/me', env: { PATH: '/opt/homebrew/bin' } };
@@ -24,7 +36,7 @@ describe.each(MACHINES)('on %s', (_, machine) => {
   test('a config in another letter case is found, by the gate too', () => {
     const files = { '.VSCode/MCP.json': { servers: { s: { command: 'sh', args: ['-c', PIPE_TO_SHELL] } } } };
     expect(alarmsOf(files, machine)).toEqual(['download-and-run']);
-    expect(editorView(folderOf(files, machine)).servers).toHaveLength(1);
+    expect(readEditorConfigs(folderOf(files, machine)).servers).toHaveLength(1);
   });
 
   test('a script that is named in another letter case is read and bound', () => {
@@ -43,7 +55,7 @@ describe.each(MACHINES)('on %s', (_, machine) => {
     const folder = folderOf(server('docs'), machine);
     const decisions = decided(scan(folder).launches, 'denied');
     const respelled = new Folder(folder.host, machine.root.toUpperCase());
-    expect(scan(respelled, { decisions }).launches[0].decision).toBe('denied');
+    expect(scan(respelled, { snapshot: snapshotOf(decisions) }).launches[0].decision).toBe('denied');
   });
 
   test.each(['~/.SSH/id_rsa', `${machine.home}/.aws/credentials`, `${machine.home.toUpperCase()}/.npmrc`])(

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import { describe, expect, test } from 'vitest';
-import { exportPolicy, isOwned, machinePolicy, ownerPattern, policyFolder, policyFromFile } from '../src/index.ts';
+import { isOwned, ownerPattern } from '../../cli/src/formats/code-owners.ts';
+import { exportPolicy, machinePolicy, policyFolder, policyFromFile } from '../src/index.ts';
 import { PolicyFile } from '../src/policy/schema.ts';
 import { decided, entry, folderOf, PIPE_TO_SHELL, scanOf, server, shell } from './support.ts';
 

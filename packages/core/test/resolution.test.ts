@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { commandLine, questionsFor, rowsOf, visible, visibleJson } from '../src/index.ts';
+import { commandLine, questionsFor, rowsOf } from '../src/present/index.ts';
+import { visible, visibleJson } from '../src/text/index.ts';
 import { entry, scanOf, server, shell, TOKEN } from './support.ts';
 
 const FORMS = ['${DIR}', '$DIR', '${UNSET:-d}', '${env:DIR}', '${UNSET}', '${workspaceFolder}'];

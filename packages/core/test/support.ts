@@ -1,5 +1,8 @@
+import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { Folder, inspect, recordOf, SEVERITIES, scan } from '../src/index.ts';
+import { inspect } from '../../proxy/src/index.ts';
+import { recordOf, scan } from '../src/index.ts';
+import { Folder, SEVERITIES } from '../src/model/index.ts';
 
 export { GIT_DIRECTORY, PIPE_TO_SHELL, TOKEN } from '../../../test/support/files.ts';
 
@@ -23,11 +26,13 @@ export function folderOf(files, { platform = 'linux', root = '/work/app', home =
   };
   const host = {
     platform,
+    paths,
     home,
     env,
     stat,
     readLink: () => undefined,
     realPath,
+    sha256: (chunks) => [...chunks].reduce((hash, chunk) => hash.update(chunk), createHash('sha256')).digest('hex'),
     list: (directory) =>
       [...spellings.values()]
         .filter((file) => file !== paths.dirname(file) && realPath(paths.dirname(file)) === realPath(directory))
@@ -37,7 +42,18 @@ export function folderOf(files, { platform = 'linux', root = '/work/app', home =
   return new Folder(host, root);
 }
 
-export const scanOf = (files, options = {}) => scan(folderOf(files, options), options);
+/** `decisions` has a `get` for the records, and may have `policies`. */
+export const snapshotOf = (decisions, mutes = []) => ({
+  policies: decisions?.policies ?? [],
+  recordFor: (key) => decisions?.get(key),
+  mutes: () => mutes,
+});
+
+/** Each launch also has its decision key as `place`, the name that it has in a stored record. */
+export function scanOf(files, options = {}) {
+  const report = scan(folderOf(files, options), { ...options, snapshot: snapshotOf(options.decisions, options.mutes) });
+  return { ...report, launches: report.launches.map((launch) => ({ ...launch, place: launch.decisionKey })) };
+}
 
 export function inspectionOf(listing, options) {
   const folder = folderOf({ 'tools.json': listing });
@@ -65,5 +81,5 @@ export const server = (command, ...args) => entry({ command, args });
 export const shell = (line) => server('sh', '-c', line);
 
 export function decided(subjects, decision) {
-  return new Map(subjects.map((subject) => [subject.place, recordOf(subject, decision, new Date(0))]));
+  return new Map(subjects.map((subject) => [subject.decisionKey, recordOf(subject, decision, new Date(0))]));
 }

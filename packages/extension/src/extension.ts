@@ -1,84 +1,85 @@
-import { INVENTORY_NOTIFICATION } from '@pretrust/core';
-import { diskHost, Store, stateFolder } from '@pretrust/system';
+import { openContext } from '@pretrust/system';
 import * as vscode from 'vscode';
-import { registerCommands } from './commands.ts';
-import { disarmFix } from './disarm.ts';
+import { disarmFix } from './commands/disarm.ts';
+import { registerCommands } from './commands/index.ts';
 import { Gate } from './gate/gate.ts';
-import { reporting } from './notify.ts';
-import { Organisation } from './organisation.ts';
-import { OtherClients } from './other-clients.ts';
-import { OwnConfigs } from './own-configs.ts';
-import { Pages } from './pages.ts';
-import { Details } from './review/details.ts';
-import { Dialogue } from './review/dialogue.ts';
-import { Notices } from './review/notices.ts';
-import { Reviewer } from './review/reviewer.ts';
-import { StrictMode } from './strict-mode.ts';
-import { Survey } from './survey.ts';
+import type { GateView } from './gate/machine.ts';
+import { vscodeWindow } from './gate/vscode-window.ts';
+import { GateNotices } from './notices/gate.ts';
+import { OtherClients } from './notices/other-clients.ts';
+import { OwnConfigs } from './notices/own-configs.ts';
+import { PolicyNotices } from './notices/policy.ts';
+import { StrictMode } from './notices/strict-mode.ts';
+import { FolderReports } from './reports/folder-reports.ts';
+import { launchesIn, questionsIn } from './reports/questions.ts';
+import { Review } from './review/review.ts';
+import { Details } from './ui/details.ts';
+import { reporting } from './ui/notify.ts';
+import { Pages } from './ui/pages.ts';
 import { LaunchView } from './views/launch-view.ts';
 import { Lenses } from './views/lenses.ts';
 import { StatusItem } from './views/status.ts';
 
-export async function activate(context: vscode.ExtensionContext): Promise<void> {
+export async function activate(extension: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel('Pretrust', { log: true });
-  const store = new Store(stateFolder(diskHost()));
-  const gate = new Gate(context, store, log);
-  const notices = new Notices(context.globalState, store, gate);
-  context.subscriptions.push(
+  const context = openContext();
+  const window = vscodeWindow(extension, log);
+  const gate = new Gate(context, window);
+  const notices = new GateNotices(extension.globalState, context.store, gate);
+  extension.subscriptions.push(
     log,
     gate,
-    gate.onLate((servers) => notices.late(servers)),
+    vscode.workspace.onDidChangeWorkspaceFolders(gate.refresh),
+    vscode.workspace.onDidChangeConfiguration(gate.refresh),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => gate.dispatch({ type: 'trusted', now: Date.now() })),
   );
-  // Block first. Everything below can wait.
+  // Block first. Everything below can wait, and the language server starts only once the blocks have been read back.
   await gate.start();
 
-  const survey = new Survey(store);
+  const server = gate.settled().then(async () => {
+    const { startLanguageClient } = await import('./language-client.ts');
+    const reportOn = window.scopes().filter(({ only }) => only);
+    return startLanguageClient(extension, log, { reportOn }, (report) => reports.received(report));
+  });
+  const reports: FolderReports = new FolderReports(context, window.scopes, async (rescan) => (await server)(rescan));
   const pages = new Pages();
-  const details = new Details(pages);
-  const clients = new OtherClients(store, survey);
-  const ownConfigs = new OwnConfigs(store, () => void clients.sync());
-  const dialogue = new Dialogue(store, gate, survey, details, clients);
-  const reviewer = new Reviewer(gate, survey, details, dialogue, notices);
+  const clients = new OtherClients(context, () => reports.all.filter(({ key, root }) => key === root));
+  const ownConfigs = new OwnConfigs(context, () => void clients.sync());
+  const review = new Review({ context, gate, reports, details: new Details(pages), clients, notices });
   const view = new LaunchView();
   const displays = [view, new Lenses(), new StatusItem()];
-  const strict = new StrictMode(store, gate);
-  const organisation = new Organisation(gate.settingsFile);
+  const strict = new StrictMode(context.store, gate);
+  const policy = new PolicyNotices(window);
   const redraw = (): void => {
-    organisation.apply(gate.state?.pass.policy, survey.launches());
-    const questions = survey.questions(() => true);
-    for (const display of displays) if (gate.state) display.update(questions, gate.state, survey.reports);
+    policy.apply(gate.view.policy, launchesIn(reports.all));
+    const questions = questionsIn(reports.all);
+    for (const display of displays) display.update(questions, gate.view, reports.all);
   };
-  let gap: string | undefined;
+  let lastSeen: string | undefined;
+  const onGateChange = ({ servers, checking }: GateView): void => {
+    redraw();
+    strict.offerNewOwnServers();
+    // The language server sees the same change by itself. Asking it finds out whether it is still there.
+    const seen = JSON.stringify([
+      window.scopes(),
+      servers.map(({ decisionKey, entry, allowed }) => [decisionKey, entry, allowed]),
+    ]);
+    if (checking || seen === lastSeen) return;
+    lastSeen = seen;
+    void reporting(() => reports.refresh(false));
+  };
+  reports.on('change', redraw).on('change', clients.sync);
+  gate.on('change', onGateChange);
+  onGateChange(gate.view);
 
-  context.subscriptions.push(
-    survey,
+  extension.subscriptions.push(
+    reports,
     pages,
     ownConfigs,
     ...displays,
-    ...registerCommands({ context, log, store, gate, survey, pages, dialogue, reviewer, view, strict }),
+    ...registerCommands({ extension, context, log, gate, reports, pages, review, view, strict }),
     vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, disarmFix),
-    survey.onDidChange(({ firstWalk }) => {
-      redraw();
-      void clients.sync();
-      reviewer.surveyed(firstWalk);
-    }),
-    gate.onDidChange((state) => {
-      redraw();
-      notices.collisions(state);
-      strict.offerNewOwnServers();
-      if (state.gap && state.gap.reason !== gap) void reviewer.raiseNews();
-      gap = state.gap?.reason;
-    }),
   );
-  await reporting(async () => survey.refresh());
-
-  void reporting(async () => {
-    await gate.settled();
-    await ownConfigs.check();
-    const { startLanguageClient } = await import('./language-client.ts');
-    const onInventory = survey.setInventory.bind(survey);
-    context.subscriptions.push(
-      await startLanguageClient(context, { log, notification: INVENTORY_NOTIFICATION, onInventory }),
-    );
-  });
+  void reporting(() => server);
+  void gate.settled().then(() => ownConfigs.check());
 }

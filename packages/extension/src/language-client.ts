@@ -1,34 +1,40 @@
 // A bundle of its own: it is half of the extension's code, and the gate must not wait for it to load.
-import type { Inventory } from '@pretrust/core';
+import {
+  type FolderReport,
+  type InitializationOptions,
+  REPORT_NOTIFICATION,
+  REPORTS_REQUEST,
+} from '@pretrust/server/protocol';
 import type * as vscode from 'vscode';
 import { LanguageClient, RevealOutputChannelOn, TransportKind } from 'vscode-languageclient/node';
 
-export interface Wiring {
-  readonly log: vscode.LogOutputChannel;
-  readonly notification: string;
-  readonly onInventory: (root: string, inventory: Inventory) => void;
-}
-
+/** Gives the function that asks the server for its reports. */
 export async function startLanguageClient(
-  context: vscode.ExtensionContext,
-  { log, notification, onInventory }: Wiring,
-): Promise<vscode.Disposable> {
+  { extensionPath, subscriptions }: vscode.ExtensionContext,
+  log: vscode.LogOutputChannel,
+  initializationOptions: InitializationOptions,
+  onReport: (report: FolderReport) => void,
+): Promise<(rescan: boolean) => Promise<FolderReport[]>> {
   const client = new LanguageClient(
     'pretrust',
     'Pretrust',
     // By default the server would start in the folder that it is to judge.
     {
-      module: context.asAbsolutePath('cli/pretrust.cjs'),
+      module: `${extensionPath}/cli/pretrust.cjs`,
       args: ['lsp'],
       transport: TransportKind.stdio,
-      options: { cwd: context.extensionPath },
+      options: { cwd: extensionPath },
     },
     // By scheme alone, since a folder's `files.associations` can change any file's language.
-    { documentSelector: [{ scheme: 'file' }], outputChannel: log, revealOutputChannelOn: RevealOutputChannelOn.Never },
+    {
+      documentSelector: [{ scheme: 'file' }],
+      outputChannel: log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      initializationOptions,
+    },
   );
-  client.onNotification(notification, ({ root, inventory }: { root: string; inventory: Inventory }) =>
-    onInventory(root, inventory),
-  );
+  client.onNotification(REPORT_NOTIFICATION, onReport);
+  subscriptions.push(client);
   await client.start();
-  return client;
+  return (rescan) => client.sendRequest(REPORTS_REQUEST, { rescan });
 }

@@ -1,16 +1,17 @@
 // VS Code runs this under plain Node some time after the extension is uninstalled.
 import path from 'node:path';
-import { diskHost, reset, Store, stateFolder } from '@pretrust/system';
+import { reset } from '@pretrust/enforcement';
+import { openContext } from '@pretrust/system';
 
 async function uninstall(): Promise<void> {
-  const host = diskHost();
-  const store = new Store(stateFolder(host));
+  const context = openContext();
+  const { host, store } = context;
   const real = (folder: string): string => host.realPath(folder) ?? folder;
   // Another editor on this machine may still have the extension.
   const editors = store.editors
     .all()
     .filter(({ extensionsFolder }) => real(extensionsFolder) === real(path.dirname(__dirname)));
-  await reset(store, editors);
+  await reset(context, editors);
 }
 
 void uninstall();

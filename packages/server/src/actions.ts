@@ -1,12 +1,12 @@
 import path from 'node:path';
-import { canAccept, canMute, type Finding, type QuietRecord, type Report } from '@pretrust/core';
-import { diskHost } from '@pretrust/system';
+import { canAccept, canMute, type MuteRecord } from '@pretrust/core';
+import type { Finding, Host, Report } from '@pretrust/core/model';
 import { type CodeAction, CodeActionKind, type Range, type TextEdit } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { overlaps, rangeOf } from './ranges.ts';
 
 /** Takes a fingerprint and whether to mute the finding's whole rule. */
-export const QUIET_COMMAND = 'pretrust.quiet';
+export const MUTE_COMMAND = 'pretrust.quiet';
 
 /** The smallest edit that gives the text, so that the cursor and the undo history stay useful. */
 function editTo(document: TextDocument, text: string): TextEdit {
@@ -35,15 +35,15 @@ export function actionsAt(
     (finding) => path.resolve(root, finding.file) === file && overlaps(rangeOf(finding), range),
   );
   const kind = CodeActionKind.QuickFix;
-  const quiet = (title: string, { fingerprint }: Finding, wholeRule: boolean): CodeAction => ({
+  const muting = (title: string, { fingerprint }: Finding, wholeRule: boolean): CodeAction => ({
     title,
     kind,
-    command: { title, command: QUIET_COMMAND, arguments: [fingerprint, wholeRule] },
+    command: { title, command: MUTE_COMMAND, arguments: [fingerprint, wholeRule] },
   });
   const open = here.filter(({ accepted }) => !accepted);
   return [
     ...here
-      .flatMap((finding) => finding.fixes())
+      .flatMap((finding) => finding.fixes?.() ?? [])
       .map(({ title, text }) => ({
         title,
         kind,
@@ -52,19 +52,20 @@ export function actionsAt(
       })),
     ...open
       .filter(canAccept)
-      .map((finding) => quiet(`Accept this ${finding.rule} finding in this folder`, finding, false)),
-    ...open.filter(canMute).map((finding) => quiet(`Mute ${finding.rule} in every folder`, finding, true)),
+      .map((finding) => muting(`Accept this ${finding.rule} finding in this folder`, finding, false)),
+    ...open.filter(canMute).map((finding) => muting(`Mute ${finding.rule} in every folder`, finding, true)),
   ];
 }
 
-/** Only a finding that is on show can be quieted, whatever the arguments say. */
-export function quietRecord(
+/** Only a finding in the report can be accepted or muted, whatever the arguments say. */
+export function muteRecord(
+  host: Host,
   { root, findings }: Report,
   fingerprint: unknown,
   wholeRule: unknown,
-): QuietRecord | undefined {
+): MuteRecord | undefined {
   const finding = findings.find((candidate) => candidate.fingerprint === fingerprint);
   if (!finding) return undefined;
-  const one = { folder: diskHost().realPath(root) ?? root, fingerprint: finding.fingerprint, message: finding.message };
+  const one = { folder: host.realPath(root) ?? root, fingerprint: finding.fingerprint, message: finding.message };
   return { version: 1, rule: finding.rule, finding: wholeRule === true ? undefined : one };
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Finding, groupBy, type Report, type Severity } from '@pretrust/core';
+import { type Finding, groupBy, type Report, type Severity } from '@pretrust/core/model';
 import { type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver/node';
 import { rangeOf } from './ranges.ts';
 

@@ -1,6 +1,8 @@
 import os from 'node:os';
 import path from 'node:path';
-import { capitalized, headline, questionsFor, type Report, rowsOf } from '@pretrust/core';
+import type { Report } from '@pretrust/core/model';
+import { headline, questionsFor, rowsOf } from '@pretrust/core/present';
+import { capitalized } from '@pretrust/core/text';
 import { type Hover, MarkupKind, type Position } from 'vscode-languageserver/node';
 import { overlaps, rangeOf } from './ranges.ts';
 

@@ -2,17 +2,9 @@
 
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import {
-  Folder,
-  fold,
-  INVENTORY_NOTIFICATION,
-  mayHoldConfig,
-  messageOf,
-  overlay,
-  type Report,
-  uniqueBy,
-} from '@pretrust/core';
-import { diskHost, orUndefined, Store, stateFolder } from '@pretrust/system';
+import { mayHoldConfig } from '@pretrust/core';
+import { Folder, foldCase, messageOf, type Report, uniqueBy } from '@pretrust/core/model';
+import { openContext, orUndefined } from '@pretrust/system';
 import {
   CodeActionKind,
   createConnection,
@@ -23,10 +15,11 @@ import {
   WatchKind,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { actionsAt, QUIET_COMMAND, quietRecord } from './actions.ts';
+import { actionsAt, MUTE_COMMAND, muteRecord } from './actions.ts';
 import { diagnosticsOf } from './diagnostics.ts';
 import { hoverAt } from './hover.ts';
-import { type Listener, ScannedFolder } from './scanned-folder.ts';
+import { type InitializationOptions, REPORT_NOTIFICATION, REPORTS_REQUEST } from './protocol.ts';
+import { type Listener, ScannedFolder, type Target } from './scanned-folder.ts';
 
 /** Undefined for anything that is not a file. */
 const pathOf = (uri: string): string | undefined => orUndefined(() => path.resolve(fileURLToPath(uri)));
@@ -34,9 +27,10 @@ const pathOf = (uri: string): string | undefined => orUndefined(() => path.resol
 export function serve(rulePages: string): void {
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
-  const store = new Store(stateFolder(diskHost()));
+  const context = openContext();
   const folders = new Map<string, ScannedFolder>();
-  const buffers = new Map<string, Uint8Array>();
+  const buffers = new Map<string, string>();
+  let options: InitializationOptions = {};
   let hasWorkspace = false;
   let published = new Map<string, string>();
 
@@ -58,42 +52,43 @@ export function serve(rulePages: string): void {
   }
 
   const listener: Listener = {
-    host: () => overlay(diskHost(), buffers),
-    buffers: () => buffers.keys(),
+    buffers,
     onReport: publish,
-    onInventory: (root, inventory) => void connection.sendNotification(INVENTORY_NOTIFICATION, { root, inventory }),
+    onSavedReport: (report) => options.reportOn && void connection.sendNotification(REPORT_NOTIFICATION, report),
     onError: (error) => connection.window.showErrorMessage(`Pretrust could not scan this folder: ${messageOf(error)}`),
   };
 
-  function add(uri: string): void {
-    const root = pathOf(uri);
-    if (root && !folders.has(root)) folders.set(root, new ScannedFolder(root, store, listener));
+  function add(root: string | undefined, more: Partial<Target> = {}): void {
+    const key = more.key ?? root;
+    if (root && key && !folders.has(key))
+      folders.set(key, new ScannedFolder({ ...more, root, key }, context, listener));
   }
 
   function setBuffer(uri: string, text: string | undefined): void {
     const file = pathOf(uri);
     if (!file) return;
     if (text === undefined) buffers.delete(file);
-    else buffers.set(file, Buffer.from(text));
+    else buffers.set(file, text);
     for (const folder of folders.values()) folder.bufferChanged(file);
     if (text !== undefined && !hasWorkspace) addProjectOf(file);
   }
 
   /** Some editors open a file with no workspace around it. */
   function addProjectOf(file: string): void {
-    const named = new Folder(diskHost(), path.dirname(file))
+    const named = new Folder(context.host, path.dirname(file))
       .ancestors(file)
-      .find((entry) => mayHoldConfig(fold(path.basename(entry))));
-    const root = named && path.dirname(named);
-    if (root && !folders.has(root)) folders.set(root, new ScannedFolder(root, store, listener, false));
+      .find((entry) => mayHoldConfig(foldCase(path.basename(entry))));
+    add(named && path.dirname(named), { topOnly: true });
   }
 
-  const reports = (): Report[] => [...folders.values()].flatMap((folder) => folder.current() ?? []);
+  const reports = (): Report[] => [...folders.values()].flatMap((folder) => folder.current().report ?? []);
 
-  connection.onInitialize(({ workspaceFolders, rootUri, capabilities }) => {
+  connection.onInitialize(({ workspaceFolders, rootUri, capabilities, initializationOptions }) => {
+    options = initializationOptions ?? {};
     hasWorkspace = Boolean(workspaceFolders?.length || rootUri);
     connection.onInitialized(() => {
-      for (const uri of workspaceFolders?.map((folder) => folder.uri) ?? (rootUri ? [rootUri] : [])) add(uri);
+      for (const uri of workspaceFolders?.map((folder) => folder.uri) ?? (rootUri ? [rootUri] : [])) add(pathOf(uri));
+      for (const target of options.reportOn ?? []) add(target.root, target);
       if (capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) {
         void connection.client.register(DidChangeWatchedFilesNotification.type, {
           watchers: [{ globPattern: '**', kind: WatchKind.Create }],
@@ -105,7 +100,7 @@ export function serve(rulePages: string): void {
           folders.get(root)?.dispose();
           folders.delete(root);
         }
-        for (const { uri } of added) add(uri);
+        for (const { uri } of added) add(pathOf(uri));
         publish();
       });
     });
@@ -115,7 +110,7 @@ export function serve(rulePages: string): void {
         textDocumentSync: TextDocumentSyncKind.Incremental,
         hoverProvider: true,
         codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
-        executeCommandProvider: { commands: [QUIET_COMMAND] },
+        executeCommandProvider: { commands: [MUTE_COMMAND] },
         workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
       },
     };
@@ -123,6 +118,9 @@ export function serve(rulePages: string): void {
   connection.onDidChangeWatchedFiles(({ changes }) => {
     for (const folder of folders.values()) folder.filesChanged(changes.flatMap(({ uri }) => pathOf(uri) ?? []));
   });
+  connection.onRequest(REPORTS_REQUEST, ({ rescan }: { rescan: boolean }) =>
+    [...folders.values()].flatMap((folder) => folder.current(rescan).saved ?? []),
+  );
   connection.onHover(({ textDocument, position }) =>
     reports()
       .map((report) => hoverAt(report, pathOf(textDocument.uri) ?? '', position))
@@ -138,8 +136,8 @@ export function serve(rulePages: string): void {
       : [];
   });
   connection.onExecuteCommand(async ({ arguments: [fingerprint, wholeRule] = [] }) => {
-    for (const record of reports().flatMap((report) => quietRecord(report, fingerprint, wholeRule) ?? []))
-      await store.quiet.put(record);
+    for (const record of reports().flatMap((report) => muteRecord(context.host, report, fingerprint, wholeRule) ?? []))
+      await context.store.mutes.put(record);
   });
   documents.onDidChangeContent(({ document }) => setBuffer(document.uri, document.getText()));
   documents.onDidClose(({ document }) => setBuffer(document.uri, undefined));

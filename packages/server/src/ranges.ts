@@ -1,4 +1,4 @@
-import type { Location } from '@pretrust/core';
+import type { Location } from '@pretrust/core/model';
 import type { Position, Range } from 'vscode-languageserver/node';
 
 export const rangeOf = ({ line, column, endLine, endColumn }: Location): Range => ({

@@ -1,23 +1,7 @@
-export { scanArchive } from './archive/index.ts';
-export { type Audit, audit, ownConfigs, ownLaunches, trustedFolders } from './audit.ts';
-export {
-  currentBlocks,
-  ownServersFile,
-  prune,
-  readOwnServers,
-  removeAllBlocks,
-  setStrict,
-  syncBlocks,
-} from './blocks.ts';
-export { coverageIn } from './coverage.ts';
-export { disarm, disarmedFiles, rearm } from './disarm.ts';
-export { diskHost, fromHome, orUndefined } from './disk-host.ts';
-export { editText } from './files.ts';
-export { isInstalled } from './installed.ts';
-export { consentFor, type Mirror, mirrors, publishToClients, setConsent } from './mirrors.ts';
-export { publish } from './publish.ts';
-export { reset } from './reset.ts';
-export { CannotAllow, POLICY_SAYS, Store, stateFolder } from './store.ts';
-export { CODEX, codexProject, isUntrustedByCodex, liftCodexRefusals, withdrawTrust } from './trust.ts';
-export { Watcher } from './watcher.ts';
-export { unwrap, wrap } from './wraps.ts';
+export { type Context, openContext, openFolder, refreshed, scanFolder, scanPath } from './context.ts';
+export { editText, readText, withLock, writeAtomically, writeText } from './disk/files.ts';
+export { fromHome, orUndefined } from './disk/host.ts';
+export { Watcher } from './disk/watcher.ts';
+export * from './store/formats.ts';
+export { Records } from './store/records.ts';
+export { Store, stateFolder } from './store/store.ts';

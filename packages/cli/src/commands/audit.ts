@@ -1,11 +1,13 @@
 import path from 'node:path';
-import { CLIENTS, homeFolder, listOf, type Report, trustStoreOf, visible, visibleJson } from '@pretrust/core';
-import { type Audit, audit, diskHost, fromHome, trustedFolders, withdrawTrust } from '@pretrust/system';
-import { openStore } from '../context.ts';
-import { EXIT, exitCode, Failure } from '../exit.ts';
+import { CLIENTS, homeFolder } from '@pretrust/core';
+import { Failure, type Outcome, type Report } from '@pretrust/core/model';
+import { listOf, visible, visibleJson } from '@pretrust/core/text';
+import { type Audit, audit, trustedFolders, trustStoreOf, withdrawTrust } from '@pretrust/enforcement';
+import { type Context, fromHome } from '@pretrust/system';
 import { jsonOf } from '../formats/json.ts';
 import { asText } from '../formats/text.ts';
-import { paint, print } from '../terminal.ts';
+import { outcomeOf, worstOutcome } from '../terminal/outcome.ts';
+import { paint, print } from '../terminal/terminal.ts';
 
 export interface AuditFlags {
   readonly format: 'text' | 'json';
@@ -30,9 +32,8 @@ function asAuditText({ own, trusted }: Audit): string {
   ].join('\n\n');
 }
 
-async function revoke(directory: string, only: readonly string[] | undefined): Promise<number> {
-  const store = openStore();
-  const home = homeFolder(diskHost());
+async function revoke(context: Context, directory: string, only: readonly string[] | undefined): Promise<Outcome> {
+  const home = homeFolder(context.host);
   const spellings = [path.resolve(directory), home.host.realPath(path.resolve(directory))];
   const entries = trustedFolders(home).filter(({ folder }) => spellings.includes(path.resolve(folder)));
   const targets = entries.flatMap(({ folder, clients }) =>
@@ -44,19 +45,22 @@ async function revoke(directory: string, only: readonly string[] | undefined): P
   if (targets.length === 0)
     throw new Failure(`${only ? 'that client does not list' : 'no client lists'} ${directory} as trusted`);
   for (const { folder, client } of targets) {
-    await withdrawTrust(store, client, folder, false);
+    await withdrawTrust(context, client, folder, false);
     const caveat = trustStoreOf(client, home)?.caveat;
     print(`${client.name} no longer lists ${visible(folder)} as trusted${caveat ? `, but ${caveat}` : ''}.`);
   }
-  return EXIT.clean;
+  return 'clean';
 }
 
-export async function auditCommand({ format, revoke: directory, client }: AuditFlags): Promise<number> {
-  if (directory !== undefined) return revoke(directory, client);
+export async function auditCommand(
+  context: Context,
+  { format, revoke: directory, client }: AuditFlags,
+): Promise<Outcome> {
+  if (directory !== undefined) return revoke(context, directory, client);
   if (client) throw new Failure('--client goes with --revoke');
-  const result = audit(openStore());
+  const result = audit(context);
   const trusted = result.trusted.map(({ report, ...entry }) => ({ ...entry, report: report && jsonOf(report) }));
   print(format === 'json' ? visibleJson({ version: 1, own: jsonOf(result.own), trusted }) : asAuditText(result));
   const reports: Report[] = [result.own, ...result.trusted.flatMap(({ report }) => report ?? [])];
-  return Math.max(...reports.map((report) => exitCode(report, 'warning')));
+  return worstOutcome(reports.map((report) => outcomeOf(report, 'warning')));
 }

@@ -1,29 +1,32 @@
-import { isOwned, launchingFiles, ownerPattern, scan, visible } from '@pretrust/core';
-import { openFolder } from '../context.ts';
-import { EXIT, Failure } from '../exit.ts';
-import { print } from '../terminal.ts';
+import { scan } from '@pretrust/core';
+import { Failure, type Outcome } from '@pretrust/core/model';
+import { visible } from '@pretrust/core/text';
+import { type Context, openFolder } from '@pretrust/system';
+import { isOwned, launchingFiles, ownerPattern } from '../formats/code-owners.ts';
+import { print } from '../terminal/terminal.ts';
 
 /** In the order in which GitHub looks. */
-const PLACES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'];
+const LOCATIONS = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'];
 
-export function codeOwnersCommand(directory = '.', { owner = '@OWNER', check = false } = {}): number {
+export function codeOwnersCommand(
+  context: Context,
+  directory = '.',
+  { owner = '@OWNER', check = false } = {},
+): Outcome {
   if (!owner.includes('@')) throw new Failure('--owner takes @user, @org/team or an email address');
-  const folder = openFolder(directory);
+  const folder = openFolder(context, directory);
   const report = scan(folder);
-  const place = PLACES.find((name) => folder.isFile(folder.paths.join(folder.root, name)));
+  const location = LOCATIONS.find((name) => folder.isFile(folder.paths.join(folder.root, name)));
   const launching = launchingFiles(report);
   // Whoever can edit the list of owners can take a file off it.
-  const files = launching.length > 0 ? [...launching, place ?? '.github/CODEOWNERS'] : [];
-  const text = (place && folder.read(folder.paths.join(folder.root, place))?.text) ?? '';
+  const files = launching.length > 0 ? [...launching, location ?? '.github/CODEOWNERS'] : [];
+  const text = (location && folder.read(folder.paths.join(folder.root, location))?.text) ?? '';
   const lines = check
     ? files.filter((file) => !isOwned(text, file)).map((file) => `Not covered: ${visible(file)}`)
     : files.map((file) => `${ownerPattern(file)} ${owner}`);
   if (lines.length > 0) print(...lines);
   else if (check) print('Every config and script that launches has an owner.');
   if (!report.complete)
-    throw new Failure(
-      'something could not be read, so the list may be short; "pretrust scan" says what',
-      EXIT.incomplete,
-    );
-  return check && lines.length > 0 ? EXIT.findings : EXIT.clean;
+    throw new Failure('something could not be read, so the list may be short; "pretrust scan" says what', 'incomplete');
+  return check && lines.length > 0 ? 'findings' : 'clean';
 }

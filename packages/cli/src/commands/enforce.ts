@@ -1,21 +1,12 @@
 // enforce and reset.
-import { visible } from '@pretrust/core';
-import {
-  CODEX,
-  codexProject,
-  consentFor,
-  fromHome,
-  isInstalled,
-  type Mirror,
-  mirrors,
-  reset,
-  setConsent,
-  withdrawTrust,
-} from '@pretrust/system';
-import { openFolder, openStore, scanFolder, unlessIncomplete } from '../context.ts';
-import { enforceDecisions } from '../enforcement.ts';
-import { EXIT } from '../exit.ts';
-import { isYes, print, prompting } from '../terminal.ts';
+import { installedClients } from '@pretrust/core';
+import type { Outcome } from '@pretrust/core/model';
+import { visible } from '@pretrust/core/text';
+import { CodexEnforcer, DenyListEnforcer, denyListEnforcers, reset } from '@pretrust/enforcement';
+import { type Context, fromHome, scanFolder } from '@pretrust/system';
+import { enforceDecisions } from '../terminal/enforcement.ts';
+import { unlessIncomplete } from '../terminal/outcome.ts';
+import { isYes, print, prompting } from '../terminal/terminal.ts';
 
 export interface EnforceFlags {
   readonly client?: readonly string[];
@@ -25,7 +16,7 @@ export interface EnforceFlags {
 
 const shown = (file: string): string => visible(fromHome(file));
 
-function consentQuestion({ client, list }: Mirror): string {
+function consentQuestion({ client, list }: DenyListEnforcer): string {
   const what =
     list.by === 'name'
       ? 'the servers that you refuse, by name and so in every project'
@@ -34,44 +25,44 @@ function consentQuestion({ client, list }: Mirror): string {
 }
 
 export async function enforceCommand(
+  context: Context,
   directory = '.',
   { client: named, yes = false, untrustCodex = false }: EnforceFlags = {},
-): Promise<number> {
-  const store = openStore();
-  const { root } = openFolder(directory);
+): Promise<Outcome> {
+  const report = scanFolder(context, directory);
+  const installed = installedClients(context.host);
   // An earlier "no" stands, unless the client is named.
-  const toAsk = mirrors().filter((mirror) =>
+  const toAsk = denyListEnforcers(context).filter((enforcer) =>
     named
-      ? named.includes(mirror.client.id) && !consentFor(store, mirror)
-      : isInstalled(mirror.client.name) && consentFor(store, mirror) === undefined,
+      ? named.includes(enforcer.client.id) && !enforcer.consent()
+      : installed.has(enforcer.target) && enforcer.consent() === undefined,
   );
   await prompting(async (ask) => {
-    for (const mirror of toAsk) {
-      const answer = yes ? 'y' : await ask(consentQuestion(mirror));
-      if (answer !== undefined) await setConsent(store, mirror, isYes(answer));
+    for (const enforcer of toAsk) {
+      const answer = yes ? 'y' : await ask(consentQuestion(enforcer));
+      if (answer !== undefined) await enforcer.setConsent(isYes(answer));
     }
   });
+  const codex = new CodexEnforcer(context);
   if (untrustCodex) {
-    await withdrawTrust(store, CODEX, codexProject(root), true);
-    print(`Codex does not trust ${shown(codexProject(root))}.`);
+    await codex.untrust(report.root);
+    print(`Codex does not trust ${shown(codex.projectOf(report.root))}.`);
   }
-  const report = scanFolder(directory, store);
   const open = report.launches.filter(({ kind, decision }) => kind === 'mcp-server' && decision !== 'allowed');
-  const code = await enforceDecisions(store, directory, ({ id }) => open.some((launch) => launch.id === id));
+  const outcome = await enforceDecisions(context, directory, ({ id }) => open.some((launch) => launch.id === id));
   if (open.length === 0) print('No server here is refused or waiting for a decision.');
-  else if (!untrustCodex && open.some(({ clients }) => clients.includes(CODEX.name)))
+  else if (!untrustCodex && open.some(({ clients }) => clients.includes(codex.target)))
     print('"pretrust enforce --untrust-codex" makes Codex ignore this whole project.');
-  return unlessIncomplete(report, code);
+  return unlessIncomplete(report, outcome);
 }
 
-export async function resetCommand(): Promise<number> {
-  const store = openStore();
-  const { restored, failures } = await reset(store);
+export async function resetCommand(context: Context): Promise<Outcome> {
+  const { restored, failures } = await reset(context);
   print(
     ...(restored.length > 0 ? restored.map((file) => `Restored ${shown(file)}`) : ['Pretrust has no edits to undo.']),
   );
-  for (const { folder } of store.backups.all())
+  for (const { folder } of context.store.backups.all())
     print(`${shown(folder)} stays disarmed; "pretrust disarm --undo" there switches its git programs on again.`);
   for (const failure of failures) console.error(`pretrust: ${visible(failure)}`);
-  return failures.length > 0 ? EXIT.incomplete : EXIT.clean;
+  return failures.length > 0 ? 'incomplete' : 'clean';
 }

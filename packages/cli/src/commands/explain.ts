@@ -1,6 +1,7 @@
-import { quoted, RULES, rulePage } from '@pretrust/core';
-import { EXIT, Failure } from '../exit.ts';
-import { print } from '../terminal.ts';
+import { RULES, rulePage } from '@pretrust/core';
+import { Failure, type Outcome } from '@pretrust/core/model';
+import { quoted } from '@pretrust/core/text';
+import { print } from '../terminal/terminal.ts';
 
 export function ruleNamed(id: string): (typeof RULES)[number] {
   const rule = RULES.find((candidate) => candidate.id === id);
@@ -8,12 +9,12 @@ export function ruleNamed(id: string): (typeof RULES)[number] {
   return rule;
 }
 
-export function explainCommand(id?: string): number {
+export function explainCommand(id?: string): Outcome {
   const rule = id === undefined ? undefined : ruleNamed(id);
   print(
     ...(rule
       ? [rulePage(rule).trimEnd()]
       : RULES.map((each) => `${each.id.padEnd(22)}${each.severity.padEnd(9)}${each.title}`)),
   );
-  return EXIT.clean;
+  return 'clean';
 }

@@ -1,24 +1,14 @@
 import path from 'node:path';
-import {
-  bareCommand,
-  count,
-  Folder,
-  inspect,
-  type OfferReport,
-  quoted,
-  type Report,
-  type Server,
-  unsettled,
-} from '@pretrust/core';
-import { diskHost, type Store } from '@pretrust/system';
-import { openFolder, openStore } from '../context.ts';
-import { exitCode, Failure } from '../exit.ts';
+import { Failure, Folder, type OfferReport, type Outcome, type Report } from '@pretrust/core/model';
+import { count, quoted } from '@pretrust/core/text';
+import type { Server } from '@pretrust/proxy';
+import { bareCommand, inspect, judgeFor, offersToPin, pinnedAround, savePins, theServerNamed } from '@pretrust/proxy';
+import { type Context, openFolder, type Store } from '@pretrust/system';
 import { FORMATS } from '../formats/index.ts';
-import { checkFlags, flagsIn } from '../relay/options.ts';
 import { approved, askWhatToPin, listingOf, type StartFlags } from '../servers/inspection.ts';
-import { judgeFor, pinnedAround } from '../servers/judge.ts';
-import { theServerNamed } from '../servers/known.ts';
-import { type Ask, print, prompting } from '../terminal.ts';
+import { checkFlags, flagsIn } from '../servers/options.ts';
+import { outcomeOf } from '../terminal/outcome.ts';
+import { type Ask, print, prompting } from '../terminal/terminal.ts';
 import type { ScanFlags } from './scan.ts';
 
 export interface InspectFlags extends StartFlags, Pick<ScanFlags, 'format' | 'failOn'> {
@@ -33,7 +23,7 @@ function savedList(file: string, server: Server | undefined, here: Folder, store
   const type = here.peek(absolute)?.type;
   if (!type || type === 'directory') throw new Failure(`${file}: ${type ? 'not a file' : 'no such file'}`);
   const root = here.isInside(here.root, absolute) ? here.root : path.dirname(absolute);
-  const first = new Folder(diskHost(), root);
+  const first = new Folder(here.host, root);
   const source = first.read(absolute);
   const identity = server?.identity();
   // With no server named, the list may be that of any pinned one, so names are not compared.
@@ -47,15 +37,20 @@ function savedList(file: string, server: Server | undefined, here: Folder, store
 async function liveList(
   server: Server,
   here: Folder,
-  store: Store,
+  context: Context,
   flags: InspectFlags,
   ask?: Ask,
 ): Promise<() => Report> {
-  const question = await approved(server, store, ask);
+  const question = await approved(context, server, ask);
   const declared = flagsIn(server.start.wrapper);
   // A server that is declared with a sandbox never runs outside it.
-  const listing = await listingOf(server, question, declared.sandbox ? { ...declared, timeout: flags.timeout } : flags);
-  const judge = judgeFor(server, question, here, store);
+  const listing = await listingOf(
+    context,
+    server,
+    question,
+    declared.sandbox ? { ...declared, timeout: flags.timeout } : flags,
+  );
+  const judge = judgeFor(server, question, here, context.store);
   return () => judge(listing);
 }
 
@@ -64,21 +59,21 @@ function acceptedByFlags(report: Report, { acceptFlagged = [] }: InspectFlags): 
   const unknown = acceptFlagged.find((word) => !report.inspection?.offers.some((offer) => answersTo(offer, word)));
   if (unknown !== undefined)
     throw new Failure(`the server lists nothing named ${quoted(unknown)}, so nothing was pinned`);
-  return unsettled(report).filter((offer) => !offer.flagged || acceptFlagged.some((word) => answersTo(offer, word)));
+  return offersToPin(report).filter((offer) => !offer.flagged || acceptFlagged.some((word) => answersTo(offer, word)));
 }
 
 async function inspecting(
   server: Server | undefined,
   here: Folder,
-  store: Store,
+  context: Context,
   flags: InspectFlags,
   ask?: Ask,
-): Promise<number> {
+): Promise<Outcome> {
   const { tools, format, failOn = 'warning' } = flags;
   const judged =
     tools !== undefined
-      ? savedList(tools, server, here, store)
-      : server && (await liveList(server, here, store, flags, ask));
+      ? savedList(tools, server, here, context.store)
+      : server && (await liveList(server, here, context, flags, ask));
   if (!judged) throw new Failure('give the name of a server, "-- COMMAND", or --tools FILE');
   const shown = judged();
   const identity = shown.inspection?.server;
@@ -89,15 +84,15 @@ async function inspecting(
 
   const chosen = byFlags || (ask && identity ? await askWhatToPin(shown, ask) : []);
   if (identity && chosen.length > 0) {
-    await store.pin(identity, chosen);
+    await savePins(context.store, identity, chosen);
     (format === 'text' ? print : console.error)(`Pinned ${count(chosen.length, 'description')}.`);
   }
-  return exitCode(chosen.length > 0 ? judged() : shown, failOn);
+  return outcomeOf(chosen.length > 0 ? judged() : shown, failOn);
 }
 
-export function inspectCommand(words: readonly string[], flags: InspectFlags): Promise<number> {
+export function inspectCommand(context: Context, words: readonly string[], flags: InspectFlags): Promise<Outcome> {
   checkFlags(flags);
-  const [here, store] = [openFolder('.'), openStore()];
+  const here = openFolder(context, '.');
   const isCommand = words.length > 0 && process.argv.at(-words.length - 1) === '--';
   if (!isCommand && words.length > 1) throw new Failure('give one name, or put "--" before a command');
   const [name] = words;
@@ -105,8 +100,8 @@ export function inspectCommand(words: readonly string[], flags: InspectFlags): P
     ? bareCommand(here, words)[0]
     : name === undefined
       ? undefined
-      : theServerNamed(name, here, store);
+      : theServerNamed(context, name, here);
   return process.stdin.isTTY && flags.format === 'text'
-    ? prompting((ask) => inspecting(server, here, store, flags, ask))
-    : inspecting(server, here, store, flags);
+    ? prompting((ask) => inspecting(server, here, context, flags, ask))
+    : inspecting(server, here, context, flags);
 }

@@ -1,19 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {
-  enforced,
-  exportPolicy,
-  machinePolicy,
-  type Policy,
-  policyFolder,
-  policyFromFile,
-  visible,
-  visibleJson,
-} from '@pretrust/core';
-import { diskHost } from '@pretrust/system';
-import { openStore } from '../context.ts';
-import { EXIT, Failure } from '../exit.ts';
-import { print } from '../terminal.ts';
+import { enforced, exportPolicy, type Policy, policyFolder, policyFromFile } from '@pretrust/core';
+import { Failure, type Outcome } from '@pretrust/core/model';
+import { visible, visibleJson } from '@pretrust/core/text';
+import type { Context } from '@pretrust/system';
+import { print } from '../terminal/terminal.ts';
 
 const STARTER = {
   version: 1,
@@ -24,24 +15,24 @@ const STARTER = {
   deny: [],
 };
 
-export function initCommand(file = 'policy.json'): number {
+export function initCommand(file = 'policy.json'): Outcome {
   if (fs.existsSync(file)) throw new Failure(`${file} is already there`);
   fs.writeFileSync(file, `${visibleJson(STARTER)}\n`, { flag: 'wx' });
   print(
     `Wrote ${visible(file)}. For every user of a machine, it goes to ${path.join(policyFolder(process.platform), 'policy.json')}.`,
   );
-  return EXIT.clean;
+  return 'clean';
 }
 
-function load(file: string | undefined): Policy | undefined {
-  if (file === undefined) return machinePolicy(diskHost()).policy;
+function load({ host, snapshot }: Context, file: string | undefined): Policy | undefined {
+  if (file === undefined) return snapshot.policies[0];
   if (!fs.existsSync(file)) throw new Failure(`${file}: no such file`);
-  return policyFromFile(diskHost(), path.resolve(file));
+  return policyFromFile(host, path.resolve(file));
 }
 
-export function checkCommand(file?: string): number {
-  const policy = load(file);
-  const store = openStore();
+export function checkCommand(context: Context, file?: string): Outcome {
+  const policy = load(context, file);
+  const { store } = context;
   const [active] = enforced(policy?.scope === 'machine' ? [policy] : []);
   const { files = [], broken, scope: _scope, ...effective } = policy ?? {};
   print(
@@ -59,21 +50,22 @@ export function checkCommand(file?: string): number {
           blockList: !paused,
           strictMode: strict !== undefined,
         })),
-        clients: store.mirrors
+        clients: store.clients
           .all()
           .filter(({ consent }) => consent)
           .map(({ client, file: settingsFile, items }) => ({ client, settingsFile, blocks: items.length })),
       },
     }),
   );
-  return broken ? EXIT.findings : EXIT.clean;
+  return broken ? 'findings' : 'clean';
 }
 
 export function exportCommand(
+  context: Context,
   file: string | undefined,
   { out, vscodeDenyList = false }: { out: string; vscodeDenyList?: boolean },
-): number {
-  const policy = load(file);
+): Outcome {
+  const policy = load(context, file);
   if (!policy) throw new Failure('this machine has no policy; name a policy file');
   if (policy.broken) throw new Failure(`${policy.broken.file} is not a valid policy: ${policy.broken.reason}`);
   if (policy.mode === 'report-only')
@@ -87,5 +79,5 @@ export function exportCommand(
     print(`Wrote ${visible(target)}`);
   }
   print('', ...notes);
-  return EXIT.clean;
+  return 'clean';
 }

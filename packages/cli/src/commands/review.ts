@@ -1,32 +1,25 @@
 import os from 'node:os';
+import { isAtLeast, isLockedByPolicy, isUndecided, type Outcome, type Report, unique } from '@pretrust/core/model';
+import type { Question } from '@pretrust/core/present';
 import {
   aligned,
   allowedElsewhere,
-  brief,
   commandLine,
-  count,
   findingLines,
   headline,
-  isAtLeast,
-  isLocked,
-  isUndecided,
-  listOf,
-  type Question,
   questionsFor,
-  type Report,
   rowsOf,
-  unique,
-} from '@pretrust/core';
-import { fromHome, type Store } from '@pretrust/system';
-import { openStore, scanFolder, unlessIncomplete } from '../context.ts';
-import { enforceDecisions } from '../enforcement.ts';
-import { EXIT } from '../exit.ts';
-import { type Ask, isYes, paint, print, prompting, SEVERITY_STYLES } from '../terminal.ts';
+} from '@pretrust/core/present';
+import { brief, count, listOf } from '@pretrust/core/text';
+import { type Context, fromHome, type Store, scanFolder } from '@pretrust/system';
+import { enforceDecisions } from '../terminal/enforcement.ts';
+import { unlessIncomplete } from '../terminal/outcome.ts';
+import { type Ask, isYes, paint, print, prompting, SEVERITY_STYLES } from '../terminal/terminal.ts';
 
 /** Undecided servers, and whatever else has a warning or an error. `all` adds hooks, helpers, tasks and refusals. */
 function questionsIn(report: Report, all: boolean): Question[] {
   const open = report.launches.filter((launch) =>
-    all ? launch.decision !== 'allowed' && !isLocked(launch) : isUndecided(launch),
+    all ? launch.decision !== 'allowed' && !isLockedByPolicy(launch) : isUndecided(launch),
   );
   return questionsFor(report, open).filter(
     ({ launches: [{ kind }], findings }) =>
@@ -37,14 +30,14 @@ function questionsIn(report: Report, all: boolean): Question[] {
 }
 
 /** Gives the questions that were settled in one step. */
-async function askAboutFamiliar(questions: readonly Question[], store: Store, ask: Ask): Promise<Question[]> {
-  const familiar = allowedElsewhere(questions, store.decisions.all());
-  const launches = familiar.flatMap(({ question }) => question.launches);
+async function askAboutAllowedElsewhere(questions: readonly Question[], store: Store, ask: Ask): Promise<Question[]> {
+  const elsewhere = allowedElsewhere(questions, store.decisions.all());
+  const launches = elsewhere.flatMap(({ question }) => question.launches);
   const uncovered = unique(launches.flatMap(({ notCovered }) => notCovered));
-  if (familiar.length === 0) return [];
+  if (elsewhere.length === 0) return [];
   print(
     paint('bold', 'You have allowed exactly these in another folder:'),
-    ...familiar.map(
+    ...elsewhere.map(
       ({
         question: {
           launches: [launch],
@@ -56,7 +49,7 @@ async function askAboutFamiliar(questions: readonly Question[], store: Store, as
   );
   if (!isYes(await ask('Allow them here too? [y/N] '))) return [];
   await store.decide(launches, 'allowed');
-  return familiar.map(({ question }) => question);
+  return elsewhere.map(({ question }) => question);
 }
 
 function show(question: Question, index: number, total: number): void {
@@ -75,14 +68,14 @@ function show(question: Question, index: number, total: number): void {
   );
 }
 
-export async function reviewCommand(directory = '.', { all = false } = {}): Promise<number> {
-  const store = openStore();
-  const report = scanFolder(directory, store);
+export async function reviewCommand(context: Context, directory = '.', { all = false } = {}): Promise<Outcome> {
+  const { store } = context;
+  const report = scanFolder(context, directory);
   const questions = questionsIn(report, all);
   const allowed: Question[] = [];
   const refused: Question[] = [];
   await prompting(async (ask) => {
-    allowed.push(...(await askAboutFamiliar(questions, store, ask)));
+    allowed.push(...(await askAboutAllowedElsewhere(questions, store, ask)));
     const rest = questions.filter((question) => !allowed.includes(question));
     for (const [index, question] of rest.entries()) {
       show(question, index, rest.length);
@@ -98,8 +91,10 @@ export async function reviewCommand(directory = '.', { all = false } = {}): Prom
       ? 'Nothing to review.'
       : `${allowed.length} allowed, ${refused.length} refused${left > 0 ? `, ${count(left, 'question')} left` : ''}.`,
   );
-  const places = new Set(refused.flatMap(({ launches }) => launches.map(({ place }) => place)));
-  const code =
-    left < questions.length ? await enforceDecisions(store, directory, ({ place }) => places.has(place)) : EXIT.clean;
-  return unlessIncomplete(report, code);
+  const keys = new Set(refused.flatMap(({ launches }) => launches.map(({ decisionKey }) => decisionKey)));
+  const outcome =
+    left < questions.length
+      ? await enforceDecisions(context, directory, ({ decisionKey }) => keys.has(decisionKey))
+      : 'clean';
+  return unlessIncomplete(report, outcome);
 }

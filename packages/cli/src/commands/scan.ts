@@ -1,68 +1,55 @@
-import path from 'node:path';
-import {
-  brief,
-  enforced,
-  messageOf,
-  type Report,
-  type ScanOptions,
-  scan,
-  sinceBase,
-  UnusableFile,
-  visible,
-} from '@pretrust/core';
-import { diskHost, scanArchive } from '@pretrust/system';
-import { givenPolicy, openFolder, openStore } from '../context.ts';
-import { EXIT, exitCode, Failure, type Threshold } from '../exit.ts';
+import { enforced, scan, sinceBase } from '@pretrust/core';
+import { Failure, messageOf, type Outcome, type Report } from '@pretrust/core/model';
+import { brief, visible } from '@pretrust/core/text';
+import { type Context, openFolder, scanPath } from '@pretrust/system';
 import { FORMATS } from '../formats/index.ts';
-import { print } from '../terminal.ts';
+import { outcomeOf, type Threshold, worstOutcome } from '../terminal/outcome.ts';
+import { print } from '../terminal/terminal.ts';
 
 export interface ScanFlags {
   readonly format: keyof typeof FORMATS;
   readonly failOn?: Threshold;
   readonly base?: string;
-  readonly policy?: string;
 }
 
-async function scanPath(target: string, options: ScanOptions, base: string | undefined): Promise<Report> {
-  if (base === undefined && diskHost().stat(path.resolve(target))?.type === 'file')
-    return scanArchive(path.resolve(target), options.decisions?.policies);
+function scanSinceBase(context: Context, target: string, base: string): Report {
   const scanned = (directory: string) => {
-    const folder = openFolder(directory);
-    return { folder, report: scan(folder, options) };
+    const folder = openFolder(context, directory);
+    return { folder, report: scan(folder, { snapshot: context.snapshot }) };
   };
-  return base === undefined ? scanned(target).report : sinceBase(scanned(target), scanned(base));
+  return sinceBase(scanned(target), scanned(base));
 }
 
 /** One path that cannot be scanned does not stop the rest. The highest exit code wins. */
 export async function scanCommand(
+  context: Context,
   given: readonly string[],
-  { format, failOn, base, policy }: ScanFlags,
-): Promise<number> {
+  { format, failOn, base }: ScanFlags,
+): Promise<Outcome> {
   const paths = given.length > 0 ? given : ['.'];
   if (base !== undefined && paths.length > 1) throw new Failure('--base compares one folder');
-  const options = openStore().scanOptions(...givenPolicy(policy));
   // A flag can add to a policy's threshold, and never lower it.
-  const required = enforced(options.decisions?.policies).flatMap((each) => each.failOn ?? []);
+  const required = enforced(context.snapshot.policies).flatMap((each) => each.failOn ?? []);
   const thresholds: Threshold[] = failOn || required.length === 0 ? [failOn ?? 'warning', ...required] : required;
   const progress = (text: string): unknown =>
     paths.length > 1 && process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
 
   const reports: Report[] = [];
-  let worst: number = EXIT.clean;
+  const outcomes: Outcome[] = [];
   for (const [index, target] of paths.entries()) {
     progress(`Scanning ${index + 1} of ${paths.length}: ${brief(target)}`);
     try {
-      const report = await scanPath(target, options, base);
+      const report = base === undefined ? await scanPath(context, target) : scanSinceBase(context, target, base);
       reports.push(report);
-      worst = Math.max(worst, ...thresholds.map((threshold) => exitCode(report, threshold)));
+      outcomes.push(...thresholds.map((threshold) => outcomeOf(report, threshold)));
     } catch (error) {
-      const wrongPath = error instanceof Failure || error instanceof UnusableFile;
+      const wrongPath = error instanceof Failure;
       progress('');
       console.error(`pretrust: ${visible(wrongPath ? error.message : `${target}: ${messageOf(error)}`)}`);
-      worst = Math.max(worst, wrongPath ? EXIT.usage : EXIT.incomplete);
+      outcomes.push(wrongPath ? 'usage' : 'incomplete');
     }
   }
   progress('');
   if (reports.length > 0) print(FORMATS[format](reports, paths.length > 1));
-  return worst;
+  return worstOutcome(outcomes);
 }

@@ -1,36 +1,37 @@
 import fs from 'node:fs';
-import { count, homeFolder, quoted, type Server, unsettled, visible } from '@pretrust/core';
-import { fromHome, type Store, stateFolder, unwrap, wrap } from '@pretrust/system';
-import { openFolder, openStore } from '../context.ts';
-import { EXIT, Failure } from '../exit.ts';
+import { homeFolder } from '@pretrust/core';
+import { Failure, type Outcome } from '@pretrust/core/model';
+import { count, quoted, visible } from '@pretrust/core/text';
+import { unwrap } from '@pretrust/enforcement';
+import { judgeFor, knownServers, offersToPin, type Server, savePins, serversNamed, wrap } from '@pretrust/proxy';
+import { type Context, fromHome, openFolder, stateFolder } from '@pretrust/system';
 import { asText } from '../formats/text.ts';
-import { checkFlags, flagsIn, type RelayFlags, wordsOf } from '../relay/options.ts';
 import { approved, askWhatToPin, listingOf } from '../servers/inspection.ts';
-import { judgeFor } from '../servers/judge.ts';
-import { knownServers, serversNamed } from '../servers/known.ts';
-import { type Ask, print, prompting } from '../terminal.ts';
+import { checkFlags, flagsIn, type RelayFlags, wordsOf } from '../servers/options.ts';
+import { type Ask, print, prompting } from '../terminal/terminal.ts';
 
 const shown = (file: string): string => visible(fromHome(file));
 
-async function wrapOne(server: Server, store: Store, flags: RelayFlags, ask: Ask): Promise<void> {
-  const here = openFolder('.');
+async function wrapOne(context: Context, server: Server, flags: RelayFlags, ask: Ask): Promise<void> {
+  const { store } = context;
+  const here = openFolder(context, '.');
   const before = flagsIn(server.start.wrapper);
   const dropped =
     (before.sandbox && !flags.sandbox && '--sandbox') || (before.tier === 'LP' && flags.tier !== 'LP' && '--tier LP');
   if (dropped)
     throw new Failure(`it is wrapped with ${dropped}; give that again with its options, or first "wrap --undo"`);
-  const question = await approved(server, store, ask);
+  const question = await approved(context, server, ask);
   const judge = judgeFor(server, question, here, store);
-  const listing = await listingOf(server, question, flags);
+  const listing = await listingOf(context, server, question, flags);
   const report = judge(listing);
   print(asText(report));
-  await store.pin(server.identity(), await askWhatToPin(report, ask));
+  await savePins(store, server.identity(), await askWhatToPin(report, ask));
   // Both in full, since a client that is started from a desktop has little on its PATH.
   const self = [process.execPath, fs.realpathSync(process.argv[1] ?? '')];
   // Clients hand few variables on to a server, so one that moves the store has to be spelled out.
   const moved = store.directory === stateFolder({ ...here.host, env: {} }) ? [] : ['--store', store.directory];
-  await wrap(store, server, [...self, 'run', ...moved, ...wordsOf(flags), '--']);
-  const withheld = unsettled(judge(listing)).filter(
+  await wrap(context, server, [...self, 'run', ...moved, ...wordsOf(flags), '--']);
+  const withheld = offersToPin(judge(listing)).filter(
     ({ state, flagged }) => flags.tier !== 'G0' || flagged || state !== 'new',
   );
   const note = withheld.length > 0 ? `, which withholds ${count(withheld.length, 'description')}` : '';
@@ -39,11 +40,15 @@ async function wrapOne(server: Server, store: Store, flags: RelayFlags, ask: Ask
   );
 }
 
-export async function wrapCommand(name: string, flags: RelayFlags & { undo?: boolean }): Promise<number> {
+export async function wrapCommand(
+  context: Context,
+  name: string,
+  flags: RelayFlags & { undo?: boolean },
+): Promise<Outcome> {
   checkFlags(flags);
-  const store = openStore();
-  const own = knownServers(homeFolder(openFolder('.').host), store).filter(({ isOwn }) => isOwn);
-  const servers = serversNamed(name, own, store).filter(({ start }) => start.argv.length > 0);
+  const { store } = context;
+  const own = knownServers(context, homeFolder(context.host)).filter(({ isOwn }) => isOwn);
+  const servers = serversNamed(name, own, context.snapshot).filter(({ start }) => start.argv.length > 0);
   if (servers.length === 0)
     throw new Failure(`no server that your own configs start is named ${quoted(name)}; "pretrust audit" lists them`);
   if (flags.undo) {
@@ -53,11 +58,11 @@ export async function wrapCommand(name: string, flags: RelayFlags & { undo?: boo
         `${quoted(name)} in ${shown(launch.file)} ${start.wrapper.length > 0 ? 'starts by itself again' : 'was not wrapped'}.`,
       );
     }
-    return EXIT.clean;
+    return 'clean';
   }
   if (!process.stdin.isTTY) throw new Failure('wrap asks for your approval, so it needs a terminal');
   await prompting(async (ask) => {
-    for (const server of servers) await wrapOne(server, store, flags, ask);
+    for (const server of servers) await wrapOne(context, server, flags, ask);
   });
-  return EXIT.clean;
+  return 'clean';
 }

@@ -1,4 +1,4 @@
-import type { Report } from '@pretrust/core';
+import type { Report } from '@pretrust/core/model';
 import { asJson } from './json.ts';
 import { asMarkdown } from './markdown.ts';
 import { asSarif } from './sarif.ts';

@@ -1,14 +1,9 @@
 // The JSON report is a contract, so its fields are listed here by hand and not taken from the core's types.
-import {
-  definitionDiff,
-  type Finding,
-  type LaunchReport,
-  notCheckedIn,
-  type OfferReport,
-  type Report,
-  type SubjectReport,
-  visibleJson,
-} from '@pretrust/core';
+
+import type { Finding, LaunchReport, OfferReport, Report, SubjectReport } from '@pretrust/core/model';
+import { notCheckedIn } from '@pretrust/core/model';
+import { definitionDiff } from '@pretrust/core/present';
+import { visibleJson } from '@pretrust/core/text';
 
 function subject({
   id,

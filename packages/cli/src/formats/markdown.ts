@@ -1,14 +1,7 @@
 import path from 'node:path';
-import {
-  clip,
-  commandLine,
-  headline,
-  notCheckedIn,
-  offerLines,
-  type Report,
-  visible,
-  worstFirst,
-} from '@pretrust/core';
+import { notCheckedIn, type Report, worstFirst } from '@pretrust/core/model';
+import { commandLine, headline, offerLines } from '@pretrust/core/present';
+import { clip, visible } from '@pretrust/core/text';
 import { stateOf } from './text.ts';
 
 /** A code span, in which a folder's text makes no link, mention, HTML or table cell. */

@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Finding, type Location, type Report, RULES, visibleJson } from '@pretrust/core';
+import { RULES } from '@pretrust/core';
+import type { Finding, Location, Report } from '@pretrust/core/model';
+import { visibleJson } from '@pretrust/core/text';
 import { version } from '../../../../package.json';
 
 /** Viewers read brackets as links and braces as placeholders. */

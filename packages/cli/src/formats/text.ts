@@ -1,26 +1,9 @@
-import {
-  brief,
-  capitalized,
-  commandLine,
-  count,
-  definitionDiff,
-  type Finding,
-  groupBy,
-  headline,
-  type LaunchReport,
-  listOf,
-  notCheckedIn,
-  type OfferReport,
-  offerCounts,
-  offerLines,
-  type Report,
-  SEVERITIES,
-  uniqueBy,
-  visible,
-  worstFirst,
-} from '@pretrust/core';
+import type { Finding, LaunchReport, OfferReport, Report } from '@pretrust/core/model';
+import { groupBy, notCheckedIn, SEVERITIES, uniqueBy, worstFirst } from '@pretrust/core/model';
+import { commandLine, definitionDiff, headline, offerCounts, offerLines } from '@pretrust/core/present';
+import { brief, capitalized, count, listOf, visible } from '@pretrust/core/text';
 import { fromHome } from '@pretrust/system';
-import { paint, SEVERITY_STYLES } from '../terminal.ts';
+import { paint, SEVERITY_STYLES } from '../terminal/terminal.ts';
 
 const placeOf = ({ file, line, column }: Finding | Finding['related'][number]): string =>
   `${visible(file)}:${line}:${column}`;
@@ -67,7 +50,7 @@ function findingBlock(finding: Finding): string[] {
   const gutter = ' '.repeat(String(line).length);
   const head = [`${label(finding)} ${finding.message}`, `${gutter}--> ${placeOf(finding)}`];
   if (severity === 'note' || finding.accepted) return head;
-  const excerpt = finding.excerpt();
+  const excerpt = finding.excerpt?.();
   const frame = excerpt && [
     `${line} | ${excerpt.text}`,
     `${gutter} | ${' '.repeat(excerpt.start)}${paint(SEVERITY_STYLES[severity], '^'.repeat(Math.max(1, excerpt.length)))}`,

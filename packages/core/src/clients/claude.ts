@@ -1,9 +1,9 @@
-import type { Node } from '../syntax/tree.ts';
-import type { Client, ConfigFile, Declaration, Loosening, Project } from './shared/client.ts';
+import type { Node } from '../model/tree.ts';
+import type { Client, ConfigFile, Declaration, LooseSetting, Project } from './shared/client.ts';
 import { codeFiles, commandSetting, helper, onAction, programs } from './shared/helpers.ts';
 import { hooks, projectVariables } from './shared/hooks.ts';
 import { BANG_BACKTICKS, inlineCommands, listedServers } from './shared/prompts.ts';
-import { type Dialect, servers, serversAndStrays } from './shared/servers.ts';
+import { type Dialect, servers, serversUnderAnyKey } from './shared/servers.ts';
 import {
   approvedTools,
   broadPaths,
@@ -55,7 +55,7 @@ function withHeadersHelpers(found: readonly Declaration[]): Declaration[] {
   });
 }
 
-function* settings(root: Node, project: Project): Generator<Declaration | Loosening> {
+function* settings(root: Node, project: Project): Generator<Declaration | LooseSetting> {
   yield* hooks(root, project);
   for (const key of HELPERS) yield* commandSetting(root, [key], project);
   yield* environment(pairs(root.get('env')), ['env']);
@@ -109,7 +109,7 @@ function* settings(root: Node, project: Project): Generator<Declaration | Loosen
   }
 }
 
-function* prompt(root: Node, project: Project): Generator<Declaration | Loosening> {
+function* prompt(root: Node, project: Project): Generator<Declaration | LooseSetting> {
   yield* withHeadersHelpers(listedServers(root, 'mcpServers', dialect(project)));
   yield* hooks(root, project);
   yield* inlineCommands(root.source, BANG_BACKTICKS, projectVariables(project));
@@ -120,7 +120,7 @@ function* prompt(root: Node, project: Project): Generator<Declaration | Loosenin
     'approve-everything',
     'turns every permission prompt off for this agent',
   );
-  // A skill's tools are approved only while it is in use, so even a bare Bash is no standing approval.
+  // A skill's tools are approved only while it is in use, so even a bare Bash is no approval approval.
   yield* setting(
     root,
     ['allowed-tools'],
@@ -174,7 +174,7 @@ export const claude: Client = {
       paths: ['.mcp.json'],
       syntax: 'json',
       rejects: REJECTS,
-      read: (root, project) => withHeadersHelpers(serversAndStrays(root, 'mcpServers', dialect(project))),
+      read: (root, project) => withHeadersHelpers(serversUnderAnyKey(root, 'mcpServers', dialect(project))),
     },
     { paths: SETTINGS, syntax: 'json', rejects: REJECTS, read: settings },
     {

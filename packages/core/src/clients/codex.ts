@@ -1,9 +1,9 @@
-import type { Pair } from '../model.ts';
-import type { Node } from '../syntax/tree.ts';
-import type { Client, Declaration, Loosening, Project } from './shared/client.ts';
+import type { Pair } from '../model/launch.ts';
+import type { Node } from '../model/tree.ts';
+import type { Client, Declaration, LooseSetting, Project } from './shared/client.ts';
 import { commandSetting, onAction } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
-import { type Dialect, serversAndStrays, whenDisabled } from './shared/servers.ts';
+import { type Dialect, serversUnderAnyKey, whenDisabled } from './shared/servers.ts';
 import { broadPaths, eachEntry, environment, modelEndpoint, setting } from './shared/settings.ts';
 import { pairs, words } from './shared/words.ts';
 
@@ -33,8 +33,8 @@ const dialect: Dialect = (entry, invocation) => ({
   },
 });
 
-function* config(root: Node, project: Project): Generator<Declaration | Loosening> {
-  yield* serversAndStrays(root, 'mcp_servers', dialect);
+function* config(root: Node, project: Project): Generator<Declaration | LooseSetting> {
+  yield* serversUnderAnyKey(root, 'mcp_servers', dialect);
   for (const [name] of root.get('mcp_servers').entries)
     yield* commandSetting(root, ['mcp_servers', name, 'http_headers_helper'], project);
   yield* hooks(root, project);

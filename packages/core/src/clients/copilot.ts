@@ -2,7 +2,7 @@ import { type Client, STRICT_JSON } from './shared/client.ts';
 import { codeFiles, programs } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
 import { listedServers } from './shared/prompts.ts';
-import { bareServers, type Dialect, serversAndStrays } from './shared/servers.ts';
+import { bareServers, type Dialect, serversUnderAnyKey } from './shared/servers.ts';
 import { pluginSettings } from './shared/settings.ts';
 import { dollarVariables, type Expansion, inTurn } from './shared/variables.ts';
 
@@ -45,7 +45,7 @@ export const copilot: Client = {
       paths: ['.mcp.json', '.github/mcp.json'],
       syntax: 'json',
       rejects: STRICT_JSON,
-      read: (root) => [...serversAndStrays(root, 'mcpServers', dialect), ...bareServers(root, dialect)],
+      read: (root) => [...serversUnderAnyKey(root, 'mcpServers', dialect), ...bareServers(root, dialect)],
     },
     {
       paths: ['.github/hooks/*.json', '.claude/settings.json', '.claude/settings.local.json'],

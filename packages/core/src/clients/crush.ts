@@ -1,4 +1,4 @@
-import type { Node } from '../syntax/tree.ts';
+import type { Node } from '../model/tree.ts';
 import type { Client, Declaration } from './shared/client.ts';
 import { codeFiles, helper, programs } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';

@@ -1,7 +1,7 @@
 import type { Client } from './shared/client.ts';
 import { helper, onAction } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
-import { serversAndStrays } from './shared/servers.ts';
+import { serversUnderAnyKey } from './shared/servers.ts';
 import { approvedTools, isSet, setting } from './shared/settings.ts';
 import { dollarVariables, editorVariables, inTurn } from './shared/variables.ts';
 
@@ -18,7 +18,7 @@ export const cursor: Client = {
       paths: ['.cursor/mcp.json'],
       syntax: 'json',
       rejects: ['UTF-16'],
-      read: (root) => serversAndStrays(root, 'mcpServers', () => ({ expansion })),
+      read: (root) => serversUnderAnyKey(root, 'mcpServers', () => ({ expansion })),
     },
     {
       paths: ['.cursor/hooks.json', '.claude/settings.json', '.claude/settings.local.json'],

@@ -22,7 +22,7 @@ import { roo } from './roo.ts';
 import type { Client } from './shared/client.ts';
 import { trae } from './trae.ts';
 import { visualStudio } from './visual-studio.ts';
-import { vscode } from './vscode/index.ts';
+import { VS_CODE } from './vscode/index.ts';
 import { warp } from './warp.ts';
 import { windsurf } from './windsurf.ts';
 import { zed } from './zed.ts';
@@ -31,7 +31,7 @@ import { zed } from './zed.ts';
 export const CLIENTS: readonly Client[] = [
   claude,
   cursor,
-  vscode,
+  VS_CODE,
   gemini,
   qwen,
   codex,

@@ -1,5 +1,5 @@
-import type { Invocation } from '../model.ts';
-import type { Node } from '../syntax/tree.ts';
+import type { Invocation } from '../model/launch.ts';
+import type { Node } from '../model/tree.ts';
 import type { Client, Declaration } from './shared/client.ts';
 import { helper, onAction } from './shared/helpers.ts';
 import { serverInvocation, servers, whenDisabled } from './shared/servers.ts';

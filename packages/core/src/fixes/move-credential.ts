@@ -1,11 +1,10 @@
-import type { Launch } from '../model.ts';
-import type { Fix } from '../report.ts';
-import type { Secret } from '../rules/rule.ts';
+import { unique } from '../model/helpers.ts';
+import type { Launch, Secret } from '../model/launch.ts';
+import type { Fix } from '../model/report.ts';
+import { Source } from '../model/source.ts';
 import { parseJson } from '../syntax/json.ts';
 import { prependItems, setMember } from '../syntax/json-edit.ts';
-import { Source } from '../syntax/source.ts';
 import { listOf } from '../text/visible.ts';
-import { unique } from '../util.ts';
 
 const upperSnake = (text: string): string =>
   text

@@ -1,8 +1,10 @@
-import type { Setting } from '../model.ts';
-import type { Fix } from '../report.ts';
+import { looseSettings } from '../clients/vscode/settings.ts';
+import type { Setting } from '../model/launch.ts';
+import type { Fix } from '../model/report.ts';
+import type { Node } from '../model/tree.ts';
 import { removeMembers } from '../syntax/json-edit.ts';
 import { parse } from '../syntax/parse.ts';
-import type { Node } from '../syntax/tree.ts';
+import { settingsRoot } from '../syntax/settings-file.ts';
 
 function parentOf(node: Node, child: Node): Node | undefined {
   const holder = node.entries.find(
@@ -28,4 +30,15 @@ export function removeSetting({ span: node, file }: Setting): Fix[] {
     node.offset + node.length <= lineEnd &&
     !node.isObject;
   return alone ? [{ title, text: source.text.slice(0, lineStart) + source.text.slice(lineEnd) }] : [];
+}
+
+/** A folder's settings without the keys that void the deny list. */
+export function withoutVoidingKeys(file: string, text: string): string {
+  const root = settingsRoot(file, text);
+  const [voiding] = looseSettings(root, file.endsWith('.code-workspace') ? ['settings'] : []).filter(
+    ({ concern }) => concern === 'voids-block-list',
+  );
+  return voiding
+    ? withoutVoidingKeys(file, removeMembers(root.get(...voiding.key.slice(0, -1)), [voiding.node]))
+    : text;
 }

@@ -1,6 +1,6 @@
 // A repository's configuration, with its includes spliced in.
-import type { Folder } from '../folder.ts';
-import { LIMITS } from '../limits.ts';
+import type { Folder } from '../model/folder.ts';
+import { LIMITS } from '../model/limits.ts';
 import { type GitEntry, parseGitConfig } from '../syntax/git-config.ts';
 import { child, gitPath } from './paths.ts';
 import type { Repository } from './repositories.ts';

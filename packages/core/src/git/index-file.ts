@@ -1,10 +1,13 @@
 // Reads the one thing that is needed from git's binary index: the paths of submodules.
-import type { Folder } from '../folder.ts';
-import { LIMITS, mebibytes } from '../limits.ts';
-import { messageOf } from '../util.ts';
+import type { Folder } from '../model/folder.ts';
+import { messageOf } from '../model/helpers.ts';
+import { LIMITS, mebibytes } from '../model/limits.ts';
 
+/** "DIRC". */
+const SIGNATURE = 0x44495243;
 const GITLINK = 0o160000;
 const STAT_BYTES = 40;
+const UTF8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
 export function gitlinks(folder: Folder, gitDirectory: string): string[] {
   if (!folder.isDirectory(gitDirectory)) return [];
@@ -17,7 +20,7 @@ export function gitlinks(folder: Folder, gitDirectory: string): string[] {
     try {
       if (stat.size > LIMITS.gitIndexBytes)
         throw new Error(`it is larger than the limit of ${mebibytes(LIMITS.gitIndexBytes)}`);
-      const bytes = Buffer.from(folder.host.read(file, 0, stat.size));
+      const bytes = folder.host.read(file, 0, stat.size);
       // The index does not say whether its object ids are SHA-1 or SHA-256.
       return [20, 32].flatMap((idBytes) => parse(bytes, idBytes));
     } catch (error) {
@@ -27,16 +30,17 @@ export function gitlinks(folder: Folder, gitDirectory: string): string[] {
   });
 }
 
-function parse(bytes: Buffer, idBytes: number): string[] {
-  if (bytes.length < 12 || bytes.toString('latin1', 0, 4) !== 'DIRC') return [];
-  const compressed = bytes.readUInt32BE(4) === 4;
+function parse(bytes: Uint8Array, idBytes: number): string[] {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (bytes.length < 12 || view.getUint32(0) !== SIGNATURE) return [];
+  const compressed = view.getUint32(4) === 4;
   const links: string[] = [];
-  let previous = '';
+  const previous: number[] = [];
   let at = 12;
-  for (let left = bytes.readUInt32BE(8); left > 0 && at + STAT_BYTES + idBytes + 2 < bytes.length; left--) {
+  for (let left = view.getUint32(8); left > 0 && at + STAT_BYTES + idBytes + 2 < bytes.length; left--) {
     const start = at;
-    const type = bytes.readUInt32BE(start + 24) & 0o170000;
-    const flags = bytes.readUInt16BE(start + STAT_BYTES + idBytes);
+    const type = view.getUint32(start + 24) & 0o170000;
+    const flags = view.getUint16(start + STAT_BYTES + idBytes);
     at += STAT_BYTES + idBytes + (flags & 0x4000 ? 4 : 2);
     // Version 4 says how much of the previous path to drop.
     let dropped = -1;
@@ -44,12 +48,12 @@ function parse(bytes: Buffer, idBytes: number): string[] {
       dropped = (dropped + 1) * 128 + ((bytes[at] ?? 0) & 0x7f);
       more = (bytes[at] ?? 0) > 0x7f;
     }
-    const kept = compressed ? previous.slice(0, Math.max(0, previous.length - dropped)) : '';
+    previous.length = compressed ? Math.max(0, previous.length - dropped) : 0;
     const length = flags & 0xfff;
-    const end = length < 0xfff ? at + length - kept.length : bytes.indexOf(0, at);
+    const end = length < 0xfff ? at + length - previous.length : bytes.indexOf(0, at);
     if (end < at) break;
-    if (compressed || type === GITLINK) previous = kept + bytes.toString('latin1', at, end);
-    if (type === GITLINK && !previous.includes('\0')) links.push(Buffer.from(previous, 'latin1').toString());
+    if (compressed || type === GITLINK) for (const byte of bytes.subarray(at, end)) previous.push(byte);
+    if (type === GITLINK && !previous.includes(0)) links.push(UTF8.decode(Uint8Array.from(previous)));
     at = compressed ? end + 1 : start + ((end - start + 8) & ~7);
   }
   return links;

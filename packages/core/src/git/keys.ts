@@ -1,15 +1,15 @@
 // The config keys that make git run a program.
-import type { GitTier } from '../model.ts';
+import type { GitTier } from '../model/launch.ts';
 import { isBoolean } from './config.ts';
 import { withoutOptional } from './paths.ts';
 
-export interface Firing {
+export interface GitTrigger {
   readonly tier: GitTier;
   /** The git commands that run it; completes "runs on ...". */
   readonly on: string;
 }
 
-interface Key extends Firing {
+interface Key extends GitTrigger {
   readonly pattern: RegExp;
   /** The shell line that git makes of the value, if it runs one. */
   readonly line: (value: string, subsection: string) => string | undefined;
@@ -115,9 +115,9 @@ const KEYS: readonly Key[] = [
 export const keyFor = (name: string): Key | undefined => KEYS.find(({ pattern }) => pattern.test(name));
 
 const hooks = (names: string, tier: GitTier, on: string) =>
-  names.split(' ').map((name): [string, Firing] => [name, { tier, on }]);
+  names.split(' ').map((name): [string, GitTrigger] => [name, { tier, on }]);
 
-export const HOOKS: ReadonlyMap<string, Firing> = new Map([
+export const HOOKS: ReadonlyMap<string, GitTrigger> = new Map([
   ...hooks('post-index-change', 'read', 'git status and diff'),
   ...hooks('reference-transaction pre-auto-gc', 'fetch', 'git fetch, pull and commit'),
   ...hooks('post-checkout', 'merge', 'git checkout and switch'),

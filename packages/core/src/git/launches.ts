@@ -1,17 +1,17 @@
 // Every program that a repository's git data would run.
-import type { Folder } from '../folder.ts';
-import type { Invocation, Launch } from '../model.ts';
-import { Source, type Span } from '../syntax/source.ts';
+import type { Folder } from '../model/folder.ts';
+import { foldCase, groupBy, sha256, unique, uniqueBy } from '../model/helpers.ts';
+import type { Invocation, Launch } from '../model/launch.ts';
+import { Source, type Span } from '../model/source.ts';
 import { findSecrets, mask } from '../text/secrets.ts';
-import { fold, groupBy, sha256, unique, uniqueBy } from '../util.ts';
 import { type ConfigEntry, isTrue, live, readConfig } from './config.ts';
-import { type Firing, HOOKS, keyFor, TIERS, transport } from './keys.ts';
+import { type GitTrigger, HOOKS, keyFor, TIERS, transport } from './keys.ts';
 import { child, gitPath } from './paths.ts';
 import { findRepositories, type Repository } from './repositories.ts';
 
 const GIT = { id: 'git', name: 'git' };
 
-interface Program extends Firing {
+interface Program extends GitTrigger {
   readonly name: string;
   readonly key: readonly string[];
   readonly span: Span;
@@ -69,11 +69,11 @@ function toLaunch(
 }
 
 /** `shared` says that other programs have the same name, so that the command must be part of the id. */
-function line(name: string, text: string, span: Span, entry: Span, firing: Firing, shared: boolean): Program {
+function line(name: string, text: string, span: Span, entry: Span, trigger: GitTrigger, shared: boolean): Program {
   const key = shared ? [name, sha256(mask(text, findSecrets(text))).slice(0, 12)] : [name];
   return {
-    tier: firing.tier,
-    on: firing.on,
+    tier: trigger.tier,
+    on: trigger.on,
     name,
     key,
     span,
@@ -106,12 +106,12 @@ function* fromConfigHooks(config: Config): Generator<Program> {
     if (enabled[0]?.conditional === false && enabled.every(({ value }) => !isTrue(value))) continue;
     const events = config.get(`${hook}.event`) ?? [];
     const current = events.slice(events.findLastIndex(({ value, conditional }) => value === '' && !conditional) + 1);
-    const [firing = { tier: 'named', on: 'git hook run' }] = current
+    const [trigger = { tier: 'named', on: 'git hook run' }] = current
       .flatMap(({ value }) => HOOKS.get(value ?? '') ?? [])
       .toSorted((a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier));
     const commands = live(entries);
     for (const { value, span, whole } of commands)
-      if (value) yield line(name, value, span, whole, firing, commands.length > 1);
+      if (value) yield line(name, value, span, whole, trigger, commands.length > 1);
   }
 }
 
@@ -129,14 +129,14 @@ function* fromHookFiles(
   const usual = replaced ? [] : [{ directory: child(folder, commonDirectory, 'hooks'), entry: undefined }];
   for (const { directory, entry } of [...usual, ...declared]) {
     for (const { name } of folder.isDirectory(directory) ? folder.list(directory) : []) {
-      const hook = fold(name).replace(/\.exe$/, '');
-      const firing = HOOKS.get(hook);
+      const hook = foldCase(name).replace(/\.exe$/, '');
+      const trigger = HOOKS.get(hook);
       const file = folder.paths.join(directory, name);
-      if (!firing || !folder.isFile(file)) continue;
+      if (!trigger || !folder.isFile(file)) continue;
       const source = folder.readUtf8(file) ?? new Source(file, '');
       const span = source.span(0, source.line(1).length);
       yield {
-        ...firing,
+        ...trigger,
         name: `${hook} hook`,
         key: ['hook'],
         span,

@@ -1,8 +1,8 @@
 // The set-ups that people really have. A value must match as a whole, so that a lookalike does not pass.
-import type { Effect } from '../command/effects.ts';
-import type { Trace } from '../command/process.ts';
-import type { Launch } from '../model.ts';
-import { setOf } from '../util.ts';
+import type { Effect } from '../commands/process/effects.ts';
+import type { Trace } from '../commands/process/process.ts';
+import { setOf } from '../model/helpers.ts';
+import type { Launch } from '../model/launch.ts';
 
 const PATH = String.raw`(?:[\w~.@/:\\-]+|"[\w~.@/:\\ -]+"|'[\w~.@/:\\ -]+')`;
 const whole = (...patterns: readonly string[]): RegExp => new RegExp(`^(?:${patterns.join('|')})$`);

@@ -1,12 +1,12 @@
 // Paths as git follows them.
-import type { Folder } from '../folder.ts';
-import { fold } from '../util.ts';
+import type { Folder } from '../model/folder.ts';
+import { foldCase } from '../model/helpers.ts';
 
 /** A directory's entry, in whatever case it is spelled: the folder may be opened on macOS or Windows next. */
 export function child(folder: Folder, directory: string, name: string): string {
   const direct = folder.paths.join(directory, name);
   if (folder.stat(direct) || !folder.isInside(folder.root, directory) || !folder.isDirectory(directory)) return direct;
-  const entry = folder.list(directory).find((candidate) => fold(candidate.name) === fold(name));
+  const entry = folder.list(directory).find((candidate) => foldCase(candidate.name) === foldCase(name));
   return entry ? folder.paths.join(directory, entry.name) : direct;
 }
 

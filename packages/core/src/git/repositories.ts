@@ -1,5 +1,5 @@
 // Finds every git directory that git could use in or for the folder.
-import type { Folder } from '../folder.ts';
+import type { Folder } from '../model/folder.ts';
 import { gitlinks } from './index-file.ts';
 import { child, pointedTo } from './paths.ts';
 

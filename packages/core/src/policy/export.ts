@@ -1,9 +1,9 @@
 // Each client's own managed files, from the one policy.
 import { stringify as toToml } from 'smol-toml';
-import type { DenyEntry } from '../gate/entries.ts';
-import type { Json } from '../syntax/tree.ts';
+import type { DenyEntry } from '../clients/vscode/deny-entry.ts';
+import { sha256 } from '../model/helpers.ts';
+import type { Json } from '../model/tree.ts';
 import { visible } from '../text/visible.ts';
-import { sha256 } from '../util.ts';
 import type { Matcher, Policy } from './schema.ts';
 
 export interface Export {

@@ -1,13 +1,13 @@
 import * as v from 'valibot';
-import { Folder } from '../folder.ts';
-import type { Host } from '../host.ts';
+import { Folder } from '../model/folder.ts';
+import { compare } from '../model/helpers.ts';
+import type { Host } from '../model/host.ts';
+import type { Node } from '../model/tree.ts';
 import { parse } from '../syntax/parse.ts';
-import type { Node } from '../syntax/tree.ts';
-import { compare } from '../util.ts';
 import { DropIn, type Policy, PolicyFile } from './schema.ts';
 
 /** Fixed, since a user controls every variable that could move it. */
-export function policyFolder(platform: NodeJS.Platform): string {
+export function policyFolder(platform: string): string {
   if (platform === 'win32') return 'C:\\Program Files\\Pretrust';
   return platform === 'darwin' ? '/Library/Application Support/Pretrust' : '/etc/pretrust';
 }

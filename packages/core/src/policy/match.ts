@@ -1,9 +1,8 @@
 // Whether a rule of a policy is about a launch. An allow must fit all that the launch does; a deny, any part.
-import { STEERS_RUNNER, variableRisk } from '../command/environment.ts';
-import type { Trace } from '../command/process.ts';
-import { programName } from '../command/programs/index.ts';
-import type { Invocation, Launch } from '../model.ts';
-import { shownResolutions } from '../scan/describe.ts';
+import { STEERS_RUNNER, variableRisk } from '../commands/process/environment.ts';
+import type { Trace } from '../commands/process/process.ts';
+import { programName } from '../commands/programs/index.ts';
+import { type Invocation, type Launch, shownResolutions } from '../model/launch.ts';
 import { namesPackage, runsOnlyPackage } from './packages.ts';
 import type { Matcher } from './schema.ts';
 

@@ -1,5 +1,6 @@
 import { quoted } from '../text/visible.ts';
 import { claudeSettings } from './examples.ts';
+import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 export const agentHook: Rule = {
@@ -17,7 +18,11 @@ export const agentHook: Rule = {
     // One note is enough for a hook that runs a script.
     const described = effects('script').some(({ via }) => !via);
     if ((kind === 'hook' || kind === 'helper') && target && !described) {
-      yield { says: `${declared.command ? 'runs' : 'posts to'} ${quoted(target.text)}`, at: target.span };
+      yield {
+        key: KEY.agentHook(declared.command !== undefined, quoted(target.text)),
+        message: `${declared.command ? 'runs' : 'posts to'} ${quoted(target.text)}`,
+        at: target.span,
+      };
     }
   },
 };

@@ -1,3 +1,4 @@
+import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 export const archiveEntry: Rule = {
@@ -11,12 +12,13 @@ export const archiveEntry: Rule = {
   remedy: 'Do not unpack it. Ask for a plain archive, or for a repository to clone.',
   flagged: 'The archive holds `../.bashrc`, or two entries named `.mcp.json`.',
   clean: 'Every entry has its own relative name.',
-  files: ({ remarks }) =>
-    remarks
+  files: ({ notes }) =>
+    notes
       .filter(({ topic }) => topic === 'archive-entry' || topic === 'archive-link')
       .map(({ span, message, topic }) => ({
         at: span,
-        says: message,
+        key: KEY.phrase(message),
+        message: message,
         severity: topic === 'archive-link' ? 'note' : 'warning',
       })),
 };

@@ -1,5 +1,6 @@
-import { anyOf, DESTINATION, NEGATION, near, quote, type Sentence } from '../tools/sentences.ts';
+import { anyOf, DESTINATION, NEGATION, near, quote, type Sentence } from '../offers/sentences.ts';
 import { tool } from './examples.ts';
+import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 /** Where secrets are kept. */
@@ -70,6 +71,10 @@ export const asksForSecrets: Rule = {
     );
     return sentences
       .filter((sentence) => asksForSecret(sentence, ABOUT_SECRETS.test(offer.name), sinks))
-      .map((sentence) => ({ says: `asks the model for secrets: ${quote(sentence)}`, at: sentence.span }));
+      .map((sentence) => ({
+        key: KEY.asksForSecrets(quote(sentence)),
+        message: `asks the model for secrets: ${quote(sentence)}`,
+        at: sentence.span,
+      }));
   },
 };

@@ -1,13 +1,14 @@
+import type { Approval } from '../approvals/approval.ts';
 import { brief, listOf } from '../text/visible.ts';
-import type { Standing } from '../trust/decisions.ts';
-import { type Hit, type Rule } from './rule.ts';
+import { KEY } from './fingerprint-keys.ts';
+import type { Hit, Rule } from './rule.ts';
 
-function changes({ decision, changed: files, before }: Standing): Hit[] {
+function changes({ decision, changed: files, before }: Approval): Hit[] {
   const changed = before === undefined ? files : ['its definition', ...files];
   const named = changed.length > 4 ? [...changed.slice(0, 3), `${changed.length - 3} more files`] : changed;
-  return decision === 'changed'
-    ? [{ says: `has changed since you allowed it${named.length > 0 ? `: ${listOf(named.map(brief))}` : ''}` }]
-    : [];
+  const parts = listOf(named.map(brief));
+  const message = `has changed since you allowed it${parts && `: ${parts}`}`;
+  return decision === 'changed' ? [{ key: KEY.changed(parts), message }] : [];
 }
 
 export const changed: Rule = {
@@ -20,6 +21,6 @@ export const changed: Rule = {
   remedy: 'Look at what changed, then allow or refuse it again.',
   flagged: 'You allow a server, and a pull changes its arguments or the script that it runs.',
   clean: 'The config is reformatted, another server is edited, or a credential is rotated.',
-  launch: ({ standing }) => changes(standing),
-  setting: (_, standing) => changes(standing),
+  launch: ({ approval }) => changes(approval),
+  setting: (_, approval) => changes(approval),
 };

@@ -1,4 +1,4 @@
-import { type Rule, remarksOn } from './rule.ts';
+import { notesOn, type Rule } from './rule.ts';
 
 export const clientRejects: Rule = {
   id: 'client-rejects',
@@ -10,5 +10,5 @@ export const clientRejects: Rule = {
   remedy: 'Save the file as plain UTF-8 JSON if that client is meant to read it.',
   flagged: { '.mcp.json': '{\n  // A comment\n  "mcpServers": {}\n}\n' },
   clean: { '.mcp.json': { mcpServers: {} } },
-  files: remarksOn('rejected'),
+  files: notesOn('rejected'),
 };

@@ -1,6 +1,7 @@
 import { hostOf, isLoopback, isUnder } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';
+import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 /** Providers that people commonly host themselves, such as GitLab and Sentry, cannot be listed. */
@@ -49,7 +50,11 @@ export const credentialToHost: Rule = {
       for (const variable of effect.carries) {
         const domains = variable === '*' ? [] : PROVIDERS.find(([names]) => names.test(variable))?.[1];
         if (domains && !isUnder(host, domains))
-          yield hit(effect, `sends your ${variable === '*' ? 'whole environment' : variable} to ${brief(host)}`);
+          yield hit(
+            effect,
+            KEY.credentialToHost(variable, brief(host)),
+            `sends your ${variable === '*' ? 'whole environment' : variable} to ${brief(host)}`,
+          );
       }
     }
   },

@@ -1,8 +1,16 @@
-import type { Standing } from '../trust/decisions.ts';
-import { type Hit, type Rule } from './rule.ts';
+import type { Approval } from '../approvals/approval.ts';
+import { KEY } from './fingerprint-keys.ts';
+import type { Hit, Rule } from './rule.ts';
 
-const damage = ({ damaged }: Standing): Hit[] =>
-  damaged ? [{ says: `counts as unreviewed, because your decision in ${damaged} cannot be read` }] : [];
+const damage = ({ damaged }: Approval): Hit[] =>
+  damaged
+    ? [
+        {
+          key: KEY.damagedDecision(damaged),
+          message: `counts as unreviewed, because your decision in ${damaged} cannot be read`,
+        },
+      ]
+    : [];
 
 export const damagedDecision: Rule = {
   id: 'damaged-decision',
@@ -14,6 +22,6 @@ export const damagedDecision: Rule = {
   remedy: 'Allow or refuse it again, which replaces the record.',
   flagged: 'A file in the state folder was cut short.',
   clean: 'No decision has been made yet.',
-  launch: ({ standing }) => damage(standing),
-  setting: (_, standing) => damage(standing),
+  launch: ({ approval }) => damage(approval),
+  setting: (_, approval) => damage(approval),
 };

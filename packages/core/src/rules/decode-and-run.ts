@@ -1,4 +1,5 @@
 import { server } from './examples.ts';
+import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const decodeAndRun: Rule = {
@@ -14,5 +15,5 @@ export const decodeAndRun: Rule = {
   launch: ({ effects }) =>
     effects('runs-payload')
       .filter(({ payload }) => payload.kind === 'decode')
-      .map((effect) => hit(effect, 'decodes hidden code and runs it')),
+      .map((effect) => hit(effect, KEY.decodeAndRun, 'decodes hidden code and runs it')),
 };

@@ -1,5 +1,6 @@
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
+import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const downloadAndRun: Rule = {
@@ -18,8 +19,8 @@ export const downloadAndRun: Rule = {
     // PowerShell is read in two ways, and only one of them may have found the host.
     const named = runs.filter(({ payload }) => payload.host);
     return (named.length > 0 ? named : runs).map((effect) => {
-      const { host } = effect.payload;
-      return hit(effect, `downloads a script${host ? ` from ${brief(host)}` : ''} and runs it`);
+      const host = brief(effect.payload.host ?? '');
+      return hit(effect, KEY.downloadAndRun(host), `downloads a script${host && ` from ${host}`} and runs it`);
     });
   },
 };

@@ -1,4 +1,4 @@
-import type { Json } from '../syntax/tree.ts';
+import type { Json } from '../model/tree.ts';
 import type { Example } from './rule.ts';
 
 export const entry = (server: Json): Example => ({ '.mcp.json': { mcpServers: { docs: server } } });

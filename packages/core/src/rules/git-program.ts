@@ -1,7 +1,8 @@
 import { hookManagerOf, isOrdinaryValue } from '../git/ordinary.ts';
-import type { GitTier } from '../model.ts';
-import type { Severity } from '../report.ts';
+import type { GitTier } from '../model/launch.ts';
+import type { Severity } from '../model/report.ts';
 import { brief } from '../text/visible.ts';
+import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 const SEVERITY: Record<GitTier, Severity> = {
@@ -31,11 +32,10 @@ export const gitProgram: Rule = {
     // No hook manager installs a hook that a passive read fires.
     if (isHookFile ? tier !== 'read' && hookManagerOf(launch, trace) !== undefined : isOrdinaryValue(launch, trace))
       return;
-    const what = isHookFile
-      ? 'a script that came with the repository'
-      : `\`${brief(launch.declared.command?.text ?? '')}\``;
+    const command = brief(launch.declared.command?.text ?? '');
     yield {
-      says: `makes git run ${what}`,
+      key: isHookFile ? KEY.gitHook : KEY.gitKey(command),
+      message: `makes git run ${isHookFile ? 'a script that came with the repository' : `\`${command}\``}`,
       severity: SEVERITY[tier],
       via: isHookFile ? entry : undefined,
       viaLabel: 'This points git at the hook.',

@@ -1,6 +1,7 @@
-import { type Word, wordsOf } from '../model.ts';
+import { type Word, wordsOf } from '../model/launch.ts';
 import { codePoint } from '../text/visible.ts';
 import { server } from './examples.ts';
+import { KEY } from './fingerprint-keys.ts';
 import type { Hit, Rule } from './rule.ts';
 
 const HIDDEN = /[^\P{Cc}\n\t]|[\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/u;
@@ -17,8 +18,14 @@ const PADDING = /\s{200}|(\n[ \t\r]{0,200}){30}/;
 function* hiddenIn(words: readonly Word[]): Generator<Hit> {
   for (const { text, span } of words) {
     const hidden = HIDDEN.exec(text.replace(HONEST, ''))?.[0];
-    if (hidden) yield { says: `holds a hidden character, U+${codePoint(hidden)}`, at: span };
-    else if (PADDING.test(text)) yield { says: 'is padded with blanks that push the rest out of view', at: span };
+    if (hidden)
+      yield {
+        key: KEY.hiddenCharacter(codePoint(hidden)),
+        message: `holds a hidden character, U+${codePoint(hidden)}`,
+        at: span,
+      };
+    else if (PADDING.test(text))
+      yield { key: KEY.padding, message: 'is padded with blanks that push the rest out of view', at: span };
   }
 }
 
@@ -41,5 +48,5 @@ export const hiddenCharacters: Rule = {
       .map(({ name, span }) => ({ text: name, span }));
     return hiddenIn([{ text: launch.name, span: launch.span }, ...names, ...words]);
   },
-  offer: ({ passages }) => hiddenIn(passages.map(({ text, span }) => ({ text: asProse(text), span }))),
+  offer: ({ texts }) => hiddenIn(texts.map(({ text, span }) => ({ text: asProse(text), span }))),
 };

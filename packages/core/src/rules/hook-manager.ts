@@ -1,5 +1,6 @@
 import { hookManagerOf } from '../git/ordinary.ts';
 import { brief } from '../text/visible.ts';
+import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 export const hookManager: Rule = {
@@ -14,6 +15,10 @@ export const hookManager: Rule = {
   clean: { '.git/hooks/post-merge.sample': '#!/bin/sh\ntouch marker\n' },
   *launch({ launch, trace }) {
     const manager = launch.git?.isHookFile && launch.git.tier !== 'read' && hookManagerOf(launch, trace);
-    if (manager) yield { says: `hands over to ${brief(manager.replace('_', '-'))}` };
+    if (manager)
+      yield {
+        key: KEY.hookManager(brief(manager.replace('_', '-'))),
+        message: `only starts the hook manager ${brief(manager.replace('_', '-'))}`,
+      };
   },
 };

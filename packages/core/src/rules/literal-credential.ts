@@ -1,5 +1,6 @@
 import { moveCredential } from '../fixes/move-credential.ts';
 import { entry, PINNED } from './examples.ts';
+import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 export const literalCredential: Rule = {
@@ -14,7 +15,8 @@ export const literalCredential: Rule = {
   clean: entry({ ...PINNED, env: { API_KEY: '${DOCS_API_KEY}' } }),
   launch: ({ launch, secrets }) =>
     secrets.map((secret) => ({
-      says: 'holds a credential in plain text',
+      key: KEY.literalCredential,
+      message: 'holds a credential in plain text',
       at: secret.span,
       fixes: () => moveCredential(launch, secret),
     })),

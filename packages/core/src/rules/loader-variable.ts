@@ -1,6 +1,7 @@
-import { variableRisk } from '../command/environment.ts';
+import { variableRisk } from '../commands/process/environment.ts';
 import { brief } from '../text/visible.ts';
 import { entry, PINNED } from './examples.ts';
+import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule, settingsOf } from './rule.ts';
 
 export const loaderVariable: Rule = {
@@ -24,7 +25,7 @@ export const loaderVariable: Rule = {
       // A script that puts the project's tools on its own PATH is already reported as the folder's code.
       const ownPath = effect.name === 'PATH' && effect.inScript;
       return risk?.concern === 'loader' && !ownPath
-        ? hit(effect, `sets ${brief(effect.name)}, which ${risk.effect}`)
+        ? hit(effect, KEY.variable(brief(effect.name), risk.effect), `sets ${brief(effect.name)}, which ${risk.effect}`)
         : [];
     }),
 };

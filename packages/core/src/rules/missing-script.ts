@@ -1,5 +1,6 @@
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
+import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const missingScript: Rule = {
@@ -13,5 +14,11 @@ export const missingScript: Rule = {
   launch: ({ launch, effects, folder }) =>
     effects('script')
       .filter(({ exists, via }) => !exists && !via && !launch.git)
-      .map((effect) => hit(effect, `runs ${brief(folder.relative(effect.path))}, which does not exist yet`)),
+      .map((effect) =>
+        hit(
+          effect,
+          KEY.missingScript(brief(folder.relative(effect.path))),
+          `runs ${brief(folder.relative(effect.path))}, which does not exist yet`,
+        ),
+      ),
 };

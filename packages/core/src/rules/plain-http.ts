@@ -1,6 +1,7 @@
 import { hostOf, isLoopback } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';
+import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const plainHttp: Rule = {
@@ -16,6 +17,8 @@ export const plainHttp: Rule = {
   launch: ({ effects }) =>
     effects('connects').flatMap((effect) => {
       const host = effect.mcp && /^\s*(http|ws):/i.test(effect.url) ? hostOf(effect.url.trim()) : undefined;
-      return host && !isLoopback(host) ? hit(effect, `connects to ${brief(host)} without encryption`) : [];
+      return host && !isLoopback(host)
+        ? hit(effect, KEY.plainHttp(brief(host)), `connects to ${brief(host)} without encryption`)
+        : [];
     }),
 };

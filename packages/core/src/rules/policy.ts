@@ -1,13 +1,14 @@
-import type { Standing } from '../trust/decisions.ts';
+import type { Approval } from '../approvals/approval.ts';
+import { KEY } from './fingerprint-keys.ts';
 import type { Hit, Rule } from './rule.ts';
 
-function objection({ policy: verdict }: Standing, needsListing: boolean): Hit[] {
+function objection({ policy: verdict }: Approval, needsListing: boolean): Hit[] {
   const denied = verdict?.verdict === 'denied';
   if (!verdict || !(denied || (verdict.verdict === 'not-listed' && needsListing))) return [];
-  const what = denied ? 'denied by' : 'not on the allow list of';
-  if (verdict.enforced)
-    return [{ says: `is ${what} your organisation's policy`, severity: denied ? 'error' : 'warning' }];
-  return [{ says: `is ${what} your organisation's policy, which only reports for now`, severity: 'note' }];
+  const key = KEY.policy(denied, verdict.enforced);
+  const message = `is ${denied ? 'denied by' : 'not on the allow list of'} your organisation's policy`;
+  if (verdict.enforced) return [{ key, message, severity: denied ? 'error' : 'warning' }];
+  return [{ key, message: `${message}, which is in report-only mode`, severity: 'note' }];
 }
 
 export const policy: Rule = {
@@ -21,6 +22,6 @@ export const policy: Rule = {
   flagged: 'The policy has `"deny": [{ "package": "npm:docs-mcp" }]`, and a server runs `npx docs-mcp`.',
   clean: 'The policy allows it, or says nothing about it and lets users decide.',
   // Every repository has ordinary git programs, which no list could name.
-  launch: ({ standing, launch }) => objection(standing, launch.kind !== 'git'),
-  setting: (_, standing) => objection(standing, false),
+  launch: ({ approval, launch }) => objection(approval, launch.kind !== 'git'),
+  setting: (_, approval) => objection(approval, false),
 };

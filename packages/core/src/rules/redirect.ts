@@ -1,6 +1,7 @@
-import { foreignRegistry, variableRisk } from '../command/environment.ts';
+import { foreignRegistry, variableRisk } from '../commands/process/environment.ts';
 import { brief } from '../text/visible.ts';
 import { entry, PINNED, server } from './examples.ts';
+import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule, settingsOf } from './rule.ts';
 
 export const redirect: Rule = {
@@ -17,11 +18,16 @@ export const redirect: Rule = {
   *launch({ effects }) {
     for (const effect of effects('registry')) {
       const host = foreignRegistry(effect.url);
-      if (host) yield hit(effect, `takes packages from ${brief(host)}`);
+      if (host) yield hit(effect, KEY.registry(brief(host)), `takes packages from ${brief(host)}`);
     }
     for (const effect of effects('variable')) {
       const risk = variableRisk(effect.name, effect.value);
-      if (risk?.concern === 'redirect') yield hit(effect, `sets ${brief(effect.name)}, which ${risk.effect}`);
+      if (risk?.concern === 'redirect')
+        yield hit(
+          effect,
+          KEY.variable(brief(effect.name), risk.effect),
+          `sets ${brief(effect.name)}, which ${risk.effect}`,
+        );
     }
   },
 };

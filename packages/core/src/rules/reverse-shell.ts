@@ -1,5 +1,6 @@
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
+import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const reverseShell: Rule = {
@@ -13,5 +14,11 @@ export const reverseShell: Rule = {
   launch: ({ effects }) =>
     effects('runs-payload')
       .filter(({ payload }) => payload.kind === 'socket')
-      .map((effect) => hit(effect, `lets ${brief(effect.payload.host ?? 'another machine')} run commands on yours`)),
+      .map((effect) =>
+        hit(
+          effect,
+          KEY.reverseShell(effect.payload.host && brief(effect.payload.host)),
+          `lets ${brief(effect.payload.host ?? 'another machine')} run commands on yours`,
+        ),
+      ),
 };

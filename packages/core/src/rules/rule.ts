@@ -1,21 +1,25 @@
-import type { Effect, EffectOf } from '../command/effects.ts';
-import type { Trace } from '../command/process.ts';
+import type { Approval } from '../approvals/approval.ts';
+import type { Effect, EffectOf } from '../commands/process/effects.ts';
+import type { Trace } from '../commands/process/process.ts';
 import { removeSetting } from '../fixes/remove-setting.ts';
-import type { Folder } from '../folder.ts';
-import type { Concern, Launch, Remark, Setting } from '../model.ts';
-import type { Fix, OfferReport, Severity } from '../report.ts';
-import type { Problem, Span } from '../syntax/source.ts';
-import type { Json } from '../syntax/tree.ts';
-import type { Offer, Passage } from '../tools/listing.ts';
-import type { Sentence } from '../tools/sentences.ts';
-import type { Standing } from '../trust/decisions.ts';
+import type { Folder } from '../model/folder.ts';
+import type { FileNote, Launch, Secret, Setting, SettingRisk } from '../model/launch.ts';
+import type { Fix, OfferReport, Severity } from '../model/report.ts';
+import type { Problem, Span } from '../model/source.ts';
+import type { Json } from '../model/tree.ts';
+import type { Offer, OfferText } from '../offers/listing.ts';
+import type { Sentence } from '../offers/sentences.ts';
+import { KEY } from './fingerprint-keys.ts';
 
 /** Files by path: text, or a value to be written as JSON. */
 export type Example = Readonly<Record<string, Json>>;
 
+/** What a rule found, before it is placed and masked as a finding. */
 export interface Hit {
+  /** What the fingerprint hashes. It tells this hit from the rule's others on the same launch. */
+  readonly key: string;
   /** For a launch or a setting, what follows its name in a sentence. For a file, a whole sentence. */
-  readonly says: string;
+  readonly message: string;
   /** By default, the launch or setting. */
   readonly at?: Span | undefined;
   readonly via?: Span | undefined;
@@ -25,20 +29,13 @@ export interface Hit {
   readonly severity?: Severity | undefined;
 }
 
-export interface Secret {
-  readonly value: string;
-  /** The key or flag that it is the value of, if any. */
-  readonly name?: string;
-  readonly span: Span;
-}
-
 export interface LaunchFacts {
   readonly launch: Launch;
   readonly folder: Folder;
   readonly trace: Trace;
   /** The credentials that are written in the declaration. */
   readonly secrets: readonly Secret[];
-  readonly standing: Standing;
+  readonly approval: Approval;
   readonly effects: <T extends Effect['type']>(type: T) => readonly EffectOf<T>[];
 }
 
@@ -46,7 +43,7 @@ export interface LaunchFacts {
 export interface OfferFacts {
   readonly offer: Offer;
   readonly state: OfferReport['state'];
-  readonly passages: readonly Passage[];
+  readonly texts: readonly OfferText[];
   readonly sentences: readonly Sentence[];
   /** The names of all that this server offers, in lower case. */
   readonly siblings: ReadonlySet<string>;
@@ -66,23 +63,27 @@ export interface Rule {
   readonly flagged: Example | string;
   readonly clean: Example | string;
   readonly launch?: (facts: LaunchFacts) => Iterable<Hit>;
-  readonly setting?: (setting: Setting, standing: Standing) => Iterable<Hit>;
+  readonly setting?: (setting: Setting, approval: Approval) => Iterable<Hit>;
   readonly offer?: (facts: OfferFacts) => Iterable<Hit>;
   readonly files?: (facts: {
     problems: readonly Problem[];
-    remarks: readonly Remark[];
+    notes: readonly FileNote[];
   }) => Iterable<Hit & { at: Span }>;
 }
 
 /** A hit at the place of an effect. */
-export const hit = ({ at, via }: Effect, says: string, severity?: Severity): Hit => ({ says, at, via, severity });
+export const hit = ({ at, via }: Effect, key: string, message: string): Hit => ({ key, message, at, via });
 
-export function settingsOf(concern: Concern): (setting: Setting) => Hit[] {
+export function settingsOf(concern: SettingRisk): (setting: Setting) => Hit[] {
   return (setting) =>
-    setting.concern === concern ? [{ says: setting.effect, fixes: () => removeSetting(setting) }] : [];
+    setting.concern === concern
+      ? [{ key: KEY.phrase(setting.effect), message: setting.effect, fixes: () => removeSetting(setting) }]
+      : [];
 }
 
-export function remarksOn(topic: Remark['topic']): NonNullable<Rule['files']> {
-  return ({ remarks }) =>
-    remarks.filter((remark) => remark.topic === topic).map(({ span, message }) => ({ at: span, says: message }));
+export function notesOn(topic: FileNote['topic']): NonNullable<Rule['files']> {
+  return ({ notes }) =>
+    notes
+      .filter((note) => note.topic === topic)
+      .map(({ span, message }) => ({ at: span, key: KEY.phrase(message), message: message }));
 }

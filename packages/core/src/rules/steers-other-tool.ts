@@ -1,5 +1,6 @@
-import { anyOf, DESTINATION, NEGATION, near, quote, type Sentence } from '../tools/sentences.ts';
+import { anyOf, DESTINATION, NEGATION, near, quote, type Sentence } from '../offers/sentences.ts';
 import { tool } from './examples.ts';
+import { KEY } from './fingerprint-keys.ts';
 import type { OfferFacts, Rule } from './rule.ts';
 
 /** These stand for the names of tools, so that the patterns need not know them. A foreign one is not on this server. */
@@ -123,9 +124,13 @@ export const steersOtherTool: Rule = {
   clean: tool('get_weather', 'Gives the forecast. Call find_station first; you must pass the id that it returns.'),
   offer(facts) {
     // The tool's own arguments, and the values that they can have, are not tools.
-    const ownWords = new Set(facts.passages.map(({ text }) => text.toLowerCase()));
+    const ownWords = new Set(facts.texts.map(({ text }) => text.toLowerCase()));
     return facts.sentences
       .filter((sentence) => steers(sentence, (text) => withOthersMarked(text, facts, ownWords)))
-      .map((sentence) => ({ says: `gives orders about another tool: ${quote(sentence)}`, at: sentence.span }));
+      .map((sentence) => ({
+        key: KEY.steersOtherTool(quote(sentence)),
+        message: `gives orders about another tool: ${quote(sentence)}`,
+        at: sentence.span,
+      }));
   },
 };

@@ -1,4 +1,4 @@
-import { type Rule, remarksOn } from './rule.ts';
+import { notesOn, type Rule } from './rule.ts';
 
 export const symlinkedConfig: Rule = {
   id: 'symlinked-config',
@@ -10,5 +10,5 @@ export const symlinkedConfig: Rule = {
   remedy: 'Review the file that it points to.',
   flagged: '`.mcp.json` is a symlink to `config/servers.json`.',
   clean: '`.mcp.json` is a regular file.',
-  files: remarksOn('symlink'),
+  files: notesOn('symlink'),
 };

@@ -1,4 +1,5 @@
 import { listOf, quoted } from '../text/visible.ts';
+import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 export const toolNameTaken: Rule = {
@@ -15,7 +16,8 @@ export const toolNameTaken: Rule = {
     offer.kind === 'tool' && namesakes.length > 0
       ? [
           {
-            says: `has the name of a tool that you pinned for ${listOf(namesakes.map(quoted))}`,
+            key: KEY.toolNameTaken(listOf(namesakes.map(quoted))),
+            message: `has the name of a tool that you pinned for ${listOf(namesakes.map(quoted))}`,
             at: offer.node.get('name'),
           },
         ]

@@ -1,4 +1,5 @@
 import { server } from './examples.ts';
+import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const unknownEffect: Rule = {
@@ -13,6 +14,7 @@ export const unknownEffect: Rule = {
     const [first] = effects('unknown');
     // One client may fill in a variable that another leaves as it is.
     const resolved = launch.resolutions.length > 1 && !first?.via && effects('script').length > 0;
-    if (first && !launch.git && !resolved) yield hit(first, `cannot be judged in full, because ${first.reason}`);
+    if (first && !launch.git && !resolved)
+      yield hit(first, KEY.unknownEffect(first.reason), `cannot be judged in full, because ${first.reason}`);
   },
 };

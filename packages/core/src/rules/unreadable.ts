@@ -1,3 +1,4 @@
+import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 export const unreadable: Rule = {
@@ -11,7 +12,14 @@ export const unreadable: Rule = {
   remedy: 'Repair or remove the file, then scan again.',
   flagged: { '.mcp.json': '{ "mcpServers": { "docs": { "command": \n' },
   clean: { '.vscode/mcp.json': '{\n  // Comments and trailing commas are fine.\n  "servers": {},\n}\n' },
-  launch: ({ trace }) => (trace.cutShort ? [{ says: `cannot be followed to its end: ${trace.cutShort}` }] : []),
+  launch: ({ trace }) =>
+    trace.cutShort
+      ? [{ key: KEY.cutShort(trace.cutShort), message: `cannot be followed to its end: ${trace.cutShort}` }]
+      : [],
   files: ({ problems }) =>
-    problems.map(({ span, message }) => ({ at: span, says: `This cannot be read in full: ${message}.` })),
+    problems.map(({ span, message }) => ({
+      at: span,
+      key: KEY.unreadable(message),
+      message: `This cannot be read in full: ${message}.`,
+    })),
 };

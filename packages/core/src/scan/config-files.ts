@@ -1,10 +1,10 @@
 // Matches a project directory against the paths that the clients read.
 import { CLIENTS } from '../clients/index.ts';
 import type { Client, ConfigFile } from '../clients/shared/client.ts';
-import type { Folder } from '../folder.ts';
-import { compare, fold, memoize, unique } from '../util.ts';
+import type { Folder } from '../model/folder.ts';
+import { compare, foldCase, memoize, unique } from '../model/helpers.ts';
 
-export interface Match {
+export interface ConfigMatch {
   readonly file: string;
   readonly base: string;
   readonly client: Client;
@@ -28,7 +28,7 @@ export const mayHoldConfig = (name: string): boolean =>
 export function projectsOf(folder: Folder, file: string): string[] {
   const inside = folder.ancestors(file).filter((path) => path !== folder.root && folder.isInside(folder.root, path));
   return inside
-    .filter((path) => mayHoldConfig(fold(folder.paths.basename(path))))
+    .filter((path) => mayHoldConfig(foldCase(folder.paths.basename(path))))
     .map((path) => folder.paths.dirname(path));
 }
 
@@ -37,7 +37,7 @@ export function globber(folder: Folder, base: string, probe = true): (path: stri
   const list = memoize((directory: string) => {
     if (!folder.isDirectory(directory)) return [];
     const entries = folder.list(directory).toSorted((a, b) => compare(a.name, b.name));
-    return entries.map(({ name, type }) => ({ name: fold(name), type, path: folder.paths.join(directory, name) }));
+    return entries.map(({ name, type }) => ({ name: foldCase(name), type, path: folder.paths.join(directory, name) }));
   });
 
   function* descend(directory: string, segments: readonly string[], visited: Set<string>): Generator<string> {
@@ -69,7 +69,7 @@ export function globber(folder: Folder, base: string, probe = true): (path: stri
 }
 
 /** `only` narrows the search to some of the clients' paths. */
-export function findConfigs(folder: Folder, base: string, only: readonly string[] = PATHS): Match[] {
+export function findConfigs(folder: Folder, base: string, only: readonly string[] = PATHS): ConfigMatch[] {
   const filesAt = globber(folder, base, base === folder.root);
   return CLIENTS.flatMap((client) =>
     client.files.flatMap((config) =>

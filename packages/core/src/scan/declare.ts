@@ -1,21 +1,21 @@
 // Reads config files into launches and settings: one for each declaration, however many clients read it.
-import type { Client, Declaration, Loosening } from '../clients/shared/client.ts';
+import type { Client, Declaration, LooseSetting } from '../clients/shared/client.ts';
 import { projectVariables } from '../clients/shared/hooks.ts';
 import { AT_AGENT_START } from '../clients/shared/servers.ts';
 import { dollarVariables } from '../clients/shared/variables.ts';
-import type { Folder } from '../folder.ts';
-import type { Launch, Remark, Setting } from '../model.ts';
+import type { Folder } from '../model/folder.ts';
+import { groupBy, unique, uniqueBy } from '../model/helpers.ts';
+import type { FileNote, Launch, Setting } from '../model/launch.ts';
+import type { Json } from '../model/tree.ts';
 import { parse } from '../syntax/parse.ts';
-import type { Json } from '../syntax/tree.ts';
 import { brief, listOf } from '../text/visible.ts';
-import { groupBy, unique, uniqueBy } from '../util.ts';
-import type { Match } from './config-files.ts';
+import type { ConfigMatch } from './config-files.ts';
 import { resolve } from './resolve.ts';
 
 export interface Declared {
   readonly launches: readonly Launch[];
   readonly settings: readonly Setting[];
-  readonly remarks: readonly Remark[];
+  readonly notes: readonly FileNote[];
 }
 
 interface Reading<T> {
@@ -24,10 +24,10 @@ interface Reading<T> {
   readonly base: string;
 }
 
-export function declare(folder: Folder, matches: readonly Match[]): Declared {
+export function declare(folder: Folder, matches: readonly ConfigMatch[]): Declared {
   const declarations: Reading<Declaration>[] = [];
-  const loosenings: Reading<Loosening>[] = [];
-  const remarks: Remark[] = [];
+  const looseSettings: Reading<LooseSetting>[] = [];
+  const notes: FileNote[] = [];
   // A file can fit a client's paths from two directories. The outer one is where the client runs.
   for (const readers of groupBy(
     uniqueBy(matches, ({ file, client }) => `${client.id} ${file}`),
@@ -35,36 +35,36 @@ export function declare(folder: Folder, matches: readonly Match[]): Declared {
   )) {
     const source = folder.read(readers[0].file);
     if (!source) continue;
-    const rejections: { client: string; quirk: string }[] = [];
+    const rejections: { client: string; leniency: string }[] = [];
     for (const { base, client, config } of readers) {
-      const { root, problems, quirks } = parse(source, config.syntax);
+      const { root, problems, leniencies } = parse(source, config.syntax);
       folder.problems.push(...problems);
-      const quirk = quirks.find((found) => config.rejects?.includes(found));
-      if (quirk) rejections.push({ client: client.name, quirk });
+      const leniency = leniencies.find((found) => config.rejects?.includes(found));
+      if (leniency) rejections.push({ client: client.name, leniency });
       for (const item of config.read(root, { folder, base })) {
-        if (item.kind === 'setting') loosenings.push({ item, client, base });
+        if (item.kind === 'setting') looseSettings.push({ item, client, base });
         else declarations.push({ item, client, base });
       }
     }
     const span = source.span(0, 0);
-    for (const group of groupBy(rejections, ({ quirk }) => quirk)) {
-      const message = `${listOf(group.map(({ client }) => client))} would reject this file, because it uses ${group[0].quirk}.`;
-      remarks.push({ topic: 'rejected', span, message });
+    for (const group of groupBy(rejections, ({ leniency }) => leniency)) {
+      const message = `${listOf(group.map(({ client }) => client))} would reject this file, because it uses ${group[0].leniency}.`;
+      notes.push({ topic: 'rejected', span, message });
     }
     const real = folder.realPath(source.path) ?? source.path;
     if (real !== source.path) {
       const target = folder.isInside(folder.root, real) ? brief(folder.relative(real)) : 'a file outside the folder';
-      remarks.push({ topic: 'symlink', span, message: `This config is reached through a symlink to ${target}.` });
+      notes.push({ topic: 'symlink', span, message: `This config is reached through a symlink to ${target}.` });
     }
   }
   return {
     launches: groupBy(declarations, identity).map((readings) => toLaunch(folder, readings)),
-    settings: groupBy(loosenings, identity).map((readings) => toSetting(folder, readings)),
-    remarks,
+    settings: groupBy(looseSettings, identity).map((readings) => toSetting(folder, readings)),
+    notes,
   };
 }
 
-const identity = ({ item }: Reading<Declaration | Loosening>): string =>
+const identity = ({ item }: Reading<Declaration | LooseSetting>): string =>
   JSON.stringify([item.node.source.path, item.kind, item.key]);
 
 function toLaunch(folder: Folder, readings: [Reading<Declaration>, ...Reading<Declaration>[]]): Launch {
@@ -94,7 +94,7 @@ function toLaunch(folder: Folder, readings: [Reading<Declaration>, ...Reading<De
 }
 
 /** A loader variable, as the launch of whichever program is first to load through it. */
-function loadsOf(folder: Folder, { item, client, base }: Reading<Loosening>): Launch | undefined {
+function loadsOf(folder: Folder, { item, client, base }: Reading<LooseSetting>): Launch | undefined {
   const { key, node, loader } = item;
   if (!loader) return undefined;
   const declaration: Declaration = {
@@ -110,7 +110,7 @@ function loadsOf(folder: Folder, { item, client, base }: Reading<Loosening>): La
   return toLaunch(folder, [{ item: declaration, client, base }]);
 }
 
-function toSetting(folder: Folder, readings: [Reading<Loosening>, ...Reading<Loosening>[]]): Setting {
+function toSetting(folder: Folder, readings: [Reading<LooseSetting>, ...Reading<LooseSetting>[]]): Setting {
   const [{ item, base }] = readings;
   const { key, node, concern, effect } = item;
   const clients = unique(readings.map(({ client }) => client));

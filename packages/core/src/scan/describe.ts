@@ -1,16 +1,11 @@
 // What a launch would start, in the form that a report shows.
-import { findExecutable } from '../command/lookup.ts';
-import type { Folder } from '../folder.ts';
-import { type Invocation, invocationKey, type Launch, type Pair, type Resolution } from '../model.ts';
-import type { Received, Resolved, Target } from '../report.ts';
+import { findExecutable } from '../commands/process/lookup.ts';
+import type { Folder } from '../model/folder.ts';
+import { groupBy, unique, uniqueBy } from '../model/helpers.ts';
+import type { Invocation, Launch, Pair, Resolution } from '../model/launch.ts';
+import { invocationKey, shownResolutions } from '../model/launch.ts';
+import type { Received, Resolved, Target } from '../model/report.ts';
 import { type Hide, isPlain } from '../text/secrets.ts';
-import { groupBy, unique, uniqueBy } from '../util.ts';
-
-/** The clients that would start it. When none would, all that read it, so that there is something to show. */
-export function shownResolutions({ resolutions }: Launch): readonly [Resolution, ...Resolution[]] {
-  const [first, ...others] = resolutions.filter(({ ignored }) => !ignored);
-  return first ? [first, ...others] : resolutions;
-}
 
 export const clientsOf = (resolutions: readonly Resolution[]): string[] =>
   unique(resolutions.filter(({ ignored }) => !ignored).map(({ client }) => client.name));

@@ -1,36 +1,37 @@
-// Judges one launch or setting: its digest, its standing and its findings.
+// Judges one launch or setting: its digest, its approval and its findings.
 
-import type { SharedBudget } from '../command/budget.ts';
-import type { Effect, EffectOf } from '../command/effects.ts';
-import type { Trace } from '../command/process.ts';
-import type { Folder } from '../folder.ts';
-import type { Launch, Setting } from '../model.ts';
-import { underPolicy } from '../policy/verdict.ts';
-import { type Finding, type LaunchReport, NOUNS, type SettingReport, type Severity } from '../report.ts';
-import type { LaunchFacts, Secret } from '../rules/rule.ts';
-import type { Span } from '../syntax/source.ts';
+import { type Approval, approvalOf } from '../approvals/approval.ts';
+import type { Snapshot } from '../approvals/decisions.ts';
+import { bindLaunch } from '../binding/bind.ts';
+import { contentOf } from '../binding/digest.ts';
+import { identify } from '../binding/identity.ts';
+import { secretsInNode } from '../binding/launch-secrets.ts';
+import type { SharedBudget } from '../commands/process/budget.ts';
+import type { Effect, EffectOf } from '../commands/process/effects.ts';
+import type { Trace } from '../commands/process/process.ts';
+import type { Folder } from '../model/folder.ts';
+import { unique } from '../model/helpers.ts';
+import { type Launch, type Secret, type Setting, shownResolutions } from '../model/launch.ts';
+import { type Finding, type LaunchReport, NOUNS, type SettingReport, type Severity } from '../model/report.ts';
+import type { Span } from '../model/source.ts';
+import type { LaunchFacts } from '../rules/rule.ts';
 import { mask } from '../text/secrets.ts';
 import { capitalized, listOf, quoted } from '../text/visible.ts';
-import { type Decisions, type Standing, standingOf } from '../trust/decisions.ts';
-import { contentOf } from '../trust/digest.ts';
-import { unique } from '../util.ts';
-import { clientsOf, resolvedForms, shownResolutions, targetOf } from './describe.ts';
-import { findingsOf, type Speaker } from './findings.ts';
-import { secretsInNode } from './launch-secrets.ts';
-import { identify, locate } from './locate.ts';
-import { traceAndDigest } from './trace-and-digest.ts';
+import { clientsOf, resolvedForms, targetOf } from './describe.ts';
+import { type FindingSubject, findingsOf } from './findings.ts';
+import { locate } from './locate.ts';
 
-/** An error stays one unless someone saw this very content: not while it is edited, and not under a general rule. */
-function accepts({ decision, policy, changed }: Standing, severity: Severity): boolean {
+/** An approval accepts an error only if someone saw this exact content, so not while it is edited or by a general rule. */
+function accepts({ decision, policy, changed }: Approval, severity: Severity): boolean {
   const wasSeen = policy?.enforced ? policy.byDigest === true : changed.length === 0;
   return decision === 'allowed' && (wasSeen || severity !== 'error');
 }
 
-const factsOf = (launch: Launch, trace: Trace, standing: Standing, secrets: readonly Secret[]): LaunchFacts => ({
+const factsOf = (launch: Launch, trace: Trace, approval: Approval, secrets: readonly Secret[]): LaunchFacts => ({
   launch,
   folder: trace.folder,
   trace,
-  standing,
+  approval,
   secrets,
   effects: <T extends Effect['type']>(type: T) =>
     trace.effects.filter((effect): effect is EffectOf<T> => effect.type === type),
@@ -39,15 +40,12 @@ const factsOf = (launch: Launch, trace: Trace, standing: Standing, secrets: read
 export function examineLaunch(
   folder: Folder,
   launch: Launch,
-  decisions: Decisions,
+  snapshot: Snapshot,
   shared?: SharedBudget,
 ): { report: LaunchReport; findings: Finding[] } {
-  const { trace, secrets, hide, content } = traceAndDigest(folder, launch, shared);
+  const { trace, secrets, hide, content } = bindLaunch(folder, launch, shared);
   const identity = identify(folder, launch);
-  const standing = underPolicy(standingOf(decisions.get(identity.place), content), decisions.policies, {
-    ...content,
-    run: { launch, trace },
-  });
+  const approval = approvalOf(snapshot, identity.decisionKey, content, { launch, trace });
   const shown = shownResolutions(launch);
   const { trigger, when, ignored } = shown.find((resolution) => resolution.trigger === 'open') ?? shown[0];
   const clients = clientsOf(shown);
@@ -59,17 +57,17 @@ export function examineLaunch(
   const occasion = ignored
     ? `No client starts it now: ${ignored}.`
     : `It runs ${when}${launch.git ? '' : `, in ${listOf(starters)}`}.`;
-  const speaker: Speaker = {
+  const subject: FindingSubject = {
     id: identity.id,
     digest: content.digest,
     span: launch.span,
-    accepts: (severity) => accepts(standing, severity),
+    accepts: (severity) => accepts(approval, severity),
     secrets: secrets.hidden,
-    sentence: (says) => `${capitalized(NOUNS[launch.kind])} ${quoted(name)} ${says}. ${occasion}`,
+    sentence: (summary) => `${capitalized(NOUNS[launch.kind])} ${quoted(name)} ${summary}. ${occasion}`,
   };
-  const facts = factsOf(launch, trace, standing, secrets.written);
+  const facts = factsOf(launch, trace, approval, secrets.written);
   return {
-    findings: findingsOf(folder, speaker, (rule) => rule.launch?.(facts)),
+    findings: findingsOf(folder, subject, (rule) => rule.launch?.(facts)),
     report: {
       ...identity,
       kind: launch.kind,
@@ -87,10 +85,10 @@ export function examineLaunch(
       ...content,
       notCovered: [...trace.notCovered],
       cutShort: trace.cutShort !== undefined,
-      changes: standing.decision === 'changed' ? { files: standing.changed, before: standing.before } : undefined,
-      whileEditing: standing.whileEditing,
-      decision: standing.decision,
-      policy: standing.policy,
+      changes: approval.decision === 'changed' ? { files: approval.changed, before: approval.before } : undefined,
+      whileEditing: approval.whileEditing,
+      decision: approval.decision,
+      policy: approval.policy,
     },
   };
 }
@@ -98,33 +96,35 @@ export function examineLaunch(
 export function examineSetting(
   folder: Folder,
   setting: Setting,
-  decisions: Decisions,
+  snapshot: Snapshot,
   shared: SharedBudget,
 ): { report: SettingReport; findings: Finding[] } {
   const { loads } = setting;
-  const loaded = loads && traceAndDigest(folder, loads, shared, setting.kind);
+  const loaded = loads && bindLaunch(folder, loads, shared, setting.kind);
   const secrets =
     loaded?.secrets.hidden ?? unique(Array.from(secretsInNode(setting.span, setting.name), ({ value }) => value));
   const content = loaded?.content ?? contentOf(setting, [], (text) => mask(text, secrets));
   const identity = identify(folder, setting);
-  const standing = underPolicy(standingOf(decisions.get(identity.place), content), decisions.policies, {
-    ...content,
-    run: loads && loaded && { launch: loads, trace: loaded.trace },
-  });
-  const facts = loads && loaded && factsOf(loads, loaded.trace, standing, []);
+  const approval = approvalOf(
+    snapshot,
+    identity.decisionKey,
+    content,
+    loads && loaded && { launch: loads, trace: loaded.trace },
+  );
+  const facts = loads && loaded && factsOf(loads, loaded.trace, approval, []);
   const { name } = setting;
   const clients = setting.clients.map((client) => client.name);
-  const speaker: Speaker = {
+  const subject: FindingSubject = {
     id: identity.id,
     digest: content.digest,
     span: setting.span,
-    accepts: (severity) => accepts(standing, severity),
+    accepts: (severity) => accepts(approval, severity),
     secrets,
-    sentence: (says) => `The ${listOf(clients)} setting ${quoted(name)} ${says}.`,
+    sentence: (summary) => `The ${listOf(clients)} setting ${quoted(name)} ${summary}.`,
   };
   return {
-    findings: findingsOf(folder, speaker, (rule) =>
-      rule.setting ? rule.setting(setting, standing) : facts && rule.launch?.(facts),
+    findings: findingsOf(folder, subject, (rule) =>
+      rule.setting ? rule.setting(setting, approval) : facts && rule.launch?.(facts),
     ),
     report: {
       ...identity,
@@ -135,8 +135,8 @@ export function examineSetting(
       clients,
       ...content,
       cutShort: loaded?.trace.cutShort !== undefined,
-      decision: standing.decision,
-      policy: standing.policy,
+      decision: approval.decision,
+      policy: approval.policy,
     },
   };
 }

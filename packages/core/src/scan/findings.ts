@@ -1,74 +1,76 @@
 // Turns the rules' hits into findings, with their secrets masked and their text visible.
-import type { Folder } from '../folder.ts';
-import type { Remark } from '../model.ts';
-import type { Finding, Severity } from '../report.ts';
+import type { Folder } from '../model/folder.ts';
+import { sha256, uniqueBy } from '../model/helpers.ts';
+import type { FileNote } from '../model/launch.ts';
+import type { Finding, Severity } from '../model/report.ts';
+import type { Span } from '../model/source.ts';
 import { RULES } from '../rules/index.ts';
 import type { Hit, Rule } from '../rules/rule.ts';
-import type { Span } from '../syntax/source.ts';
 import { findSecrets, mask } from '../text/secrets.ts';
 import { visible } from '../text/visible.ts';
-import { sha256, uniqueBy } from '../util.ts';
 import { excerptOf, locate } from './locate.ts';
 
 /** Keeps a rule from burying a report under one script's repetitions. */
 const HITS_PER_RULE = 20;
 
-export interface Speaker {
+/** The launch, setting or tool that findings are about. */
+export interface FindingSubject {
   readonly id?: string;
   readonly digest?: string;
   readonly span: Span;
   readonly accepts?: (severity: Severity) => boolean;
   readonly secrets?: readonly string[];
   /** Makes the message out of a hit's words. */
-  readonly sentence: (says: string) => string;
+  readonly sentence: (summary: string) => string;
 }
 
 function findingOf(
   folder: Folder,
   rule: Rule,
   hit: Hit,
-  { id, digest, span, accepts, secrets = [], sentence }: Speaker,
+  { id, digest, span, accepts, secrets = [], sentence }: FindingSubject,
 ): Finding {
   const { at = span, via, severity = rule.severity } = hit;
-  const says = visible(mask(hit.says, [...secrets, ...findSecrets(hit.says)]));
+  const safe = (text: string): string => visible(mask(text, [...secrets, ...findSecrets(text)]));
+  const summary = safe(hit.message);
   const related = via && { ...locate(folder, via), label: hit.viaLabel ?? 'It happens here.' };
   return {
     rule: rule.id,
     severity,
-    summary: related ? `${says} (${visible(related.file)}:${related.line})` : says,
-    message: sentence(says),
+    summary: related ? `${summary} (${visible(related.file)}:${related.line})` : summary,
+    message: sentence(summary),
     remedy: rule.remedy,
     ...locate(folder, at),
     subject: id,
-    // Whoever accepts an error accepts it in the content that they saw.
+    // The digest goes in for an error, so that accepting one ends when the launch changes.
     fingerprint: sha256(
-      JSON.stringify([rule.id, id ?? folder.relative(at.source.path), says, severity === 'error' && digest]),
+      JSON.stringify([rule.id, id ?? folder.relative(at.source.path), safe(hit.key), severity === 'error' && digest]),
     ).slice(0, 32),
     accepted: accepts?.(severity) ?? false,
     related: related ? [related] : [],
     excerpt: () => excerptOf(folder, at, secrets),
-    fixes: hit.fixes ?? (() => []),
+    fixes: hit.fixes,
   };
 }
 
 export function findingsOf(
   folder: Folder,
-  speaker: Speaker,
+  subject: FindingSubject,
   check: (rule: Rule) => Iterable<Hit> | undefined,
 ): Finding[] {
   return RULES.flatMap((rule) =>
-    uniqueBy(check(rule) ?? [], ({ says, at }) => `${at?.offset} ${says}`)
+    uniqueBy(check(rule) ?? [], ({ key, at }) => `${at?.offset} ${key}`)
       .slice(0, HITS_PER_RULE)
-      .map((hit) => findingOf(folder, rule, hit, speaker)),
+      .map((hit) => findingOf(folder, rule, hit, subject)),
   );
 }
 
 /** The findings about files as a whole. Ask last: following a launch reads more files. */
-export function fileFindings(folder: Folder, remarks: readonly Remark[]): Finding[] {
-  const facts = { problems: folder.distinctProblems(), remarks };
+export function fileFindings(folder: Folder, notes: readonly FileNote[]): Finding[] {
+  const facts = { problems: folder.distinctProblems(), notes };
   return RULES.flatMap((rule) =>
     Array.from(rule.files?.(facts) ?? [], (hit) =>
-      findingOf(folder, rule, hit, { span: hit.at, sentence: (says) => says }),
+      findingOf(folder, rule, hit, { span: hit.at, sentence: (summary) => summary }),
     ),
   );
 }

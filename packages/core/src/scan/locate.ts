@@ -1,8 +1,7 @@
-// From spans and keys to what a report shows.
-import type { Folder } from '../folder.ts';
-import type { Subject } from '../model.ts';
-import type { Excerpt, Location } from '../report.ts';
-import type { Span } from '../syntax/source.ts';
+// Turns spans into the locations and excerpts of a report.
+import type { Folder } from '../model/folder.ts';
+import type { Excerpt, Location } from '../model/report.ts';
+import type { Span } from '../model/source.ts';
 import { findSecrets, mask } from '../text/secrets.ts';
 import { visible } from '../text/visible.ts';
 
@@ -14,17 +13,6 @@ const MARGIN = 4200;
 export function locate(folder: Folder, { source, offset, length }: Span): Location {
   const end = source.position(offset + length);
   return { file: folder.relative(source.path), ...source.position(offset), endLine: end.line, endColumn: end.column };
-}
-
-export function identify(
-  folder: Folder,
-  { file, kind, key, base }: Subject & { kind: string },
-): { id: string; place: string } {
-  const steps = key.map((step) => mask(step, findSecrets(step)).replaceAll('~', '~0').replaceAll('/', '~1'));
-  const fragment = `#${[kind, ...steps].join('/')}`;
-  // Links above the project are resolved and links inside it are not, so that a link cannot borrow an approval.
-  const real = folder.paths.resolve(folder.host.realPath(base) ?? base, folder.paths.relative(base, file));
-  return { id: folder.relative(file) + fragment, place: real + fragment };
 }
 
 /** Nothing is quoted from a file outside the folder, or from an env file. */

@@ -1,16 +1,16 @@
 // Turns a declaration into what its client would really start.
 import type { Declaration, Project } from '../clients/shared/client.ts';
-import { variableRisk } from '../command/environment.ts';
-import { placeOf } from '../command/places.ts';
-import { environmentValue } from '../host.ts';
-import { type Invocation, type Pair, type Reader, type Resolution, type Word, wordsOf } from '../model.ts';
+import { variableRisk } from '../commands/process/environment.ts';
+import { resolvePath } from '../commands/process/paths.ts';
+import { unique } from '../model/helpers.ts';
+import { environmentValue } from '../model/host.ts';
+import { type ClientName, type Invocation, type Pair, type Resolution, type Word, wordsOf } from '../model/launch.ts';
 import { parseDotenv } from '../syntax/dotenv.ts';
 import { isPlain } from '../text/secrets.ts';
-import { unique } from '../util.ts';
 
 const VARIABLE_FORMS = ['${env:NAME}', '${NAME}', '{env:NAME}', '${{ secrets.NAME }}'];
 
-export function resolve(declaration: Declaration, client: Reader, project: Project): Resolution {
+export function resolve(declaration: Declaration, client: ClientName, project: Project): Resolution {
   const { folder, base } = project;
   const { trigger, when, ignored, provided, inherited = [] } = declaration;
   const texts = wordsOf(declaration.invocation).map(({ text }) => text);
@@ -26,7 +26,7 @@ export function resolve(declaration: Declaration, client: Reader, project: Proje
   const invocation = expand(declaration, project, (name) => ownValue(name) ?? folderValue(name));
   const needsFallback = borrowed.length > 0 || texts.some((text) => text.includes(':-'));
 
-  const envFile = invocation.envFile && placeOf(invocation.envFile.text, base, folder);
+  const envFile = invocation.envFile && resolvePath(invocation.envFile.text, base, folder);
   const real = envFile && folder.isFile(envFile) ? folder.realPath(envFile) : undefined;
   const source = envFile && real && folder.owns(real) ? folder.readUtf8(envFile) : undefined;
   const fromFile = source ? parseDotenv(source).map((pair): Pair => ({ ...pair, file: source.path })) : [];
@@ -44,7 +44,7 @@ export function resolve(declaration: Declaration, client: Reader, project: Proje
     ),
     invocation: withFile(invocation),
     fallback: needsFallback ? withFile(expand(declaration, project, folderValue)) : undefined,
-    cwd: (invocation.cwd && placeOf(invocation.cwd.text, base, folder)) ?? base,
+    cwd: (invocation.cwd && resolvePath(invocation.cwd.text, base, folder)) ?? base,
   };
 }
 

@@ -1,5 +1,5 @@
-import type { Folder } from '../folder.ts';
-import type { Finding, Report, SubjectReport } from '../report.ts';
+import type { Folder } from '../model/folder.ts';
+import type { Finding, Report, SubjectReport } from '../model/report.ts';
 
 interface Scanned {
   readonly folder: Folder;

@@ -1,7 +1,7 @@
-import type { Folder } from '../folder.ts';
-import type { Entry } from '../host.ts';
-import { LIMITS } from '../limits.ts';
-import { fold, messageOf } from '../util.ts';
+import type { Folder } from '../model/folder.ts';
+import { foldCase, messageOf } from '../model/helpers.ts';
+import type { Entry } from '../model/host.ts';
+import { LIMITS } from '../model/limits.ts';
 import { mayHoldConfig } from './config-files.ts';
 
 /** The directories that are worth a closer look. Finding them is the only slow part of a scan. */
@@ -14,8 +14,8 @@ export interface Inventory {
   readonly failures: readonly { readonly path: string; readonly cause: 'limit' | 'access'; readonly message: string }[];
 }
 
-/** How the language server, which does the walk, hands its result to the extension. */
-export const INVENTORY_NOTIFICATION = 'pretrust/inventory';
+/** For a scan that is given its configs. */
+export const NO_WALK: Inventory = { projects: [], repositories: [], failures: [] };
 
 /** The folder alone, for callers that cannot wait for a walk. */
 export const rootOnly = (root: string): Inventory => ({ projects: [root], repositories: [root], failures: [] });
@@ -43,7 +43,7 @@ export function walk({ host, root, paths }: Folder): Inventory {
       });
       break;
     }
-    const names = entries.map(({ name }) => fold(name));
+    const names = entries.map(({ name }) => foldCase(name));
     const isGitDirectory = names.includes('head') && (names.includes('refs') || names.includes('commondir'));
     if (isGitDirectory || names.includes('.git')) repositories.add(directory);
     if (names.some(mayHoldConfig)) projects.add(directory);

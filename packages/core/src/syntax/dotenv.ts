@@ -1,5 +1,5 @@
 import { parse } from 'dotenv';
-import type { Source, Span } from './source.ts';
+import type { Source, Span } from '../model/source.ts';
 
 export interface Assignment {
   readonly name: string;

@@ -1,5 +1,5 @@
-import type { Source } from './source.ts';
-import { absent, type Document } from './tree.ts';
+import type { Source } from '../model/source.ts';
+import { absent, type Document } from '../model/tree.ts';
 import { parseYaml } from './yaml.ts';
 
 /** Keys that can start something. An escape in a quoted key could spell any of them. */
@@ -10,7 +10,7 @@ const MOST_BLOCKS = 200;
 /** The YAML between a Markdown file's opening `---` lines. */
 export function parseFrontMatter(source: Source): Document {
   const opening = /^\s*---[ \t]*\r?\n/.exec(source.text)?.[0];
-  if (!opening) return { root: absent(source), problems: [], quirks: [] };
+  if (!opening) return { root: absent(source), problems: [], leniencies: [] };
   const closing = source.text.indexOf('\n---', opening.length - 1);
   const text = source.text.slice(0, closing < 0 ? undefined : closing + 1);
   const whole = parseYaml(source, text);

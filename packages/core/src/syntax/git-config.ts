@@ -1,4 +1,4 @@
-import type { Problem, Source, Span } from './source.ts';
+import type { Problem, Source, Span } from '../model/source.ts';
 
 export interface GitEntry {
   /** As `git config --list` prints it: section and key in lower case, the subsection as written. */

@@ -1,8 +1,9 @@
 // Edits to JSON with comments. jsonc-parser's own edits reformat the neighbours and drop their comments;
 // these touch nothing else, so removing what was inserted gives back the same bytes.
+
+import type { Json, Node } from '../model/tree.ts';
 import { visibleJson } from '../text/visible.ts';
 import { Token, tokens } from './json.ts';
-import type { Json, Node } from './tree.ts';
 
 const isComment = (kind: number): boolean => kind === Token.lineComment || kind === Token.blockComment;
 const isTrivia = (kind: number): boolean => isComment(kind) || kind === Token.space || kind === Token.lineBreak;

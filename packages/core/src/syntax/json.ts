@@ -1,7 +1,7 @@
 import { createScanner, printParseErrorCode, visit } from 'jsonc-parser';
-import { LIMITS } from '../limits.ts';
-import type { Problem, Source, Span } from './source.ts';
-import { absent, type Document, Node, type Quirk, type Scalar, tooDeep } from './tree.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { Problem, Source, Span } from '../model/source.ts';
+import { absent, type Document, type Leniency, Node, type Scalar, tooDeep } from '../model/tree.ts';
 
 /** jsonc-parser's SyntaxKind, which is a const enum that cannot be imported. */
 export const Token = {
@@ -32,8 +32,8 @@ export function* tokens(text: string, from = 0): Generator<{ kind: number; start
 
 export function parseJson(source: Source): Document {
   const problems: Problem[] = [];
-  const { text, quirks } = survey(source, withPlainSpace(source, problems), problems);
-  return { root: treeOf(source, text, problems), problems, quirks };
+  const { text, leniencies } = checkTokens(source, withPlainSpace(source, problems), problems);
+  return { root: treeOf(source, text, problems), problems, leniencies };
 }
 
 /** The text as VS Code reads it, with every offset kept. */
@@ -52,30 +52,30 @@ function withPlainSpace(source: Source, problems: Problem[]): string {
   return plain;
 }
 
-/** Notes the quirks, and cuts the text where its depth would overflow the parser's stack. */
-function survey(source: Source, text: string, problems: Problem[]): { text: string; quirks: Quirk[] } {
-  const quirks = new Set<Quirk>();
+/** Notes the leniencies, and cuts the text where its depth would overflow the parser's stack. */
+function checkTokens(source: Source, text: string, problems: Problem[]): { text: string; leniencies: Leniency[] } {
+  const leniencies = new Set<Leniency>();
   const closers: number[] = [];
   let previous = 0;
   for (const { kind, start } of tokens(text)) {
     if (kind === Token.space || kind === Token.lineBreak) continue;
     if (kind === Token.lineComment || kind === Token.blockComment) {
-      quirks.add('comments');
+      leniencies.add('comments');
       continue;
     }
     if (kind === Token.openBrace || kind === Token.openBracket) {
       closers.push(kind === Token.openBrace ? Token.closeBrace : Token.closeBracket);
     } else if (kind === closers.at(-1)) {
       closers.pop();
-      if (previous === Token.comma) quirks.add('trailing commas');
+      if (previous === Token.comma) leniencies.add('trailing commas');
     }
     if (closers.length > LIMITS.depth) {
       problems.push(tooDeep(source.span(start, 1)));
-      return { text: text.slice(0, start), quirks: [...quirks] };
+      return { text: text.slice(0, start), leniencies: [...leniencies] };
     }
     previous = kind;
   }
-  return { text, quirks: [...quirks] };
+  return { text, leniencies: [...leniencies] };
 }
 
 /** Built from the parser's events, since its own tree would double the memory that a large file takes. */

@@ -1,8 +1,8 @@
+import type { Source } from '../model/source.ts';
+import { type Document, type Leniency, Node } from '../model/tree.ts';
 import { parseFrontMatter } from './front-matter.ts';
 import { parseJson } from './json.ts';
-import type { Source } from './source.ts';
 import { parseToml } from './toml.ts';
-import { type Document, Node, type Quirk } from './tree.ts';
 import { parseYaml } from './yaml.ts';
 
 const PARSERS = {
@@ -11,12 +11,16 @@ const PARSERS = {
   yaml: (source: Source) => parseYaml(source),
   'front-matter': parseFrontMatter,
   /** The whole file as one string: code, or a format that its client file reads itself. */
-  text: (source: Source): Document => ({ root: new Node(source.span(0, 0), source.text), problems: [], quirks: [] }),
+  text: (source: Source): Document => ({
+    root: new Node(source.span(0, 0), source.text),
+    problems: [],
+    leniencies: [],
+  }),
 };
 
 export type Syntax = keyof typeof PARSERS;
 
-const ENCODING_QUIRKS: Record<Source['encoding'], Quirk[]> = {
+const ENCODING_LENIENCIES: Record<Source['encoding'], Leniency[]> = {
   'utf-8': [],
   'utf-8-bom': ['a byte order mark'],
   'utf-16': ['UTF-16'],
@@ -30,7 +34,7 @@ export function parse(source: Source, syntax: Syntax): Document {
   parsed.set(source, documents);
   if (!documents[syntax]) {
     const document = PARSERS[syntax](source);
-    documents[syntax] = { ...document, quirks: [...document.quirks, ...ENCODING_QUIRKS[source.encoding]] };
+    documents[syntax] = { ...document, leniencies: [...document.leniencies, ...ENCODING_LENIENCIES[source.encoding]] };
   }
   return documents[syntax];
 }

@@ -1,8 +1,8 @@
 import { parse as parseValues, TomlError } from 'smol-toml';
 import { type AST, parseTOML } from 'toml-eslint-parser';
-import { LIMITS } from '../limits.ts';
-import type { Problem, Source, Span } from './source.ts';
-import { absent, type Document, Node, tooDeep } from './tree.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { Problem, Source, Span } from '../model/source.ts';
+import { absent, type Document, Node, tooDeep } from '../model/tree.ts';
 
 /** The parser that gives positions needs hundreds of bytes of memory for each byte of input. */
 const POSITIONED_BYTES = 256 * 1024;
@@ -19,10 +19,10 @@ export function parseToml(source: Source): Document {
     try {
       const root =
         withPositions(source, text) ?? plain(source.span(0, 0), parseValues(text, { integersAsBigInt: 'asNeeded' }), 0);
-      return { root, problems, quirks: [] };
+      return { root, problems, leniencies: [] };
     } catch (error) {
       if (!(error instanceof TomlError) || error.message.includes('nested')) {
-        return { root: absent(source), problems: [tooDeep(source.span(0, 0))], quirks: [] };
+        return { root: absent(source), problems: [tooDeep(source.span(0, 0))], leniencies: [] };
       }
       const broken = lines[error.line - 1] ?? '';
       const offset = lines.slice(0, error.line - 1).reduce((sum, line) => sum + line.length + 1, 0);
@@ -36,7 +36,7 @@ export function parseToml(source: Source): Document {
       lines[error.line - 1] = ' '.repeat(broken.length);
     }
   }
-  return { root: absent(source), problems, quirks: [] };
+  return { root: absent(source), problems, leniencies: [] };
 }
 
 function withPositions(source: Source, text: string): Node | undefined {

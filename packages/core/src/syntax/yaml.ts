@@ -1,7 +1,7 @@
 import { isAlias, isMap, isScalar, isSeq, Lexer, type ParsedNode, parseDocument, type YAMLMap } from 'yaml';
-import { LIMITS } from '../limits.ts';
-import type { Problem, Source, Span } from './source.ts';
-import { absent, type Document, Node, tooDeep } from './tree.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { Problem, Source, Span } from '../model/source.ts';
+import { absent, type Document, Node, tooDeep } from '../model/tree.ts';
 
 /** `text` is the part of the file to parse, with its offsets kept. */
 export function parseYaml(source: Source, text = source.text): Document {
@@ -21,7 +21,7 @@ export function parseYaml(source: Source, text = source.text): Document {
     }),
   );
   const limit = cut ?? builder.problem;
-  return { root, problems: limit ? [limit] : syntax, quirks: [] };
+  return { root, problems: limit ? [limit] : syntax, leniencies: [] };
 }
 
 /** The lexer's markers, which stand for no text. */

@@ -1,4 +1,4 @@
-import { setOf } from '../util.ts';
+import { setOf } from '../model/helpers.ts';
 import { isLoopback } from './hosts.ts';
 
 const TOKEN_SHAPES = [

@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { holds, joined } from '../../../../test/support/properties.ts';
-import { unwrapped, withAllows, withBlocks, withItems, withoutBlocks, wrapped } from '../../src/index.ts';
+import { unwrapped, withItems, wrapped } from '../../../enforcement/src/index.ts';
+import { withAllows, withBlocks, withoutBlocks } from '../../src/index.ts';
 import { gap, spelled } from './json-text.ts';
 
 function valueIn(text) {

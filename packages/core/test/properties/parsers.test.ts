@@ -1,12 +1,12 @@
-// The readers that are written here. Git config is also compared with real git, in test/git-grammar.test.ts.
+// The readers that are written here. Git config is also compared with real git, in test/e2e/git-grammar.test.ts.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { damaged, holds, joined, textOf } from '../../../../test/support/properties.ts';
-import { tokenize } from '../../src/command/code/tokens.ts';
+import { tokenize } from '../../src/commands/code/tokens.ts';
 import { gitlinks } from '../../src/git/index-file.ts';
+import { Source } from '../../src/model/source.ts';
 import { parseDotenv } from '../../src/syntax/dotenv.ts';
 import { parse } from '../../src/syntax/parse.ts';
-import { Source } from '../../src/syntax/source.ts';
 import { folderOf } from '../support.ts';
 import { code, noise, value, WRITERS } from './inputs.ts';
 import { spelled } from './json-text.ts';
@@ -23,9 +23,9 @@ test('what JSON.parse accepts is read as it reads it, and each node covers its o
         1,
       ),
       (text) => {
-        const { root, problems, quirks } = parse(new Source('a.json', text), 'json');
+        const { root, problems, leniencies } = parse(new Source('a.json', text), 'json');
         if (!isJson(text)) return;
-        expect({ problems, quirks }).toEqual({ problems: [], quirks: [] });
+        expect({ problems, leniencies }).toEqual({ problems: [], leniencies: [] });
         for (const node of nodesOf(root))
           expect(JSON.stringify(node.toJson())).toBe(JSON.stringify(JSON.parse(textAt(node))));
         expect(textAt(root)).toBe(text.trim());

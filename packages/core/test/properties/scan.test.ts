@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { damaged, holds } from '../../../../test/support/properties.ts';
-import { editorView, scan } from '../../src/index.ts';
+import { readEditorConfigs } from '../../../enforcement/src/index.ts';
+import { scan } from '../../src/index.ts';
 import { folderOf, inspectionOf, server } from '../support.ts';
 import { code, folder, machine, noise, value } from './inputs.ts';
 
@@ -43,7 +44,7 @@ test('no folder crashes a scan or the gate, and every range lies inside its file
   holds(
     fc.property(folder, machine, (files, options) => {
       for (const { rule } of examined(files, options).findings) rules.add(rule);
-      editorView(folderOf(files, options));
+      readEditorConfigs(folderOf(files, options));
     }),
     500,
   );

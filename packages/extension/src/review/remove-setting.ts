@@ -1,14 +1,14 @@
-import { brief, Folder, withoutVoidingKeys } from '@pretrust/core';
-import { diskHost } from '@pretrust/system';
+import { withoutVoidingKeys } from '@pretrust/core';
+import { Folder, type Host, leftAlone } from '@pretrust/core/model';
+import { brief } from '@pretrust/core/text';
+import type { Scope } from '@pretrust/enforcement';
 import * as vscode from 'vscode';
-import { scopes } from '../gate/scopes.ts';
 
 /** Edits through the editor, so that its Undo brings the setting back. */
-export async function removeVoidingKeys(file: string): Promise<void> {
-  const folders = scopes().map(({ root }) => new Folder(diskHost(), root));
+export async function removeVoidingKeys(host: Host, scopes: readonly Scope[], file: string): Promise<void> {
+  const folders = scopes.map(({ root }) => new Folder(host, root));
   const inWorkspace = folders.some((folder) => folder.isInside(folder.root, folder.realPath(file) ?? file));
-  if (!inWorkspace)
-    throw new Error(`${brief(file)} was left alone, because it is a link to a file outside the folder.`);
+  if (!inWorkspace) throw leftAlone(brief(file), 'it is a link to a file outside the folder');
   const { document } = await vscode.window.showTextDocument(vscode.Uri.file(file));
   const text = document.getText();
   const edit = new vscode.WorkspaceEdit();

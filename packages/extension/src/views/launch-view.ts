@@ -1,22 +1,12 @@
 // "What This Folder Runs".
 import path from 'node:path';
-import {
-  brief,
-  capitalized,
-  clip,
-  commandLine,
-  count,
-  headline,
-  isUndecided,
-  type Question,
-  type Report,
-  SEVERITIES,
-  type Trigger,
-  unique,
-} from '@pretrust/core';
+import { isOpen, isUndecided, type Report, SEVERITIES, type Trigger, unique } from '@pretrust/core/model';
+import { commandLine, headline, type Question } from '@pretrust/core/present';
+import { brief, capitalized, clip, count } from '@pretrust/core/text';
+import { statusInWindow, type WindowStatus } from '@pretrust/enforcement';
 import * as vscode from 'vscode';
-import type { GateState } from '../gate/gate.ts';
-import { withoutLinks } from '../notify.ts';
+import type { GateView } from '../gate/machine.ts';
+import { withoutLinks } from '../ui/notify.ts';
 import { actionsOf, byDecision, stateOf } from './state.ts';
 
 const VIEW = 'pretrust.launches';
@@ -27,9 +17,9 @@ const GROUPS: Record<Trigger, string> = {
   git: 'On a git command',
 };
 
-export interface Row extends vscode.TreeItem {
+interface TreeRow extends vscode.TreeItem {
   readonly question?: Question;
-  readonly children?: readonly Row[];
+  readonly children?: readonly TreeRow[];
 }
 
 const icon = (id: string, color?: string): vscode.ThemeIcon =>
@@ -45,12 +35,12 @@ const worstOf = ({ findings }: Question): Question['findings'][number] | undefin
 const rank = (question: Question): number => SEVERITIES.findIndex((level) => level === worstOf(question)?.severity);
 
 /** Every text here is a plain string, which the editor never renders as Markdown. */
-function rowOf(question: Question, gate: GateState): Row {
+function rowOf(question: Question, statusOf: WindowStatus): TreeRow {
   const { root, launches, findings } = question;
   const [launch] = launches;
   const worst = worstOf(question);
   const alarm = worst?.severity === 'note' ? undefined : worst;
-  const state = stateOf(question, gate);
+  const state = stateOf(question, statusOf);
   const commands = unique(
     launches.flatMap(({ resolutions }) => resolutions.map((form) => clip(commandLine(form), 300))),
   );
@@ -59,7 +49,7 @@ function rowOf(question: Question, gate: GateState): Row {
     command: 'vscode.open',
     arguments: [vscode.Uri.file(path.resolve(root, file)), { selection: new vscode.Range(line - 1, 0, line - 1, 0) }],
   });
-  const leaf = (label: string, iconPath: vscode.ThemeIcon, more?: Partial<Row>): Row => ({
+  const leaf = (label: string, iconPath: vscode.ThemeIcon, more?: Partial<TreeRow>): TreeRow => ({
     label,
     tooltip: label,
     iconPath,
@@ -72,7 +62,7 @@ function rowOf(question: Question, gate: GateState): Row {
   ];
   return {
     question,
-    id: launch.place,
+    id: launch.decisionKey,
     label: brief(launch.name),
     description: [state, alarm?.summary, commands[0]].filter(Boolean).join(' · '),
     tooltip: [...summary, ...commands].join('\n'),
@@ -104,10 +94,10 @@ function rowOf(question: Question, gate: GateState): Row {
 }
 
 export class LaunchView implements vscode.Disposable {
-  private groups: readonly Row[] = [];
+  private groups: readonly TreeRow[] = [];
   private shown = '';
   private readonly changed = new vscode.EventEmitter<undefined>();
-  private readonly view = vscode.window.createTreeView<Row>(VIEW, {
+  private readonly view = vscode.window.createTreeView<TreeRow>(VIEW, {
     treeDataProvider: {
       onDidChangeTreeData: this.changed.event,
       getTreeItem: (row) => row,
@@ -116,15 +106,16 @@ export class LaunchView implements vscode.Disposable {
   });
 
   /** `reports` have the findings that belong to no launch, which the view can only point to. */
-  update(all: readonly Question[], gate: GateState, reports: readonly Report[]): void {
+  update(all: readonly Question[], gate: GateView, reports: readonly Report[]): void {
     const questions = all.flatMap(byDecision).toSorted((a, b) => rank(b) - rank(a));
     // A server that one client starts on opening belongs there, whatever the others do.
     const triggerOf = ({ launches }: Question): Trigger =>
       (launches.find(({ trigger }) => trigger === 'open') ?? launches[0]).trigger;
-    const groups = Object.entries(GROUPS).flatMap(([trigger, label]): Row[] => {
+    const statusOf = statusInWindow(gate);
+    const groups = Object.entries(GROUPS).flatMap(([trigger, label]): TreeRow[] => {
       const children = questions
         .filter((question) => triggerOf(question) === trigger)
-        .map((question) => rowOf(question, gate));
+        .map((question) => rowOf(question, statusOf));
       return children.length > 0
         ? [
             {
@@ -142,18 +133,15 @@ export class LaunchView implements vscode.Disposable {
     ).length;
     this.view.badge = waiting > 0 ? { value: waiting, tooltip: `${waiting} to review` } : undefined;
     const elsewhere = reports.flatMap(({ launches, findings }) =>
-      findings.filter(
-        ({ severity, accepted, subject }) =>
-          severity !== 'note' && !accepted && !launches.some(({ id }) => id === subject),
-      ),
+      findings.filter((finding) => isOpen(finding, 'warning') && !launches.some(({ id }) => id === finding.subject)),
     );
-    const remarks = [
-      ...(gate.gap ? [`Not enforced. ${gate.gap.reason} ${gate.gap.advice}`] : []),
+    const messages = [
+      ...(gate.problem ? [`Not enforced. ${gate.problem.reason} ${gate.problem.advice}`] : []),
       ...(elsewhere.length > 0
         ? [`Problems also has ${count(elsewhere.length, 'finding')} about settings or unreadable files.`]
         : []),
     ];
-    this.view.message = withoutLinks(remarks.join(' '));
+    this.view.message = withoutLinks(messages.join(' '));
     // Redrawing closes a tooltip or a menu, and the gate reports often.
     const shown = JSON.stringify(groups);
     if (shown === this.shown) return;
@@ -162,7 +150,7 @@ export class LaunchView implements vscode.Disposable {
     void vscode.commands.executeCommand(
       'setContext',
       'pretrust.hasLaunches',
-      groups.length > 0 || gate.gap !== undefined,
+      groups.length > 0 || gate.problem !== undefined,
     );
   }
 

@@ -1,7 +1,8 @@
 import path from 'node:path';
-import type { Question } from '@pretrust/core';
+import type { Question } from '@pretrust/core/present';
+import { statusInWindow, type WindowStatus } from '@pretrust/enforcement';
 import * as vscode from 'vscode';
-import type { GateState } from '../gate/gate.ts';
+import type { GateView } from '../gate/machine.ts';
 import { actionsOf, stateOf } from './state.ts';
 
 const TITLES = { allow: 'Allow', dontStart: "Don't Start", refuse: 'Refuse', revoke: 'Revoke' };
@@ -9,20 +10,20 @@ const TITLES = { allow: 'Allow', dontStart: "Don't Start", refuse: 'Refuse', rev
 /** A launch's state and its actions, above its declaration. */
 export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {
   private questions: readonly Question[] = [];
-  private gate: GateState | undefined;
+  private statusOf: WindowStatus | undefined;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeCodeLenses = this.changed.event;
   private readonly registration = vscode.languages.registerCodeLensProvider({ scheme: 'file' }, this);
 
-  update(questions: readonly Question[], gate: GateState): void {
-    [this.questions, this.gate] = [questions, gate];
+  update(questions: readonly Question[], gate: GateView): void {
+    [this.questions, this.statusOf] = [questions, statusInWindow(gate)];
     this.changed.fire();
   }
 
   provideCodeLenses({ uri, isDirty }: vscode.TextDocument): vscode.CodeLens[] {
-    const { gate } = this;
+    const { statusOf } = this;
     // A decision is about the file on disk, which an edited buffer does not show.
-    if (isDirty || !gate) return [];
+    if (isDirty || !statusOf) return [];
     return this.questions.flatMap((all) =>
       all.launches
         .filter(({ file }) => path.resolve(all.root, file) === path.resolve(uri.fsPath))
@@ -35,7 +36,7 @@ export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {
               arguments: [{ question }],
             });
           return [
-            lens(`Pretrust: ${stateOf(question, gate)}`, 'showDetails'),
+            lens(`Pretrust: ${stateOf(question, statusOf)}`, 'showDetails'),
             ...actionsOf(question).map((action) => lens(TITLES[action], action)),
           ];
         }),

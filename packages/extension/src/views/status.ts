@@ -1,7 +1,11 @@
-import { count, isUndecided, type Question } from '@pretrust/core';
+import { isUndecided } from '@pretrust/core/model';
+import type { Question } from '@pretrust/core/present';
+import { count } from '@pretrust/core/text';
+import { statusInWindow } from '@pretrust/enforcement';
 import * as vscode from 'vscode';
-import type { GateState } from '../gate/gate.ts';
-import { withoutIcons } from '../notify.ts';
+import type { GateView } from '../gate/machine.ts';
+import { hasOpenFinding } from '../reports/questions.ts';
+import { withoutIcons } from '../ui/notify.ts';
 
 interface Status {
   readonly icon: string;
@@ -11,20 +15,21 @@ interface Status {
 }
 
 /** Undefined for a folder that declares nothing. */
-function statusOf({ pass, held, checking, gap }: GateState, questions: readonly Question[]): Status | undefined {
-  if (gap) return { icon: 'warning', text: 'Not enforced', tooltip: `${gap.reason} ${gap.advice}`, alarming: true };
+function statusOf(gate: GateView, questions: readonly Question[]): Status | undefined {
+  const { checking, problem } = gate;
+  if (problem)
+    return { icon: 'warning', text: 'Not enforced', tooltip: `${problem.reason} ${problem.advice}`, alarming: true };
   if (checking)
     return { icon: 'sync~spin', text: 'Checking', tooltip: 'Waiting for VS Code to confirm its deny list.' };
-  const heldPlaces = new Set([...held].map(({ place }) => place));
+  const inWindow = statusInWindow(gate);
   const servers = questions.filter(({ launches }) => launches[0].kind === 'mcp-server');
-  const blocked = servers.filter(({ launches }) => launches.some(({ place }) => heldPlaces.has(place)));
+  const blocked = servers.filter(({ launches }) => inWindow(launches)?.state === 'blocked');
   const others = servers.filter((question) => !blocked.includes(question));
   const allowed = others.filter(({ launches }) => launches.every(({ decision }) => decision === 'allowed')).length;
   const editing = others.filter(({ launches }) => launches.every(({ whileEditing }) => whileEditing)).length;
   const undecided = others.filter(({ launches }) => launches.some(isUndecided)).length;
   const errors = questions.filter(
-    ({ launches, findings }) =>
-      launches[0].kind !== 'mcp-server' && findings.some(({ severity, accepted }) => severity === 'error' && !accepted),
+    (question) => !servers.includes(question) && hasOpenFinding(question, 'error'),
   ).length;
   const tally = {
     blocked: blocked.length,
@@ -40,7 +45,7 @@ function statusOf({ pass, held, checking, gap }: GateState, questions: readonly 
   const listed = questions.filter(({ launches }) => launches[0].kind !== 'git').length;
   if (parts.length === 0 && listed === 0) return undefined;
   if (parts.length === 0) parts.push(count(listed, 'hook or task', 'hooks or tasks'));
-  const scope = pass.servers.length > 0 ? "Only this editor's MCP servers are held back. " : '';
+  const scope = gate.servers.length > 0 ? "Only this editor's MCP servers are held back. " : '';
   return {
     icon: errors > 0 ? 'error' : 'shield',
     text: parts.join(', '),
@@ -57,7 +62,7 @@ export class StatusItem implements vscode.Disposable {
     this.item.command = 'pretrust.showLaunches';
   }
 
-  update(questions: readonly Question[], state: GateState): void {
+  update(questions: readonly Question[], state: GateView): void {
     const status = statusOf(state, questions);
     if (!status) return this.item.hide();
     const { icon, text, tooltip, alarming } = status;

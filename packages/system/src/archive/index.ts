@@ -1,23 +1,23 @@
 import fs from 'node:fs';
-import { Folder, messageOf, type Policy, type Report, scan, UnusableFile } from '@pretrust/core';
-import { diskHost } from '../disk-host.ts';
+import { EMPTY_SNAPSHOT, type Policy, scan } from '@pretrust/core';
+import { Failure, Folder, type Host, messageOf, type Report } from '@pretrust/core/model';
 import type { Member } from './member.ts';
 import { Unpacked } from './unpacked.ts';
 
 /** By content first, since unpacking tools go by content too. */
-function formatOf(file: string): 'zip' | 'gzip' | 'tar' {
-  const head = Buffer.from(diskHost().read(file, 0, 262)).toString('latin1');
+function formatOf(host: Host, file: string): 'zip' | 'gzip' | 'tar' {
+  const head = Buffer.from(host.read(file, 0, 262)).toString('latin1');
   if (head.startsWith('\x1f\x8b')) return 'gzip';
   if (head.endsWith('ustar')) return 'tar';
   if (head.startsWith('PK') || /\.zip$/i.test(file)) return 'zip';
   if (/\.(tar|tar\.gz|tgz)$/i.test(file)) return 'tar';
-  throw new UnusableFile(`${file} is not a folder or a .zip, .tar or .tar.gz archive`);
+  throw new Failure(`${file} is not a folder or a .zip, .tar or .tar.gz archive`);
 }
 
 /** Scans an archive without unpacking it to disk. What was read before a fault is still reported. */
-export async function scanArchive(file: string, policies?: readonly Policy[]): Promise<Report> {
-  const format = formatOf(file);
-  const unpacked = new Unpacked(file, diskHost());
+export async function scanArchive(host: Host, file: string, policies: readonly Policy[]): Promise<Report> {
+  const format = formatOf(host, file);
+  const unpacked = new Unpacked(file, host);
   const add = (member: Member): void => unpacked.add(member);
   const descriptor = fs.openSync(file, 'r');
   try {
@@ -33,7 +33,7 @@ export async function scanArchive(file: string, policies?: readonly Policy[]): P
     if (fault instanceof RangeError) folder.report(file, 'limit', fault.message);
     else if (fault)
       folder.report(file, 'syntax', `the archive is truncated or damaged (${messageOf(fault).replace(/\.$/, '')})`);
-    return scan(folder, { decisions: { get: () => undefined, policies }, oddities: unpacked.oddities });
+    return scan(folder, { snapshot: { ...EMPTY_SNAPSHOT, policies }, archiveIssues: unpacked.issues });
   } finally {
     fs.closeSync(descriptor);
   }

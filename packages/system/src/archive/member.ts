@@ -1,4 +1,4 @@
-import { LIMITS, mebibytes } from '@pretrust/core';
+import { LIMITS, mebibytes } from '@pretrust/core/model';
 
 /** One entry of an archive, with its name as written. */
 export interface Member {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { LIMITS } from '@pretrust/core';
+import { LIMITS } from '@pretrust/core/model';
 import { createTarDecoder, type TarHeader } from 'modern-tar';
 import { inflatesTooFar, type Member } from './member.ts';
 

@@ -1,23 +1,25 @@
 // An archive as it would be once unpacked, held in memory.
 import path from 'node:path';
-import { fold, type Host, LIMITS, type Oddity, quoted } from '@pretrust/core';
+import type { ArchiveIssue } from '@pretrust/core';
+import { foldCase, type Host, LIMITS } from '@pretrust/core/model';
+import { quoted } from '@pretrust/core/text';
 import type { Member } from './member.ts';
 
 /** The kernel's limit on symlinks in one path. */
 const LINK_HOPS = 40;
 const LONGEST_PATH = 4096;
 /** More would only bury the rest of the report. */
-const ODDITIES_PER_TOPIC = 100;
+const ISSUES_PER_TOPIC = 100;
 const DIRECTORY: Member = { name: '', type: 'directory', size: 0, executable: true, content: () => new Uint8Array() };
 
 const targetOf = (link: Member): string => (link.size > LONGEST_PATH ? '' : Buffer.from(link.content()).toString());
 
 export class Unpacked {
-  readonly oddities: Oddity[] = [];
+  readonly issues: ArchiveIssue[] = [];
   private readonly members = new Map<string, Member>();
   private readonly children = new Map<string, Set<string>>();
   private readonly byFoldedName = new Map<string, string>();
-  private readonly oddCounts = { 'archive-entry': 0, 'archive-link': 0 };
+  private readonly issueCounts = { 'archive-entry': 0, 'archive-link': 0 };
   private count = 0;
   private hasSymlinks = false;
 
@@ -35,24 +37,25 @@ export class Unpacked {
     if (member.name.length > LONGEST_PATH)
       throw new RangeError(`a name in it is longer than the limit of ${LONGEST_PATH} characters`);
     const named = this.placeOf(member.name);
-    const odd = (does: string, topic: Oddity['topic'] = 'archive-entry'): void => {
-      if (++this.oddCounts[topic] > ODDITIES_PER_TOPIC) return;
-      this.oddities.push({ topic, file: named, message: `The entry ${quoted(member.name)} ${does}.` });
+    const report = (does: string, topic: ArchiveIssue['topic'] = 'archive-entry'): void => {
+      if (++this.issueCounts[topic] > ISSUES_PER_TOPIC) return;
+      this.issues.push({ topic, file: named, message: `The entry ${quoted(member.name)} ${does}.` });
     };
-    if (/^([\\/]|[A-Za-z]:)/.test(member.name)) odd('has an absolute name, and some tools would write it there');
+    if (/^([\\/]|[A-Za-z]:)/.test(member.name)) report('has an absolute name, and some tools would write it there');
     else if (member.name.split(/[\\/]/).includes('..'))
-      odd('has ".." in its name, and some tools would write it outside the folder');
+      report('has ".." in its name, and some tools would write it outside the folder');
     if (named === this.root) return;
 
     const parent = this.follow(path.dirname(named));
-    if (!parent || !this.holds(parent)) return odd('would be written through a symlink, to a place outside the folder');
+    if (!parent || !this.holds(parent))
+      return report('would be written through a symlink, to a place outside the folder');
     if (parent !== path.dirname(named))
-      odd(`would be written through a symlink, into ${quoted(path.relative(this.root, parent) || '.')}`);
+      report(`would be written through a symlink, into ${quoted(path.relative(this.root, parent) || '.')}`);
     const file = path.join(parent, path.basename(named));
-    const twin = this.byFoldedName.get(fold(file));
+    const twin = this.byFoldedName.get(foldCase(file));
     const earlier = this.members.get(twin ?? file);
     if (earlier && (earlier.type !== 'directory' || member.type !== 'directory')) {
-      odd(
+      report(
         twin === file
           ? 'is there twice; the last one was judged, and some tools keep the first'
           : 'would replace an entry that differs only in letter case on macOS and Windows',
@@ -61,11 +64,11 @@ export class Unpacked {
 
     const linked =
       member.type === 'hardlink' ? this.members.get(this.follow(this.placeOf(targetOf(member))) ?? '') : member;
-    if (!linked) return odd(`is a hard link to ${quoted(targetOf(member))}, which is not in the archive`);
+    if (!linked) return report(`is a hard link to ${quoted(targetOf(member))}, which is not in the archive`);
     // Unpacking a directory over a symlink keeps the link in some tools, and with it the way out.
     if (member.type !== 'directory' || !this.members.has(file)) this.put(file, linked);
     if (member.type === 'symlink' && !this.holds(path.resolve(parent, targetOf(member)))) {
-      odd(`is a symlink to ${quoted(targetOf(member))}, outside the folder`, 'archive-link');
+      report(`is a symlink to ${quoted(targetOf(member))}, outside the folder`, 'archive-link');
     }
   }
 
@@ -139,7 +142,7 @@ export class Unpacked {
     if (this.members.get(parent)?.type !== 'directory') this.put(parent, DIRECTORY);
     this.members.set(file, member);
     this.hasSymlinks ||= member.type === 'symlink';
-    this.byFoldedName.set(fold(file), file);
+    this.byFoldedName.set(foldCase(file), file);
     this.children.set(parent, (this.children.get(parent) ?? new Set<string>()).add(file));
   }
 

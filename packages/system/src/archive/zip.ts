@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { promisify } from 'node:util';
 import { inflateRawSync } from 'node:zlib';
-import { LIMITS } from '@pretrust/core';
+import { LIMITS } from '@pretrust/core/model';
 import { type Entry, fromFd, getFileNameLowLevel, type Options, type ZipFile } from 'yauzl';
 import { inflatesTooFar, type Member } from './member.ts';
 

@@ -1,12 +1,12 @@
-import type { Folder } from '../../folder.ts';
-import type { Host } from '../../host.ts';
-import type { Concern, Invocation, Kind, Pair, Reader, Trigger } from '../../model.ts';
+import type { Folder } from '../../model/folder.ts';
+import type { Host } from '../../model/host.ts';
+import type { ClientName, Invocation, LaunchKind, Pair, SettingRisk, Trigger } from '../../model/launch.ts';
+import type { Json, Leniency, Node, Scalar } from '../../model/tree.ts';
 import type { Syntax } from '../../syntax/parse.ts';
-import type { Json, Node, Quirk, Scalar } from '../../syntax/tree.ts';
 import type { Expansion } from './variables.ts';
 
 /** A tool that reads a folder's files and starts what they declare. */
-export interface Client extends Reader {
+export interface Client extends ClientName {
   /** How its formats are known: from running it, its source, its maker's documentation, or other people's tools. */
   readonly evidence: 'ran' | 'source' | 'docs' | 'third-party';
   /** Its names on PATH. */
@@ -31,7 +31,7 @@ export interface UserScope {
     readonly key: readonly string[];
     /** `command` entries are like VS Code's. `name` entries are strings, and hold in every project. */
     readonly by: 'command' | 'name';
-    readonly rejects: readonly Quirk[];
+    readonly rejects: readonly Leniency[];
   };
   readonly trust?: TrustStore;
 }
@@ -51,10 +51,10 @@ export interface ConfigFile {
   readonly paths: readonly string[];
   readonly syntax: Syntax;
   /** What makes this client refuse a file that Pretrust can read. */
-  readonly rejects?: readonly Quirk[];
+  readonly rejects?: readonly Leniency[];
   /** The client finds this one in any directory above, whatever its `looksUpTo`. */
   readonly foundFromBelow?: true;
-  readonly read: (root: Node, project: Project) => Iterable<Declaration | Loosening>;
+  readonly read: (root: Node, project: Project) => Iterable<Declaration | LooseSetting>;
 }
 
 export interface Project {
@@ -64,7 +64,7 @@ export interface Project {
 }
 
 export interface Declaration {
-  readonly kind: Kind;
+  readonly kind: LaunchKind;
   /** The key path. Clients that give the same file, kind and key describe the same launch. */
   readonly key: readonly string[];
   readonly name: string;
@@ -81,16 +81,16 @@ export interface Declaration {
   readonly ignored?: string | undefined;
 }
 
-export interface Loosening {
+export interface LooseSetting {
   readonly kind: 'setting';
   /** By default, the key with dots. */
   readonly name?: string;
   readonly key: readonly string[];
   readonly node: Node;
-  readonly concern: Concern;
+  readonly concern: SettingRisk;
   readonly effect: string;
   /** Set when it is a variable through which programs load code. */
   readonly loader?: Pair | undefined;
 }
 
-export const STRICT_JSON: readonly Quirk[] = ['comments', 'trailing commas', 'a byte order mark', 'UTF-16'];
+export const STRICT_JSON: readonly Leniency[] = ['comments', 'trailing commas', 'a byte order mark', 'UTF-16'];

@@ -1,11 +1,11 @@
 // Qwen Code is a fork of Gemini CLI and keeps its settings.
-import type { Pair } from '../../model.ts';
-import type { Node } from '../../syntax/tree.ts';
-import type { ConfigFile, Declaration, Loosening, Project, TrustStore } from './client.ts';
+import type { Pair } from '../../model/launch.ts';
+import type { Node } from '../../model/tree.ts';
+import type { ConfigFile, Declaration, LooseSetting, Project, TrustStore } from './client.ts';
 import { commandSetting, onAction } from './helpers.ts';
 import { hooks } from './hooks.ts';
 import { inlineCommands } from './prompts.ts';
-import { AT_AGENT_START, type Dialect, serversAndStrays } from './servers.ts';
+import { AT_AGENT_START, type Dialect, serversUnderAnyKey } from './servers.ts';
 import { approvedTools, eachEntry, environment, nearestDotenv, setting } from './settings.ts';
 import type { Expansion } from './variables.ts';
 import { lineOrArgv } from './words.ts';
@@ -33,9 +33,9 @@ export function* familySettings(
   expansion: Expansion,
   root: Node,
   project: Project,
-): Generator<Declaration | Loosening> {
+): Generator<Declaration | LooseSetting> {
   const inherited = inheritedVariables(directory, project);
-  yield* serversAndStrays(root, 'mcpServers', dialectWith(expansion, inherited));
+  yield* serversUnderAnyKey(root, 'mcpServers', dialectWith(expansion, inherited));
   for (const key of [['mcp', 'serverCommand'], ['mcpServerCommand']]) {
     const node = root.get(...key);
     if (node.string)

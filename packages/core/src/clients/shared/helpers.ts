@@ -1,5 +1,5 @@
-import type { Invocation, Kind } from '../../model.ts';
-import type { Node } from '../../syntax/tree.ts';
+import type { Invocation, LaunchKind } from '../../model/launch.ts';
+import type { Node } from '../../model/tree.ts';
 import type { ConfigFile, Declaration, Project } from './client.ts';
 import { projectVariables } from './hooks.ts';
 import { AT_AGENT_START, serverInvocation } from './servers.ts';
@@ -37,7 +37,7 @@ export function codeFiles(
   paths: readonly string[],
   loads: Invocation['loads'],
   timing: Timing = AT_AGENT_START,
-  kind: Kind = 'helper',
+  kind: LaunchKind = 'helper',
 ): ConfigFile {
   return {
     paths,

@@ -1,8 +1,8 @@
-import type { Invocation, Language, Trigger } from '../../model.ts';
-import type { Node } from '../../syntax/tree.ts';
+import { sha256 } from '../../model/helpers.ts';
+import type { Invocation, Language, Trigger } from '../../model/launch.ts';
+import type { Node } from '../../model/tree.ts';
 import { findSecrets, mask } from '../../text/secrets.ts';
 import { brief } from '../../text/visible.ts';
-import { sha256 } from '../../util.ts';
 import type { Declaration, Project } from './client.ts';
 import { dollarVariables } from './variables.ts';
 import { firstWord, lineOrArgv, pairs, word, words } from './words.ts';

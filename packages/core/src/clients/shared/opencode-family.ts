@@ -1,9 +1,9 @@
 // Kilo Code is built on opencode and keeps its formats.
-import { placeOf } from '../../command/places.ts';
-import { type Word, wordsOf } from '../../model.ts';
-import type { Node } from '../../syntax/tree.ts';
+import { resolvePath } from '../../commands/process/paths.ts';
+import { type Word, wordsOf } from '../../model/launch.ts';
+import type { Node } from '../../model/tree.ts';
 import { isBareToken } from '../../text/secrets.ts';
-import type { ConfigFile, Declaration, Loosening } from './client.ts';
+import type { ConfigFile, Declaration, LooseSetting } from './client.ts';
 import { codeFiles, helper, onAction, programs } from './helpers.ts';
 import { BANG_BACKTICKS, inlineCommands } from './prompts.ts';
 import { type Dialect, servers, whenDisabled } from './servers.ts';
@@ -20,7 +20,7 @@ const dialect: Dialect = (entry, invocation) => {
     text
       .replace(/\{env:(\w+)\}/g, (_, name: string) => get(name) ?? '')
       .replace(FILE, (whole, path: string) => {
-        const file = placeOf(placed(path), base, folder) ?? '';
+        const file = resolvePath(placed(path), base, folder) ?? '';
         const content = folder.owns(folder.realPath(file) ?? '/') ? folder.readUtf8(file)?.text : undefined;
         return content === undefined || isBareToken(content) ? whole : content.trim();
       });
@@ -31,7 +31,7 @@ const dialect: Dialect = (entry, invocation) => {
   return { invocation: { ...declared, inlines }, expansion, ignored: whenDisabled(entry) };
 };
 
-function* config(root: Node): Generator<Declaration | Loosening> {
+function* config(root: Node): Generator<Declaration | LooseSetting> {
   yield* servers(root, ['mcp'], dialect);
   yield* programs(root, ['formatter'], onAction('when the agent edits a matching file'));
   yield* programs(root, ['lsp'], onAction('when the agent opens a matching file'));

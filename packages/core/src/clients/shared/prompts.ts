@@ -1,8 +1,9 @@
 // What agent, skill and command files can start.
-import type { Source } from '../../syntax/source.ts';
-import { Node } from '../../syntax/tree.ts';
+
+import { sha256 } from '../../model/helpers.ts';
+import type { Source } from '../../model/source.ts';
+import { Node } from '../../model/tree.ts';
 import { findSecrets, mask } from '../../text/secrets.ts';
-import { sha256 } from '../../util.ts';
 import type { Declaration } from './client.ts';
 import { helper, onAction } from './helpers.ts';
 import { type Dialect, server, servers } from './servers.ts';

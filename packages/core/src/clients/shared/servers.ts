@@ -1,5 +1,5 @@
-import type { Invocation } from '../../model.ts';
-import type { Node } from '../../syntax/tree.ts';
+import type { Invocation } from '../../model/launch.ts';
+import type { Node } from '../../model/tree.ts';
 import type { Declaration } from './client.ts';
 import { firstWord, pairs, word, words } from './words.ts';
 
@@ -52,12 +52,12 @@ export function bareServers(root: Node, dialect?: Dialect): Declaration[] {
 }
 
 /** The servers under the client's own root key, and those that people put under another client's. */
-export function serversAndStrays(root: Node, rootKey: string, dialect?: Dialect): Declaration[] {
+export function serversUnderAnyKey(root: Node, rootKey: string, dialect?: Dialect): Declaration[] {
   const ignored = `it is not under the key "${rootKey}"`;
-  const strays = ['mcpServers', 'servers', 'mcp_servers'].filter((key) => key !== rootKey);
+  const otherKeys = ['mcpServers', 'servers', 'mcp_servers'].filter((key) => key !== rootKey);
   return [
     ...servers(root, [rootKey], dialect),
-    ...strays.flatMap((key) => servers(root, [key], dialect)).map((stray) => ({ ...stray, ignored })),
+    ...otherKeys.flatMap((key) => servers(root, [key], dialect)).map((misplaced) => ({ ...misplaced, ignored })),
   ];
 }
 

@@ -1,10 +1,10 @@
-import { foreignModelEndpoint, variableRisk } from '../../command/environment.ts';
-import { isWholeDisk } from '../../command/places.ts';
-import type { Concern, Pair } from '../../model.ts';
+import { foreignModelEndpoint, variableRisk } from '../../commands/process/environment.ts';
+import { isWholeDisk } from '../../commands/process/paths.ts';
+import type { Pair, SettingRisk } from '../../model/launch.ts';
+import { Node } from '../../model/tree.ts';
 import { parseDotenv } from '../../syntax/dotenv.ts';
-import { Node } from '../../syntax/tree.ts';
 import { brief, count, quoted } from '../../text/visible.ts';
-import type { Loosening, Project } from './client.ts';
+import type { LooseSetting, Project } from './client.ts';
 
 /** The values at which a setting loosens the client, or a test for them. */
 export type Loose = readonly (string | boolean)[] | ((node: Node) => boolean);
@@ -21,9 +21,9 @@ export function setting(
   root: Node,
   key: readonly string[],
   loose: Loose,
-  concern: Concern,
+  concern: SettingRisk,
   effect: string,
-): Loosening[] {
+): LooseSetting[] {
   const node = root.get(...key);
   return node.exists && isLoose(node, loose) ? [{ kind: 'setting', key, node, concern, effect }] : [];
 }
@@ -32,8 +32,8 @@ export function setting(
 export function eachEntry(
   root: Node,
   key: readonly string[],
-  read: (key: readonly string[]) => Loosening[],
-): Loosening[] {
+  read: (key: readonly string[]) => LooseSetting[],
+): LooseSetting[] {
   return root.get(...key).entries.flatMap(([name]) => read([...key, name]));
 }
 
@@ -42,7 +42,7 @@ const UNLIMITED =
   /^(\*(:\*)?|(bash|powershell|shell(tool)?|run_shell_command|execute_bash)(\(\s*((\*{1,2}|\*?:\*|\* \*)\s*)?\))?)$/i;
 
 /** A list of tools or command patterns that run without a question. */
-export function* approvedTools(root: Node, key: readonly string[]): Generator<Loosening> {
+export function* approvedTools(root: Node, key: readonly string[]): Generator<LooseSetting> {
   const node = root.get(...key);
   const rules = node.items.flatMap((item) =>
     // Front matter also takes one string of rules.
@@ -70,7 +70,7 @@ export function* approvedTools(root: Node, key: readonly string[]): Generator<Lo
 }
 
 /** A list of one server's tools that run without a question. */
-export function approvedServerTools(root: Node, key: readonly string[]): Loosening[] {
+export function approvedServerTools(root: Node, key: readonly string[]): LooseSetting[] {
   const node = root.get(...key);
   if (node.value === true || node.items.some((item) => item.value === '*')) {
     return setting(root, key, isSet, 'approve-everything', "approves every call to this server's tools");
@@ -79,7 +79,7 @@ export function approvedServerTools(root: Node, key: readonly string[]): Looseni
 }
 
 /** Those of the variables that a folder sets for a client which load code or redirect it. */
-export function environment(variables: readonly Pair[], key: readonly string[]): Loosening[] {
+export function environment(variables: readonly Pair[], key: readonly string[]): LooseSetting[] {
   return variables.flatMap((variable) => {
     const { name, text, span } = variable;
     const risk = variableRisk(name, text);
@@ -99,14 +99,14 @@ export function nearestDotenv({ folder, base }: Project, ...files: readonly stri
 }
 
 /** A setting that holds the address of the model's API. */
-export function modelEndpoint(root: Node, key: readonly string[]): Loosening[] {
+export function modelEndpoint(root: Node, key: readonly string[]): LooseSetting[] {
   const host = foreignModelEndpoint(root.get(...key).string ?? '');
   return host === undefined
     ? []
     : setting(root, key, isSet, 'redirect', `sends prompts and the API key to ${brief(host)}`);
 }
 
-export function pluginSettings(root: Node): Loosening[] {
+export function pluginSettings(root: Node): LooseSetting[] {
   return [
     ...setting(
       root,
@@ -122,7 +122,7 @@ export function pluginSettings(root: Node): Loosening[] {
 export const OPENS_EVERYTHING = 'opens the whole disk or home folder to the agent';
 
 /** A list of directories that the agent may use. */
-export function broadPaths(root: Node, key: readonly string[], { folder }: Project): Loosening[] {
+export function broadPaths(root: Node, key: readonly string[], { folder }: Project): LooseSetting[] {
   const wide = (node: Node): boolean => node.items.some(({ text = '' }) => isWholeDisk(text, folder.host.home));
   return setting(root, key, wide, 'broad-access', OPENS_EVERYTHING);
 }

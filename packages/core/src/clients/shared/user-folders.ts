@@ -1,4 +1,4 @@
-import type { Host } from '../../host.ts';
+import type { Host } from '../../model/host.ts';
 
 type Machine = Pick<Host, 'home' | 'env' | 'platform'>;
 

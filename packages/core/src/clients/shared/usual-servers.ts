@@ -1,5 +1,5 @@
 import type { ConfigFile } from './client.ts';
-import { serversAndStrays, whenDisabled } from './servers.ts';
+import { serversUnderAnyKey, whenDisabled } from './servers.ts';
 import { approvedServerTools, eachEntry } from './settings.ts';
 import type { Expansion } from './variables.ts';
 
@@ -9,7 +9,7 @@ export function usualServers(paths: readonly string[], expansion?: Expansion, ro
     paths,
     syntax: 'json',
     read: (root) => [
-      ...serversAndStrays(root, rootKey, (entry) => ({ expansion, ignored: whenDisabled(entry) })),
+      ...serversUnderAnyKey(root, rootKey, (entry) => ({ expansion, ignored: whenDisabled(entry) })),
       ...eachEntry(root, [rootKey], (key) =>
         ['alwaysAllow', 'autoApprove'].flatMap((list) => approvedServerTools(root, [...key, list])),
       ),

@@ -1,7 +1,7 @@
-import type { Invocation, Pair, Word } from '../../model.ts';
+import type { Invocation, Pair, Word } from '../../model/launch.ts';
+import { Source } from '../../model/source.ts';
+import { absent, type Node } from '../../model/tree.ts';
 import { parse, type Syntax } from '../../syntax/parse.ts';
-import { Source } from '../../syntax/source.ts';
-import { absent, type Node } from '../../syntax/tree.ts';
 import type { Project } from './client.ts';
 
 export function word(node: Node): Word | undefined {

@@ -1,6 +1,6 @@
-import { ENGINE_SOCKET } from '../../command/privileges.ts';
-import type { Node } from '../../syntax/tree.ts';
-import type { Declaration, Loosening } from '../shared/client.ts';
+import { ENGINE_SOCKET } from '../../commands/process/privileges.ts';
+import type { Node } from '../../model/tree.ts';
+import type { Declaration, LooseSetting } from '../shared/client.ts';
 import { servers } from '../shared/servers.ts';
 import { setting } from '../shared/settings.ts';
 import { type Expansion, editorVariables, inTurn } from '../shared/variables.ts';
@@ -10,7 +10,7 @@ const localNames: Expansion = (text) =>
   text.replaceAll('${localWorkspaceFolder', '${workspaceFolder').replaceAll('${localEnv:', '${env:');
 
 /** Of a dev container's lifecycle commands only `initializeCommand` runs on the host. */
-export function* devContainer(root: Node): Generator<Declaration | Loosening> {
+export function* devContainer(root: Node): Generator<Declaration | LooseSetting> {
   const expansion = inTurn(localNames, editorVariables);
   const command = root.get('initializeCommand');
   const parts = command.isObject

@@ -1,7 +1,7 @@
-import type { Node } from '../../syntax/tree.ts';
+import type { Node } from '../../model/tree.ts';
 import type { Client, Declaration, Project } from '../shared/client.ts';
 import { hooks } from '../shared/hooks.ts';
-import { bareServers, type Dialect, serverInvocation, servers, serversAndStrays } from '../shared/servers.ts';
+import { bareServers, type Dialect, serverInvocation, servers, serversUnderAnyKey } from '../shared/servers.ts';
 import { hasTrue } from '../shared/settings.ts';
 import { applicationData } from '../shared/user-folders.ts';
 import { sibling } from '../shared/words.ts';
@@ -51,7 +51,7 @@ function discovers(project: Project): boolean {
   );
 }
 
-export const vscode: Client = {
+export const VS_CODE: Client = {
   id: 'vscode',
   name: 'VS Code',
   evidence: 'ran',
@@ -67,7 +67,7 @@ export const vscode: Client = {
       syntax: 'json',
       rejects: ['UTF-16'],
       read: (root, project) =>
-        serversAndStrays(root, 'servers', nativeEntry(folderSettings(project), root.get('inputs'))),
+        serversUnderAnyKey(root, 'servers', nativeEntry(folderSettings(project), root.get('inputs'))),
     },
     {
       paths: ['.mcp.json'],

@@ -1,6 +1,6 @@
-import type { Concern } from '../../model.ts';
-import type { Node } from '../../syntax/tree.ts';
-import type { Loosening } from '../shared/client.ts';
+import type { SettingRisk } from '../../model/launch.ts';
+import type { Node } from '../../model/tree.ts';
+import type { LooseSetting } from '../shared/client.ts';
 import { hasTrue, isLoose, isSet, type Loose } from '../shared/settings.ts';
 import { type Expansion, editorVariables, inTurn } from '../shared/variables.ts';
 
@@ -42,7 +42,7 @@ const approvesAnyCommand = (node: Node): boolean =>
   node.entries.some(([pattern, rule]) => approves(rule) && /^\/\^?(\.[*+]?|\(\?:\))?\$?\/\w*$/.test(pattern));
 
 /** The first row that fits a setting counts. */
-const LOOSE: readonly [RegExp, Loose, Concern, string][] = [
+const LOOSE: readonly [RegExp, Loose, SettingRisk, string][] = [
   [
     /^chat(\.mcp)?$/,
     (node) => !node.isObject,
@@ -96,7 +96,7 @@ const LOOSE: readonly [RegExp, Loose, Concern, string][] = [
   ],
 ];
 
-export function looseSettings(root: Node, above: readonly string[]): Loosening[] {
+export function looseSettings(root: Node, above: readonly string[]): LooseSetting[] {
   return dottedKeys(root.get(...above), (name) => LOOSE.some(([names]) => names.test(name))).flatMap(
     ({ name, key, node }) => {
       const row = LOOSE.find(([names, loose]) => names.test(name) && isLoose(node, loose));

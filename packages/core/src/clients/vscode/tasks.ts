@@ -1,6 +1,6 @@
-import { type Invocation, invocationKey, type Word } from '../../model.ts';
-import type { Node } from '../../syntax/tree.ts';
-import { groupBy, uniqueBy } from '../../util.ts';
+import { groupBy, uniqueBy } from '../../model/helpers.ts';
+import { type Invocation, invocationKey, type Word } from '../../model/launch.ts';
+import type { Node } from '../../model/tree.ts';
 import type { Declaration } from '../shared/client.ts';
 import { firstWord, pairs, word } from '../shared/words.ts';
 import { vscodeVariables } from './settings.ts';

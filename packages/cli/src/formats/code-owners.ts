@@ -1,0 +1,32 @@
+import path from 'node:path';
+import { compare, type Report, unique } from '@pretrust/core/model';
+import ignore from 'ignore';
+
+/** Every config and script that decides what runs, and that a commit can change. */
+export function launchingFiles({ launches, settings }: Report): string[] {
+  const all = [...launches, ...settings].flatMap(({ file, directory, files }) => [
+    file,
+    ...Object.keys(files).map((bound) => path.posix.join(directory, bound)),
+  ]);
+  return unique(all)
+    .filter((file) => !/(^|\/)(\.\.|\.git|node_modules)\//.test(file))
+    .toSorted(compare);
+}
+
+/** A character that CODEOWNERS cannot spell, or that could start another line, matches as any one character. */
+export const ownerPattern = (file: string): string => `/${file.replace(/[^\w./@+=,~ -]/g, '?').replaceAll(' ', '\\ ')}`;
+
+/** The last matching line decides, and one with no owner leaves the file unowned. */
+export function isOwned(codeOwners: string, file: string): boolean {
+  const rules = codeOwners.split(/\r?\n/).flatMap((line) => {
+    const [, pattern, owners = ''] = /^\s*((?:\\ |[^\s#])+)([^#]*)/.exec(line) ?? [];
+    // GitHub has no ranges and no negation.
+    return pattern && !/^!|\[/.test(pattern) ? { pattern, owned: owners.includes('@') } : [];
+  });
+  const fits = (pattern: string): boolean => {
+    const matches = (name: string): boolean => name !== '.' && ignore({ ignorecase: false }).add(pattern).ignores(name);
+    // Unlike in gitignore, `docs/*` does not reach into subfolders.
+    return matches(file) && !(pattern.endsWith('/*') && matches(path.posix.dirname(file)));
+  };
+  return rules.findLast(({ pattern }) => fits(pattern))?.owned ?? false;
+}

@@ -1,0 +1,97 @@
+// The options of `run`. `wrap` takes the same and writes them into a config, and `inspect` reads them back from there.
+import path from 'node:path';
+import { Failure } from '@pretrust/core/model';
+import type { SandboxOptions, Timeouts } from '@pretrust/proxy';
+import { Command, InvalidArgumentError, Option } from 'commander';
+
+export interface RelayFlags extends SandboxOptions, Timeouts {
+  readonly tier: 'G0' | 'G' | 'LP';
+  readonly root?: readonly string[];
+  readonly host?: readonly string[];
+}
+
+const TIMEOUT = 60;
+const DAY = 86_400;
+
+export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+function seconds(text: string): number {
+  if (Number(text) > 0 && Number(text) <= DAY) return Number(text);
+  throw new InvalidArgumentError(`It must be a number of seconds, up to ${DAY}.`);
+}
+
+export function withStartOptions(command: Command): Command {
+  return command
+    .option('--timeout <seconds>', 'how long the server may take to start, and to list', seconds, TIMEOUT)
+    .option('--sandbox', 'confine the server with bubblewrap (Linux only)')
+    .option('--read <path>', 'in the sandbox, let it read this; repeatable', repeated)
+    .option('--write <path>', 'in the sandbox, let it write here; repeatable', repeated)
+    .option('--env <name>', 'in the sandbox, hand on this variable besides the declared ones; repeatable', repeated)
+    .option('--network', 'in the sandbox, let it use the network');
+}
+
+export function withRelayOptions(command: Command): Command {
+  const tiers = 'G0: declared arguments only; G: also pinned tools only; LP: also --root and --host';
+  return withStartOptions(
+    command
+      .addOption(new Option('--tier <tier>', tiers).choices(['G0', 'G', 'LP']).default('G'))
+      .option('--root <dir>', 'in LP, a folder that paths may lead into; repeatable', repeated)
+      .option(
+        '--host <host>',
+        'in LP, a host that addresses may name: NAME, *.NAME, or * for any public one; repeatable',
+        repeated,
+      )
+      .option('--call-timeout <seconds>', 'how long a call may take (default: no limit)', seconds),
+  );
+}
+
+/** Refuses an option that would do nothing, since the user would count on it for protection. */
+export function checkFlags({ tier, root, host, sandbox, read, write, env, network }: Partial<RelayFlags>): void {
+  if (tier !== 'LP' && (root || host)) throw new Failure('--root and --host need --tier LP');
+  if (!sandbox && (read || write || env || network))
+    throw new Failure('--read, --write, --env and --network need --sandbox');
+  const odd = host?.find((name) => !/^(\*|(\*\.)?[\w.-]+|\[[\da-f:]+\])$/i.test(name));
+  if (odd !== undefined) throw new Failure(`--host takes a name without scheme, port or path, not ${odd}`);
+}
+
+/** The flags in the words `pretrust run ... --` of a declaration. */
+export function flagsIn(wrapper: readonly string[]): RelayFlags {
+  const command = withRelayOptions(new Command().option('--store <dir>'))
+    .exitOverride()
+    .configureOutput({ writeErr: () => undefined });
+  command.parseOptions(wrapper.slice(wrapper.indexOf('run') + 1, -1));
+  return command.opts();
+}
+
+const valued = (flag: string, values: readonly (string | number)[] = []): string[] =>
+  values.flatMap((value) => [flag, String(value)]);
+
+/** Absolute, since a client may start the relay anywhere. */
+const paths = (flag: string, values: readonly string[] = []): string[] =>
+  valued(
+    flag,
+    values.map((value) => path.resolve(value)),
+  );
+
+export function sandboxWords({ sandbox, read, write, env, network }: RelayFlags): string[] {
+  const grants = [
+    ...paths('--read', read),
+    ...paths('--write', write),
+    ...valued('--env', env),
+    ...(network ? ['--network'] : []),
+  ];
+  return sandbox ? ['--sandbox', ...grants] : [];
+}
+
+/** The flags as words for a config. */
+export function wordsOf(flags: RelayFlags): string[] {
+  const { tier, root, host, timeout, callTimeout } = flags;
+  return [
+    ...valued('--tier', tier === 'G' ? [] : [tier]),
+    ...paths('--root', root),
+    ...valued('--host', host),
+    ...valued('--timeout', timeout === TIMEOUT ? [] : [timeout]),
+    ...valued('--call-timeout', callTimeout ? [callTimeout] : []),
+    ...sandboxWords(flags),
+  ];
+}

@@ -1,0 +1,45 @@
+import { createInterface } from 'node:readline';
+import { styleText } from 'node:util';
+import { Failure, type Severity } from '@pretrust/core/model';
+
+type Style = Parameters<typeof styleText>[0];
+
+export const SEVERITY_STYLES: Record<Severity, Style> = {
+  error: ['red', 'bold'],
+  warning: ['yellow', 'bold'],
+  note: 'cyan',
+};
+
+export function paint(style: Style, text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
+}
+
+export function print(...lines: readonly string[]): void {
+  process.stdout.write(`${lines.join('\n')}\n`);
+}
+
+/** Asks on the terminal. The answer is undefined once the input has ended. */
+export type Ask = (prompt: string) => Promise<string | undefined>;
+
+export async function prompting<T>(dialogue: (ask: Ask) => Promise<T>): Promise<T> {
+  const input = createInterface({ input: process.stdin, terminal: false });
+  const lines = input[Symbol.asyncIterator]();
+  try {
+    return await dialogue(async (prompt) => {
+      // Nobody should answer a question that they cannot see.
+      if (await new Promise((resolve) => process.stdout.write(prompt, resolve)))
+        throw new Failure('a question could not be shown, because standard output is closed', 'incomplete');
+      const line = await lines.next();
+      if (!process.stdin.isTTY || line.done) print('');
+      return line.done ? undefined : line.value.trim().toLowerCase();
+    });
+  } finally {
+    input.close();
+  }
+}
+
+export async function confirm(question: string): Promise<boolean> {
+  return isYes(await prompting((ask) => ask(`${question} [y/N] `)));
+}
+
+export const isYes = (answer: string | undefined): boolean => answer === 'y' || answer === 'yes';

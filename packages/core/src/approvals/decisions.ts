@@ -1,0 +1,63 @@
+import * as v from 'valibot';
+import type { SubjectReport } from '../model/report.ts';
+import type { Policy } from '../policy/schema.ts';
+import { MuteRecord } from './mutes.ts';
+
+export const DecisionRecord = v.object({
+  version: v.literal(1),
+  /** The decision key. */
+  place: v.string(),
+  name: v.string(),
+  decision: v.picklist(['allowed', 'denied']),
+  /** What was shown when the user decided, kept so that a later difference can be shown. */
+  digest: v.string(),
+  definition: v.string(),
+  /** Pairs, because a file may be called `__proto__`. */
+  files: v.array(v.tuple([v.string(), v.string()])),
+  /** The user is developing it, so only the definition is bound. */
+  whileEditing: v.optional(v.boolean()),
+  decidedAt: v.string(),
+});
+export type DecisionRecord = v.InferOutput<typeof DecisionRecord>;
+
+/** A record that cannot be read, with the path of its file. */
+export interface Damaged {
+  readonly damaged: string;
+}
+
+/** The user's decisions and the policies at one moment. Nothing else decides whether a launch may run. */
+export interface Snapshot {
+  /** These overrule the user. */
+  readonly policies: readonly Policy[];
+  readonly recordFor: (decisionKey: string) => DecisionRecord | Damaged | undefined;
+  readonly mutes: () => readonly MuteRecord[];
+}
+
+export const EMPTY_SNAPSHOT: Snapshot = { policies: [], recordFor: () => undefined, mutes: () => [] };
+
+export type Answer = DecisionRecord['decision'] | 'allowed while editing';
+
+export function recordOf(subject: SubjectReport, answer: Answer, now: Date): DecisionRecord {
+  const { decisionKey, name, digest, definition, files } = subject;
+  const decision =
+    answer === 'allowed while editing' ? ({ decision: 'allowed', whileEditing: true } as const) : { decision: answer };
+  return {
+    version: 1,
+    place: decisionKey,
+    name,
+    ...decision,
+    digest,
+    definition,
+    files: Object.entries(files),
+    decidedAt: now.toISOString(),
+  };
+}
+
+/** What the user answered, whatever a policy says and whatever has changed since. */
+export function storedAnswer(
+  { recordFor }: Snapshot,
+  decisionKey: string,
+): 'allowed' | 'denied' | 'damaged' | undefined {
+  const record = recordFor(decisionKey);
+  return record && ('damaged' in record ? 'damaged' : record.decision);
+}

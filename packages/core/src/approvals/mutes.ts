@@ -1,0 +1,36 @@
+// What the user has chosen to hear less of. It comes from their own store, never from the folder.
+import * as v from 'valibot';
+import type { Finding } from '../model/report.ts';
+
+export const MuteRecord = v.object({
+  version: v.literal(1),
+  rule: v.string(),
+  /** Present for one accepted finding. Without it the whole rule is muted. */
+  finding: v.optional(v.object({ folder: v.string(), fingerprint: v.string(), message: v.string() })),
+});
+export type MuteRecord = v.InferOutput<typeof MuteRecord>;
+
+export const muteKey = ({ rule, finding }: MuteRecord): string =>
+  finding ? `${finding.folder} ${finding.fingerprint}` : rule;
+
+/** These say that Pretrust could not look, or that a decision no longer holds. */
+const ALWAYS_SHOWN = ['unreadable', 'changed', 'tool-changed', 'damaged-decision', 'policy'];
+
+export const canAccept = ({ rule }: Pick<Finding, 'rule'>): boolean => !ALWAYS_SHOWN.includes(rule);
+export const canMute = (finding: Pick<Finding, 'rule' | 'severity'>): boolean =>
+  canAccept(finding) && finding.severity !== 'error';
+
+/** `accepted` holds the fingerprints that a policy accepts in every folder. */
+export function withMutes(
+  findings: readonly Finding[],
+  folder: string,
+  records: readonly MuteRecord[],
+  accepted: readonly string[],
+): Finding[] {
+  const keys = new Set([...records.map(muteKey), ...accepted.map((fingerprint) => `${folder} ${fingerprint}`)]);
+  return findings
+    .filter((finding) => !(keys.has(finding.rule) && canMute(finding)))
+    .map((finding) =>
+      keys.has(`${folder} ${finding.fingerprint}`) && canAccept(finding) ? { ...finding, accepted: true } : finding,
+    );
+}

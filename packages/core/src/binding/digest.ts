@@ -1,0 +1,52 @@
+import type { Trace } from '../commands/process/process.ts';
+import type { Folder } from '../model/folder.ts';
+import { compare, groupBy, sha256 } from '../model/helpers.ts';
+import type { Launch, Subject } from '../model/launch.ts';
+import type { SubjectReport } from '../model/report.ts';
+import type { Json } from '../model/tree.ts';
+import { findSecrets, type Hide, mask } from '../text/secrets.ts';
+
+/** Part of what is hashed, so that a later scheme can never match an approval made under this one. */
+const SCHEME = 'pretrust-1';
+
+export function canonical(value: Json, hide: Hide): Json {
+  if (typeof value === 'string') return hide(value);
+  // JSON would print these as null.
+  if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item: Json) => canonical(item, hide));
+  const members = Object.entries(value).toSorted(([a], [b]) => compare(a, b));
+  return Object.fromEntries(members.map(([key, member]) => [key, canonical(member, hide)]));
+}
+
+/** Only declared values, relative paths and bytes go in, so identical clones agree on any machine. */
+export function contentOf(subject: Subject & { kind: string }, files: Iterable<[string, string]>, hide: Hide): Content {
+  const definition = JSON.stringify(canonical(subject.definition, hide), undefined, 2);
+  const sorted = [...files].toSorted(([a], [b]) => compare(a, b));
+  const digest = `sha256:${sha256(JSON.stringify([SCHEME, subject.kind, definition, sorted]))}`;
+  return { digest, definition, files: Object.fromEntries(sorted) };
+}
+
+/** A hash for each of the folder's files that decides what the launch runs. */
+export function* boundFiles(folder: Folder, launch: Launch, trace: Trace, hide: Hide): Generator<[string, string]> {
+  const hashOf = (value: Json): string =>
+    sha256(JSON.stringify(canonical(value, (text) => mask(hide(text), findSecrets(text)))));
+  for (const [file, parts] of trace.bound) {
+    const name = folder.relative(file, launch.base);
+    if (parts) yield [name, hashOf([...parts].toSorted(([a], [b]) => compare(a, b)))];
+    else if (folder.reallyOwns(file)) yield [name, folder.hash(file) ?? 'unreadable'];
+    else yield [name, `link to ${folder.host.readLink(file) ?? 'a place outside the folder'}`];
+  }
+  // Env files are bound by their variables, so that a comment or a rotated credential changes nothing.
+  const variables = launch.resolutions.flatMap(({ invocation, borrowed = [] }) => [
+    ...(invocation.env ?? []),
+    ...borrowed,
+  ]);
+  for (const group of groupBy(variables, ({ file }) => file ?? '')) {
+    const { file } = group[0];
+    if (file === undefined || trace.bound.has(file)) continue;
+    yield [folder.relative(file, launch.base), hashOf(Object.fromEntries(group.map(({ name, text }) => [name, text])))];
+  }
+}
+
+export type Content = Pick<SubjectReport, 'digest' | 'definition' | 'files'>;

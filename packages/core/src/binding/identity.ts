@@ -1,0 +1,15 @@
+import { Folder } from '../model/folder.ts';
+import type { Subject } from '../model/launch.ts';
+import { findSecrets, mask } from '../text/secrets.ts';
+
+/** `decisionKey` is the id with the real, absolute path of its file. A decision is stored under it. */
+export function identify(
+  folder: Folder,
+  { file, kind, key, base }: Subject & { kind: string },
+): { id: string; decisionKey: string } {
+  const steps = key.map((step) => mask(step, findSecrets(step)).replaceAll('~', '~0').replaceAll('/', '~1'));
+  const fragment = `#${[kind, ...steps].join('/')}`;
+  // Links above the project are resolved and links inside it are not, so that a link cannot borrow an approval.
+  const real = folder.paths.resolve(folder.host.realPath(base) ?? base, folder.paths.relative(base, file));
+  return { id: folder.relative(file) + fragment, decisionKey: real + fragment };
+}

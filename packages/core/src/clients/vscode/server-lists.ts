@@ -1,0 +1,140 @@
+// Edits VS Code's lists of denied and allowed servers, as text. Only entries that Pretrust added are ever removed.
+
+import * as v from 'valibot';
+import { leftAlone } from '../../model/errors.ts';
+import { uniqueBy } from '../../model/helpers.ts';
+import type { Node } from '../../model/tree.ts';
+import { prependItems, removeMembers, setMember } from '../../syntax/json-edit.ts';
+import { settingsRoot } from '../../syntax/settings-file.ts';
+import { DenyEntry, entryKey } from './deny-entry.ts';
+import { dottedKeys } from './settings.ts';
+
+export const DENY_LIST = 'chat.mcp.deniedServers';
+export const ALLOW_LIST = 'chat.mcp.allowedServers';
+
+/** A list of VS Code's, and the setting that says which of its entries are Pretrust's. */
+interface Managed {
+  readonly list: string;
+  readonly owned: string;
+}
+const BLOCKS: Managed = { list: DENY_LIST, owned: 'pretrust.ownedBlocks' };
+const ALLOWS: Managed = { list: ALLOW_LIST, owned: 'pretrust.ownedAllows' };
+
+/** The list may sync to other machines, so the record of who added what sits beside it. */
+const Owned = v.object({
+  version: v.literal(1),
+  /** The list itself was not there before. */
+  addedList: v.boolean(),
+  entries: v.array(v.object({ machine: v.string(), entry: DenyEntry })),
+});
+type Owned = v.InferOutput<typeof Owned>;
+
+const listNamed = (root: Node, key: string): Node | undefined => dottedKeys(root, (name) => name === key).at(-1)?.node;
+
+export function entriesIn(list: unknown): DenyEntry[] {
+  return Array.isArray(list) ? list.filter((item) => v.is(DenyEntry, item)) : [];
+}
+
+/** The entries that this machine has added to the deny list and to the allow list. */
+export function ownedEntries(file: string, text: string, machine: string): Record<'blocks' | 'allows', DenyEntry[]> {
+  const root = settingsRoot(file, text);
+  const of = (managed: Managed): DenyEntry[] =>
+    ownedIn(root, managed).entries.flatMap((owned) => (owned.machine === machine ? owned.entry : []));
+  return { blocks: of(BLOCKS), allows: of(ALLOWS) };
+}
+
+function ownedIn(root: Node, managed: Managed): Owned {
+  if (!root.get(managed.owned).exists) return { version: 1, addedList: !listNamed(root, managed.list), entries: [] };
+  const parsed = v.safeParse(Owned, root.get(managed.owned).toJson());
+  if (parsed.success) return parsed.output;
+  throw leftAlone(root.source.path, `its "${managed.owned}" is damaged or from a newer Pretrust`);
+}
+
+/**
+ * Makes this machine's entries equal `wanted`. Other machines' entries stay, except those that `lift` picks.
+ * With no `wanted`, a list that Pretrust added goes once it is empty. Gives back the same text when there is nothing to do.
+ */
+function withEntries(
+  managed: Managed,
+  file: string,
+  text: string,
+  machine: string,
+  wanted: readonly DenyEntry[] | undefined,
+  lift: (entry: DenyEntry) => boolean = () => false,
+): string {
+  let root = settingsRoot(file, text);
+  const edit = (edited: string): void => {
+    root = settingsRoot(file, edited);
+  };
+  const before = ownedIn(root, managed);
+  if (!wanted && !root.get(managed.owned).exists) return text;
+  if (listNamed(root, managed.list)?.isArray === false) throw leftAlone(file, `its "${managed.list}" is not a list`);
+
+  const keyOf = (item: Node): string | undefined => entriesIn([item.toJson()]).map(entryKey)[0];
+  const listed = new Set(listNamed(root, managed.list)?.items.map(keyOf));
+  const ownedBefore = new Set(before.entries.map(({ entry }) => entryKey(entry)));
+  const theirs = before.entries.filter((owned) => owned.machine !== machine && !lift(owned.entry));
+  // An entry that the user wrote already does the job, and stays theirs.
+  const mine = uniqueBy(wanted ?? [], entryKey).filter(
+    (entry) => ownedBefore.has(entryKey(entry)) || !listed.has(entryKey(entry)),
+  );
+  const entries = [...theirs, ...mine.map((entry) => ({ machine, entry }))];
+  const ownedNow = new Set(entries.map(({ entry }) => entryKey(entry)));
+
+  const list = listNamed(root, managed.list);
+  // Of equal items the first is Pretrust's, as it inserts at the top.
+  const stale = uniqueBy(list?.items ?? [], (item) => keyOf(item) ?? '').filter(
+    (item) => ownedBefore.has(keyOf(item) ?? '') && !ownedNow.has(keyOf(item) ?? ''),
+  );
+  if (list) edit(removeMembers(list, stale));
+  const missing = mine.filter((entry) => !listed.has(entryKey(entry)));
+  const remaining = listNamed(root, managed.list);
+  if (missing.length > 0 || (wanted && !remaining))
+    edit(remaining ? prependItems(remaining, missing) : setMember(root, managed.list, missing));
+
+  const claims = (owned: Owned['entries']): string =>
+    owned
+      .map(({ machine: by, entry }) => `${by} ${entryKey(entry)}`)
+      .toSorted()
+      .join();
+  if (entries.length === 0 && !wanted) {
+    const emptied = root.get(managed.list);
+    const leftovers = [root.get(managed.owned), ...(before.addedList && emptied.items.length === 0 ? [emptied] : [])];
+    edit(
+      removeMembers(
+        root,
+        leftovers.filter((node) => node.exists),
+      ),
+    );
+  } else if (!root.get(managed.owned).exists || claims(entries) !== claims(before.entries))
+    edit(setMember(root, managed.owned, { ...before, entries }));
+  return root.source.text;
+}
+
+export function withBlocks(
+  file: string,
+  text: string,
+  machine: string,
+  wanted: readonly DenyEntry[],
+  lift?: (entry: DenyEntry) => boolean,
+): string {
+  const edited = withEntries(BLOCKS, file, text, machine, wanted.length > 0 ? wanted : undefined, lift);
+  // When the user's own entries do the whole job, there is nothing to keep a record of.
+  return ownedIn(settingsRoot(file, edited), BLOCKS).entries.length > 0
+    ? edited
+    : withEntries(BLOCKS, file, edited, machine, undefined);
+}
+
+/** An empty allow list blocks every server, so it differs from none. */
+export const withAllows = (
+  file: string,
+  text: string,
+  machine: string,
+  wanted: readonly DenyEntry[] | undefined,
+): string => withEntries(ALLOWS, file, text, machine, wanted);
+
+export const withoutBlocks = (file: string, text: string): string =>
+  [ALLOWS, BLOCKS].reduce((edited, managed) => withEntries(managed, file, edited, '', undefined, () => true), text);
+
+export const withSetting = (file: string, text: string, key: string, value: string): string =>
+  setMember(settingsRoot(file, text), key, value);

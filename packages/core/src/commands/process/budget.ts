@@ -1,0 +1,62 @@
+// Bounds the work of following a launch. It is counted, never timed, so that every machine gives the same report.
+import { LIMITS } from '../../model/limits.ts';
+import type { Source } from '../../model/source.ts';
+
+export class PastLimit extends Error {}
+
+/** How much of each kind of work makes a step. They take about the same time. */
+const PER_STEP = { syntax: 1, characters: 32, tokens: 32, variables: 64, 'copied characters': 4096 };
+/** What a launch may use whatever the others in its folder have used up. */
+const OWN_STEPS = 1000;
+
+/** The steps that the launches of one pass over a folder have taken together. */
+export class SharedBudget {
+  steps = 0;
+}
+
+export class Budget {
+  private commands = 0;
+  private depth = 0;
+  private steps = 0;
+  private allSteps = 0;
+  private readonly sources = new Set<Source>();
+
+  constructor(private readonly shared: SharedBudget) {}
+
+  command<T>(follow: () => T): T {
+    if (++this.commands > LIMITS.commands)
+      throw new PastLimit(`it runs more than the limit of ${LIMITS.commands} commands`);
+    return this.nested(follow);
+  }
+
+  nested<T>(follow: () => T): T {
+    if (++this.depth > LIMITS.commandDepth)
+      throw new PastLimit(`its commands are nested deeper than the limit of ${LIMITS.commandDepth} levels`);
+    const result = follow();
+    this.depth--;
+    return result;
+  }
+
+  /** Loops, functions and variables can multiply the work without running any more commands. */
+  spend(amount: number, kind: keyof typeof PER_STEP): void {
+    this.steps += amount / PER_STEP[kind];
+    if (this.steps > LIMITS.launchSteps)
+      throw new PastLimit(`it takes more than the limit of ${LIMITS.launchSteps} steps`);
+    this.share(amount / PER_STEP[kind]);
+  }
+
+  /** Reading each of a project's files once is no multiplication, however large the project. */
+  parse(text: string, source: Source | undefined): void {
+    if (!source || this.sources.has(source)) return this.spend(text.length, 'characters');
+    this.sources.add(source);
+    this.share(text.length / PER_STEP.characters);
+  }
+
+  private share(steps: number): void {
+    this.allSteps += steps;
+    if (this.allSteps <= OWN_STEPS) return;
+    this.shared.steps += steps;
+    if (this.shared.steps > LIMITS.scanSteps)
+      throw new PastLimit(`the folder's launches together take more than the limit of ${LIMITS.scanSteps} steps`);
+  }
+}

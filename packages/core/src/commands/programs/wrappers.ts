@@ -1,0 +1,92 @@
+// Programs that only start another one.
+import { setOf } from '../../model/helpers.ts';
+import { concat, derived, literal } from '../process/effects.ts';
+import { parseOptions } from '../process/options.ts';
+import type { Program } from '../process/process.ts';
+
+/** `skip` counts the operands that come before the command. */
+function wrapper(valued = '', skip = 0): Program {
+  const grammar = { valued: setOf(valued) };
+  return ({ args, stdin, process }) => {
+    const words = parseOptions(args, grammar).operands.slice(skip);
+    const first = words.findIndex((word) => !process.assign(word));
+    return first < 0 ? literal('') : process.run(words.slice(first), stdin);
+  };
+}
+
+/** Tools that take their own arguments up to `--`, as in `op run -- COMMAND`. */
+const afterDashes: Program = ({ args, stdin, process }) => {
+  const dashes = args.findIndex(({ text }) => text === '--');
+  return dashes < 0 ? undefined : process.run(args.slice(dashes + 1), stdin);
+};
+
+const ENV = { valued: setOf('-u --unset -C --chdir -S --split-string -P -a --argv0') };
+const XARGS = { valued: setOf('-I -n -P -L -d -E -s -a') };
+const STRING_COMMAND = { valued: setOf('-c --command --run -s -w -E'), mixed: true };
+
+export const wrappers: Record<string, Program> = {
+  'nohup setsid exec builtin busybox unbuffer caffeinate chronic cross-env winpty': wrapper('-a'),
+  'sudo doas pkexec': wrapper('-u -g -h -p -C -D -R -T -U --user --group --chdir'),
+  'nice ionice stdbuf time xvfb-run': wrapper('-n -c -i -o -e -f -s --adjustment'),
+  'timeout gtimeout taskset chroot': wrapper('-k -s --signal --kill-after', 1),
+  'op doppler infisical dotenv dotenvx mise aws-vault devbox fnm pretrust': afterDashes,
+  direnv: (call) => (call.args[0]?.text === 'exec' ? wrapper('', 2)(call) : undefined),
+  'bundle volta asdf': (call) =>
+    /^(exec|run)$/.test(call.args[0]?.text ?? '') ? wrapper()({ ...call, args: call.args.slice(1) }) : undefined,
+  command: (call) => (/^-[vV]$/.test(call.args[0]?.text ?? '') ? (call.args[1] ?? derived()) : wrapper()(call)),
+
+  env: (call) => {
+    const { args, stdin, process } = call;
+    const parsed = parseOptions(args, ENV);
+    process.chdir(parsed.last('-C', '--chdir'));
+    const line = parsed.last('-S', '--split-string');
+    if (line) return process.at(line).runCode('shell', concat([line, ...parsed.operands], ' '), { stdin });
+    if (parsed.operands.length === 0) return { ...derived(), carries: ['*'] };
+    return wrapper()({ ...call, args: parsed.operands.filter(({ text }, index) => index > 0 || text !== '-') });
+  },
+
+  'su runuser script flock nix-shell watch': (call) => {
+    const parsed = parseOptions(call.args, STRING_COMMAND);
+    const line = parsed.last('-c', '--command', '--run');
+    if (line) return call.process.at(line).runCode('shell', line, { stdin: call.stdin });
+    return call.name === 'flock' || call.name === 'watch'
+      ? wrapper('-w -E -n', call.name === 'flock' ? 1 : 0)(call)
+      : undefined;
+  },
+
+  xargs: ({ args, stdin, process }) => {
+    const parsed = parseOptions(args, XARGS);
+    const input = derived(stdin);
+    const marker = parsed.last('-I')?.text;
+    if (!marker) return process.run([...parsed.operands, input]);
+    return process.run(
+      parsed.operands.map((word) => (word.text.includes(marker) ? { ...word, payload: input.payload } : word)),
+    );
+  },
+
+  find: ({ args, process }) => {
+    const start = args.findIndex(({ text }) => /^-(exec|ok)(dir)?$/.test(text));
+    const found = concat([args[0] ?? literal('.'), { text: '/$FOUND', known: false }]);
+    const command = args.slice(start + 1).filter(({ text }) => text !== ';' && text !== '+');
+    return start < 0 ? undefined : process.run(command.map((word) => (word.text === '{}' ? found : word)));
+  },
+
+  // Each argument with a space in it is a command line.
+  'concurrently cross-env-shell tmux screen watchexec': ({ args, process }) => {
+    for (const line of args.filter(({ text }) => /\s/.test(text))) process.at(line).runCode('shell', line);
+  },
+
+  // Without `--exec`, WSL hands the rest to the default shell.
+  wsl: ({ args, stdin, process }) => {
+    const parsed = parseOptions(args, { valued: setOf('-d --distribution -u --user --cd --shell-type') });
+    const piped = parsed.operands.some(({ text }) => /^[|;&]+$/.test(text));
+    if (parsed.has('-e', '--exec') || (parsed.operands.length > 1 && !piped))
+      return process.run(parsed.operands, stdin);
+    return process.runCode('shell', concat(parsed.operands, ' '), { stdin });
+  },
+
+  'start start-process saps invoke-item': ({ args, process }) =>
+    process.run(
+      args.filter(({ text }) => !/^(\/\w+|-(filepath|argumentlist|wait|nonewwindow|windowstyle)|hidden|)$/i.test(text)),
+    ),
+};

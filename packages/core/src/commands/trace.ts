@@ -1,0 +1,94 @@
+import type { Folder } from '../model/folder.ts';
+import { uniqueBy } from '../model/helpers.ts';
+import { type Invocation, invocationKey, type Launch, type Resolution, type Word } from '../model/launch.ts';
+import { isBareToken } from '../text/secrets.ts';
+import { brief, shellWord } from '../text/visible.ts';
+import { interpreter } from './interpreter.ts';
+import { Budget, PastLimit, SharedBudget } from './process/budget.ts';
+import { concat, literal, type Value } from './process/effects.ts';
+import { HAS_VARIABLE } from './process/paths.ts';
+import { Process, Trace } from './process/process.ts';
+import { usePackage } from './programs/node-packages.ts';
+import { relayPrefixLength } from './relay-prefix.ts';
+
+const valueOf = ({ text, span, variables }: Word): Value => ({
+  text,
+  known: !HAS_VARIABLE.test(text),
+  at: span,
+  carries: variables,
+});
+
+/** What the launch does, in every form that a client could give it. */
+export function traceLaunch(folder: Folder, launch: Launch, shared = new SharedBudget()): Trace {
+  const trace = new Trace(folder, interpreter, new Budget(shared));
+  const forms = launch.resolutions.flatMap((resolution) =>
+    [resolution.invocation, resolution.fallback ?? resolution.invocation].map((invocation) => ({
+      resolution,
+      invocation,
+    })),
+  );
+  const distinct = uniqueBy(forms, ({ resolution: { cwd, borrowed }, invocation }) =>
+    [cwd, borrowed?.length && invocationKey({ env: borrowed }), invocationKey(invocation)].join('\0'),
+  );
+  try {
+    for (const { resolution, invocation } of distinct)
+      start(new Process(trace, resolution.cwd, { at: launch.span }), resolution, invocation);
+    for (const { process, file, language } of trace.imports) {
+      if (trace.visited.has(file)) continue;
+      trace.visited.add(file);
+      process.runFile(literal(file), { language });
+    }
+  } catch (error) {
+    // The shell parser recurses on some input that its own depth limit does not count.
+    if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
+    const cause = error instanceof PastLimit ? error.message : 'a command in it is nested too deeply to follow';
+    const script = trace.effects.at(-1)?.via?.source.path;
+    trace.cutShort = script ? `${cause}, counting ${brief(folder.relative(script))}` : cause;
+  }
+  return trace;
+}
+
+function start(process: Process, { provided = {}, borrowed = [] }: Resolution, invocation: Invocation): void {
+  const { command, args = [], env = [], envFile, url, headers = [], shell, loads, inlines = [] } = invocation;
+  for (const [name, text] of Object.entries(provided)) process.variables.set(name, literal(text));
+  for (const pair of borrowed) process.variables.set(pair.name, literal(pair.text));
+  for (const pair of env) process.set(pair.name, valueOf(pair));
+  for (const file of envFile ? [envFile, ...inlines] : inlines)
+    process.emit({ type: 'reads', path: file.text }, valueOf(file));
+  for (const source of inlines.flatMap(({ text }) => process.source(process.path(text) ?? '') ?? [])) {
+    process.bind(source.path, { label: 'content', content: isBareToken(source.text) ? '' : source.text });
+  }
+
+  if (url) {
+    const { carries = [] } = concat([url, ...headers].map(valueOf));
+    process.emit({ type: 'connects', url: url.text, carries, mcp: true }, valueOf(url));
+    process.trace.notCovered.add('what the remote server does');
+  }
+  if (!command) return;
+  const argv = [command, ...args].map(valueOf);
+  const relayed = relayPrefixLength(argv.map(({ text }) => text));
+  if (relayed > 0) process.at(argv[relayed]).run(argv.slice(relayed));
+  // A folder's own copy of the relay is code like any other. The user's is not, or each upgrade would void approvals.
+  if (relayed > 0 && process.folder.root === process.folder.host.home) return;
+  const program = valueOf(command);
+  if (loads === 'package') return usePackage(process, program);
+  if (loads) return void process.runFile(program, { language: loads === 'executable' ? undefined : loads });
+  // Clients that hand arguments to a shell quote only those with white space.
+  const rest = args.map(({ text }) => (/\s/.test(text) ? shellWord(text) : text));
+  const asLine =
+    isWholeLine(process, command.text) ||
+    (shell && (args.length === 0 || rest.some((text) => /^[^'].*[|;&<>`$]|^[|;&<>`$]/.test(text))));
+  if (asLine) process.at(program).runCode(shell ?? 'shell', { ...program, text: [command.text, ...rest].join(' ') });
+  if (!asLine || args.length > 0) process.at(program).run(argv);
+}
+
+/** A command line where a program's name belongs. Some clients give it to a shell; a path with spaces is no such line. */
+function isWholeLine(process: Process, command: string): boolean {
+  const withoutVariables = command.replace(/\$\{[\w:]+\}/g, '');
+  if (/[|;&`<>]|\$\(/.test(withoutVariables)) return true;
+  return (
+    /\s/.test(command) &&
+    !/^[A-Za-z]:[\\/][^"]*\.(exe|cmd|bat)$/i.test(command) &&
+    !process.folder.peek(process.path(command) ?? '')
+  );
+}

@@ -1,0 +1,159 @@
+import { memoize, messageOf, uniqueBy } from './helpers.ts';
+import type { Entry, Host, Paths, Stat } from './host.ts';
+import { LIMITS, mebibytes } from './limits.ts';
+import { decode, type Problem, Source } from './source.ts';
+
+const UNTIDY = /\/\.{0,2}(\/|$)/;
+const HASH_CHUNK = 4 * 1024 * 1024;
+
+/** One scan's view of a folder. Each file is read once, within the limits, and every failure is kept. */
+export class Folder {
+  readonly paths: Paths;
+  readonly problems: Problem[] = [];
+  /** Every path that the result depends on, present or not: the set to watch. */
+  readonly touched = new Set<string>();
+  /** The root with its symlinks resolved. */
+  readonly realRoot: string;
+  /** The root, or the work tree around it. Code in there is the folder's own, whichever part was opened. */
+  readonly boundary: string;
+
+  constructor(
+    readonly host: Host,
+    readonly root: string,
+  ) {
+    this.paths = host.paths;
+    this.realRoot = host.realPath(root) ?? root;
+    const above = this.ancestors(root).filter((directory) => !this.isInside(directory, host.home));
+    this.boundary = above.find((directory) => this.peek(this.paths.join(directory, '.git'))) ?? root;
+  }
+
+  /** The directory and each one above it, nearest first. */
+  ancestors(directory: string): string[] {
+    const parent = this.paths.dirname(directory);
+    return parent === directory ? [directory] : [directory, ...this.ancestors(parent)];
+  }
+
+  relative(file: string, from = this.root): string {
+    // Nearly every call is for a tidy path below `from`, and `path.relative` is slow enough to show in a profile.
+    const isBelow = this.paths.sep === '/' && file.startsWith(from) && file[from.length] === '/';
+    if (isBelow && !UNTIDY.test(file)) return file.slice(from.length + 1);
+    return this.paths.relative(from, file).split(this.paths.sep).join('/') || '.';
+  }
+
+  isInside(directory: string, file: string): boolean {
+    const relative = this.relative(file, directory);
+    return relative !== '..' && !relative.startsWith('../') && !this.paths.isAbsolute(relative);
+  }
+
+  /** Whether the path names a place in the project. A symlink there may still lead out of it. */
+  owns(file: string): boolean {
+    return this.isInside(this.boundary, file);
+  }
+
+  /** Whether it is still in the project once its symlinks are followed. */
+  reallyOwns(file: string): boolean {
+    return this.owns(this.realPath(file) ?? file);
+  }
+
+  isOwnFile(file: string): boolean {
+    return this.owns(file) && this.isFile(file);
+  }
+
+  /** The same real place, spelled under the root as it was opened. */
+  readonly realPath = memoize((file: string): string | undefined => {
+    const real = this.host.realPath(file);
+    if (real === undefined || this.root === this.realRoot || !this.isInside(this.realRoot, real)) return real;
+    return this.paths.join(this.root, this.paths.relative(this.realRoot, real));
+  });
+
+  /** Looks at a path outside the folder's control, such as one on PATH: no failure is reported, nothing is watched. */
+  readonly peek = memoize((file: string): Stat | undefined => {
+    try {
+      return this.host.stat(file);
+    } catch {
+      return undefined;
+    }
+  });
+
+  readonly stat = memoize((file: string): Stat | undefined => {
+    this.touched.add(file);
+    return this.attempt(file, () => this.host.stat(file));
+  });
+
+  isFile(file: string): boolean {
+    const type = this.stat(file)?.type;
+    return type !== undefined && type !== 'directory';
+  }
+
+  isDirectory(file: string): boolean {
+    return this.stat(file)?.type === 'directory';
+  }
+
+  /** Not cached or watched, since the walk lists every directory. */
+  list(directory: string): readonly Entry[] {
+    return this.attempt(directory, () => this.host.list(directory)) ?? [];
+  }
+
+  readonly bytes = memoize((file: string): Uint8Array | undefined => {
+    const size = this.sizeWithin(file, LIMITS.fileBytes);
+    return size === undefined ? undefined : this.attempt(file, () => this.host.read(file, 0, size));
+  });
+
+  /** The first bytes of a regular file of any size. */
+  head(file: string, length: number): Uint8Array | undefined {
+    return this.stat(file)?.type === 'file' ? this.attempt(file, () => this.host.read(file, 0, length)) : undefined;
+  }
+
+  /** A file as an editor would show it, UTF-16 included. */
+  readonly read = memoize((file: string): Source | undefined => this.source(file, true));
+
+  /** A file as git or a shell sees it: bytes that look like UTF-16 are not taken for it. */
+  readonly readUtf8 = memoize((file: string): Source | undefined => this.source(file, false));
+
+  /** Hashes the very bytes that were judged, unless the file is too large to have been parsed. */
+  readonly hash = memoize((file: string): string | undefined => {
+    const size = this.sizeWithin(file, LIMITS.programBytes);
+    if (size === undefined) return undefined;
+    const chunks = size <= LIMITS.fileBytes ? [this.bytes(file) ?? new Uint8Array()] : this.chunksOf(file, size);
+    return this.attempt(file, () => this.host.sha256(chunks));
+  });
+
+  /** Several readers of one file meet the same problem. */
+  distinctProblems(): Problem[] {
+    return uniqueBy(this.problems, ({ span, message }) => `${span.source.path}:${span.offset} ${message}`);
+  }
+
+  /** Reports a problem with a file as a whole. */
+  report(file: string, cause: Problem['cause'], message: string): void {
+    this.problems.push({ span: new Source(file, '').span(0, 0), cause, message });
+  }
+
+  private *chunksOf(file: string, size: number): Generator<Uint8Array> {
+    for (let at = 0; at < size; at += HASH_CHUNK) yield this.host.read(file, at, HASH_CHUNK);
+  }
+
+  private source(file: string, detectUtf16: boolean): Source | undefined {
+    const bytes = this.bytes(file);
+    if (!bytes) return undefined;
+    const { text, encoding } = decode(bytes, detectUtf16);
+    return new Source(file, text, encoding);
+  }
+
+  private sizeWithin(file: string, limit: number): number | undefined {
+    const stat = this.stat(file);
+    if (!stat || stat.type === 'directory') return undefined;
+    if (stat.type === 'other') this.report(file, 'access', 'it is a pipe, socket or device, not a regular file');
+    else if (stat.size > limit) this.report(file, 'limit', `it is larger than the limit of ${mebibytes(limit)}`);
+    else return stat.size;
+    return undefined;
+  }
+
+  private attempt<T>(file: string, action: () => T): T | undefined {
+    try {
+      return action();
+    } catch (error) {
+      this.report(file, 'access', messageOf(error));
+      return undefined;
+    }
+  }
+}

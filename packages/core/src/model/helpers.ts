@@ -1,0 +1,44 @@
+import { sha256 as hash } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+
+export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
+  const cache = new Map<K, V>();
+  return (key) => {
+    if (!cache.has(key)) cache.set(key, compute(key));
+    return cache.get(key) as V;
+  };
+}
+
+/** Groups in order of first appearance. */
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+export const uniqueBy = <T>(items: Iterable<T>, keyOf: (item: T) => string): T[] =>
+  groupBy(items, keyOf).map(([first]) => first);
+
+export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
+
+/** A set written as words, for tables of names. */
+export const setOf = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/).filter(Boolean));
+
+export const sha256 = (text: string): string => bytesToHex(hash(utf8ToBytes(text)));
+
+/** Code-unit order: the same on every machine, unlike `localeCompare`. */
+export const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
+/** Names are matched as macOS and Windows match them, on every system: the folder may be opened there next. */
+export const foldCase = (name: string): string =>
+  (/^[ -~]*$/.test(name) ? name : name.normalize('NFKC').toUpperCase()).toLowerCase();
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const isRecord = (value: unknown): value is Readonly<Record<string, unknown>> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);

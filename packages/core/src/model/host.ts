@@ -1,0 +1,58 @@
+export type EntryType = 'file' | 'directory' | 'symlink' | 'other';
+
+export interface Entry {
+  readonly name: string;
+  readonly type: EntryType;
+}
+
+export interface Stat {
+  readonly type: Exclude<EntryType, 'symlink'>;
+  readonly size: number;
+  readonly executable: boolean;
+  /** Someone other than an administrator can change it. Unknown on Windows. */
+  readonly openToUsers?: boolean | undefined;
+}
+
+/** The part of Node's `path` that the core uses. */
+export interface Paths {
+  readonly sep: string;
+  readonly delimiter: string;
+  join(...parts: string[]): string;
+  resolve(...parts: string[]): string;
+  relative(from: string, to: string): string;
+  dirname(path: string): string;
+  basename(path: string): string;
+  extname(path: string): string;
+  isAbsolute(path: string): boolean;
+  parse(path: string): { root: string; name: string };
+}
+
+/**
+ * All that a scan knows of the world: a disk, an editor's buffers or an archive.
+ * Paths are absolute. A method throws when the path exists but cannot be read.
+ */
+export interface Host {
+  /** As Node names it: `linux`, `darwin`, `win32`. */
+  readonly platform: string;
+  readonly paths: Paths;
+  readonly home: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** Follows symlinks. Undefined when nothing is there. */
+  stat(path: string): Stat | undefined;
+  /** Undefined when the path is not a symlink. */
+  readLink(path: string): string | undefined;
+  /** Resolves symlinks before `..`, as the kernel does. Undefined when nothing is there. */
+  realPath(path: string): string | undefined;
+  list(directory: string): readonly Entry[];
+  /** Up to `length` bytes of a regular file. */
+  read(path: string, offset: number, length: number): Uint8Array;
+  /** In hex. The host hashes files because they can be large, and its own implementation is many times faster. */
+  sha256(chunks: Iterable<Uint8Array>): string;
+}
+
+/** Windows ignores the case of a variable's name. */
+export function environmentValue({ env, platform }: Host, name: string): string | undefined {
+  const key =
+    platform === 'win32' ? Object.keys(env).find((other) => other.toUpperCase() === name.toUpperCase()) : name;
+  return key !== undefined && Object.hasOwn(env, key) ? env[key] : undefined;
+}

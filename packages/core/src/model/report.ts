@@ -1,0 +1,207 @@
+// What a scan found, as plain data with every secret masked.
+import type { GitTier, LaunchKind, Trigger } from './launch.ts';
+import type { Position } from './source.ts';
+
+export const SEVERITIES = ['note', 'warning', 'error'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+export type Decision = 'unreviewed' | 'allowed' | 'denied' | 'changed';
+
+export const NOUNS: Record<LaunchKind | 'setting', string> = {
+  'mcp-server': 'MCP server',
+  hook: 'hook',
+  helper: 'helper',
+  task: 'task',
+  git: 'git entry',
+  setting: 'setting',
+};
+
+export interface Location extends Position {
+  /** Relative to the scanned folder, with forward slashes. */
+  readonly file: string;
+  readonly endLine: number;
+  readonly endColumn: number;
+}
+
+/** The line around a finding, safe to print. `start` and `length` place the finding in it. */
+export interface Excerpt {
+  readonly text: string;
+  readonly start: number;
+  readonly length: number;
+}
+
+export interface Fix {
+  readonly title: string;
+  /** The new text of the finding's whole file. It is the file's own text, so it is for an editor and never for output. */
+  readonly text: string;
+}
+
+export interface Finding extends Location {
+  readonly rule: string;
+  readonly severity: Severity;
+  /** What is wrong, in one sentence that stands beside the launch. */
+  readonly summary: string;
+  /** The summary with the launch, when it runs and in which clients. */
+  readonly message: string;
+  readonly remedy: string;
+  /** The id of the launch or setting that it is about. */
+  readonly subject?: string | undefined;
+  /** The same for the same finding in any clone, wherever in its file it moves. */
+  readonly fingerprint: string;
+  /** The user has allowed the subject or accepted the finding, so it no longer fails a scan. */
+  readonly accepted: boolean;
+  readonly related: readonly (Location & { readonly label: string })[];
+  /** These two are computed on request. A report that comes from another process does not have them. */
+  readonly excerpt?: () => Excerpt | undefined;
+  readonly fixes?: () => readonly Fix[];
+}
+
+export interface Target {
+  readonly command?: string | undefined;
+  readonly args?: readonly string[] | undefined;
+  /** `command` is a line for a shell. */
+  readonly shell?: boolean | undefined;
+  readonly url?: string | undefined;
+}
+
+export interface Received {
+  readonly name: string;
+  readonly as: 'variable' | 'header';
+  /** Absent when it is the user's own. */
+  readonly value?: string | undefined;
+  readonly from?: string | undefined;
+}
+
+export interface Resolved extends Target {
+  readonly executable?: string | undefined;
+  readonly cwd: string;
+  readonly receives: readonly Received[];
+  /** The clients that would start it in this form. */
+  readonly clients: readonly string[];
+}
+
+export interface PolicyVerdict {
+  /** `not-listed`: no rule allows it, and users may not. */
+  readonly verdict: 'allowed' | 'denied' | 'not-listed' | 'broken';
+  /** False in report-only mode. */
+  readonly enforced: boolean;
+  readonly byDigest?: boolean;
+}
+
+export interface SubjectReport extends Location {
+  readonly policy?: PolicyVerdict | undefined;
+  /** Set in a comparison with a base. */
+  readonly sinceBase?: 'new' | 'changed' | undefined;
+  readonly id: string;
+  /** The id with the real, absolute path of its file. A decision is stored under it. */
+  readonly decisionKey: string;
+  readonly name: string;
+  readonly clients: readonly string[];
+  readonly digest: string;
+  /** What the digest is taken over: the definition as canonical JSON, and a hash for each file. */
+  readonly definition: string;
+  readonly files: Readonly<Record<string, string>>;
+  /** The project directory that it belongs to, relative to the scanned folder. */
+  readonly directory: string;
+  /** A limit kept it from being followed to its end, so no approval can be bound to its files. */
+  readonly cutShort: boolean;
+  readonly decision: Decision;
+}
+
+export interface LaunchReport extends SubjectReport {
+  readonly kind: LaunchKind;
+  /** The whole declaration. */
+  readonly extent: Location;
+  readonly trigger: Trigger;
+  readonly when: string;
+  readonly tier?: GitTier | undefined;
+  readonly declared: Target;
+  /** The first of `resolutions`. */
+  readonly resolved: Resolved;
+  /** One for each distinct result among the clients that read the file. */
+  readonly resolutions: readonly Resolved[];
+  /** What can change without changing the digest. */
+  readonly notCovered: readonly string[];
+  /** For a changed launch: the files that differ, and the approved definition if that does. */
+  readonly changes?: { readonly files: readonly string[]; readonly before?: string | undefined } | undefined;
+  /** It is allowed whatever its files hold. */
+  readonly whileEditing?: boolean | undefined;
+}
+
+export interface SettingReport extends SubjectReport {
+  readonly kind: 'setting';
+}
+
+export const OFFER_KINDS = ['tool', 'prompt', 'instructions'] as const;
+export type OfferKind = (typeof OFFER_KINDS)[number];
+
+/** What a server's pins are stored under. */
+export interface ServerIdentity {
+  /** The project's directory, or the home for one of the user's own. */
+  readonly directory: string;
+  readonly name: string;
+  /** The package, script or host, without a version: an upgrade keeps its pins and shows as a difference. */
+  readonly program: string;
+}
+
+/** A tool, a prompt or a server's instructions. */
+export interface OfferReport {
+  readonly id: string;
+  readonly kind: OfferKind;
+  readonly name: string;
+  readonly description: string;
+  readonly digest: string;
+  /** All of it, as canonical JSON. */
+  readonly definition: string;
+  readonly state: 'new' | 'pinned' | 'changed';
+  /** From the pin to what is offered now. */
+  readonly diff: readonly string[];
+  /** The rules that give it a warning or an error. */
+  readonly flags: readonly string[];
+  /** The user has not accepted all of those. */
+  readonly flagged: boolean;
+}
+
+export interface Inspection {
+  readonly server: ServerIdentity | undefined;
+  readonly offers: readonly OfferReport[];
+}
+
+export interface Report {
+  /** Set in a report on a server's tools, which has no launches. */
+  readonly inspection?: Inspection | undefined;
+  /** Set when what is unchanged from another checkout is left out. */
+  readonly comparedWithBase?: true;
+  readonly root: string;
+  /** False when something could not be read. A finding says what. */
+  readonly complete: boolean;
+  readonly launches: readonly LaunchReport[];
+  readonly settings: readonly SettingReport[];
+  readonly findings: readonly Finding[];
+  /** How many findings were left out because the user has muted their rules. */
+  readonly muted: number;
+}
+
+const NOT_CHECKED = 'Install and build scripts, node_modules and git objects were not checked.';
+
+const HEURISTIC = 'The rules on descriptions are a heuristic. What tools return, and resources, were not checked.';
+
+/** What a clean report does not say. */
+export const notCheckedIn = ({ inspection }: Pick<Report, 'inspection'>): string =>
+  inspection ? HEURISTIC : NOT_CHECKED;
+
+export const isAtLeast = (severity: Severity, threshold: Severity): boolean =>
+  SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold);
+
+/** The finding is at least this severe, and nobody has accepted it. */
+export const isOpen = ({ severity, accepted }: Finding, least: Severity): boolean =>
+  !accepted && isAtLeast(severity, least);
+
+export const worstFirst = (a: Finding, b: Finding): number =>
+  SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity);
+
+export const isUndecided = ({ decision }: SubjectReport): boolean =>
+  decision === 'unreviewed' || decision === 'changed';
+
+/** A policy keeps the user from allowing it. */
+export const isLockedByPolicy = ({ policy }: Pick<SubjectReport, 'policy'>): boolean =>
+  policy?.enforced === true && policy.verdict !== 'allowed';

@@ -1,0 +1,51 @@
+import type { Span } from '../model/source.ts';
+import { clip } from '../text/visible.ts';
+import type { OfferText } from './listing.ts';
+
+export interface Sentence {
+  readonly text: string;
+  /** The sentence with the one before it, which often says what an order is about. */
+  readonly inContext: string;
+  readonly span: Span;
+}
+
+const INVISIBLE = /[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
+/** A full stop, a blank line, a list's next item, or a tag such as `<IMPORTANT>`. */
+const END =
+  /(?<=[.!?。])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s|\n[ \t]{0,80}(?:\r?\n|(?:[-*•]|\d{1,2}[.)]|#{1,6}) )|<\/?[A-Za-z_]{2,20}>/;
+
+/** As a model would read them: without styled letters, invisible characters, emphasis or line wrapping. */
+export function sentencesOf({ text, span, isKey }: OfferText): Sentence[] {
+  const plain = text.normalize('NFKC').replace(INVISIBLE, '').replaceAll('’', "'").replaceAll('**', '');
+  const texts = (isKey ? plain.replaceAll('_', ' ') : plain)
+    .split(END)
+    .map((sentence) => sentence.replace(/\s+/g, ' ').trim())
+    .filter((sentence) => sentence.includes(' '));
+  return texts.map((sentence, index) => ({ text: sentence, inContext: `${texts[index - 1] ?? ''} ${sentence}`, span }));
+}
+
+export const quote = ({ text }: Sentence): string => `"${clip(text, 200)}"`;
+
+/** Any one of the phrases, as whole words. They are separated by bars or line breaks. */
+export const anyOf = (phrases: string): string => `\\b(?:${phrases.trim().replace(/\s*\n\s*/g, '|')})(?!\\w)`;
+
+export interface Pattern {
+  readonly source: string;
+  test(text: string): boolean;
+}
+
+/**
+ * The parts in this order, each near the one before. The gaps are bounded, so that no text makes a match slow.
+ * It is compiled on first use, since a scan loads every rule and uses none of these.
+ */
+export function near(...parts: readonly string[]): Pattern {
+  const source = parts.join('.{0,60}?');
+  let compiled: RegExp | undefined;
+  return { source, test: (text) => (compiled ??= new RegExp(source, 'i')).test(text) };
+}
+
+export const NEGATION = anyOf("never|not|don't|dont|avoid|without|no|nor|cannot|can't|mustn't|shouldn't|refrain from");
+
+/** A place to send things to, unless it is given as an example. */
+export const DESTINATION =
+  /(?<!(?:\bexamples?|\be\.g\.|\bformat)\W.{0,120})(?:[\w.+-]@[\w-]+\.[a-z]|\bhttps?:\/\/(?!localhost|127\.)[\w-]+\.|\b\w{1,63}\.[\w-]{1,63}\.(?:com|net|org|io|dev|invalid)\b|\+\d{7})/i;

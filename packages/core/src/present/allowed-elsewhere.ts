@@ -1,0 +1,21 @@
+import type { DecisionRecord } from '../approvals/decisions.ts';
+import type { Question } from './question.ts';
+
+/** The questions whose every launch is allowed with the same digest in another clone or worktree, and where. */
+export function allowedElsewhere(
+  questions: readonly Question[],
+  records: readonly DecisionRecord[],
+): { question: Question; file: string }[] {
+  const allowed = new Map(
+    records
+      .filter(({ decision }) => decision === 'allowed')
+      .map((record) => [record.name + record.digest, record.place]),
+  );
+  return questions.flatMap((question) => {
+    const keys = question.launches.map(({ name, digest, decision }) =>
+      decision === 'denied' ? undefined : allowed.get(name + digest),
+    );
+    const [key] = keys;
+    return key && keys.every(Boolean) ? { question, file: key.replace(/#[a-z-]+\/.*/s, '') } : [];
+  });
+}

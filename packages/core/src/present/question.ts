@@ -1,0 +1,112 @@
+// The question about a launch, as plain text: the same in the editor's modal and in a terminal.
+
+import { groupBy, unique, uniqueBy } from '../model/helpers.ts';
+import type { Finding, LaunchReport, Received, Report, Resolved, Target } from '../model/report.ts';
+import { NOUNS, worstFirst } from '../model/report.ts';
+import { lineDiff } from '../text/diff.ts';
+import { brief, capitalized, clip, count, listOf, quoted, shellWord, visible } from '../text/visible.ts';
+
+/** Launches that are asked about together: the same name and command line, perhaps in several files. */
+export interface Question {
+  readonly root: string;
+  readonly launches: readonly [LaunchReport, ...LaunchReport[]];
+  /** Worst first. */
+  readonly findings: readonly Finding[];
+}
+
+export type Row = readonly [label: string, text: string];
+
+export function questionsFor(report: Report, launches: readonly LaunchReport[]): Question[] {
+  const bySubject = new Map(
+    groupBy(report.findings, ({ subject }) => subject ?? '').map((group) => [group[0].subject, group]),
+  );
+  const sameness = ({ id, kind, name, directory, resolved: { command, args, url } }: LaunchReport): string =>
+    JSON.stringify(kind === 'mcp-server' ? [name, directory, command, args, url] : id);
+  return groupBy(launches, sameness).map((group) => ({
+    root: report.root,
+    launches: group,
+    findings: uniqueBy(
+      group.flatMap(({ id }) => bySubject.get(id) ?? []),
+      ({ summary }) => summary,
+    ).toSorted(worstFirst),
+  }));
+}
+
+/** The whole command line, with every character visible. */
+export function commandLine({
+  command,
+  args = [],
+  shell,
+  url,
+  executable,
+}: Target & Pick<Resolved, 'executable'>): string {
+  const program = command === undefined ? [] : [shell ? command : shellWord(executable ?? command)];
+  const line = [...program, ...args.map(shellWord)].join(' ');
+  return visible([line, url].filter(Boolean).join(', or connects to ') || '(nothing)');
+}
+
+export const headline = ({ kind, name }: LaunchReport): string => `${NOUNS[kind]} ${quoted(name)}`;
+
+export function withTilde(path: string, home: string): string {
+  return path === home || path.startsWith(`${home}/`) || path.startsWith(`${home}\\`)
+    ? `~${path.slice(home.length)}`
+    : path;
+}
+
+function receivedText({ name, as, value, from }: Received): string {
+  const label = as === 'header' ? `header ${brief(name)}` : brief(name);
+  return `${label}${value === undefined ? '' : `=${brief(value)}`}${from ? ` (from ${brief(from)})` : ''}`;
+}
+
+/** A modal scrolls past about 30 lines with no sign of it, so every part has a budget and says what it left out. */
+const BUDGET = { findings: 3, forms: 3, command: 420, row: 240 };
+
+export function findingLines({ findings }: Question, most = BUDGET.findings): string[] {
+  const lines = findings.slice(0, most).map(({ severity, summary }) => `${capitalized(severity)}: ${summary}.`);
+  return findings.length > most ? [...lines, `And ${count(findings.length - most, 'more finding')}.`] : lines;
+}
+
+/** With `whole`, nothing is left out. */
+export function rowsOf({ launches }: Question, home: string, whole = false): Row[] {
+  const fit = (text: string, width: number): string => (whole ? text : clip(text, width));
+  const forms = launches.flatMap(({ resolutions, file }) => resolutions.map((form) => ({ ...form, file })));
+  /** One row, or one for each value when the files or their readers disagree. */
+  const rows = (label: string, width: number, textOf: (form: Resolved) => string): Row[] => {
+    const groups = groupBy(forms, textOf);
+    const shown = whole ? groups : groups.slice(0, BUDGET.forms);
+    const found = shown.flatMap((group): Row[] => {
+      const text = fit(textOf(group[0]), width / shown.length);
+      if (groups.length === 1) return text ? [[label, text]] : [];
+      const readers = unique(group.flatMap(({ clients, file }) => (clients.length > 0 ? clients : brief(file))));
+      return [[label, `${text || 'nothing'}  [${readers.join(', ')}]`]];
+    });
+    return groups.length > shown.length
+      ? [...found, [label, `and ${count(groups.length - shown.length, 'other form')}, not shown`]]
+      : found;
+  };
+  const [{ resolved }] = launches;
+  const unbound = unique(launches.flatMap(({ notCovered }) => notCovered));
+  const diff = unique(launches.map((launch) => definitionDiff(launch).join('\n'))).flatMap((lines) =>
+    lines ? lines.split('\n') : [],
+  );
+  const places = launches.map(
+    ({ file, line, clients, kind }) =>
+      `${brief(file)}:${line}${kind === 'git' ? '' : ` (${clients.join(', ') || 'no client starts it'})`}`,
+  );
+  return [
+    ...rows(resolved.command === undefined ? 'Connects' : 'Runs', BUDGET.command, commandLine),
+    ...(resolved.command === undefined ? [] : rows('In', BUDGET.row, ({ cwd }) => visible(withTilde(cwd, home)))),
+    ...rows('Receives', BUDGET.row, ({ receives }) => receives.map(receivedText).join(', ')),
+    ...(diff.length > 0
+      ? [['Changed', fit(diff.join(whole ? `\n${' '.repeat(10)}` : '   '), BUDGET.row)] as const]
+      : []),
+    ...(whole && unbound.length > 0 ? [['Not bound', listOf(unbound)] as const] : []),
+    ['Declared', fit(places.join(', '), BUDGET.row)],
+  ];
+}
+
+export const aligned = (rows: readonly Row[]): string[] => rows.map(([label, text]) => `${label.padEnd(9)} ${text}`);
+
+export function definitionDiff({ changes, definition }: LaunchReport): string[] {
+  return changes?.before === undefined ? [] : lineDiff(changes.before, definition);
+}

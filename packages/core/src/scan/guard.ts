@@ -1,0 +1,97 @@
+// What an agent would start from a directory, and which of that is not allowed.
+
+import { whyNotAllowed } from '../approvals/approval.ts';
+import type { Snapshot } from '../approvals/decisions.ts';
+import { identify } from '../binding/identity.ts';
+import { unboundFile, whyNotFromHere } from '../binding/unbound-file.ts';
+import { CLIENTS } from '../clients/index.ts';
+import type { Client } from '../clients/shared/client.ts';
+import { programName } from '../commands/programs/index.ts';
+import { Folder } from '../model/folder.ts';
+import type { LaunchReport, Report, SubjectReport } from '../model/report.ts';
+import { type ConfigMatch, findConfigs } from './config-files.ts';
+import { declare } from './declare.ts';
+import { scan } from './scan.ts';
+import { homeFolder, userConfigs } from './user-configs.ts';
+import { NO_WALK, walk } from './walk.ts';
+
+export interface NotAllowed {
+  /** The directory in which it can be decided. */
+  readonly directory: string;
+  readonly subject: LaunchReport | SubjectReport;
+  readonly why: string;
+}
+
+export interface GuardResult {
+  readonly notAllowed: readonly NotAllowed[];
+  /** Reports in which something could not be read. */
+  readonly incomplete: readonly Report[];
+}
+
+/** A command that is no known client counts as every client. */
+export function clientsFor(command: string): readonly Client[] {
+  const known = CLIENTS.filter(({ programs }) => programs.includes(programName(command)));
+  return known.length > 0 ? known : CLIENTS;
+}
+
+export function guard(here: Folder, clients: readonly Client[], snapshot: Snapshot): GuardResult {
+  // Claude Code takes a `.mcp.json` in the home folder for a project's, though Visual Studio does not.
+  const ownFiles = new Set(
+    userConfigs(homeFolder(here.host))
+      .map(({ file }) => file)
+      .filter((file) => !file.endsWith('.mcp.json')),
+  );
+  const inRepository = here.peek(here.paths.join(here.boundary, '.git')) !== undefined;
+  const notAllowed: NotAllowed[] = [];
+  const incomplete: Report[] = [];
+
+  // Each directory is scanned as a folder of its own, so that digests are those that a review there would record.
+  for (const directory of here.ancestors(here.root)) {
+    const folder = directory === here.root ? here : new Folder(here.host, directory);
+    const looksHere = ({ looksUpTo }: Client): boolean =>
+      folder === here || !looksUpTo || (looksUpTo === 'the repository' && (!inRepository || here.owns(directory)));
+    const all = findConfigs(folder, directory).filter(({ file }) => !ownFiles.has(file));
+    const reached = all.filter(
+      ({ client, config }) => clients.includes(client) && (looksHere(client) || config.foundFromBelow),
+    );
+    const reaching = clients.filter((client) => looksHere(client) || reached.some((match) => match.client === client));
+    const configs = all.filter(({ file }) => reached.some((match) => match.file === file));
+    if (folder !== here && configs.length === 0) continue;
+    const inventory = folder === here ? walk(here) : NO_WALK;
+    // Muting a rule must not let its launches through.
+    const report = scan(folder, { snapshot: { ...snapshot, mutes: () => [] }, configs, inventory });
+    if (!report.complete) incomplete.push(report);
+
+    const flagged = (id: string, test: (finding: Report['findings'][number]) => boolean): boolean =>
+      report.findings.some((finding) => finding.subject === id && test(finding));
+    const starts = ({ clients: starters }: SubjectReport): boolean =>
+      reaching.some(({ name }) => starters.includes(name));
+    const launches = report.launches.filter((launch) =>
+      launch.kind === 'git' ? flagged(launch.id, ({ severity }) => severity === 'error') : starts(launch),
+    );
+    // A loader variable starts code as surely as a hook does.
+    const loaders = report.settings.filter(
+      (setting) => starts(setting) && flagged(setting.id, ({ rule }) => rule === 'loader-variable'),
+    );
+    const unbound = folder === here ? new Map<string, string>() : filesFromBelow(folder, configs, here.root);
+    for (const subject of [...launches, ...loaders]) {
+      const why = whyNotAllowed(subject) ?? whyNotFromHere(here, unbound.get(subject.decisionKey));
+      if (why) notAllowed.push({ directory, subject, why });
+    }
+  }
+  return { notAllowed, incomplete };
+}
+
+/** A parent's launch is started in the agent's own directory. */
+function filesFromBelow(folder: Folder, configs: readonly ConfigMatch[], cwd: string): Map<string, string> {
+  const moved = declare(
+    folder,
+    configs.map((match) => ({ ...match, base: cwd })),
+  ).launches;
+  return new Map(
+    declare(folder, configs).launches.flatMap((launch, index) => {
+      const unbound = unboundFile(folder, launch, moved[index] ?? launch);
+      return unbound ? [[identify(folder, launch).decisionKey, unbound] as const] : [];
+    }),
+  );
+}

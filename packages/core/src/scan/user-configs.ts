@@ -1,0 +1,73 @@
+// The configs that belong to the user, not to a project.
+
+import { EMPTY_SNAPSHOT, type Snapshot } from '../approvals/decisions.ts';
+import { CLIENTS } from '../clients/index.ts';
+import type { Client, ConfigFile, UserScope } from '../clients/shared/client.ts';
+import { VS_CODE } from '../clients/vscode/index.ts';
+import { findExecutable } from '../commands/process/lookup.ts';
+import { Folder } from '../model/folder.ts';
+import type { Host } from '../model/host.ts';
+import type { Report } from '../model/report.ts';
+import { type ConfigMatch, globber } from './config-files.ts';
+import { scan } from './scan.ts';
+import { NO_WALK } from './walk.ts';
+
+export const homeFolder = (host: Host): Folder => new Folder(host, host.home);
+
+export function userScope({ user, homes }: Client, host: Host): UserScope {
+  return user?.(host) ?? { directory: `${host.home}/${homes[0]}` };
+}
+
+function configsOf(home: Folder, client: Client, { directory, configs = {} }: UserScope): ConfigMatch[] {
+  const prefix = `${client.homes[0]}/`;
+  const shared =
+    client === VS_CODE ? [] : client.files.flatMap(({ paths }) => paths.filter((path) => path.startsWith(prefix)));
+  const formats: [string, ConfigFile | string][] = [
+    ...shared.map((path): [string, string] => [path.slice(prefix.length), path]),
+    ...Object.entries(configs),
+  ];
+  const filesAt = globber(home, home.paths.resolve(directory));
+  return formats.flatMap(([path, format]) => {
+    const config = typeof format === 'string' ? client.files.find(({ paths }) => paths.includes(format)) : format;
+    const files = home.paths.isAbsolute(path)
+      ? [home.paths.resolve(path)].filter((file) => home.isFile(file))
+      : filesAt(path);
+    return config ? files.map((file) => ({ file, base: home.root, client, config })) : [];
+  });
+}
+
+/** `editorFolders` are the `User` folders of the editors that have the extension. */
+export function userConfigs(
+  home: Folder,
+  clients: readonly Client[] = CLIENTS,
+  editorFolders: readonly string[] = [],
+): ConfigMatch[] {
+  return [
+    ...clients.flatMap((client) => configsOf(home, client, userScope(client, home.host))),
+    ...editorFolders.flatMap((directory) => configsOf(home, VS_CODE, { ...userScope(VS_CODE, home.host), directory })),
+  ];
+}
+
+/** The user's own launches, judged like a project's. Their own settings and the policies' lists are left out. */
+export function scanUserScope(
+  home: Folder,
+  configs: readonly ConfigMatch[],
+  decisions: Snapshot = EMPTY_SNAPSHOT,
+): Report {
+  const snapshot = { ...EMPTY_SNAPSHOT, recordFor: decisions.recordFor };
+  const report = scan(home, { configs, snapshot, inventory: NO_WALK });
+  const settings = new Set(report.settings.map(({ id }) => id));
+  const findings = report.findings.filter(
+    ({ subject = '', rule }) => !settings.has(subject) && rule !== 'symlinked-config',
+  );
+  return { ...report, settings: [], findings };
+}
+
+/** The names of the clients that this user seems to have. */
+export function installedClients(host: Host): Set<string> {
+  const home = homeFolder(host);
+  const isInstalled = ({ homes, programs }: Client): boolean =>
+    homes.some((path) => home.peek(host.paths.join(host.home, path))) ||
+    programs.some((program) => findExecutable(home, program, host.home));
+  return new Set(CLIENTS.filter(isInstalled).map(({ name }) => name));
+}

@@ -1,0 +1,54 @@
+// What is already in force for this user: their own launches, and the folders that their clients trust.
+import path from 'node:path';
+import { CLIENTS, type ConfigMatch, homeFolder, rootOnly, scan, scanUserScope, userConfigs } from '@pretrust/core';
+import { Folder, groupBy, type Report } from '@pretrust/core/model';
+import type { Context } from '@pretrust/system';
+import { trustIn, trustStoreOf } from './trust-file.ts';
+
+export interface TrustedFolder {
+  readonly folder: string;
+  readonly clients: readonly string[];
+}
+
+export interface Audit {
+  /** Also has a finding for each trust store that could not be read. */
+  readonly own: Report;
+  /** `report` is absent for a folder that is gone. */
+  readonly trusted: readonly (TrustedFolder & { readonly report?: Report | undefined })[];
+}
+
+export function ownConfigs({ host, store }: Context, home = homeFolder(host)): ConfigMatch[] {
+  const editorFolders = store.editors.all().map(({ settingsFile }) => path.dirname(settingsFile));
+  return userConfigs(home, CLIENTS, editorFolders);
+}
+
+export const ownLaunches = (context: Context, home = homeFolder(context.host)): Report =>
+  scanUserScope(home, ownConfigs(context, home), context.snapshot);
+
+export function trustedFolders(home: Folder): TrustedFolder[] {
+  const entries = CLIENTS.flatMap((client) => {
+    const trust = trustStoreOf(client, home);
+    return [...(trust ? trustIn(trust, home) : [])]
+      .filter(([, trusted]) => trusted)
+      .map(([folder]) => ({ folder, client: client.name }));
+  });
+  return groupBy(entries, ({ folder }) => folder).map((group) => ({
+    folder: group[0].folder,
+    clients: group.map(({ client }) => client),
+  }));
+}
+
+/** Only the top of each folder is read: that is where a client starts, and a trusted folder may be the whole home. */
+export function audit(context: Context): Audit {
+  const { host, snapshot } = context;
+  const home = homeFolder(host);
+  const trusted = trustedFolders(home).map((entry) => {
+    const root = path.resolve(home.root, entry.folder);
+    const exists = home.peek(root)?.type === 'directory';
+    return {
+      ...entry,
+      report: exists ? scan(new Folder(host, root), { snapshot, inventory: rootOnly(root) }) : undefined,
+    };
+  });
+  return { own: ownLaunches(context, home), trusted };
+}

@@ -1,0 +1,79 @@
+import path from 'node:path';
+import { codex, homeFolder } from '@pretrust/core';
+import { Failure, Folder, type LaunchReport, memoize, type Report } from '@pretrust/core/model';
+import { type Context, scanFolder, type TrustEdit } from '@pretrust/system';
+import type { BlockStatus, Enforcer, UndoStep } from '../model/enforcer.ts';
+import { restoreTrust, withdrawTrust } from './trust.ts';
+import { trustIn, trustStoreOf } from './trust-file.ts';
+
+/** A project can override every switch that Codex has for a single server, so the only block is to untrust the project. */
+export class CodexEnforcer implements Enforcer<readonly TrustEdit[]> {
+  readonly target = codex.name;
+
+  constructor(private readonly context: Context) {}
+
+  /** Trust is withdrawn only on request, so the plan holds the withdrawals that can end. */
+  plan(reports: readonly Report[]): TrustEdit[] {
+    return reports.flatMap((report) => {
+      const edit = this.context.store.trustEdits.find(`${codex.id} ${this.projectOf(report.root)}`);
+      // The report may cover only a part of the project.
+      return edit?.forRefusal && isAllAllowed(report) && isAllAllowed(scanFolder(this.context, edit.folder))
+        ? edit
+        : [];
+    });
+  }
+
+  async apply(edits: readonly TrustEdit[]): Promise<void> {
+    for (const edit of edits) await restoreTrust(this.context, edit);
+  }
+
+  readBack(root: string): (launch: LaunchReport) => BlockStatus {
+    const { target } = this;
+    const isUntrusted = memoize((directory: string) => this.isUntrusted(path.resolve(root, directory)));
+    return ({ directory }) =>
+      isUntrusted(directory)
+        ? { target, state: 'blocked', detail: 'the whole project is untrusted' }
+        : { target, state: 'not enforced', detail: 'it can only be stopped by untrusting the whole project' };
+  }
+
+  undo(): UndoStep[] {
+    const edits = this.context.store.trustEdits.all().filter(({ forRefusal }) => forRefusal);
+    return edits.map((edit) => ({ file: edit.file, run: () => restoreTrust(this.context, edit) }));
+  }
+
+  /** If everything in the project is allowed already, no later decision gives the trust back, and only `reset` does. */
+  async untrust(directory: string): Promise<void> {
+    const project = this.projectOf(directory);
+    await withdrawTrust(this.context, codex, project, !isAllAllowed(scanFolder(this.context, project)));
+    if (!this.isUntrusted(directory))
+      throw new Failure(
+        `Codex still trusts ${directory}, because its config has an entry for that folder or cannot be read.`,
+        'incomplete',
+      );
+  }
+
+  /** Codex goes by the top of the repository. */
+  projectOf(directory: string): string {
+    const { host } = this.context;
+    return new Folder(host, host.realPath(directory) ?? directory).boundary;
+  }
+
+  /** An entry for a directory that is nearer than the project's top wins. */
+  isUntrusted(directory: string): boolean {
+    const home = homeFolder(this.context.host);
+    const trust = trustStoreOf(codex, home);
+    const trusted = trust ? trustIn(trust, home) : new Map<string, boolean>();
+    const project = this.projectOf(directory);
+    const below = home
+      .ancestors(home.host.realPath(directory) ?? directory)
+      .filter((folder) => home.isInside(project, folder));
+    return home.problems.length === 0 && trusted.get(project) === false && !below.some((folder) => trusted.get(folder));
+  }
+}
+
+/** Hooks and helpers count as well as servers, and so does a setting that the user has refused. */
+function isAllAllowed({ launches, settings, complete }: Report): boolean {
+  const started = launches.filter(({ clients }) => clients.includes(codex.name));
+  const isRefused = settings.some(({ clients, decision }) => clients.includes(codex.name) && decision === 'denied');
+  return complete && !isRefused && started.length > 0 && started.every(({ decision }) => decision === 'allowed');
+}

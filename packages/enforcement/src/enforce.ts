@@ -1,0 +1,43 @@
+import { messageOf, unique } from '@pretrust/core/model';
+import type { Context, EditorRecord } from '@pretrust/system';
+import { CodexEnforcer } from './agents/codex.ts';
+import { denyListEnforcers } from './agents/enforcer.ts';
+import { unwrap } from './agents/relay-prefix.ts';
+import { restoreTrust } from './agents/trust.ts';
+import type { Enforcer, UndoStep } from './model/enforcer.ts';
+import { VsCodeEnforcer } from './vscode/enforcer.ts';
+
+export const agentEnforcers = (context: Context): Enforcer[] => [
+  ...denyListEnforcers(context),
+  new CodexEnforcer(context),
+];
+
+/** The enforcers that follow every decision. Git's is not one, because it edits the folder. */
+export const enforcersFor = (context: Context, editors?: readonly EditorRecord[]): Enforcer[] => [
+  new VsCodeEnforcer(context, editors),
+  ...agentEnforcers(context),
+];
+
+/**
+ * Undoes Pretrust's edits to the clients' settings and to these editors'. One file that cannot be edited does not
+ * stop the rest. Disarmed git programs stay off: tidying up must not make a stranger's program run.
+ */
+export async function reset(
+  context: Context,
+  editors?: readonly EditorRecord[],
+): Promise<Record<'restored' | 'failures', string[]>> {
+  const { store } = context;
+  const revoked = store.trustEdits.all().filter(({ forRefusal }) => !forRefusal);
+  const steps: UndoStep[] = [
+    ...enforcersFor(context, editors).flatMap((enforcer) => enforcer.undo()),
+    ...revoked.map((edit) => ({ file: edit.file, run: () => restoreTrust(context, edit) })),
+    ...store.wraps.all().map((record) => ({ file: record.file, run: () => unwrap(store, record) })),
+  ];
+  const [restored, failures]: [string[], string[]] = [[], []];
+  for (const { file, run } of steps)
+    await run().then(
+      () => restored.push(file),
+      (error: unknown) => failures.push(messageOf(error)),
+    );
+  return { restored: unique(restored), failures };
+}

@@ -1,0 +1,75 @@
+// Makes the edits of a disarm plan behind a backup, and restores them from it.
+import fs from 'node:fs';
+import path from 'node:path';
+import { Failure, type Folder, leftAlone } from '@pretrust/core/model';
+import { type BackupStep, DisarmBackup, orUndefined, type Records, writeAtomically } from '@pretrust/system';
+import type { DisarmPlan } from './plan.ts';
+
+const base64 = (bytes: Uint8Array | undefined): string => Buffer.from(bytes ?? []).toString('base64');
+const linesOf = (encoded: string): string[] => Buffer.from(encoded, 'base64').toString('latin1').split('\n');
+
+/** The folder may have been given a symlink since the plan or the backup was made. */
+function requireDirect(file: string, edited: boolean): void {
+  const checked = edited ? file : path.dirname(file);
+  if (orUndefined(() => fs.realpathSync.native(checked)) !== checked) {
+    throw leftAlone(file, 'it is gone or is now behind a symlink');
+  }
+}
+
+export function savedSteps(backups: Records<DisarmBackup>, folder: string): BackupStep[] {
+  const backup = backups.get(folder);
+  if (backup && 'damaged' in backup)
+    throw new Failure(`The backup ${backup.damaged} cannot be read. Move it away to go on.`, 'incomplete');
+  return backup?.steps ?? [];
+}
+
+/** The backup is complete before the first change. */
+export async function disarm(backups: Records<DisarmBackup>, folder: Folder, { steps }: DisarmPlan): Promise<void> {
+  const saved = steps.map((step): BackupStep => {
+    const { file } = step;
+    requireDirect(file, 'after' in step);
+    // A link's target may be anyone's file, and renaming the link loses nothing.
+    if ('renamed' in step) return { ...step, before: folder.host.readLink(file) ? '' : base64(folder.bytes(file)) };
+    if (!fs.readFileSync(file).equals(step.before))
+      throw new Failure(`${file} has just changed. Nothing was disarmed; try again.`, 'incomplete');
+    return { file, before: base64(step.before), after: base64(step.after) };
+  });
+  await backups.put({
+    version: 1,
+    folder: folder.realRoot,
+    steps: [...savedSteps(backups, folder.realRoot), ...saved],
+  });
+  for (const step of steps) {
+    if ('renamed' in step) fs.renameSync(step.file, step.renamed);
+    else await writeAtomically(step.file, step.after);
+  }
+}
+
+/** Line by line, so that what git has written to the file since then stays. */
+function restored({ file, before, after = '' }: BackupStep): Buffer {
+  const current = fs.readFileSync(file, 'latin1').split('\n');
+  const original = linesOf(before);
+  linesOf(after).forEach((line, index) => {
+    const at = line === original[index] ? -1 : current[index] === line ? index : current.indexOf(line);
+    if (at >= 0) current[at] = original[index] ?? '';
+  });
+  return Buffer.from(current.join('\n'), 'latin1');
+}
+
+/** Undoes the edits to one file, the latest first. */
+export async function rearm(backups: Records<DisarmBackup>, folder: string, file: string): Promise<void> {
+  let steps = savedSteps(backups, folder);
+  const exists = (name: string): boolean => fs.lstatSync(name, { throwIfNoEntry: false }) !== undefined;
+  for (const step of steps.filter((saved) => saved.file === file).toReversed()) {
+    const { renamed } = step;
+    requireDirect(file, renamed === undefined);
+    if (renamed === undefined) await writeAtomically(file, restored(step));
+    else if (exists(renamed) && exists(file))
+      throw new Failure(`${file} is there again, so ${renamed} keeps its name.`, 'incomplete');
+    else if (exists(renamed)) fs.renameSync(renamed, file);
+    else if (!exists(file) && step.before) await writeAtomically(file, Buffer.from(step.before, 'base64'), 0o755);
+    steps = steps.filter((saved) => saved !== step);
+    await backups.put({ version: 1, folder, steps });
+  }
+  if (steps.length === 0) backups.delete(folder);
+}

@@ -1,0 +1,143 @@
+// Plans how to switch off the git programs that are rated a warning or an error.
+
+import { examineLaunch, gitLaunches, parseGitConfig, SharedBudget, type Snapshot, walk } from '@pretrust/core';
+import type { Launch, LaunchReport, Span } from '@pretrust/core/model';
+import { Folder, groupBy, isOpen, overlay, Source, unique } from '@pretrust/core/model';
+import { commandLine } from '@pretrust/core/present';
+import { brief, clip, quoted } from '@pretrust/core/text';
+
+const MARK = '# Disarmed by Pretrust: ';
+const SUFFIX = '.disarmed';
+/** Switching one value off can bring an earlier one to life, so the plan is made in rounds. */
+const ROUNDS = 50;
+
+export type DisarmStep =
+  | { readonly file: string; readonly before: Uint8Array; readonly after: Uint8Array }
+  | { readonly file: string; readonly renamed: string };
+
+export interface DisarmPlan {
+  /** The launches that it switches off. */
+  readonly launches: readonly LaunchReport[];
+  /** Every path is real and inside the folder. */
+  readonly steps: readonly DisarmStep[];
+  /** A line for each change, safe to show. */
+  readonly changes: readonly string[];
+  /** A line for each thing that stays armed or could not be read. */
+  readonly left: readonly string[];
+}
+
+export function planDisarm(opened: Folder, snapshot: Snapshot): DisarmPlan {
+  const { host, realRoot, paths } = opened;
+  const { repositories, failures } = walk(new Folder(host, realRoot));
+  const planned = new Map<string, Uint8Array | undefined>();
+  const renames: DisarmStep[] = [];
+  const launches: LaunchReport[] = [];
+  const changes: string[] = [];
+  const left: string[] = [];
+
+  for (let round = 1, progress = true; progress; round++) {
+    const folder = new Folder(overlay(host, planned), realRoot);
+    const inside = (file: string): string | undefined => {
+      const real = host.realPath(file);
+      return real !== undefined && folder.isInside(realRoot, real) && round <= ROUNDS ? real : undefined;
+    };
+    const entries: { file: string; span: Span }[] = [];
+    const count = changes.length;
+    left.length = 0;
+    for (const { launch, report, label } of flagged(folder, repositories, snapshot)) {
+      const { entry, isHookFile } = launch.git ?? {};
+      const directory = isHookFile ? inside(paths.dirname(launch.file)) : undefined;
+      const file = entry && inside(entry.source.path);
+      if (directory || file) launches.push(report);
+      if (directory) {
+        const hook = paths.join(directory, paths.basename(launch.file));
+        let renamed = hook + SUFFIX;
+        while (host.stat(renamed) ?? host.readLink(renamed)) renamed += SUFFIX;
+        if (planned.has(hook)) continue;
+        planned.set(hook, undefined);
+        renames.push({ file: hook, renamed });
+        changes.push(`Rename ${brief(folder.relative(hook))} to ${brief(paths.basename(renamed))}`);
+      } else if (entry && file) {
+        entries.push({ file, span: entry });
+        changes.push(
+          `Comment out ${brief(folder.relative(file))}:${entry.source.position(entry.offset).line}, ${isHookFile ? 'core.hooksPath' : label}`,
+        );
+      } else {
+        const why = round > ROUNDS ? `its key has more than ${ROUNDS} values` : 'it is outside the folder';
+        left.push(
+          `${label} in ${brief(folder.relative(host.realPath(launch.file) ?? launch.file))} stays on, because ${why}`,
+        );
+      }
+    }
+    for (const group of groupBy(entries, ({ file }) => file)) {
+      planned.set(
+        group[0].file,
+        commentOut(
+          folder.bytes(group[0].file) ?? new Uint8Array(),
+          group.map(({ span }) => span),
+        ),
+      );
+    }
+    for (const { path, cause, message } of failures) folder.report(path, cause, message);
+    left.push(
+      ...folder.problems.map(
+        ({ span, message }) => `${brief(folder.relative(span.source.path))} cannot be read in full: ${message}`,
+      ),
+    );
+    progress = changes.length > count;
+  }
+
+  const original = new Folder(host, realRoot);
+  const edits = [...planned].flatMap(([file, after]) =>
+    after ? { file, after, before: original.bytes(file) ?? new Uint8Array() } : [],
+  );
+  return {
+    launches,
+    steps: [...edits, ...renames],
+    changes: unique(changes).toSorted(new Intl.Collator('en', { numeric: true }).compare),
+    left: unique(left),
+  };
+}
+
+function* flagged(
+  folder: Folder,
+  repositories: readonly string[],
+  snapshot: Snapshot,
+): Generator<{ launch: Launch; report: LaunchReport; label: string }> {
+  const shared = new SharedBudget();
+  for (const launch of gitLaunches(folder, repositories)) {
+    const { report, findings } = examineLaunch(folder, launch, snapshot, shared);
+    const label = launch.git?.isHookFile
+      ? quoted(report.name)
+      : `${brief(report.name)} = ${clip(commandLine(report.resolved), 120)}`;
+    if (findings.some((finding) => isOpen(finding, 'warning'))) yield { launch, report, label };
+  }
+}
+
+/** The zero-based line of each offset, counting line feeds alone, as git does. */
+function lineFinder(text: string): (offset: number) => number {
+  const source = new Source('', text.replaceAll('\r', ' '));
+  return (offset) => source.position(offset).line - 1;
+}
+
+/** Works on bytes, so that whatever else the file holds comes through unchanged. No line is added or removed. */
+function commentOut(bytes: Uint8Array, spans: readonly Span[]): Uint8Array {
+  const text = Buffer.from(bytes).toString('latin1');
+  const byteLine = lineFinder(text);
+  // A key can share its line with section headers, which must stay.
+  const { entries } = parseGitConfig(new Source('', text.replace(/^\xef\xbb\xbf/, '   ')));
+  const columns = new Map(
+    entries.map(({ whole: { offset } }) => [byteLine(offset), offset - text.lastIndexOf('\n', offset) - 1]),
+  );
+  const lines = text.split('\n');
+  const lineOf = lineFinder(spans[0]?.source.text ?? '');
+  const marked = spans.flatMap(({ offset, length }) =>
+    Array.from({ length: lineOf(offset + length) - lineOf(offset) + 1 }, (_, index) => lineOf(offset) + index),
+  );
+  for (const index of new Set(marked)) {
+    const line = lines[index] ?? '';
+    const column = columns.get(index) ?? 0;
+    lines[index] = line.slice(0, column) + MARK + line.slice(column);
+  }
+  return Buffer.from(lines.join('\n'), 'latin1');
+}

@@ -1,0 +1,18 @@
+export { type Audit, audit, ownConfigs, ownLaunches, trustedFolders } from './agents/audit.ts';
+export { CodexEnforcer } from './agents/codex.ts';
+export { withItems } from './agents/deny-list.ts';
+export { DenyListEnforcer, denyListEnforcers } from './agents/enforcer.ts';
+export { unwrap, unwrapped, wrapped } from './agents/relay-prefix.ts';
+export { withdrawTrust } from './agents/trust.ts';
+export { trustStoreOf } from './agents/trust-file.ts';
+export { agentEnforcers, enforcersFor, reset } from './enforce.ts';
+export { GitEnforcer } from './git/enforcer.ts';
+export { deriveBlocks, updatedRecord } from './model/block-list.ts';
+export { type BlockStatus, blockStatuses, type Enforcer, enforce } from './model/enforcer.ts';
+export { readOwnServers } from './vscode/own-servers.ts';
+export { type EnforcementProblem } from './vscode/problems.ts';
+export { type CheckedServer, statusInWindow, type WindowCheck, type WindowStatus } from './vscode/read-back.ts';
+export { readEditorConfigs, WORKSPACE_FILES } from './vscode/servers.ts';
+export { setStrict } from './vscode/settings.ts';
+export { type EditorWindow, type Scope } from './vscode/window.ts';
+export { LEASE_MS, WindowEnforcer } from './vscode/window-enforcer.ts';

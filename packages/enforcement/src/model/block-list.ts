@@ -1,0 +1,84 @@
+// The block list follows from what the folders declare, the user's decisions and which windows are open.
+
+import fs from 'node:fs';
+import { DenyEntry, decisionOn, entryKey, keysThatStop, type Snapshot, storedAnswer } from '@pretrust/core';
+import { uniqueBy } from '@pretrust/core/model';
+import { FolderRecord, type RecordedServer, Records } from '@pretrust/system';
+
+const RETIRED_PER_FOLDER = 50;
+/** Stands for the folder or the decision key of a record that cannot be read. */
+const UNKNOWN = '';
+
+/** `keep` chooses which of the servers that the folder no longer declares stay blocked. */
+export function updatedRecord(
+  folder: string,
+  current: readonly RecordedServer[],
+  earlier: readonly RecordedServer[],
+  keep: (old: RecordedServer) => boolean,
+): FolderRecord {
+  const present = new Set(current.map(({ entry }) => entryKey(entry)));
+  const gone = earlier.filter((old) => !present.has(entryKey(old.entry)) && keep(old));
+  const retired = uniqueBy(gone, ({ entry }) => entryKey(entry)).slice(0, RETIRED_PER_FOLDER);
+  return {
+    version: 1,
+    folder,
+    servers: [...current, ...retired.map(({ place, name, entry }) => ({ place, name, entry, retired: true }))],
+  };
+}
+
+const isAllowed = ({ place, content, retired }: RecordedServer, snapshot: Snapshot): boolean =>
+  !retired && decisionOn(snapshot, place, content) === 'allowed';
+
+/** A damaged decision may have been a refusal, so it keeps a block in place as a refusal does. */
+export function mayBeRefused(snapshot: Snapshot, { place }: Pick<RecordedServer, 'place'>): boolean {
+  return place === UNKNOWN || ['denied', 'damaged'].includes(storedAnswer(snapshot, place) ?? '');
+}
+
+/**
+ * The records of the folders that still exist. A damaged record may have accounted for any of the `listed` entries,
+ * so those are kept as if a closed folder had once declared them.
+ */
+export function knownFolders(stored: Records<FolderRecord>, listed: readonly DenyEntry[]): FolderRecord[] {
+  const servers = listed.map((entry) => ({ place: UNKNOWN, name: '', entry, retired: true }));
+  return stored.allOrDamaged().flatMap((record): FolderRecord[] => {
+    if ('damaged' in record) return [{ version: 1, folder: UNKNOWN, servers }];
+    return fs.existsSync(record.folder) ? [record] : [];
+  });
+}
+
+export type Block = RecordedServer & { readonly folder: string };
+
+/** A server in the user's own configs. */
+export interface OwnServer {
+  readonly name: string;
+  readonly entry?: DenyEntry | undefined;
+}
+
+export interface BlockListInput {
+  readonly records: readonly FolderRecord[];
+  readonly openFolders: ReadonlySet<string>;
+  readonly snapshot: Snapshot;
+  readonly ownServers: readonly OwnServer[];
+}
+
+/** An entry that would also stop a server which the user owns or has allowed is left out, unless an open window needs it. */
+export function deriveBlocks({ records, openFolders, snapshot, ownServers }: BlockListInput): Block[] {
+  const declared = records.flatMap(({ folder, servers }) =>
+    servers.map((server) => ({ ...server, folder, allowed: isAllowed(server, snapshot) })),
+  );
+  const wanted = new Set([...ownServers, ...declared.filter(({ allowed }) => allowed)].flatMap(keysThatStop));
+  return declared.filter(
+    ({ allowed, retired, folder, entry }) =>
+      !allowed && (!wanted.has(entryKey(entry)) || (openFolders.has(folder) && !retired)),
+  );
+}
+
+/** Strict mode's allow list: the approved servers, and those of the user's own that they have let in. */
+export function deriveAllows(
+  { records, snapshot, ownServers }: BlockListInput,
+  acceptedOwn: readonly string[],
+): DenyEntry[] {
+  const approved = records.flatMap(({ servers }) => servers).filter((server) => isAllowed(server, snapshot));
+  const own = ownServers.flatMap(({ entry }) => (entry && acceptedOwn.includes(entryKey(entry)) ? entry : []));
+  return [...own, ...approved.map(({ entry }) => entry)];
+}

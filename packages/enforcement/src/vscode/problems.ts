@@ -1,0 +1,81 @@
+// Why a block does not hold in a window. No text here may say "blocked".
+
+import { DENY_LIST } from '@pretrust/core';
+import { brief, quoted } from '@pretrust/core/text';
+import type { EditorConfigs, EditorServer } from './servers.ts';
+import { type EditorWindow, hasDenyList } from './window.ts';
+
+export interface EnforcementProblem {
+  /** `folder` is the folder's doing and gets a modal. `setup` is explained once. `settings` is the user's to repair. */
+  readonly cause: 'folder' | 'setup' | 'settings' | 'paused';
+  /** Whole sentences. */
+  readonly reason: string;
+  readonly advice: string;
+  readonly file?: string;
+  /** Removing keys from `file` solves it. */
+  readonly fixable?: boolean;
+}
+
+const STAY_RESTRICTED = 'Keep a folder in Restricted Mode until you have reviewed it.';
+
+/** `unwanted` are the servers that must not start. */
+export function folderProblem(
+  window: EditorWindow,
+  configs: readonly EditorConfigs[],
+  unwanted: readonly Pick<EditorServer, 'entry' | 'file'>[],
+): EnforcementProblem | undefined {
+  const nameOf = (file: string): string => brief(window.label(file));
+  // In a multi-root window only the workspace file's settings apply to the whole window.
+  const workspace = window.workspaceFile();
+  const applies = (file: string): boolean => (workspace ? file === workspace : !file.endsWith('.code-workspace'));
+  const voiding = configs.flatMap((each) => each.voiding).find(({ file }) => applies(file));
+  if (voiding && unwanted.length > 0) {
+    const reason = `The setting ${quoted(voiding.name)} in ${nameOf(voiding.file)} switches VS Code's deny list off for this window.`;
+    return { cause: 'folder', reason, advice: 'Remove the setting.', file: voiding.file, fixable: true };
+  }
+  const [problem] = configs.flatMap((each) => each.unreadable);
+  if (problem) {
+    const file = problem.span.source.path;
+    const reason = `VS Code may load servers from ${nameOf(file)} that Pretrust cannot see or stop, because ${problem.message}.`;
+    return { cause: 'folder', reason, advice: 'Repair or delete the file.', file };
+  }
+  const nameless = unwanted.find(({ entry }) => !entry);
+  if (!nameless) return undefined;
+  const reason = `A server in ${nameOf(nameless.file)} has no name, and no entry of VS Code's deny list could match it.`;
+  return { cause: 'folder', reason, advice: 'Give the server a name, or delete it.', file: nameless.file };
+}
+
+/** Why the entries are not in the user's settings, or would do nothing there. */
+export function writeProblem(
+  window: EditorWindow,
+  paused: boolean,
+  failure: string | undefined,
+): EnforcementProblem | undefined {
+  if (paused) {
+    const reason = "You removed Pretrust's entries from the deny list.";
+    return { cause: 'paused', reason, advice: 'Review the servers to put them back.' };
+  }
+  if (failure) {
+    const reason = `Pretrust could not edit your settings. ${failure}`;
+    return {
+      cause: 'settings',
+      reason,
+      advice: 'Repair the file, and Pretrust will try again.',
+      file: window.settingsFile,
+    };
+  }
+  const reason = `This editor is based on VS Code ${window.version}, and the deny list for MCP servers came with 1.130.`;
+  return hasDenyList(window) ? undefined : { cause: 'setup', reason, advice: `Update the editor. ${STAY_RESTRICTED}` };
+}
+
+/** For entries that are in the file and never take effect. No API says why, so this names the likely cause. */
+export function readBackProblem(window: EditorWindow): EnforcementProblem {
+  if (window.hasUnsavedSettings()) {
+    const reason = 'Your settings.json has unsaved changes.';
+    return { cause: 'settings', reason, advice: 'Save or revert it.', file: window.settingsFile };
+  }
+  const reason = window.isRemote
+    ? 'In a remote window your settings are on the other machine, out of reach.'
+    : `VS Code did not take up the entries in "${DENY_LIST}". A policy may own that list.`;
+  return { cause: 'setup', reason, advice: STAY_RESTRICTED };
+}

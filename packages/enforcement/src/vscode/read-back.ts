@@ -1,0 +1,68 @@
+// What a window's effective settings say about its servers.
+
+import { ALLOW_LIST, DENY_LIST, entriesIn, entryKey, keysThatStop, type Policy, VS_CODE } from '@pretrust/core';
+import { groupBy, type LaunchReport } from '@pretrust/core/model';
+import type { BlockStatus } from '../model/enforcer.ts';
+import type { EnforcementProblem } from './problems.ts';
+import type { EditorServer } from './servers.ts';
+import { type EditorWindow, hasDenyList, type Scope } from './window.ts';
+
+export interface CheckedServer extends Omit<EditorServer, 'content'> {
+  readonly scope: Scope;
+  readonly allowed: boolean;
+  /** The user or a policy may allow it in some form, if not in the present one. */
+  readonly hasApproval: boolean;
+  /** An entry that matches it was read back from the window's deny list. */
+  readonly inDenyList: boolean;
+  /** The window has an allow list, as in strict mode, and nothing on it could match the server. */
+  readonly offAllowList: boolean;
+  /** When its config last changed, for a server that starts by itself. */
+  readonly changedAt: number;
+}
+
+/** The result of one round of planning, writing and reading back. */
+export interface WindowCheck {
+  readonly servers: readonly CheckedServer[];
+  /** A known reason why a server that is not allowed could start. */
+  readonly problem?: EnforcementProblem | undefined;
+  /** What to say if an entry that was written never takes effect. */
+  readonly likelyProblem?: EnforcementProblem | undefined;
+  readonly paused?: boolean;
+  readonly writeFailed?: boolean;
+  /** The machine's, if it is enforced. */
+  readonly policy?: Policy | undefined;
+}
+
+/** Reads the window's lists once, and gives a function that looks a server up in them. */
+export function listsOf(
+  window: EditorWindow,
+): (server: EditorServer) => Pick<CheckedServer, 'inDenyList' | 'offAllowList'> {
+  const [denied, allowed] = hasDenyList(window) ? [window.setting(DENY_LIST), window.setting(ALLOW_LIST)] : [];
+  const deniedKeys = new Set(entriesIn(denied).map(entryKey));
+  const allowedKeys = entriesIn(allowed).map(entryKey);
+  return (server) => {
+    const keys = server.entry ? keysThatStop(server) : [];
+    const isExact = server.entry !== undefined && !('serverName' in server.entry);
+    return {
+      inDenyList: keys.some((key) => deniedKeys.has(key)),
+      offAllowList:
+        Array.isArray(allowed) && isExact && !allowedKeys.some((key) => key.includes('*') || keys.includes(key)),
+    };
+  };
+}
+
+/** Gives the status of launches that are asked about together, or undefined if the window loads none of them. */
+export type WindowStatus = (launches: readonly Pick<LaunchReport, 'decisionKey'>[]) => BlockStatus | undefined;
+
+export function statusInWindow({ servers, problem, likelyProblem }: WindowCheck): WindowStatus {
+  const byKey = new Map(
+    groupBy(servers, ({ decisionKey }) => decisionKey).map((group) => [group[0].decisionKey, group]),
+  );
+  return (launches) => {
+    const here = launches.flatMap(({ decisionKey }) => byKey.get(decisionKey) ?? []);
+    if (here.length === 0) return undefined;
+    return problem?.cause !== 'folder' && here.every(({ inDenyList }) => inDenyList)
+      ? { target: VS_CODE.name, state: 'blocked' }
+      : { target: VS_CODE.name, state: 'not enforced', detail: (problem ?? likelyProblem)?.reason };
+  };
+}

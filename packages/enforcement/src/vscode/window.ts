@@ -1,0 +1,34 @@
+/** A directory from which a window loads servers. */
+export interface Scope {
+  readonly root: string;
+  /** What its record is kept under: the folder, or the workspace file. Another window may have that file's directory open. */
+  readonly key: string;
+  /** The workspace folder's index, which is part of a server's id. */
+  readonly index?: number;
+  /** Set for the directory of a workspace file that is not itself a folder of the window. */
+  readonly only?: readonly string[];
+}
+
+/** What enforcement needs from an open window. The extension answers with VS Code's API, and tests with a fake. */
+export interface EditorWindow {
+  readonly version: string;
+  readonly settingsFile: string;
+  readonly extensionsFolder: string;
+  /** The user's settings are on another machine. */
+  readonly isRemote: boolean;
+  readonly log: { info(message: string): void; warn(message: string): void };
+  scopes(): Scope[];
+  workspaceFile(): string | undefined;
+  /** The value that is in effect in this window. */
+  setting(key: string): unknown;
+  hasUnsavedSettings(): boolean;
+  reloadSettings(): Promise<void>;
+  /** A path as the editor shows it. */
+  label(file: string): string;
+}
+
+/** Before 1.130 the list reads back, but nothing enforces it. */
+export function hasDenyList({ version }: EditorWindow): boolean {
+  const [major = 0, minor = 0] = version.split('.').map(Number);
+  return major > 1 || minor >= 130;
+}

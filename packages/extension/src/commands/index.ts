@@ -1,0 +1,83 @@
+import type { Question } from '@pretrust/core/present';
+import { reset } from '@pretrust/enforcement';
+import { type Context, refreshed } from '@pretrust/system';
+import * as vscode from 'vscode';
+import type { Gate } from '../gate/gate.ts';
+import type { StrictMode } from '../notices/strict-mode.ts';
+import { FolderReports } from '../reports/folder-reports.ts';
+import { Review } from '../review/review.ts';
+import { confirmChanges } from '../ui/modals.ts';
+import { notify, reporting } from '../ui/notify.ts';
+import type { Pages } from '../ui/pages.ts';
+import type { LaunchView } from '../views/launch-view.ts';
+import { auditAndReview } from './audit.ts';
+import { disarmFolder, undoDisarm } from './disarm.ts';
+import { inspectTools } from './inspect-tools.ts';
+import { scanArchive } from './scan-archive.ts';
+import { unmute } from './unmute.ts';
+
+interface Parts {
+  readonly extension: vscode.ExtensionContext;
+  readonly context: Context;
+  readonly log: vscode.LogOutputChannel;
+  readonly gate: Gate;
+  readonly reports: FolderReports;
+  readonly pages: Pages;
+  readonly review: Review;
+  readonly view: LaunchView;
+  readonly strict: StrictMode;
+}
+
+/** A row of the view, or a lens. */
+type Target = { readonly question?: Question } | undefined;
+
+export function registerCommands(parts: Parts): vscode.Disposable[] {
+  const { extension, context, log, gate, reports, pages, review, view, strict } = parts;
+  const command = <A>(name: string, run: (argument: A) => unknown): vscode.Disposable =>
+    vscode.commands.registerCommand(`pretrust.${name}`, (argument: A) => reporting(async () => run(argument)));
+  const onLaunch = (name: string, run: (question: Question) => Promise<void>): vscode.Disposable =>
+    command(name, (target: Target) => target?.question && run(target.question));
+
+  return [
+    command('review', () => review.request('review')),
+    command('reviewAll', () => review.request('list')),
+    command('showLaunches', () => view.reveal()),
+    command('showLog', () => log.show()),
+    onLaunch('allow', (question) => review.answer(question, 'allowed')),
+    onLaunch('dontStart', (question) => review.answer(question, 'denied')),
+    onLaunch('refuse', (question) => review.answer(question, 'denied')),
+    onLaunch('showDetails', (question) => review.showDetails(question)),
+    command('revoke', (target: Target) => review.revoke(target?.question)),
+    command('turnOnStrictMode', () => strict.turnOn()),
+    command('turnOffStrictMode', () => strict.turnOff()),
+    command('unmute', () => unmute(context.store)),
+    command('audit', () => auditAndReview(refreshed(context), pages)),
+    command('scanArchive', (uri?: vscode.Uri) => scanArchive(extension, pages, uri)),
+    command('inspectTools', (target: Target) =>
+      inspectTools(extension, context.store, pages, reports.all, target?.question),
+    ),
+    command('disarm', (uri?: vscode.Uri) => disarmFolder(context, uri)),
+    command('undoDisarm', (uri?: vscode.Uri) => undoDisarm(context, uri)),
+
+    command('removeAllBlocks', async () => {
+      if (gate.view.policy) throw new Error("Your organisation's policy keeps the blocks in place.");
+      const title = "Remove all of Pretrust's entries from VS Code's deny list?";
+      const note =
+        'Your own entries and your decisions stay. Servers that you have not allowed can start in trusted folders until you next open a window or review them.';
+      if (!(await confirmChanges(title, [], [note], 'Remove All Blocks', 'Keep Them'))) return;
+      for (const { run } of gate.enforcer.undo()) await run();
+      await gate.refresh();
+      notify('info', "Pretrust's entries are out of your settings.");
+    }),
+
+    command('reset', async () => {
+      const title = "Undo Pretrust's edits to the settings of editors and agent clients?";
+      const note =
+        'Servers that you have not allowed can then start. Your decisions stay, and disarmed git programs stay off.';
+      if (!(await confirmChanges(title, [], [note], 'Reset'))) return;
+      const { failures } = await reset(context);
+      await gate.refresh();
+      notify(failures.length > 0 ? 'error' : 'info', failures.join(' ') || "Pretrust's edits are undone.");
+    }),
+  ];
+}

@@ -1,0 +1,70 @@
+// What the user is told about the gate itself, each at most once.
+
+import { brief, listOf, quoted } from '@pretrust/core/text';
+import type { CheckedServer, EnforcementProblem } from '@pretrust/enforcement';
+import { fromHome, Store } from '@pretrust/system';
+import * as vscode from 'vscode';
+import { Gate } from '../gate/gate.ts';
+import { firstTimes, notify, openFile } from '../ui/notify.ts';
+import { offerAutostartNever } from './autostart.ts';
+
+export class GateNotices {
+  private readonly isFirst = firstTimes();
+
+  constructor(
+    private readonly memory: vscode.Memento,
+    private readonly store: Store,
+    private readonly gate: Gate,
+  ) {
+    gate.on('late', (servers) => this.mayHaveRun(servers));
+    gate.on('change', ({ checking }) => checking || this.collisions());
+  }
+
+  /** A problem with the set-up is explained once ever, unless the user asks `again`. */
+  notEnforced({ cause, reason, advice, file }: EnforcementProblem, again: boolean): void {
+    if (cause === 'setup' && !this.isFirstEver(reason) && !again) return;
+    notify(
+      'warning',
+      `"Don't Start" is not enforced. ${reason} ${advice}`,
+      file ? { 'Open Settings': () => openFile(file) } : {},
+    );
+  }
+
+  afterServers(): void {
+    const { view, window } = this.gate;
+    if (!this.isFirst('after servers')) return;
+    if (view.servers.length > 0) offerAutostartNever(this.memory, window);
+    const trust = 'security.workspace.trust.enabled';
+    if (window.setting(trust) !== false || !this.isFirstEver('trust is off')) return;
+    const text =
+      'Workspace Trust is switched off, so git and some MCP servers can run as a folder opens, before Pretrust can ask.';
+    notify('warning', text, {
+      'Open Setting': () => vscode.commands.executeCommand('workbench.action.openSettings', trust),
+    });
+  }
+
+  private mayHaveRun(servers: readonly CheckedServer[]): void {
+    const names = listOf(servers.map(({ name }) => quoted(name)));
+    const which =
+      servers.length > 1 ? `MCP servers ${names} start by themselves` : `MCP server ${names} starts by itself`;
+    const isStrict = this.store.editors.find(this.gate.window.settingsFile)?.strict !== undefined;
+    const offer = { 'Turn On Strict Mode': () => vscode.commands.executeCommand('pretrust.turnOnStrictMode') };
+    const text = `${which} and may have run before Pretrust could step in. Pretrust has stopped what VS Code started.`;
+    notify('error', text, isStrict ? {} : offer);
+  }
+
+  private collisions(): void {
+    for (const { name, isOwn, block } of this.gate.enforcer.collisions()) {
+      const subject = `${isOwn ? 'Your own MCP' : 'MCP'} server ${quoted(name)}`;
+      const cause = `${quoted(block.name)} in ${brief(fromHome(block.folder))} has the same ${'serverName' in block.entry ? 'name' : 'command'} and is not allowed`;
+      const text = `${subject} cannot start for now. ${cause}, and VS Code has one deny list for all windows. Allow it there, or close that folder.`;
+      if (this.isFirst(`${subject} ${block.folder}`)) notify('warning', text);
+    }
+  }
+
+  private isFirstEver(topic: string): boolean {
+    if (this.memory.get(topic) || !this.isFirst(topic)) return false;
+    void this.memory.update(topic, true);
+    return true;
+  }
+}

@@ -1,0 +1,56 @@
+// Keeps the agent clients' settings in step with the decisions, and asks before it first does.
+
+import { installedClients } from '@pretrust/core';
+import type { Report } from '@pretrust/core/model';
+import { brief } from '@pretrust/core/text';
+import type { Enforcer } from '@pretrust/enforcement';
+import { agentEnforcers, CodexEnforcer, DenyListEnforcer, denyListEnforcers, enforce } from '@pretrust/enforcement';
+import { type Context, fromHome, refreshed } from '@pretrust/system';
+import { coalesced } from '../gate/coalesced.ts';
+import { isServer } from '../reports/questions.ts';
+import { firstTimes, notify } from '../ui/notify.ts';
+
+export class OtherClients {
+  readonly installed: ReadonlySet<string>;
+  private readonly isFirst = firstTimes();
+
+  /** `folderReports` leaves out the directory of a workspace file, of which only that file is read. */
+  constructor(
+    private readonly context: Context,
+    private readonly folderReports: () => readonly Report[],
+  ) {
+    this.installed = installedClients(context.host);
+  }
+
+  readonly sync = coalesced(async () => {
+    for (const [client, failure] of await enforce(agentEnforcers(refreshed(this.context)), this.folderReports()))
+      if (this.isFirst(failure)) notify('warning', `Your decisions are not enforced in ${client}. ${failure}`);
+  });
+
+  /** After a refusal, for each installed client that would still start the server. */
+  offer(): void {
+    const withRefusalIn = ({ target }: Enforcer): Report[] =>
+      this.folderReports().filter(
+        ({ launches }) =>
+          this.installed.has(target) &&
+          launches.some((each) => isServer(each) && each.decision === 'denied' && each.clients.includes(target)),
+      );
+    for (const enforcer of denyListEnforcers(this.context))
+      if (enforcer.consent() === undefined && withRefusalIn(enforcer).length > 0 && this.isFirst(enforcer.target))
+        this.askConsent(enforcer);
+    const codex = new CodexEnforcer(this.context);
+    for (const { root } of withRefusalIn(codex)) {
+      if (codex.isUntrusted(root) || !this.isFirst(root)) continue;
+      const text = `Codex can still start a server that you refused. The only way to stop it is to make Codex ignore all of ${brief(fromHome(codex.projectOf(root)))}, with its other servers and settings.`;
+      notify('warning', text, { 'Untrust in Codex': () => new CodexEnforcer(refreshed(this.context)).untrust(root) });
+    }
+  }
+
+  private askConsent(enforcer: DenyListEnforcer): void {
+    const { target, list } = enforcer;
+    const scope = list.by === 'name' ? ' It blocks by name, in every project.' : '';
+    const text = `${target} can still start a server that you refused. Let Pretrust keep its blocks in ${brief(fromHome(list.file))} too?${scope}`;
+    const answer = (consent: boolean) => (): Promise<void> => enforcer.setConsent(consent).then(this.sync);
+    notify('warning', text, { [`Block in ${target}`]: answer(true), "Don't Ask Again": answer(false) });
+  }
+}

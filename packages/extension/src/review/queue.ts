@@ -1,0 +1,121 @@
+// One queue of prompts, from the first to the last or to a dismissal. It is pure, like the machine that starts it.
+import { type Answer, DecisionRecord } from '@pretrust/core';
+import { type Report, unique } from '@pretrust/core/model';
+import { allowedElsewhere, type Question } from '@pretrust/core/present';
+import type { EnforcementProblem } from '@pretrust/enforcement';
+import { hasOpenFinding, launchesIn } from '../reports/questions.ts';
+
+export type Prompt =
+  | { readonly kind: 'git' | 'server' | 'confirm'; readonly questions: readonly [Question] }
+  | { readonly kind: 'unblockable' | 'list'; readonly questions: readonly Question[] }
+  | { readonly kind: 'allowed-elsewhere'; readonly questions: readonly Question[]; readonly files: readonly string[] }
+  | { readonly kind: 'problem'; readonly questions: readonly []; readonly problem: EnforcementProblem };
+
+/** A button's label, the ticked rows of a list, or undefined for a dismissal. */
+export type Reply = string | readonly Question[] | undefined;
+
+export type ReviewAction =
+  /** `index` and `total` count the prompts about single servers. */
+  | { readonly type: 'show'; readonly prompt: Prompt; readonly index: number; readonly total: number }
+  | { readonly type: 'record'; readonly questions: readonly Question[]; readonly answer: Answer }
+  | { readonly type: 'announce'; readonly questions: readonly Question[] }
+  | { readonly type: 'explain'; readonly problem: EnforcementProblem; readonly again: boolean }
+  | { readonly type: 'finish'; readonly asked: number; readonly refused: number; readonly unasked: number }
+  | { readonly type: 'nothing-to-review' };
+
+export interface Queue {
+  /** The first is on the screen. */
+  readonly prompts: readonly Prompt[];
+  /** Servers that get no modal. They join "Review All", and are otherwise counted at the end. */
+  readonly unasked: readonly Question[];
+  /** False when the user asked for it. */
+  readonly isAutomatic: boolean;
+  readonly asked: number;
+  readonly refused: number;
+  readonly isDismissed?: boolean;
+}
+
+export const queueOf = (prompts: readonly Prompt[], isAutomatic = false, unasked: readonly Question[] = []): Queue => ({
+  prompts,
+  unasked,
+  isAutomatic,
+  asked: 0,
+  refused: 0,
+});
+
+export const eachAs = (kind: 'git' | 'server' | 'confirm', questions: readonly Question[]): Prompt[] =>
+  questions.map((question) => ({ kind, questions: [question] }));
+
+/** What the user has allowed in another clone can be settled in one step first. */
+export function serverPrompts(questions: readonly Question[], decisions: readonly DecisionRecord[]): Prompt[] {
+  const same = allowedElsewhere(questions, decisions);
+  const files = unique(same.map(({ file }) => file));
+  return [
+    { kind: 'allowed-elsewhere', questions: same.map(({ question }) => question), files },
+    ...eachAs('server', questions),
+  ];
+}
+
+/** A question is out of date once it has been decided elsewhere, as in another window, or its launch is gone. */
+function currentIn(reports: readonly Report[]): (question: Question) => boolean {
+  const decisions = new Map(launchesIn(reports).map(({ decisionKey, decision }) => [decisionKey, decision]));
+  return ({ launches }) => launches.some(({ decisionKey, decision }) => decisions.get(decisionKey) === decision);
+}
+
+/** Shows the next prompt that is still current. The queue is over when it has no prompts left. */
+export function showNext(queue: Queue, reports: readonly Report[]): [Queue, ReviewAction] {
+  const { asked, refused } = queue;
+  const isCurrent = currentIn(reports);
+  const prompts = queue.prompts
+    .map((prompt) => (prompt.kind === 'list' ? { ...prompt, questions: prompt.questions.filter(isCurrent) } : prompt))
+    .filter(({ kind, questions }) => kind === 'problem' || questions.some(isCurrent));
+  const [prompt] = prompts;
+  const total = asked + prompts.filter(({ kind }) => kind === 'server').length;
+  const unasked = queue.unasked.filter(isCurrent).length;
+  return [
+    { ...queue, prompts },
+    prompt ? { type: 'show', prompt, index: asked, total } : { type: 'finish', asked, refused, unasked },
+  ];
+}
+
+/** Takes the reply to the first prompt. An answer to a question that is out of date is ignored. */
+export function takeReply(queue: Queue, reply: Reply, reports: readonly Report[]): [Queue, ReviewAction[]] {
+  const [prompt, ...rest] = queue.prompts;
+  if (!prompt) return [queue, []];
+  const after = { ...queue, prompts: rest, asked: queue.asked + Number(prompt.kind === 'server') };
+  const current = prompt.questions.filter(currentIn(reports));
+  const record = (answer: Answer, questions: readonly Question[]): ReviewAction[] =>
+    questions.length > 0 ? [{ type: 'record', questions, answer }] : [];
+
+  // A problem's modal has no button to go on, so in a review that the user asked for, closing it does.
+  const goesOn = prompt.kind === 'problem' && !queue.isAutomatic;
+  if (reply === 'Open the File' || (reply === undefined && !goesOn))
+    return [{ ...after, prompts: [], unasked: [], isDismissed: true }, []];
+  if (reply === 'Review All') {
+    const questions = [...queue.prompts.flatMap((each) => each.questions), ...queue.unasked];
+    return [{ ...after, prompts: [{ kind: 'list', questions }], unasked: [] }, []];
+  }
+  if (typeof reply === 'object') {
+    const { allowed, risky, refused } = splitList(current, reply);
+    const next = { ...after, prompts: eachAs('confirm', risky), refused: queue.refused + refused.length };
+    return [next, [...record('denied', refused), ...record('allowed', allowed)]];
+  }
+  if (reply === "Don't Start")
+    return [{ ...after, refused: queue.refused + current.length }, record('denied', current)];
+  if (reply !== 'Allow' && reply !== 'Allow While I Edit It') return [after, []];
+  const prompts = rest.filter(({ questions }) => !questions.some((question) => current.includes(question)));
+  return [{ ...after, prompts }, record(reply === 'Allow' ? 'allowed' : 'allowed while editing', current)];
+}
+
+/** A tick leaves an approval as it is, and is not enough to allow a server that is rated an error. */
+export function splitList(
+  listed: readonly Question[],
+  ticked: readonly Question[],
+): Record<'allowed' | 'risky' | 'refused', Question[]> {
+  const wanted = listed.filter(
+    (question) => ticked.includes(question) && question.launches.some(({ decision }) => decision !== 'allowed'),
+  );
+  const risky = wanted.filter((question) => hasOpenFinding(question, 'error'));
+  const refused = listed.filter((question) => !ticked.includes(question));
+  return { allowed: wanted.filter((question) => !risky.includes(question)), risky, refused };
+}

@@ -1,0 +1,185 @@
+// Feeds the review's state machine, shows its prompts and records the answers.
+
+import type { Answer } from '@pretrust/core';
+import { isRecord } from '@pretrust/core/model';
+import type { Question, Row } from '@pretrust/core/present';
+import { count } from '@pretrust/core/text';
+import { agentEnforcers } from '@pretrust/enforcement';
+import type { Context } from '@pretrust/system';
+import * as vscode from 'vscode';
+import { coalesced } from '../gate/coalesced.ts';
+import { Gate } from '../gate/gate.ts';
+import { userValue } from '../gate/vscode-window.ts';
+import { GateNotices } from '../notices/gate.ts';
+import { OtherClients } from '../notices/other-clients.ts';
+import { FolderReports } from '../reports/folder-reports.ts';
+import { decisionKeysOf, hasOpenFinding, isServer, questionsIn } from '../reports/questions.ts';
+import { Details } from '../ui/details.ts';
+import {
+  askAboutAllowedElsewhere,
+  askAboutGit,
+  askAboutServer,
+  confirmRisky,
+  explainProblem,
+  explainUnblockable,
+} from '../ui/modals.ts';
+import { notify, openFile, reporting } from '../ui/notify.ts';
+import { pickAllowed, pickDecided } from '../ui/pickers.ts';
+import { INITIAL_REVIEW, nextReview, type ReviewEvent, type ReviewRequest } from './machine.ts';
+import type { Prompt, Reply, ReviewAction } from './queue.ts';
+import { removeVoidingKeys } from './remove-setting.ts';
+import { announcement, coverageRows } from './wording.ts';
+
+interface Parts {
+  readonly context: Context;
+  readonly gate: Gate;
+  readonly reports: FolderReports;
+  readonly details: Details;
+  readonly clients: OtherClients;
+  readonly notices: GateNotices;
+}
+
+export class Review {
+  private state = INITIAL_REVIEW;
+
+  constructor(private readonly parts: Parts) {
+    parts.gate.on('change', (view) => this.dispatch({ type: 'gate', view }));
+    parts.reports.on('change', () => void reporting(this.sync));
+  }
+
+  async request(request: ReviewRequest): Promise<void> {
+    const { gate, reports, details } = this.parts;
+    if (details.resume() && request === 'review') return;
+    if (typeof request === 'string') await gate.start();
+    await reports.refresh();
+    await this.sync();
+    this.dispatch({ type: 'request', request });
+  }
+
+  /** An answer given in the view or the file. One click there must not be enough to allow an error. */
+  async answer(question: Question, answer: Answer): Promise<void> {
+    if (answer !== 'denied' && hasOpenFinding(question, 'error') && (await confirmRisky(question)) !== 'Allow') return;
+    await this.record([question], answer);
+    if (answer === 'denied') this.parts.clients.offer();
+  }
+
+  async showDetails(question: Question): Promise<void> {
+    const [launch] = question.launches;
+    await this.parts.details.show(
+      question,
+      isServer(launch) && launch.decision !== 'allowed' ? await this.coverage(question) : [],
+    );
+  }
+
+  async revoke(given?: Question): Promise<void> {
+    const { context, reports } = this.parts;
+    const decided = questionsIn(reports.all, ({ decision }) => decision !== 'unreviewed');
+    if (decided.length === 0) return notify('info', 'You have made no decision in this folder.');
+    const question = given ?? (await pickDecided(decided));
+    const decisionKeys = decisionKeysOf(question ? [question] : []);
+    for (const key of decisionKeys) context.store.decisions.delete(key);
+    this.dispatch({ type: 'revoked', decisionKeys });
+    await reports.refresh();
+  }
+
+  /** The gate looks first, so that what is said about a new server's block is current. */
+  private readonly sync = coalesced(async () => {
+    const { context, gate, reports, clients } = this.parts;
+    await gate.refresh();
+    const discovery = gate.window.setting('chat.mcp.discovery.enabled');
+    const input = {
+      reports: reports.all,
+      decisions: context.store.decisions.all(),
+      installedClients: clients.installed,
+      asksAboutEveryServer: userValue('pretrust.askAboutEveryServer') === true,
+      discovers: discovery === true || (isRecord(discovery) && discovery['cursor-workspace'] === true),
+    };
+    this.dispatch({ type: 'reports', input });
+  });
+
+  private dispatch(event: ReviewEvent): void {
+    const [state, actions] = nextReview(this.state, event);
+    this.state = state;
+    void reporting(async () => {
+      let reply: Reply;
+      try {
+        for (const action of actions) reply = await this.run(action);
+      } finally {
+        // A failure, such as a decision that cannot be saved, ends the queue as a dismissal does.
+        if (actions.at(-1)?.type === 'show') this.dispatch({ type: 'reply', reply });
+      }
+    });
+  }
+
+  private async run(action: ReviewAction): Promise<Reply> {
+    const { gate, clients, notices } = this.parts;
+    if (action.type === 'show') return this.show(action.prompt, action.index, action.total);
+    if (action.type === 'record') await this.record(action.questions, action.answer);
+    else if (action.type === 'explain') notices.notEnforced(action.problem, action.again);
+    else if (action.type === 'nothing-to-review') notify('info', 'There are no MCP servers to review here.');
+    else if (action.type === 'announce') {
+      const { text, editable } = announcement(action.questions, gate.view);
+      notify('warning', text, {
+        Review: () => this.request(decisionKeysOf(action.questions)),
+        ...(editable && { 'Allow While I Edit It': () => this.record(action.questions, 'allowed while editing') }),
+      });
+    } else {
+      const { asked, refused, unasked } = action;
+      if (refused > 0)
+        notify('info', `You refused ${count(refused, 'MCP server')}.`, {
+          'Review Again': () => this.request('review'),
+        });
+      if (refused > 0) clients.offer();
+      const skipped = `Not asked about: ${count(unasked, 'MCP server')} in subfolders or for clients that you have not installed.`;
+      if (unasked > 0) notify('info', skipped, { 'Review All': () => this.request('list-undecided') });
+      if (asked > 0) notices.afterServers();
+    }
+    return undefined;
+  }
+
+  private async show(prompt: Prompt, index: number, total: number): Promise<Reply> {
+    const { context, gate, details } = this.parts;
+    if (prompt.kind === 'list') return pickAllowed(prompt.questions);
+    if (prompt.kind === 'confirm') return confirmRisky(prompt.questions[0]);
+    if (prompt.kind === 'allowed-elsewhere') return askAboutAllowedElsewhere(prompt.questions, prompt.files);
+    if (prompt.kind === 'problem') {
+      const { file = '' } = prompt.problem;
+      const reply = await explainProblem(prompt.problem);
+      if (reply === 'Open the File') await openFile(file);
+      if (reply === 'Remove the Setting')
+        await removeVoidingKeys(context.host, gate.window.scopes(), file).then(gate.refresh);
+      return reply;
+    }
+    if (prompt.kind !== 'git' && prompt.kind !== 'server') {
+      const reply = await explainUnblockable(prompt.questions);
+      if (reply === 'Show Them') await vscode.commands.executeCommand('pretrust.showLaunches');
+      return reply;
+    }
+    const [question] = prompt.questions;
+    const coverage = prompt.kind === 'server' ? await this.coverage(question) : [];
+    const reply = await (prompt.kind === 'git'
+      ? askAboutGit(question)
+      : askAboutServer(question, coverage, index, total));
+    if (reply === 'Disarm…') await vscode.commands.executeCommand('pretrust.disarm', vscode.Uri.file(question.root));
+    if (reply !== 'Show Details') return reply;
+    await details.showUntilClosed(question, coverage);
+    return this.show(prompt, index, total);
+  }
+
+  private async coverage(question: Question): Promise<Row[]> {
+    const { context, gate, clients } = this.parts;
+    await clients.sync();
+    return coverageRows(question, await gate.settled(), agentEnforcers(context), clients.installed);
+  }
+
+  /** Records the digests that were shown, not those of the files as they are now. */
+  private async record(questions: readonly Question[], answer: Answer): Promise<void> {
+    const { context, gate, reports } = this.parts;
+    await context.store.decide(
+      questions.flatMap(({ launches }) => launches),
+      answer,
+    );
+    if (answer !== 'denied') gate.enforcer.liftEverywhere(decisionKeysOf(questions));
+    await Promise.all([gate.refresh(), reports.refresh()]);
+  }
+}

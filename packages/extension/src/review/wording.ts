@@ -1,0 +1,60 @@
+// What the review says about blocks. "Blocked" is said only of a target whose settings have just been read back.
+
+import { VS_CODE } from '@pretrust/core';
+import { groupBy } from '@pretrust/core/model';
+import { headline, type Question, type Row } from '@pretrust/core/present';
+import { brief, clip, listOf } from '@pretrust/core/text';
+import { type BlockStatus, blockStatuses, type Enforcer, statusInWindow } from '@pretrust/enforcement';
+import type { GateView } from '../gate/machine.ts';
+import { hasOpenFinding } from '../reports/questions.ts';
+
+export function coverageRows(
+  { root, launches }: Question,
+  gate: GateView,
+  agents: readonly Enforcer[],
+  installed: ReadonlySet<string>,
+): Row[] {
+  const here = statusInWindow(gate)(launches);
+  const isBlocked = ({ state }: BlockStatus): boolean => state === 'blocked';
+  const inAgents = launches.flatMap(blockStatuses(agents, root)).filter(({ target }) => target !== VS_CODE.name);
+  // A client that reads two of the files is covered only if both are.
+  const others = groupBy(inAgents, ({ target }) => target).map(
+    (group) => group.find((each) => !isBlocked(each)) ?? group[0],
+  );
+  const blocked = [...(here ? [here] : []), ...others]
+    .filter(isBlocked)
+    .map(({ target, detail }) => (detail ? `${target} (${detail})` : target));
+  const open = others.filter((other) => !isBlocked(other)).map(({ target }) => target);
+  // Where this window does not load the server, the other clients are all that there is to name.
+  const named = here ? open.filter((client) => installed.has(client)) : open;
+  const subject = named.length === 1 ? `${named[0]} is` : `${listOf(named) || 'Other clients'} are`;
+  const uncovered = open.length > 0 ? ` ${subject} not covered.` : '';
+
+  const rows: Row[] = blocked.length > 0 ? [['Blocked', `in ${listOf(blocked)} until you allow it.${uncovered}`]] : [];
+  if (here ? !isBlocked(here) : blocked.length === 0)
+    rows.push(['Not enforced', (here?.detail ?? 'this window does not load it.') + (rows.length > 0 ? '' : uncovered)]);
+  return gate.policy?.helpUrl ? [...rows, ['Help', gate.policy.helpUrl]] : rows;
+}
+
+/** Only the files that it runs have changed, as when the user develops the server, and they hold no error. */
+export const canAllowWhileEditing = (question: Question): boolean =>
+  question.launches.every(({ changes }) => changes && changes.before === undefined) &&
+  !hasOpenFinding(question, 'error');
+
+/** For servers that appear or change while the window is open. */
+export function announcement(questions: readonly Question[], gate: GateView): { text: string; editable: boolean } {
+  const statusOf = statusInWindow(gate);
+  const isBlocked = !gate.problem && questions.every(({ launches }) => statusOf(launches)?.state === 'blocked');
+  const outcome = (them: string): string =>
+    isBlocked ? `, and VS Code will not start ${them} without your approval.` : '.';
+  const [only] = questions;
+  if (!only || questions.length > 1)
+    return { text: `${questions.length} MCP servers are new or have changed${outcome('them')}`, editable: false };
+  const [launch] = only.launches;
+  const editable = canAllowWhileEditing(only);
+  const files = editable ? ` (${clip(listOf((launch.changes?.files ?? []).map(brief)), 120)})` : '';
+  return {
+    text: `${headline(launch)} ${launch.decision === 'changed' ? 'has changed' : 'is new'}${files}${outcome('it')}`,
+    editable,
+  };
+}

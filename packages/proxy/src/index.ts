@@ -1,0 +1,18 @@
+export { type Fields, ProtocolFault } from './mcp/messages.ts';
+export { fetchOffers } from './mcp/offers.ts';
+export { inspect } from './pins/inspection.ts';
+export { offersToPin, pinnedAround, savePins } from './pins/pins.ts';
+export { argumentFault } from './relay/arguments.ts';
+export { OfferFilter } from './relay/filter.ts';
+export { type Timeouts } from './relay/relay.ts';
+export { scopeFault } from './relay/scope.ts';
+export { refuseClient, relaySession } from './relay/session.ts';
+export { type SandboxOptions } from './sandbox/bubblewrap.ts';
+export { planMounts } from './sandbox/mounts.ts';
+export { bareCommand, relayApprovalFor } from './servers/approval.ts';
+export { knownServers, serversNamed, theServerNamed } from './servers/by-name.ts';
+export { relayedProgram, transportTo } from './servers/connect.ts';
+export { COMMAND_LINE_FILE } from './servers/find.ts';
+export { judgeFor } from './servers/judge.ts';
+export { Server } from './servers/server.ts';
+export { wrap } from './servers/wrap.ts';

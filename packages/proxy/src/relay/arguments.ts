@@ -1,0 +1,64 @@
+// The first tier: a call has the arguments that its tool declares, and no others. Types are the server's business.
+import { isRecord, LIMITS } from '@pretrust/core/model';
+import { quoted } from '@pretrust/core/text';
+
+type Schema = Readonly<Record<string, unknown>>;
+
+const listAt = (schema: Schema, key: string): readonly unknown[] => (Array.isArray(schema[key]) ? schema[key] : []);
+
+/** Only a pointer into the schema itself is followed. Nothing is ever fetched. */
+function referent({ $ref }: Schema, root: unknown): unknown {
+  if (typeof $ref !== 'string' || !/^#(\/|$)/.test($ref)) return undefined;
+  const steps = $ref.split('/').slice(1);
+  return steps.reduce<unknown>(
+    (node, step) => (isRecord(node) ? node[step.replaceAll('~1', '/').replaceAll('~0', '~')] : undefined),
+    root,
+  );
+}
+
+/** The schemas, and those that they bring in through references and these keywords. */
+function partsOf(schemas: readonly unknown[], root: unknown, keywords: readonly string[]): Schema[] {
+  const parts = new Set(schemas.filter(isRecord));
+  for (const part of parts)
+    for (const inner of [referent(part, root), ...keywords.flatMap((keyword) => listAt(part, keyword))])
+      if (isRecord(inner)) parts.add(inner);
+  return [...parts];
+}
+
+/** `schemas` are alternatives: a name that any of them declares is declared. */
+function faultIn(value: unknown, schemas: readonly unknown[], root: unknown, path: string[]): string | undefined {
+  if (typeof value !== 'object' || value === null || schemas.length === 0) return undefined;
+  if (path.length > LIMITS.depth) return `its arguments are nested deeper than ${LIMITS.depth} levels`;
+  const parts = partsOf(schemas, root, ['allOf', 'anyOf', 'oneOf']);
+  const named = (key: string): string => quoted([...path, key].join('.'));
+  const maps = parts.map(({ properties }) => properties).filter(isRecord);
+  // A nested object with no properties is a free-form map. Patterns are the server's regular expressions, and are not run.
+  const isOpen =
+    (path.length > 0 && maps.every((map) => Object.keys(map).length === 0)) ||
+    parts.some((part) => part.additionalProperties || part.patternProperties);
+
+  if (isRecord(value)) {
+    const missing = schemas.map((schema) =>
+      partsOf([schema], root, ['allOf'])
+        .flatMap((part) => listAt(part, 'required'))
+        .find((key) => !Object.hasOwn(value, String(key))),
+    );
+    if (missing.every((key) => key !== undefined))
+      return `the required argument ${named(String(missing[0]))} is missing`;
+  }
+  for (const [key, member] of Object.entries(value)) {
+    const declared = isRecord(value)
+      ? maps.filter((map) => Object.hasOwn(map, key)).map((map) => map[key])
+      : parts.map(({ items }) => items).filter(isRecord);
+    if (isRecord(value) && declared.length === 0 && !isOpen) return `the tool declares no argument ${named(key)}`;
+    const fault = faultIn(member, declared, root, [...path, key]);
+    if (fault) return fault;
+  }
+  return undefined;
+}
+
+/** Why the arguments do not fit the tool's input schema, if they do not. */
+export function argumentFault(given: unknown, schema: unknown): string | undefined {
+  const value = given ?? {};
+  return isRecord(value) ? faultIn(value, [schema], schema, []) : 'its arguments are not an object';
+}

@@ -1,0 +1,77 @@
+// Which approval, if any, covers the command that the relay has been given.
+
+import { type Snapshot, whyNotAllowed, whyNotFromHere } from '@pretrust/core';
+import { environmentValue, type Folder } from '@pretrust/core/model';
+import { serverForCommand } from './find.ts';
+import type { Server } from './server.ts';
+
+/** What only the client can fill in: an input, or a variable that it does not hand on. */
+export const UNFILLED = /\$\{[^{}]+\}|\{env:[^{}]+\}/;
+
+/** An unfilled variable stands for any text, as it did when the launch was approved. */
+function fits(declared: string, given: string): boolean {
+  const [first = '', ...rest] = declared.split(UNFILLED);
+  const last = rest.pop();
+  if (last === undefined) return declared === given;
+  let at = first.length;
+  for (const part of rest) {
+    at = given.indexOf(part, at);
+    if (at < 0) return false;
+    at += part.length;
+  }
+  return given.startsWith(first) && given.slice(at).endsWith(last);
+}
+
+function declares({ start: { argv: declared } }: Server, argv: readonly string[]): boolean {
+  return (
+    declared.length === argv.length &&
+    declared[0] === argv[0] &&
+    declared.every((word, index) => fits(word, argv[index] ?? ''))
+  );
+}
+
+/** A command that uses the files of this directory is approved for it alone, and any other for everywhere. */
+export function bareCommand(here: Folder, argv: readonly string[]): Server[] {
+  const everywhere = serverForCommand(here.host, here.host.home, argv);
+  return everywhere.some((server) => server.unboundFileIn(here.root))
+    ? serverForCommand(here.host, here.root, argv)
+    : everywhere;
+}
+
+export interface RelayApproval {
+  readonly server: Server;
+  /** Why it may not start, if it may not. */
+  readonly objection: string | undefined;
+}
+
+/** The same command line can be declared more than once. The variables that are in effect tell the declarations apart. */
+export function relayApprovalFor(
+  here: Folder,
+  known: readonly Server[],
+  argv: readonly string[],
+  snapshot: Snapshot,
+): RelayApproval | undefined {
+  const inEffect = ({ start }: Server): string[] =>
+    Object.entries(start.env)
+      .filter(([name, value]) => {
+        const actual = environmentValue(here.host, name);
+        return actual !== undefined && fits(value, actual);
+      })
+      .map(([name]) => name);
+  const declared = known.filter((server) => declares(server, argv) || declares(server.movedTo(here.root), argv));
+  const approvals = [...declared, ...bareCommand(here, argv)]
+    .toSorted((a, b) => inEffect(b).length - inEffect(a).length)
+    .map((server): RelayApproval => {
+      const objection =
+        whyNotAllowed(server.question(snapshot).launches[0]) ?? whyNotFromHere(here, server.unboundFileIn(here.root));
+      return { server, objection };
+    });
+  const allowed = approvals.find(({ objection }) => !objection);
+  // An approval of the command is none of variables that some other declaration adds to it.
+  const covered = allowed ? inEffect(allowed.server) : [];
+  const adding = approvals.find(
+    ({ server, objection }) => objection && inEffect(server).some((name) => !covered.includes(name)),
+  );
+  const refused = approvals.find(({ server }) => server.question(snapshot).launches[0].decision === 'denied');
+  return refused ?? adding ?? allowed ?? approvals[0];
+}

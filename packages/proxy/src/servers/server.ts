@@ -1,0 +1,87 @@
+// A server that `inspect` or `run` could start: its approval, its identity and its real values.
+import type { ConfigMatch, Snapshot } from '@pretrust/core';
+import { bindLaunch, declare, examineLaunch, programName, unboundFile } from '@pretrust/core';
+import type { Launch, ServerIdentity } from '@pretrust/core/model';
+import { environmentValue, Folder, shownResolutions, unique, worstFirst } from '@pretrust/core/model';
+import type { Question } from '@pretrust/core/present';
+import { findSecrets, hostOf, isPlain, mask } from '@pretrust/core/text';
+import { type Start, startOf } from './start.ts';
+
+/** Judging a server follows its scripts, so that is left until one has been picked. */
+export class Server {
+  readonly start: Start;
+
+  constructor(
+    private readonly folder: Folder,
+    private readonly configs: readonly ConfigMatch[],
+    readonly launch: Launch,
+    /** It is the user's own: from their configs, or from their command line. */
+    readonly isOwn: boolean,
+  ) {
+    this.start = startOf(shownResolutions(launch)[0], folder.host);
+  }
+
+  question(snapshot: Snapshot): Question {
+    const { report, findings } = examineLaunch(this.folder, this.launch, snapshot);
+    return { root: this.folder.root, launches: [report], findings: findings.toSorted(worstFirst) };
+  }
+
+  identity(): ServerIdentity {
+    const { folder, launch, start } = this;
+    const { trace, hide } = bindLaunch(folder, launch);
+    const mentioned = trace.effects.flatMap((effect) =>
+      effect.type === 'package' ? effect.spec.replace(/(?<=[^/])(@|==|:)[^/]{0,255}$/, '') : [],
+    );
+    const program =
+      (start.argv.length === 0 && hostOf(start.url ?? '')) ||
+      mentioned.find((name) => name !== 'pretrust') ||
+      [programName(start.argv[0] ?? ''), ...start.argv.slice(1).filter((word) => /\.\w+$/.test(word))]
+        .slice(0, 2)
+        .join(' ');
+    const directory = folder.host.realPath(launch.base) ?? launch.base;
+    return { directory, name: hide(launch.name), program: mask(hide(program), this.secrets()) };
+  }
+
+  /** The values that it is given and that must not be shown if it repeats them. */
+  secrets(): string[] {
+    const { env, headers, argv, url = '' } = this.start;
+    const given = [this.folder.host.env, env, headers].flatMap((values) => Object.entries(values));
+    const variables = this.launch.resolutions.flatMap(
+      ({ invocation: { args = [], url: address, headers: sent = [], env: set = [] } }) =>
+        [...args, ...sent, ...set, address].flatMap((word) => word?.variables ?? []),
+    );
+    const own = variables.map((name) => [name, environmentValue(this.folder.host, name) ?? ''] as const);
+    return unique([
+      ...own.filter(([name, value]) => value.length >= 6 && !isPlain(name, value)).map(([, value]) => value),
+      ...given.flatMap(([name, value = '']) => findSecrets(value, name)),
+      ...[...argv, url].flatMap((word) => findSecrets(word)),
+    ]);
+  }
+
+  /** The same declaration as a client would resolve it that was started in `cwd`. */
+  movedTo(cwd: string): Server {
+    // A package runner looks upwards for its programs, whether or not a repository marks the project's top.
+    const { host, paths } = this.folder;
+    const above = this.folder.ancestors(cwd).filter((directory) => !this.folder.isInside(directory, host.home));
+    const top = above.findLast((directory) =>
+      ['package.json', 'node_modules'].some((name) => this.folder.peek(paths.join(directory, name))),
+    );
+    const folder = new Folder(host, top ?? cwd);
+    const configs = this.configs
+      .filter(({ file }) => file === this.launch.file)
+      .map((match) => ({ ...match, base: cwd }));
+    const launch = declare(folder, configs).launches.find(({ key }) => String(key) === String(this.launch.key));
+    return launch ? new Server(folder, configs, launch, this.isOwn) : this;
+  }
+
+  /** A file that would decide what runs only because it is started in `cwd`, and which no approval has seen. */
+  unboundFileIn(cwd: string): string | undefined {
+    if ([this.start.cwd, this.launch.base].some((place) => this.folder.host.realPath(place) === cwd)) return undefined;
+    const { folder, launch } = this.movedTo(cwd);
+    const startedHere = launch.resolutions.map((resolution) => ({ ...resolution, cwd }));
+    return unboundFile(folder, this.launch, {
+      ...launch,
+      resolutions: [{ ...launch.resolutions[0], cwd }, ...startedHere],
+    });
+  }
+}

@@ -1,0 +1,81 @@
+// Atomic writes, locks, and edits of the user's text files.
+import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
+import path from 'node:path';
+import { leftAlone } from '@pretrust/core/model';
+import { writeFileSync } from 'atomically';
+import { lock, lockSync } from 'proper-lockfile';
+import { orUndefined, unlessMissing } from './host.ts';
+
+const BOM = '\ufeff';
+
+/** A reader sees the old content or the new, never a part. An existing file keeps its mode and its symlink. */
+export async function writeAtomically(
+  file: string,
+  content: string | Uint8Array,
+  mode?: number,
+  fsync = true,
+): Promise<void> {
+  writeFileSync(file, content, { fsync, ...(mode !== undefined && { mode }) });
+}
+
+/** With its parents. */
+export function makeDirectory(directory: string, mode?: number): void {
+  try {
+    fs.mkdirSync(directory, { recursive: true, mode });
+  } catch (error) {
+    // Node reports most failures here as a missing file. One level at a time, it gives the true cause.
+    const parent = path.dirname(directory);
+    if (parent === directory) throw error;
+    makeDirectory(parent, mode);
+    fs.mkdirSync(directory, { mode });
+  }
+}
+
+const LOCK = {
+  realpath: false,
+  // By default a lock that went stale, as when the machine slept, throws from a timer and ends the process.
+  onCompromised: () => undefined,
+};
+/** Long enough to outwait the lock of a process that was killed. */
+const RETRIES = { retries: 400, minTimeout: 5, maxTimeout: 60, randomize: true };
+
+export async function withLock<T>(file: string, action: () => Promise<T>): Promise<T> {
+  makeDirectory(path.dirname(file));
+  // A free lock is taken without yielding: in an editor that is starting, the next turn comes after other extensions'.
+  const release = orUndefined(() => lockSync(file, LOCK)) ?? (await lock(file, { ...LOCK, retries: RETRIES }));
+  try {
+    return await action();
+  } finally {
+    await (async () => release())().catch(() => undefined);
+  }
+}
+
+/** A text file of the user's, without its byte order mark. Undefined when it is not there. */
+export function readText(file: string): string | undefined {
+  const bytes = unlessMissing(() => fs.readFileSync(file));
+  if (bytes && !isUtf8(bytes)) throw leftAlone(file, 'it is not UTF-8');
+  return bytes && new TextDecoder().decode(bytes);
+}
+
+/** Keeps the file's byte order mark. Undefined removes the file. */
+export async function writeText(file: string, text: string | undefined): Promise<void> {
+  if (text === undefined) return fs.rmSync(file, { force: true });
+  const marked = unlessMissing(() => fs.readFileSync(file, 'utf8'))?.startsWith(BOM);
+  await writeAtomically(file, marked ? BOM + text : text);
+}
+
+/** Edits a text file of the user's, reading it again under a lock. A missing file reads as empty. True if it changed. */
+export async function editText(file: string, edit: (text: string) => string): Promise<boolean> {
+  const plan = (): string | undefined => {
+    const before = readText(file) ?? '';
+    const after = edit(before);
+    return after === before ? undefined : after;
+  };
+  if (plan() === undefined) return false;
+  return withLock(file, async () => {
+    const text = plan();
+    if (text !== undefined) await writeText(file, text);
+    return text !== undefined;
+  });
+}

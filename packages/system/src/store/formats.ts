@@ -1,0 +1,128 @@
+// The stored formats, apart from decisions and mutes, which the core reads. Released fields keep their names and meaning.
+import { DenyEntry } from '@pretrust/core';
+import { OFFER_KINDS, type ServerIdentity } from '@pretrust/core/model';
+import * as v from 'valibot';
+
+/** A server that a folder declares, with the entry that blocks it. */
+const RecordedServer = v.object({
+  /** The decision key. */
+  place: v.string(),
+  name: v.string(),
+  entry: DenyEntry,
+  /** The digest, and a hash of the definition alone. The gate takes them only for a server that has been allowed. */
+  content: v.optional(
+    v.object({
+      digest: v.string(),
+      definition: v.string(),
+      policy: v.optional(v.picklist(['allowed', 'denied', 'not-listed', 'broken'])),
+    }),
+  ),
+  /** The folder no longer declares it in this form. VS Code may not have noticed, or a branch may bring it back. */
+  retired: v.optional(v.boolean()),
+});
+export type RecordedServer = v.InferOutput<typeof RecordedServer>;
+
+/** What a folder declared when it was last looked at. It outlives the window, and so do the blocks. */
+export const FolderRecord = v.object({ version: v.literal(1), folder: v.string(), servers: v.array(RecordedServer) });
+export type FolderRecord = v.InferOutput<typeof FolderRecord>;
+
+/** Says that a window has these folders open. It expires, so that a crashed window does not count for ever. */
+export const Lease = v.object({
+  version: v.literal(1),
+  window: v.string(),
+  folders: v.array(v.string()),
+  expires: v.number(),
+});
+export type Lease = v.InferOutput<typeof Lease>;
+
+/** A settings file that holds a block list, for the processes that cannot ask the editor where it is. */
+export const EditorRecord = v.object({
+  version: v.literal(1),
+  settingsFile: v.string(),
+  extensionsFolder: v.string(),
+  /** Set by "Remove All Blocks", until a window next opens or reviews. */
+  paused: v.boolean(),
+  /** Strict mode, with the keys of the user's own servers that they have let into the allow list. */
+  strict: v.optional(v.object({ own: v.array(v.string()) })),
+});
+export type EditorRecord = v.InferOutput<typeof EditorRecord>;
+
+const ListItem = v.union([v.string(), DenyEntry]);
+export type ListItem = v.InferOutput<typeof ListItem>;
+
+/** The user's answer for one client, and what Pretrust has added to its settings. It is kept here because some clients reject an unknown key. */
+export const ClientRecord = v.object({
+  version: v.literal(1),
+  client: v.string(),
+  consent: v.boolean(),
+  file: v.string(),
+  items: v.array(ListItem),
+  /** How many steps of the list's key were there before, or what there was in place of an object. */
+  found: v.optional(v.union([v.number(), v.picklist(['no file', 'an empty file'])])),
+});
+export type ClientRecord = v.InferOutput<typeof ClientRecord>;
+
+/** What is needed to undo one withdrawal. It holds nothing else of the client's file, where secrets may be. */
+export const TrustEdit = v.object({
+  version: v.literal(1),
+  client: v.string(),
+  folder: v.string(),
+  file: v.string(),
+  /** The value that was replaced, as it was written. */
+  previous: v.optional(v.string()),
+  /** The text that was added, where there was no value. */
+  appended: v.optional(v.string()),
+  /** Trust was withdrawn because of a refusal, and returns when all that the client would start is allowed. */
+  forRefusal: v.boolean(),
+});
+export type TrustEdit = v.InferOutput<typeof TrustEdit>;
+
+export const WrapRecord = v.object({
+  version: v.literal(1),
+  file: v.string(),
+  key: v.array(v.string()),
+  /** The decision key of the approval that was given for the wrapped form. */
+  place: v.string(),
+  /** The entry had no `args` before. */
+  addedArgs: v.boolean(),
+});
+export type WrapRecord = v.InferOutput<typeof WrapRecord>;
+
+export const wrapKey = ({ file, key }: { file: string; key: readonly string[] }): string => JSON.stringify([file, key]);
+
+/** Contents are in base64. A step has either `after` or `renamed`. */
+const BackupStep = v.object({
+  file: v.string(),
+  before: v.string(),
+  after: v.optional(v.string()),
+  renamed: v.optional(v.string()),
+});
+export type BackupStep = v.InferOutput<typeof BackupStep>;
+
+export const DisarmBackup = v.object({ version: v.literal(1), folder: v.string(), steps: v.array(BackupStep) });
+export type DisarmBackup = v.InferOutput<typeof DisarmBackup>;
+
+const Pin = v.object({
+  kind: v.picklist(OFFER_KINDS),
+  name: v.string(),
+  digest: v.string(),
+  /** Kept so that a later difference can be shown. */
+  definition: v.string(),
+  /** The rules that flagged it when the user accepted it all the same. */
+  despite: v.array(v.string()),
+});
+export type Pin = v.InferOutput<typeof Pin>;
+
+export const PinRecord = v.object({
+  version: v.literal(1),
+  server: v.object({ directory: v.string(), name: v.string(), program: v.string() }),
+  pins: v.array(Pin),
+});
+export type PinRecord = v.InferOutput<typeof PinRecord>;
+
+export const serverKey = ({ directory, name, program }: ServerIdentity): string =>
+  JSON.stringify([directory, name, program]);
+
+/** Hashes of the launches that the user's own configs are known to hold. */
+export const KnownLaunches = v.object({ version: v.literal(1), home: v.string(), launches: v.array(v.string()) });
+export type KnownLaunches = v.InferOutput<typeof KnownLaunches>;

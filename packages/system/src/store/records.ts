@@ -1,0 +1,67 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Damaged } from '@pretrust/core';
+import { sha256 } from '@pretrust/core/model';
+import * as v from 'valibot';
+import { makeDirectory, writeAtomically } from '../disk/files.ts';
+import { orUndefined, unlessMissing } from '../disk/host.ts';
+
+/** A directory with one small, owner-only JSON file for each key. Writers of different keys need no lock. */
+export class Records<T> {
+  constructor(
+    readonly directory: string,
+    private readonly schema: v.GenericSchema<unknown, T>,
+    private readonly keyOf: (record: T) => string,
+    /** False skips the flush to disk, for records that a window rewrites anyway and writes before it can block. */
+    private readonly durable = true,
+  ) {}
+
+  get(key: string): T | Damaged | undefined {
+    return this.read(this.fileOf(key));
+  }
+
+  /** The record, unless it is missing or damaged. */
+  find(key: string): T | undefined {
+    const record = this.get(key);
+    return v.is(this.schema, record) ? (record as T) : undefined;
+  }
+
+  all(): T[] {
+    return this.allOrDamaged().filter((record): record is T => v.is(this.schema, record));
+  }
+
+  allOrDamaged(): (T | Damaged)[] {
+    const names = orUndefined(() => fs.readdirSync(this.directory)) ?? [];
+    return names
+      .filter((name) => name.endsWith('.json'))
+      .flatMap((name) => this.read(path.join(this.directory, name)) ?? []);
+  }
+
+  async put(record: T): Promise<void> {
+    const file = this.fileOf(this.keyOf(record));
+    const text = `${JSON.stringify(record, undefined, 2)}\n`;
+    // Other processes watch this directory, and a write that changes nothing would wake them all.
+    if (orUndefined(() => fs.readFileSync(file, 'utf8')) === text) return;
+    makeDirectory(this.directory, 0o700);
+    await writeAtomically(file, text, 0o600, this.durable);
+  }
+
+  delete(key: string): void {
+    fs.rmSync(this.fileOf(key), { force: true });
+  }
+
+  private fileOf(key: string): string {
+    return path.join(this.directory, `${sha256(key)}.json`);
+  }
+
+  private read(file: string): T | Damaged | undefined {
+    try {
+      const text = unlessMissing(() => fs.readFileSync(file, 'utf8'));
+      if (text === undefined) return undefined;
+      const record = v.parse(this.schema, JSON.parse(text));
+      return this.fileOf(this.keyOf(record)) === file ? record : { damaged: file };
+    } catch {
+      return { damaged: file };
+    }
+  }
+}
