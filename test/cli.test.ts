@@ -153,3 +153,11 @@ test('a muted rule is left out and counted; an error and an unreadable file cann
   run(['unmute', 'plain-http']);
   expect(run(['scan']).status).toBe(1);
 });
+
+test('a report that cannot be written is incomplete', () => {
+  const { run, root } = project();
+  const readOnly = fs.openSync(path.join(root, 'README.md'), 'r');
+  const result = run(['scan'], { stdio: ['ignore', readOnly, 'pipe'] });
+  fs.closeSync(readOnly);
+  expect(result).toMatchObject({ status: 3, stderr: expect.stringContaining('the output could not be written') });
+});

@@ -1,6 +1,8 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { project } from './support/cli.ts';
+import { CLI, project } from './support/cli.ts';
 import { contents, GIT_DIRECTORY, Link, read, write } from './support/files.ts';
 
 describe('disarm', () => {
@@ -24,6 +26,19 @@ describe('disarm', () => {
     allow('core.fsmonitor');
     expect(run(['disarm', '--yes']).stdout).toContain('No git key or hook');
     expect(read(root, '.git/config')).toBe(config);
+  });
+
+  test('finishes its work when nobody reads its output, but takes no answer to a question that nobody saw', async () => {
+    const { root, env } = project({ ...GIT_DIRECTORY, '.git/config': ARMED });
+    const unread = async (...flags) => {
+      const child = spawn(process.execPath, [CLI, 'disarm', ...flags], { cwd: root, env });
+      child.stdout.destroy();
+      child.stdin.end('y\n');
+      const [status] = await once(child, 'exit');
+      return [status, read(root, '.git/config').includes('# Disarmed')];
+    };
+    expect(await unread()).toEqual([3, false]);
+    expect(await unread('--yes')).toEqual([0, true]);
   });
 
   test('an undo keeps what git has written since', () => {

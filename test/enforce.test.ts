@@ -6,7 +6,7 @@ import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
 import { CLI, project } from './support/cli.ts';
-import { contents, PIPE_TO_SHELL, read, TOKEN, write } from './support/files.ts';
+import { contents, GIT_DIRECTORY, PIPE_TO_SHELL, read, TOKEN, write } from './support/files.ts';
 
 const command = (name) => ({ command: 'node', args: [`${name}.js`] });
 const declaring = (mcpServers) => ({ '.mcp.json': { mcpServers }, '.gemini/settings.json': { mcpServers } });
@@ -92,6 +92,70 @@ describe('enforce', () => {
     expect(read(home, '.codex/config.toml')).toContain(`[projects."${root}"]\ntrust_level = "untrusted"`);
     run(['reset']);
     expect(read(home, '.codex/config.toml')).toBe('model = "x"');
+  });
+
+  const CODEX = {
+    '.codex/config.toml': '[mcp_servers.docs]\ncommand = "a"',
+    '.codex/hooks.json': { hooks: { Stop: [{ hooks: [{ command: 'touch marker' }] }] } },
+  };
+
+  test('Codex stays untrusted while a hook is refused, though its server is allowed', () => {
+    const { run, home, allow } = project(CODEX);
+    allow('docs');
+    run(['deny', 'Stop']);
+    expect(run(['enforce', '--untrust-codex']).stdout).toContain('Codex does not trust');
+    allow('docs');
+    expect(read(home, '.codex/config.toml')).toContain('"untrusted"');
+    allow('Stop');
+    expect(read(home, '.codex/config.toml')).toBe('');
+  });
+
+  test('Codex is untrusted on request even when everything is allowed, until reset', () => {
+    const { run, home, allow } = project(CODEX);
+    for (const name of ['docs', 'Stop']) allow(name);
+    run(['enforce', '--untrust-codex']);
+    expect(read(home, '.codex/config.toml')).toContain('"untrusted"');
+    run(['reset']);
+    expect(read(home, '.codex/config.toml')).toBe('');
+  });
+
+  test('Codex is not called untrusted where an entry for a subfolder wins', () => {
+    const { run, home, root } = project({ ...GIT_DIRECTORY, 'api/.codex/config.toml': CODEX['.codex/config.toml'] });
+    write(home, {
+      '.codex/config.toml': `[projects.${JSON.stringify(path.join(root, 'api'))}]\ntrust_level = "trusted"\n`,
+    });
+    expect(run(['enforce', 'api', '--untrust-codex'])).toMatchObject({
+      status: 3,
+      stdout: '',
+      stderr: expect.stringContaining('still trusts'),
+    });
+  });
+
+  function truncateRecords({ env }, kind) {
+    const directory = path.join(env.PRETRUST_HOME, kind);
+    for (const name of fs.readdirSync(directory)) fs.truncateSync(path.join(directory, name), 20);
+  }
+
+  test.each(['decisions', 'folders-gemini'])(
+    'a truncated record in %s lifts no block, and an approval still does',
+    (kind) => {
+      const here = project(declaring({ docs: command('a') }));
+      here.run(['deny', 'docs']);
+      here.run(ALL);
+      truncateRecords(here, kind);
+      here.run(['deny', 'other'], { cwd: write(path.join(here.top, 'other'), declaring({ other: command('b') })) });
+      expect(lists(here.home).gemini.toSorted()).toEqual(['docs', 'other']);
+      here.allow('docs');
+      expect(lists(here.home).gemini).toEqual(['other']);
+    },
+  );
+
+  test('a truncated approval does not become a block by name', () => {
+    const here = project(declaring({ docs: command('a') }));
+    here.allow('docs');
+    truncateRecords(here, 'decisions');
+    here.run(ALL);
+    expect(lists(here.home)).toEqual({ claude: [{ serverCommand: ['node', 'a.js'] }] });
   });
 });
 

@@ -7,7 +7,7 @@ import { createMessageConnection, StreamMessageReader, StreamMessageWriter } fro
 import { CLI, project } from './support/cli.ts';
 import { GIT_DIRECTORY, PIPE_TO_SHELL, write } from './support/files.ts';
 
-async function connect({ root, env }) {
+async function connect({ root, env }, initializationOptions) {
   const child = spawn(process.execPath, [CLI, 'lsp'], { env });
   onTestFinished(() => void child.kill());
   const connection = createMessageConnection(
@@ -18,11 +18,19 @@ async function connect({ root, env }) {
   connection.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }) => {
     published[path.relative(root, fileURLToPath(uri))] = diagnostics;
   });
+  const reports = [];
+  connection.onNotification('pretrust/report', (report) => void reports.push(report));
   connection.listen();
-  await connection.sendRequest('initialize', { processId: null, rootUri: pathToFileURL(root).href, capabilities: {} });
+  await connection.sendRequest('initialize', {
+    processId: null,
+    rootUri: pathToFileURL(root).href,
+    capabilities: {},
+    initializationOptions,
+  });
   await connection.sendNotification('initialized', {});
   return {
     connection,
+    reports,
     diagnostics: (file) => () => published[file],
     uri: (file) => pathToFileURL(path.join(root, file)).href,
   };
@@ -79,4 +87,23 @@ test('an edit that is asked for right after typing fits the new text', async () 
   expect(edit.changes[textDocument.uri]).toEqual([
     { range: { start: { line: 1, character: 16 }, end: { line: 2, character: 36 } }, newText: '' },
   ]);
+});
+
+test('the extension gets the top of the folder before the walk, and never a report on unsaved text', async () => {
+  const made = project({ '.mcp.json': { top: { command: 'a' } }, 'api/.mcp.json': { deep: { command: 'b' } } });
+  const { connection, reports, diagnostics, uri } = await connect(made, { reportOn: [] });
+  const names = ({ launches }) => launches.map(({ name }) => name);
+  await expect
+    .poll(() => reports.map((report) => [report.walked, ...names(report)]))
+    .toEqual([
+      [false, 'top'],
+      [true, 'top', 'deep'],
+    ]);
+  const text = JSON.stringify({ unsaved: { command: PIPE_TO_SHELL } });
+  await connection.sendNotification('textDocument/didOpen', {
+    textDocument: { uri: uri('.mcp.json'), languageId: 'json', version: 1, text },
+  });
+  await expect.poll(diagnostics('.mcp.json')).toMatchObject([{ code: 'download-and-run' }]);
+  expect((await connection.sendRequest('pretrust/reports', { rescan: true })).map(names)).toEqual([['top', 'deep']]);
+  expect(reports).toHaveLength(2);
 });

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, project } from '../support/cli.ts';
-import { write } from '../support/files.ts';
+import { GIT_DIRECTORY, read, write } from '../support/files.ts';
 import { withEtc } from '../support/machine.ts';
 
 const npx = (name) => ({ command: 'npx', args: [`${name}@1.0.0`] });
@@ -27,6 +27,16 @@ describe('a machine policy', () => {
       decisions: () => JSON.parse(run('scan', '--format', 'json').stdout).launches.map(({ decision }) => decision),
     };
   }
+
+  test('makes disarm switch off a git key that it refuses, though the user has allowed it', () => {
+    const { run, root, allow, etc } = managed({});
+    write(root, { ...GIT_DIRECTORY, '.git/config': '[core]\n\tfsmonitor = touch marker\n' });
+    allow('core.fsmonitor');
+    expect(run('disarm', '--yes').stdout).toContain('No git key or hook');
+    write(etc, { 'pretrust/policy.json': { version: 1, deny: [{ command: ['touch'] }] } });
+    expect(run('disarm', '--yes').status).toBe(0);
+    expect(read(root, '.git/config')).toContain('# Disarmed by Pretrust: fsmonitor');
+  });
 
   test('is obeyed by scan, allow and guard', () => {
     const { run, decisions, launch, root } = managed({ deny: [{ package: 'npm:bad' }], failOn: 'error' });

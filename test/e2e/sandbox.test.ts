@@ -1,5 +1,6 @@
 // `run --sandbox` in real bubblewrap. Each attempt that fails inside succeeds outside.
 import { once } from 'node:events';
+import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -140,6 +141,21 @@ test('where it cannot sandbox, it refuses and starts nothing', () => {
   expect([here.pids(), read(here.root, 'marker')]).toEqual([[], '']);
   here.run(here.relayed().slice(2), { input: '' });
   expect(here.pids()).toHaveLength(1);
+});
+
+test('a store that is given with --store is as safe from the server as the usual one', async () => {
+  const { top, env, server, relayed, run } = confined();
+  const data = write(path.join(top, 'data'), { 'notes/.keep': '' });
+  const store = path.join(data, 'store');
+  fs.renameSync(env.PRETRUST_HOME, store);
+  for (const granted of [data, store])
+    expect(run(relayed('--store', store, '--sandbox', '--write', granted).slice(2), { input: '' })).toMatchObject({
+      status: 3,
+      stderr: expect.stringContaining('never writable'),
+    });
+  const attempt = await server('--store', store, '--sandbox', '--read', data, '--write', path.join(data, 'notes'));
+  for (const directory of ['notes', 'store']) await attempt('write', path.join(data, directory, 'marker'));
+  expect(Object.keys(contents(data)).filter((file) => file.endsWith('marker'))).toEqual(['notes/marker']);
 });
 
 test.each([

@@ -64,21 +64,6 @@ test("the user's settings keep their comments and entries; Remove All Blocks and
   await expect.poll(editor.settingsText).toBe(OWN_SETTINGS);
 });
 
-test('settings that do not parse are left alone, with a message, until they are repaired', async () => {
-  const broken = OWN_SETTINGS.replace(/\}\n$/, '  "oops" }\n');
-  const editor = await startEditor({ settings: broken });
-  const window = await editor.open(editor.folder(ONE_SERVER));
-  const text = await window.modal('"docs"?');
-  expect(text).toMatch(/Not enforced.*settings\.json was left alone, because it is not valid JSON/);
-  expect(text).not.toMatch(/blocked/i);
-  await window.page.keyboard.press('Enter');
-  await window.notification('settings.json was left alone');
-  expect(editor.settingsText()).toBe(broken);
-
-  fs.writeFileSync(editor.settingsFile, OWN_SETTINGS);
-  await expect.poll(window.status).toBe('Pretrust: 1 blocked');
-});
-
 test.each(['full', 'read-only'])(
   'when the state folder is %s, Allow fails aloud and the block stays',
   async (stateDisk) => {

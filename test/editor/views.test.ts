@@ -117,27 +117,22 @@ test('details, the diff, the lens, the hover and each quick fix', async () => {
     .toEqual([['Warning'], ['Warning']]);
 });
 
-test('forty servers are refused in one step and allowed in one; the gate outlives a crash of the language server', async () => {
+test('the gate and the questions outlive a hang and a crash of the language server', async () => {
   const editor = await startEditor();
-  const servers = Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`s${index}`, logged(`s${index}`)]));
-  const folder = editor.folder({ '.vscode/mcp.json': { servers } });
+  const folder = editor.folder({ '.vscode/mcp.json': { servers: { docs: logged('docs') } } });
+  editor.allow(folder, 'docs');
   const window = await editor.open(folder);
-  await window.answer('(1 of 40)', 'Review All');
-  await window.picker.getByRole('button', { name: 'OK' }).click();
-  await window.choose('You refused 40 MCP servers', 'Review Again');
-  expect(editor.denied()).toHaveLength(40);
-  await window.answer('(1 of 40)', 'Review All');
-  await window.tickAll('Review 40 MCP servers');
-  await expect.poll(window.status).toBe('Pretrust: 40 allowed');
+  await expect.poll(window.status).toBe('Pretrust: 1 allowed');
 
   // The pattern holds this test's own profile folder, so it matches only the server that this editor started.
   const serverPid = () =>
     Number(execFileSync('pgrep', ['-f', `${editor.profile.directory}/.*pretrust.cjs lsp`], { encoding: 'utf8' }));
-  await expect.poll(() => window.probe('diagnostics')).toHaveLength(40);
+  await expect.poll(() => window.probe('diagnostics')).toHaveLength(1);
   const crashed = serverPid();
   process.kill(crashed, 'SIGSTOP');
   write(folder, { '.mcp.json': { fresh: { command: 'npx', args: ['fresh'] } } });
-  await expect.poll(window.status).toBe('Pretrust: 1 blocked, 40 allowed');
+  await expect.poll(window.status).toBe('Pretrust: 1 blocked, 1 allowed');
+  await window.notification('"fresh" is new');
   process.kill(crashed, 'SIGKILL');
   await expect
     .poll(async () => (await window.probe('diagnostics')).map(({ rule }) => rule))

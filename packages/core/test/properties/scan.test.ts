@@ -33,7 +33,7 @@ function examined(files, options) {
   for (const range of ranges.flat()) expectInside(opened, range);
   for (const finding of findings) {
     expect(finding.message + finding.summary + finding.excerpt()?.text).not.toMatch(/[\p{Cc}\p{Cf}\u2028]/u);
-    finding.fixes();
+    finding.fixes?.();
   }
   expect(report.complete).toBe(!findings.some(({ rule }) => rule === 'unreadable'));
   return report;

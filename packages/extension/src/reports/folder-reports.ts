@@ -27,7 +27,9 @@ export class FolderReports extends EventEmitter<{ change: [] }> {
   received(report: FolderReport): void {
     const isFirst = !this.latest.has(report.key);
     this.latest.set(report.key, report);
-    this.timer ??= setTimeout(() => this.publish(), isFirst ? 0 : SETTLE_MS);
+    // The first questions are counted over all of the window's folders.
+    if (this.scopes().every(({ key }) => this.latest.has(key)))
+      this.timer ??= setTimeout(() => this.publish(), isFirst ? 0 : SETTLE_MS);
   }
 
   /** A language server that has crashed or hangs must not keep a question from being asked, so the top is then read here. */

@@ -1,0 +1,68 @@
+// A real gate, store and settings file, in a window that stands in for VS Code.
+import path from 'node:path';
+import { parse } from 'jsonc-parser';
+import { onTestFinished } from 'vitest';
+import { read, scratch, write } from '../../../test/support/files.ts';
+import { questionsFor } from '../../core/src/present/index.ts';
+import { statusInWindow } from '../../enforcement/src/index.ts';
+import { openContext, refreshed, scanFolder } from '../../system/src/index.ts';
+import { Gate } from '../src/gate/gate.ts';
+
+export const declaring = (servers) => ({ '.vscode/mcp.json': { servers } });
+export const script = (name) => ({ command: 'node', args: [`${name}.js`] });
+
+export function computer(settings = '{}') {
+  const top = write(scratch(), { 'User/settings.json': settings });
+  const settingsFile = path.join(top, 'User', 'settings.json');
+  const context = openContext({ store: path.join(top, 'state') });
+  const report = (root) => scanFolder(refreshed(context), root);
+  const named = (root, name) => report(root).launches.filter((launch) => launch.name === name);
+
+  async function open(root, overrides = {}) {
+    // As in VS Code, a write to the file takes effect only when the window reloads it.
+    let effective = parse(read(settingsFile)) ?? {};
+    const stopped = [];
+    const gate = new Gate(context, {
+      version: '1.139.1',
+      settingsFile,
+      extensionsFolder: top,
+      isTrusted: true,
+      log: { info() {}, warn() {} },
+      scopes: () => [{ root, key: root }],
+      workspaceFile: () => undefined,
+      setting: (key) => effective[key],
+      hasUnsavedSettings: () => false,
+      label: (file) => path.relative(root, file),
+      stopServer: async ({ name }) => void stopped.push(name),
+      reloadSettings: async () =>
+        void setImmediate(() => {
+          const before = JSON.stringify(effective);
+          effective = parse(read(settingsFile)) ?? {};
+          if (isOpen && JSON.stringify(effective) !== before) void gate.refresh();
+        }),
+      ...overrides,
+    });
+    let isOpen = true;
+    const close = async () => {
+      if (!isOpen) return;
+      isOpen = false;
+      await gate.refresh();
+      await gate.dispose();
+    };
+    onTestFinished(close);
+    await gate.start();
+    await gate.settled();
+    return { gate, stopped, close, status: (name) => statusInWindow(gate.view)(named(root, name))?.state };
+  }
+
+  return {
+    context,
+    settingsFile,
+    open,
+    folder: (name, files) => write(path.join(top, name), files),
+    question: (root, name) => questionsFor(report(root), named(root, name))[0],
+    decide: (root, name, answer) => context.store.decide(named(root, name), answer),
+    setting: (key) => parse(read(settingsFile))[key],
+    denied: () => parse(read(settingsFile))['chat.mcp.deniedServers'] ?? [],
+  };
+}
