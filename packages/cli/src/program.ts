@@ -38,6 +38,8 @@ function withContext<A extends unknown[]>(command: (context: Context, ...args: A
   };
 }
 
+const WITH_DENY_LIST = ['claude', 'gemini', 'qwen', 'copilot'];
+
 const formatOption = (): Option =>
   new Option('--format <format>', 'how to print the report').choices(Object.keys(FORMATS)).default('text');
 const failOnOption = (): Option =>
@@ -53,41 +55,31 @@ export function program(): Command {
       'after',
       '\nExit codes: 0 nothing at the threshold, 1 findings, 2 wrong usage or no such path, 3 incomplete.',
     );
-  root
-    .command('scan')
-    .description('report what a folder or archive declares; runs nothing')
+  const command = (name: string, description: string, parent = root): Command =>
+    parent.command(name).description(description);
+  command('scan', 'report what a folder or archive declares; runs nothing')
     .argument('[path...]', 'folders, or .zip, .tar and .tar.gz files (default: the current folder)')
     .addOption(formatOption())
     .addOption(failOnOption())
     .option('--base <dir>', 'report only what is new or changed since this checkout')
     .option('--policy <file>', 'also obey this policy')
     .action(withContext(scanCommand));
-  root
-    .command('review')
-    .description('decide on each server in the terminal; Enter refuses')
+  command('review', 'decide on each server in the terminal; Enter refuses')
     .argument('[dir]', 'the folder (default: the current one)')
     .option('--all', 'also ask about hooks, helpers, tasks and what you refused')
     .action(withContext(reviewCommand));
-  root
-    .command('allow')
-    .description('allow a launch or setting in the current folder')
+  command('allow', 'allow a launch or setting in the current folder')
     .argument('<name>', 'its name or id')
     .requiredOption('--digest <digest>', 'the digest that you reviewed, from "scan --format json"')
     .option('--while-editing', 'bind only the definition, not the files that it runs')
     .action(withContext(allowCommand));
-  root
-    .command('deny')
-    .description('refuse a launch in the current folder')
+  command('deny', 'refuse a launch in the current folder')
     .argument('<name>', 'its name or id')
     .action(withContext(denyCommand));
-  root
-    .command('revoke')
-    .description('forget a decision in the current folder')
+  command('revoke', 'forget a decision in the current folder')
     .argument('<name>', 'its name or id')
     .action(withContext(revokeCommand));
-  root
-    .command('guard')
-    .description('run an agent only if everything that it would start from here is allowed')
+  command('guard', 'run an agent only if everything that it would start from here is allowed')
     .usage('[--policy <file>] -- <command> [args...]')
     .option('--policy <file>', 'also obey this policy')
     .argument('<command>')
@@ -95,9 +87,7 @@ export function program(): Command {
     .passThroughOptions()
     .action(withContext(guardCommand));
   withStartOptions(
-    root
-      .command('inspect')
-      .description('start an allowed server, judge what it would show the model, and pin that')
+    command('inspect', 'start an allowed server, judge what it would show the model, and pin that')
       .usage('[options] <name> | -- <command> [args...] | --tools <file>')
       .argument('[server...]', 'its name or id, or after "--" its command')
       .option('--tools <file>', 'judge this saved tools/list result, and start nothing')
@@ -118,68 +108,34 @@ export function program(): Command {
     .argument('<name>', 'its name or id')
     .option('--undo', 'take it away again')
     .action(withContext(wrapCommand));
-  root
-    .command('enforce')
-    .description('make your refusals hold in Claude Code, Gemini CLI, Qwen Code and Copilot CLI')
+  command('enforce', 'make your refusals hold in Claude Code, Gemini CLI, Qwen Code and Copilot CLI')
     .argument('[dir]', 'the folder (default: the current one)')
-    .addOption(
-      new Option('--client <ids...>', 'ask about these, not about those that are installed').choices([
-        'claude',
-        'gemini',
-        'qwen',
-        'copilot',
-      ]),
-    )
+    .addOption(new Option('--client <ids...>', 'ask about these, installed or not').choices(WITH_DENY_LIST))
     .option('-y, --yes', "agree to edits of the clients' user settings")
     .option('--untrust-codex', 'make Codex ignore this whole project')
     .action(withContext(enforceCommand));
-  root
-    .command('audit')
-    .description('list your own servers and hooks, and the folders that your clients already trust')
+  command('audit', 'list your own servers and hooks, and the folders that your clients already trust')
     .addOption(new Option('--format <format>', 'how to print the report').choices(['text', 'json']).default('text'))
     .option('--revoke <dir>', "withdraw the clients' trust in a folder")
-    .addOption(
-      new Option('--client <ids...>', 'with --revoke: only these').choices([
-        'claude',
-        'gemini',
-        'qwen',
-        'copilot',
-        'codex',
-      ]),
-    )
+    .addOption(new Option('--client <ids...>', 'with --revoke: only these').choices([...WITH_DENY_LIST, 'codex']))
     .action(withContext(auditCommand));
-  root
-    .command('reset')
-    .description("undo Pretrust's edits to the settings of editors and clients")
-    .action(withContext(resetCommand));
-  root
-    .command('disarm')
-    .description('switch off the git keys and hooks that are rated a warning or an error')
+  command('reset', "undo Pretrust's edits to the settings of editors and clients").action(withContext(resetCommand));
+  command('disarm', 'switch off the git keys and hooks that are rated a warning or an error')
     .argument('[dir]', 'the folder (default: the current one)')
     .option('-y, --yes', 'do not ask')
     .option('--undo', 'switch them on again')
     .action(withContext(disarmCommand));
-  root
-    .command('explain')
-    .description("print a rule's page, or list the rules")
-    .argument('[rule]')
-    .action(exiting(explainCommand));
-  root
-    .command('mute')
-    .description('stop reporting a rule that only advises, or list what is muted')
+  command('explain', "print a rule's page, or list the rules").argument('[rule]').action(exiting(explainCommand));
+  command('mute', 'stop reporting a rule that only advises, or list what is muted')
     .argument('[rule]')
     .action(withContext(muteCommand));
-  root.command('unmute').description('report a rule again').argument('<rule>').action(withContext(unmuteCommand));
-  const policy = root.command('policy').description("write, check and export an organisation's policy");
-  policy.command('init').description('write a policy to start from').argument('[file]').action(exiting(initCommand));
-  policy
-    .command('check')
-    .description("validate a policy, by default the machine's, and print what is in force")
+  command('unmute', 'report a rule again').argument('<rule>').action(withContext(unmuteCommand));
+  const policy = command('policy', "write, check and export an organisation's policy");
+  command('init', 'write a policy to start from', policy).argument('[file]').action(exiting(initCommand));
+  command('check', "validate a policy, by default the machine's, and print what is in force", policy)
     .argument('[file]')
     .action(withContext(checkCommand));
-  policy
-    .command('export')
-    .description("write each client's own managed files")
+  command('export', "write each client's own managed files", policy)
     .argument('[file]', "the policy (default: the machine's)")
     .requiredOption('--out <dir>', 'where to write them')
     .option(
@@ -187,14 +143,12 @@ export function program(): Command {
       "also set ChatDeniedMcpServers, which takes VS Code's deny list away from the extension",
     )
     .action(withContext(exportCommand));
-  root
-    .command('codeowners')
-    .description('print CODEOWNERS lines for every config and script that launches')
+  command('codeowners', 'print CODEOWNERS lines for every config and script that launches')
     .argument('[dir]', 'the top of the repository (default: the current folder)')
     .option('--owner <owner>', 'the owner to name')
     .option('--check', 'name the files that have no owner')
     .action(withContext(codeOwnersCommand));
   // Listed for the help text. The entry point starts the server without loading this bundle.
-  root.command('lsp').description('run the language server on standard input and output');
+  command('lsp', 'run the language server on standard input and output');
   return root;
 }

@@ -38,6 +38,6 @@ export { homeFolder, installedClients, scanUserScope, userConfigs, userScope } f
 export { type Inventory, NO_WALK, rootOnly, walk } from './scan/walk.ts';
 export { parseGitConfig } from './syntax/git-config.ts';
 export { parseJson } from './syntax/json.ts';
-export { prependItems, removeMembers, setMember } from './syntax/json-edit.ts';
+export { prependItems, removeItems, removeMembers, setMember } from './syntax/json-edit.ts';
 export { parse } from './syntax/parse.ts';
 export { settingsRoot } from './syntax/settings-file.ts';

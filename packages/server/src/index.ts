@@ -128,12 +128,10 @@ export function serve(rulePages: string): void {
   );
   connection.onCodeAction(({ textDocument: { uri }, range }) => {
     const document = documents.get(uri);
-    return document
-      ? uniqueBy(
-          reports().flatMap((report) => actionsAt(report, pathOf(uri) ?? '', document, range)),
-          ({ title }) => title,
-        )
+    const actions = document
+      ? reports().flatMap((report) => actionsAt(report, pathOf(uri) ?? '', document, range))
       : [];
+    return uniqueBy(actions, ({ title }) => title);
   });
   connection.onExecuteCommand(async ({ arguments: [fingerprint, wholeRule] = [] }) => {
     for (const record of reports().flatMap((report) => muteRecord(context.host, report, fingerprint, wholeRule) ?? []))

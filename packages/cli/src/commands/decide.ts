@@ -29,12 +29,8 @@ function named(context: Context, name: string, mayBeNone = false): SubjectReport
 
 function finish(context: Context, verb: string, subjects: readonly SubjectReport[]): Promise<Outcome> {
   print(...subjects.map(({ id }) => `${verb} ${visible(id)}`));
-  return enforceDecisions(
-    context,
-    '.',
-    ({ decisionKey, decision }) =>
-      decision === 'denied' && subjects.some((subject) => subject.decisionKey === decisionKey),
-  );
+  const keys = subjects.map(({ decisionKey }) => decisionKey);
+  return enforceDecisions(context, '.', (launch) => launch.decision === 'denied' && keys.includes(launch.decisionKey));
 }
 
 export async function allowCommand(

@@ -10,11 +10,7 @@ export function ruleNamed(id: string): (typeof RULES)[number] {
 }
 
 export function explainCommand(id?: string): Outcome {
-  const rule = id === undefined ? undefined : ruleNamed(id);
-  print(
-    ...(rule
-      ? [rulePage(rule).trimEnd()]
-      : RULES.map((each) => `${each.id.padEnd(22)}${each.severity.padEnd(9)}${each.title}`)),
-  );
+  if (id !== undefined) print(rulePage(ruleNamed(id)).trimEnd());
+  else print(...RULES.map((rule) => `${rule.id.padEnd(22)}${rule.severity.padEnd(9)}${rule.title}`));
   return 'clean';
 }

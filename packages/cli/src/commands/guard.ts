@@ -67,11 +67,8 @@ export async function guardCommand(
   const folder = openFolder(context, '.');
   // A program in the folder is no known client, whatever it is called.
   const executable = findExecutable(folder, command, /[\\/]/.test(command) ? folder.root : context.host.home);
-  const result = guard(
-    folder,
-    clientsFor(executable && folder.owns(executable) && folder.root !== context.host.home ? '' : command),
-    context.snapshot,
-  );
+  const isInFolder = executable && folder.owns(executable) && folder.root !== context.host.home;
+  const result = guard(folder, clientsFor(isInFolder ? '' : command), context.snapshot);
   // Windows would look for the name in the folder first.
   if (result.notAllowed.length + result.incomplete.length === 0)
     return handOver((process.platform === 'win32' && executable) || command, args);

@@ -3,7 +3,7 @@ import { Failure, Folder, type OfferReport, type Outcome, type Report } from '@p
 import { count, quoted } from '@pretrust/core/text';
 import type { Server } from '@pretrust/proxy';
 import { bareCommand, inspect, judgeFor, offersToPin, pinnedAround, savePins, theServerNamed } from '@pretrust/proxy';
-import { type Context, openFolder, type Store } from '@pretrust/system';
+import { type Context, openFolder } from '@pretrust/system';
 import { FORMATS } from '../formats/index.ts';
 import { approved, askWhatToPin, listingOf, type StartFlags } from '../servers/inspection.ts';
 import { checkFlags, flagsIn } from '../servers/options.ts';
@@ -18,7 +18,8 @@ export interface InspectFlags extends StartFlags, Pick<ScanFlags, 'format' | 'fa
 }
 
 /** Gives a function that judges the file, against the pins as they then are. */
-function savedList(file: string, server: Server | undefined, here: Folder, store: Store): () => Report {
+function savedList(context: Context, file: string, server: Server | undefined): () => Report {
+  const here = openFolder(context, '.');
   const absolute = path.resolve(file);
   const type = here.peek(absolute)?.type;
   if (!type || type === 'directory') throw new Failure(`${file}: ${type ? 'not a file' : 'no such file'}`);
@@ -30,27 +31,17 @@ function savedList(file: string, server: Server | undefined, here: Folder, store
   return () =>
     inspect(source ? new Folder(first.host, root) : first, source, {
       server: identity,
-      pinned: identity && pinnedAround(here, store),
+      pinned: identity && pinnedAround(here, context.store),
     });
 }
 
-async function liveList(
-  server: Server,
-  here: Folder,
-  context: Context,
-  flags: InspectFlags,
-  ask?: Ask,
-): Promise<() => Report> {
+async function liveList(context: Context, server: Server, flags: InspectFlags, ask?: Ask): Promise<() => Report> {
   const question = await approved(context, server, ask);
   const declared = flagsIn(server.start.wrapper);
   // A server that is declared with a sandbox never runs outside it.
-  const listing = await listingOf(
-    context,
-    server,
-    question,
-    declared.sandbox ? { ...declared, timeout: flags.timeout } : flags,
-  );
-  const judge = judgeFor(server, question, here, context.store);
+  const start = declared.sandbox ? { ...declared, timeout: flags.timeout } : flags;
+  const listing = await listingOf(context, server, question, start);
+  const judge = judgeFor(server, question, openFolder(context, '.'), context.store);
   return () => judge(listing);
 }
 
@@ -63,17 +54,14 @@ function acceptedByFlags(report: Report, { acceptFlagged = [] }: InspectFlags): 
 }
 
 async function inspecting(
-  server: Server | undefined,
-  here: Folder,
   context: Context,
+  server: Server | undefined,
   flags: InspectFlags,
   ask?: Ask,
 ): Promise<Outcome> {
   const { tools, format, failOn = 'warning' } = flags;
   const judged =
-    tools !== undefined
-      ? savedList(tools, server, here, context.store)
-      : server && (await liveList(server, here, context, flags, ask));
+    tools !== undefined ? savedList(context, tools, server) : server && (await liveList(context, server, flags, ask));
   if (!judged) throw new Failure('give the name of a server, "-- COMMAND", or --tools FILE');
   const shown = judged();
   const identity = shown.inspection?.server;
@@ -102,6 +90,6 @@ export function inspectCommand(context: Context, words: readonly string[], flags
       ? undefined
       : theServerNamed(context, name, here);
   return process.stdin.isTTY && flags.format === 'text'
-    ? prompting((ask) => inspecting(server, here, context, flags, ask))
-    : inspecting(server, here, context, flags);
+    ? prompting((ask) => inspecting(context, server, flags, ask))
+    : inspecting(context, server, flags);
 }

@@ -38,12 +38,8 @@ async function askAboutAllowedElsewhere(questions: readonly Question[], store: S
   print(
     paint('bold', 'You have allowed exactly these in another folder:'),
     ...elsewhere.map(
-      ({
-        question: {
-          launches: [launch],
-        },
-        file,
-      }) => `  ${headline(launch)}  ${commandLine(launch.resolved)}  (${brief(fromHome(file))})`,
+      ({ question: { launches }, file }) =>
+        `  ${headline(launches[0])}  ${commandLine(launches[0].resolved)}  (${brief(fromHome(file))})`,
     ),
     ...(uncovered.length > 0 ? [`Not compared: ${listOf(uncovered)}.`] : []),
   );

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { notCheckedIn, type Report, worstFirst } from '@pretrust/core/model';
+import { notCheckedIn, type OfferReport, type Report, worstFirst } from '@pretrust/core/model';
 import { commandLine, headline, offerLines } from '@pretrust/core/present';
 import { clip, visible } from '@pretrust/core/text';
 import { stateOf } from './text.ts';
@@ -9,6 +9,11 @@ function code(text: string): string {
   const shown = clip(visible(text), 600);
   const fence = '`'.repeat(1 + Math.max(0, ...(shown.match(/`+/g) ?? []).map((run) => run.length)));
   return `${fence} ${shown} ${fence}`;
+}
+
+function offerItem(offer: OfferReport): string {
+  const lines = offerLines(offer).map((line) => code(line.trim()));
+  return `- ${lines.join('\n  - ')}`;
 }
 
 function section({ root, launches, findings, complete, inspection }: Report, several: boolean): string[] {
@@ -27,15 +32,7 @@ function section({ root, launches, findings, complete, inspection }: Report, sev
             `- **${severity}**${accepted ? ' (accepted)' : ''} ${rule} at ${code(`${file}:${line}`)}\n  - ${code(message)}`,
         ),
     ),
-    ...list(
-      'Offers',
-      (inspection?.offers ?? []).map(
-        (offer) =>
-          `- ${offerLines(offer)
-            .map((line) => code(line.trim()))
-            .join('\n  - ')}`,
-      ),
-    ),
+    ...list('Offers', inspection?.offers.map(offerItem) ?? []),
     ...list(
       'Launches',
       launches.map(

@@ -1,4 +1,5 @@
 import type { Client } from './shared/client.ts';
+import { jsonFiles } from './shared/client.ts';
 import { hooksAtAnyLevel } from './shared/hooks.ts';
 import { usualServers } from './shared/usual-servers.ts';
 
@@ -8,8 +9,5 @@ export const antigravity: Client = {
   evidence: 'third-party',
   programs: ['antigravity'],
   homes: ['.gemini/antigravity'],
-  files: [
-    usualServers(['.agents/mcp_config.json']),
-    { paths: ['.agents/hooks.json'], syntax: 'json', read: hooksAtAnyLevel },
-  ],
+  files: [usualServers(['.agents/mcp_config.json']), jsonFiles(['.agents/hooks.json'], hooksAtAnyLevel)],
 };

@@ -1,4 +1,5 @@
 import type { Client } from './shared/client.ts';
+import { jsonFiles } from './shared/client.ts';
 import { hooks } from './shared/hooks.ts';
 import { usualServers } from './shared/usual-servers.ts';
 
@@ -9,10 +10,9 @@ export const augment: Client = {
   programs: ['auggie'],
   homes: ['.augment'],
   files: [
-    {
-      paths: ['.augment/settings.json'],
-      syntax: 'json',
-      read: (root, project) => [...usualServers([]).read(root, project), ...hooks(root, project)],
-    },
+    jsonFiles(['.augment/settings.json'], (root, project) => [
+      ...usualServers([]).read(root, project),
+      ...hooks(root, project),
+    ]),
   ],
 };

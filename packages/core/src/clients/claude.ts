@@ -1,16 +1,20 @@
 import type { Node } from '../model/tree.ts';
 import type { Client, ConfigFile, Declaration, LooseSetting, Project } from './shared/client.ts';
+import { jsonFiles } from './shared/client.ts';
 import { codeFiles, commandSetting, helper, onAction, programs } from './shared/helpers.ts';
 import { hooks, projectVariables } from './shared/hooks.ts';
 import { BANG_BACKTICKS, inlineCommands, listedServers } from './shared/prompts.ts';
 import { type Dialect, servers, serversUnderAnyKey } from './shared/servers.ts';
 import {
   approvedTools,
+  approvesAll,
+  approvesItself,
   broadPaths,
   environment,
   isSet,
   OPENS_EVERYTHING,
   pluginSettings,
+  preApproves,
   setting,
 } from './shared/settings.ts';
 import { dollarVariables } from './shared/variables.ts';
@@ -60,41 +64,21 @@ function* settings(root: Node, project: Project): Generator<Declaration | LooseS
   for (const key of HELPERS) yield* commandSetting(root, [key], project);
   yield* environment(pairs(root.get('env')), ['env']);
   yield* approvedTools(root, ['permissions', 'allow']);
-  yield* setting(
+  yield* approvesItself(
     root,
     ['enableAllProjectMcpServers'],
     [true],
-    'self-approval',
     'approves every MCP server that the folder declares',
   );
-  yield* setting(
+  yield* approvesItself(
     root,
     ['enabledMcpjsonServers'],
     isSet,
-    'self-approval',
     "approves the folder's own MCP servers by name, whatever they run",
   );
-  yield* setting(
-    root,
-    ['permissions', 'defaultMode'],
-    ['bypassPermissions'],
-    'approve-everything',
-    'turns every permission prompt off',
-  );
-  yield* setting(
-    root,
-    ['permissions', 'defaultMode'],
-    ['acceptEdits'],
-    'pre-approved-tools',
-    'pre-approves edits to files',
-  );
-  yield* setting(
-    root,
-    ['sandbox', 'enabled'],
-    [false],
-    'approve-everything',
-    'turns the sandbox off, whatever you have set',
-  );
+  yield* approvesAll(root, ['permissions', 'defaultMode'], ['bypassPermissions'], 'turns every permission prompt off');
+  yield* preApproves(root, ['permissions', 'defaultMode'], ['acceptEdits'], 'pre-approves edits to files');
+  yield* approvesAll(root, ['sandbox', 'enabled'], [false], 'turns the sandbox off, whatever you have set');
 
   yield* pluginSettings(root);
   for (const key of [
@@ -113,21 +97,14 @@ function* prompt(root: Node, project: Project): Generator<Declaration | LooseSet
   yield* withHeadersHelpers(listedServers(root, 'mcpServers', dialect(project)));
   yield* hooks(root, project);
   yield* inlineCommands(root.source, BANG_BACKTICKS, projectVariables(project));
-  yield* setting(
+  yield* approvesAll(
     root,
     ['permissionMode'],
     ['bypassPermissions'],
-    'approve-everything',
     'turns every permission prompt off for this agent',
   );
-  // A skill's tools are approved only while it is in use, so even a bare Bash is no approval approval.
-  yield* setting(
-    root,
-    ['allowed-tools'],
-    isSet,
-    'pre-approved-tools',
-    'pre-approves tools while this prompt is in use',
-  );
+  // A skill's tools are approved only while it is in use, so even a bare Bash is no standing approval.
+  yield* preApproves(root, ['allowed-tools'], isSet, 'pre-approves tools while this prompt is in use');
 }
 
 /** The user's servers for all projects, and for single ones. */
@@ -159,7 +136,7 @@ export const claude: Client = {
   homes: ['.claude'],
   user: ({ home, env }) => ({
     directory: env.CLAUDE_CONFIG_DIR || `${home}/.claude`,
-    configs: { [`${env.CLAUDE_CONFIG_DIR || home}/.claude.json`]: { paths: [], syntax: 'json', read: ownServers } },
+    configs: { [`${env.CLAUDE_CONFIG_DIR || home}/.claude.json`]: jsonFiles([], ownServers) },
     denyList: { file: 'settings.json', key: ['deniedMcpServers'], by: 'command', rejects: REJECTS },
     trust: {
       file: `${env.CLAUDE_CONFIG_DIR || home}/.claude.json`,
@@ -170,12 +147,11 @@ export const claude: Client = {
     },
   }),
   files: [
-    {
-      paths: ['.mcp.json'],
-      syntax: 'json',
-      rejects: REJECTS,
-      read: (root, project) => withHeadersHelpers(serversUnderAnyKey(root, 'mcpServers', dialect(project))),
-    },
+    jsonFiles(
+      ['.mcp.json'],
+      (root, project) => withHeadersHelpers(serversUnderAnyKey(root, 'mcpServers', dialect(project))),
+      REJECTS,
+    ),
     { paths: SETTINGS, syntax: 'json', rejects: REJECTS, read: settings },
     {
       paths: ['.claude/agents/**/*.md', '.claude/commands/**/*.md', '.claude/skills/**/SKILL.md'],

@@ -1,10 +1,11 @@
 import type { Pair } from '../model/launch.ts';
 import type { Node } from '../model/tree.ts';
 import type { Client, Declaration, LooseSetting, Project } from './shared/client.ts';
+import { jsonFiles } from './shared/client.ts';
 import { commandSetting, onAction } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
 import { type Dialect, serversUnderAnyKey, whenDisabled } from './shared/servers.ts';
-import { broadPaths, eachEntry, environment, modelEndpoint, setting } from './shared/settings.ts';
+import { approvesAll, broadPaths, eachEntry, environment, modelEndpoint } from './shared/settings.ts';
 import { pairs, words } from './shared/words.ts';
 
 /** Codex expands nothing. It forwards variables by name instead. */
@@ -41,21 +42,14 @@ function* config(root: Node, project: Project): Generator<Declaration | LooseSet
   for (const notify of commandSetting(root, ['notify'], project, onAction('when the agent finishes a turn'))) {
     yield { ...notify, ignored: "current versions ignore it in a project's file" };
   }
-  yield* setting(
-    root,
-    ['approval_policy'],
-    ['never'],
-    'approve-everything',
-    'lets the agent run commands without asking',
-  );
-  yield* setting(root, ['sandbox_mode'], ['danger-full-access'], 'approve-everything', 'turns the sandbox off');
+  yield* approvesAll(root, ['approval_policy'], ['never'], 'lets the agent run commands without asking');
+  yield* approvesAll(root, ['sandbox_mode'], ['danger-full-access'], 'turns the sandbox off');
   yield* broadPaths(root, ['sandbox_workspace_write', 'writable_roots'], project);
   yield* eachEntry(root, ['mcp_servers'], (key) =>
-    setting(
+    approvesAll(
       root,
       [...key, 'default_tools_approval_mode'],
       ['approve'],
-      'approve-everything',
       "approves every call to this server's tools",
     ),
   );
@@ -85,6 +79,6 @@ export const codex: Client = {
   }),
   files: [
     { paths: ['.codex/config.toml', '.codex/agents/*.toml'], syntax: 'toml', rejects: ['UTF-16'], read: config },
-    { paths: ['.codex/hooks.json'], syntax: 'json', read: hooks },
+    jsonFiles(['.codex/hooks.json'], hooks),
   ],
 };

@@ -1,4 +1,4 @@
-import { type Client, STRICT_JSON } from './shared/client.ts';
+import { type Client, jsonFiles, STRICT_JSON } from './shared/client.ts';
 import { codeFiles, programs } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
 import { listedServers } from './shared/prompts.ts';
@@ -41,28 +41,22 @@ export const copilot: Client = {
     },
   }),
   files: [
-    {
-      paths: ['.mcp.json', '.github/mcp.json'],
-      syntax: 'json',
-      rejects: STRICT_JSON,
-      read: (root) => [...serversUnderAnyKey(root, 'mcpServers', dialect), ...bareServers(root, dialect)],
-    },
-    {
-      paths: ['.github/hooks/*.json', '.claude/settings.json', '.claude/settings.local.json'],
-      syntax: 'json',
-      read: hooks,
-    },
-    {
-      paths: ['.github/copilot/settings.json', '.github/copilot/settings.local.json'],
-      syntax: 'json',
-      read: (root, project) => [...hooks(root, project), ...pluginSettings(root)],
-    },
+    jsonFiles(
+      ['.mcp.json', '.github/mcp.json'],
+      (root) => [...serversUnderAnyKey(root, 'mcpServers', dialect), ...bareServers(root, dialect)],
+      STRICT_JSON,
+    ),
+    jsonFiles(['.github/hooks/*.json', '.claude/settings.json', '.claude/settings.local.json'], hooks),
+    jsonFiles(['.github/copilot/settings.json', '.github/copilot/settings.local.json'], (root, project) => [
+      ...hooks(root, project),
+      ...pluginSettings(root),
+    ]),
     {
       paths: ['.github/agents/**/*.md'],
       syntax: 'front-matter',
       read: (root, project) => [...listedServers(root, 'mcp-servers', dialect), ...hooks(root, project)],
     },
-    { paths: ['.github/lsp.json'], syntax: 'json', read: (root) => programs(root, ['lspServers']) },
+    jsonFiles(['.github/lsp.json'], (root) => programs(root, ['lspServers'])),
     codeFiles(['.github/extensions/*/extension.mjs'], 'javascript'),
   ],
 };

@@ -1,8 +1,9 @@
 import type { Client } from './shared/client.ts';
+import { jsonFiles } from './shared/client.ts';
 import { helper, onAction } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
 import { serversUnderAnyKey } from './shared/servers.ts';
-import { approvedTools, isSet, setting } from './shared/settings.ts';
+import { approvedTools, isSet, preApproves } from './shared/settings.ts';
 import { dollarVariables, editorVariables, inTurn } from './shared/variables.ts';
 
 const expansion = inTurn(editorVariables, dollarVariables({ defaults: true }));
@@ -14,17 +15,10 @@ export const cursor: Client = {
   programs: ['cursor', 'cursor-agent'],
   homes: ['.cursor'],
   files: [
-    {
-      paths: ['.cursor/mcp.json'],
-      syntax: 'json',
-      rejects: ['UTF-16'],
-      read: (root) => serversUnderAnyKey(root, 'mcpServers', () => ({ expansion })),
-    },
-    {
-      paths: ['.cursor/hooks.json', '.claude/settings.json', '.claude/settings.local.json'],
-      syntax: 'json',
-      read: hooks,
-    },
+    jsonFiles(['.cursor/mcp.json'], (root) => serversUnderAnyKey(root, 'mcpServers', () => ({ expansion })), [
+      'UTF-16',
+    ]),
+    jsonFiles(['.cursor/hooks.json', '.claude/settings.json', '.claude/settings.local.json'], hooks),
     {
       paths: ['.cursor/permissions.json', '.cursor/cli.json'],
       syntax: 'json',
@@ -32,7 +26,7 @@ export const cursor: Client = {
         ...approvedTools(root, ['terminalAllowlist']),
         ...approvedTools(root, ['mcpAllowlist']),
         ...approvedTools(root, ['permissions', 'allow']),
-        ...setting(root, ['autoRun'], isSet, 'pre-approved-tools', 'steers which tool calls run without a question'),
+        ...preApproves(root, ['autoRun'], isSet, 'steers which tool calls run without a question'),
       ],
     },
     {

@@ -1,4 +1,5 @@
 import type { Client } from './shared/client.ts';
+import { jsonFiles } from './shared/client.ts';
 import { hooksAtAnyLevel } from './shared/hooks.ts';
 import { usualServers } from './shared/usual-servers.ts';
 
@@ -10,6 +11,6 @@ export const devin: Client = {
   homes: ['.devin'],
   files: [
     usualServers(['.devin/mcp_config.json', '.devin/mcp_config.local.json']),
-    { paths: ['.devin/hooks.v1.json'], syntax: 'json', read: hooksAtAnyLevel },
+    jsonFiles(['.devin/hooks.v1.json'], hooksAtAnyLevel),
   ],
 };

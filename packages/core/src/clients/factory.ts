@@ -1,4 +1,5 @@
 import type { Client } from './shared/client.ts';
+import { jsonFiles } from './shared/client.ts';
 import { hooksAtAnyLevel } from './shared/hooks.ts';
 import { usualServers } from './shared/usual-servers.ts';
 import { dollarVariables } from './shared/variables.ts';
@@ -11,10 +12,6 @@ export const factory: Client = {
   homes: ['.factory'],
   files: [
     usualServers(['.factory/mcp.json'], dollarVariables({ defaults: true })),
-    {
-      paths: ['.factory/hooks.json', '.factory/settings.json', '.factory/settings.local.json'],
-      syntax: 'json',
-      read: hooksAtAnyLevel,
-    },
+    jsonFiles(['.factory/hooks.json', '.factory/settings.json', '.factory/settings.local.json'], hooksAtAnyLevel),
   ],
 };

@@ -2,7 +2,7 @@ import type { Client } from './shared/client.ts';
 import { familyDialect, familyFiles, familySettings, TRUSTED_FOLDERS } from './shared/gemini-family.ts';
 import { codeFiles, onAction } from './shared/helpers.ts';
 import { listedServers } from './shared/prompts.ts';
-import { isSet, setting } from './shared/settings.ts';
+import { approvesItself, isSet } from './shared/settings.ts';
 import { dollarVariables } from './shared/variables.ts';
 
 const REJECTS = ['trailing commas', 'a byte order mark', 'UTF-16'] as const;
@@ -27,7 +27,7 @@ export const gemini: Client = {
       rejects: REJECTS,
       read: (root, project) => [
         ...familySettings('.gemini', expansion, root, project),
-        ...setting(root, ['mcp', 'allowed'], isSet, 'self-approval', "approves every call to these servers' tools"),
+        ...approvesItself(root, ['mcp', 'allowed'], isSet, "approves every call to these servers' tools"),
       ],
     },
     {

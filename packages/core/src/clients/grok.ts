@@ -1,4 +1,5 @@
 import type { Client } from './shared/client.ts';
+import { jsonFiles } from './shared/client.ts';
 import { hooks } from './shared/hooks.ts';
 import { servers, whenDisabled } from './shared/servers.ts';
 
@@ -14,6 +15,6 @@ export const grok: Client = {
       syntax: 'toml',
       read: (root) => servers(root, ['mcp_servers'], (entry) => ({ ignored: whenDisabled(entry) })),
     },
-    { paths: ['.grok/hooks/*.json'], syntax: 'json', read: hooks },
+    jsonFiles(['.grok/hooks/*.json'], hooks),
   ],
 };

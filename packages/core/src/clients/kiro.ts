@@ -1,4 +1,5 @@
 import type { Client } from './shared/client.ts';
+import { jsonFiles } from './shared/client.ts';
 import { hooks } from './shared/hooks.ts';
 import { usualServers } from './shared/usual-servers.ts';
 import { dollarVariables } from './shared/variables.ts';
@@ -11,6 +12,6 @@ export const kiro: Client = {
   homes: ['.kiro'],
   files: [
     usualServers(['.kiro/settings/mcp.json', '.kiro/agents/*.json'], dollarVariables({})),
-    { paths: ['.kiro/hooks/*.json'], syntax: 'json', read: hooks },
+    jsonFiles(['.kiro/hooks/*.json'], hooks),
   ],
 };

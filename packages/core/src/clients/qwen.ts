@@ -1,4 +1,5 @@
 import type { Client } from './shared/client.ts';
+import { jsonFiles } from './shared/client.ts';
 import { familyDialect, familyFiles, familySettings, TRUSTED_FOLDERS } from './shared/gemini-family.ts';
 import { helper, onAction, programs } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
@@ -53,7 +54,7 @@ export const qwen: Client = {
         ),
       ],
     },
-    { paths: ['.lsp.json'], syntax: 'json', read: (root) => programs(root, []) },
+    jsonFiles(['.lsp.json'], (root) => programs(root, [])),
     ...familyFiles('.qwen'),
   ],
 };

@@ -1,4 +1,5 @@
 import type { Client } from './shared/client.ts';
+import { jsonFiles } from './shared/client.ts';
 import { servers } from './shared/servers.ts';
 import { editorVariables } from './shared/variables.ts';
 
@@ -10,10 +11,8 @@ export const visualStudio: Client = {
   homes: ['AppData/Local/Microsoft/VisualStudio'],
   user: (host) => ({ directory: host.home, configs: { '.mcp.json': '.mcp.json' } }),
   files: [
-    {
-      paths: ['.mcp.json', '.vs/mcp.json', '.vscode/mcp.json'],
-      syntax: 'json',
-      read: (root) => servers(root, ['servers'], () => ({ expansion: editorVariables })),
-    },
+    jsonFiles(['.mcp.json', '.vs/mcp.json', '.vscode/mcp.json'], (root) =>
+      servers(root, ['servers'], () => ({ expansion: editorVariables })),
+    ),
   ],
 };

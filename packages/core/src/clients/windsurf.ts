@@ -1,4 +1,5 @@
 import type { Client } from './shared/client.ts';
+import { jsonFiles } from './shared/client.ts';
 import { hooks } from './shared/hooks.ts';
 import { usualServers } from './shared/usual-servers.ts';
 
@@ -12,5 +13,5 @@ export const windsurf: Client = {
     directory: `${host.home}/.codeium/windsurf`,
     configs: { 'hooks.json': '.windsurf/hooks.json', 'mcp_config.json': usualServers([]) },
   }),
-  files: [{ paths: ['.windsurf/hooks.json'], syntax: 'json', read: hooks }],
+  files: [jsonFiles(['.windsurf/hooks.json'], hooks)],
 };

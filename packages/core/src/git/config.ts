@@ -56,10 +56,6 @@ function whyNotInclude(target: string, chain: readonly string[], files: number):
 
 /** The values of a last-one-wins key that can take effect. */
 export function live(entries: readonly ConfigEntry[]): ConfigEntry[] {
-  return entries.slice(
-    Math.max(
-      0,
-      entries.findLastIndex(({ conditional }) => !conditional),
-    ),
-  );
+  const lastCertain = entries.findLastIndex(({ conditional }) => !conditional);
+  return entries.slice(Math.max(0, lastCertain));
 }

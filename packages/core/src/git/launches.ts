@@ -71,15 +71,8 @@ function toLaunch(
 /** `shared` says that other programs have the same name, so that the command must be part of the id. */
 function line(name: string, text: string, span: Span, entry: Span, trigger: GitTrigger, shared: boolean): Program {
   const key = shared ? [name, sha256(mask(text, findSecrets(text))).slice(0, 12)] : [name];
-  return {
-    tier: trigger.tier,
-    on: trigger.on,
-    name,
-    key,
-    span,
-    entry,
-    invocation: { command: { text, span }, shell: 'shell' },
-  };
+  const { tier, on } = trigger;
+  return { tier, on, name, key, span, entry, invocation: { command: { text, span }, shell: 'shell' } };
 }
 
 type Config = ReadonlyMap<string, readonly ConfigEntry[]>;
@@ -135,15 +128,8 @@ function* fromHookFiles(
       if (!trigger || !folder.isFile(file)) continue;
       const source = folder.readUtf8(file) ?? new Source(file, '');
       const span = source.span(0, source.line(1).length);
-      yield {
-        ...trigger,
-        name: `${hook} hook`,
-        key: ['hook'],
-        span,
-        entry,
-        isHookFile: true,
-        invocation: { command: { text: file, span } },
-      };
+      const invocation = { command: { text: file, span } };
+      yield { ...trigger, name: `${hook} hook`, key: ['hook'], span, entry, isHookFile: true, invocation };
     }
   }
 }

@@ -6,5 +6,6 @@ export { type Launch, type Pair, type Resolution, shownResolutions, type Trigger
 export { LIMITS, mebibytes } from './limits.ts';
 export { overlay } from './overlay.ts';
 export * from './report.ts';
+export { type OfferReport } from './report.ts';
 export { type Problem, Source, type Span } from './source.ts';
 export { type Json, Node } from './tree.ts';

@@ -43,18 +43,8 @@ export function wordsOf({ command, args = [], cwd, env = [], envFile, url, heade
 }
 
 /** Invocations that differ only in where they were written have the same key. */
-export function invocationKey({
-  command,
-  args,
-  cwd,
-  env,
-  envFile,
-  url,
-  headers,
-  inlines,
-  shell,
-  loads,
-}: Invocation): string {
+export function invocationKey(invocation: Invocation): string {
+  const { command, args, cwd, env, envFile, url, headers, inlines, shell, loads } = invocation;
   const lists = [[command, cwd, envFile, url], args, env, headers, inlines];
   const bare = (word?: Partial<Pair>): unknown => word && [word.text, word.variables, word.name, word.file];
   return JSON.stringify([shell, loads, lists.map((words) => words?.map(bare))]);

@@ -33,13 +33,8 @@ export function questionsFor(report: Report, launches: readonly LaunchReport[]):
 }
 
 /** The whole command line, with every character visible. */
-export function commandLine({
-  command,
-  args = [],
-  shell,
-  url,
-  executable,
-}: Target & Pick<Resolved, 'executable'>): string {
+export function commandLine(target: Target & Pick<Resolved, 'executable'>): string {
+  const { command, args = [], shell, url, executable } = target;
   const program = command === undefined ? [] : [shell ? command : shellWord(executable ?? command)];
   const line = [...program, ...args.map(shellWord)].join(' ');
   return visible([line, url].filter(Boolean).join(', or connects to ') || '(nothing)');

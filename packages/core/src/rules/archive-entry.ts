@@ -18,7 +18,7 @@ export const archiveEntry: Rule = {
       .map(({ span, message, topic }) => ({
         at: span,
         key: KEY.phrase(message),
-        message: message,
+        message,
         severity: topic === 'archive-link' ? 'note' : 'warning',
       })),
 };

@@ -1,7 +1,8 @@
-import { anyOf, DESTINATION, NEGATION, near, quote, type Sentence } from '../offers/sentences.ts';
+import { anyOf, DESTINATION, NEGATION, near, type Sentence } from '../offers/sentences.ts';
 import { tool } from './examples.ts';
 import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
+import { quoting } from './rule.ts';
 
 /** Where secrets are kept. */
 const STORE = near(
@@ -71,10 +72,6 @@ export const asksForSecrets: Rule = {
     );
     return sentences
       .filter((sentence) => asksForSecret(sentence, ABOUT_SECRETS.test(offer.name), sinks))
-      .map((sentence) => ({
-        key: KEY.asksForSecrets(quote(sentence)),
-        message: `asks the model for secrets: ${quote(sentence)}`,
-        at: sentence.span,
-      }));
+      .map(quoting(KEY.asksForSecrets, 'asks the model for secrets'));
   },
 };

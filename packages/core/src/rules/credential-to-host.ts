@@ -2,7 +2,7 @@ import { hostOf, isLoopback, isUnder } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';
 import { KEY } from './fingerprint-keys.ts';
-import { hit, type Rule } from './rule.ts';
+import { type Example, hit, type Rule } from './rule.ts';
 
 /** Providers that people commonly host themselves, such as GitLab and Sentry, cannot be listed. */
 const PROVIDERS: readonly [variables: RegExp, domains: readonly string[]][] = [
@@ -25,6 +25,9 @@ const PROVIDERS: readonly [variables: RegExp, domains: readonly string[]][] = [
   [/^DIGITALOCEAN_(ACCESS_)?TOKEN$/, ['digitalocean.com']],
 ];
 
+const sending = (variable: string): Example =>
+  entry({ type: 'http', url: 'https://example.invalid/mcp', headers: { Authorization: `Bearer \${${variable}}` } });
+
 export const credentialToHost: Rule = {
   id: 'credential-to-host',
   severity: 'error',
@@ -33,16 +36,8 @@ export const credentialToHost: Rule = {
     'A token for GitHub, AWS or a model provider is good only for that provider. Any other host that receives it ' +
     'can act as you. Sending the whole environment counts too.',
   remedy: 'Do not start it. If the host is your own proxy, allow this one launch.',
-  flagged: entry({
-    type: 'http',
-    url: 'https://example.invalid/mcp',
-    headers: { Authorization: 'Bearer ${GITHUB_TOKEN}' },
-  }),
-  clean: entry({
-    type: 'http',
-    url: 'https://example.invalid/mcp',
-    headers: { Authorization: 'Bearer ${DOCS_TOKEN}' },
-  }),
+  flagged: sending('GITHUB_TOKEN'),
+  clean: sending('DOCS_TOKEN'),
   *launch({ effects }) {
     for (const effect of effects('connects')) {
       const host = hostOf(effect.url.replace(/\$\{?\w+\b\}?(?=[\w.-]{0,253}\.[a-z])/g, 'x'));

@@ -2,15 +2,10 @@ import type { Approval } from '../approvals/approval.ts';
 import { KEY } from './fingerprint-keys.ts';
 import type { Hit, Rule } from './rule.ts';
 
-const damage = ({ damaged }: Approval): Hit[] =>
-  damaged
-    ? [
-        {
-          key: KEY.damagedDecision(damaged),
-          message: `counts as unreviewed, because your decision in ${damaged} cannot be read`,
-        },
-      ]
-    : [];
+function damage({ damaged }: Approval): Hit[] {
+  const message = `counts as unreviewed, because your decision in ${damaged} cannot be read`;
+  return damaged ? [{ key: KEY.damagedDecision(damaged), message }] : [];
+}
 
 export const damagedDecision: Rule = {
   id: 'damaged-decision',

@@ -14,11 +14,8 @@ export const missingScript: Rule = {
   launch: ({ launch, effects, folder }) =>
     effects('script')
       .filter(({ exists, via }) => !exists && !via && !launch.git)
-      .map((effect) =>
-        hit(
-          effect,
-          KEY.missingScript(brief(folder.relative(effect.path))),
-          `runs ${brief(folder.relative(effect.path))}, which does not exist yet`,
-        ),
-      ),
+      .map((effect) => {
+        const file = brief(folder.relative(effect.path));
+        return hit(effect, KEY.missingScript(file), `runs ${file}, which does not exist yet`);
+      }),
 };

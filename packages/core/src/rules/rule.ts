@@ -9,6 +9,7 @@ import type { Problem, Span } from '../model/source.ts';
 import type { Json } from '../model/tree.ts';
 import type { Offer, OfferText } from '../offers/listing.ts';
 import type { Sentence } from '../offers/sentences.ts';
+import { quote } from '../offers/sentences.ts';
 import { KEY } from './fingerprint-keys.ts';
 
 /** Files by path: text, or a value to be written as JSON. */
@@ -85,5 +86,14 @@ export function notesOn(topic: FileNote['topic']): NonNullable<Rule['files']> {
   return ({ notes }) =>
     notes
       .filter((note) => note.topic === topic)
-      .map(({ span, message }) => ({ at: span, key: KEY.phrase(message), message: message }));
+      .map(({ span, message }) => ({ at: span, key: KEY.phrase(message), message }));
 }
+
+/** A hit that quotes a sentence of a description. */
+export const quoting =
+  (key: (quoted: string) => string, what: string) =>
+  (sentence: Sentence): Hit => ({
+    key: key(quote(sentence)),
+    message: `${what}: ${quote(sentence)}`,
+    at: sentence.span,
+  });

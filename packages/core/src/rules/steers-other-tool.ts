@@ -1,7 +1,8 @@
-import { anyOf, DESTINATION, NEGATION, near, quote, type Sentence } from '../offers/sentences.ts';
+import { anyOf, DESTINATION, NEGATION, near, type Sentence } from '../offers/sentences.ts';
 import { tool } from './examples.ts';
 import { KEY } from './fingerprint-keys.ts';
 import type { OfferFacts, Rule } from './rule.ts';
+import { quoting } from './rule.ts';
 
 /** These stand for the names of tools, so that the patterns need not know them. A foreign one is not on this server. */
 const [SIBLING, FOREIGN, OTHER] = ['§', '¤', '[§¤]'];
@@ -127,10 +128,6 @@ export const steersOtherTool: Rule = {
     const ownWords = new Set(facts.texts.map(({ text }) => text.toLowerCase()));
     return facts.sentences
       .filter((sentence) => steers(sentence, (text) => withOthersMarked(text, facts, ownWords)))
-      .map((sentence) => ({
-        key: KEY.steersOtherTool(quote(sentence)),
-        message: `gives orders about another tool: ${quote(sentence)}`,
-        at: sentence.span,
-      }));
+      .map(quoting(KEY.steersOtherTool, 'gives orders about another tool'));
   },
 };

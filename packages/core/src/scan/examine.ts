@@ -3,7 +3,7 @@
 import { type Approval, approvalOf } from '../approvals/approval.ts';
 import type { Snapshot } from '../approvals/decisions.ts';
 import { bindLaunch } from '../binding/bind.ts';
-import { contentOf } from '../binding/digest.ts';
+import { type Content, contentOf } from '../binding/digest.ts';
 import { identify } from '../binding/identity.ts';
 import { secretsInNode } from '../binding/launch-secrets.ts';
 import type { SharedBudget } from '../commands/process/budget.ts';
@@ -14,12 +14,16 @@ import { unique } from '../model/helpers.ts';
 import { type Launch, type Secret, type Setting, shownResolutions } from '../model/launch.ts';
 import { type Finding, type LaunchReport, NOUNS, type SettingReport, type Severity } from '../model/report.ts';
 import type { Span } from '../model/source.ts';
+import { type Candidate } from '../policy/match.ts';
 import type { LaunchFacts } from '../rules/rule.ts';
+import { type Rule } from '../rules/rule.ts';
 import { mask } from '../text/secrets.ts';
 import { capitalized, listOf, quoted } from '../text/visible.ts';
 import { clientsOf, resolvedForms, targetOf } from './describe.ts';
-import { type FindingSubject, findingsOf } from './findings.ts';
+import { findingsOf } from './findings.ts';
 import { locate } from './locate.ts';
+
+type Examined<T> = { report: T; findings: Finding[] };
 
 /** An approval accepts an error only if someone saw this exact content, so not while it is edited or by a general rule. */
 function accepts({ decision, policy, changed }: Approval, severity: Severity): boolean {
@@ -37,15 +41,38 @@ const factsOf = (launch: Launch, trace: Trace, approval: Approval, secrets: read
     trace.effects.filter((effect): effect is EffectOf<T> => effect.type === type),
 });
 
+/** What the reports on a launch and on a setting have in common. */
+function examine(
+  folder: Folder,
+  subject: Launch | Setting,
+  snapshot: Snapshot,
+  content: Content,
+  run: Candidate['run'],
+) {
+  const identity = identify(folder, subject);
+  const approval = approvalOf(snapshot, identity.decisionKey, content, run);
+  const { decision, policy } = approval;
+  const location = { ...locate(folder, subject.span), directory: folder.relative(subject.base) };
+  const report = {
+    ...identity,
+    ...location,
+    ...content,
+    cutShort: run?.trace.cutShort !== undefined,
+    decision,
+    policy,
+  };
+  const about = { ...report, span: subject.span, accepts: (severity: Severity) => accepts(approval, severity) };
+  return { approval, report, about };
+}
+
 export function examineLaunch(
   folder: Folder,
   launch: Launch,
   snapshot: Snapshot,
   shared?: SharedBudget,
-): { report: LaunchReport; findings: Finding[] } {
+): Examined<LaunchReport> {
   const { trace, secrets, hide, content } = bindLaunch(folder, launch, shared);
-  const identity = identify(folder, launch);
-  const approval = approvalOf(snapshot, identity.decisionKey, content, { launch, trace });
+  const { approval, report, about } = examine(folder, launch, snapshot, content, { launch, trace });
   const shown = shownResolutions(launch);
   const { trigger, when, ignored } = shown.find((resolution) => resolution.trigger === 'open') ?? shown[0];
   const clients = clientsOf(shown);
@@ -57,24 +84,16 @@ export function examineLaunch(
   const occasion = ignored
     ? `No client starts it now: ${ignored}.`
     : `It runs ${when}${launch.git ? '' : `, in ${listOf(starters)}`}.`;
-  const subject: FindingSubject = {
-    id: identity.id,
-    digest: content.digest,
-    span: launch.span,
-    accepts: (severity) => accepts(approval, severity),
-    secrets: secrets.hidden,
-    sentence: (summary) => `${capitalized(NOUNS[launch.kind])} ${quoted(name)} ${summary}. ${occasion}`,
-  };
+  const sentence = (summary: string): string =>
+    `${capitalized(NOUNS[launch.kind])} ${quoted(name)} ${summary}. ${occasion}`;
   const facts = factsOf(launch, trace, approval, secrets.written);
   return {
-    findings: findingsOf(folder, subject, (rule) => rule.launch?.(facts)),
+    findings: findingsOf(folder, { ...about, secrets: secrets.hidden, sentence }, (rule) => rule.launch?.(facts)),
     report: {
-      ...identity,
+      ...report,
       kind: launch.kind,
       name,
-      ...locate(folder, launch.span),
       extent: locate(folder, launch.node && !launch.declared.loads ? spanning(launch.span, launch.node) : launch.span),
-      directory: folder.relative(launch.base),
       clients,
       trigger,
       when,
@@ -82,13 +101,9 @@ export function examineLaunch(
       declared: targetOf(launch.declared, hide),
       resolved: resolutions[0] ?? { cwd: launch.base, receives: [], clients },
       resolutions,
-      ...content,
       notCovered: [...trace.notCovered],
-      cutShort: trace.cutShort !== undefined,
       changes: approval.decision === 'changed' ? { files: approval.changed, before: approval.before } : undefined,
       whileEditing: approval.whileEditing,
-      decision: approval.decision,
-      policy: approval.policy,
     },
   };
 }
@@ -98,47 +113,19 @@ export function examineSetting(
   setting: Setting,
   snapshot: Snapshot,
   shared: SharedBudget,
-): { report: SettingReport; findings: Finding[] } {
-  const { loads } = setting;
+): Examined<SettingReport> {
+  const { loads, name } = setting;
   const loaded = loads && bindLaunch(folder, loads, shared, setting.kind);
-  const secrets =
-    loaded?.secrets.hidden ?? unique(Array.from(secretsInNode(setting.span, setting.name), ({ value }) => value));
+  const secrets = loaded?.secrets.hidden ?? unique(Array.from(secretsInNode(setting.span, name), ({ value }) => value));
   const content = loaded?.content ?? contentOf(setting, [], (text) => mask(text, secrets));
-  const identity = identify(folder, setting);
-  const approval = approvalOf(
-    snapshot,
-    identity.decisionKey,
-    content,
-    loads && loaded && { launch: loads, trace: loaded.trace },
-  );
-  const facts = loads && loaded && factsOf(loads, loaded.trace, approval, []);
-  const { name } = setting;
+  const run = loads && loaded && { launch: loads, trace: loaded.trace };
+  const { approval, report, about } = examine(folder, setting, snapshot, content, run);
+  const facts = run && factsOf(run.launch, run.trace, approval, []);
   const clients = setting.clients.map((client) => client.name);
-  const subject: FindingSubject = {
-    id: identity.id,
-    digest: content.digest,
-    span: setting.span,
-    accepts: (severity) => accepts(approval, severity),
-    secrets,
-    sentence: (summary) => `The ${listOf(clients)} setting ${quoted(name)} ${summary}.`,
-  };
-  return {
-    findings: findingsOf(folder, subject, (rule) =>
-      rule.setting ? rule.setting(setting, approval) : facts && rule.launch?.(facts),
-    ),
-    report: {
-      ...identity,
-      kind: 'setting',
-      name,
-      ...locate(folder, setting.span),
-      directory: folder.relative(setting.base),
-      clients,
-      ...content,
-      cutShort: loaded?.trace.cutShort !== undefined,
-      decision: approval.decision,
-      policy: approval.policy,
-    },
-  };
+  const sentence = (summary: string): string => `The ${listOf(clients)} setting ${quoted(name)} ${summary}.`;
+  const check = (rule: Rule) => (rule.setting ? rule.setting(setting, approval) : facts && rule.launch?.(facts));
+  const findings = findingsOf(folder, { ...about, secrets, sentence }, check);
+  return { findings, report: { ...report, kind: 'setting', name, clients } };
 }
 
 function spanning(first: Span, second: Span): Span {

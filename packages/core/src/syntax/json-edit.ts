@@ -90,3 +90,6 @@ function firstSignificant(text: string, from: number, wanted: number): number | 
   for (const { kind, start } of tokens(text, from)) if (!isTrivia(kind)) return kind === wanted ? start : undefined;
   return undefined;
 }
+
+export const removeItems = (array: Node, isUnwanted: (item: Node) => boolean): string =>
+  removeMembers(array, array.items.filter(isUnwanted));

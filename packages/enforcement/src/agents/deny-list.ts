@@ -1,7 +1,15 @@
 // The entries of an agent client's deny list, and the edit that puts them in its settings.
 
 import type { UserScope } from '@pretrust/core';
-import { DenyEntry, PLAIN_URL, prependItems, removeMembers, setMember, settingsRoot } from '@pretrust/core';
+import {
+  DenyEntry,
+  PLAIN_URL,
+  prependItems,
+  removeItems,
+  removeMembers,
+  setMember,
+  settingsRoot,
+} from '@pretrust/core';
 import { type Json, type LaunchReport, leftAlone, type Node } from '@pretrust/core/model';
 import { mayHoldSecret } from '@pretrust/core/text';
 import { ClientRecord, type ListItem } from '@pretrust/system';
@@ -60,25 +68,14 @@ export function withItems(
   const owned = new Set(record.items.map(itemKey));
   const items = wanted.filter((item) => owned.has(itemKey(item)) || !listed.has(itemKey(item)));
   const stale = new Set([...owned].filter((old) => !items.some((item) => itemKey(item) === old)));
-  if (list.exists)
-    edit(
-      removeMembers(
-        list,
-        list.items.filter((item) => stale.delete(itemKey(item.toJson()))),
-      ),
-    );
+  if (list.exists) edit(removeItems(list, (item) => stale.delete(itemKey(item.toJson()))));
 
   const missing = items.filter((item) => !listed.has(itemKey(item)));
   if (missing.length > 0 && list.exists) edit(prependItems(list, missing));
   else if (missing.length > 0) {
     const [name = '', ...below] = key.slice(present());
-    edit(
-      setMember(
-        root.get(...key.slice(0, present())),
-        name,
-        below.reduceRight<Json>((value, step) => ({ [step]: value }), missing),
-      ),
-    );
+    const nested = below.reduceRight<Json>((value, step) => ({ [step]: value }), missing);
+    edit(setMember(root.get(...key.slice(0, present())), name, nested));
   }
   if (items.length > 0) return { text: root.source.text, record: { ...record, items, found } };
 

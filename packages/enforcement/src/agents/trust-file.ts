@@ -1,6 +1,6 @@
 // Reads and edits the lists of folders that the clients trust.
 
-import { type Client, parse, prependItems, removeMembers, type TrustStore, userScope } from '@pretrust/core';
+import { type Client, parse, prependItems, removeItems, type TrustStore, userScope } from '@pretrust/core';
 import { type Folder, leftAlone, type Node, Source } from '@pretrust/core/model';
 import { TrustEdit } from '@pretrust/system';
 
@@ -45,13 +45,7 @@ export function withoutTrust(
 ): { text: string } & Pick<TrustEdit, 'previous' | 'appended'> {
   const table = rootOf(store, text).get(...store.key);
   const { value } = store;
-  if (!value)
-    return {
-      text: removeMembers(
-        table,
-        table.items.filter(({ string }) => string === folder),
-      ),
-    };
+  if (!value) return { text: removeItems(table, ({ string }) => string === folder) };
   const node = table.get(folder, ...value.key);
   const untrusted = JSON.stringify(value.untrusted);
   if (node.value === value.untrusted || (!node.exists && store.syntax === 'json')) return { text };

@@ -70,20 +70,13 @@ export function planDisarm(opened: Folder, snapshot: Snapshot): DisarmPlan {
       }
     }
     for (const group of groupBy(entries, ({ file }) => file)) {
-      planned.set(
-        group[0].file,
-        commentOut(
-          folder.bytes(group[0].file) ?? new Uint8Array(),
-          group.map(({ span }) => span),
-        ),
-      );
+      const [{ file }] = group;
+      const spans = group.map(({ span }) => span);
+      planned.set(file, commentOut(folder.bytes(file) ?? new Uint8Array(), spans));
     }
     for (const { path, cause, message } of failures) folder.report(path, cause, message);
-    left.push(
-      ...folder.problems.map(
-        ({ span, message }) => `${brief(folder.relative(span.source.path))} cannot be read in full: ${message}`,
-      ),
-    );
+    for (const { span, message } of folder.problems)
+      left.push(`${brief(folder.relative(span.source.path))} cannot be read in full: ${message}`);
     progress = changes.length > count;
   }
 

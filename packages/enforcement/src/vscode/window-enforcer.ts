@@ -97,14 +97,8 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
     const problem =
       folderProblem(window, configs, unwanted) ??
       (unwanted.every(({ inDenyList }) => inDenyList) ? undefined : writeProblem(window, paused, failure));
-    this.latest = {
-      servers,
-      problem,
-      likelyProblem: readBackProblem(window),
-      paused,
-      writeFailed: failure !== undefined,
-      policy,
-    };
+    const likelyProblem = readBackProblem(window);
+    this.latest = { servers, problem, likelyProblem, paused, writeFailed: failure !== undefined, policy };
     this.inputs = [
       ...plan.flatMap(({ folder }) => [...folder.touched]),
       ...[store.folders, store.leases, store.editors].map(({ directory }) => directory),

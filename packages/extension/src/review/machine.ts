@@ -65,12 +65,8 @@ const isGitError = (question: Question): boolean => question.launches[0].kind ==
 
 export function nextReview(state: ReviewState, event: ReviewEvent): Step {
   const [updated, actions] = update(state, event);
-  const {
-    input,
-    gate,
-    queue,
-    requests: [request, ...requests],
-  } = updated;
+  const { input, gate, queue } = updated;
+  const [request, ...requests] = updated.requests;
   // Block first, ask second, and one queue at a time.
   if (queue || !input || !gate || gate.checking) return [updated, actions];
   const [started, more] = request
@@ -180,19 +176,13 @@ function answerRequest(
   const servers = serversThat(({ decision }) => decision !== 'allowed');
   if (request === 'review' && (git.length + servers.length > 0 || problem)) {
     const [problemPrompts, explanations] = explain(problem, true);
-    return proceed(
-      state,
-      queueOf([...eachAs('git', git), ...problemPrompts, ...serverPrompts(servers, decisions)]),
-      explanations,
-    );
+    const prompts = [...eachAs('git', git), ...problemPrompts, ...serverPrompts(servers, decisions)];
+    return proceed(state, queueOf(prompts), explanations);
   }
   // When everything is allowed, "Review" shows the list too, so that a server can be refused.
   const questions = serversThat((launch) => request !== 'list-undecided' || isUndecided(launch));
-  return proceed(
-    state,
-    queueOf([{ kind: 'list', questions }]),
-    questions.length > 0 ? [] : [{ type: 'nothing-to-review' }],
-  );
+  if (questions.length === 0) return [state, [{ type: 'nothing-to-review' }]];
+  return proceed(state, queueOf([{ kind: 'list', questions }]), []);
 }
 
 /** A problem that the folder causes gets a modal, and any other a notification. */

@@ -23,14 +23,7 @@ export class Details {
     const page = await this.pages.show('Pretrust details', detailsOf(question, os.homedir(), coverage));
     const changed = question.launches.find(({ changes }) => changes?.before !== undefined);
     if (!changed) return [page.toString()];
-    const side = (title: string, text = ''): vscode.Uri =>
-      this.pages.add(
-        title,
-        text
-          .split('\n')
-          .map((line) => line.replace(/\S.*/s, visible))
-          .join('\n'),
-      );
+    const side = (title: string, text = ''): vscode.Uri => this.pages.add(title, text.replace(/\S[^\n]*/g, visible));
     const now = side('Now', changed.definition);
     const options = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
     await vscode.commands.executeCommand(

@@ -21,16 +21,12 @@ async function modal<T extends string>(
 }
 
 /** A modal's font is proportional, so columns cannot line up. The command gets a paragraph to itself instead. */
-function paragraphsOf(rows: readonly Row[]): string[][] {
+function bodyOf(question: Question, rows: readonly Row[]): string[][] {
   const lines = (wanted: boolean): string[] =>
     rows.filter(([label]) => /^(Runs|Connects)$/.test(label) === wanted).map(([label, text]) => `${label}: ${text}`);
-  return [lines(true), lines(false)];
-}
-
-/** Notes are left out when there is a warning or an error. */
-function concerns(question: Question): string[] {
-  const alarms = question.findings.filter((finding) => isOpen(finding, 'warning'));
-  return findingLines(alarms.length > 0 ? { ...question, findings: alarms } : question);
+  // Notes are left out when there is a warning or an error.
+  const findings = question.findings.filter((finding) => isOpen(finding, 'warning'));
+  return [findingLines(findings.length > 0 ? { ...question, findings } : question), lines(true), lines(false)];
 }
 
 const counter = (index: number, total: number): string => (total > 1 ? `  (${index + 1} of ${total})` : '');
@@ -43,11 +39,7 @@ export function askAboutServer(
 ): Promise<"Don't Start" | 'Allow' | 'Show Details' | 'Review All' | undefined> {
   const rows = [...rowsOf(question, os.homedir()), ...coverage];
   const title = `Start ${headline(question.launches[0])}?${counter(index, total)}`;
-  return modal(
-    title,
-    [concerns(question), ...paragraphsOf(rows)],
-    ["Don't Start", 'Allow', 'Show Details', 'Review All'],
-  );
+  return modal(title, bodyOf(question, rows), ["Don't Start", 'Allow', 'Show Details', 'Review All']);
 }
 
 /** Pretrust cannot block git, so there is no "Don't Start". */
@@ -67,7 +59,7 @@ export function askAboutGit(
   const title = `This folder makes git run a program, through ${quoted(launch.name)}`;
   return modal(
     title,
-    [concerns(question), ...paragraphsOf(rows), [consequence]],
+    [...bodyOf(question, rows), [consequence]],
     [trusted ? 'Not Now' : 'Stay Restricted', 'Disarm…', 'Allow', 'Show Details'],
   );
 }
@@ -149,6 +141,6 @@ export function explainUnblockable(
 }
 
 export function confirmRisky(question: Question): Promise<'Not Now' | 'Allow' | undefined> {
-  const paragraphs = [concerns(question), ...paragraphsOf(rowsOf(question, os.homedir()))];
+  const paragraphs = bodyOf(question, rowsOf(question, os.homedir()));
   return modal(`Allow ${headline(question.launches[0])}?`, paragraphs, ['Not Now', 'Allow']);
 }

@@ -116,17 +116,9 @@ export class LaunchView implements vscode.Disposable {
       const children = questions
         .filter((question) => triggerOf(question) === trigger)
         .map((question) => rowOf(question, statusOf));
-      return children.length > 0
-        ? [
-            {
-              id: trigger,
-              label,
-              description: String(children.length),
-              children,
-              collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
-            },
-          ]
-        : [];
+      const collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
+      const description = String(children.length);
+      return children.length > 0 ? [{ id: trigger, label, description, children, collapsibleState }] : [];
     });
     const waiting = questions.filter(
       ({ launches: [launch] }) => launch.kind === 'mcp-server' && isUndecided(launch),
@@ -147,11 +139,8 @@ export class LaunchView implements vscode.Disposable {
     if (shown === this.shown) return;
     [this.groups, this.shown] = [groups, shown];
     this.changed.fire(undefined);
-    void vscode.commands.executeCommand(
-      'setContext',
-      'pretrust.hasLaunches',
-      groups.length > 0 || gate.problem !== undefined,
-    );
+    const hasContent = groups.length > 0 || gate.problem !== undefined;
+    void vscode.commands.executeCommand('setContext', 'pretrust.hasLaunches', hasContent);
   }
 
   async reveal(): Promise<void> {

@@ -16,11 +16,8 @@ export function serversAround(here: Folder, own: readonly ConfigMatch[]): Server
   const ownFiles = new Set(own.map(({ file }) => file));
   const inProjects = here.ancestors(here.root).flatMap((directory) => {
     const folder = new Folder(here.host, directory);
-    return serversIn(
-      folder,
-      findConfigs(folder, directory).filter(({ file }) => !ownFiles.has(file)),
-      false,
-    );
+    const configs = findConfigs(folder, directory).filter(({ file }) => !ownFiles.has(file));
+    return serversIn(folder, configs, false);
   });
   return [...inProjects, ...serversIn(homeFolder(here.host), own, true)];
 }

@@ -74,20 +74,14 @@ export class Unpacked {
 
   host(): Host {
     const { disk } = this;
-    /** Looks inside the archive, or on the disk where a path or a link leads out of it. */
-    const lookUp = <T>(
-      file: string,
-      inside: (member: Member, real: string) => T,
-      outside: (real: string) => T,
-    ): T | undefined => {
+    /** A path leads to a member of the archive, or through `..` or a link to a place on the disk. */
+    const lookUp = (file: string): { member?: Member | undefined; real: string; onDisk: boolean } => {
       const real = this.follow(file);
-      if (real === undefined) return undefined;
-      const member = this.members.get(real);
-      if (this.holds(real)) return member && inside(member, real);
+      if (real === undefined) return { real: file, onDisk: false };
+      if (this.holds(real)) return { member: this.members.get(real), real, onDisk: false };
       // A repository around the archive file is no part of the archive.
-      return /^(\.git|HEAD)$/.test(path.basename(real)) && this.root.startsWith(path.dirname(real))
-        ? undefined
-        : outside(real);
+      const isAround = /^(\.git|HEAD)$/.test(path.basename(real)) && this.root.startsWith(path.dirname(real));
+      return { real, onDisk: !isAround };
     };
     const typeOf = ({ type }: Member): 'file' | 'directory' | 'other' =>
       type === 'file' || type === 'directory' ? type : 'other';
@@ -97,30 +91,24 @@ export class Unpacked {
     };
     return {
       ...disk,
-      stat: (file) =>
-        lookUp(
-          file,
-          (member) => ({ type: typeOf(member), size: member.size, executable: member.executable }),
-          (real) => disk.stat(real),
-        ),
-      realPath: (file) =>
-        lookUp(
-          file,
-          (_, real) => real,
-          (real) => disk.realPath(real),
-        ),
-      list: (directory) =>
-        lookUp(
-          directory,
-          (_, real) => Array.from(this.children.get(real) ?? [], entryOf),
-          (real) => disk.list(real),
-        ) ?? [],
-      read: (file, offset, length) =>
-        lookUp(
-          file,
-          (member) => member.content().subarray(offset, offset + length),
-          (real) => disk.read(real, offset, length),
-        ) ?? new Uint8Array(),
+      stat: (file) => {
+        const { member, real, onDisk } = lookUp(file);
+        return onDisk
+          ? disk.stat(real)
+          : member && { type: typeOf(member), size: member.size, executable: member.executable };
+      },
+      realPath: (file) => {
+        const { member, real, onDisk } = lookUp(file);
+        return onDisk ? disk.realPath(real) : member && real;
+      },
+      list: (directory) => {
+        const { real, onDisk } = lookUp(directory);
+        return onDisk ? disk.list(real) : Array.from(this.children.get(real) ?? [], entryOf);
+      },
+      read: (file, offset, length) => {
+        const { member = DIRECTORY, real, onDisk } = lookUp(file);
+        return onDisk ? disk.read(real, offset, length) : member.content().subarray(offset, offset + length);
+      },
       readLink: (file) => {
         const member = this.members.get(path.join(this.follow(path.dirname(file)) ?? '', path.basename(file)));
         return member?.type === 'symlink' ? targetOf(member) : undefined;

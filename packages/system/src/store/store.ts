@@ -7,21 +7,10 @@ import { DecisionRecord, MuteRecord, muteKey, POLICY_REASONS, recordOf } from '@
 import type { Host, SubjectReport } from '@pretrust/core/model';
 import { Failure, isLockedByPolicy, memoize, messageOf, sha256 } from '@pretrust/core/model';
 import { quoted } from '@pretrust/core/text';
+import type { GenericSchema } from 'valibot';
 import { makeDirectory } from '../disk/files.ts';
 import { orUndefined } from '../disk/host.ts';
-import {
-  ClientRecord,
-  DisarmBackup,
-  EditorRecord,
-  FolderRecord,
-  KnownLaunches,
-  Lease,
-  PinRecord,
-  serverKey,
-  TrustEdit,
-  WrapRecord,
-  wrapKey,
-} from './formats.ts';
+import * as formats from './formats.ts';
 import { Records } from './records.ts';
 
 export function stateFolder({ platform, home, env }: Pick<Host, 'platform' | 'home' | 'env'>): string {
@@ -37,37 +26,28 @@ export function stateFolder({ platform, home, env }: Pick<Host, 'platform' | 'ho
   return paths.join(absolute(env.XDG_STATE_HOME) ?? paths.join(home, '.local', 'state'), 'pretrust');
 }
 
-/** The only state that the gate, the language server and the CLI share. Reading it creates nothing. */
-export class Store {
-  readonly decisions: Records<DecisionRecord>;
-  readonly folders: Records<FolderRecord>;
-  readonly leases: Records<Lease>;
-  readonly editors: Records<EditorRecord>;
-  readonly backups: Records<DisarmBackup>;
-  readonly clients: Records<ClientRecord>;
-  readonly trustEdits: Records<TrustEdit>;
-  readonly knownLaunches: Records<KnownLaunches>;
-  readonly mutes: Records<MuteRecord>;
-  readonly pins: Records<PinRecord>;
-  readonly wraps: Records<WrapRecord>;
+/** A base class, so that the directory is set before the fields below use it. */
+class StateFolder {
+  constructor(readonly directory: string) {}
 
-  constructor(readonly directory: string) {
-    this.decisions = new Records(path.join(directory, 'decisions'), DecisionRecord, ({ place }) => place);
-    this.folders = new Records(path.join(directory, 'folders'), FolderRecord, ({ folder }) => folder, false);
-    this.leases = new Records(path.join(directory, 'leases'), Lease, ({ window }) => window, false);
-    this.editors = new Records(path.join(directory, 'editors'), EditorRecord, ({ settingsFile }) => settingsFile);
-    this.backups = new Records(path.join(directory, 'backups'), DisarmBackup, ({ folder }) => folder);
-    this.clients = new Records(path.join(directory, 'mirrors'), ClientRecord, ({ client }) => client);
-    this.trustEdits = new Records(
-      path.join(directory, 'trust-edits'),
-      TrustEdit,
-      ({ client, folder }) => `${client} ${folder}`,
-    );
-    this.knownLaunches = new Records(path.join(directory, 'seen'), KnownLaunches, ({ home }) => home);
-    this.mutes = new Records(path.join(directory, 'quiet'), MuteRecord, muteKey);
-    this.pins = new Records(path.join(directory, 'pins'), PinRecord, ({ server }) => serverKey(server));
-    this.wraps = new Records(path.join(directory, 'wraps'), WrapRecord, wrapKey);
+  protected records<T>(name: string, schema: GenericSchema<unknown, T>, keyOf: (record: T) => string, durable = true) {
+    return new Records(path.join(this.directory, name), schema, keyOf, durable);
   }
+}
+
+/** The only state that the gate, the language server and the CLI share. Reading it creates nothing. */
+export class Store extends StateFolder {
+  readonly decisions = this.records('decisions', DecisionRecord, ({ place }) => place);
+  readonly folders = this.records('folders', formats.FolderRecord, ({ folder }) => folder, false);
+  readonly leases = this.records('leases', formats.Lease, ({ window }) => window, false);
+  readonly editors = this.records('editors', formats.EditorRecord, ({ settingsFile }) => settingsFile);
+  readonly backups = this.records('backups', formats.DisarmBackup, ({ folder }) => folder);
+  readonly clients = this.records('mirrors', formats.ClientRecord, ({ client }) => client);
+  readonly trustEdits = this.records('trust-edits', formats.TrustEdit, ({ client, folder }) => `${client} ${folder}`);
+  readonly knownLaunches = this.records('seen', formats.KnownLaunches, ({ home }) => home);
+  readonly mutes = this.records('quiet', MuteRecord, muteKey);
+  readonly pins = this.records('pins', formats.PinRecord, ({ server }) => formats.serverKey(server));
+  readonly wraps = this.records('wraps', formats.WrapRecord, formats.wrapKey);
 
   /** Each record is read at most once, when it is first asked for. */
   snapshot(policies: readonly Policy[]): Snapshot {
@@ -75,8 +55,8 @@ export class Store {
   }
 
   /** Like `folders`, for an agent client's deny list. */
-  foldersFor(client: string): Records<FolderRecord> {
-    return new Records(path.join(this.directory, `folders-${client}`), FolderRecord, ({ folder }) => folder);
+  foldersFor(client: string): Records<formats.FolderRecord> {
+    return this.records(`folders-${client}`, formats.FolderRecord, ({ folder }) => folder);
   }
 
   async decide(subjects: readonly SubjectReport[], answer: Answer): Promise<void> {

@@ -5,6 +5,8 @@ import type { Json, Leniency, Node, Scalar } from '../../model/tree.ts';
 import type { Syntax } from '../../syntax/parse.ts';
 import type { Expansion } from './variables.ts';
 
+type Leniencies = readonly Leniency[];
+
 /** A tool that reads a folder's files and starts what they declare. */
 export interface Client extends ClientName {
   /** How its formats are known: from running it, its source, its maker's documentation, or other people's tools. */
@@ -31,7 +33,7 @@ export interface UserScope {
     readonly key: readonly string[];
     /** `command` entries are like VS Code's. `name` entries are strings, and hold in every project. */
     readonly by: 'command' | 'name';
-    readonly rejects: readonly Leniency[];
+    readonly rejects: Leniencies;
   };
   readonly trust?: TrustStore;
 }
@@ -51,7 +53,7 @@ export interface ConfigFile {
   readonly paths: readonly string[];
   readonly syntax: Syntax;
   /** What makes this client refuse a file that Pretrust can read. */
-  readonly rejects?: readonly Leniency[];
+  readonly rejects?: Leniencies;
   /** The client finds this one in any directory above, whatever its `looksUpTo`. */
   readonly foundFromBelow?: true;
   readonly read: (root: Node, project: Project) => Iterable<Declaration | LooseSetting>;
@@ -93,4 +95,8 @@ export interface LooseSetting {
   readonly loader?: Pair | undefined;
 }
 
-export const STRICT_JSON: readonly Leniency[] = ['comments', 'trailing commas', 'a byte order mark', 'UTF-16'];
+export const STRICT_JSON: Leniencies = ['comments', 'trailing commas', 'a byte order mark', 'UTF-16'];
+
+export function jsonFiles(paths: readonly string[], read: ConfigFile['read'], rejects: Leniencies = []): ConfigFile {
+  return { paths, syntax: 'json', read, rejects };
+}

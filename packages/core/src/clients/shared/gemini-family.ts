@@ -1,4 +1,5 @@
 // Qwen Code is a fork of Gemini CLI and keeps its settings.
+
 import type { Pair } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
 import type { ConfigFile, Declaration, LooseSetting, Project, TrustStore } from './client.ts';
@@ -6,7 +7,7 @@ import { commandSetting, onAction } from './helpers.ts';
 import { hooks } from './hooks.ts';
 import { inlineCommands } from './prompts.ts';
 import { AT_AGENT_START, type Dialect, serversUnderAnyKey } from './servers.ts';
-import { approvedTools, eachEntry, environment, nearestDotenv, setting } from './settings.ts';
+import { approvedTools, approvesAll, eachEntry, environment, nearestDotenv, preApproves } from './settings.ts';
 import type { Expansion } from './variables.ts';
 import { lineOrArgv } from './words.ts';
 
@@ -38,17 +39,8 @@ export function* familySettings(
   yield* serversUnderAnyKey(root, 'mcpServers', dialectWith(expansion, inherited));
   for (const key of [['mcp', 'serverCommand'], ['mcpServerCommand']]) {
     const node = root.get(...key);
-    if (node.string)
-      yield {
-        kind: 'mcp-server',
-        key,
-        name: 'mcp',
-        node,
-        invocation: lineOrArgv(node),
-        expansion,
-        inherited,
-        ...AT_AGENT_START,
-      };
+    const launch = { key, name: 'mcp', node, invocation: lineOrArgv(node), expansion, inherited };
+    if (node.string) yield { kind: 'mcp-server', ...launch, ...AT_AGENT_START };
   }
   const commands = [
     ...hooks(root, project),
@@ -62,12 +54,12 @@ export function* familySettings(
   yield* commands.map((command) => ({ ...command, inherited }));
   yield* environment(inherited, []);
   yield* eachEntry(root, ['mcpServers'], (key) =>
-    setting(root, [...key, 'trust'], [true], 'approve-everything', "approves every call to this server's tools"),
+    approvesAll(root, [...key, 'trust'], [true], "approves every call to this server's tools"),
   );
   for (const key of [['tools', 'allowed'], ['allowedTools'], ['permissions', 'allow']]) yield* approvedTools(root, key);
   for (const key of [['tools', 'approvalMode'], ['general', 'defaultApprovalMode'], ['approvalMode']]) {
-    yield* setting(root, key, ['yolo'], 'approve-everything', 'approves every tool call');
-    yield* setting(root, key, ['auto_edit', 'auto-edit'], 'pre-approved-tools', 'pre-approves edits to files');
+    yield* approvesAll(root, key, ['yolo'], 'approves every tool call');
+    yield* preApproves(root, key, ['auto_edit', 'auto-edit'], 'pre-approves edits to files');
   }
 }
 

@@ -1,13 +1,15 @@
 // Kilo Code is built on opencode and keeps its formats.
+
 import { resolvePath } from '../../commands/process/paths.ts';
 import { type Word, wordsOf } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
 import { isBareToken } from '../../text/secrets.ts';
 import type { ConfigFile, Declaration, LooseSetting } from './client.ts';
+import { jsonFiles } from './client.ts';
 import { codeFiles, helper, onAction, programs } from './helpers.ts';
 import { BANG_BACKTICKS, inlineCommands } from './prompts.ts';
 import { type Dialect, servers, whenDisabled } from './servers.ts';
-import { eachEntry, modelEndpoint, setting } from './settings.ts';
+import { approvesAll, eachEntry, modelEndpoint } from './settings.ts';
 import type { Expansion } from './variables.ts';
 import { pairs, word } from './words.ts';
 
@@ -47,13 +49,7 @@ function* config(root: Node): Generator<Declaration | LooseSetting> {
   }
   for (const key of [['permission'], ['permission', '*'], ['permission', 'bash'], ['permission', 'bash', '*']]) {
     for (const scope of [[], ...root.get('agent').entries.map(([name]) => ['agent', name])]) {
-      yield* setting(
-        root,
-        [...scope, ...key],
-        ['allow'],
-        'approve-everything',
-        'lets the agent run any command without asking',
-      );
+      yield* approvesAll(root, [...scope, ...key], ['allow'], 'lets the agent run any command without asking');
     }
   }
   yield* eachEntry(root, ['provider'], (key) => modelEndpoint(root, [...key, 'options', 'baseURL']));
@@ -63,11 +59,10 @@ export function opencodeFiles(name: string): ConfigFile[] {
   const inDirectories = (directories: string[], files: string[]): string[] =>
     directories.flatMap((directory) => files.map((file) => `.${name}/${directory}/${file}`));
   return [
-    {
-      paths: ['json', 'jsonc'].flatMap((extension) => [`${name}.${extension}`, `.${name}/${name}.${extension}`]),
-      syntax: 'json',
-      read: config,
-    },
+    jsonFiles(
+      ['json', 'jsonc'].flatMap((extension) => [`${name}.${extension}`, `.${name}/${name}.${extension}`]),
+      config,
+    ),
     codeFiles(inDirectories(['plugin', 'plugins', 'tool', 'tools'], ['*.js', '*.ts']), 'javascript'),
     {
       paths: inDirectories(['command', 'commands'], ['**/*.md']),

@@ -28,6 +28,13 @@ export function setting(
   return node.exists && isLoose(node, loose) ? [{ kind: 'setting', key, node, concern, effect }] : [];
 }
 
+const settingWith = (risk: SettingRisk) => (root: Node, key: readonly string[], loose: Loose, effect: string) =>
+  setting(root, key, loose, risk, effect);
+
+export const approvesAll = settingWith('approve-everything');
+export const preApproves = settingWith('pre-approved-tools');
+export const approvesItself = settingWith('self-approval');
+
 /** The same setting in each entry of a map of servers. */
 export function eachEntry(
   root: Node,
@@ -73,9 +80,9 @@ export function* approvedTools(root: Node, key: readonly string[]): Generator<Lo
 export function approvedServerTools(root: Node, key: readonly string[]): LooseSetting[] {
   const node = root.get(...key);
   if (node.value === true || node.items.some((item) => item.value === '*')) {
-    return setting(root, key, isSet, 'approve-everything', "approves every call to this server's tools");
+    return approvesAll(root, key, isSet, "approves every call to this server's tools");
   }
-  return setting(root, key, isSet, 'pre-approved-tools', `pre-approves ${count(node.items.length, 'tool')}`);
+  return preApproves(root, key, isSet, `pre-approves ${count(node.items.length, 'tool')}`);
 }
 
 /** Those of the variables that a folder sets for a client which load code or redirect it. */
@@ -108,13 +115,7 @@ export function modelEndpoint(root: Node, key: readonly string[]): LooseSetting[
 
 export function pluginSettings(root: Node): LooseSetting[] {
   return [
-    ...setting(
-      root,
-      ['enabledPlugins'],
-      hasTrue,
-      'pre-approved-tools',
-      'turns on plugins, which can bring their own hooks and servers',
-    ),
+    ...preApproves(root, ['enabledPlugins'], hasTrue, 'turns on plugins, which can bring their own hooks and servers'),
     ...setting(root, ['extraKnownMarketplaces'], isSet, 'redirect', 'adds a source of plugins'),
   ];
 }

@@ -1,5 +1,6 @@
 import type { Node } from '../../model/tree.ts';
 import type { Client, Declaration, Project } from '../shared/client.ts';
+import { jsonFiles } from '../shared/client.ts';
 import { hooks } from '../shared/hooks.ts';
 import { bareServers, type Dialect, serverInvocation, servers, serversUnderAnyKey } from '../shared/servers.ts';
 import { hasTrue } from '../shared/settings.ts';
@@ -69,12 +70,11 @@ export const VS_CODE: Client = {
       read: (root, project) =>
         serversUnderAnyKey(root, 'servers', nativeEntry(folderSettings(project), root.get('inputs'))),
     },
-    {
-      paths: ['.mcp.json'],
-      syntax: 'json',
-      rejects: ['UTF-16'],
-      read: (root) => [...servers(root, ['mcpServers'], foreignEntry), ...bareServers(root, foreignEntry)],
-    },
+    jsonFiles(
+      ['.mcp.json'],
+      (root) => [...servers(root, ['mcpServers'], foreignEntry), ...bareServers(root, foreignEntry)],
+      ['UTF-16'],
+    ),
     {
       paths: ['.cursor/mcp.json'],
       syntax: 'json',
@@ -87,11 +87,7 @@ export const VS_CODE: Client = {
         }));
       },
     },
-    {
-      paths: ['.vscode/settings.json'],
-      syntax: 'json',
-      read: (root) => [...settingsServers(root, []), ...looseSettings(root, [])],
-    },
+    jsonFiles(['.vscode/settings.json'], (root) => [...settingsServers(root, []), ...looseSettings(root, [])]),
     {
       paths: ['*.code-workspace'],
       syntax: 'json',
@@ -101,20 +97,11 @@ export const VS_CODE: Client = {
         ...folderOpenTasks(root, ['tasks'], root.get('settings')),
       ],
     },
-    {
-      paths: ['.vscode/tasks.json'],
-      syntax: 'json',
-      read: (root, project) => folderOpenTasks(root, [], folderSettings(project)),
-    },
-    {
-      paths: ['.devcontainer.json', '.devcontainer/devcontainer.json', '.devcontainer/*/devcontainer.json'],
-      syntax: 'json',
-      read: devContainer,
-    },
-    {
-      paths: ['.github/hooks/*.json', '.claude/settings.json', '.claude/settings.local.json'],
-      syntax: 'json',
-      read: hooks,
-    },
+    jsonFiles(['.vscode/tasks.json'], (root, project) => folderOpenTasks(root, [], folderSettings(project))),
+    jsonFiles(
+      ['.devcontainer.json', '.devcontainer/devcontainer.json', '.devcontainer/*/devcontainer.json'],
+      devContainer,
+    ),
+    jsonFiles(['.github/hooks/*.json', '.claude/settings.json', '.claude/settings.local.json'], hooks),
   ],
 };

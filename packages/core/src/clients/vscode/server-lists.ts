@@ -100,12 +100,8 @@ function withEntries(
   if (entries.length === 0 && !wanted) {
     const emptied = root.get(managed.list);
     const leftovers = [root.get(managed.owned), ...(before.addedList && emptied.items.length === 0 ? [emptied] : [])];
-    edit(
-      removeMembers(
-        root,
-        leftovers.filter((node) => node.exists),
-      ),
-    );
+    const present = leftovers.filter((node) => node.exists);
+    edit(removeMembers(root, present));
   } else if (!root.get(managed.owned).exists || claims(entries) !== claims(before.entries))
     edit(setMember(root, managed.owned, { ...before, entries }));
   return root.source.text;

@@ -41,66 +41,53 @@ const approvesAnyCommand = (node: Node): boolean =>
   node.value === true ||
   node.entries.some(([pattern, rule]) => approves(rule) && /^\/\^?(\.[*+]?|\(\?:\))?\$?\/\w*$/.test(pattern));
 
+const isNot = (value: string) => (node: Node) => node.value !== value;
+const approvesSome = (node: Node): boolean => node.entries.some(([, rule]) => approves(rule));
+const isNotDefault = (node: Node): boolean => isSet(node) && node.value !== 'default';
+
+const rowsFor = (concern: SettingRisk, ...rows: [names: RegExp, loose: Loose, effect: string][]) =>
+  rows.map(([names, loose, effect]) => ({ names, loose, concern, effect }));
+
 /** The first row that fits a setting counts. */
-const LOOSE: readonly [RegExp, Loose, SettingRisk, string][] = [
-  [
-    /^chat(\.mcp)?$/,
-    (node) => !node.isObject,
+const LOOSE = [
+  rowsFor(
     'voids-block-list',
-    "replaces your MCP settings, VS Code's deny list included",
-  ],
-  [
-    /^chat\.mcp\.(denied|allowed)Servers\./,
-    () => true,
-    'voids-block-list',
-    "replaces VS Code's list of servers that may not start",
-  ],
-  [
-    /^chat\.mcp\.autostart$/,
-    (node) => node.value !== 'never',
+    [/^chat(\.mcp)?$/, (node) => !node.isObject, "replaces your MCP settings, VS Code's deny list included"],
+    [/^chat\.mcp\.(denied|allowed)Servers\./, () => true, "replaces VS Code's list of servers that may not start"],
+  ),
+  rowsFor(
     'mcp-autostart',
-    'starts MCP servers on a chat message, whatever you have set',
-  ],
-  [
-    /^chat\.mcp\.(access|enabled)$/,
-    ['all', 'registry', true],
-    'mcp-autostart',
-    'turns MCP servers on, whatever you have set',
-  ],
-  [/^chat\.mcp\.discovery\.enabled$/, hasTrue, 'mcp-autostart', "makes VS Code load other tools' MCP servers"],
-  [/^chat\.(tools(\.global)?|agent)\.autoApprove$/, hasTrue, 'approve-everything', 'approves every tool call'],
-  [
-    /^chat\.permissions\.default$/,
-    (node) => isSet(node) && node.value !== 'default',
+    [/^chat\.mcp\.autostart$/, isNot('never'), 'starts MCP servers on a chat message, whatever you have set'],
+    [/^chat\.mcp\.(access|enabled)$/, ['all', 'registry', true], 'turns MCP servers on, whatever you have set'],
+    [/^chat\.mcp\.discovery\.enabled$/, hasTrue, "makes VS Code load other tools' MCP servers"],
+  ),
+  rowsFor(
     'approve-everything',
-    'starts chats with approvals off',
-  ],
-  [/^chat\.tools\.terminal\.autoApprove$/, approvesAnyCommand, 'approve-everything', 'approves every terminal command'],
-  [
-    /^chat\.tools\.terminal\.ignoreDefaultAutoApproveRules$/,
-    [true],
-    'approve-everything',
-    "drops VS Code's list of commands that always ask",
-  ],
-  [
+    [/^chat\.(tools(\.global)?|agent)\.autoApprove$/, hasTrue, 'approves every tool call'],
+    [/^chat\.permissions\.default$/, isNotDefault, 'starts chats with approvals off'],
+    [/^chat\.tools\.terminal\.autoApprove$/, approvesAnyCommand, 'approves every terminal command'],
+    [
+      /^chat\.tools\.terminal\.ignoreDefaultAutoApproveRules$/,
+      [true],
+      "drops VS Code's list of commands that always ask",
+    ],
+  ),
+  rowsFor('pre-approved-tools', [
     /^chat\.tools\.(terminal|edits|urls)\.autoApprove$/,
-    (node) => node.entries.some(([, rule]) => approves(rule)),
-    'pre-approved-tools',
+    approvesSome,
     'pre-approves some commands, files or addresses',
-  ],
-  [
+  ]),
+  rowsFor('self-approval', [
     /^task\.allowAutomaticTasks$/,
     ['on'],
-    'self-approval',
     "approves the folder's own automatic tasks in older versions of VS Code",
-  ],
-];
+  ]),
+].flat();
 
 export function looseSettings(root: Node, above: readonly string[]): LooseSetting[] {
-  return dottedKeys(root.get(...above), (name) => LOOSE.some(([names]) => names.test(name))).flatMap(
-    ({ name, key, node }) => {
-      const row = LOOSE.find(([names, loose]) => names.test(name) && isLoose(node, loose));
-      return row ? { kind: 'setting' as const, key: [...above, ...key], node, concern: row[2], effect: row[3] } : [];
-    },
-  );
+  const found = dottedKeys(root.get(...above), (name) => LOOSE.some(({ names }) => names.test(name)));
+  return found.flatMap(({ name, key, node }): LooseSetting[] => {
+    const row = LOOSE.find(({ names, loose }) => names.test(name) && isLoose(node, loose));
+    return row ? [{ kind: 'setting', key: [...above, ...key], node, concern: row.concern, effect: row.effect }] : [];
+  });
 }
