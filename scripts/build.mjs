@@ -1,4 +1,4 @@
-// Bundles the CLI into dist/cli and lays the extension out in dist/extension.
+// Bundles the CLI into dist/cli and the library into dist/library, and lays the extension out in dist/extension.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -9,8 +9,7 @@ import { writeFiles } from './write-files.mjs';
 
 process.chdir(path.join(import.meta.dirname, '..'));
 
-fs.rmSync('dist/cli', { recursive: true, force: true });
-fs.rmSync('dist/extension', { recursive: true, force: true });
+for (const part of ['cli', 'library', 'extension']) fs.rmSync(`dist/${part}`, { recursive: true, force: true });
 await Promise.all([
   bundleLibraries('dist/cli/lib'),
   bundle(
@@ -23,6 +22,7 @@ await Promise.all([
     },
     './lib',
   ),
+  bundle('dist/library', { index: 'packages/library/src/index.ts' }, '../cli/lib'),
   bundle(
     'dist/extension',
     {
@@ -35,6 +35,12 @@ await Promise.all([
 ]);
 fs.chmodSync('dist/cli/pretrust.cjs', 0o755);
 fs.cpSync('docs/rules', 'dist/cli/rules', { recursive: true });
+
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'packages/library/tsconfig.types.json'], {
+  stdio: 'inherit',
+});
+// One CommonJS bundle serves both `import` and `require`, and this makes TypeScript read its types that way too.
+fs.writeFileSync('dist/library/package.json', '{ "type": "commonjs" }\n');
 
 const sample = writeFiles(fs.mkdtempSync(path.join(os.tmpdir(), 'pretrust-sample-')), SMALL);
 try {

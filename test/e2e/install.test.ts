@@ -8,7 +8,9 @@ import { git } from '../support/git.ts';
 
 const REPOSITORY = path.join(import.meta.dirname, '..', '..');
 
-test('installed outside the checkout, from a packed tarball and from a git URL, it scans', { timeout: 900_000 }, () => {
+test('installed outside the checkout, from a packed tarball and from a git URL, it scans as a command and as a typed library', {
+  timeout: 900_000,
+}, () => {
   const top = scratch();
   const npm = (cwd, ...args) => execFileSync('npm', args, { cwd, encoding: 'utf8', stdio: 'pipe' });
   const source = path.join(top, 'source');
@@ -25,4 +27,23 @@ test('installed outside the checkout, from a packed tarball and from a git URL, 
     const result = spawnSync(path.join(top, program), ['scan'], { cwd: app, env: project().env, encoding: 'utf8' });
     expect(result).toMatchObject({ status: 1, stdout: expect.stringContaining('download-and-run') });
   }
+
+  const user = write(path.join(top, 'user'), {
+    'package.json': { type: 'module' },
+    'tsconfig.json': { compilerOptions: { strict: true, module: 'nodenext', types: [], skipLibCheck: false } },
+    'imports.ts': `import { type Report, scan } from 'pretrust';
+      const report: Report = await scan('../app');
+      console.log(report.findings.map(({ rule }) => rule));`,
+    'requires.cts': `import pretrust = require('pretrust');
+      pretrust.scan('../app').then(({ findings }) => console.log(findings.map(({ rule }) => rule)));`,
+  });
+  npm(user, 'install', path.join(top, tarball));
+  expect(fs.readdirSync(path.join(user, 'node_modules')).filter((name) => name[0] !== '.')).toEqual(['pretrust']);
+  const node = (file) => spawnSync(process.execPath, [file], { cwd: user, env: project().env, encoding: 'utf8' });
+  const compile = () => node(path.join(REPOSITORY, 'node_modules/typescript/bin/tsc'));
+  expect(compile()).toMatchObject({ status: 0, stdout: '' });
+  for (const file of ['imports.js', 'requires.cjs'])
+    expect(node(file)).toMatchObject({ status: 0, stdout: expect.stringContaining('download-and-run') });
+  write(user, { 'wrong.ts': "import { scan } from 'pretrust';\n(await scan('.')).launches[0].nickname;" });
+  expect(compile().stdout).toContain("Property 'nickname' does not exist on type 'Launch'");
 });

@@ -1,10 +1,10 @@
-import { type Client, jsonFiles, STRICT_JSON } from './shared/client.ts';
+import { type Client, type Expansion, jsonFiles, STRICT_JSON } from './shared/client.ts';
 import { codeFiles, programs } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
 import { listedServers } from './shared/prompts.ts';
 import { bareServers, type Dialect, serversUnderAnyKey } from './shared/servers.ts';
 import { pluginSettings } from './shared/settings.ts';
-import { dollarVariables, type Expansion, inTurn } from './shared/variables.ts';
+import { dollarVariables, inTurn } from './shared/variables.ts';
 
 /** An `env` value that is just the name of a set variable becomes that variable's value. */
 const bareNames: Expansion = (text, { folder, get }, field) =>

@@ -1,6 +1,6 @@
 // The gate's only contact with VS Code's API.
 
-import path, { resolve } from 'node:path';
+import path from 'node:path';
 import { type CheckedServer, type Scope, WORKSPACE_FILES } from '@pretrust/enforcement';
 import * as vscode from 'vscode';
 import type { GateWindow } from './gate.ts';
@@ -10,8 +10,8 @@ export function vscodeWindow(
   log: vscode.LogOutputChannel,
 ): GateWindow {
   // Application settings live in the default profile, whichever profile the window uses.
-  const profile = resolve(globalStorageUri.fsPath, '..', '..');
-  const user = path.basename(path.dirname(profile)) === 'profiles' ? resolve(profile, '..', '..') : profile;
+  const profile = path.resolve(globalStorageUri.fsPath, '..', '..');
+  const user = path.basename(path.dirname(profile)) === 'profiles' ? path.resolve(profile, '..', '..') : profile;
   const settingsFile = path.join(user, 'settings.json');
   return {
     version: vscode.version,
@@ -36,7 +36,11 @@ const workspaceFile = (): string | undefined =>
 
 function scopes(): Scope[] {
   const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
-  const found = folders.map(({ uri, index }) => ({ root: resolve(uri.fsPath), key: resolve(uri.fsPath), index }));
+  const found = folders.map(({ uri, index }) => ({
+    root: path.resolve(uri.fsPath),
+    key: path.resolve(uri.fsPath),
+    index,
+  }));
   const file = workspaceFile();
   if (!file || found.some(({ root }) => root === path.dirname(file))) return found;
   return [...found, { root: path.dirname(file), key: file, only: WORKSPACE_FILES }];

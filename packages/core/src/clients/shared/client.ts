@@ -3,7 +3,6 @@ import type { Host } from '../../model/host.ts';
 import type { ClientName, Invocation, LaunchKind, Pair, SettingRisk, Trigger } from '../../model/launch.ts';
 import type { Json, Leniency, Node, Scalar } from '../../model/tree.ts';
 import type { Syntax } from '../../syntax/parse.ts';
-import type { Expansion } from './variables.ts';
 
 type Leniencies = readonly Leniency[];
 
@@ -64,6 +63,14 @@ export interface Project {
   /** The directory that the client would be started in. */
   readonly base: string;
 }
+
+export interface Variables extends Project {
+  /** The value that the client would see. A secret of the user's comes back as `${NAME}`. */
+  readonly get: (name: string) => string | undefined;
+}
+
+/** Rewrites one value as a client does before it starts a program. */
+export type Expansion = (text: string, variables: Variables, field: 'env' | 'other') => string;
 
 export interface Declaration {
   readonly kind: LaunchKind;

@@ -3,12 +3,12 @@
 import type { Pair } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
 import type { ConfigFile, Declaration, LooseSetting, Project, TrustStore } from './client.ts';
+import { type Expansion } from './client.ts';
 import { commandSetting, onAction } from './helpers.ts';
 import { hooks } from './hooks.ts';
 import { inlineCommands } from './prompts.ts';
 import { AT_AGENT_START, type Dialect, serversUnderAnyKey } from './servers.ts';
 import { approvedTools, approvesAll, eachEntry, environment, nearestDotenv, preApproves } from './settings.ts';
-import type { Expansion } from './variables.ts';
 import { lineOrArgv } from './words.ts';
 
 export const TRUSTED_FOLDERS: TrustStore = {

@@ -5,12 +5,11 @@ import { type Word, wordsOf } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
 import { isBareToken } from '../../text/secrets.ts';
 import type { ConfigFile, Declaration, LooseSetting } from './client.ts';
-import { jsonFiles } from './client.ts';
+import { type Expansion, jsonFiles } from './client.ts';
 import { codeFiles, helper, onAction, programs } from './helpers.ts';
 import { BANG_BACKTICKS, inlineCommands } from './prompts.ts';
 import { type Dialect, servers, whenDisabled } from './servers.ts';
 import { approvesAll, eachEntry, modelEndpoint } from './settings.ts';
-import type { Expansion } from './variables.ts';
 import { pairs, word } from './words.ts';
 
 const FILE = /\{file:([^}]{1,4096})\}/g;

@@ -1,7 +1,7 @@
 import type { ConfigFile } from './client.ts';
+import { type Expansion } from './client.ts';
 import { serversUnderAnyKey, whenDisabled } from './servers.ts';
 import { approvedServerTools, eachEntry } from './settings.ts';
-import type { Expansion } from './variables.ts';
 
 /** The format that most clients share: a map of servers that honours `disabled` and can pre-approve tools. */
 export function usualServers(paths: readonly string[], expansion?: Expansion, rootKey = 'mcpServers'): ConfigFile {

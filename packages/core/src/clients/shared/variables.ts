@@ -1,12 +1,4 @@
-import type { Project } from './client.ts';
-
-export interface Variables extends Project {
-  /** The value that the client would see. A secret of the user's comes back as `${NAME}`. */
-  readonly get: (name: string) => string | undefined;
-}
-
-/** Rewrites one value as a client does before it starts a program. */
-export type Expansion = (text: string, variables: Variables, field: 'env' | 'other') => string;
+import { type Expansion } from './client.ts';
 
 interface Forms {
   /** `$NAME` as well as `${NAME}`. */

@@ -1,9 +1,10 @@
 import { ENGINE_SOCKET } from '../../commands/process/privileges.ts';
 import type { Node } from '../../model/tree.ts';
 import type { Declaration, LooseSetting } from '../shared/client.ts';
+import { type Expansion } from '../shared/client.ts';
 import { servers } from '../shared/servers.ts';
 import { setting } from '../shared/settings.ts';
-import { type Expansion, editorVariables, inTurn } from '../shared/variables.ts';
+import { editorVariables, inTurn } from '../shared/variables.ts';
 import { lineOrArgv } from '../shared/words.ts';
 
 const localNames: Expansion = (text) =>

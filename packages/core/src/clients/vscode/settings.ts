@@ -1,8 +1,9 @@
 import type { SettingRisk } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
 import type { LooseSetting } from '../shared/client.ts';
+import { type Expansion } from '../shared/client.ts';
 import { hasTrue, isLoose, isSet, type Loose } from '../shared/settings.ts';
-import { type Expansion, editorVariables, inTurn } from '../shared/variables.ts';
+import { editorVariables, inTurn } from '../shared/variables.ts';
 
 export interface DottedKey {
   readonly name: string;

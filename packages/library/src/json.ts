@@ -3,7 +3,10 @@
 import type { Finding, LaunchReport, OfferReport, Report, SubjectReport } from '@pretrust/core/model';
 import { notCheckedIn } from '@pretrust/core/model';
 import { definitionDiff } from '@pretrust/core/present';
-import { visibleJson } from '@pretrust/core/text';
+import type * as Public from './report.ts';
+
+/** The core's lists are read-only, and a caller owns the report that it is given. */
+type View<T> = { readonly [Key in keyof T]: View<T[Key]> };
 
 function subject({
   id,
@@ -16,7 +19,7 @@ function subject({
   decision,
   policy,
   sinceBase,
-}: SubjectReport): object {
+}: SubjectReport): View<Public.Subject> {
   return {
     id,
     name,
@@ -31,7 +34,7 @@ function subject({
   };
 }
 
-function launch(report: LaunchReport): object {
+function launch(report: LaunchReport): View<Public.Launch> {
   const { kind, trigger, when, declared, resolved, resolutions, files, notCovered, changes, whileEditing } = report;
   const changed = changes && { files: changes.files, definition: definitionDiff(report) };
   return {
@@ -49,7 +52,7 @@ function launch(report: LaunchReport): object {
   };
 }
 
-function finding(found: Finding): object {
+function finding(found: Finding): View<Public.Finding> {
   const { rule, severity, message, remedy, file, line, column, endLine, endColumn, accepted, related } = found;
   return {
     rule,
@@ -68,15 +71,30 @@ function finding(found: Finding): object {
   };
 }
 
-/** One object for one path, and a list for several. */
-export const asJson = (reports: readonly Report[], several: boolean): string =>
-  visibleJson(several ? reports.map(jsonOf) : reports.map(jsonOf)[0]);
-
-function offer({ id, kind, name, description, digest, definition, state, diff, flags, flagged }: OfferReport): object {
+function offer({
+  id,
+  kind,
+  name,
+  description,
+  digest,
+  definition,
+  state,
+  diff,
+  flags,
+  flagged,
+}: OfferReport): View<Public.Offer> {
   return { id, kind, name, description, digest, definition, state, diff, flags, flagged };
 }
 
-export function jsonOf({ root, complete, launches, settings, findings, muted, inspection }: Report): object {
+export function jsonOf({
+  root,
+  complete,
+  launches,
+  settings,
+  findings,
+  muted,
+  inspection,
+}: Report): View<Public.Report> {
   return {
     version: 1,
     root,
