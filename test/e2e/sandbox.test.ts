@@ -145,7 +145,7 @@ test('where it cannot sandbox, it refuses and starts nothing', () => {
 
 test('a store that is given with --store is as safe from the server as the usual one', async () => {
   const { top, env, server, relayed, run } = confined();
-  const data = write(path.join(top, 'data'), { 'notes/.keep': '' });
+  const data = write(path.join(top, 'data'), { 'notes/out/.keep': '' });
   const store = path.join(data, 'store');
   fs.renameSync(env.PRETRUST_HOME, store);
   for (const granted of [data, store])
@@ -154,8 +154,8 @@ test('a store that is given with --store is as safe from the server as the usual
       stderr: expect.stringContaining('never writable'),
     });
   const attempt = await server('--store', store, '--sandbox', '--read', data, '--write', path.join(data, 'notes'));
-  for (const directory of ['notes', 'store']) await attempt('write', path.join(data, directory, 'marker'));
-  expect(Object.keys(contents(data)).filter((file) => file.endsWith('marker'))).toEqual(['notes/marker']);
+  for (const directory of ['notes/out', 'store']) await attempt('write', path.join(data, directory, 'marker'));
+  expect(Object.keys(contents(data)).filter((file) => file.endsWith('marker'))).toEqual(['notes/out/marker']);
 });
 
 test.each([

@@ -5,7 +5,7 @@ import { brief, capitalized, count, listOf, visible } from '@pretrust/core/text'
 import { fromHome } from '@pretrust/system';
 import { paint, SEVERITY_STYLES } from '../terminal/terminal.ts';
 
-const placeOf = ({ file, line, column }: Finding | Finding['related'][number]): string =>
+const locationText = ({ file, line, column }: Finding | Finding['related'][number]): string =>
   `${visible(file)}:${line}:${column}`;
 
 export function stateOf({ decision, whileEditing, policy, sinceBase }: LaunchReport): string {
@@ -48,7 +48,7 @@ function label({ severity, rule, accepted }: Finding): string {
 function findingBlock(finding: Finding): string[] {
   const { line, severity } = finding;
   const gutter = ' '.repeat(String(line).length);
-  const head = [`${label(finding)} ${finding.message}`, `${gutter}--> ${placeOf(finding)}`];
+  const head = [`${label(finding)} ${finding.message}`, `${gutter}--> ${locationText(finding)}`];
   if (severity === 'note' || finding.accepted) return head;
   const excerpt = finding.excerpt?.();
   const frame = excerpt && [
@@ -58,7 +58,7 @@ function findingBlock(finding: Finding): string[] {
   return [
     ...head,
     ...(frame ?? []),
-    ...finding.related.map((related) => `${gutter} = ${placeOf(related)}: ${related.label}`),
+    ...finding.related.map((related) => `${gutter} = ${locationText(related)}: ${related.label}`),
     `${gutter} = ${finding.remedy}`,
   ];
 }

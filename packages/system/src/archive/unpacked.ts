@@ -36,7 +36,7 @@ export class Unpacked {
       throw new RangeError(`it holds more than the limit of ${LIMITS.archiveEntries} entries`);
     if (member.name.length > LONGEST_PATH)
       throw new RangeError(`a name in it is longer than the limit of ${LONGEST_PATH} characters`);
-    const named = this.placeOf(member.name);
+    const named = this.pathOf(member.name);
     const report = (does: string, topic: ArchiveIssue['topic'] = 'archive-entry'): void => {
       if (++this.issueCounts[topic] > ISSUES_PER_TOPIC) return;
       this.issues.push({ topic, file: named, message: `The entry ${quoted(member.name)} ${does}.` });
@@ -63,7 +63,7 @@ export class Unpacked {
     }
 
     const linked =
-      member.type === 'hardlink' ? this.members.get(this.follow(this.placeOf(targetOf(member))) ?? '') : member;
+      member.type === 'hardlink' ? this.members.get(this.follow(this.pathOf(targetOf(member))) ?? '') : member;
     if (!linked) return report(`is a hard link to ${quoted(targetOf(member))}, which is not in the archive`);
     // Unpacking a directory over a symlink keeps the link in some tools, and with it the way out.
     if (member.type !== 'directory' || !this.members.has(file)) this.put(file, linked);
@@ -121,7 +121,7 @@ export class Unpacked {
   }
 
   /** Where a careful tool puts an entry: it drops what would lead out. */
-  private placeOf(name: string): string {
+  private pathOf(name: string): string {
     return path.join(this.root, path.posix.resolve('/', name.replaceAll('\\', '/').replace(/^[A-Za-z]:/, '')).slice(1));
   }
 
