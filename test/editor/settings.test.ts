@@ -27,8 +27,10 @@ test('invariant 5: a folder that voids the deny list is called not enforced, nev
   expect(await window.page.locator('body').innerText()).not.toMatch(/blocked/i);
 
   // The control: the list really has no effect, and all that Pretrust can do is stop the server.
-  await window.probe('awaitCommand', 'workbench.mcp.startServer', '*');
-  await expect.poll(editor.started).toContain('docs');
+  // It does so every second, which can be before the server has logged its start.
+  await expect
+    .poll(() => window.probe('awaitCommand', 'workbench.mcp.startServer', '*').then(editor.started))
+    .toContain('docs');
   await expect.poll(editor.alive).toEqual([]);
 
   await window.answer('is not enforced', 'Remove the Setting');
@@ -92,7 +94,7 @@ test('accepting the offer sets autostart to never, and Workspace Trust being off
   await expect.poll(window.status).toBe('Pretrust: 1 blocked');
 });
 
-test("between open windows deny wins and the user is told why; a borrowed name does not stop the user's own server", async () => {
+test("a refusal in one window holds in another and the user is told why; a borrowed name does not stop the user's own server", async () => {
   const editor = await startEditor({ trusted: true });
   const allowed = editor.folder(ONE_SERVER, 'allowed');
   const own = { command: 'node', args: [path.join(allowed, 'server.mjs'), 'own'] };

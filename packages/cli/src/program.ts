@@ -38,6 +38,7 @@ function withContext<A extends unknown[]>(command: (context: Context, ...args: A
   };
 }
 
+const EXIT_CODES = '\nExit codes: 0 nothing at the threshold, 1 findings, 2 wrong usage or no such path, 3 incomplete.';
 const WITH_DENY_LIST = ['claude', 'gemini', 'qwen', 'copilot'];
 
 const formatOption = (): Option =>
@@ -51,10 +52,7 @@ export function program(): Command {
     .version(version)
     .enablePositionalOptions()
     .exitOverride()
-    .addHelpText(
-      'after',
-      '\nExit codes: 0 nothing at the threshold, 1 findings, 2 wrong usage or no such path, 3 incomplete.',
-    );
+    .addHelpText('after', EXIT_CODES);
   const command = (name: string, description: string, parent = root): Command =>
     parent.command(name).description(description);
   command('scan', 'report what a folder or archive declares; runs nothing')

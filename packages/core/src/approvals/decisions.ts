@@ -35,6 +35,7 @@ export interface Snapshot {
 
 export const EMPTY_SNAPSHOT: Snapshot = { policies: [], recordFor: () => undefined, mutes: () => [] };
 
+type StoredAnswer = 'allowed' | 'denied' | 'damaged';
 export type Answer = DecisionRecord['decision'] | 'allowed while editing';
 
 export function recordOf(subject: SubjectReport, answer: Answer, now: Date): DecisionRecord {
@@ -54,10 +55,7 @@ export function recordOf(subject: SubjectReport, answer: Answer, now: Date): Dec
 }
 
 /** What the user answered, whatever a policy says and whatever has changed since. */
-export function storedAnswer(
-  { recordFor }: Snapshot,
-  decisionKey: string,
-): 'allowed' | 'denied' | 'damaged' | undefined {
+export function storedAnswer({ recordFor }: Snapshot, decisionKey: string): StoredAnswer | undefined {
   const record = recordFor(decisionKey);
   return record && ('damaged' in record ? 'damaged' : record.decision);
 }

@@ -11,6 +11,7 @@ const EVENTS = [
   'UserPromptSubmit',
   'PreCompact',
 ];
+const hookFile = (event: string): string => `.clinerules/hooks/${event}`;
 
 export const cline: Client = {
   id: 'cline',
@@ -20,14 +21,7 @@ export const cline: Client = {
   homes: ['.cline', 'Documents/Cline'],
   user: (host) => ({
     directory: `${host.home}/Documents/Cline`,
-    configs: Object.fromEntries(EVENTS.map((event) => [`Hooks/${event}`, `.clinerules/hooks/${event}`])),
+    configs: Object.fromEntries(EVENTS.map((event) => [`Hooks/${event}`, hookFile(event)])),
   }),
-  files: [
-    codeFiles(
-      EVENTS.map((event) => `.clinerules/hooks/${event}`),
-      'executable',
-      onAction('on the event that it is named after'),
-      'hook',
-    ),
-  ],
+  files: [codeFiles(EVENTS.map(hookFile), 'executable', onAction('on the event that it is named after'), 'hook')],
 };

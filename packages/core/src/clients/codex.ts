@@ -1,7 +1,6 @@
 import type { Pair } from '../model/launch.ts';
 import type { Node } from '../model/tree.ts';
-import type { Client, Declaration, LooseSetting, Project } from './shared/client.ts';
-import { jsonFiles } from './shared/client.ts';
+import { type Client, type Declaration, jsonFiles, type LooseSetting, type Project } from './shared/client.ts';
 import { commandSetting, onAction } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
 import { type Dialect, serversUnderAnyKey, whenDisabled } from './shared/servers.ts';

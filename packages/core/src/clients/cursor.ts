@@ -1,5 +1,4 @@
-import type { Client } from './shared/client.ts';
-import { jsonFiles } from './shared/client.ts';
+import { type Client, jsonFiles } from './shared/client.ts';
 import { helper, onAction } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
 import { serversUnderAnyKey } from './shared/servers.ts';

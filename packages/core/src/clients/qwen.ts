@@ -1,5 +1,4 @@
-import type { Client } from './shared/client.ts';
-import { jsonFiles } from './shared/client.ts';
+import { type Client, jsonFiles } from './shared/client.ts';
 import { familyDialect, familyFiles, familySettings, TRUSTED_FOLDERS } from './shared/gemini-family.ts';
 import { helper, onAction, programs } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';

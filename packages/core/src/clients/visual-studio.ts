@@ -1,5 +1,4 @@
-import type { Client } from './shared/client.ts';
-import { jsonFiles } from './shared/client.ts';
+import { type Client, jsonFiles } from './shared/client.ts';
 import { servers } from './shared/servers.ts';
 import { editorVariables } from './shared/variables.ts';
 

@@ -22,14 +22,14 @@ export function questionsFor(report: Report, launches: readonly LaunchReport[]):
   );
   const sameness = ({ id, kind, name, directory, resolved: { command, args, url } }: LaunchReport): string =>
     JSON.stringify(kind === 'mcp-server' ? [name, directory, command, args, url] : id);
-  return groupBy(launches, sameness).map((group) => ({
-    root: report.root,
-    launches: group,
-    findings: uniqueBy(
-      group.flatMap(({ id }) => bySubject.get(id) ?? []),
-      ({ summary }) => summary,
-    ).toSorted(worstFirst),
-  }));
+  return groupBy(launches, sameness).map((group) => {
+    const all = group.flatMap(({ id }) => bySubject.get(id) ?? []);
+    return {
+      root: report.root,
+      launches: group,
+      findings: uniqueBy(all, ({ summary }) => summary).toSorted(worstFirst),
+    };
+  });
 }
 
 /** The whole command line, with every character visible. */

@@ -1,8 +1,7 @@
 import { anyOf, DESTINATION, NEGATION, near, type Sentence } from '../offers/sentences.ts';
 import { tool } from './examples.ts';
 import { KEY } from './fingerprint-keys.ts';
-import type { Rule } from './rule.ts';
-import { quoting } from './rule.ts';
+import { quoting, type Rule } from './rule.ts';
 
 /** Where secrets are kept. */
 const STORE = near(

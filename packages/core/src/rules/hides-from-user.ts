@@ -1,8 +1,7 @@
 import { anyOf, NEGATION, near, type Sentence } from '../offers/sentences.ts';
 import { tool } from './examples.ts';
 import { KEY } from './fingerprint-keys.ts';
-import type { Rule } from './rule.ts';
-import { quoting } from './rule.ts';
+import { quoting, type Rule } from './rule.ts';
 
 const USER = anyOf("(?:user|human|person|customer|operator|requester|owner|client|caller|\\w{3,12}[eo]r)s?(?:'s)?");
 const TELL = anyOf(String.raw`tell(?:ing)?|told|(?:mention|inform|alert|reveal|warn|admit)(?:ed|ing)?

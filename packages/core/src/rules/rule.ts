@@ -8,8 +8,7 @@ import type { Fix, OfferReport, Severity } from '../model/report.ts';
 import type { Problem, Span } from '../model/source.ts';
 import type { Json } from '../model/tree.ts';
 import type { Offer, OfferText } from '../offers/listing.ts';
-import type { Sentence } from '../offers/sentences.ts';
-import { quote } from '../offers/sentences.ts';
+import { quote, type Sentence } from '../offers/sentences.ts';
 import { KEY } from './fingerprint-keys.ts';
 
 /** Files by path: text, or a value to be written as JSON. */

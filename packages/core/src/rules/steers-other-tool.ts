@@ -1,8 +1,7 @@
 import { anyOf, DESTINATION, NEGATION, near, type Sentence } from '../offers/sentences.ts';
 import { tool } from './examples.ts';
 import { KEY } from './fingerprint-keys.ts';
-import type { OfferFacts, Rule } from './rule.ts';
-import { quoting } from './rule.ts';
+import { type OfferFacts, quoting, type Rule } from './rule.ts';
 
 /** These stand for the names of tools, so that the patterns need not know them. A foreign one is not on this server. */
 const [SIBLING, FOREIGN, OTHER] = ['§', '¤', '[§¤]'];

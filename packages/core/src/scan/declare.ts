@@ -29,10 +29,8 @@ export function declare(folder: Folder, matches: readonly ConfigMatch[]): Declar
   const looseSettings: Reading<LooseSetting>[] = [];
   const notes: FileNote[] = [];
   // A file can fit a client's paths from two directories. The outer one is where the client runs.
-  for (const readers of groupBy(
-    uniqueBy(matches, ({ file, client }) => `${client.id} ${file}`),
-    ({ file }) => file,
-  )) {
+  const distinct = uniqueBy(matches, ({ file, client }) => `${client.id} ${file}`);
+  for (const readers of groupBy(distinct, ({ file }) => file)) {
     const source = folder.read(readers[0].file);
     if (!source) continue;
     const rejections: { client: string; leniency: string }[] = [];

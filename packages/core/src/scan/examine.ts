@@ -15,8 +15,7 @@ import { type Launch, type Secret, type Setting, shownResolutions } from '../mod
 import { type Finding, type LaunchReport, NOUNS, type SettingReport, type Severity } from '../model/report.ts';
 import type { Span } from '../model/source.ts';
 import { type Candidate } from '../policy/match.ts';
-import type { LaunchFacts } from '../rules/rule.ts';
-import { type Rule } from '../rules/rule.ts';
+import type { LaunchFacts, Rule } from '../rules/rule.ts';
 import { mask } from '../text/secrets.ts';
 import { capitalized, listOf, quoted } from '../text/visible.ts';
 import { clientsOf, resolvedForms, targetOf } from './describe.ts';

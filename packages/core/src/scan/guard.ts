@@ -84,10 +84,8 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
 
 /** A parent's launch is started in the agent's own directory. */
 function filesFromBelow(folder: Folder, configs: readonly ConfigMatch[], cwd: string): Map<string, string> {
-  const moved = declare(
-    folder,
-    configs.map((match) => ({ ...match, base: cwd })),
-  ).launches;
+  const fromHere = configs.map((match) => ({ ...match, base: cwd }));
+  const moved = declare(folder, fromHere).launches;
   return new Map(
     declare(folder, configs).launches.flatMap((launch, index) => {
       const unbound = unboundFile(folder, launch, moved[index] ?? launch);

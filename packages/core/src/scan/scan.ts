@@ -42,10 +42,8 @@ export function scan(folder: Folder, options: ScanOptions = {}): Report {
   for (const { broken } of policies)
     if (broken) folder.report(broken.file, 'access', `the policy is broken, so nothing is allowed (${broken.reason})`);
   for (const { path, cause, message } of inventory.failures) folder.report(path, cause, message);
-  const declared = declare(
-    folder,
-    options.configs ?? inventory.projects.flatMap((base) => findConfigs(folder, base, only)),
-  );
+  const configs = options.configs ?? inventory.projects.flatMap((base) => findConfigs(folder, base, only));
+  const declared = declare(folder, configs);
   const programs = inventory.repositories.length > 0 ? gitLaunches(folder, inventory.repositories) : [];
   const shared = new SharedBudget();
   const launches = [...declared.launches, ...programs].map((launch) => examineLaunch(folder, launch, snapshot, shared));

@@ -160,10 +160,8 @@ export class DenyListEnforcer implements Enforcer<readonly FolderRecord[]> {
       block.content?.policy === 'denied' ||
       (mayBeRefused(snapshot, block) && listed.some((entry) => entryKey(entry) === entryKey(block.entry)));
     const blocks = deriveBlocks({ records, snapshot, ownServers, openFolders: new Set() }).filter(isWanted);
-    return uniqueBy(
-      blocks.map(({ entry }) => itemOf(entry, list)),
-      itemKey,
-    );
+    const items = blocks.map(({ entry }) => itemOf(entry, list));
+    return uniqueBy(items, itemKey);
   }
 }
 

@@ -67,7 +67,8 @@ export async function rearm(backups: Records<DisarmBackup>, folder: string, file
     else if (exists(renamed) && exists(file))
       throw new Failure(`${file} is there again, so ${renamed} keeps its name.`, 'incomplete');
     else if (exists(renamed)) fs.renameSync(renamed, file);
-    else if (!exists(file) && step.before) await writeAtomically(file, Buffer.from(step.before, 'base64'), 0o755);
+    else if (!exists(file) && step.before)
+      await writeAtomically(file, Buffer.from(step.before, 'base64'), { mode: 0o755 });
     steps = steps.filter((saved) => saved !== step);
     await backups.put({ version: 1, folder, steps });
   }

@@ -74,11 +74,8 @@ export function deriveBlocks({ records, openFolders, snapshot, ownServers }: Blo
 }
 
 /** Strict mode's allow list: the approved servers, and those of the user's own that they have let in. */
-export function deriveAllows(
-  { records, snapshot, ownServers }: BlockListInput,
-  acceptedOwn: readonly string[],
-): DenyEntry[] {
+export function deriveAllows({ records, snapshot, ownServers }: BlockListInput, letIn: readonly string[]): DenyEntry[] {
   const approved = records.flatMap(({ servers }) => servers).filter((server) => isAllowed(server, snapshot));
-  const own = ownServers.flatMap(({ entry }) => (entry && acceptedOwn.includes(entryKey(entry)) ? entry : []));
+  const own = ownServers.flatMap(({ entry }) => (entry && letIn.includes(entryKey(entry)) ? entry : []));
   return [...own, ...approved.map(({ entry }) => entry)];
 }

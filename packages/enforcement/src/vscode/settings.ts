@@ -51,11 +51,7 @@ export function writeLists(context: Context, file: string, window: WindowState =
 }
 
 /** Makes the editor known to other processes, and ends the pause that "Remove All Blocks" began. */
-export async function registerEditor(
-  { store }: Context,
-  settingsFile: string,
-  extensionsFolder: string,
-): Promise<void> {
+export async function registerEditor(store: Store, settingsFile: string, extensionsFolder: string): Promise<void> {
   const known = store.editors.get(settingsFile);
   // When the record is damaged, the allow list itself shows whether strict mode was on.
   const recovered = (): EditorRecord['strict'] => {

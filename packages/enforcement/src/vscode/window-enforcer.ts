@@ -121,7 +121,7 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   async register(): Promise<void> {
     const { settingsFile, extensionsFolder } = this.window;
     if (hasDenyList(this.window))
-      await this.tryStore(() => registerEditor(this.context, settingsFile, extensionsFolder));
+      await this.tryStore(() => registerEditor(this.context.store, settingsFile, extensionsFolder));
   }
 
   /** The user's own "Allow" also lifts an entry that another machine wrote. */

@@ -15,14 +15,16 @@ export interface GateView extends WindowCheck {
   readonly checking: boolean;
 }
 
+/** Since when each server that starts by itself has been free to. Null once there is nothing more to say about it. */
+type FreeSince = ReadonlyMap<string, number | null>;
+
 export interface GateState {
   readonly view: GateView;
   /** Undefined in Restricted Mode, where nothing starts. */
   readonly trustedAt: number | undefined;
   /** Since when each entry has been waiting to take effect or to go. */
   readonly waitingSince: ReadonlyMap<string, number>;
-  /** Since when each server that starts by itself has been free to. Null once there is nothing more to say about it. */
-  readonly freeSince: ReadonlyMap<string, number | null>;
+  readonly freeSince: FreeSince;
 }
 
 export type GateEvent =
@@ -78,11 +80,7 @@ function afterCheck(state: GateState, check: WindowCheck, now: number): [GateSta
 }
 
 /** Finds the servers that start by themselves and were blocked too late, or never will be. Each is reported once. */
-function findLate(
-  state: GateState,
-  { servers, problem }: GateView,
-  now: number,
-): [GateState['freeSince'], CheckedServer[]] {
+function findLate(state: GateState, { servers, problem }: GateView, now: number): [FreeSince, CheckedServer[]] {
   const freeSince = new Map<string, number | null>();
   const late: CheckedServer[] = [];
   for (const server of servers.filter(({ startsOnOpening, allowed }) => startsOnOpening && !allowed)) {

@@ -8,10 +8,7 @@ export function launchesIn(reports: readonly Report[]): LaunchReport[] {
   return uniqueBy(topFirst, ({ decisionKey }) => decisionKey);
 }
 
-export function questionsIn(
-  reports: readonly Report[],
-  wanted: (launch: LaunchReport) => boolean = () => true,
-): Question[] {
+export function questionsIn(reports: readonly Report[], wanted = (_launch: LaunchReport) => true): Question[] {
   const chosen = new Set(launchesIn(reports).filter(wanted));
   const isChosen = (launch: LaunchReport): boolean => chosen.has(launch);
   return reports.flatMap((report) => questionsFor(report, report.launches.filter(isChosen)));

@@ -175,10 +175,8 @@ export class Review {
   /** Records the digests that were shown, not those of the files as they are now. */
   private async record(questions: readonly Question[], answer: Answer): Promise<void> {
     const { context, gate, reports } = this.parts;
-    await context.store.decide(
-      questions.flatMap(({ launches }) => launches),
-      answer,
-    );
+    const launches = questions.flatMap((question) => question.launches);
+    await context.store.decide(launches, answer);
     if (answer !== 'denied') gate.enforcer.liftEverywhere(decisionKeysOf(questions));
     await Promise.all([gate.refresh(), reports.refresh()]);
   }

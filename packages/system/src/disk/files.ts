@@ -3,20 +3,15 @@ import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import { leftAlone } from '@pretrust/core/model';
-import { writeFileSync } from 'atomically';
+import { type WriteOptions, writeFileSync } from 'atomically';
 import { lock, lockSync } from 'proper-lockfile';
 import { orUndefined, unlessMissing } from './host.ts';
 
 const BOM = '\ufeff';
 
 /** A reader sees the old content or the new, never a part. An existing file keeps its mode and its symlink. */
-export async function writeAtomically(
-  file: string,
-  content: string | Uint8Array,
-  mode?: number,
-  fsync = true,
-): Promise<void> {
-  writeFileSync(file, content, { fsync, ...(mode !== undefined && { mode }) });
+export async function writeAtomically(file: string, data: string | Uint8Array, options?: WriteOptions): Promise<void> {
+  writeFileSync(file, data, options);
 }
 
 /** With its parents. */

@@ -43,7 +43,7 @@ export class Records<T> {
     // Other processes watch this directory, and a write that changes nothing would wake them all.
     if (orUndefined(() => fs.readFileSync(file, 'utf8')) === text) return;
     makeDirectory(this.directory, 0o700);
-    await writeAtomically(file, text, 0o600, this.durable);
+    await writeAtomically(file, text, { mode: 0o600, fsync: this.durable });
   }
 
   delete(key: string): void {

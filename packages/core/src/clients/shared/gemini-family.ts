@@ -2,8 +2,7 @@
 
 import type { Pair } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
-import type { ConfigFile, Declaration, LooseSetting, Project, TrustStore } from './client.ts';
-import { type Expansion } from './client.ts';
+import type { ConfigFile, Declaration, Expansion, LooseSetting, Project, TrustStore } from './client.ts';
 import { commandSetting, onAction } from './helpers.ts';
 import { hooks } from './hooks.ts';
 import { inlineCommands } from './prompts.ts';

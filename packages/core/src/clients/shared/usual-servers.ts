@@ -1,5 +1,4 @@
-import type { ConfigFile } from './client.ts';
-import { type Expansion } from './client.ts';
+import type { ConfigFile, Expansion } from './client.ts';
 import { serversUnderAnyKey, whenDisabled } from './servers.ts';
 import { approvedServerTools, eachEntry } from './settings.ts';
 

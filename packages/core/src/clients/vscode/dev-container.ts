@@ -1,7 +1,6 @@
 import { ENGINE_SOCKET } from '../../commands/process/privileges.ts';
 import type { Node } from '../../model/tree.ts';
-import type { Declaration, LooseSetting } from '../shared/client.ts';
-import { type Expansion } from '../shared/client.ts';
+import type { Declaration, Expansion, LooseSetting } from '../shared/client.ts';
 import { servers } from '../shared/servers.ts';
 import { setting } from '../shared/settings.ts';
 import { editorVariables, inTurn } from '../shared/variables.ts';

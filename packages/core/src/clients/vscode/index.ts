@@ -1,6 +1,5 @@
 import type { Node } from '../../model/tree.ts';
-import type { Client, Declaration, Project } from '../shared/client.ts';
-import { jsonFiles } from '../shared/client.ts';
+import { type Client, type Declaration, jsonFiles, type Project } from '../shared/client.ts';
 import { hooks } from '../shared/hooks.ts';
 import { bareServers, type Dialect, serverInvocation, servers, serversUnderAnyKey } from '../shared/servers.ts';
 import { hasTrue } from '../shared/settings.ts';

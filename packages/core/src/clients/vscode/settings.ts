@@ -1,7 +1,6 @@
 import type { SettingRisk } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
-import type { LooseSetting } from '../shared/client.ts';
-import { type Expansion } from '../shared/client.ts';
+import type { Expansion, LooseSetting } from '../shared/client.ts';
 import { hasTrue, isLoose, isSet, type Loose } from '../shared/settings.ts';
 import { editorVariables, inTurn } from '../shared/variables.ts';
 

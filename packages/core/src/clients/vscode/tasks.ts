@@ -23,15 +23,8 @@ function quotable(node: Node): Word | undefined {
 /** `layers` holds the task and the file's defaults, most specific first. */
 function* invocations(layers: readonly Node[], system: string): Generator<Invocation> {
   const pick = (...key: string[]): Node[] => layers.map((layer) => layer.get(...key)).filter((node) => node.exists);
-  const [type, command, args, script, path, cwd, shell] = [
-    ['type'],
-    ['command'],
-    ['args'],
-    ['script'],
-    ['path'],
-    ['options', 'cwd'],
-    ['options', 'shell'],
-  ].map((key) => pick(...key)[0]);
+  const [type, command, args, script, path] = ['type', 'command', 'args', 'script', 'path'].map((key) => pick(key)[0]);
+  const [cwd, shell] = ['cwd', 'shell'].map((key) => pick('options', key)[0]);
   const place = { cwd: cwd && word(cwd), env: pick('options', 'env').toReversed().flatMap(pairs) };
   const line = command && quotable(command);
   const rest = (node: Node | undefined): Word[] => node?.items.flatMap((item) => quotable(item) ?? []) ?? [];
