@@ -3,9 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
 import { expect, test } from 'vitest';
 import { write } from '../support/files.ts';
-import { logged, startEditor } from './support/editor.ts';
+import { DEV, logged, startEditor } from './support/editor.ts';
 
-const dev = (name) => logged(name, { dev: { watch: 'nothing/**' } });
+const dev = (name) => logged(name, DEV);
 
 test('logs nothing when the folder is opened restricted and then trusted, or was refused earlier', async () => {
   const editor = await startEditor();

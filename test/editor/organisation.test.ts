@@ -3,22 +3,12 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
 import { expect, test } from 'vitest';
-import { write } from '../support/files.ts';
-import { loggingServer } from '../support/logging-server.ts';
-import { startEditor } from './support/editor.ts';
-
-/** A server outside every folder, as an installed one is. */
-function installed(editor) {
-  const script = path.join(
-    write(editor.profile.directory, { 'installed.mjs': loggingServer(editor.log) }),
-    'installed.mjs',
-  );
-  return (name, more) => ({ command: 'node', args: [script, name], ...more });
-}
+import { read, write } from '../support/files.ts';
+import { DEV, logged, startEditor } from './support/editor.ts';
 
 test('a server that policy allows gets no modal, one that it denies cannot be allowed, and a broken policy blocks all', async () => {
   const editor = await startEditor({ trusted: true, policy: { version: 1 } });
-  const server = installed(editor);
+  const server = editor.installed;
   const rule = (name) => [{ command: ['node', ...server(name).args] }];
   const helpUrl = 'https://example.invalid/help';
   fs.writeFileSync(
@@ -52,12 +42,10 @@ test('a server that policy allows gets no modal, one that it denies cannot be al
   expect(editor.started()).not.toContain('bad');
 });
 
-const DEV = { dev: { watch: 'nothing/**' } };
-
 /** The user's own server starts by itself too, which shows in each opening that VS Code has got that far. */
 async function inStrictMode() {
   const editor = await startEditor({ trusted: true });
-  const server = installed(editor);
+  const server = editor.installed;
   const writeOwn = (more) =>
     write(path.dirname(editor.settingsFile), { 'mcp.json': { servers: { own: server('own', DEV), ...more } } });
   writeOwn();
@@ -70,25 +58,46 @@ async function inStrictMode() {
   return { editor, server, writeOwn, original, window };
 }
 
-test("in strict mode a never-seen dev server loses 20 of 20 openings, and the user's own server starts", {
+test('in 20 of 20 openings neither a never-seen dev server starts in strict mode, nor an allowed one that was edited since', {
   timeout: 1_200_000,
 }, async () => {
   const { editor, server, window: first } = await inStrictMode();
-  let window = first;
+  const declaring = (opening) => ({
+    '.vscode/mcp.json': { servers: { edited: logged('edited', DEV), fresh: server(`fresh${opening}`, DEV) } },
+  });
+  const folder = editor.folder(declaring(0), 'project');
+  const startsSince = (count) => () => editor.started().slice(count);
+  const edited = { serverCommand: ['node', 'server.mjs', 'edited'] };
+  editor.allow(folder, 'edited');
+  await first.close();
+  let window = await editor.open(folder);
+  await expect.poll(editor.started).toContain('edited');
+
   for (let opening = 1; opening <= 20; opening++) {
     await window.close();
-    const before = editor.started().length;
-    // With the settings locked the deny list cannot help, so only the allow list is on trial.
+    await expect.poll(editor.denied).toContainEqual(edited);
+    // With the settings locked the gate can write nothing, so only what was there at the closing is on trial.
     const release = await lock(editor.settingsFile, { retries: 20 });
-    window = await editor.open(
-      editor.folder({ '.vscode/mcp.json': { servers: { fresh: server(`fresh${opening}`, DEV) } } }, `app${opening}`),
-    );
-    await expect.poll(() => editor.started().length).toBeGreaterThan(before);
+    write(folder, { ...declaring(opening), 'server.mjs': `${read(folder, 'server.mjs')}// ${opening}\n` });
+    expect(editor.setting('chat.mcp.allowedServers')).toContainEqual(edited);
+    const starts = startsSince(editor.started().length);
+    window = await editor.open(folder);
+    await expect.poll(starts).toContain('own');
     await sleep(1000);
     await release();
+    await expect.poll(window.status).toBe('Pretrust: 2 blocked, strict mode');
+    expect(starts()).toEqual(['own']);
+    editor.allow(folder, 'edited');
+    await expect.poll(window.status).toBe('Pretrust: 1 blocked, 1 allowed, strict mode');
   }
-  expect(new Set(editor.started())).toEqual(new Set(['own']));
+  expect(editor.started().filter((name) => name.startsWith('fresh'))).toEqual([]);
 
+  // The controls: the unedited server starts by itself, and so can the other once it is allowed.
+  await window.close();
+  await expect.poll(editor.denied).toContainEqual(edited);
+  const starts = startsSince(editor.started().length);
+  window = await editor.open(folder);
+  await expect.poll(starts).toContain('edited');
   await window.answer('"fresh"?', 'Allow');
   await expect.poll(window.afterStarting(editor.started)).toContain('fresh20');
   expect(await window.notifications()).not.toContain('may have run');

@@ -18,6 +18,7 @@ test('with consent a block reaches Claude Code, the modal names it, and Reset an
     'Blocked: in VS Code until you allow it. Claude Code is not covered.',
   );
   await window.page.keyboard.press('Enter');
+  await window.choose('You refused 2 MCP servers.', 'Block in Codex…');
   await window.notification('Codex can still start');
   expect([read(home, CLAUDE), read(home, '.codex/config.toml')]).toEqual(['{}', '']);
 
@@ -58,7 +59,15 @@ test('another clone takes one click; "Allow While I Edit It" lasts until it is r
 
   const edit = (text) => write(folder, { 'server.mjs': `${read(folder, 'server.mjs')}// ${text}\n` });
   edit('one');
-  await window.choose('"docs" has changed (server.mjs)', 'Allow While I Edit It');
+  expect(await (await window.notification('"docs" has changed (server.mjs)')).innerText()).toContain(
+    'Allow While I Edit It',
+  );
+  await window.showView();
+  const row = window.view.locator('.monaco-list-row', { hasText: 'Changed, blocked' });
+  await row.hover();
+  await row.getByRole('button', { name: 'Allow While I Edit It' }).waitFor();
+  await window.command('pretrust.review');
+  await window.answer('"docs"?', 'Allow While I Edit It');
   await expect.poll(window.status).toBe('Pretrust: 1 allowed, 1 allowed while you edit');
   edit('two');
   await expect.poll(window.afterStarting(editor.alive)).toContain('docs');

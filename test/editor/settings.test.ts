@@ -81,16 +81,21 @@ test.each(['full', 'read-only'])(
   },
 );
 
-test('accepting the offer sets autostart to never, and Workspace Trust being off is mentioned', async () => {
+test('the first refusal ever gives one notification, and each answer brings the next offer', async () => {
   const editor = await startEditor({ settings: { 'security.workspace.trust.enabled': false } });
   const window = await editor.open(editor.folder(ONE_SERVER));
   await window.press('"docs"?', 'Enter');
-  await window.notification('Workspace Trust is switched off');
+  await window.notification("That is Pretrust's block");
+  expect((await window.notifications()).match(/Source: Pretrust/g)).toHaveLength(1);
+  await window.choose('You refused 1 MCP server.', 'Turn Off Autostart…');
   expect(await (await window.notification('Set chat.mcp.autostart')).innerText()).toMatch(/Not Now\s+Don't Ask Again/);
   expect(await window.probe('setting', 'chat.mcp.autostart')).not.toBe('never');
   await window.choose('Set chat.mcp.autostart', 'Set to Never');
   await expect.poll(() => window.probe('userSetting', 'chat.mcp.autostart')).toBe('never');
   expect(editor.settingsText()).toContain('"chat.mcp.autostart": "never"');
+  await window.choose('Workspace Trust is switched off', 'Open Setting');
+  await window.choose('Agents window', 'Enable');
+  await expect.poll(() => editor.setting('extensions.supportAgentsWindow')).toEqual({ 'pretrust.pretrust': true });
   await expect.poll(window.status).toBe('Pretrust: 1 blocked');
 });
 

@@ -117,6 +117,20 @@ test('details, the diff, the lens, the hover and each quick fix', async () => {
     .toEqual([['Warning'], ['Warning']]);
 });
 
+test('a command that is too long for the modal is allowed only from its details', async () => {
+  const editor = await startEditor();
+  const args = ['server.mjs', ...Array.from({ length: 80 }, (_, index) => `--option-${index}`)];
+  const window = await editor.open(
+    editor.folder({ '.vscode/mcp.json': { servers: { long: { command: 'node', args } } } }),
+  );
+  expect(await window.modal('"long"?')).toContain('too long to show here');
+  expect(await window.dialog.getByRole('button', { name: 'Allow' }).count()).toBe(0);
+  await window.answer('"long"?', 'Show Details');
+  await expect.poll(() => window.probe('text')).toContain('--option-40');
+  await window.choose('as the details show it', 'Allow');
+  await expect.poll(window.status).toBe('Pretrust: 1 allowed');
+});
+
 test('the gate and the questions outlive a hang and a crash of the language server', async () => {
   const editor = await startEditor();
   const folder = editor.folder({ '.vscode/mcp.json': { servers: { docs: logged('docs') } } });

@@ -12,6 +12,7 @@ export { type Client, type ConfigFile, type TrustStore, type UserScope } from '.
 export { serverInvocation, serversUnderAnyKey } from './clients/shared/servers.ts';
 export { DenyEntry, entryKey, keysThatStop, PLAIN_URL } from './clients/vscode/deny-entry.ts';
 export { NEEDS_DISCOVERY, VS_CODE } from './clients/vscode/index.ts';
+export { withListScope, withoutAllows, withoutBlocks } from './clients/vscode/list-scope.ts';
 export * from './clients/vscode/server-lists.ts';
 export { SharedBudget } from './commands/process/budget.ts';
 export { findExecutable } from './commands/process/lookup.ts';

@@ -101,3 +101,11 @@ test.each([
   expect(userConfigs(homeFolder(host)).map(({ file }) => file)).toEqual([own]);
   expect(policyFolder(host.platform)).toBe(policy);
 });
+
+test("the user's own configs include those of Insiders, VSCodium and a remote window's host", () => {
+  const own = ['.config/Code - Insiders/User', '.config/VSCodium/User/profiles/a', '.vscode-server/data/User'].map(
+    (folder) => `${folder}/mcp.json`,
+  );
+  const { host } = folderOf(Object.fromEntries(own.map((file) => [file, '{}'])), { root: '/home/me' });
+  expect(userConfigs(homeFolder(host)).map(({ file }) => file)).toEqual(own.map((file) => `/home/me/${file}`));
+});

@@ -2,10 +2,13 @@ import { openContext } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { disarmFix } from './commands/disarm.ts';
 import { registerCommands } from './commands/index.ts';
+import { findSettings } from './gate/find-settings.ts';
 import { Gate } from './gate/gate.ts';
 import type { GateView } from './gate/machine.ts';
 import { vscodeWindow } from './gate/vscode-window.ts';
+import { agentsWindowOffers, autostartOffers, trustOffers } from './notices/editor-settings.ts';
 import { GateNotices } from './notices/gate.ts';
+import { type Offer, Offers } from './notices/offers.ts';
 import { OtherClients } from './notices/other-clients.ts';
 import { OwnConfigs } from './notices/own-configs.ts';
 import { PolicyNotices } from './notices/policy.ts';
@@ -14,21 +17,31 @@ import { FolderReports } from './reports/folder-reports.ts';
 import { launchesIn, questionsIn } from './reports/questions.ts';
 import { Review } from './review/review.ts';
 import { Details } from './ui/details.ts';
-import { reporting } from './ui/notify.ts';
+import { notify, reporting } from './ui/notify.ts';
 import { Pages } from './ui/pages.ts';
 import { LaunchView } from './views/launch-view.ts';
 import { Lenses } from './views/lenses.ts';
 import { StatusItem } from './views/status.ts';
 
+let activeGate: Gate | undefined;
+
+/** The editor waits for this, and not for its subscriptions, so it is where a closing window can still block. */
+export const deactivate = (): Promise<void> | undefined => activeGate?.dispose();
+
 export async function activate(extension: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel('Pretrust', { log: true });
   const context = openContext();
-  const window = vscodeWindow(extension, log);
+  let { settings, moved } = await findSettings(extension);
+  const window = vscodeWindow(extension, log, () => settings);
   const gate = new Gate(context, window);
-  const notices = new GateNotices(extension.globalState, context.store, gate);
+  activeGate = gate;
+  void moved?.then((found) => {
+    settings = found ?? settings;
+    return found && gate.start();
+  });
+  const notices = new GateNotices(extension.globalState, gate);
   extension.subscriptions.push(
     log,
-    gate,
     vscode.workspace.onDidChangeWorkspaceFolders(gate.refresh),
     vscode.workspace.onDidChangeConfiguration(gate.refresh),
     vscode.workspace.onDidGrantWorkspaceTrust(() => gate.dispatch({ type: 'trusted', now: Date.now() })),
@@ -45,7 +58,18 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
   const pages = new Pages();
   const clients = new OtherClients(context, () => reports.all.filter(({ key, root }) => key === root));
   const ownConfigs = new OwnConfigs(context, () => void clients.sync());
-  const review = new Review({ context, gate, reports, details: new Details(pages), clients, notices });
+  const { globalState } = extension;
+  const aboutEditor = (): Offer[] => [
+    ...autostartOffers(globalState, window),
+    ...trustOffers(window),
+    ...agentsWindowOffers(window, extension.extension.id),
+  ];
+  const offers = new Offers(
+    globalState,
+    () => [...clients.offers(), ...(gate.view.servers.length > 0 ? aboutEditor() : []), ...ownConfigs.offers],
+    notify,
+  );
+  const review = new Review({ context, gate, reports, details: new Details(pages), clients, notices, offers });
   const view = new LaunchView();
   const displays = [view, new Lenses(), new StatusItem()];
   const strict = new StrictMode(context.store, gate);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { initialGate, nextGate } from '../src/gate/machine.ts';
 
-const POLICY_OWNS_IT = { cause: 'setup', reason: 'A policy may own that list.', advice: '' };
+const NOT_TAKEN_UP = { cause: 'setup', reason: 'VS Code has not taken up the entries.', advice: '' };
 const VOIDED = { cause: 'folder', reason: 'The folder switches the list off.', advice: '' };
 
 const server = (more = {}) => ({
@@ -25,7 +25,7 @@ function gate(isTrusted = true) {
     return { ...state.view, actions: actions.map(({ type }) => type) };
   };
   const check = (now, servers, more = {}) =>
-    send({ type: 'checked', now, check: { servers, paused: false, likelyProblem: POLICY_OWNS_IT, ...more } });
+    send({ type: 'checked', now, check: { servers, paused: false, likelyProblem: NOT_TAKEN_UP, ...more } });
   return { send, check };
 }
 
@@ -46,7 +46,7 @@ describe('reading a block back', () => {
     expect(check(12_999, [server()])).toMatchObject({ checking: true, problem: undefined });
     expect(check(13_000, [server()])).toMatchObject({
       checking: false,
-      problem: POLICY_OWNS_IT,
+      problem: NOT_TAKEN_UP,
       actions: ['stop', 'check'],
     });
     expect(check(14_000, [server({ inDenyList: true })])).toMatchObject({ problem: undefined, actions: [] });
@@ -74,7 +74,7 @@ describe('reading a block back', () => {
   });
 
   test('tries a failed write again', () => {
-    expect(gate().check(0, [], { writeFailed: true }).actions).toEqual(['check']);
+    expect(gate().check(0, [], { writeProblem: { cause: 'settings' } }).actions).toEqual(['check']);
   });
 
   test('stops nothing in Restricted Mode, or after "Remove All Blocks"', () => {
@@ -136,4 +136,35 @@ describe('the race with a server that starts by itself', () => {
     check(30_000, dev({ hasApproval }));
     expect(warns(check(31_000, dev({ hasApproval, inDenyList: true })))).toBe(expected);
   });
+});
+
+describe('an allowed server that starts by itself', () => {
+  const dev = (more) => server({ startsOnOpening: true, allowed: true, hasApproval: true, ...more });
+
+  test('is started once, when the block from its last closing has gone', () => {
+    const { check } = gate();
+    expect(check(0, [dev({ inDenyList: true })]).actions).not.toContain('start');
+    expect(check(300, [dev()]).actions).toEqual(['start']);
+    expect(check(600, [dev()]).actions).toEqual([]);
+  });
+
+  test('waits for trust', () => {
+    const { check, send } = gate(false);
+    expect(check(0, [dev()]).actions).toEqual([]);
+    send({ type: 'trusted', now: 100 });
+    expect(check(100, [dev()]).actions).toEqual(['start']);
+  });
+
+  test('is not started if it has changed, not even by a later approval', () => {
+    const { check } = gate();
+    expect(check(0, [dev({ allowed: false, inDenyList: true })]).actions).toEqual([]);
+    expect(check(300, [dev()]).actions).toEqual([]);
+  });
+});
+
+test('a server that ran after "Remove All Blocks" is stopped without an alarm', () => {
+  const { check } = gate();
+  check(0, [server({ startsOnOpening: true })], { paused: true });
+  expect(check(5000, [server({ startsOnOpening: true })]).actions).toContain('stop');
+  expect(check(5300, [server({ startsOnOpening: true, inDenyList: true })]).actions).toEqual([]);
 });

@@ -2,13 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { read, write } from '../../../test/support/files.ts';
-import { setStrict } from '../../enforcement/src/index.ts';
+import { localSettings, statusInWindow, turnOnStrictMode } from '../../enforcement/src/index.ts';
 import { coalesced } from '../src/gate/coalesced.ts';
 import { coverageRows } from '../src/review/wording.ts';
-import { computer, declaring, script } from './support.ts';
+import { stateOf } from '../src/views/state.ts';
+import { computer, DOCS, declaring, ENTRY, script } from './support.ts';
 
-const DOCS = { ...declaring({ docs: script('docs') }), 'docs.js': '' };
-const ENTRY = { serverCommand: ['node', 'docs.js'] };
 const truncateAll = ({ directory }) => {
   for (const name of fs.readdirSync(directory)) fs.truncateSync(path.join(directory, name), 20);
 };
@@ -46,11 +45,62 @@ test('settings that do not parse are left alone, with the cause, until they are 
   await expect.poll(() => status('docs')).toBe('blocked');
 });
 
-test('an editor from before the deny list is called not enforced, and its settings are not touched', async () => {
-  const { folder, open, settingsFile } = computer();
-  const { gate, status } = await open(folder('app', DOCS), { version: '1.129.2' });
-  expect([status('docs'), read(settingsFile)]).toEqual(['not enforced', '{}']);
-  expect(gate.view.problem.reason).toContain('1.129.2');
+test('an approval while the settings do not parse gives that as the reason for the block', async () => {
+  const { folder, open, question, decide, settingsFile } = computer();
+  const root = folder('app', DOCS);
+  const { gate } = await open(root, { reloadSettings: async () => {}, setting: () => [ENTRY] });
+  fs.appendFileSync(settingsFile, 'oops');
+  await decide(root, 'docs', 'allowed');
+  await gate.refresh();
+  expect(stateOf(question(root, 'docs'), statusInWindow(gate.view))).toMatch(
+    /^Allowed, but still blocked: .*settings\.json was left alone, because it is not valid JSON/,
+  );
+});
+
+describe('an allowed server that starts by itself', () => {
+  const DEV = { ...DOCS, ...declaring({ docs: { ...script('docs'), dev: {} } }) };
+  async function allowed() {
+    const here = computer();
+    const root = here.folder('app', DEV);
+    await here.decide(root, 'docs', 'allowed');
+    return { ...here, root };
+  }
+
+  test('is blocked when its last window closes, and is released and started by the next', async () => {
+    const { open, root, denied } = await allowed();
+    const [first, second] = [await open(root), await open(root)];
+    await first.close();
+    expect(denied()).toEqual([]);
+    await second.close();
+    expect(denied()).toEqual([ENTRY]);
+    const next = await open(root);
+    expect(denied()).toEqual([]);
+    await expect.poll(() => next.started).toEqual(['docs']);
+  });
+
+  test('is never released, not for a moment, if its script changed while it was closed', async () => {
+    const { open, root, settingsFile } = await allowed();
+    await (await open(root)).close();
+    write(root, { 'docs.js': '// edited' });
+    const local = localSettings(settingsFile);
+    const writes = [];
+    const edit = async (change) => (await local.edit(change)) && writes.push(read(settingsFile)) > 0;
+    const { status, started } = await open(root, { settings: { ...local, edit } });
+    expect([status('docs'), started, writes]).toEqual(['blocked', [], []]);
+  });
+
+  test('is blocked by another window after a crash, but not while a clone that is open needs its command', async () => {
+    const { open, root, folder, decide, denied, context } = await allowed();
+    const clone = folder('clone', DOCS);
+    await decide(clone, 'docs', 'allowed');
+    const [crashing, other] = [await open(root), await open(clone)];
+    await crashing.close();
+    expect(denied()).toEqual([]);
+    await other.close();
+    await context.store.leases.put({ version: 1, window: 'crashed', folders: [root], expires: Date.now() - 1 });
+    await open(folder('empty', { 'README.md': '' }));
+    expect(denied()).toEqual([ENTRY]);
+  });
 });
 
 describe('two windows', () => {
@@ -61,7 +111,6 @@ describe('two windows', () => {
     const first = await open(mine);
     expect(denied()).toEqual([]);
     const second = await open(theirs);
-    await first.gate.window.reloadSettings();
     await expect.poll(() => first.status('docs')).toBe('blocked');
     expect(first.gate.enforcer.collisions()).toMatchObject([{ name: 'docs', block: { folder: theirs } }]);
 
@@ -98,7 +147,7 @@ describe('a damaged record lifts no block', () => {
     const root = folder('app', DOCS);
     await decide(root, 'docs', 'allowed');
     const window = await open(root);
-    await setStrict(context.store, settingsFile, true);
+    await turnOnStrictMode(context.store, localSettings(settingsFile));
     await window.close();
     truncateAll(context.store.editors);
     await open(root);

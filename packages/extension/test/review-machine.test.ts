@@ -9,12 +9,12 @@ const DANGEROUS = { command: 'sh', args: ['-c', PIPE_TO_SHELL] };
 const VOIDED = { cause: 'folder', reason: 'The folder switches the list off.', advice: '' };
 const namesOf = (questions) => questions.map(({ launches }) => launches[0].name).join();
 
-function lineOf({ type, prompt, questions = [], index, total, answer, refused, unasked, problem }) {
+function lineOf({ type, prompt, questions = [], index, total, answer, refused, unasked, problem, isRevoked }) {
   if (type === 'show')
     return `${prompt.kind} ${namesOf(prompt.questions)}${prompt.kind === 'server' ? ` ${index + 1}/${total}` : ''}`;
   if (type === 'finish')
     return [refused > 0 && `refused ${refused}`, unasked > 0 && `unasked ${unasked}`].filter(Boolean);
-  return `${answer ?? type} ${problem?.cause ?? namesOf(questions)}`;
+  return `${isRevoked ? 'revoked' : (answer ?? type)} ${problem?.cause ?? namesOf(questions)}`;
 }
 
 /** A window on a folder in memory. Each call gives what the window then does. Windows can share their `decisions`. */
@@ -240,4 +240,25 @@ describe('when a block does not hold', () => {
     const problem = { cause: 'settings', reason: 'It does not parse.', advice: '' };
     expect(windowOn(TWO).open({ problem })).toEqual(['explain settings', 'server one 1/2']);
   });
+});
+
+test('a decision that another window revokes is announced as revoked, and a new server as new', () => {
+  const window = windowOn(TWO);
+  window.open();
+  window.reply('Allow');
+  window.reply("Don't Start");
+  window.decisions.clear();
+  expect(window.scanned(declaring({ one: script('one'), two: script('two'), three: script('three') }))).toEqual([
+    'announce three',
+    'revoked one,two',
+  ]);
+});
+
+test('a tick is not enough for a command that the list could not show', () => {
+  const window = windowOn(
+    declaring({ long: { command: 'docs', args: Array(100).fill('--option') }, one: script('one') }),
+  );
+  window.open();
+  window.reply('Review All');
+  expect(window.tick()).toEqual(['allowed one', 'confirm long']);
 });

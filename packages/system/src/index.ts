@@ -1,5 +1,5 @@
 export { type Context, openContext, openFolder, refreshed, scanFolder, scanPath } from './context.ts';
-export { editText, readText, withLock, writeAtomically, writeText } from './disk/files.ts';
+export { decodeText, editText, readText, withLock, writeAtomically, writeText } from './disk/files.ts';
 export { fromHome, orUndefined } from './disk/host.ts';
 export { Watcher } from './disk/watcher.ts';
 export * from './store/formats.ts';

@@ -6,6 +6,7 @@ import { _electron, chromium as chromiumDriver } from 'playwright-core';
 import { manageCodeServer, profileFlags, startCodeServer } from '../../../scripts/tools/code-server.mjs';
 import { run } from '../../../scripts/tools/install.mjs';
 import { chromium, codeServer } from '../../../scripts/tools/programs.mjs';
+import { applySetup } from './setups.ts';
 
 const trustFlags = (trusted) => (trusted ? ['--disable-workspace-trust'] : []);
 
@@ -13,19 +14,22 @@ const inBrowser = {
   prepare: () => [codeServer(), chromium()],
   manage: manageCodeServer,
 
-  async start(profile, trusted) {
+  async start(profile, trusted, setup) {
     const server = await startCodeServer(profile, ['--auth', 'none', ...trustFlags(trusted)]);
     const browser = await chromiumDriver.launch({
       executablePath: chromium(),
       args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
     });
     const context = await browser.newContext({ viewport: { width: 1200, height: 750 } });
+    const more = await applySetup(context, profile, setup);
     return {
       async open(target) {
         const page = await context.newPage();
-        await page.goto(
-          `${server.url}/?${target.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${encodeURIComponent(target)}`,
-        );
+        const query = new URLSearchParams({
+          [target.endsWith('.code-workspace') ? 'workspace' : 'folder']: target,
+          ...more,
+        });
+        await page.goto(`${server.url}/?${query}`);
         return page;
       },
       // Leaving the page, unlike killing it, lets the workbench save its state and shut its extensions down.
@@ -56,7 +60,8 @@ const onDesktop = {
     });
   },
 
-  async start(profile, trusted) {
+  async start(profile, trusted, setup) {
+    if (setup) throw new Error('Profiles and remote windows are set up only in code-server.');
     const executablePath = await download();
     const env = { ...process.env, ...profile.env };
     let app;

@@ -25,9 +25,11 @@ export const BASE_SETTINGS = {
 /** A server entry that logs its start under this name. */
 export const logged = (name, more = {}) => ({ command: 'node', args: ['server.mjs', name], ...more });
 
+export const DEV = { dev: { watch: 'nothing/**' } };
+
 /** An editor with the packaged extension in a profile of its own. `trusted` switches Workspace Trust off. */
-export async function startEditor({ trusted = false, settings = {}, env = {}, policy, stateDisk } = {}) {
-  const editor = new Editor(scratch(), trusted, env);
+export async function startEditor({ trusted = false, settings = {}, env = {}, policy, stateDisk, setup } = {}) {
+  const editor = new Editor(scratch(), trusted, env, setup);
   write(editor.profile.directory, {
     'data/User/settings.json': typeof settings === 'string' ? settings : { ...BASE_SETTINGS, ...settings },
   });
@@ -50,18 +52,19 @@ export async function startEditor({ trusted = false, settings = {}, env = {}, po
 }
 
 class Editor {
-  constructor(directory, trusted, env) {
+  constructor(directory, trusted, env, setup) {
     const profile = scratchProfile(directory);
     this.mailbox = path.join(directory, 'mailbox');
     this.profile = { ...profile, env: { ...profile.env, ...env, PROBE_MAILBOX: this.mailbox } };
     this.trusted = trusted;
+    this.setup = setup;
     this.log = path.join(directory, 'starts.log');
     this.settingsFile = path.join(directory, 'data', 'User', 'settings.json');
     fs.mkdirSync(profile.env.HOME);
   }
 
   async start() {
-    this.running = await backend.start(this.profile, this.trusted);
+    this.running = await backend.start(this.profile, this.trusted, this.setup);
   }
 
   async stop() {
@@ -82,6 +85,12 @@ class Editor {
   folder(files, name = 'app') {
     return write(path.join(this.profile.env.HOME, name), { 'server.mjs': loggingServer(this.log), ...files });
   }
+
+  /** A server outside every folder, as an installed one is. */
+  installed = (name, more) => {
+    const directory = write(this.profile.directory, { 'installed.mjs': loggingServer(this.log) });
+    return { command: 'node', args: [path.join(directory, 'installed.mjs'), name], ...more };
+  };
 
   /** `first` is the workspace's first folder, when the target is a workspace file. */
   async open(target, first = target) {
@@ -108,5 +117,6 @@ class Editor {
       .filter(({ pid }) => isAlive(pid))
       .map(({ argv }) => argv[0]);
   settingsText = () => read(this.settingsFile);
-  denied = () => parse(this.settingsText())['chat.mcp.deniedServers'] ?? [];
+  setting = (key) => parse(this.settingsText())[key];
+  denied = () => this.setting('chat.mcp.deniedServers') ?? [];
 }

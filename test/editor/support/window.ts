@@ -114,7 +114,7 @@ export class Window {
   async inRow(text, action) {
     const row = this.view.locator('.monaco-list-row', { hasText: text }).first();
     await row.hover();
-    await row.getByRole('button', { name: action }).click();
+    await row.getByRole('button', { name: action }).first().click();
   }
 
   lenses = async () =>

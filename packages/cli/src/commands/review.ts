@@ -9,6 +9,7 @@ import {
   headline,
   questionsFor,
   rowsOf,
+  WHOLE,
 } from '@pretrust/core/present';
 import { brief, count, listOf } from '@pretrust/core/text';
 import { type Context, fromHome, type Store, scanFolder } from '@pretrust/system';
@@ -50,7 +51,7 @@ async function askAboutAllowedElsewhere(questions: readonly Question[], store: S
 
 function show(question: Question, index: number, total: number): void {
   const [launch] = question.launches;
-  const findings = findingLines(question, Number.POSITIVE_INFINITY);
+  const findings = findingLines(question);
   print(
     paint(
       'bold',
@@ -59,7 +60,7 @@ function show(question: Question, index: number, total: number): void {
     '',
     ...findings.map((line, at) => paint(SEVERITY_STYLES[question.findings[at]?.severity ?? 'note'], line)),
     ...(findings.length > 0 ? [''] : []),
-    ...aligned(rowsOf(question, os.homedir(), true)),
+    ...aligned(rowsOf(question, os.homedir(), WHOLE)),
     '',
   );
 }

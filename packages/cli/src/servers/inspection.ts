@@ -1,8 +1,9 @@
 // The steps of an inspection: the approval to start, the listing, and the pins.
+
 import os from 'node:os';
 import { offerTitle, whyNotAllowed } from '@pretrust/core';
 import { Failure, isLockedByPolicy, type OfferReport, type Report } from '@pretrust/core/model';
-import { aligned, findingLines, headline, type Question, rowsOf } from '@pretrust/core/present';
+import { aligned, findingLines, headline, type Question, rowsOf, WHOLE } from '@pretrust/core/present';
 import { count } from '@pretrust/core/text';
 import type { Fields, SandboxOptions, Server, Timeouts } from '@pretrust/proxy';
 import { fetchOffers, offersToPin, transportTo } from '@pretrust/proxy';
@@ -20,8 +21,8 @@ export async function approved({ store, snapshot }: Context, server: Server, ask
   if (!objection) return question;
   if (server.isOwn && ask && !isLockedByPolicy(launch)) {
     print(paint('bold', `Start ${headline(launch)}?`), '');
-    if (question.findings.length > 0) print(...findingLines(question, Number.POSITIVE_INFINITY), '');
-    print(...aligned(rowsOf(question, os.homedir(), true)), '');
+    if (question.findings.length > 0) print(...findingLines(question), '');
+    print(...aligned(rowsOf(question, os.homedir(), WHOLE)), '');
     if (!isYes(await ask('Allow? [y/N] '))) throw new Failure('nothing was started', 'findings');
     await store.decide([launch], 'allowed');
     return question;

@@ -53,24 +53,31 @@ function receivedText({ name, as, value, from }: Received): string {
   return `${label}${value === undefined ? '' : `=${brief(value)}`}${from ? ` (from ${brief(from)})` : ''}`;
 }
 
-/** A modal scrolls past about 30 lines with no sign of it, so every part has a budget and says what it left out. */
-const BUDGET = { findings: 3, forms: 3, command: 420, row: 240 };
+/** How much of each part is shown. A part that is cut says what it left out. */
+export interface Budget {
+  /** How many forms of a row are shown when the clients disagree. */
+  readonly forms: number;
+  /** In characters. */
+  readonly command: number;
+  readonly row: number;
+}
+export const USUAL_BUDGET: Budget = { forms: 3, command: 420, row: 240 };
+export const WHOLE: Budget = { forms: Infinity, command: Infinity, row: Infinity };
 
-export function findingLines({ findings }: Question, most = BUDGET.findings): string[] {
+export function findingLines({ findings }: Question, most = Infinity): string[] {
   const lines = findings.slice(0, most).map(({ severity, summary }) => `${capitalized(severity)}: ${summary}.`);
   return findings.length > most ? [...lines, `And ${count(findings.length - most, 'more finding')}.`] : lines;
 }
 
-/** With `whole`, nothing is left out. */
-export function rowsOf({ launches }: Question, home: string, whole = false): Row[] {
-  const fit = (text: string, width: number): string => (whole ? text : clip(text, width));
+export function rowsOf({ launches }: Question, home: string, budget = USUAL_BUDGET): Row[] {
+  const whole = budget === WHOLE;
   const forms = launches.flatMap(({ resolutions, file }) => resolutions.map((form) => ({ ...form, file })));
   /** One row, or one for each value when the files or their readers disagree. */
   const rows = (label: string, width: number, textOf: (form: Resolved) => string): Row[] => {
     const groups = groupBy(forms, textOf);
-    const shown = whole ? groups : groups.slice(0, BUDGET.forms);
+    const shown = groups.slice(0, budget.forms);
     const found = shown.flatMap((group): Row[] => {
-      const text = fit(textOf(group[0]), width / shown.length);
+      const text = clip(textOf(group[0]), width / shown.length);
       if (groups.length === 1) return text ? [[label, text]] : [];
       const readers = unique(group.flatMap(({ clients, file }) => (clients.length > 0 ? clients : brief(file))));
       return [[label, `${text || 'nothing'}  [${readers.join(', ')}]`]];
@@ -89,14 +96,14 @@ export function rowsOf({ launches }: Question, home: string, whole = false): Row
       `${brief(file)}:${line}${kind === 'git' ? '' : ` (${clients.join(', ') || 'no client starts it'})`}`,
   );
   return [
-    ...rows(resolved.command === undefined ? 'Connects' : 'Runs', BUDGET.command, commandLine),
-    ...(resolved.command === undefined ? [] : rows('In', BUDGET.row, ({ cwd }) => visible(withTilde(cwd, home)))),
-    ...rows('Receives', BUDGET.row, ({ receives }) => receives.map(receivedText).join(', ')),
+    ...rows(resolved.command === undefined ? 'Connects' : 'Runs', budget.command, commandLine),
+    ...(resolved.command === undefined ? [] : rows('In', budget.row, ({ cwd }) => visible(withTilde(cwd, home)))),
+    ...rows('Receives', budget.row, ({ receives }) => receives.map(receivedText).join(', ')),
     ...(diff.length > 0
-      ? [['Changed', fit(diff.join(whole ? `\n${' '.repeat(10)}` : '   '), BUDGET.row)] as const]
+      ? [['Changed', clip(diff.join(whole ? `\n${' '.repeat(10)}` : '   '), budget.row)] as const]
       : []),
     ...(whole && unbound.length > 0 ? [['Not bound', listOf(unbound)] as const] : []),
-    ['Declared', fit(places.join(', '), BUDGET.row)],
+    ['Declared', clip(places.join(', '), budget.row)],
   ];
 }
 

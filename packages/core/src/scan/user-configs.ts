@@ -6,6 +6,7 @@ import type { Client, ConfigFile, UserScope } from '../clients/shared/client.ts'
 import { VS_CODE } from '../clients/vscode/index.ts';
 import { findExecutable } from '../commands/process/lookup.ts';
 import { Folder } from '../model/folder.ts';
+import { unique } from '../model/helpers.ts';
 import type { Host } from '../model/host.ts';
 import type { Report } from '../model/report.ts';
 import { type ConfigMatch, globber } from './config-files.ts';
@@ -42,10 +43,12 @@ export function userConfigs(
   clients: readonly Client[] = CLIENTS,
   editorFolders: readonly string[] = [],
 ): ConfigMatch[] {
-  return [
-    ...clients.flatMap((client) => configsOf(home, client, userScope(client, home.host))),
-    ...editorFolders.flatMap((directory) => configsOf(home, VS_CODE, { ...userScope(VS_CODE, home.host), directory })),
-  ];
+  return clients.flatMap((client) => {
+    const scope = userScope(client, home.host);
+    const directories = [scope.directory, ...(scope.otherBuilds ?? []), ...(client === VS_CODE ? editorFolders : [])];
+    const distinct = unique(directories.map((directory) => home.paths.resolve(directory)));
+    return distinct.flatMap((directory) => configsOf(home, client, { ...scope, directory }));
+  });
 }
 
 /** The user's own launches, judged like a project's. Their own settings and the policies' lists are left out. */

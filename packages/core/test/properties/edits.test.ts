@@ -4,7 +4,7 @@ import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { holds, joined } from '../../../../test/support/properties.ts';
 import { unwrapped, withItems, wrapped } from '../../../enforcement/src/index.ts';
-import { withAllows, withBlocks, withoutBlocks } from '../../src/index.ts';
+import { withAllows, withBlocks, withListScope, withoutAllows, withoutBlocks } from '../../src/index.ts';
 import { gap, spelled } from './json-text.ts';
 
 function valueIn(text) {
@@ -39,6 +39,36 @@ test.each([
       expect(withoutBlocks('settings.json', text)).toBe(original);
     }),
     700,
+  );
+});
+
+test('the settings that make the lists apply in all Profiles and keep them from syncing', () => {
+  const [denied, profiles] = ['chat.mcp.deniedServers', 'workbench.settings.applyToAllProfiles'];
+  const settings = someOf({
+    [profiles]: fc.subarray(['mine', denied]),
+    [denied]: fc.subarray([{ serverName: 'mine' }, { serverName: 'a' }]),
+    'settingsSync.ignoredSettings': fc.oneof(fc.subarray(['mine', denied]), fc.constant(null)),
+  });
+  const rounds = fc.array(fc.tuple(fc.subarray([{ serverName: 'a' }, { serverName: 'b' }]), fc.boolean()), {
+    maxLength: 4,
+  });
+  holds(
+    fc.property(written(settings), rounds, (original, chosen) => {
+      let text = original;
+      for (const [blocks, isStrict] of chosen) {
+        const edit = (before) => {
+          const blocked = withBlocks('f', before, 'here', blocks);
+          const listed = isStrict ? withAllows('f', blocked, 'here', []) : withoutAllows('f', blocked);
+          return withListScope('f', listed, 'here', blocks.length > 0);
+        };
+        text = edit(text);
+        const needed = [...(blocks.length > 0 ? [denied] : []), ...(isStrict ? ['chat.mcp.allowedServers'] : [])];
+        expect(valueIn(text)[profiles] ?? []).toEqual(expect.arrayContaining(needed));
+        expect(edit(text)).toBe(text);
+      }
+      expect(withoutBlocks('f', text)).toBe(original);
+    }),
+    300,
   );
 });
 

@@ -18,7 +18,9 @@ export interface Audit {
 }
 
 export function ownConfigs({ host, store }: Context, home = homeFolder(host)): ConfigMatch[] {
-  const editorFolders = store.editors.all().map(({ settingsFile }) => path.dirname(settingsFile));
+  const editorFolders = store.editors
+    .all()
+    .flatMap(({ settingsFile, remote }) => (remote ? [] : path.dirname(settingsFile)));
   return userConfigs(home, CLIENTS, editorFolders);
 }
 

@@ -61,15 +61,24 @@ export interface BlockListInput {
   readonly ownServers: readonly OwnServer[];
 }
 
-/** An entry that would also stop a server which the user owns or has allowed is left out, unless an open window needs it. */
+/**
+ * An entry that would also stop a server which the user owns or has allowed is left out, unless an open window needs
+ * it. An allowed server that starts by itself is blocked while its folder is closed, since its files may change unseen.
+ */
 export function deriveBlocks({ records, openFolders, snapshot, ownServers }: BlockListInput): Block[] {
   const declared = records.flatMap(({ folder, servers }) =>
-    servers.map((server) => ({ ...server, folder, allowed: isAllowed(server, snapshot) })),
+    servers.map((server) => ({
+      ...server,
+      folder,
+      allowed: isAllowed(server, snapshot),
+      isOpen: openFolders.has(folder),
+    })),
   );
-  const wanted = new Set([...ownServers, ...declared.filter(({ allowed }) => allowed)].flatMap(keysThatStop));
-  return declared.filter(
-    ({ allowed, retired, folder, entry }) =>
-      !allowed && (!wanted.has(entryKey(entry)) || (openFolders.has(folder) && !retired)),
+  const allowed = declared.filter((server) => server.allowed);
+  const wanted = new Set([...ownServers, ...allowed].flatMap(keysThatStop));
+  const wantedNow = new Set([...ownServers, ...allowed.filter(({ isOpen }) => isOpen)].flatMap(keysThatStop));
+  return declared.filter(({ allowed, retired, isOpen, entry, startsOnOpening }) =>
+    allowed ? startsOnOpening && !wantedNow.has(entryKey(entry)) : !wanted.has(entryKey(entry)) || (isOpen && !retired),
   );
 }
 

@@ -4,7 +4,7 @@ import { type LaunchReport, memoize, messageOf, type Report } from '@pretrust/co
 export interface BlockStatus {
   readonly target: string;
   readonly state: 'blocked' | 'not enforced' | 'unknown';
-  /** How far a block reaches, as in "by name", or why there is none. */
+  /** How far a block reaches, as in "by name", why there is none, or why it cannot be lifted. */
   readonly detail?: string | undefined;
 }
 

@@ -4,8 +4,10 @@ import { Folder, type LaunchReport, type Report } from '@pretrust/core/model';
 import type { Context, EditorRecord, FolderRecord } from '@pretrust/system';
 import { updatedRecord } from '../model/block-list.ts';
 import type { BlockStatus, Enforcer, UndoStep } from '../model/enforcer.ts';
+import { removeAllBlocks } from './editor-record.ts';
+import { writeLists } from './lists.ts';
 import { readEditorConfigs, recordedServers } from './servers.ts';
-import { removeAllBlocks, writeLists } from './settings.ts';
+import { localSettings } from './user-settings.ts';
 
 /** VS Code from outside: carries a decision to every editor that has the extension, whether or not it is open. */
 export class VsCodeEnforcer implements Enforcer<readonly FolderRecord[]> {
@@ -27,7 +29,8 @@ export class VsCodeEnforcer implements Enforcer<readonly FolderRecord[]> {
 
   async apply(records: readonly FolderRecord[]): Promise<void> {
     for (const record of records) if (record.servers.length > 0) await this.context.store.folders.put(record);
-    for (const { settingsFile } of this.activeEditors()) await writeLists(this.context, settingsFile);
+    for (const { settingsFile } of this.activeEditors())
+      await writeLists(this.context, localSettings(settingsFile), { records: [] });
   }
 
   /** Only a window can read its effective settings. */
@@ -38,14 +41,24 @@ export class VsCodeEnforcer implements Enforcer<readonly FolderRecord[]> {
       kind === 'mcp-server' ? { target, state: 'unknown', detail } : { target, state: 'not enforced' };
   }
 
+  /** Unlike "Remove All Blocks", this also ends strict mode. */
   undo(): UndoStep[] {
-    return this.editors.map(({ settingsFile: file }) => ({
-      file,
-      run: () => removeAllBlocks(this.context.store, file),
-    }));
+    const { store } = this.context;
+    return this.editors.flatMap((editor) => {
+      const { settingsFile: file, remote, paused, awaitsRemoval } = editor;
+      if (!remote) return { file, run: () => removeAllBlocks(store, localSettings(file), { strict: undefined }) };
+      return paused && !awaitsRemoval ? [] : { file, run: () => this.askWindowToRemove(editor) };
+    });
+  }
+
+  private async askWindowToRemove(editor: EditorRecord): Promise<void> {
+    await this.context.store.editors.put({ ...editor, paused: true, strict: undefined, awaitsRemoval: true });
+    throw new Error(
+      'Only a remote window can edit the settings on its other side. One that is open now takes the entries out. Otherwise run "Pretrust: Remove All Blocks" in one.',
+    );
   }
 
   private activeEditors(): EditorRecord[] {
-    return this.editors.filter(({ paused, settingsFile }) => !paused && fs.existsSync(settingsFile));
+    return this.editors.filter(({ paused, remote, settingsFile }) => !paused && !remote && fs.existsSync(settingsFile));
   }
 }

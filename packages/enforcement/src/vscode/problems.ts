@@ -3,7 +3,7 @@
 import { DENY_LIST } from '@pretrust/core';
 import { brief, quoted } from '@pretrust/core/text';
 import type { EditorConfigs, EditorServer } from './servers.ts';
-import { type EditorWindow, hasDenyList } from './window.ts';
+import { type EditorWindow, hasDenyList, isFork } from './window.ts';
 
 export interface EnforcementProblem {
   /** `folder` is the folder's doing and gets a modal. `setup` is explained once. `settings` is the user's to repair. */
@@ -45,37 +45,48 @@ export function folderProblem(
   return { cause: 'folder', reason, advice: 'Give the server a name, or delete it.', file: nameless.file };
 }
 
-/** Why the entries are not in the user's settings, or would do nothing there. */
-export function writeProblem(
-  window: EditorWindow,
-  paused: boolean,
-  failure: string | undefined,
-): EnforcementProblem | undefined {
-  if (paused) {
-    const reason = "You removed Pretrust's entries from the deny list.";
-    return { cause: 'paused', reason, advice: 'Review the servers to put them back.' };
-  }
-  if (failure) {
-    const reason = `Pretrust could not edit your settings. ${failure}`;
-    return {
-      cause: 'settings',
+/** What about this editor keeps the deny list from holding, whatever is written. */
+export function setupProblem(window: EditorWindow): EnforcementProblem | undefined {
+  const problem = (reason: string, advice = STAY_RESTRICTED): EnforcementProblem => ({
+    cause: 'setup',
+    reason,
+    advice,
+  });
+  if (isFork(window)) {
+    const reason = `${brief(window.appName)} can start MCP servers without consulting VS Code's deny list.`;
+    return problem(
       reason,
-      advice: 'Repair the file, and Pretrust will try again.',
-      file: window.settingsFile,
-    };
+      'Switch a server off in its own MCP settings, and run "pretrust scan" before you open a folder.',
+    );
   }
-  const reason = `This editor is based on VS Code ${window.version}, and the deny list for MCP servers came with 1.130.`;
-  return hasDenyList(window) ? undefined : { cause: 'setup', reason, advice: `Update the editor. ${STAY_RESTRICTED}` };
+  if (!hasDenyList(window)) {
+    const reason = `This editor is based on VS Code ${window.version}, and the deny list for MCP servers came with 1.130.`;
+    return problem(reason, `Update the editor. ${STAY_RESTRICTED}`);
+  }
+  if (window.isSetByPolicy(DENY_LIST))
+    return problem(`A policy of your organisation sets "${DENY_LIST}", so VS Code ignores Pretrust's entries.`);
+  return window.settings.isUnreachable
+    ? problem('Your settings are on the other side of this remote window, and Pretrust could not find them.')
+    : undefined;
 }
 
-/** For entries that are in the file and never take effect. No API says why, so this names the likely cause. */
+export const PAUSED: EnforcementProblem = {
+  cause: 'paused',
+  reason: "You removed Pretrust's entries from the deny list.",
+  advice: 'Review the servers to put them back.',
+};
+
+export function writeProblem({ settings }: EditorWindow, failure: string): EnforcementProblem {
+  const reason = `Pretrust could not edit your settings. ${failure}`;
+  return { cause: 'settings', reason, advice: 'Repair the file, and Pretrust will try again.', file: settings.file };
+}
+
+/** For entries that are in the file and never take effect. */
 export function readBackProblem(window: EditorWindow): EnforcementProblem {
   if (window.hasUnsavedSettings()) {
     const reason = 'Your settings.json has unsaved changes.';
-    return { cause: 'settings', reason, advice: 'Save or revert it.', file: window.settingsFile };
+    return { cause: 'settings', reason, advice: 'Save or revert it.', file: window.settings.file };
   }
-  const reason = window.isRemote
-    ? 'In a remote window your settings are on the other machine, out of reach.'
-    : `VS Code did not take up the entries in "${DENY_LIST}". A policy may own that list.`;
-  return { cause: 'setup', reason, advice: STAY_RESTRICTED };
+  const reason = `VS Code has not taken up the entries in "${DENY_LIST}", and Pretrust cannot tell why.`;
+  return { cause: 'setup', reason, advice: `Reload the window. ${STAY_RESTRICTED}` };
 }

@@ -1,11 +1,11 @@
 // What a window's effective settings say about its servers.
 
-import { ALLOW_LIST, DENY_LIST, entriesIn, entryKey, keysThatStop, type Policy, VS_CODE } from '@pretrust/core';
-import { groupBy, type LaunchReport } from '@pretrust/core/model';
+import { ALLOW_LIST, ALLOWS, DENY_LIST, entriesIn, entryKey, keysThatStop, type Policy, VS_CODE } from '@pretrust/core';
+import { groupBy, isRecord, type LaunchReport } from '@pretrust/core/model';
 import type { BlockStatus } from '../model/enforcer.ts';
 import type { EnforcementProblem } from './problems.ts';
 import type { EditorServer } from './servers.ts';
-import { type EditorWindow, hasDenyList, type Scope } from './window.ts';
+import { type EditorWindow, hasDenyList, isFork, type Scope } from './window.ts';
 
 export interface CheckedServer extends Omit<EditorServer, 'content'> {
   readonly scope: Scope;
@@ -28,16 +28,27 @@ export interface WindowCheck {
   /** What to say if an entry that was written never takes effect. */
   readonly likelyProblem?: EnforcementProblem | undefined;
   readonly paused?: boolean;
-  readonly writeFailed?: boolean;
+  /** Why the settings could not be edited, which also keeps an entry from being lifted. */
+  readonly writeProblem?: EnforcementProblem | undefined;
+  /** An allow list of Pretrust's was read back. */
+  readonly isStrict?: boolean;
   /** The machine's, if it is enforced. */
   readonly policy?: Policy | undefined;
+}
+
+const obeysLists = (window: EditorWindow): boolean => hasDenyList(window) && !isFork(window);
+
+export function isStrict(window: EditorWindow): boolean {
+  const owned = window.setting(ALLOWS.owned);
+  const isOurs = isRecord(owned) && 'entries' in owned && !window.isSetByPolicy(ALLOW_LIST);
+  return obeysLists(window) && isOurs && Array.isArray(window.setting(ALLOW_LIST));
 }
 
 /** Reads the window's lists once, and gives a function that looks a server up in them. */
 export function listsOf(
   window: EditorWindow,
 ): (server: EditorServer) => Pick<CheckedServer, 'inDenyList' | 'offAllowList'> {
-  const [denied, allowed] = hasDenyList(window) ? [window.setting(DENY_LIST), window.setting(ALLOW_LIST)] : [];
+  const [denied, allowed] = obeysLists(window) ? [window.setting(DENY_LIST), window.setting(ALLOW_LIST)] : [];
   const deniedKeys = new Set(entriesIn(denied).map(entryKey));
   const allowedKeys = entriesIn(allowed).map(entryKey);
   return (server) => {
@@ -54,15 +65,16 @@ export function listsOf(
 /** Gives the status of launches that are asked about together, or undefined if the window loads none of them. */
 export type WindowStatus = (launches: readonly Pick<LaunchReport, 'decisionKey'>[]) => BlockStatus | undefined;
 
-export function statusInWindow({ servers, problem, likelyProblem }: WindowCheck): WindowStatus {
+export function statusInWindow({ servers, problem, likelyProblem, writeProblem }: WindowCheck): WindowStatus {
   const byKey = new Map(
     groupBy(servers, ({ decisionKey }) => decisionKey).map((group) => [group[0].decisionKey, group]),
   );
   return (launches) => {
     const here = launches.flatMap(({ decisionKey }) => byKey.get(decisionKey) ?? []);
     if (here.length === 0) return undefined;
+    const isStuck = writeProblem && here.every(({ allowed }) => allowed);
     return problem?.cause !== 'folder' && here.every(({ inDenyList }) => inDenyList)
-      ? { target: VS_CODE.name, state: 'blocked' }
+      ? { target: VS_CODE.name, state: 'blocked', ...(isStuck && { detail: writeProblem.reason }) }
       : { target: VS_CODE.name, state: 'not enforced', detail: (problem ?? likelyProblem)?.reason };
   };
 }

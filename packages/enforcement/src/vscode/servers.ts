@@ -77,7 +77,7 @@ export function recordedServers(
   contentOf: (server: EditorServer) => ContentSummary | undefined,
 ): RecordedServer[] {
   return servers.flatMap((server) => {
-    const { decisionKey: place, name, entry } = server;
-    return entry ? { place, name, entry, content: contentOf(server) } : [];
+    const { decisionKey: place, name, entry, startsOnOpening } = server;
+    return entry ? { place, name, entry, content: contentOf(server), ...(startsOnOpening && { startsOnOpening }) } : [];
   });
 }

@@ -3,14 +3,21 @@ import fs from 'node:fs';
 import type { ContentSummary } from '@pretrust/core';
 import { decisionOn, enforced, entryKey, keysThatStop, storedAnswer, VS_CODE } from '@pretrust/core';
 import { Folder, type LaunchReport, memoize, messageOf } from '@pretrust/core/model';
-import { type Context, type FolderRecord, orUndefined, type RecordedServer, refreshed } from '@pretrust/system';
+import {
+  type Context,
+  type FolderRecord,
+  orUndefined,
+  type RecordedServer,
+  Records,
+  refreshed,
+} from '@pretrust/system';
 import { type Block, deriveBlocks, mayBeRefused, updatedRecord } from '../model/block-list.ts';
 import type { BlockStatus, Enforcer, UndoStep } from '../model/enforcer.ts';
-import { ownServersFile, readOwnServers } from './own-servers.ts';
-import { folderProblem, readBackProblem, writeProblem } from './problems.ts';
-import { listsOf, statusInWindow, type WindowCheck } from './read-back.ts';
+import { registerEditor, removeAllBlocks, turnOnStrictMode } from './editor-record.ts';
+import { blockListInput, editorKey, foldersOf, type WindowState, withLists, writeLists } from './lists.ts';
+import { folderProblem, PAUSED, readBackProblem, setupProblem, writeProblem } from './problems.ts';
+import { isStrict, listsOf, statusInWindow, type WindowCheck } from './read-back.ts';
 import { type EditorConfigs, type EditorServer, readEditorConfigs, recordedServers } from './servers.ts';
-import { blockListInput, registerEditor, removeAllBlocks, setStrict, writeLists } from './settings.ts';
 import { type EditorWindow, hasDenyList, type Scope } from './window.ts';
 
 export const LEASE_MS = 90_000;
@@ -24,6 +31,9 @@ interface ScopePlan {
   readonly earlier: readonly RecordedServer[];
 }
 
+type Content = ContentSummary | undefined;
+type ContentOf = (server: EditorServer, earlier: readonly RecordedServer[]) => Content;
+
 /** VS Code from inside one window, which alone can read its effective settings back. */
 export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   readonly target = VS_CODE.name;
@@ -33,6 +43,7 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   private readonly id = randomUUID();
   private records: readonly FolderRecord[] = [];
   private lift = new Set<string>();
+  private settingsText: string | undefined;
   private leasedUntil = 0;
   private storePausedUntil = 0;
 
@@ -44,10 +55,10 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   /** Reads only VS Code's fixed paths in the window's folders, so that no block waits for a scan. */
   plan(): ScopePlan[] {
     this.context = refreshed(this.context);
-    const { host, store } = this.context;
+    const { host } = this.context;
     return this.window.scopes().map((scope) => {
       const folder = new Folder(host, scope.root);
-      const known = store.folders.find(scope.key) ?? this.records.find((record) => record.folder === scope.key);
+      const known = this.folders.find(scope.key) ?? this.records.find((record) => record.folder === scope.key);
       return { scope, folder, configs: readEditorConfigs(folder, scope.only), earlier: known?.servers ?? [] };
     });
   }
@@ -57,16 +68,17 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
     const { store, snapshot } = context;
     this.lift = new Set();
     const [policy] = enforced(snapshot.policies);
-    const editor = store.editors.find(window.settingsFile);
+    const { settings } = window;
+    const editor = store.editors.find(editorKey(settings));
     // Under a policy the blocks are not the user's to remove.
     if (policy && editor?.paused) await this.register();
-    if (policy?.requireStrictMode && editor && !editor.strict)
-      await this.tryStore(() => setStrict(store, window.settingsFile, true));
+    if (policy?.requireStrictMode && editor && !editor.strict) await this.tryStore(() => this.requireStrictMode());
     const paused = editor?.paused === true && !policy;
+    if (paused && editor.awaitsRemoval) await this.tryStore(() => removeAllBlocks(store, settings));
 
     const hasApproval = ({ decisionKey }: EditorServer): boolean =>
       policy ? storedAnswer(snapshot, decisionKey) !== 'denied' : storedAnswer(snapshot, decisionKey) === 'allowed';
-    const recordsWith = (contentOf: typeof lastContent): FolderRecord[] =>
+    const recordsWith = (contentOf: ContentOf): FolderRecord[] =>
       plan.map(({ scope, configs, earlier }) => {
         const current = recordedServers(configs.servers, (server) =>
           hasApproval(server) ? contentOf(server, earlier) : undefined,
@@ -75,11 +87,17 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
         const isOpen = this.records.some(({ folder }) => folder === scope.key);
         return updatedRecord(scope.key, current, earlier, (old) => isOpen || mayBeRefused(snapshot, old));
       });
-    // The undecided servers are blocked first. An allowed one keeps its last digest until its scripts are read again.
-    if (!paused) await this.write(recordsWith(lastContent));
+    // The undecided servers are blocked first. An allowed one keeps its last digest until its scripts are read again,
+    // unless it starts by itself and was blocked when its last window closed.
+    const isOpening = ({ file }: EditorServer): boolean => !this.latest.servers.some((known) => known.file === file);
+    const lastContent: ContentOf = (server, earlier) =>
+      isOpening(server) && server.startsOnOpening && listsOf(window)(server).inDenyList
+        ? undefined
+        : recordedContent(server, earlier);
+    if (!paused) await this.write({ records: recordsWith(lastContent) });
     const contentOf = memoize((server: EditorServer) => server.content(snapshot));
     this.records = recordsWith(contentOf);
-    const failure = paused ? undefined : await this.write(this.records, lift);
+    const failure = paused ? undefined : await this.write({ records: this.records, lift });
 
     const lookUp = listsOf(window);
     const servers = plan.flatMap(({ scope, configs }) =>
@@ -94,17 +112,17 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
     );
     const unwanted = servers.filter(({ allowed }) => !allowed);
     const configs = plan.map((each) => each.configs);
+    const failed = failure === undefined ? undefined : writeProblem(window, failure);
     const problem =
       folderProblem(window, configs, unwanted) ??
-      (unwanted.every(({ inDenyList }) => inDenyList) ? undefined : writeProblem(window, paused, failure));
+      (unwanted.every(({ inDenyList }) => inDenyList) ? undefined : paused ? PAUSED : (setupProblem(window) ?? failed));
     const likelyProblem = readBackProblem(window);
-    this.latest = { servers, problem, likelyProblem, paused, writeFailed: failure !== undefined, policy };
+    this.latest = { servers, problem, likelyProblem, paused, writeProblem: failed, isStrict: isStrict(window), policy };
     this.inputs = [
       ...plan.flatMap(({ folder }) => [...folder.touched]),
-      ...[store.folders, store.leases, store.editors].map(({ directory }) => directory),
+      ...[this.folders, store.leases, store.editors].map(({ directory }) => directory),
       ...context.snapshotInputs,
-      window.settingsFile,
-      ownServersFile(window.settingsFile),
+      ...settings.inputs(),
     ];
   }
 
@@ -113,15 +131,15 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
     return (launch) => statusOf([launch]) ?? { target: this.target, state: 'not enforced' };
   }
 
+  /** Strict mode returns with the blocks. */
   undo(): UndoStep[] {
-    const file = this.window.settingsFile;
-    return [{ file, run: () => removeAllBlocks(this.context.store, file).then(() => this.window.reloadSettings()) }];
+    const { settings, reloadSettings } = this.window;
+    return [{ file: settings.file, run: () => removeAllBlocks(this.context.store, settings).then(reloadSettings) }];
   }
 
   async register(): Promise<void> {
-    const { settingsFile, extensionsFolder } = this.window;
-    if (hasDenyList(this.window))
-      await this.tryStore(() => registerEditor(this.context.store, settingsFile, extensionsFolder));
+    const { settings, extensionsFolder } = this.window;
+    if (this.canWrite) await this.tryStore(() => registerEditor(this.context.store, settings, extensionsFolder));
   }
 
   /** The user's own "Allow" also lifts an entry that another machine wrote. */
@@ -133,9 +151,9 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   /** The deny list is shared by all windows, so an entry can also stop a server that the user has allowed or owns. */
   collisions(): { name: string; isOwn: boolean; block: Block }[] {
     const allowed = this.latest.servers.filter((server) => server.allowed && server.inDenyList);
-    const own = readOwnServers(this.window.settingsFile);
+    const own = this.window.settings.ownServers();
     if (this.latest.paused || allowed.length + own.length === 0) return [];
-    const blocks = deriveBlocks(blockListInput(this.context, this.window.settingsFile, this.records));
+    const blocks = deriveBlocks(blockListInput(this.context, this.window.settings, { records: this.records }));
     const fromHere = blocks.filter(({ folder }) => this.records.some((record) => record.folder === folder));
     return [...allowed, ...own].flatMap((server) => {
       const isOwn = own.includes(server);
@@ -144,20 +162,44 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
     });
   }
 
+  /** For when the window closes. A remote window has lost its other side by then, and leaves this to those still open. */
   async release(): Promise<void> {
-    await this.tryStore(async () => this.context.store.leases.delete(this.id));
+    const { context, window, records } = this;
+    const addOnly = !(await this.tryStore(async () => context.store.leases.delete(this.id)));
+    const hasDevServer = this.latest.servers.some(({ allowed, startsOnOpening }) => allowed && startsOnOpening);
+    if (hasDevServer && this.canWrite && !window.settings.remote)
+      await writeLists(context, window.settings, { records, addOnly, isClosing: true });
+  }
+
+  private get folders(): Records<FolderRecord> {
+    return foldersOf(this.context.store, this.window.settings);
+  }
+
+  private get canWrite(): boolean {
+    return hasDenyList(this.window) && !this.window.settings.isUnreachable;
+  }
+
+  private async requireStrictMode(): Promise<void> {
+    // A remote window knows the user's own servers only once it has read the settings.
+    await this.window.settings.edit((text) => text);
+    await turnOnStrictMode(this.context.store, this.window.settings);
   }
 
   /** Gives the reason if the settings could not be written. */
-  private async write(records: readonly FolderRecord[], lift?: ReadonlySet<string>): Promise<string | undefined> {
+  private async write(state: WindowState): Promise<string | undefined> {
     const { context, window } = this;
     // The store comes first, or another window would see an entry that nothing accounts for and take it out.
-    const addOnly = !(await this.tryStore(() => this.share(records)));
+    const addOnly = !(await this.tryStore(() => this.share(state.records)));
     try {
-      if (hasDenyList(window) && (await writeLists(context, window.settingsFile, { records, lift, addOnly }))) {
-        window.log.info('Wrote the deny list.');
-        void window.reloadSettings();
-      }
+      if (!this.canWrite) return undefined;
+      const earlier = this.settingsText;
+      const { settings } = window;
+      const wrote = await settings.edit(
+        (text) => (this.settingsText = withLists(context, settings, { ...state, addOnly }, text)),
+      );
+      if (wrote) window.log.info('Wrote the deny list.');
+      // The editor can also miss a write by another window or by the CLI.
+      if (wrote || (earlier !== undefined && earlier !== this.settingsText)) void window.reloadSettings();
       return undefined;
     } catch (error) {
       return messageOf(error);
@@ -166,19 +208,22 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
 
   /** Tells the other windows what this one needs, and now and then forgets crashed windows and deleted folders. */
   private async share(records: readonly FolderRecord[]): Promise<void> {
-    const { leases, folders } = this.context.store;
+    const { folders } = this;
+    const { leases } = this.context.store;
     if (this.leasedUntil - Date.now() < LEASE_MS / 2) {
       this.leasedUntil = Date.now() + LEASE_MS;
       for (const { window, expires } of leases.all()) if (expires < Date.now()) leases.delete(window);
       for (const { folder } of folders.all()) if (!fs.existsSync(folder)) folders.delete(folder);
     }
-    const open = records.filter(({ servers }) => servers.length > 0).map(({ folder }) => folder);
-    if (open.length > 0) await leases.put({ version: 1, window: this.id, folders: open, expires: this.leasedUntil });
-    else leases.delete(this.id);
+    // The lease comes last, or another window would release a server on the strength of its old digest.
     for (const record of records) {
       if (record.servers.length === 0) folders.delete(record.folder);
       else await folders.put(record);
     }
+    const open = records.filter(({ servers }) => servers.length > 0).map(({ folder }) => folder);
+    const editor = editorKey(this.window.settings);
+    if (open.length === 0) leases.delete(this.id);
+    else await leases.put({ version: 1, window: this.id, editor, folders: open, expires: this.leasedUntil });
   }
 
   /** Blocking goes on without the store. False when the write failed. */
@@ -195,9 +240,6 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   }
 }
 
-function lastContent(
-  { decisionKey, entry }: EditorServer,
-  earlier: readonly RecordedServer[],
-): ContentSummary | undefined {
+function recordedContent({ decisionKey, entry }: EditorServer, earlier: readonly RecordedServer[]): Content {
   return earlier.find((old) => old.place === decisionKey && entry && entryKey(old.entry) === entryKey(entry))?.content;
 }

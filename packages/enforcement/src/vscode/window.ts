@@ -1,3 +1,4 @@
+import { type UserSettings } from './user-settings.ts';
 /** A directory from which a window loads servers. */
 export interface Scope {
   readonly root: string;
@@ -11,16 +12,16 @@ export interface Scope {
 
 /** What enforcement needs from an open window. The extension answers with VS Code's API, and tests with a fake. */
 export interface EditorWindow {
+  readonly appName: string;
   readonly version: string;
-  readonly settingsFile: string;
+  readonly settings: UserSettings;
   readonly extensionsFolder: string;
-  /** The user's settings are on another machine. */
-  readonly isRemote: boolean;
   readonly log: { info(message: string): void; warn(message: string): void };
   scopes(): Scope[];
   workspaceFile(): string | undefined;
   /** The value that is in effect in this window. */
   setting(key: string): unknown;
+  isSetByPolicy(key: string): boolean;
   hasUnsavedSettings(): boolean;
   reloadSettings(): Promise<void>;
   /** A path as the editor shows it. */
@@ -32,3 +33,8 @@ export function hasDenyList({ version }: EditorWindow): boolean {
   const [major = 0, minor = 0] = version.split('.').map(Number);
   return major > 1 || minor >= 130;
 }
+
+/** Builds of VS Code's own source. Any other editor may start servers through an agent of its own. */
+const PLAIN_BUILDS = /^(Visual Studio Code|VSCodium|Code - OSS|code-server|OpenVSCode Server)\b/;
+
+export const isFork = ({ appName }: EditorWindow): boolean => !PLAIN_BUILDS.test(appName);

@@ -5,7 +5,7 @@ import { type Audit, audit, enforce, enforcersFor } from '@pretrust/enforcement'
 import { type Context, fromHome, refreshed } from '@pretrust/system';
 import { isServer, questionsIn } from '../reports/questions.ts';
 import { splitList } from '../review/queue.ts';
-import { confirmRisky } from '../ui/modals.ts';
+import { Review } from '../review/review.ts';
 import { notify } from '../ui/notify.ts';
 import type { Pages } from '../ui/pages.ts';
 import { pickAllowed } from '../ui/pickers.ts';
@@ -25,7 +25,7 @@ function linesOf({ launches, findings }: Report): string[] {
 }
 
 /** Shows what is already in force, then settles every undecided server of the trusted folders in one list. */
-export async function auditAndReview(context: Context, pages: Pages): Promise<void> {
+export async function auditAndReview(context: Context, pages: Pages, review: Review): Promise<void> {
   const { own, trusted } = audit(context);
   const section = (title: string, lines: readonly string[]): string =>
     [title, ...lines.map((line) => `  ${line}`)].join('\n');
@@ -47,7 +47,7 @@ export async function auditAndReview(context: Context, pages: Pages): Promise<vo
   const ticked = questions.length > 0 ? await pickAllowed(questions) : undefined;
   if (!ticked) return;
   const { allowed, risky, refused } = splitList(questions, ticked);
-  for (const question of risky) if ((await confirmRisky(question)) === 'Allow') allowed.push(question);
+  for (const question of risky) if (await review.confirms(question)) allowed.push(question);
   for (const question of [...refused, ...allowed])
     await context.store.decide(question.launches, allowed.includes(question) ? 'allowed' : 'denied');
   const decided = refreshed(context);

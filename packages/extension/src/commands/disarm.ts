@@ -24,8 +24,9 @@ export async function disarmFolder(context: Context, uri?: vscode.Uri): Promise<
       ? notify('warning', clip(left.join(' '), 600))
       : notify('info', 'No git key or hook here is rated a warning or an error.');
   }
-  const notes = [...left, 'A backup is kept outside the folder.'];
-  if (!(await confirmChanges("Switch off this folder's git programs?", plan.changes, notes, 'Disarm'))) return;
+  const notes = ['A backup is kept outside the folder.'];
+  if (!(await confirmChanges("Switch off this folder's git programs?", [...left, ...plan.changes], notes, 'Disarm')))
+    return;
   await git.apply(plan);
   const message = `Pretrust switched off ${count(plan.changes.length, 'git program')}.${left.length > 0 ? ' Something is still on; see Problems.' : ''}`;
   notify(left.length > 0 ? 'warning' : 'info', message, { Undo: () => undoDisarm(context, uri) });

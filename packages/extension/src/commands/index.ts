@@ -1,5 +1,5 @@
 import type { Question } from '@pretrust/core/present';
-import { reset } from '@pretrust/enforcement';
+import { removeAllBlocks, reset } from '@pretrust/enforcement';
 import { type Context, refreshed } from '@pretrust/system';
 import * as vscode from 'vscode';
 import type { Gate } from '../gate/gate.ts';
@@ -44,6 +44,7 @@ export function registerCommands(parts: Parts): vscode.Disposable[] {
     command('showLaunches', () => view.reveal()),
     command('showLog', () => log.show()),
     onLaunch('allow', (question) => review.answer(question, 'allowed')),
+    onLaunch('allowWhileEditing', (question) => review.answer(question, 'allowed while editing')),
     onLaunch('dontStart', (question) => review.answer(question, 'denied')),
     onLaunch('refuse', (question) => review.answer(question, 'denied')),
     onLaunch('showDetails', (question) => review.showDetails(question)),
@@ -51,7 +52,7 @@ export function registerCommands(parts: Parts): vscode.Disposable[] {
     command('turnOnStrictMode', () => strict.turnOn()),
     command('turnOffStrictMode', () => strict.turnOff()),
     command('unmute', () => unmute(context.store)),
-    command('audit', () => auditAndReview(refreshed(context), pages)),
+    command('audit', () => auditAndReview(refreshed(context), pages, review)),
     command('scanArchive', (uri?: vscode.Uri) => scanArchive(extension, pages, uri)),
     command('inspectTools', (target: Target) =>
       inspectTools(extension, context.store, pages, reports.all, target?.question),
@@ -63,7 +64,7 @@ export function registerCommands(parts: Parts): vscode.Disposable[] {
       if (gate.view.policy) throw new Error("Your organisation's policy keeps the blocks in place.");
       const title = "Remove all of Pretrust's entries from VS Code's deny list?";
       const note =
-        'Your own entries and your decisions stay. Servers that you have not allowed can start in trusted folders until you next open a window or review them.';
+        'Your own entries and your decisions stay. Servers that you have not allowed can start in trusted folders until you next open a window or review them. Strict mode, if it is on, returns then too.';
       if (!(await confirmChanges(title, [], [note], 'Remove All Blocks', 'Keep Them'))) return;
       for (const { run } of gate.enforcer.undo()) await run();
       await gate.refresh();
@@ -75,6 +76,10 @@ export function registerCommands(parts: Parts): vscode.Disposable[] {
       const note =
         'Servers that you have not allowed can then start. Your decisions stay, and disarmed git programs stay off.';
       if (!(await confirmChanges(title, [], [note], 'Reset'))) return;
+      // Only this window can reach settings that are on its other side.
+      const { settings } = gate.window;
+      if (settings.remote && !settings.isUnreachable)
+        await removeAllBlocks(context.store, settings, { strict: undefined });
       const { failures } = await reset(context);
       await gate.refresh();
       notify(failures.length > 0 ? 'error' : 'info', failures.join(' ') || "Pretrust's edits are undone.");

@@ -10,6 +10,7 @@ import { type GateEvent, type GateState, type GateView, initialGate, nextGate } 
 export interface GateWindow extends EditorWindow {
   /** As the window opened. */
   readonly isTrusted: boolean;
+  startServer(server: CheckedServer): Promise<void>;
   stopServer(server: CheckedServer): Promise<void>;
 }
 
@@ -20,6 +21,7 @@ export class Gate extends EventEmitter<{ change: [GateView]; late: [readonly Che
   private readonly watcher = new Watcher(() => void this.refresh());
   private readonly heartbeat = setInterval(() => void this.refresh(), LEASE_MS / 3);
   private retry: NodeJS.Timeout | undefined;
+  private closing: Promise<void> | undefined;
 
   constructor(
     context: Context,
@@ -36,9 +38,11 @@ export class Gate extends EventEmitter<{ change: [GateView]; late: [readonly Che
 
   readonly refresh = coalesced(async () => {
     const { enforcer } = this;
+    if (this.closing) return;
     const started = Date.now();
     try {
       await enforcer.apply(enforcer.plan());
+      if (this.closing) return await enforcer.release();
       this.dispatch({ type: 'checked', now: Date.now(), check: enforcer.latest });
       this.watcher.watch(enforcer.inputs, started);
     } catch (error) {
@@ -66,6 +70,7 @@ export class Gate extends EventEmitter<{ change: [GateView]; late: [readonly Che
     for (const action of actions) {
       if (action.type === 'check') this.retry = setTimeout(() => void this.refresh(), action.afterMs);
       else if (action.type === 'reload-settings') void this.window.reloadSettings();
+      else if (action.type === 'start') for (const server of action.servers) void this.window.startServer(server);
       else if (action.type === 'stop') for (const server of action.servers) void this.window.stopServer(server);
       else this.emit('late', action.servers);
     }
@@ -77,7 +82,8 @@ export class Gate extends EventEmitter<{ change: [GateView]; late: [readonly Che
     clearInterval(this.heartbeat);
     clearTimeout(this.retry);
     this.watcher.dispose();
-    return this.enforcer.release();
+    this.closing ??= this.enforcer.release().catch((error: unknown) => this.window.log.warn(messageOf(error)));
+    return this.closing;
   }
 }
 

@@ -25,6 +25,8 @@ export interface GateState {
   /** Since when each entry has been waiting to take effect or to go. */
   readonly waitingSince: ReadonlyMap<string, number>;
   readonly freeSince: FreeSince;
+  /** The allowed servers that start by themselves and still wait to be released. Undefined before the first check. */
+  readonly held?: readonly string[];
 }
 
 export type GateEvent =
@@ -35,7 +37,7 @@ export type GateEvent =
 export type GateAction =
   | { readonly type: 'check'; readonly afterMs: number }
   | { readonly type: 'reload-settings' }
-  | { readonly type: 'stop' | 'warn-may-have-run'; readonly servers: readonly CheckedServer[] };
+  | { readonly type: 'start' | 'stop' | 'warn-may-have-run'; readonly servers: readonly CheckedServer[] };
 
 export function initialGate(isTrusted: boolean): GateState {
   const view = { servers: [], checking: true };
@@ -63,20 +65,31 @@ function afterCheck(state: GateState, check: WindowCheck, now: number): [GateSta
   const canStart = state.trustedAt !== undefined && !paused;
   const isFolderProblem = problem?.cause === 'folder';
   // Skip the "may have run" notice for a folder's problem: the "not enforced" dialog already includes it.
-  const [freeSince, late] = canStart && !isFolderProblem ? findLate(state, view, now) : [state.freeSince, []];
+  // Skip it too for a server that the user has set free with "Remove All Blocks".
+  const unwatched = paused ? new Map(servers.map(({ decisionKey }) => [decisionKey, null])) : state.freeSince;
+  const [freeSince, late] = canStart && !isFolderProblem ? findLate(state, view, now) : [unwatched, []];
   // VS Code stops a denied server by itself. The others are stopped here, at every check.
   const unheld = isFolderProblem ? servers.filter(({ allowed }) => !allowed) : unblocked;
   const toStop = canStart ? unique([...unheld, ...late]) : [];
   const isWaiting = pending.some(isRecent);
   const justPaused = paused && state.view.paused === false && servers.some(({ inDenyList }) => inDenyList);
 
+  // VS Code tries to start such a server only once, as the window loads, when it is still blocked from the last closing.
+  const waiting = servers.filter(
+    ({ startsOnOpening, allowed, decisionKey }) =>
+      startsOnOpening && allowed && (state.held?.includes(decisionKey) ?? true),
+  );
+  const released = waiting.filter(({ inDenyList }) => canStart && !inDenyList);
+  const held = waiting.flatMap((server) => (released.includes(server) ? [] : server.decisionKey));
+
   const actions: GateAction[] = [];
+  if (released.length > 0) actions.push({ type: 'start', servers: released });
   if (toStop.length > 0) actions.push({ type: 'stop', servers: toStop });
   if (late.length > 0) actions.push({ type: 'warn-may-have-run', servers: late });
   // Another process may have written the file without this window noticing.
   if ((isWaiting && !problem) || justPaused) actions.push({ type: 'reload-settings' });
-  if (isWaiting || toStop.length > 0 || check.writeFailed) actions.push({ type: 'check', afterMs: RETRY_MS });
-  return [{ ...state, view, waitingSince, freeSince }, actions];
+  if (isWaiting || toStop.length > 0 || check.writeProblem) actions.push({ type: 'check', afterMs: RETRY_MS });
+  return [{ ...state, view, waitingSince, freeSince, held }, actions];
 }
 
 /** Finds the servers that start by themselves and were blocked too late, or never will be. Each is reported once. */

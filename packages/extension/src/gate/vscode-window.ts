@@ -1,32 +1,39 @@
 // The gate's only contact with VS Code's API.
 
 import path from 'node:path';
-import { type CheckedServer, type Scope, WORKSPACE_FILES } from '@pretrust/enforcement';
+import { type CheckedServer, type Scope, type UserSettings, WORKSPACE_FILES } from '@pretrust/enforcement';
 import * as vscode from 'vscode';
+import { touchSettings } from './find-settings.ts';
 import type { GateWindow } from './gate.ts';
 
 export function vscodeWindow(
-  { globalStorageUri, extensionPath }: vscode.ExtensionContext,
+  { extensionPath }: vscode.ExtensionContext,
   log: vscode.LogOutputChannel,
+  settings: () => UserSettings,
 ): GateWindow {
-  // Application settings live in the default profile, whichever profile the window uses.
-  const profile = path.resolve(globalStorageUri.fsPath, '..', '..');
-  const user = path.basename(path.dirname(profile)) === 'profiles' ? path.resolve(profile, '..', '..') : profile;
-  const settingsFile = path.join(user, 'settings.json');
   return {
+    appName: vscode.env.appName,
     version: vscode.version,
-    settingsFile,
+    get settings() {
+      return settings();
+    },
     extensionsFolder: path.dirname(extensionPath),
-    isRemote: vscode.env.remoteName !== undefined && vscode.env.uiKind === vscode.UIKind.Desktop,
     isTrusted: vscode.workspace.isTrusted,
     log,
     scopes,
     workspaceFile,
-    stopServer,
+    // VS Code ignores `dev` in other clients' files.
+    startServer: async (server) =>
+      serverId(server).startsWith('mcp.config.') ? serverCommand('startServer', server) : undefined,
+    stopServer: (server) => serverCommand('stopServer', server),
     setting: (key) => vscode.workspace.getConfiguration().get(key),
+    // The API reports a policy's value as the default.
+    isSetByPolicy: (key) => Array.isArray(vscode.workspace.getConfiguration().inspect(key)?.defaultValue),
     hasUnsavedSettings: () =>
-      vscode.workspace.textDocuments.some(({ isDirty, uri }) => isDirty && uri.fsPath === settingsFile),
-    reloadSettings: () => reloadSettings(settingsFile),
+      vscode.workspace.textDocuments.some(
+        ({ isDirty, uri }) => isDirty && [uri.fsPath, uri.toString()].includes(settings().file),
+      ),
+    reloadSettings: () => reloadSettings(settings()),
     label: (file) => vscode.workspace.asRelativePath(file),
   };
 }
@@ -46,13 +53,17 @@ function scopes(): Scope[] {
   return [...found, { root: path.dirname(file), key: file, only: WORKSPACE_FILES }];
 }
 
-async function stopServer({ file, name, scope: { index = 0 } }: CheckedServer): Promise<void> {
+function serverId({ file, name, scope: { index = 0 } }: CheckedServer): string {
   const directory = path.basename(path.dirname(file)).toLowerCase();
   let collection = directory === '.cursor' ? `cursor-workspace.${index}` : `mcp.config.ws${index}`;
   if (path.basename(file).toLowerCase() === '.mcp.json') collection = `workspace-dot-mcp.${index}`;
   if (file.endsWith('.code-workspace')) collection = 'mcp.config.workspace';
+  return `${collection}.${name}`;
+}
+
+async function serverCommand(command: string, server: CheckedServer): Promise<void> {
   // Editors from before MCP have no such command.
-  await Promise.allSettled([vscode.commands.executeCommand('workbench.mcp.stopServer', `${collection}.${name}`)]);
+  await Promise.allSettled([vscode.commands.executeCommand(`workbench.mcp.${command}`, serverId(server))]);
 }
 
 /**
@@ -60,12 +71,10 @@ async function stopServer({ file, name, scope: { index = 0 } }: CheckedServer): 
  * URI by which it knows them, and after an `update`. Copying a file onto itself and clearing a setting that is not
  * set are both that and write nothing. Either can be the slower one while a window loads.
  */
-async function reloadSettings(file: string): Promise<void> {
+async function reloadSettings({ file, remote }: UserSettings): Promise<void> {
   const uri = vscode.Uri.file(file).with({ scheme: vscode.env.remoteName ? 'vscode-remote' : 'vscode-userdata' });
-  await Promise.allSettled([
-    vscode.workspace.fs.copy(uri, uri, { overwrite: true }),
-    vscode.workspace.getConfiguration().update('pretrust.reload', undefined, vscode.ConfigurationTarget.Global),
-  ]);
+  // A remote window writes through the editor, which therefore notices by itself.
+  if (!remote) await Promise.allSettled([vscode.workspace.fs.copy(uri, uri, { overwrite: true }), touchSettings()]);
 }
 
 /** A folder can change what `get` returns even for an application setting, but not this. */

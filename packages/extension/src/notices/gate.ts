@@ -2,22 +2,22 @@
 
 import { brief, listOf, quoted } from '@pretrust/core/text';
 import type { CheckedServer, EnforcementProblem } from '@pretrust/enforcement';
-import { fromHome, Store } from '@pretrust/system';
+import { fromHome } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { Gate } from '../gate/gate.ts';
+import { type GateView } from '../gate/machine.ts';
 import { firstTimes, notify, openFile } from '../ui/notify.ts';
-import { offerAutostartNever } from './autostart.ts';
 
 export class GateNotices {
   private readonly isFirst = firstTimes();
 
   constructor(
     private readonly memory: vscode.Memento,
-    private readonly store: Store,
     private readonly gate: Gate,
   ) {
     gate.on('late', (servers) => this.mayHaveRun(servers));
     gate.on('change', ({ checking }) => checking || this.collisions());
+    gate.on('change', (view) => this.notLifted(view));
   }
 
   /** A problem with the set-up is explained once ever, unless the user asks `again`. */
@@ -30,27 +30,22 @@ export class GateNotices {
     );
   }
 
-  afterServers(): void {
-    const { view, window } = this.gate;
-    if (!this.isFirst('after servers')) return;
-    if (view.servers.length > 0) offerAutostartNever(this.memory, window);
-    const trust = 'security.workspace.trust.enabled';
-    if (window.setting(trust) !== false || !this.isFirstEver('trust is off')) return;
-    const text =
-      'Workspace Trust is switched off, so git and some MCP servers can run as a folder opens, before Pretrust can ask.';
-    notify('warning', text, {
-      'Open Setting': () => vscode.commands.executeCommand('workbench.action.openSettings', trust),
-    });
-  }
-
   private mayHaveRun(servers: readonly CheckedServer[]): void {
     const names = listOf(servers.map(({ name }) => quoted(name)));
     const which =
       servers.length > 1 ? `MCP servers ${names} start by themselves` : `MCP server ${names} starts by itself`;
-    const isStrict = this.store.editors.find(this.gate.window.settingsFile)?.strict !== undefined;
     const offer = { 'Turn On Strict Mode': () => vscode.commands.executeCommand('pretrust.turnOnStrictMode') };
     const text = `${which} and may have run before Pretrust could step in. Pretrust has stopped what VS Code started.`;
-    notify('error', text, isStrict ? {} : offer);
+    notify('error', text, this.gate.view.isStrict ? {} : offer);
+  }
+
+  private notLifted({ servers, writeProblem }: GateView): void {
+    const names = servers.flatMap(({ allowed, inDenyList, name }) => (allowed && inDenyList ? quoted(name) : []));
+    if (!writeProblem || names.length === 0 || !this.isFirst(`${names} ${writeProblem.reason}`)) return;
+    const { reason, advice, file = '' } = writeProblem;
+    notify('warning', `The block on ${listOf(names)} could not be lifted. ${reason} ${advice}`, {
+      'Open Settings': () => openFile(file),
+    });
   }
 
   private collisions(): void {

@@ -9,6 +9,7 @@ import { type Context, fromHome, refreshed } from '@pretrust/system';
 import { coalesced } from '../gate/coalesced.ts';
 import { isServer } from '../reports/questions.ts';
 import { firstTimes, notify } from '../ui/notify.ts';
+import { type Offer } from './offers.ts';
 
 export class OtherClients {
   readonly installed: ReadonlySet<string>;
@@ -27,30 +28,44 @@ export class OtherClients {
       if (this.isFirst(failure)) notify('warning', `Your decisions are not enforced in ${client}. ${failure}`);
   });
 
-  /** After a refusal, for each installed client that would still start the server. */
-  offer(): void {
+  /** For each installed client that would still start a server which the user has refused. */
+  offers(): Offer[] {
     const withRefusalIn = ({ target }: Enforcer): Report[] =>
       this.folderReports().filter(
         ({ launches }) =>
           this.installed.has(target) &&
           launches.some((each) => isServer(each) && each.decision === 'denied' && each.clients.includes(target)),
       );
-    for (const enforcer of denyListEnforcers(this.context))
-      if (enforcer.consent() === undefined && withRefusalIn(enforcer).length > 0 && this.isFirst(enforcer.target))
-        this.askConsent(enforcer);
+    const unasked = denyListEnforcers(this.context).filter(
+      (enforcer) => enforcer.consent() === undefined && withRefusalIn(enforcer).length > 0,
+    );
     const codex = new CodexEnforcer(this.context);
-    for (const { root } of withRefusalIn(codex)) {
-      if (codex.isUntrusted(root) || !this.isFirst(root)) continue;
-      const text = `Codex can still start a server that you refused. The only way to stop it is to make Codex ignore all of ${brief(fromHome(codex.projectOf(root)))}, with its other servers and settings.`;
-      notify('warning', text, { 'Untrust in Codex': () => new CodexEnforcer(refreshed(this.context)).untrust(root) });
-    }
+    const trusted = withRefusalIn(codex).filter(({ root }) => !codex.isUntrusted(root));
+    return [
+      ...unasked.map((enforcer) => this.consentOffer(enforcer)),
+      ...trusted.map(({ root }) => this.codexOffer(codex, root)),
+    ];
   }
 
-  private askConsent(enforcer: DenyListEnforcer): void {
+  private consentOffer(enforcer: DenyListEnforcer): Offer {
     const { target, list } = enforcer;
     const scope = list.by === 'name' ? ' It blocks by name, in every project.' : '';
     const text = `${target} can still start a server that you refused. Let Pretrust keep its blocks in ${brief(fromHome(list.file))} too?${scope}`;
     const answer = (consent: boolean) => (): Promise<void> => enforcer.setConsent(consent).then(this.sync);
-    notify('warning', text, { [`Block in ${target}`]: answer(true), "Don't Ask Again": answer(false) });
+    const actions = { [`Block in ${target}`]: answer(true), "Don't Ask Again": answer(false) };
+    return {
+      topic: `block in ${target}`,
+      repeats: true,
+      button: `Block in ${target}…`,
+      level: 'warning',
+      text,
+      actions,
+    };
+  }
+
+  private codexOffer(codex: CodexEnforcer, root: string): Offer {
+    const text = `Codex can still start a server that you refused. The only way to stop it is to make Codex ignore all of ${brief(fromHome(codex.projectOf(root)))}, with its other servers and settings.`;
+    const actions = { 'Untrust in Codex': () => new CodexEnforcer(refreshed(this.context)).untrust(root) };
+    return { topic: `untrust ${root}`, repeats: true, button: 'Block in Codex…', level: 'warning', text, actions };
   }
 }

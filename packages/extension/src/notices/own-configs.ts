@@ -1,4 +1,5 @@
 // Watches the user's own configs, where an agent can write itself a server that no folder declares.
+
 import path from 'node:path';
 import { homeFolder } from '@pretrust/core';
 import { type LaunchReport, sha256 } from '@pretrust/core/model';
@@ -8,6 +9,7 @@ import { ownLaunches, trustedFolders } from '@pretrust/enforcement';
 import { type Context, refreshed, Watcher } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { notify, openFile, reporting } from '../ui/notify.ts';
+import { type Offer } from './offers.ts';
 
 const SETTLE_MS = 200;
 const ANNOUNCED_SINGLY = 3;
@@ -16,6 +18,8 @@ const identityOf = ({ decisionKey, definition }: LaunchReport): string => sha256
 const audit = (): Thenable<unknown> => vscode.commands.executeCommand('pretrust.audit');
 
 export class OwnConfigs implements vscode.Disposable {
+  /** The audit, at the first run. */
+  offers: readonly Offer[] = [];
   /** Read once, so that every open window announces a newcomer and not just the fastest. */
   private known: Set<string> | undefined;
   private readonly watcher = new Watcher(() => {
@@ -44,7 +48,7 @@ export class OwnConfigs implements vscode.Disposable {
       if (known && news.length === 0) return;
       // Nothing is ever forgotten: a client that rewrites its file empties it for a moment.
       this.known = new Set([...(known ?? []), ...news.map(identityOf)]);
-      if (!known) offerAudit(launches.length, trustedFolders(home).length);
+      if (!known) this.offers = auditOffers(launches.length, trustedFolders(home).length);
       for (const launch of known ? news.slice(0, ANNOUNCED_SINGLY) : []) {
         const error = findings.find(({ subject, severity }) => subject === launch.id && severity === 'error');
         const what = `${capitalized(headline(launch))} is new or changed in your own ${brief(launch.file)}, and is on no block list.`;
@@ -70,10 +74,11 @@ export class OwnConfigs implements vscode.Disposable {
   }
 }
 
-function offerAudit(launches: number, folders: number): void {
+function auditOffers(launches: number, folders: number): Offer[] {
   const found = [
     ...(launches > 0 ? [`your own configs hold ${count(launches, 'server or hook', 'servers and hooks')}`] : []),
     ...(folders > 0 ? [`your agent clients already trust ${count(folders, 'folder')}`] : []),
   ];
-  if (found.length > 0) notify('info', `${capitalized(listOf(found))}. Look through them once?`, { Audit: audit });
+  const text = `${capitalized(listOf(found))}. Look through them once?`;
+  return found.length > 0 ? [{ topic: 'audit', button: 'Audit…', level: 'info', text, actions: { Audit: audit } }] : [];
 }

@@ -8,7 +8,7 @@ import * as vscode from 'vscode';
 import { userValue } from '../gate/vscode-window.ts';
 import { isServer } from '../reports/questions.ts';
 import { type Actions, firstTimes, notify, reporting } from '../ui/notify.ts';
-import { AUTOSTART, setAutostartNever } from './autostart.ts';
+import { AUTOSTART, setUserSetting } from './editor-settings.ts';
 
 export class PolicyNotices {
   private readonly isFirst = firstTimes();
@@ -43,7 +43,7 @@ export class PolicyNotices {
   private setAutostart(): Promise<void> {
     this.setting = true;
     return reporting(async () => {
-      await setAutostartNever(this.window);
+      await setUserSetting(this.window, AUTOSTART, 'never');
       this.setting = false;
     });
   }

@@ -39,6 +39,8 @@ export interface ReviewState {
   readonly atOpening: ReadonlySet<string>;
   /** What has been brought up and is still undecided, and whether as an error. A rebuild is then not announced again. */
   readonly raised: ReadonlyMap<string, boolean>;
+  /** The launches whose decision was taken back elsewhere while this window was open. */
+  readonly revoked: ReadonlySet<string>;
   /** The folders whose opening questions were dismissed. */
   readonly dismissed: ReadonlySet<string>;
   /** The reasons of the enforcement problems that have been explained. */
@@ -50,6 +52,7 @@ export const INITIAL_REVIEW: ReviewState = {
   opened: new Map(),
   atOpening: new Set(),
   raised: new Map(),
+  revoked: new Set(),
   dismissed: new Set(),
   explained: [],
 };
@@ -101,8 +104,8 @@ function proceed(state: ReviewState, queue: Queue, actions: readonly ReviewActio
   return [{ ...state, queue: action.type === 'show' ? next : undefined }, [...actions, action]];
 }
 
-const announce = (questions: readonly Question[]): ReviewAction[] =>
-  questions.length > 0 ? [{ type: 'announce', questions }] : [];
+const announce = (questions: readonly Question[], isRevoked = false): ReviewAction[] =>
+  questions.length > 0 ? [{ type: 'announce', questions, isRevoked }] : [];
 
 const isAtOpening = ({ atOpening }: ReviewState, { launches }: Question): boolean =>
   launches.some(({ decisionKey }) => atOpening.has(decisionKey));
@@ -120,7 +123,10 @@ function withReports(state: ReviewState, input: ReviewInput): ReviewState {
     const launch = launches.get(key);
     if (launch ? !needsAttention(launch) : isWhole) for (const memory of [raised, atOpening]) memory.delete(key);
   }
-  return { ...state, input, opened, atOpening, raised };
+  const decided = launchesIn(state.input?.reports ?? []).filter(({ decision }) => decision !== 'unreviewed');
+  const once = [...state.revoked, ...decided.map(({ decisionKey }) => decisionKey)];
+  const revoked = new Set(once.filter((key) => launches.get(key)?.decision === 'unreviewed'));
+  return { ...state, input, opened, atOpening, raised, revoked };
 }
 
 function bringUpNews(state: ReviewState, input: ReviewInput, gate: GateView): Step {
@@ -156,7 +162,10 @@ function bringUpNews(state: ReviewState, input: ReviewInput, gate: GateView): St
     ...news.flatMap((each) => decisionKeysOf([each]).map((key) => [key, isError(each)] as const)),
   ]);
   const explained = problem ? [...state.explained, problem.reason] : state.explained;
-  const actions = [...announce(others.filter((question) => !isOpening(question))), ...explanations];
+  const changes = others.filter((question) => !isOpening(question));
+  const revoked = changes.filter(({ launches }) => state.revoked.has(launches[0].decisionKey));
+  const fresh = changes.filter((question) => !revoked.includes(question));
+  const actions = [...announce(fresh), ...announce(revoked, true), ...explanations];
   return proceed({ ...state, raised, explained }, queueOf(prompts, true, others.filter(isOpening)), actions);
 }
 

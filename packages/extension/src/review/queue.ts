@@ -1,9 +1,11 @@
 // One queue of prompts, from the first to the last or to a dismissal. It is pure, like the machine that starts it.
+
 import { type Answer, DecisionRecord } from '@pretrust/core';
 import { type Report, unique } from '@pretrust/core/model';
 import { allowedElsewhere, type Question } from '@pretrust/core/present';
 import type { EnforcementProblem } from '@pretrust/enforcement';
-import { hasOpenFinding, launchesIn } from '../reports/questions.ts';
+import { needsConfirmation, WHILE_EDITING } from '../reports/approvals.ts';
+import { launchesIn } from '../reports/questions.ts';
 
 export type Prompt =
   | { readonly kind: 'git' | 'server' | 'confirm'; readonly questions: readonly [Question] }
@@ -14,13 +16,16 @@ export type Prompt =
 /** A button's label, the ticked rows of a list, or undefined for a dismissal. */
 export type Reply = string | readonly Question[] | undefined;
 
+/** How many servers a queue asked about, how many were refused, and how many got no question. */
+export type Tally = Readonly<Record<'asked' | 'refused' | 'unasked', number>>;
+
 export type ReviewAction =
   /** `index` and `total` count the prompts about single servers. */
   | { readonly type: 'show'; readonly prompt: Prompt; readonly index: number; readonly total: number }
   | { readonly type: 'record'; readonly questions: readonly Question[]; readonly answer: Answer }
-  | { readonly type: 'announce'; readonly questions: readonly Question[] }
+  | { readonly type: 'announce'; readonly questions: readonly Question[]; readonly isRevoked?: boolean }
   | { readonly type: 'explain'; readonly problem: EnforcementProblem; readonly again: boolean }
-  | { readonly type: 'finish'; readonly asked: number; readonly refused: number; readonly unasked: number }
+  | ({ readonly type: 'finish' } & Tally)
   | { readonly type: 'nothing-to-review' };
 
 export interface Queue {
@@ -102,12 +107,12 @@ export function takeReply(queue: Queue, reply: Reply, reports: readonly Report[]
   }
   if (reply === "Don't Start")
     return [{ ...after, refused: queue.refused + current.length }, record('denied', current)];
-  if (reply !== 'Allow' && reply !== 'Allow While I Edit It') return [after, []];
+  if (reply !== 'Allow' && reply !== WHILE_EDITING) return [after, []];
   const prompts = rest.filter(({ questions }) => !questions.some((question) => current.includes(question)));
   return [{ ...after, prompts }, record(reply === 'Allow' ? 'allowed' : 'allowed while editing', current)];
 }
 
-/** A tick leaves an approval as it is, and is not enough to allow a server that is rated an error. */
+/** A tick leaves an approval as it is, and is not always enough to give one. */
 export function splitList(
   listed: readonly Question[],
   ticked: readonly Question[],
@@ -115,7 +120,7 @@ export function splitList(
   const wanted = listed.filter(
     (question) => ticked.includes(question) && question.launches.some(({ decision }) => decision !== 'allowed'),
   );
-  const risky = wanted.filter((question) => hasOpenFinding(question, 'error'));
+  const risky = wanted.filter(needsConfirmation);
   const refused = listed.filter((question) => !ticked.includes(question));
   return { allowed: wanted.filter((question) => !risky.includes(question)), risky, refused };
 }

@@ -2,8 +2,7 @@
 
 import type { Answer } from '@pretrust/core';
 import { isRecord } from '@pretrust/core/model';
-import type { Question, Row } from '@pretrust/core/present';
-import { count } from '@pretrust/core/text';
+import { commandFitsDialog, type Question, type Row } from '@pretrust/core/present';
 import { agentEnforcers } from '@pretrust/enforcement';
 import type { Context } from '@pretrust/system';
 import * as vscode from 'vscode';
@@ -11,22 +10,24 @@ import { coalesced } from '../gate/coalesced.ts';
 import { Gate } from '../gate/gate.ts';
 import { userValue } from '../gate/vscode-window.ts';
 import { GateNotices } from '../notices/gate.ts';
+import { Offers } from '../notices/offers.ts';
 import { OtherClients } from '../notices/other-clients.ts';
+import { approvalsFor, needsConfirmation, WHILE_EDITING } from '../reports/approvals.ts';
 import { FolderReports } from '../reports/folder-reports.ts';
-import { decisionKeysOf, hasOpenFinding, isServer, questionsIn } from '../reports/questions.ts';
+import { decisionKeysOf, isServer, questionsIn } from '../reports/questions.ts';
 import { Details } from '../ui/details.ts';
 import {
   askAboutAllowedElsewhere,
   askAboutGit,
   askAboutServer,
-  confirmRisky,
+  confirmApproval,
   explainProblem,
   explainUnblockable,
 } from '../ui/modals.ts';
 import { notify, openFile, reporting } from '../ui/notify.ts';
 import { pickAllowed, pickDecided } from '../ui/pickers.ts';
 import { INITIAL_REVIEW, nextReview, type ReviewEvent, type ReviewRequest } from './machine.ts';
-import type { Prompt, Reply, ReviewAction } from './queue.ts';
+import type { Prompt, Reply, ReviewAction, Tally } from './queue.ts';
 import { removeVoidingKeys } from './remove-setting.ts';
 import { announcement, coverageRows } from './wording.ts';
 
@@ -37,6 +38,7 @@ interface Parts {
   readonly details: Details;
   readonly clients: OtherClients;
   readonly notices: GateNotices;
+  readonly offers: Offers;
 }
 
 export class Review {
@@ -56,11 +58,17 @@ export class Review {
     this.dispatch({ type: 'request', request });
   }
 
-  /** An answer given in the view or the file. One click there must not be enough to allow an error. */
+  /** An answer given in the view or the file. */
   async answer(question: Question, answer: Answer): Promise<void> {
-    if (answer !== 'denied' && hasOpenFinding(question, 'error') && (await confirmRisky(question)) !== 'Allow') return;
+    if (answer !== 'denied' && !(await this.confirms(question))) return;
     await this.record([question], answer);
-    if (answer === 'denied') this.parts.clients.offer();
+    if (answer === 'denied' && isServer(question.launches[0])) this.summarize({ asked: 1, refused: 1, unasked: 0 });
+  }
+
+  async confirms(question: Question): Promise<boolean> {
+    return (
+      !needsConfirmation(question) || (await this.show({ kind: 'confirm', questions: [question] }, 0, 1)) === 'Allow'
+    );
   }
 
   async showDetails(question: Question): Promise<void> {
@@ -75,7 +83,7 @@ export class Review {
     const { context, reports } = this.parts;
     const decided = questionsIn(reports.all, ({ decision }) => decision !== 'unreviewed');
     if (decided.length === 0) return notify('info', 'You have made no decision in this folder.');
-    const question = given ?? (await pickDecided(decided));
+    const question = given ?? (await pickDecided(decided, reports.all.length > 1));
     const decisionKeys = decisionKeysOf(question ? [question] : []);
     for (const key of decisionKeys) context.store.decisions.delete(key);
     this.dispatch({ type: 'revoked', decisionKeys });
@@ -95,6 +103,8 @@ export class Review {
       discovers: discovery === true || (isRecord(discovery) && discovery['cursor-workspace'] === true),
     };
     this.dispatch({ type: 'reports', input });
+    const isQuiet = !this.state.queue && !gate.view.checking && input.reports.every(({ walked }) => walked);
+    if (isQuiet) this.parts.offers.whenQuiet();
   });
 
   private dispatch(event: ReviewEvent): void {
@@ -104,6 +114,8 @@ export class Review {
       let reply: Reply;
       try {
         for (const action of actions) reply = await this.run(action);
+        // Another window may have answered a moment ago.
+        if (reply !== undefined) await this.parts.reports.refresh(false).then(this.sync);
       } finally {
         // A failure, such as a decision that cannot be saved, ends the queue as a dismissal does.
         if (actions.at(-1)?.type === 'show') this.dispatch({ type: 'reply', reply });
@@ -112,35 +124,35 @@ export class Review {
   }
 
   private async run(action: ReviewAction): Promise<Reply> {
-    const { gate, clients, notices } = this.parts;
+    const { gate, notices } = this.parts;
     if (action.type === 'show') return this.show(action.prompt, action.index, action.total);
     if (action.type === 'record') await this.record(action.questions, action.answer);
     else if (action.type === 'explain') notices.notEnforced(action.problem, action.again);
     else if (action.type === 'nothing-to-review') notify('info', 'There are no MCP servers to review here.');
     else if (action.type === 'announce') {
-      const { text, editable } = announcement(action.questions, gate.view);
+      const { text, editable } = announcement(action.questions, gate.view, action.isRevoked);
       notify('warning', text, {
         Review: () => this.request(decisionKeysOf(action.questions)),
-        ...(editable && { 'Allow While I Edit It': () => this.record(action.questions, 'allowed while editing') }),
+        ...(editable && { [WHILE_EDITING]: () => this.record(action.questions, 'allowed while editing') }),
       });
-    } else {
-      const { asked, refused, unasked } = action;
-      if (refused > 0)
-        notify('info', `You refused ${count(refused, 'MCP server')}.`, {
-          'Review Again': () => this.request('review'),
-        });
-      if (refused > 0) clients.offer();
-      const skipped = `Not asked about: ${count(unasked, 'MCP server')} in subfolders or for clients that you have not installed.`;
-      if (unasked > 0) notify('info', skipped, { 'Review All': () => this.request('list-undecided') });
-      if (asked > 0) notices.afterServers();
-    }
+    } else if (action.asked + action.refused + action.unasked > 0) this.summarize(action);
     return undefined;
+  }
+
+  private summarize({ refused, unasked }: Tally): void {
+    const { problem, servers } = this.parts.gate.view;
+    this.parts.offers.afterReview({
+      refused,
+      unasked,
+      isBlocked: !problem && servers.some(({ inDenyList }) => inDenyList),
+      reviewAgain: () => this.request('review'),
+      reviewAll: () => this.request('list-undecided'),
+    });
   }
 
   private async show(prompt: Prompt, index: number, total: number): Promise<Reply> {
     const { context, gate, details } = this.parts;
     if (prompt.kind === 'list') return pickAllowed(prompt.questions);
-    if (prompt.kind === 'confirm') return confirmRisky(prompt.questions[0]);
     if (prompt.kind === 'allowed-elsewhere') return askAboutAllowedElsewhere(prompt.questions, prompt.files);
     if (prompt.kind === 'problem') {
       const { file = '' } = prompt.problem;
@@ -150,20 +162,19 @@ export class Review {
         await removeVoidingKeys(context.host, gate.window.scopes(), file).then(gate.refresh);
       return reply;
     }
-    if (prompt.kind !== 'git' && prompt.kind !== 'server') {
+    if (prompt.kind !== 'git' && prompt.kind !== 'server' && prompt.kind !== 'confirm') {
       const reply = await explainUnblockable(prompt.questions);
       if (reply === 'Show Them') await vscode.commands.executeCommand('pretrust.showLaunches');
       return reply;
     }
     const [question] = prompt.questions;
     const coverage = prompt.kind === 'server' ? await this.coverage(question) : [];
-    const reply = await (prompt.kind === 'git'
-      ? askAboutGit(question)
-      : askAboutServer(question, coverage, index, total));
+    const ask = { git: askAboutGit, server: askAboutServer, confirm: confirmApproval }[prompt.kind];
+    const reply = await ask(question, coverage, index, total);
     if (reply === 'Disarm…') await vscode.commands.executeCommand('pretrust.disarm', vscode.Uri.file(question.root));
     if (reply !== 'Show Details') return reply;
-    await details.showUntilClosed(question, coverage);
-    return this.show(prompt, index, total);
+    const approvals = commandFitsDialog(question) ? [] : approvalsFor(question);
+    return (await details.showUntilClosed(question, coverage, approvals)) ?? this.show(prompt, index, total);
   }
 
   private async coverage(question: Question): Promise<Row[]> {

@@ -6,7 +6,7 @@ import { headline, type Question, type Row } from '@pretrust/core/present';
 import { brief, clip, listOf } from '@pretrust/core/text';
 import { type BlockStatus, blockStatuses, type Enforcer, statusInWindow } from '@pretrust/enforcement';
 import type { GateView } from '../gate/machine.ts';
-import { hasOpenFinding } from '../reports/questions.ts';
+import { canAllowWhileEditing } from '../reports/approvals.ts';
 
 export function coverageRows(
   { root, launches }: Question,
@@ -36,18 +36,22 @@ export function coverageRows(
   return gate.policy?.helpUrl ? [...rows, ['Help', gate.policy.helpUrl]] : rows;
 }
 
-/** Only the files that it runs have changed, as when the user develops the server, and they hold no error. */
-export const canAllowWhileEditing = (question: Question): boolean =>
-  question.launches.every(({ changes }) => changes && changes.before === undefined) &&
-  !hasOpenFinding(question, 'error');
-
-/** For servers that appear or change while the window is open. */
-export function announcement(questions: readonly Question[], gate: GateView): { text: string; editable: boolean } {
+/** For servers that appear, change or lose their decision while the window is open. */
+export function announcement(
+  questions: readonly Question[],
+  gate: GateView,
+  isRevoked = false,
+): { text: string; editable: boolean } {
   const statusOf = statusInWindow(gate);
   const isBlocked = !gate.problem && questions.every(({ launches }) => statusOf(launches)?.state === 'blocked');
   const outcome = (them: string): string =>
     isBlocked ? `, and VS Code will not start ${them} without your approval.` : '.';
   const [only] = questions;
+  if (isRevoked) {
+    const [subject, them] =
+      only && questions.length === 1 ? [headline(only.launches[0]), 'it'] : [`${questions.length} MCP servers`, 'them'];
+    return { text: `Your decision on ${subject} was revoked${outcome(them)}`, editable: false };
+  }
   if (!only || questions.length > 1)
     return { text: `${questions.length} MCP servers are new or have changed${outcome('them')}`, editable: false };
   const [launch] = only.launches;

@@ -1,5 +1,5 @@
 import os from 'node:os';
-import { detailsOf, type Question, type Row } from '@pretrust/core/present';
+import { detailsOf, headline, type Question, type Row } from '@pretrust/core/present';
 import { visible } from '@pretrust/core/text';
 import * as vscode from 'vscode';
 import { notify } from './notify.ts';
@@ -36,22 +36,32 @@ export class Details {
     return [page.toString(), now.toString()];
   }
 
-  /** Resolves when the reader is done, since a modal would cover the text. */
-  async showUntilClosed(question: Question, coverage?: readonly Row[]): Promise<void> {
+  /** Resolves when the reader is done, since a modal would cover the text. Gives the one of `answers` that they chose. */
+  async showUntilClosed(
+    question: Question,
+    coverage: readonly Row[],
+    answers: readonly string[],
+  ): Promise<string | undefined> {
     const opened = await this.show(question, coverage);
     const isOurs = (tab: vscode.Tab): boolean => urisOf(tab).some((uri) => opened.includes(uri));
     const { tabGroups } = vscode.window;
-    await new Promise<void>((resolve) => {
+    const reply = await new Promise<string | undefined>((resolve) => {
       const subscription = tabGroups.onDidChangeTabs(({ closed }) => closed.some(isOurs) && done());
-      const done = (): void => {
+      const done = (answer?: string): void => {
         subscription.dispose();
-        resolve();
+        resolve(answer);
       };
       this.leave = done;
-      notify('info', 'Close the details to return to the question.', { 'Back to the Question': done });
+      const buttons = Object.fromEntries(answers.map((answer) => [answer, () => done(answer)]));
+      const text =
+        answers.length > 0
+          ? `Allow ${headline(question.launches[0])} as the details show it?`
+          : 'Close the details to return to the question.';
+      notify('info', text, { 'Back to the Question': () => done(), ...buttons });
     });
     this.leave = undefined;
     await tabGroups.close(tabGroups.all.flatMap(({ tabs }) => tabs.filter(isOurs)));
+    return reply;
   }
 
   /** Returns to the question that is waiting, if one is. */

@@ -31,7 +31,9 @@ export async function reporting(action: () => Promise<unknown>): Promise<void> {
 /** Labels and tooltips turn `$(name)` into an icon. */
 export const withoutIcons = (text: string): string => text.replace(/\$\([\w~-]+\)/g, '\\$&');
 
-export const openFile = (file: string): Thenable<unknown> => vscode.window.showTextDocument(vscode.Uri.file(file));
+/** The user's settings in a remote window have a URI in place of a path. */
+export const openFile = (file: string): Thenable<unknown> =>
+  vscode.window.showTextDocument(file.startsWith('vscode-userdata:') ? vscode.Uri.parse(file) : vscode.Uri.file(file));
 
 /** Gives a test that is true the first time that it is asked about each topic. */
 export function firstTimes(): (topic: string) => boolean {

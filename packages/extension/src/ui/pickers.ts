@@ -45,9 +45,12 @@ export async function pickAllowed(questions: readonly Question[]): Promise<Quest
 }
 
 /** One of the decided launches, for taking the decision back. */
-export async function pickDecided(questions: readonly Question[]): Promise<Question | undefined> {
+export async function pickDecided(
+  questions: readonly Question[],
+  severalFolders: boolean,
+): Promise<Question | undefined> {
   const items = questions.map((question) => {
-    const item = itemOf(question, false);
+    const item = itemOf(question, severalFolders);
     const [{ decision, whileEditing }] = question.launches;
     const state = decision === 'denied' ? 'Refused' : whileEditing ? 'Allowed while you edit it' : 'Allowed';
     return { ...item, description: `${state} · ${item.description}` };

@@ -1,4 +1,5 @@
 // "What This Folder Runs".
+
 import path from 'node:path';
 import { isOpen, isUndecided, type Report, SEVERITIES, type Trigger, unique } from '@pretrust/core/model';
 import { commandLine, headline, type Question } from '@pretrust/core/present';
@@ -7,7 +8,7 @@ import { statusInWindow, type WindowStatus } from '@pretrust/enforcement';
 import * as vscode from 'vscode';
 import type { GateView } from '../gate/machine.ts';
 import { withoutLinks } from '../ui/notify.ts';
-import { actionsOf, byDecision, stateOf } from './state.ts';
+import { actionsOf, byDecision, labelsIn, stateOf } from './state.ts';
 
 const VIEW = 'pretrust.launches';
 const GROUPS: Record<Trigger, string> = {
@@ -35,7 +36,7 @@ const worstOf = ({ findings }: Question): Question['findings'][number] | undefin
 const rank = (question: Question): number => SEVERITIES.findIndex((level) => level === worstOf(question)?.severity);
 
 /** Every text here is a plain string, which the editor never renders as Markdown. */
-function rowOf(question: Question, statusOf: WindowStatus): TreeRow {
+function rowOf(question: Question, label: string, statusOf: WindowStatus): TreeRow {
   const { root, launches, findings } = question;
   const [launch] = launches;
   const worst = worstOf(question);
@@ -49,9 +50,9 @@ function rowOf(question: Question, statusOf: WindowStatus): TreeRow {
     command: 'vscode.open',
     arguments: [vscode.Uri.file(path.resolve(root, file)), { selection: new vscode.Range(line - 1, 0, line - 1, 0) }],
   });
-  const leaf = (label: string, iconPath: vscode.ThemeIcon, more?: Partial<TreeRow>): TreeRow => ({
-    label,
-    tooltip: label,
+  const leaf = (text: string, iconPath: vscode.ThemeIcon, more?: Partial<TreeRow>): TreeRow => ({
+    label: text,
+    tooltip: text,
     iconPath,
     ...more,
   });
@@ -63,7 +64,7 @@ function rowOf(question: Question, statusOf: WindowStatus): TreeRow {
   return {
     question,
     id: launch.decisionKey,
-    label: brief(launch.name),
+    label,
     description: [state, alarm?.summary, commands[0]].filter(Boolean).join(' · '),
     tooltip: [...summary, ...commands].join('\n'),
     accessibilityInformation: { label: summary.join(' ') },
@@ -112,10 +113,11 @@ export class LaunchView implements vscode.Disposable {
     const triggerOf = ({ launches }: Question): Trigger =>
       (launches.find(({ trigger }) => trigger === 'open') ?? launches[0]).trigger;
     const statusOf = statusInWindow(gate);
+    const labelOf = labelsIn(reports.map(({ root }) => root));
     const groups = Object.entries(GROUPS).flatMap(([trigger, label]): TreeRow[] => {
       const children = questions
         .filter((question) => triggerOf(question) === trigger)
-        .map((question) => rowOf(question, statusOf));
+        .map((question) => rowOf(question, labelOf(question), statusOf));
       const collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
       const description = String(children.length);
       return children.length > 0 ? [{ id: trigger, label, description, children, collapsibleState }] : [];

@@ -3,9 +3,16 @@ import type { Question } from '@pretrust/core/present';
 import { statusInWindow, type WindowStatus } from '@pretrust/enforcement';
 import * as vscode from 'vscode';
 import type { GateView } from '../gate/machine.ts';
+import { WHILE_EDITING } from '../reports/approvals.ts';
 import { actionsOf, stateOf } from './state.ts';
 
-const TITLES = { allow: 'Allow', dontStart: "Don't Start", refuse: 'Refuse', revoke: 'Revoke' };
+const TITLES = {
+  allow: 'Allow',
+  allowWhileEditing: WHILE_EDITING,
+  dontStart: "Don't Start",
+  refuse: 'Refuse',
+  revoke: 'Revoke',
+};
 
 /** A launch's state and its actions, above its declaration. */
 export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {

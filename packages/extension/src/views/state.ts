@@ -1,6 +1,10 @@
-import { groupBy, isLockedByPolicy } from '@pretrust/core/model';
+import path from 'node:path';
+import { groupBy, isLockedByPolicy, unique } from '@pretrust/core/model';
 import type { Question } from '@pretrust/core/present';
+import { brief } from '@pretrust/core/text';
 import type { WindowStatus } from '@pretrust/enforcement';
+import { fromHome } from '@pretrust/system';
+import { canAllowWhileEditing } from '../reports/approvals.ts';
 
 /** A launch's state in a few words. "Blocked" is only what this window has read back. */
 export function stateOf({ launches }: Question, statusOf: WindowStatus): string {
@@ -8,8 +12,9 @@ export function stateOf({ launches }: Question, statusOf: WindowStatus): string 
   const status = statusOf(launches);
   const blocked = status?.state === 'blocked';
   if (decision === 'allowed' && launches[0].policy?.enforced && !blocked) return 'Allowed by policy';
-  if (decision === 'allowed')
-    return blocked ? 'Allowed, but held by another block' : whileEditing ? 'Allowed while you edit it' : 'Allowed';
+  if (decision === 'allowed' && blocked)
+    return status.detail ? `Allowed, but still blocked: ${status.detail}` : 'Allowed, but held by another block';
+  if (decision === 'allowed') return whileEditing ? 'Allowed while you edit it' : 'Allowed';
   const word = isLockedByPolicy(launches[0])
     ? 'Not permitted by policy'
     : { unreviewed: 'Not reviewed', changed: 'Changed', denied: 'Refused' }[decision];
@@ -17,16 +22,29 @@ export function stateOf({ launches }: Question, statusOf: WindowStatus): string 
   return status || (decision === 'denied' && kind !== 'mcp-server') ? `${word}, not enforced` : word;
 }
 
+type Action = 'allow' | 'allowWhileEditing' | 'dontStart' | 'refuse' | 'revoke';
+
 /** The commands that make sense for a question, for its row in the view and its lens in the file. */
-export function actionsOf({ launches: [launch] }: Question): ('allow' | 'dontStart' | 'refuse' | 'revoke')[] {
+export function actionsOf(question: Question): Action[] {
+  const [launch] = question.launches;
   const { decision, kind, policy } = launch;
   if (isLockedByPolicy(launch)) return [];
   if (decision === 'allowed') return [policy?.enforced ? 'dontStart' : 'revoke'];
+  if (decision === 'denied') return ['allow', 'revoke'];
+  const editing: Action[] = canAllowWhileEditing(question) ? ['allowWhileEditing'] : [];
   // Pretrust cannot keep a hook from starting, so the button must not say that it does.
-  return decision === 'denied' ? ['allow', 'revoke'] : ['allow', kind === 'mcp-server' ? 'dontStart' : 'refuse'];
+  return ['allow', ...editing, kind === 'mcp-server' ? 'dontStart' : 'refuse'];
 }
 
 /** Splits a question whose files have been decided differently. */
 export function byDecision(question: Question): Question[] {
   return groupBy(question.launches, ({ decision }) => decision).map((launches) => ({ ...question, launches }));
+}
+
+/** Gives a row's label. In a multi-root window it names the folder, by its path if two folders have the same name. */
+export function labelsIn(roots: readonly string[]): (question: Question) => string {
+  const folders = unique(roots);
+  const namesDiffer = unique(folders.map((root) => path.basename(root))).length === folders.length;
+  return ({ root, launches: [{ name }] }) =>
+    brief(name) + (folders.length > 1 ? ` (${brief(namesDiffer ? path.basename(root) : fromHome(root))})` : '');
 }

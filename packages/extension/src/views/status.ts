@@ -14,7 +14,7 @@ interface Status {
   readonly alarming?: boolean;
 }
 
-/** Undefined for a folder that declares nothing. */
+/** Undefined for a folder that declares nothing, unless strict mode is on. */
 function statusOf(gate: GateView, questions: readonly Question[]): Status | undefined {
   const { checking, problem } = gate;
   if (problem)
@@ -43,8 +43,9 @@ function statusOf(gate: GateView, questions: readonly Question[]): Status | unde
     ...Object.entries(tally).flatMap(([state, number]) => (number > 0 ? `${number} ${state}` : [])),
   ];
   const listed = questions.filter(({ launches }) => launches[0].kind !== 'git').length;
-  if (parts.length === 0 && listed === 0) return undefined;
-  if (parts.length === 0) parts.push(count(listed, 'hook or task', 'hooks or tasks'));
+  if (parts.length === 0 && listed > 0) parts.push(count(listed, 'hook or task', 'hooks or tasks'));
+  if (gate.isStrict) parts.push('strict mode');
+  if (parts.length === 0) return undefined;
   const scope = gate.servers.length > 0 ? "Only this editor's MCP servers are held back. " : '';
   return {
     icon: errors > 0 ? 'error' : 'shield',

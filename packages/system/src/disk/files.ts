@@ -46,11 +46,16 @@ export async function withLock<T>(file: string, action: () => Promise<T>): Promi
   }
 }
 
-/** A text file of the user's, without its byte order mark. Undefined when it is not there. */
+/** Without the byte order mark. */
+export function decodeText(file: string, bytes: Uint8Array): string {
+  if (!isUtf8(bytes)) throw leftAlone(file, 'it is not UTF-8');
+  return new TextDecoder().decode(bytes);
+}
+
+/** A text file of the user's. Undefined when it is not there. */
 export function readText(file: string): string | undefined {
   const bytes = unlessMissing(() => fs.readFileSync(file));
-  if (bytes && !isUtf8(bytes)) throw leftAlone(file, 'it is not UTF-8');
-  return bytes && new TextDecoder().decode(bytes);
+  return bytes && decodeText(file, bytes);
 }
 
 /** Keeps the file's byte order mark. Undefined removes the file. */

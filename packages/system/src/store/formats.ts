@@ -19,6 +19,8 @@ const RecordedServer = v.object({
   ),
   /** The folder no longer declares it in this form. VS Code may not have noticed, or a branch may bring it back. */
   retired: v.optional(v.boolean()),
+  /** VS Code starts it while the window loads, before its digest can be checked. */
+  startsOnOpening: v.optional(v.boolean()),
 });
 export type RecordedServer = v.InferOutput<typeof RecordedServer>;
 
@@ -30,6 +32,8 @@ export type FolderRecord = v.InferOutput<typeof FolderRecord>;
 export const Lease = v.object({
   version: v.literal(1),
   window: v.string(),
+  /** The `settingsFile` of its editor. Without it, the lease counts for every editor. */
+  editor: v.optional(v.string()),
   folders: v.array(v.string()),
   expires: v.number(),
 });
@@ -38,7 +42,12 @@ export type Lease = v.InferOutput<typeof Lease>;
 /** A settings file that holds a block list, for the processes that cannot ask the editor where it is. */
 export const EditorRecord = v.object({
   version: v.literal(1),
+  /** A path, or a URI when `remote` is set. */
   settingsFile: v.string(),
+  /** Names this host, when the settings are on the other side of a remote window and only that window can edit them. */
+  remote: v.optional(v.string()),
+  /** A `reset` is waiting for such a window to take the entries out. */
+  awaitsRemoval: v.optional(v.boolean()),
   extensionsFolder: v.string(),
   /** Set by "Remove All Blocks", until a window next opens or reviews. */
   paused: v.boolean(),

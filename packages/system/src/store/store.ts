@@ -54,7 +54,7 @@ export class Store extends StateFolder {
     return { policies, recordFor: memoize((key) => this.decisions.get(key)), mutes: () => this.mutes.all() };
   }
 
-  /** Like `folders`, for an agent client's deny list. */
+  /** Like `folders`, for an agent client's deny list or a remote window's. */
   foldersFor(client: string): Records<formats.FolderRecord> {
     return this.records(`folders-${client}`, formats.FolderRecord, ({ folder }) => folder);
   }

@@ -34,6 +34,12 @@ exports.activate = (context) => {
     trusted: () => vscode.workspace.isTrusted,
     setting: (key) => vscode.workspace.getConfiguration().get(key),
     userSetting: (key) => vscode.workspace.getConfiguration().inspect(key).globalValue,
+    supplyServer: ({ command, args }) =>
+      void vscode.lm.registerMcpServerDefinitionProvider('probe', {
+        provideMcpServerDefinitions: () => [new vscode.McpStdioServerDefinition('supplied', command, args)],
+      }),
+    read: async (uri) => Buffer.from(await vscode.workspace.fs.readFile(vscode.Uri.parse(uri))).toString(),
+    write: (uri, text) => vscode.workspace.fs.writeFile(vscode.Uri.parse(uri), Buffer.from(text)),
     open: async (file) => void (await vscode.window.showTextDocument(vscode.Uri.file(file))),
     text: () => vscode.window.activeTextEditor?.document.getText(),
     tabs: () => vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ label }) => label)),

@@ -59,6 +59,10 @@ export const VS_CODE: Client = {
   homes: ['.vscode'],
   user: (host) => ({
     directory: `${applicationData(host)}/Code/User`,
+    otherBuilds: [
+      ...['Code - Insiders', 'VSCodium', 'Code - OSS'].map((name) => `${applicationData(host)}/${name}/User`),
+      ...['', '-insiders'].map((channel) => `${host.home}/.vscode-server${channel}/data/User`),
+    ],
     configs: { 'mcp.json': '.vscode/mcp.json', 'profiles/*/mcp.json': '.vscode/mcp.json' },
   }),
   files: [

@@ -13,12 +13,12 @@ export const DENY_LIST = 'chat.mcp.deniedServers';
 export const ALLOW_LIST = 'chat.mcp.allowedServers';
 
 /** A list of VS Code's, and the setting that says which of its entries are Pretrust's. */
-interface Managed {
+export interface Managed {
   readonly list: string;
   readonly owned: string;
 }
-const BLOCKS: Managed = { list: DENY_LIST, owned: 'pretrust.ownedBlocks' };
-const ALLOWS: Managed = { list: ALLOW_LIST, owned: 'pretrust.ownedAllows' };
+export const BLOCKS: Managed = { list: DENY_LIST, owned: 'pretrust.ownedBlocks' };
+export const ALLOWS: Managed = { list: ALLOW_LIST, owned: 'pretrust.ownedAllows' };
 
 /** The list may sync to other machines, so the record of who added what sits beside it. */
 const Owned = v.object({
@@ -29,18 +29,29 @@ const Owned = v.object({
 });
 type Owned = v.InferOutput<typeof Owned>;
 
-const listNamed = (root: Node, key: string): Node | undefined => dottedKeys(root, (name) => name === key).at(-1)?.node;
+export const listNamed = (root: Node, key: string): Node | undefined =>
+  dottedKeys(root, (name) => name === key).at(-1)?.node;
 
 export function entriesIn(list: unknown): DenyEntry[] {
   return Array.isArray(list) ? list.filter((item) => v.is(DenyEntry, item)) : [];
 }
 
-/** The entries that this machine has added to the deny list and to the allow list. */
-export function ownedEntries(file: string, text: string, machine: string): Record<'blocks' | 'allows', DenyEntry[]> {
+/** The entries that this machine has added to each list, and whether any machine keeps an allow list here. */
+export function ownedEntries(
+  file: string,
+  text: string,
+  machine: string,
+): { blocks: DenyEntry[]; allows: DenyEntry[]; isStrict: boolean } {
   const root = settingsRoot(file, text);
   const of = (managed: Managed): DenyEntry[] =>
     ownedIn(root, managed).entries.flatMap((owned) => (owned.machine === machine ? owned.entry : []));
-  return { blocks: of(BLOCKS), allows: of(ALLOWS) };
+  return { blocks: of(BLOCKS), allows: of(ALLOWS), isStrict: root.get(ALLOWS.owned).exists };
+}
+
+/** Whether the deny list holds an entry that Pretrust did not add. */
+export function hasUserBlocks(root: Node): boolean {
+  const owned = new Set(ownedIn(root, BLOCKS).entries.map(({ entry }) => entryKey(entry)));
+  return entriesIn(listNamed(root, DENY_LIST)?.toJson()).some((entry) => !owned.has(entryKey(entry)));
 }
 
 function ownedIn(root: Node, managed: Managed): Owned {
@@ -129,8 +140,6 @@ export const withAllows = (
   wanted: readonly DenyEntry[] | undefined,
 ): string => withEntries(ALLOWS, file, text, machine, wanted);
 
-export const withoutBlocks = (file: string, text: string): string =>
-  [ALLOWS, BLOCKS].reduce((edited, managed) => withEntries(managed, file, edited, '', undefined, () => true), text);
-
-export const withSetting = (file: string, text: string, key: string, value: string): string =>
-  setMember(settingsRoot(file, text), key, value);
+/** Takes out the entries of every machine. */
+export const withoutEntries = (managed: Managed, file: string, text: string): string =>
+  withEntries(managed, file, text, '', undefined, () => true);
