@@ -52,16 +52,37 @@ export function installOnce(name, install) {
 }
 
 /**
+ * @param {string} prefix The folder to install into.
+ * @param {string[]} what The package, with any options.
+ * @param {string} [platform] As conda names it, for a build for another system.
+ */
+export function condaCreate(prefix, what, platform) {
+  const conda = ['micromamba', 'mamba', 'conda'].map(findOnPath).find(Boolean);
+  if (!conda) throw new Error(`Install micromamba, so that ${what[0]} can be fetched from conda-forge.`);
+  const env = { ...process.env, ...(platform && { CONDA_SUBDIR: platform }) };
+  run(conda, ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...what], { env });
+}
+
+/**
  * @param {string} name The conda-forge package.
  * @param {string} version
  * @param {string} program
  * @returns {string} The program's path.
  */
 export function fromCondaForge(name, version, program) {
-  const folder = installOnce(`${name}-${version}`, (prefix) => {
-    const conda = ['micromamba', 'mamba', 'conda'].map(findOnPath).find(Boolean);
-    if (!conda) throw new Error(`Put ${program} ${version} on PATH, or install micromamba so that it can be fetched.`);
-    run(conda, ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', `${name}=${version}`]);
-  });
+  const folder = installOnce(`${name}-${version}`, (prefix) =>
+    condaCreate(prefix, [`${name}=${version}`]),
+  );
   return path.join(folder, 'bin', program);
+}
+
+/**
+ * Does nothing unless this is root on a system with apt-get.
+ * @param {string[]} args The packages, with any options.
+ */
+export function fromApt(...args) {
+  if (process.getuid?.() !== 0 || !findOnPath('apt-get')) return;
+  console.error(`Running apt-get install ${args.join(' ')}`);
+  run('apt-get', ['update']);
+  run('apt-get', ['install', '-y', ...args], { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
 }

@@ -1,7 +1,7 @@
 // Finds each outside program, or installs it, or throws an error that says what is missing.
 import fs from 'node:fs';
 import path from 'node:path';
-import { findOnPath, fromCondaForge, installOnce, run } from './install.mjs';
+import { findOnPath, fromApt, fromCondaForge, installOnce, run } from './install.mjs';
 
 const CODE_SERVER = '4.139.1';
 
@@ -30,11 +30,7 @@ export function codeServer() {
 export function chromium() {
   const find = () =>
     process.env.CHROMIUM ?? ['chromium', 'chromium-browser', 'google-chrome'].map(findOnPath).find(Boolean);
-  if (!find() && process.getuid?.() === 0 && findOnPath('apt-get')) {
-    console.error('Installing chromium with apt-get');
-    run('apt-get', ['update']);
-    run('apt-get', ['install', '-y', 'chromium'], { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
-  }
+  if (!find()) fromApt('chromium');
   const found = find();
   if (!found) throw new Error('The editor tests need Chromium or Chrome. Install one, or set CHROMIUM to its path.');
   return found;
