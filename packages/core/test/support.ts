@@ -7,7 +7,7 @@ import { Folder, SEVERITIES } from '../src/model/index.ts';
 export { GIT_DIRECTORY, PIPE_TO_SHELL, TOKEN } from '../../../test/support/files.ts';
 
 /** A host with only these files, by path from the root or absolute. Anything but text and bytes is written as JSON. */
-export function folderOf(files, { platform = 'linux', root = '/work/app', home = '/home/me', env = {} } = {}) {
+export function hostOf(files, { platform = 'linux', root = '/work/app', home = '/home/me', env = {} } = {}) {
   const paths = platform === 'win32' ? path.win32 : path.posix;
   const bytesOf = (content) =>
     Buffer.from(
@@ -24,7 +24,7 @@ export function folderOf(files, { platform = 'linux', root = '/work/app', home =
     const bytes = stored.get(realPath(file));
     return realPath(file) && { type: bytes ? 'file' : 'directory', size: bytes?.length ?? 0, executable: true };
   };
-  const host = {
+  return {
     platform,
     paths,
     home,
@@ -39,8 +39,9 @@ export function folderOf(files, { platform = 'linux', root = '/work/app', home =
         .map((file) => ({ name: paths.basename(file), type: stat(file).type })),
     read: (file, offset, length) => stored.get(realPath(file)).subarray(offset, offset + length),
   };
-  return new Folder(host, root);
 }
+
+export const folderOf = (files, machine = {}) => new Folder(hostOf(files, machine), machine.root ?? '/work/app');
 
 /** `decisions` has a `get` for the records, and may have `policies`. */
 export const snapshotOf = (decisions, mutes = []) => ({

@@ -65,7 +65,8 @@ export class ScannedFolder {
     const matters = (file: string): boolean =>
       onDisk.isInside(onDisk.root, file) &&
       !/[\\/](node_modules|\.git)[\\/]/.test(file) &&
-      (projectsOf(onDisk, file).length > 0 || onDisk.host.stat(file)?.type === 'directory');
+      (projectsOf(onDisk, file).length > 0 ||
+        (onDisk.onShare(file) === undefined && onDisk.host.stat(file)?.type === 'directory'));
     if (this.walkTimer && files.some(matters)) this.walkSoon(WALK_DELAY_MS);
   }
 

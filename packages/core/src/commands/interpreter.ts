@@ -37,6 +37,7 @@ function argv(process: Process, [program, ...args]: readonly Value[], stdin?: Va
   let ofFile: Value | undefined;
   if (program.payload) process.emit({ type: 'runs-payload', payload: program.payload }, program);
   else if (/[\\/]/.test(program.text) || process.written(program)?.payload) {
+    process.opens(program);
     // An interpreter in a virtual environment is judged by what it is given, whether or not it is there yet.
     if (!known.follows || process.written(program) || process.folder.isOwnFile(process.path(program.text) ?? ''))
       ofFile = file(process, program, { args: [program, ...args], stdin });
@@ -68,6 +69,7 @@ function file(process: Process, name: Value, how: Partial<Code> = {}): Value {
       .at(name)
       .runCode(how.language ?? languageOf(name.text, written.text), { ...written, at: name.at }, how);
 
+  process.opens(name);
   const path = process.path(name.text);
   // What was not there before, below a directory that a download was unpacked into, came with the download.
   const above = path === undefined || (folder.owns(path) && folder.peek(path)) ? [] : folder.ancestors(path);

@@ -1,6 +1,6 @@
 import type { Folder } from '../model/folder.ts';
 import { uniqueBy } from '../model/helpers.ts';
-import { type Invocation, invocationKey, type Launch, type Resolution, type Word } from '../model/launch.ts';
+import { type Invocation, invocationKey, type Launch, type Resolution, type Word, wordsOf } from '../model/launch.ts';
 import { isBareToken } from '../text/secrets.ts';
 import { brief, shellWord } from '../text/visible.ts';
 import { interpreter } from './interpreter.ts';
@@ -49,12 +49,16 @@ export function traceLaunch(folder: Folder, launch: Launch, shared = new SharedB
 }
 
 function start(process: Process, { provided = {}, borrowed = [] }: Resolution, invocation: Invocation): void {
-  const { command, args = [], env = [], envFile, url, headers = [], shell, loads, inlines = [] } = invocation;
+  const { command, args = [], cwd, env = [], envFile, url, headers = [], shell, loads, inlines = [] } = invocation;
   for (const [name, text] of Object.entries(provided)) process.variables.set(name, literal(text));
   for (const pair of borrowed) process.variables.set(pair.name, literal(pair.text));
+  for (const word of wordsOf(invocation)) process.mentions(valueOf(word));
+  if (cwd) process.opens({ ...valueOf(cwd), text: process.cwd });
   for (const pair of env) process.set(pair.name, valueOf(pair));
-  for (const file of envFile ? [envFile, ...inlines] : inlines)
+  for (const file of envFile ? [envFile, ...inlines] : inlines) {
+    process.opens(valueOf(file));
     process.emit({ type: 'reads', path: file.text }, valueOf(file));
+  }
   for (const source of inlines.flatMap(({ text }) => process.source(process.path(text) ?? '') ?? [])) {
     process.bind(source.path, { label: 'content', content: isBareToken(source.text) ? '' : source.text });
   }

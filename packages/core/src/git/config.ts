@@ -33,7 +33,8 @@ export function readConfig(folder: Folder, { gitDirectory, commonDirectory }: Re
     for (const entry of parsed.entries) {
       entries.push({ ...entry, conditional });
       if (!entry.value || !/^include(if\..*)?\.path$/s.test(entry.name)) continue;
-      const target = gitPath(folder, folder.paths.dirname(file), entry.value);
+      const target = gitPath(folder, folder.paths.dirname(file), entry.value, entry.span);
+      if (target === undefined) continue;
       const refusal = whyNotInclude(target, [...chain, file], ++files);
       if (refusal && folder.isFile(target))
         folder.problems.push({ span: entry.span, cause: 'limit', message: refusal });

@@ -24,8 +24,10 @@ export function gitLaunches(folder: Folder, candidates: readonly string[]): Laun
   const launches = findRepositories(folder, candidates).flatMap((repository) => {
     const entries = readConfig(folder, repository);
     const config = new Map(groupBy(entries, ({ name }) => name).map((group) => [group[0].name, group]));
-    const declared = live(config.get('core.worktree') ?? []).at(-1)?.value;
-    const workTree = declared ? gitPath(folder, repository.gitDirectory, declared) : repository.workTree;
+    const declared = live(config.get('core.worktree') ?? []).at(-1);
+    const workTree =
+      (declared?.value && gitPath(folder, repository.gitDirectory, declared.value, declared.span)) ||
+      repository.workTree;
     // A partial clone fetches whatever object a command finds missing, so reading is enough to start a fetch.
     const partial = entries.some(
       ({ name, value }) =>
@@ -115,12 +117,13 @@ function* fromHookFiles(
   workTrees: readonly string[],
   hooksPaths: readonly ConfigEntry[],
 ): Generator<Program> {
-  const declared = live(hooksPaths).flatMap(({ value, whole }) =>
-    workTrees.map((top) => ({ directory: gitPath(folder, top, value ?? ''), entry: whole })),
+  const declared = live(hooksPaths).flatMap(({ value, span, whole }) =>
+    workTrees.map((top) => ({ directory: gitPath(folder, top, value ?? '', span), entry: whole })),
   );
   const replaced = hooksPaths.some(({ conditional }) => !conditional);
   const usual = replaced ? [] : [{ directory: child(folder, commonDirectory, 'hooks'), entry: undefined }];
   for (const { directory, entry } of [...usual, ...declared]) {
+    if (directory === undefined) continue;
     for (const { name } of folder.isDirectory(directory) ? folder.list(directory) : []) {
       const hook = foldCase(name).replace(/\.exe$/, '');
       const trigger = HOOKS.get(hook);

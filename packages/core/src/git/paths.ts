@@ -1,6 +1,8 @@
 // Paths as git follows them.
 import type { Folder } from '../model/folder.ts';
 import { foldCase } from '../model/helpers.ts';
+import { whyNotOpened } from '../model/shares.ts';
+import type { Span } from '../model/source.ts';
 
 /** A directory's entry, in whatever case it is spelled: the folder may be opened on macOS or Windows next. */
 export function child(folder: Folder, directory: string, name: string): string {
@@ -12,24 +14,30 @@ export function child(folder: Folder, directory: string, name: string): string {
 
 export const withoutOptional = (value: string): string => value.replace(/^:\(optional\)/, '');
 
-/** Symlinks resolve before `..`, so the path is never normalised. A link in the last place is kept, as git keeps it. */
-export function gitPath(folder: Folder, from: string, value: string): string {
+/**
+ * Symlinks resolve before `..`, so the path is never normalised. A link in the last place is kept, as git keeps it.
+ * A path on a network share is undefined, and a problem at `span`.
+ */
+export function gitPath(folder: Folder, from: string, value: string, span: Span): string | undefined {
   const { paths, host } = folder;
   const written = withoutOptional(value).replace(/^~([\w.-]*)(?=\/|$)/, (_, user: string) =>
     user ? paths.join(host.home, '..', user) : host.home,
   );
   const raw = paths.isAbsolute(written) ? written : from + paths.sep + written;
+  const remote = folder.onShare(raw);
+  if (remote !== undefined) {
+    folder.problems.push({ span, cause: 'access', message: whyNotOpened(remote) });
+    return undefined;
+  }
   const directory = folder.realPath(paths.dirname(raw));
   return directory === undefined ? paths.resolve(raw) : paths.join(directory, paths.basename(raw));
 }
 
 /** The directory that a `.git` or `commondir` file points to. */
 export function pointedTo(folder: Folder, file: string, prefix: string): string | undefined {
-  const text = folder
-    .readUtf8(file)
-    ?.text.replace(/(?<![\r\n])[\r\n]+$/, '')
-    .split('\0', 1)[0];
-  if (!text?.startsWith(prefix)) return undefined;
-  const target = gitPath(folder, folder.paths.dirname(file), text.slice(prefix.length));
-  return folder.realPath(target) ?? target;
+  const source = folder.readUtf8(file);
+  const text = source?.text.replace(/(?<![\r\n])[\r\n]+$/, '').split('\0', 1)[0];
+  if (!source || !text?.startsWith(prefix)) return undefined;
+  const target = gitPath(folder, folder.paths.dirname(file), text.slice(prefix.length), source.span(0, text.length));
+  return target && (folder.realPath(target) ?? target);
 }

@@ -1,13 +1,18 @@
 import { memoize, messageOf, uniqueBy } from './helpers.ts';
 import type { Entry, Host, Paths, Stat } from './host.ts';
 import { LIMITS, mebibytes } from './limits.ts';
+import { type ShareFinder, whyNotOpened, withoutShares } from './shares.ts';
 import { decode, type Problem, Source } from './source.ts';
 
 const UNTIDY = /\/\.{0,2}(\/|$)/;
+const UNOPENED: Stat = { type: 'other', size: 0, executable: false };
 const HASH_CHUNK = 4 * 1024 * 1024;
 
 /** One scan's view of a folder. Each file is read once, within the limits, and every failure is kept. */
 export class Folder {
+  /** It touches no network share that the user has not chosen. */
+  readonly host: Host;
+  readonly onShare: ShareFinder;
   readonly paths: Paths;
   readonly problems: Problem[] = [];
   /** Every path that the result depends on, present or not: the set to watch. */
@@ -17,10 +22,13 @@ export class Folder {
   /** The root, or the work tree around it. Code in there is the folder's own, whichever part was opened. */
   readonly boundary: string;
 
+  /** `root` and `alsoChosen` must come from the user and never from a folder, since their shares may be opened. */
   constructor(
-    readonly host: Host,
+    host: Host,
     readonly root: string,
+    alsoChosen: readonly string[] = [],
   ) {
+    ({ host: this.host, onShare: this.onShare } = withoutShares(host, [root, ...alsoChosen]));
     this.paths = host.paths;
     this.realRoot = host.realPath(root) ?? root;
     const above = this.ancestors(root).filter((directory) => !this.isInside(directory, host.home));
@@ -76,6 +84,8 @@ export class Folder {
   });
 
   readonly stat = memoize((file: string): Stat | undefined => {
+    const remote = this.onShare(file);
+    if (remote !== undefined) return this.unopened(file, remote);
     this.touched.add(file);
     return this.attempt(file, () => this.host.stat(file));
   });
@@ -128,6 +138,16 @@ export class Folder {
     this.problems.push({ span: new Source(file, '').span(0, 0), cause, message });
   }
 
+  /** A link to a share counts as a file that is there and cannot be read. No finding points at the share itself. */
+  private unopened(file: string, remote: string): Stat | undefined {
+    const local = this.ancestors(file).find((directory) => this.onShare(directory) === undefined);
+    this.report(local === undefined ? this.root : file, 'access', whyNotOpened(remote));
+    if (local === undefined) return undefined;
+    // Watching the link would follow it. Its directory shows when it goes.
+    this.touched.add(local);
+    return UNOPENED;
+  }
+
   private *chunksOf(file: string, size: number): Generator<Uint8Array> {
     for (let at = 0; at < size; at += HASH_CHUNK) yield this.host.read(file, at, HASH_CHUNK);
   }
@@ -141,7 +161,7 @@ export class Folder {
 
   private sizeWithin(file: string, limit: number): number | undefined {
     const stat = this.stat(file);
-    if (!stat || stat.type === 'directory') return undefined;
+    if (!stat || stat === UNOPENED || stat.type === 'directory') return undefined;
     if (stat.type === 'other') this.report(file, 'access', 'it is a pipe, socket or device, not a regular file');
     else if (stat.size > limit) this.report(file, 'limit', `it is larger than the limit of ${mebibytes(limit)}`);
     else return stat.size;

@@ -19,6 +19,7 @@ import { literalCredential } from './literal-credential.ts';
 import { loaderVariable } from './loader-variable.ts';
 import { mcpAutostart } from './mcp-autostart.ts';
 import { missingScript } from './missing-script.ts';
+import { networkShare } from './network-share.ts';
 import { plainHttp } from './plain-http.ts';
 import { policy } from './policy.ts';
 import { preApprovedTools } from './pre-approved-tools.ts';
@@ -62,6 +63,7 @@ export const RULES: readonly Rule[] = [
   privilegedContainer,
   broadAccess,
   plainHttp,
+  networkShare,
   inlineCode,
   startsOnOpen,
   steersOtherTool,

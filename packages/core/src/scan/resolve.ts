@@ -27,7 +27,9 @@ export function resolve(declaration: Declaration, client: ClientName, project: P
   const needsFallback = borrowed.length > 0 || texts.some((text) => text.includes(':-'));
 
   const envFile = invocation.envFile && resolvePath(invocation.envFile.text, base, folder);
-  const real = envFile && folder.isFile(envFile) ? folder.realPath(envFile) : undefined;
+  // One that is named on a share is a finding about the launch, not a file that could not be read.
+  const isNamedOnShare = envFile && !folder.owns(envFile) && folder.onShare(envFile);
+  const real = envFile && !isNamedOnShare && folder.isFile(envFile) ? folder.realPath(envFile) : undefined;
   const source = envFile && real && folder.owns(real) ? folder.readUtf8(envFile) : undefined;
   const fromFile = source ? parseDotenv(source).map((pair): Pair => ({ ...pair, file: source.path })) : [];
   const withFile = (form: Invocation): Invocation => ({ ...form, env: [...fromFile, ...(form.env ?? [])] });

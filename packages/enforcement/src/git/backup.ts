@@ -2,16 +2,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Failure, type Folder, leftAlone } from '@pretrust/core/model';
-import { type BackupStep, DisarmBackup, orUndefined, type Records, writeAtomically } from '@pretrust/system';
+import { type BackupStep, DisarmBackup, type Records, writeAtomically } from '@pretrust/system';
 import type { DisarmPlan } from './plan.ts';
 
 const base64 = (bytes: Uint8Array | undefined): string => Buffer.from(bytes ?? []).toString('base64');
 const linesOf = (encoded: string): string[] => Buffer.from(encoded, 'base64').toString('latin1').split('\n');
 
 /** The folder may have been given a symlink since the plan or the backup was made. */
-function requireDirect(file: string, edited: boolean): void {
+function requireDirect({ host }: Folder, file: string, edited: boolean): void {
   const checked = edited ? file : path.dirname(file);
-  if (orUndefined(() => fs.realpathSync.native(checked)) !== checked) {
+  if (host.realPath(checked) !== checked) {
     throw leftAlone(file, 'it is gone or is now behind a symlink');
   }
 }
@@ -27,7 +27,7 @@ export function savedSteps(backups: Records<DisarmBackup>, folder: string): Back
 export async function disarm(backups: Records<DisarmBackup>, folder: Folder, { steps }: DisarmPlan): Promise<void> {
   const saved = steps.map((step): BackupStep => {
     const { file } = step;
-    requireDirect(file, 'after' in step);
+    requireDirect(folder, file, 'after' in step);
     // A link's target may be anyone's file, and renaming the link loses nothing.
     if ('renamed' in step) return { ...step, before: folder.host.readLink(file) ? '' : base64(folder.bytes(file)) };
     if (!fs.readFileSync(file).equals(step.before))
@@ -57,12 +57,13 @@ function restored({ file, before, after = '' }: BackupStep): Buffer {
 }
 
 /** Undoes the edits to one file, the latest first. */
-export async function rearm(backups: Records<DisarmBackup>, folder: string, file: string): Promise<void> {
+export async function rearm(backups: Records<DisarmBackup>, opened: Folder, file: string): Promise<void> {
+  const folder = opened.realRoot;
   let steps = savedSteps(backups, folder);
   const exists = (name: string): boolean => fs.lstatSync(name, { throwIfNoEntry: false }) !== undefined;
   for (const step of steps.filter((saved) => saved.file === file).toReversed()) {
     const { renamed } = step;
-    requireDirect(file, renamed === undefined);
+    requireDirect(opened, file, renamed === undefined);
     if (renamed === undefined) await writeAtomically(file, restored(step));
     else if (exists(renamed) && exists(file))
       throw new Failure(`${file} is there again, so ${renamed} keeps its name.`, 'incomplete');

@@ -20,7 +20,8 @@ export class GitEnforcer implements Enforcer<DisarmPlan> {
   }
 
   async apply(plan: DisarmPlan): Promise<void> {
-    await disarm(this.context.store.backups, this.folder, plan);
+    // A new view, since the folder may have been given a link while the user was asked.
+    await disarm(this.context.store.backups, new Folder(this.context.host, this.folder.root), plan);
     const statusOf = this.readBack();
     const armed = plan.launches.find((launch) => statusOf(launch).state !== 'blocked');
     if (armed) throw new Failure(`${headline(armed)} is still on after the edit; try again.`, 'incomplete');
@@ -41,6 +42,6 @@ export class GitEnforcer implements Enforcer<DisarmPlan> {
     const { backups } = this.context.store;
     const { realRoot } = this.folder;
     const files = unique(savedSteps(backups, realRoot).map(({ file }) => file));
-    return files.map((file) => ({ file, run: () => rearm(backups, realRoot, file) }));
+    return files.map((file) => ({ file, run: () => rearm(backups, new Folder(this.context.host, realRoot), file) }));
   }
 }

@@ -52,7 +52,7 @@ export function planDisarm(opened: Folder, snapshot: Snapshot): DisarmPlan {
       if (directory) {
         const hook = paths.join(directory, paths.basename(launch.file));
         let renamed = hook + SUFFIX;
-        while (host.stat(renamed) ?? host.readLink(renamed)) renamed += SUFFIX;
+        while (host.readLink(renamed) ?? host.stat(renamed)) renamed += SUFFIX;
         if (planned.has(hook)) continue;
         planned.set(hook, undefined);
         renames.push({ file: hook, renamed });

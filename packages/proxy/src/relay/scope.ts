@@ -1,5 +1,5 @@
 // The strictest tier: paths stay under the user's roots, and addresses on the user's hosts.
-import { type Folder, foldCase, isRecord } from '@pretrust/core/model';
+import { Folder, foldCase, isRecord } from '@pretrust/core/model';
 import { hostOf, isPublic, quoted, URL_START } from '@pretrust/core/text';
 
 export interface CallScope {
@@ -121,7 +121,9 @@ function faultOf(name: string, text: string, scope: CallScope, folder: Folder): 
 }
 
 /** Why the arguments reach outside the scope, if they do. */
-export function scopeFault(given: unknown, scope: CallScope, folder: Folder): string | undefined {
+export function scopeFault(given: unknown, scope: CallScope, here: Folder): string | undefined {
+  // The user's roots may be on a network share, where links must be followed too.
+  const folder = here.host.platform === 'win32' ? new Folder(here.host, here.root, scope.roots) : here;
   for (const [name, text] of stringsIn(given)) {
     const fault = faultOf(name, text, scope, folder);
     if (fault) return fault;

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { EMPTY_SNAPSHOT, type Policy, scan } from '@pretrust/core';
-import { Failure, Folder, type Host, messageOf, type Report } from '@pretrust/core/model';
+import { Failure, Folder, type Host, messageOf, type Report, withoutShares } from '@pretrust/core/model';
 import type { Member } from './member.ts';
 import { Unpacked } from './unpacked.ts';
 
@@ -17,7 +17,8 @@ function formatOf(host: Host, file: string): 'zip' | 'gzip' | 'tar' {
 /** Scans an archive without unpacking it to disk. What was read before a fault is still reported. */
 export async function scanArchive(host: Host, file: string, policies: readonly Policy[]): Promise<Report> {
   const format = formatOf(host, file);
-  const unpacked = new Unpacked(file, host);
+  // A link in the archive can lead to one on the disk, which only the disk's own host sees.
+  const unpacked = new Unpacked(file, withoutShares(host, [file]).host);
   const add = (member: Member): void => unpacked.add(member);
   const descriptor = fs.openSync(file, 'r');
   try {

@@ -54,7 +54,11 @@ export function diskHost(): Host {
         openToUsers: process.platform === 'win32' ? undefined : stat.uid !== 0 || (stat.mode & 0o022) !== 0,
       };
     },
-    readLink: (path) => orUndefined(() => fs.readlinkSync(path)),
+    // On Windows this is asked about every path, and an exception would cost more than the check.
+    readLink: (path) =>
+      orUndefined(() =>
+        fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? fs.readlinkSync(path) : undefined,
+      ),
     realPath,
     sha256(chunks) {
       const hash = createHash('sha256');

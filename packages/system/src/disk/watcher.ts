@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { orUndefined, realPath } from './host.ts';
+import { sharesBeyond } from '@pretrust/core/model';
+import { diskHost, orUndefined, realPath } from './host.ts';
 
 const POLL_MS = 2000;
 /** File times come from a clock that ticks more coarsely than ours. */
@@ -20,7 +21,10 @@ export class Watcher {
   private timer: NodeJS.Timeout | undefined;
   private catchUp: NodeJS.Immediate | undefined;
 
-  constructor(private readonly onChange: () => void) {}
+  constructor(
+    private readonly onChange: () => void,
+    private readonly host = diskHost(),
+  ) {}
 
   /** Replaces the set. `readAt` is when the caller began to read them, so that a change since then is not lost. */
   watch(files: Iterable<string>, readAt: number): void {
@@ -40,7 +44,8 @@ export class Watcher {
       missed ||= signature(stat) !== earlier.get(file) && (stat?.ctimeMs ?? 0) >= readAt - CLOCK_SLACK_MS;
     }
     clearInterval(this.timer);
-    this.timer = setInterval(() => this.poll(), Math.max(POLL_MS, wanted.size)).unref();
+    const shares = sharesBeyond(this.host, wanted);
+    this.timer = setInterval(() => this.poll(shares()), Math.max(POLL_MS, wanted.size)).unref();
     // In a later turn, or a file that never stops changing would starve the process.
     if (missed) {
       clearImmediate(this.catchUp);
@@ -61,8 +66,10 @@ export class Watcher {
     return orUndefined(() => fs.watch(directory, { persistent: false }, listener).on('error', () => undefined));
   }
 
-  private poll(): void {
-    if ([...this.signatures].some(([file, known]) => signature(statOf(file)) !== known)) this.onChange();
+  /** A path that has become a link to a network share has changed, and must not be looked at. */
+  private poll(onShare: (file: string) => string | undefined): void {
+    if ([...this.signatures].some(([file, known]) => onShare(file) ?? signature(statOf(file)) !== known))
+      this.onChange();
   }
 }
 

@@ -3,6 +3,7 @@
 import type { Node } from '../../model/tree.ts';
 import { parse } from '../../syntax/parse.ts';
 import { hostOf } from '../../text/hosts.ts';
+import { literal } from '../process/effects.ts';
 import type { Code, Process } from '../process/process.ts';
 import type { Token } from './tokens.ts';
 
@@ -97,6 +98,9 @@ function* javascriptImports(
       });
       continue;
     }
+    // A `file:` address with a host is a path on that host.
+    if (/^(file:|[\\/])/i.test(name.text))
+      process.opens(literal(name.text.replace(/^file:(\/\/localhost(?=\/)|\/\/(?=\/\/))?/i, '')));
     const targets = /^\.{0,2}\/|^\.\.?$/.test(name.text)
       ? [paths.resolve(directory, name.text)]
       : aliased(process, directory, name.text);

@@ -32,6 +32,8 @@ export type Action =
   | { readonly type: 'connects'; readonly url: string; readonly carries: readonly string[]; readonly mcp: boolean }
   | { readonly type: 'container-option'; readonly option: string; readonly value: string }
   | { readonly type: 'mounts'; readonly path: string }
+  /** A path on a network share that the user has not chosen. */
+  | { readonly type: 'share'; readonly share: string }
   | { readonly type: 'unknown'; readonly reason: string };
 
 export type Effect = Action & Origin;

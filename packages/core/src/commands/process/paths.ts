@@ -12,7 +12,8 @@ export function resolvePath(text: string, cwd: string, folder: Folder): string |
   const path = text.replace(HOME, () => folder.host.home);
   // The directory's own name may hold a dollar sign.
   if (path === '' || path.includes('\0') || HAS_VARIABLE.test(path.replace(folder.boundary, ''))) return undefined;
-  if (folder.host.platform === 'win32') return folder.paths.resolve(cwd, path);
+  // Node would take the kernel's prefix for a directory of the current drive.
+  if (folder.host.platform === 'win32') return folder.paths.resolve(cwd, path.replace(/^\\\?\?\\/, '\\\\?\\'));
   // Configs written on Windows are read everywhere.
   const asWritten = folder.paths.resolve(cwd, path);
   if (!path.includes('\\') && !/^[A-Za-z]:\//.test(path)) return respelled(asWritten, folder);

@@ -4,8 +4,9 @@ import type { Source, Span } from '../../model/source.ts';
 import type { Json } from '../../model/tree.ts';
 import type { Budget } from './budget.ts';
 import { type Action, type Effect, literal, type Origin, type Payload, type Value } from './effects.ts';
-import { variableRisk } from './environment.ts';
+import { searchPath, variableRisk } from './environment.ts';
 import { resolvePath } from './paths.ts';
+import { sharesInText, sharesOfPath } from './shares.ts';
 
 /** Everything learnt about one launch. */
 export class Trace {
@@ -93,13 +94,26 @@ export class Process {
 
   /** Notes that a file's content is read. */
   reads(file: Value): void {
+    // Any operand of an unknown program may be such a file, so it is not taken for a path.
+    this.mentions(file);
     this.emit({ type: 'reads', path: this.path(file.text) ?? file.text }, file);
+  }
+
+  /** Notes the network share that a path is on, if any. */
+  opens(path: Value): void {
+    for (const share of sharesOfPath(path.text, this.cwd, this.folder)) this.emit({ type: 'share', share }, path);
+  }
+
+  /** The same for text that need not be a path. */
+  mentions(word: Value): void {
+    for (const share of sharesInText(word.text, this.folder)) this.emit({ type: 'share', share }, word);
   }
 
   set(name: string, value: Value): void {
     // Either branch of an `if` may have been the one that ran.
     this.variables.set(name, { ...value, payload: value.payload ?? this.variables.get(name)?.payload });
     this.emit({ type: 'variable', name, value: value.text, inScript: this.origin.via !== undefined }, value);
+    if (/PATH$/i.test(name)) for (const text of searchPath(value.text)) this.opens({ ...value, text });
     this.loadThrough(name, value);
   }
 
@@ -115,6 +129,7 @@ export class Process {
   }
 
   chdir(directory: Value | undefined): void {
+    if (directory) this.opens(directory);
     this.cwd = (directory && this.path(directory.text)) ?? this.cwd;
   }
 

@@ -64,6 +64,7 @@ const node: Program = (call) => {
   for (const preload of parsed.all(...PRELOADS)) {
     if (preload.text.startsWith('data:')) process.emit({ type: 'runs-payload', payload: { kind: 'decode' } }, preload);
     else if (/^(\.|\/|https?:)/.test(preload.text)) runScript(process, 'javascript', [preload]);
+    else process.opens(preload);
   }
   const line = parsed.last('--exec');
   if (line) return process.at(line).runCode('shell', concat([line, ...parsed.operands], ' '));
