@@ -1,4 +1,4 @@
-export { type Audit, audit, ownConfigs, ownLaunches, trustedFolders } from './agents/audit.ts';
+export { type Audit, audit, ownConfigs, ownLaunches, trustEntries, trustedFolders } from './agents/audit.ts';
 export { CodexEnforcer } from './agents/codex.ts';
 export { withItems } from './agents/deny-list.ts';
 export { DenyListEnforcer, denyListEnforcers } from './agents/enforcer.ts';

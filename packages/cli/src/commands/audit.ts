@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { CLIENTS, homeFolder } from '@pretrust/core';
-import { Failure, type Outcome, type Report } from '@pretrust/core/model';
+import { homeFolder } from '@pretrust/core';
+import { Failure, type Outcome, placeKey, type Report } from '@pretrust/core/model';
 import { listOf, visible, visibleJson } from '@pretrust/core/text';
-import { type Audit, audit, trustedFolders, trustStoreOf, withdrawTrust } from '@pretrust/enforcement';
+import { type Audit, audit, trustEntries, trustStoreOf, withdrawTrust } from '@pretrust/enforcement';
 import { jsonOf } from '@pretrust/library/json';
 import { type Context, fromHome } from '@pretrust/system';
 import { asText } from '../formats/text.ts';
@@ -34,13 +34,10 @@ function asAuditText({ own, trusted }: Audit): string {
 
 async function revoke(context: Context, directory: string, only: readonly string[] | undefined): Promise<Outcome> {
   const home = homeFolder(context.host);
-  const spellings = [path.resolve(directory), home.host.realPath(path.resolve(directory))];
-  const entries = trustedFolders(home).filter(({ folder }) => spellings.includes(path.resolve(folder)));
-  const targets = entries.flatMap(({ folder, clients }) =>
-    CLIENTS.filter(({ id, name }) => clients.includes(name) && (only?.includes(id) ?? true)).map((client) => ({
-      folder,
-      client,
-    })),
+  const { host } = context;
+  const places = [directory, host.realPath(path.resolve(directory)) ?? directory].map((at) => placeKey(host, at));
+  const targets = trustEntries(home).filter(
+    ({ folder, client }) => places.includes(placeKey(host, folder)) && (only?.includes(client.id) ?? true),
   );
   if (targets.length === 0)
     throw new Failure(`${only ? 'that client does not list' : 'no client lists'} ${directory} as trusted`);

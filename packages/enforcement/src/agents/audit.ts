@@ -1,7 +1,16 @@
 // What is already in force for this user: their own launches, and the folders that their clients trust.
 import path from 'node:path';
-import { CLIENTS, type ConfigMatch, homeFolder, rootOnly, scan, scanUserScope, userConfigs } from '@pretrust/core';
-import { Folder, groupBy, type Report } from '@pretrust/core/model';
+import {
+  CLIENTS,
+  type Client,
+  type ConfigMatch,
+  homeFolder,
+  rootOnly,
+  scan,
+  scanUserScope,
+  userConfigs,
+} from '@pretrust/core';
+import { Folder, groupBy, placeKey, type Report, unique, withoutDevicePrefix } from '@pretrust/core/model';
 import type { Context } from '@pretrust/system';
 import { trustIn, trustStoreOf } from './trust-file.ts';
 
@@ -27,16 +36,20 @@ export function ownConfigs({ host, store }: Context, home = homeFolder(host)): C
 export const ownLaunches = (context: Context, home = homeFolder(context.host)): Report =>
   scanUserScope(home, ownConfigs(context, home), context.snapshot);
 
-export function trustedFolders(home: Folder): TrustedFolder[] {
-  const entries = CLIENTS.flatMap((client) => {
+/** A client can list one folder several times, each spelled its own way. */
+export function trustEntries(home: Folder): { folder: string; client: Client }[] {
+  return CLIENTS.flatMap((client) => {
     const trust = trustStoreOf(client, home);
     return [...(trust ? trustIn(trust, home) : [])]
       .filter(([, trusted]) => trusted)
-      .map(([folder]) => ({ folder, client: client.name }));
+      .map(([folder]) => ({ folder, client }));
   });
-  return groupBy(entries, ({ folder }) => folder).map((group) => ({
+}
+
+export function trustedFolders(home: Folder): TrustedFolder[] {
+  return groupBy(trustEntries(home), ({ folder }) => placeKey(home.host, folder)).map((group) => ({
     folder: group[0].folder,
-    clients: group.map(({ client }) => client),
+    clients: unique(group.map(({ client }) => client.name)),
   }));
 }
 
@@ -45,12 +58,13 @@ export function audit(context: Context): Audit {
   const { host, snapshot } = context;
   const home = homeFolder(host);
   const trusted = trustedFolders(home).map((entry) => {
-    const root = path.resolve(home.root, entry.folder);
-    const exists = home.peek(root)?.type === 'directory';
-    return {
-      ...entry,
-      report: exists ? scan(new Folder(host, root), { snapshot, inventory: rootOnly(root) }) : undefined,
-    };
+    const root = host.paths.resolve(
+      home.root,
+      host.platform === 'win32' ? withoutDevicePrefix(entry.folder) : entry.folder,
+    );
+    const folder = new Folder(host, root);
+    const exists = folder.peek(root)?.type === 'directory';
+    return { ...entry, report: exists ? scan(folder, { snapshot, inventory: rootOnly(root) }) : undefined };
   });
   return { own: ownLaunches(context, home), trusted };
 }
