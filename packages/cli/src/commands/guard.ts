@@ -39,19 +39,23 @@ function refusal(command: string, { notAllowed, incomplete }: GuardResult): stri
   ];
 }
 
+function notStarted(program: string, code: string | undefined): number {
+  console.error(`pretrust: ${visible(program)} could not be started (${code})`);
+  return code === 'ENOENT' ? NOT_FOUND : NOT_EXECUTABLE;
+}
+
 /** Hands over the terminal, and ends the way the program does. */
 function handOver(program: string, args: readonly string[]): Promise<Outcome | number> {
-  const child = spawn(program, args, { stdio: 'inherit' });
+  // npm's `.cmd` files call `node` by name, and Windows would take the folder's.
+  const env = process.platform === 'win32' ? { ...process.env, NoDefaultCurrentDirectoryInExePath: '1' } : process.env;
+  const child = spawn(program, args, { stdio: 'inherit', env });
   for (const signal of process.platform === 'win32' ? (['SIGINT'] as const) : SIGNALS) {
     // A terminal sends these two to the program itself, and a second Ctrl+C means "quit" to most agents.
     const fromTerminal = process.stdin.isTTY && (signal === 'SIGINT' || signal === 'SIGQUIT');
     process.on(signal, () => fromTerminal || child.kill(signal));
   }
   return new Promise((resolve) => {
-    child.on('error', ({ code }: NodeJS.ErrnoException) => {
-      console.error(`pretrust: ${visible(program)} could not be started (${code})`);
-      resolve(code === 'ENOENT' ? NOT_FOUND : NOT_EXECUTABLE);
-    });
+    child.on('error', ({ code }: NodeJS.ErrnoException) => resolve(notStarted(program, code)));
     child.on('exit', (code, signal) => {
       if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
       resolve(code ?? 128 + (signal ? os.constants.signals[signal] : 0));
@@ -65,13 +69,16 @@ export async function guardCommand(
   args: readonly string[],
 ): Promise<Outcome | number> {
   const folder = openFolder(context, '.');
+  const isPath = /[\\/]/.test(command);
   // A program in the folder is no known client, whatever it is called.
-  const executable = findExecutable(folder, command, /[\\/]/.test(command) ? folder.root : context.host.home);
+  const executable = findExecutable(folder, command, isPath ? folder.root : context.host.home);
   const isInFolder = executable && folder.owns(executable) && folder.root !== context.host.home;
   const result = guard(folder, clientsFor(isInFolder ? '' : command), context.snapshot);
-  // Windows would look for the name in the folder first.
-  if (result.notAllowed.length + result.incomplete.length === 0)
-    return handOver((process.platform === 'win32' && executable) || command, args);
+  if (result.notAllowed.length + result.incomplete.length === 0) {
+    if (process.platform !== 'win32') return handOver(command, args);
+    // Given a bare name, Windows would look for it in the folder first.
+    return executable || isPath ? handOver(executable ?? command, args) : notStarted(command, 'ENOENT');
+  }
   const help = context.snapshot.policies.flatMap(({ helpUrl }) => (helpUrl ? `Help: ${visible(helpUrl)}` : []));
   console.error([...refusal(command, result), ...help].join('\n'));
   return result.incomplete.length > 0 ? 'incomplete' : 'findings';
