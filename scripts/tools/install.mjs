@@ -70,9 +70,7 @@ export function condaCreate(prefix, what, platform) {
  * @returns {string} The program's path.
  */
 export function fromCondaForge(name, version, program) {
-  const folder = installOnce(`${name}-${version}`, (prefix) =>
-    condaCreate(prefix, [`${name}=${version}`]),
-  );
+  const folder = installOnce(`${name}-${version}`, (prefix) => condaCreate(prefix, [`${name}=${version}`]));
   return path.join(folder, 'bin', program);
 }
 
