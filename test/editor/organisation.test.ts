@@ -88,7 +88,7 @@ test('in 20 of 20 openings neither a never-seen dev server starts in strict mode
     await expect.poll(window.status).toBe('Pretrust: 2 blocked, strict mode');
     expect(starts()).toEqual(['own']);
     editor.allow(folder, 'edited');
-    await expect.poll(window.status).toBe('Pretrust: 1 blocked, 1 allowed, strict mode');
+    await expect.poll(starts).toEqual(['own', 'edited']);
   }
   expect(editor.started().filter((name) => name.startsWith('fresh'))).toEqual([]);
 

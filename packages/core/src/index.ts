@@ -1,5 +1,6 @@
 export { type ContentSummary, decisionOn, POLICY_REASONS, summaryOf, whyNotAllowed } from './approvals/approval.ts';
 export * from './approvals/decisions.ts';
+export { type Answer, storedAnswer } from './approvals/decisions.ts';
 export { canAccept, canMute, MuteRecord, muteKey } from './approvals/mutes.ts';
 export { bindLaunch } from './binding/bind.ts';
 export { canonical } from './binding/digest.ts';
@@ -12,8 +13,9 @@ export { type Client, type ConfigFile, type TrustStore, type UserScope } from '.
 export { serverInvocation, serversUnderAnyKey } from './clients/shared/servers.ts';
 export { DenyEntry, entryKey, keysThatStop, PLAIN_URL } from './clients/vscode/deny-entry.ts';
 export { NEEDS_DISCOVERY, VS_CODE } from './clients/vscode/index.ts';
-export { withListScope, withoutAllows, withoutBlocks } from './clients/vscode/list-scope.ts';
+export { liftedIn, withListScope, withoutAllows, withoutBlocks } from './clients/vscode/list-scope.ts';
 export * from './clients/vscode/server-lists.ts';
+export { type Claim } from './clients/vscode/server-lists.ts';
 export { SharedBudget } from './commands/process/budget.ts';
 export { findExecutable } from './commands/process/lookup.ts';
 export { programName } from './commands/programs/index.ts';

@@ -42,7 +42,7 @@ test.each([10, 200, 380])(
   (length) => {
     const line = 'x'.repeat(length);
     const { text, height, isWhole } = dialogOn(crowded(line));
-    expect(text).toMatch(/^Error: /);
+    expect(text).toMatch(/^Error: [^]*Receives/);
     expect([isWhole, text.includes(line), text.includes('Blocked: in VS Code')]).toEqual([true, true, true]);
     expect(height).toBeLessThanOrEqual(18);
   },

@@ -9,8 +9,14 @@ export { agentEnforcers, enforcersFor, reset } from './enforce.ts';
 export { GitEnforcer } from './git/enforcer.ts';
 export { deriveBlocks, type OwnServer, updatedRecord } from './model/block-list.ts';
 export { type BlockStatus, blockStatuses, type Enforcer, enforce } from './model/enforcer.ts';
-export { removeAllBlocks, turnOffStrictMode, turnOnStrictMode } from './vscode/editor-record.ts';
-export { editorKey } from './vscode/lists.ts';
+export {
+  letInOwnServer,
+  NOT_STRICT,
+  removeAllBlocks,
+  turnOffStrictMode,
+  turnOnStrictMode,
+} from './vscode/editor-record.ts';
+export { editorKey, remoteOf } from './vscode/lists.ts';
 export { type EnforcementProblem } from './vscode/problems.ts';
 export { type CheckedServer, statusInWindow, type WindowCheck, type WindowStatus } from './vscode/read-back.ts';
 export { readEditorConfigs, WORKSPACE_FILES } from './vscode/servers.ts';

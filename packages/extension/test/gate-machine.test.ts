@@ -155,10 +155,17 @@ describe('an allowed server that starts by itself', () => {
     expect(check(100, [dev()]).actions).toEqual(['start']);
   });
 
-  test('is not started if it has changed, not even by a later approval', () => {
+  test('is not started if it has changed, until it is allowed again', () => {
     const { check } = gate();
     expect(check(0, [dev({ allowed: false, inDenyList: true })]).actions).toEqual([]);
-    expect(check(300, [dev()]).actions).toEqual([]);
+    expect(check(300, [dev()]).actions).toEqual(['start']);
+  });
+
+  test('is started again if another window blocked it while this one slept', () => {
+    const { check } = gate();
+    check(0, [dev()]);
+    check(100_000, [dev({ inDenyList: true })]);
+    expect(check(100_300, [dev()]).actions).toEqual(['start']);
   });
 });
 

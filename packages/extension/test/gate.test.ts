@@ -79,26 +79,49 @@ describe('an allowed server that starts by itself', () => {
   });
 
   test('is never released, not for a moment, if its script changed while it was closed', async () => {
-    const { open, root, settingsFile } = await allowed();
+    const { open, root, settingsFile, denied } = await allowed();
     await (await open(root)).close();
     write(root, { 'docs.js': '// edited' });
     const local = localSettings(settingsFile);
-    const writes = [];
-    const edit = async (change) => (await local.edit(change)) && writes.push(read(settingsFile)) > 0;
+    const lists = [];
+    const edit = (change) => local.edit(change).finally(() => lists.push(denied()));
     const { status, started } = await open(root, { settings: { ...local, edit } });
-    expect([status('docs'), started, writes]).toEqual(['blocked', [], []]);
+    expect([status('docs'), started]).toEqual(['blocked', []]);
+    expect(new Set(lists.map((list) => JSON.stringify(list)))).toEqual(new Set([JSON.stringify([ENTRY])]));
   });
 
-  test('is blocked by another window after a crash, but not while a clone that is open needs its command', async () => {
-    const { open, root, folder, decide, denied, context } = await allowed();
+  test('that is refused stays blocked although a closed folder has its command allowed', async () => {
+    const { open, root, folder, decide, denied } = await allowed();
+    const other = folder('other', DOCS);
+    await decide(other, 'docs', 'allowed');
+    await decide(root, 'docs', 'denied');
+    for (const each of [other, root, folder('empty', { 'README.md': '' })]) await (await open(each)).close();
+    expect(denied()).toEqual([ENTRY]);
+    await open(other);
+    expect(denied()).toEqual([]);
+  });
+
+  test('is blocked by any other window once the lease of a crashed one has expired', async () => {
+    const { open, root, folder, denied, context, settingsFile } = await allowed();
+    const { close } = await open(root);
+    const [[lease], unblocked] = [context.store.leases.all(), read(settingsFile)];
+    await close();
+    fs.writeFileSync(settingsFile, unblocked);
+    await context.store.leases.put(lease);
+    await open(folder('empty', { 'README.md': '' }));
+    expect(denied()).toEqual([]);
+    await context.store.leases.put({ ...lease, expires: Date.now() - 1 });
+    await expect.poll(denied).toEqual([ENTRY]);
+  });
+
+  test('is not blocked while a clone that is open needs its command', async () => {
+    const { open, root, folder, decide, denied } = await allowed();
     const clone = folder('clone', DOCS);
     await decide(clone, 'docs', 'allowed');
-    const [crashing, other] = [await open(root), await open(clone)];
-    await crashing.close();
+    const [first, other] = [await open(root), await open(clone)];
+    await first.close();
     expect(denied()).toEqual([]);
     await other.close();
-    await context.store.leases.put({ version: 1, window: 'crashed', folders: [root], expires: Date.now() - 1 });
-    await open(folder('empty', { 'README.md': '' }));
     expect(denied()).toEqual([ENTRY]);
   });
 });

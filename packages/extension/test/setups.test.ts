@@ -2,7 +2,13 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { read, write } from '../../../test/support/files.ts';
-import { localSettings, reset, turnOffStrictMode, turnOnStrictMode } from '../../enforcement/src/index.ts';
+import {
+  letInOwnServer,
+  localSettings,
+  reset,
+  turnOffStrictMode,
+  turnOnStrictMode,
+} from '../../enforcement/src/index.ts';
 import { coverageRows } from '../src/review/wording.ts';
 import { computer, DOCS, declaring, ENTRY, script } from './support.ts';
 
@@ -23,7 +29,7 @@ describe('Profiles and Settings Sync', () => {
     expect(here.setting(ALLOWED)).toEqual([{ serverCommand: ['node', 'own.js'] }]);
     expect(here.setting(ALL_PROFILES).toSorted()).toEqual([ALLOWED, DENIED]);
     expect(here.setting(NOT_SYNCED)).toEqual(
-      expect.arrayContaining([DENIED, ALLOWED, 'pretrust.ownedBlocks', 'pretrust.ownedAllows']),
+      expect.arrayContaining([DENIED, ALLOWED, ALL_PROFILES, 'pretrust.ownedBlocks', 'pretrust.ownedAllows']),
     );
   });
 
@@ -37,6 +43,36 @@ describe('Profiles and Settings Sync', () => {
     await gate.refresh();
     expect(read(settingsFile)).toBe(original);
   });
+});
+
+test("strict mode from version 0.1 lets in the other Profiles' servers once, but not one that it was holding back", async () => {
+  const { open, folder, context, settingsFile, setting, top } = computer();
+  const own = (name) => ({ servers: { [name]: script(name) } });
+  write(path.dirname(settingsFile), { 'mcp.json': own('held'), 'profiles/work/mcp.json': own('work') });
+  await context.store.editors.put({
+    version: 1,
+    settingsFile,
+    extensionsFolder: top,
+    paused: false,
+    strict: { own: [] },
+  });
+  await (await open(folder('app', DOCS))).close();
+  write(path.dirname(settingsFile), { 'profiles/later/mcp.json': own('later') });
+  await open(folder('app', DOCS));
+  expect(setting(ALLOWED)).toEqual([{ serverCommand: ['node', 'work.js'] }]);
+});
+
+test('an approval lifts an entry that Settings Sync brought', async () => {
+  const here = computer();
+  const root = here.folder('app', DOCS);
+  await (await computer(undefined, { top: here.top, state: 'other' }).open(root)).close();
+  const { gate } = await here.open(root);
+  await here.decide(root, 'docs', 'allowed');
+  await gate.refresh();
+  expect(here.denied()).toEqual([ENTRY]);
+  gate.enforcer.liftSynced(gate.view.servers.map(({ decisionKey }) => decisionKey));
+  await gate.refresh();
+  expect(here.denied()).toEqual([]);
 });
 
 test('strict mode returns with the blocks after "Remove All Blocks", but not after a reset', async () => {
@@ -84,7 +120,26 @@ describe('remote windows', () => {
     expect(one.denied()).toEqual([]);
   });
 
-  test("one host's strict mode lets in what another has allowed, and either can end it", async () => {
+  test("an approval lifts another host's block only when the user says so, and for as long as no window there needs it", async () => {
+    const [one, two] = hosts();
+    const root = one.folder('app', DOCS);
+    await (await one.open(root)).close();
+    const { gate } = await two.open(root);
+    await two.decide(root, 'docs', 'allowed');
+    gate.enforcer.liftSynced(gate.view.servers.map(({ decisionKey }) => decisionKey));
+    await gate.refresh();
+    const claims = gate.enforcer.claimsOn(gate.view.servers[0]);
+    expect([two.denied(), claims]).toMatchObject([[ENTRY], [{ machine: expect.stringContaining('host0') }]]);
+
+    gate.enforcer.lift(claims);
+    await gate.refresh();
+    await one.open(one.folder('other', { 'README.md': '' }));
+    expect(two.denied()).toEqual([]);
+    await one.open(root);
+    expect(two.denied()).toEqual([ENTRY]);
+  });
+
+  test("one host's strict mode lets in what another has allowed, and ends for both", async () => {
     const [one, two] = hosts();
     const first = await one.open(one.folder('empty', { 'README.md': '' }));
     await strictly(one, first);
@@ -93,7 +148,8 @@ describe('remote windows', () => {
     await two.decide(root, 'docs', 'allowed');
     const { gate } = await two.open(root);
     expect(two.setting(ALLOWED)).toEqual([ENTRY]);
-    await turnOffStrictMode(two.context.store, two.settings);
+    await letInOwnServer(two.context.store, two.settings, ENTRY);
+    await turnOffStrictMode(one.context.store, one.settings);
     await gate.refresh();
     expect(read(two.settingsFile)).toBe('{}');
   });

@@ -1,5 +1,6 @@
 // Fits a question into a native dialog, which does not scroll: a long text pushes its buttons off the screen.
 
+import { unique } from '../model/helpers.ts';
 import { isOpen } from '../model/report.ts';
 import { clip } from '../text/visible.ts';
 import { type Budget, findingLines, type Question, type Row, rowsOf, USUAL_BUDGET, WHOLE } from './question.ts';
@@ -29,7 +30,7 @@ const commandLines = (question: Question, budget: Budget): string[] =>
 export const commandFitsDialog = (question: Question): boolean =>
   heightOf(commandLines(question, WHOLE)) <= COMMAND_LINES;
 
-/** From the most that is shown to the least. At the last, only the command and where it is declared are left. */
+/** From the most that is shown to the least. At the last, the rows between the command and its file are only named. */
 const STEPS = [
   { findings: 3, forms: 3, row: 240 },
   { findings: 2, forms: 2, row: 120 },
@@ -43,22 +44,20 @@ export function questionDialog(question: Question, home: string, more: readonly 
     ? commandLines(question, WHOLE)
     : [
         ...commandLines(question, { ...USUAL_BUDGET, forms: 1, command: 120 }),
-        'It is too long to show here. Read it in the details.',
+        'It is too long to show here. The details have all of it.',
       ];
   // Notes are left out when there is a warning or an error.
   const alarms = question.findings.filter((finding) => isOpen(finding, 'warning'));
   const findings = alarms.length > 0 ? alarms : question.findings;
   let paragraphs: Paragraphs = [];
   for (const { forms, row, ...step } of STEPS) {
-    const rows = rowsOf(question, home, { ...USUAL_BUDGET, forms, row }).filter((each) => !isCommand(each));
-    const sentence = (line: string): string => clip(line, Math.max(row, 80));
+    const rows = rowsOf(question, home, { ...USUAL_BUDGET, forms: forms || 1, row }).filter((each) => !isCommand(each));
+    const shown = forms > 0 ? rows : rows.slice(-1);
+    const hidden = unique(rows.flatMap((each) => (shown.includes(each) ? [] : each[0])));
     paragraphs = [
-      findingLines({ ...question, findings }, step.findings).map(sentence),
+      findingLines({ ...question, findings }, step.findings).map((line) => clip(line, Math.max(row, 80))),
       command,
-      [
-        ...(forms > 0 ? rows : rows.slice(-1)).map(lineOf),
-        ...more.map((each) => (forms > 0 ? lineOf(each) : sentence(lineOf(each)))),
-      ],
+      [...(hidden.length > 0 ? [`Only in the details: ${hidden.join(', ')}`] : []), ...[...shown, ...more].map(lineOf)],
       ending ? [ending] : [],
     ];
     if (fits(paragraphs)) break;

@@ -46,12 +46,17 @@ export function knownFolders(stored: Records<FolderRecord>, listed: readonly Den
   });
 }
 
-export type Block = RecordedServer & { readonly folder: string };
+export interface Block extends RecordedServer {
+  readonly folder: string;
+  /** It is there only because the server would start before the next window could check it. */
+  readonly untilChecked: boolean;
+}
 
 /** A server in the user's own configs. */
 export interface OwnServer {
   readonly name: string;
   readonly entry?: DenyEntry | undefined;
+  readonly isInOtherProfile?: boolean;
 }
 
 export interface BlockListInput {
@@ -63,7 +68,7 @@ export interface BlockListInput {
 
 /**
  * An entry that would also stop a server which the user owns or has allowed is left out, unless an open window needs
- * it. An allowed server that starts by itself is blocked while its folder is closed, since its files may change unseen.
+ * it. A server that starts by itself is blocked while its folder is closed, even if allowed, since its files may change.
  */
 export function deriveBlocks({ records, openFolders, snapshot, ownServers }: BlockListInput): Block[] {
   const declared = records.flatMap(({ folder, servers }) =>
@@ -77,9 +82,11 @@ export function deriveBlocks({ records, openFolders, snapshot, ownServers }: Blo
   const allowed = declared.filter((server) => server.allowed);
   const wanted = new Set([...ownServers, ...allowed].flatMap(keysThatStop));
   const wantedNow = new Set([...ownServers, ...allowed.filter(({ isOpen }) => isOpen)].flatMap(keysThatStop));
-  return declared.filter(({ allowed, retired, isOpen, entry, startsOnOpening }) =>
-    allowed ? startsOnOpening && !wantedNow.has(entryKey(entry)) : !wanted.has(entryKey(entry)) || (isOpen && !retired),
-  );
+  return declared.flatMap((server): Block[] => {
+    const key = entryKey(server.entry);
+    const isNeeded = !server.allowed && (!wanted.has(key) || (server.isOpen && !server.retired));
+    return isNeeded || (server.startsOnOpening && !wantedNow.has(key)) ? [{ ...server, untilChecked: !isNeeded }] : [];
+  });
 }
 
 /** Strict mode's allow list: the approved servers, and those of the user's own that they have let in. */

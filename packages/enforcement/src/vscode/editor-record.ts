@@ -1,34 +1,36 @@
 // The store's record of one editor: whether it is in strict mode, and whether its blocks have been removed.
 
-import { type DenyEntry, entryKey, ownedEntries, withoutAllows, withoutBlocks } from '@pretrust/core';
+import { claimedBy, claimsIn, type DenyEntry, entryKey, withoutAllows, withoutBlocks } from '@pretrust/core';
 import { unique } from '@pretrust/core/model';
 import type { EditorRecord, Store } from '@pretrust/system';
+import { type OwnServer } from '../model/block-list.ts';
 import { editorKey, machineOf } from './lists.ts';
 import type { UserSettings } from './user-settings.ts';
+
+const keysOf = (servers: readonly OwnServer[]): string[] =>
+  servers.flatMap(({ entry }) => (entry ? entryKey(entry) : []));
 
 /** Makes the editor known to other processes, and ends the pause that "Remove All Blocks" began. */
 export async function registerEditor(store: Store, settings: UserSettings, extensionsFolder: string): Promise<void> {
   const settingsFile = editorKey(settings);
   const known = store.editors.get(settingsFile);
-  const strict = known && ('damaged' in known ? await recoveredStrictMode(store, settings) : known.strict);
-  await store.editors.put({
-    strict,
-    version: 1,
-    settingsFile,
-    remote: settings.remote,
-    extensionsFolder,
-    paused: false,
-  });
+  let { strict, letIn } = known && 'damaged' in known ? await recovered(store, settings) : (known ?? {});
+  if (strict && !strict.allProfiles) {
+    const others = settings.ownServers().filter(({ isInOtherProfile }) => isInOtherProfile);
+    strict = { own: unique([...strict.own, ...keysOf(others)]), allProfiles: true };
+  }
+  const { remote } = settings;
+  await store.editors.put({ version: 1, settingsFile, remote, extensionsFolder, paused: false, strict, letIn });
 }
 
 /** When the record is damaged, the allow list itself shows whether strict mode was on. */
-async function recoveredStrictMode(store: Store, settings: UserSettings): Promise<EditorRecord['strict']> {
+async function recovered(store: Store, settings: UserSettings): Promise<Partial<EditorRecord>> {
   let own: string[] = [];
   await settings.edit((text) => {
-    own = ownedEntries(settings.file, text, machineOf(store, settings)).allows.map(entryKey);
+    own = claimedBy(claimsIn(settings.file, text).allows ?? [], machineOf(store, settings)).map(entryKey);
     return text;
   });
-  return own.length > 0 ? { own } : undefined;
+  return own.length > 0 ? { strict: { own, allProfiles: true } } : {};
 }
 
 function recordOf(store: Store, settings: UserSettings): EditorRecord {
@@ -39,22 +41,21 @@ function recordOf(store: Store, settings: UserSettings): EditorRecord {
   );
 }
 
-/** Lets in the servers that the user has now, or `only` these. */
-export async function turnOnStrictMode(
-  store: Store,
-  settings: UserSettings,
-  only?: readonly DenyEntry[],
-): Promise<void> {
-  const editor = recordOf(store, settings);
-  const entries = only ?? settings.ownServers().flatMap(({ entry }) => entry ?? []);
-  await store.editors.put({
-    ...editor,
-    strict: { own: unique([...(editor.strict?.own ?? []), ...entries.map(entryKey)]) },
-  });
+/** Lets in the servers that the user has now. */
+export async function turnOnStrictMode(store: Store, settings: UserSettings): Promise<void> {
+  const strict = { own: unique(keysOf(settings.ownServers())), allProfiles: true };
+  await store.editors.put({ ...recordOf(store, settings), strict });
 }
 
+export async function letInOwnServer(store: Store, settings: UserSettings, entry: DenyEntry): Promise<void> {
+  const editor = recordOf(store, settings);
+  await store.editors.put({ ...editor, letIn: unique([...(editor.letIn ?? []), entryKey(entry)]) });
+}
+
+export const NOT_STRICT = { strict: undefined, letIn: undefined };
+
 export async function turnOffStrictMode(store: Store, settings: UserSettings): Promise<void> {
-  await store.editors.put({ ...recordOf(store, settings), strict: undefined });
+  await store.editors.put({ ...recordOf(store, settings), ...NOT_STRICT });
   await settings.edit((text) => withoutAllows(settings.file, text));
 }
 
@@ -64,8 +65,14 @@ export async function removeAllBlocks(
   settings: UserSettings,
   changes?: Partial<EditorRecord>,
 ): Promise<void> {
-  const editor = store.editors.find(editorKey(settings));
-  if (editor) await store.editors.put({ ...editor, ...changes, paused: true });
+  // Hosts that share this store, such as a container before its rebuild, each have a record of the same file.
+  const records = store.editors
+    .all()
+    .filter(({ settingsFile, remote }) => settingsFile === editorKey({ file: settings.file, remote }));
+  const pause = async (more?: Partial<EditorRecord>): Promise<void> => {
+    for (const record of records) await store.editors.put({ ...record, ...changes, paused: true, ...more });
+  };
+  await pause();
   await settings.edit((text) => withoutBlocks(settings.file, text));
-  if (editor?.awaitsRemoval) await store.editors.put({ ...editor, ...changes, paused: true, awaitsRemoval: undefined });
+  await pause({ awaitsRemoval: undefined });
 }

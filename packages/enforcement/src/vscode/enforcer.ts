@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { VS_CODE } from '@pretrust/core';
-import { Folder, type LaunchReport, type Report } from '@pretrust/core/model';
+import { Folder, type LaunchReport, placeKey, type Report, unique } from '@pretrust/core/model';
 import type { Context, EditorRecord, FolderRecord } from '@pretrust/system';
 import { updatedRecord } from '../model/block-list.ts';
 import type { BlockStatus, Enforcer, UndoStep } from '../model/enforcer.ts';
-import { removeAllBlocks } from './editor-record.ts';
+import { NOT_STRICT, removeAllBlocks } from './editor-record.ts';
 import { writeLists } from './lists.ts';
 import { readEditorConfigs, recordedServers } from './servers.ts';
 import { localSettings } from './user-settings.ts';
@@ -20,7 +20,12 @@ export class VsCodeEnforcer implements Enforcer<readonly FolderRecord[]> {
 
   plan(reports: readonly Report[]): FolderRecord[] {
     const { host, store, snapshot } = this.context;
-    return (this.activeEditors().length > 0 ? reports : []).map(({ root }) => {
+    if (this.activeEditors().length === 0) return [];
+    // An entry can hold the folder's path, which the editor may spell in another case than the terminal.
+    const known = store.folders.all().map(({ folder }) => folder);
+    const spellings = (root: string): string[] =>
+      known.filter((folder) => placeKey(host, folder) === placeKey(host, root));
+    return unique(reports.flatMap(({ root }) => [root, ...spellings(root)])).map((root) => {
       const { servers } = readEditorConfigs(new Folder(host, root));
       const current = recordedServers(servers, (server) => server.content(snapshot));
       return updatedRecord(root, current, store.folders.find(root)?.servers ?? [], () => true);
@@ -46,13 +51,13 @@ export class VsCodeEnforcer implements Enforcer<readonly FolderRecord[]> {
     const { store } = this.context;
     return this.editors.flatMap((editor) => {
       const { settingsFile: file, remote, paused, awaitsRemoval } = editor;
-      if (!remote) return { file, run: () => removeAllBlocks(store, localSettings(file), { strict: undefined }) };
+      if (!remote) return { file, run: () => removeAllBlocks(store, localSettings(file), NOT_STRICT) };
       return paused && !awaitsRemoval ? [] : { file, run: () => this.askWindowToRemove(editor) };
     });
   }
 
   private async askWindowToRemove(editor: EditorRecord): Promise<void> {
-    await this.context.store.editors.put({ ...editor, paused: true, strict: undefined, awaitsRemoval: true });
+    await this.context.store.editors.put({ ...editor, ...NOT_STRICT, paused: true, awaitsRemoval: true });
     throw new Error(
       'Only a remote window can edit the settings on its other side. One that is open now takes the entries out. Otherwise run "Pretrust: Remove All Blocks" in one.',
     );

@@ -1,7 +1,19 @@
 // Keeps the lists in one editor's settings equal to what the store implies.
 
-import { type DenyEntry, entryKey, ownedEntries, withAllows, withBlocks, withListScope } from '@pretrust/core';
-import { sha256 } from '@pretrust/core/model';
+import {
+  type Claim,
+  claimedBy,
+  claimsIn,
+  type DenyEntry,
+  entryKey,
+  keysThatStop,
+  liftedIn,
+  storedAnswer,
+  withAllows,
+  withBlocks,
+  withListScope,
+} from '@pretrust/core';
+import { sha256, uniqueBy } from '@pretrust/core/model';
 import type { Context, FolderRecord, Records, Store } from '@pretrust/system';
 import { type BlockListInput, deriveAllows, deriveBlocks, knownFolders } from '../model/block-list.ts';
 import type { UserSettings } from './user-settings.ts';
@@ -14,7 +26,7 @@ export interface WindowState {
   readonly isClosing?: boolean;
   /** The store cannot be written, so other windows' needs are unknown and no entry may go. */
   readonly addOnly?: boolean | undefined;
-  /** The keys of other machines' entries whose servers the user has just allowed here. */
+  /** The keys of other machines' entries that the user has just chosen to lift. */
   readonly lift?: ReadonlySet<string> | undefined;
 }
 
@@ -26,8 +38,23 @@ export const foldersOf = (store: Store, { remote }: UserSettings): Records<Folde
 export const machineOf = (store: Store, { remote }: UserSettings): string =>
   remote ? `${store.machine()} (${remote})` : store.machine();
 
+/** The blocks that wait for a check are claimed apart, or a window that still runs version 0.1 would fight over them. */
+const untilCheckedOf = (machine: string): string => `${machine}, until checked`;
+
+/** The entries of the deny list that other machines have written. */
+export function foreignClaims(store: Store, settings: UserSettings, text: string): Claim[] {
+  const own = machineOf(store, settings);
+  return claimsIn(settings.file, text).blocks.filter(
+    ({ machine }) => machine !== own && machine !== untilCheckedOf(own),
+  );
+}
+
+/** The host that made a claim, if it was a remote window's. */
+export const remoteOf = ({ machine }: Claim): string | undefined => /\((.*)\)/.exec(machine)?.[1];
+
 /** The key under which the store's leases and editor record name these settings. */
-export const editorKey = ({ file, remote }: UserSettings): string => (remote ? `${file}#${remote}` : file);
+export const editorKey = ({ file, remote }: Pick<UserSettings, 'file' | 'remote'>): string =>
+  remote ? `${file}#${remote}` : file;
 
 /** The folders that the editor's windows have open. */
 function leasedFolders(store: Store, settings: UserSettings): string[] {
@@ -58,18 +85,45 @@ export function blockListInput(
 export function withLists(context: Context, settings: UserSettings, window: WindowState, text: string): string {
   const { store } = context;
   const { file } = settings;
-  const { paused, strict } = store.editors.find(editorKey(settings)) ?? {};
+  const { paused, strict, letIn = [] } = store.editors.find(editorKey(settings)) ?? {};
   if (paused) return text;
   const machine = machineOf(store, settings);
-  const { blocks: listed, isStrict } = ownedEntries(file, text, machine);
+  const claims = claimsIn(file, text);
+  const listed = [machine, untilCheckedOf(machine)].flatMap((name) => claimedBy(claims.blocks, name));
   const input = blockListInput(context, settings, window, listed);
-  const wanted = [...(window.addOnly ? listed : []), ...deriveBlocks(input).map(({ entry }) => entry)];
-  const blocked = withBlocks(file, text, machine, wanted, (entry) => window.lift?.has(entryKey(entry)) === true);
+  const lifted = liftedIn(file, text);
+  const wantedElsewhere = lifted.flatMap((claim) =>
+    claim.machine === machine ? [] : { name: '', entry: claim.entry },
+  );
+  const blocks = deriveBlocks({ ...input, ownServers: [...input.ownServers, ...wantedElsewhere] });
+  const isLifted = (entry: DenyEntry): boolean => window.lift?.has(entryKey(entry)) === true;
+
+  let edited = text;
+  for (const untilChecked of [false, true]) {
+    const name = untilChecked ? untilCheckedOf(machine) : machine;
+    const wanted = blocks.flatMap((block) => (block.untilChecked === untilChecked ? block.entry : []));
+    const kept = window.addOnly ? claimedBy(claims.blocks, name) : [];
+    edited = withBlocks(file, edited, name, [...kept, ...wanted], untilChecked ? undefined : isLifted);
+  }
   // An allow list that another host keeps would otherwise stop the servers that are allowed here.
-  const allows = strict || isStrict ? deriveAllows(input, strict?.own ?? []) : undefined;
-  const edited = window.addOnly ? blocked : withAllows(file, blocked, machine, allows);
-  return withListScope(file, edited, machine, wanted.length > 0);
+  const allows = strict || claims.allows ? deriveAllows(input, [...(strict?.own ?? []), ...letIn]) : undefined;
+  if (!window.addOnly) edited = withAllows(file, edited, machine, allows);
+
+  const liftedNow = foreignClaims(store, settings, text).flatMap(({ entry }) => (isLifted(entry) ? entry : []));
+  const stillLifted = uniqueBy([...claimedBy(lifted, machine), ...liftedNow], entryKey).filter((entry) =>
+    hasApprovalFor(input, entry),
+  );
+  return withListScope(file, edited, machine, blocks.length > 0, stillLifted);
 }
+
+const hasApprovalFor = ({ records, snapshot }: BlockListInput, entry: DenyEntry): boolean =>
+  records
+    .flatMap(({ servers }) => servers)
+    .some(
+      (server) =>
+        keysThatStop(server).includes(entryKey(entry)) &&
+        (server.content || storedAnswer(snapshot, server.place) === 'allowed'),
+    );
 
 /** The lists are derived again under the lock, so that no writer undoes another's. */
 export async function writeLists(context: Context, settings: UserSettings, window: WindowState): Promise<void> {

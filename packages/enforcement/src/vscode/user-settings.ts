@@ -12,7 +12,7 @@ export interface UserSettings {
   /** The default Profile's `settings.json`: a path, or a URI when `remote` is set. */
   readonly file: string;
   /** Names this host, when the file is on the other side of a remote window. */
-  readonly remote?: string;
+  readonly remote?: string | undefined;
   /** The remote window did not reveal where the file is. */
   readonly isUnreachable?: boolean;
   /** Reads the file again under a lock, and writes it if it changes. True if it did. */
@@ -35,7 +35,13 @@ export function localSettings(file: string): UserSettings {
     file,
     edit: (change) => editText(file, change),
     locked: (action) => withLock(file, action),
-    ownServers: () => configs().flatMap((config) => ownServersIn(orUndefined(() => fs.readFileSync(config)))),
+    ownServers: () =>
+      configs().flatMap((config, index) =>
+        ownServersIn(orUndefined(() => fs.readFileSync(config))).map((server) => ({
+          ...server,
+          isInOtherProfile: index > 0,
+        })),
+      ),
     inputs: () => [file, profiles, ...configs()],
   };
 }

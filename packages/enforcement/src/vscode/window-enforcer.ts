@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import type { ContentSummary } from '@pretrust/core';
-import { decisionOn, enforced, entryKey, keysThatStop, storedAnswer, VS_CODE } from '@pretrust/core';
+import { type Claim, decisionOn, enforced, entryKey, keysThatStop, storedAnswer, VS_CODE } from '@pretrust/core';
 import { Folder, type LaunchReport, memoize, messageOf } from '@pretrust/core/model';
 import {
   type Context,
@@ -14,7 +14,16 @@ import {
 import { type Block, deriveBlocks, mayBeRefused, updatedRecord } from '../model/block-list.ts';
 import type { BlockStatus, Enforcer, UndoStep } from '../model/enforcer.ts';
 import { registerEditor, removeAllBlocks, turnOnStrictMode } from './editor-record.ts';
-import { blockListInput, editorKey, foldersOf, type WindowState, withLists, writeLists } from './lists.ts';
+import {
+  blockListInput,
+  editorKey,
+  foldersOf,
+  foreignClaims,
+  remoteOf,
+  type WindowState,
+  withLists,
+  writeLists,
+} from './lists.ts';
 import { folderProblem, PAUSED, readBackProblem, setupProblem, writeProblem } from './problems.ts';
 import { isStrict, listsOf, statusInWindow, type WindowCheck } from './read-back.ts';
 import { type EditorConfigs, type EditorServer, readEditorConfigs, recordedServers } from './servers.ts';
@@ -42,7 +51,7 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   inputs: readonly string[] = [];
   private readonly id = randomUUID();
   private records: readonly FolderRecord[] = [];
-  private lift = new Set<string>();
+  private toLift = new Set<string>();
   private settingsText: string | undefined;
   private leasedUntil = 0;
   private storePausedUntil = 0;
@@ -64,9 +73,9 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   }
 
   async apply(plan: readonly ScopePlan[]): Promise<void> {
-    const { context, window, lift } = this;
+    const { context, window, toLift: lift } = this;
     const { store, snapshot } = context;
-    this.lift = new Set();
+    this.toLift = new Set();
     const [policy] = enforced(snapshot.policies);
     const { settings } = window;
     const editor = store.editors.find(editorKey(settings));
@@ -142,10 +151,28 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
     if (this.canWrite) await this.tryStore(() => registerEditor(this.context.store, settings, extensionsFolder));
   }
 
-  /** The user's own "Allow" also lifts an entry that another machine wrote. */
-  liftEverywhere(decisionKeys: readonly string[]): void {
-    for (const { decisionKey, entry } of this.latest.servers)
-      if (entry && decisionKeys.includes(decisionKey)) this.lift.add(entryKey(entry));
+  /** The user's "Allow" also lifts an entry that Settings Sync brought. One across a remote window needs `lift`. */
+  liftSynced(decisionKeys: readonly string[]): void {
+    for (const server of this.latest.servers.filter(({ decisionKey }) => decisionKeys.includes(decisionKey))) {
+      const claims = this.claimsOn(server).filter(
+        ({ entry }) => server.entry && entryKey(entry) === entryKey(server.entry),
+      );
+      if (!this.window.settings.remote && !claims.some(remoteOf)) this.lift(claims);
+    }
+  }
+
+  /** Takes other machines' entries out at the next check. */
+  lift(claims: readonly Claim[]): void {
+    for (const { entry } of claims) this.toLift.add(entryKey(entry));
+  }
+
+  get foreignClaims(): Claim[] {
+    return orUndefined(() => foreignClaims(this.context.store, this.window.settings, this.settingsText ?? '')) ?? [];
+  }
+
+  /** The entries of other machines that stop this server. */
+  claimsOn(server: Pick<EditorServer, 'name' | 'entry'>): Claim[] {
+    return this.foreignClaims.filter(({ entry }) => keysThatStop(server).includes(entryKey(entry)));
   }
 
   /** The deny list is shared by all windows, so an entry can also stop a server that the user has allowed or owns. */
@@ -166,8 +193,7 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   async release(): Promise<void> {
     const { context, window, records } = this;
     const addOnly = !(await this.tryStore(async () => context.store.leases.delete(this.id)));
-    const hasDevServer = this.latest.servers.some(({ allowed, startsOnOpening }) => allowed && startsOnOpening);
-    if (hasDevServer && this.canWrite && !window.settings.remote)
+    if (this.latest.servers.length > 0 && this.canWrite && !window.settings.remote)
       await writeLists(context, window.settings, { records, addOnly, isClosing: true });
   }
 

@@ -47,7 +47,7 @@ export async function auditAndReview(context: Context, pages: Pages, review: Rev
   const ticked = questions.length > 0 ? await pickAllowed(questions) : undefined;
   if (!ticked) return;
   const { allowed, risky, refused } = splitList(questions, ticked);
-  for (const question of risky) if (await review.confirms(question)) allowed.push(question);
+  for (const question of risky) if (await review.confirmed(question, 'allowed')) allowed.push(question);
   for (const question of [...refused, ...allowed])
     await context.store.decide(question.launches, allowed.includes(question) ? 'allowed' : 'denied');
   const decided = refreshed(context);

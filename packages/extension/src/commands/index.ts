@@ -1,5 +1,5 @@
 import type { Question } from '@pretrust/core/present';
-import { removeAllBlocks, reset } from '@pretrust/enforcement';
+import { NOT_STRICT, removeAllBlocks, reset } from '@pretrust/enforcement';
 import { type Context, refreshed } from '@pretrust/system';
 import * as vscode from 'vscode';
 import type { Gate } from '../gate/gate.ts';
@@ -66,9 +66,13 @@ export function registerCommands(parts: Parts): vscode.Disposable[] {
       const note =
         'Your own entries and your decisions stay. Servers that you have not allowed can start in trusted folders until you next open a window or review them. Strict mode, if it is on, returns then too.';
       if (!(await confirmChanges(title, [], [note], 'Remove All Blocks', 'Keep Them'))) return;
+      const others =
+        gate.enforcer.foreignClaims.length > 0
+          ? ' Another machine or host puts its own back when it next has a window open.'
+          : '';
       for (const { run } of gate.enforcer.undo()) await run();
       await gate.refresh();
-      notify('info', "Pretrust's entries are out of your settings.");
+      notify('info', `Pretrust's entries are out of your settings.${others}`);
     }),
 
     command('reset', async () => {
@@ -78,8 +82,7 @@ export function registerCommands(parts: Parts): vscode.Disposable[] {
       if (!(await confirmChanges(title, [], [note], 'Reset'))) return;
       // Only this window can reach settings that are on its other side.
       const { settings } = gate.window;
-      if (settings.remote && !settings.isUnreachable)
-        await removeAllBlocks(context.store, settings, { strict: undefined });
+      if (settings.remote && !settings.isUnreachable) await removeAllBlocks(context.store, settings, NOT_STRICT);
       const { failures } = await reset(context);
       await gate.refresh();
       notify(failures.length > 0 ? 'error' : 'info', failures.join(' ') || "Pretrust's edits are undone.");

@@ -25,7 +25,7 @@ export interface GateState {
   /** Since when each entry has been waiting to take effect or to go. */
   readonly waitingSince: ReadonlyMap<string, number>;
   readonly freeSince: FreeSince;
-  /** The allowed servers that start by themselves and still wait to be released. Undefined before the first check. */
+  /** The servers that would have started by themselves and have been held back. Undefined before the first check. */
   readonly held?: readonly string[];
 }
 
@@ -74,13 +74,15 @@ function afterCheck(state: GateState, check: WindowCheck, now: number): [GateSta
   const isWaiting = pending.some(isRecent);
   const justPaused = paused && state.view.paused === false && servers.some(({ inDenyList }) => inDenyList);
 
-  // VS Code tries to start such a server only once, as the window loads, when it is still blocked from the last closing.
-  const waiting = servers.filter(
-    ({ startsOnOpening, allowed, decisionKey }) =>
-      startsOnOpening && allowed && (state.held?.includes(decisionKey) ?? true),
+  // VS Code tries to start a server that starts by itself only once, so one that a block held back is started here.
+  const selfStarting = servers.filter(({ startsOnOpening }) => startsOnOpening);
+  const waiting = selfStarting.filter(
+    ({ allowed, decisionKey }) => allowed && (state.held?.includes(decisionKey) ?? true),
   );
   const released = waiting.filter(({ inDenyList }) => canStart && !inDenyList);
-  const held = waiting.flatMap((server) => (released.includes(server) ? [] : server.decisionKey));
+  const held = selfStarting
+    .filter((server) => server.inDenyList || (waiting.includes(server) && !canStart))
+    .map(({ decisionKey }) => decisionKey);
 
   const actions: GateAction[] = [];
   if (released.length > 0) actions.push({ type: 'start', servers: released });

@@ -1,11 +1,21 @@
 // The user's settings when they are on the other side of a remote window, read and written through the editor.
 
 import os from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type OwnServer, ownServersIn, type UserSettings } from '@pretrust/enforcement';
 import { decodeText } from '@pretrust/system';
 import * as vscode from 'vscode';
 
+const TIMEOUT_MS = 8000;
 const BOM = Buffer.from('\ufeff');
+
+/** A window that has lost its connection never gets an answer, and must not keep the lock from the next one. */
+function inTime<T>(call: Thenable<T>): Promise<T> {
+  const late = sleep(TIMEOUT_MS, undefined, { ref: false }).then(() => {
+    throw new Error('The other side of this remote window did not answer.');
+  });
+  return Promise.race([call, late]);
+}
 
 async function unlessMissing<T>(reading: Thenable<T>): Promise<T | undefined> {
   try {
@@ -33,23 +43,29 @@ export function remoteSettings(uri: vscode.Uri | undefined, onHost: UserSettings
 
   async function edit(change: (text: string) => string): Promise<boolean> {
     if (!uri) throw new Error('Pretrust could not find your settings.');
-    ownServers = await ownServersBeside(uri);
-    const bytes = (await unlessMissing(vscode.workspace.fs.readFile(uri))) ?? new Uint8Array();
-    const before = decodeText('settings.json', bytes);
-    const after = change(before);
-    if (after === before) return false;
-    const mark = BOM.equals(bytes.subarray(0, BOM.length)) ? [BOM] : [];
-    await vscode.workspace.fs.writeFile(uri, Buffer.concat([...mark, Buffer.from(after)]));
-    return true;
+    const plan = async (): Promise<Buffer | undefined> => {
+      const bytes = (await inTime(unlessMissing(vscode.workspace.fs.readFile(uri)))) ?? new Uint8Array();
+      const before = decodeText('settings.json', bytes);
+      const after = change(before);
+      const mark = BOM.equals(bytes.subarray(0, BOM.length)) ? [BOM] : [];
+      return after === before ? undefined : Buffer.concat([...mark, Buffer.from(after)]);
+    };
+    ownServers = await inTime(ownServersBeside(uri));
+    if (!(await plan())) return false;
+    // Only this host's windows share the lock, so the file is read again just before it is written.
+    return onHost.locked(async () => {
+      const bytes = await plan();
+      if (bytes) await inTime(vscode.workspace.fs.writeFile(uri, bytes));
+      return bytes !== undefined;
+    });
   }
 
   return {
     file,
     remote: `${vscode.env.remoteName} ${os.hostname()}`,
     isUnreachable: !uri,
-    // Only this host's windows share the lock. If another host writes at the same moment, the next check repairs the list.
-    edit: (change) => onHost.locked(() => edit(change)),
-    locked: onHost.locked,
+    edit,
+    locked: (action) => onHost.locked(() => inTime(action())),
     ownServers: () => [...ownServers, ...onHost.ownServers()],
     inputs: onHost.inputs,
   };

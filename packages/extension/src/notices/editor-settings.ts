@@ -24,7 +24,12 @@ export function autostartOffers(memory: Memory, window: EditorWindow): Offer[] {
   const overridden = setting.workspaceValue !== undefined && setting.workspaceValue !== 'never';
   const override = `This folder's settings override ${AUTOSTART}, so here a chat message starts the servers that you allow.`;
   if (setting.globalValue === 'never') {
-    const offer = { topic: 'autostart is overridden', button: 'Autostart Is On…', text: override, actions: {} };
+    const offer = {
+      topic: `autostart is overridden in ${window.scopes()[0]?.key}`,
+      button: 'Autostart Is On…',
+      text: override,
+      actions: {},
+    };
     return overridden ? [{ ...offer, repeats: true, level: 'warning' }] : [];
   }
   const text = `VS Code starts MCP servers when you send a chat message. Set ${AUTOSTART} to "never", so that you start each one yourself?${overridden ? ` ${override}` : ''}`;

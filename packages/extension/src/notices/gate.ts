@@ -1,7 +1,8 @@
 // What the user is told about the gate itself, each at most once.
 
+import { unique } from '@pretrust/core/model';
 import { brief, listOf, quoted } from '@pretrust/core/text';
-import type { CheckedServer, EnforcementProblem } from '@pretrust/enforcement';
+import { type CheckedServer, type EnforcementProblem, remoteOf } from '@pretrust/enforcement';
 import { fromHome } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { Gate } from '../gate/gate.ts';
@@ -17,6 +18,7 @@ export class GateNotices {
   ) {
     gate.on('late', (servers) => this.mayHaveRun(servers));
     gate.on('change', ({ checking }) => checking || this.collisions());
+    gate.on('change', (view) => this.heldElsewhere(view));
     gate.on('change', (view) => this.notLifted(view));
   }
 
@@ -46,6 +48,21 @@ export class GateNotices {
     notify('warning', `The block on ${listOf(names)} could not be lifted. ${reason} ${advice}`, {
       'Open Settings': () => openFile(file),
     });
+  }
+
+  private heldElsewhere({ servers, paused }: GateView): void {
+    const { enforcer, refresh } = this.gate;
+    for (const server of servers.filter(({ allowed, inDenyList }) => allowed && inDenyList && !paused)) {
+      const claims = enforcer.claimsOn(server);
+      const where = listOf(unique(claims.map((claim) => brief(remoteOf(claim) ?? 'a computer of yours'))));
+      if (claims.length === 0 || !this.isFirst(`${server.decisionKey} ${where}`)) continue;
+      const text = `MCP server ${quoted(server.name)} is allowed here, but Pretrust on ${where} blocks the same server, and VS Code has one deny list for all of them. A window that needs the block there puts it back.`;
+      const lift = (): Promise<void> => {
+        enforcer.lift(claims);
+        return refresh();
+      };
+      notify('warning', text, { 'Lift That Block': lift });
+    }
   }
 
   private collisions(): void {

@@ -2,7 +2,7 @@
 
 import { ALLOW_LIST, entriesIn, entryKey } from '@pretrust/core';
 import { clip, quoted, visible } from '@pretrust/core/text';
-import { editorKey, turnOffStrictMode, turnOnStrictMode } from '@pretrust/enforcement';
+import { editorKey, letInOwnServer, turnOffStrictMode, turnOnStrictMode } from '@pretrust/enforcement';
 import type { Store } from '@pretrust/system';
 import type { Gate } from '../gate/gate.ts';
 import { confirmChanges } from '../ui/modals.ts';
@@ -37,15 +37,15 @@ export class StrictMode {
   /** Offers to allow each server that the user has added to their own config since. */
   offerNewOwnServers(): void {
     const { window, view } = this.gate;
-    const letIn = this.store.editors.find(editorKey(window.settings))?.strict?.own ?? [];
+    const { strict, letIn = [] } = this.store.editors.find(editorKey(window.settings)) ?? {};
     // Another host may have listed it.
-    const known = [...letIn, ...entriesIn(window.setting(ALLOW_LIST)).map(entryKey)];
+    const known = [...(strict?.own ?? []), ...letIn, ...entriesIn(window.setting(ALLOW_LIST)).map(entryKey)];
     for (const { name, entry } of view.isStrict ? window.settings.ownServers() : []) {
       if (!entry || known.includes(entryKey(entry)) || !this.isFirst(entryKey(entry))) continue;
       const runs =
         'serverName' in entry ? '' : ` It runs: ${clip(visible(Object.values(entry).flat().join(' ')), 200)}`;
       notify('warning', `Strict mode is holding back your new MCP server ${quoted(name)}.${runs}`, {
-        Allow: () => turnOnStrictMode(this.store, window.settings, [entry]).then(this.gate.refresh),
+        Allow: () => letInOwnServer(this.store, window.settings, entry).then(this.gate.refresh),
       });
     }
   }

@@ -1,5 +1,6 @@
 // Which kinds of approval a question may be given, and where.
 
+import { type Answer } from '@pretrust/core';
 import { commandFitsDialog, type Question } from '@pretrust/core/present';
 import { hasOpenFinding } from './questions.ts';
 
@@ -14,8 +15,12 @@ export const canAllowWhileEditing = (question: Question): boolean =>
 export const approvalsFor = (question: Question): string[] =>
   canAllowWhileEditing(question) ? ['Allow', WHILE_EDITING] : ['Allow'];
 
-export const approvalsInDialog = (question: Question): string[] =>
-  commandFitsDialog(question) ? approvalsFor(question) : [];
+export const approvalsInDialog = (question: Question, hasReadDetails = false): string[] =>
+  hasReadDetails || commandFitsDialog(question) ? approvalsFor(question) : [];
+
+/** The approval that a button gives, if it is one of those above. */
+export const answerOf = (label: unknown): Answer | undefined =>
+  label === 'Allow' ? 'allowed' : label === WHILE_EDITING ? 'allowed while editing' : undefined;
 
 /** A tick in a list, or one click in the view, is not enough to allow it. */
 export const needsConfirmation = (question: Question): boolean =>

@@ -4,7 +4,7 @@ import { type Answer, DecisionRecord } from '@pretrust/core';
 import { type Report, unique } from '@pretrust/core/model';
 import { allowedElsewhere, type Question } from '@pretrust/core/present';
 import type { EnforcementProblem } from '@pretrust/enforcement';
-import { needsConfirmation, WHILE_EDITING } from '../reports/approvals.ts';
+import { answerOf, needsConfirmation } from '../reports/approvals.ts';
 import { launchesIn } from '../reports/questions.ts';
 
 export type Prompt =
@@ -107,9 +107,10 @@ export function takeReply(queue: Queue, reply: Reply, reports: readonly Report[]
   }
   if (reply === "Don't Start")
     return [{ ...after, refused: queue.refused + current.length }, record('denied', current)];
-  if (reply !== 'Allow' && reply !== WHILE_EDITING) return [after, []];
+  const answer = answerOf(reply);
+  if (!answer) return [after, []];
   const prompts = rest.filter(({ questions }) => !questions.some((question) => current.includes(question)));
-  return [{ ...after, prompts }, record(reply === 'Allow' ? 'allowed' : 'allowed while editing', current)];
+  return [{ ...after, prompts }, record(answer, current)];
 }
 
 /** A tick leaves an approval as it is, and is not always enough to give one. */

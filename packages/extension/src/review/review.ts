@@ -12,7 +12,7 @@ import { userValue } from '../gate/vscode-window.ts';
 import { GateNotices } from '../notices/gate.ts';
 import { Offers } from '../notices/offers.ts';
 import { OtherClients } from '../notices/other-clients.ts';
-import { approvalsFor, needsConfirmation, WHILE_EDITING } from '../reports/approvals.ts';
+import { answerOf, approvalsFor, approvalsInDialog, needsConfirmation, WHILE_EDITING } from '../reports/approvals.ts';
 import { FolderReports } from '../reports/folder-reports.ts';
 import { decisionKeysOf, isServer, questionsIn } from '../reports/questions.ts';
 import { Details } from '../ui/details.ts';
@@ -59,16 +59,17 @@ export class Review {
   }
 
   /** An answer given in the view or the file. */
-  async answer(question: Question, answer: Answer): Promise<void> {
-    if (answer !== 'denied' && !(await this.confirms(question))) return;
-    await this.record([question], answer);
+  async answer(question: Question, wanted: Answer): Promise<void> {
+    const answer = wanted === 'denied' ? wanted : await this.confirmed(question, wanted);
+    if (answer) await this.record([question], answer);
     if (answer === 'denied' && isServer(question.launches[0])) this.summarize({ asked: 1, refused: 1, unasked: 0 });
   }
 
-  async confirms(question: Question): Promise<boolean> {
-    return (
-      !needsConfirmation(question) || (await this.show({ kind: 'confirm', questions: [question] }, 0, 1)) === 'Allow'
-    );
+  /** The approval that the user gives once they have been asked again, where that is needed. */
+  async confirmed(question: Question, wanted: Answer): Promise<Answer | undefined> {
+    return needsConfirmation(question)
+      ? answerOf(await this.show({ kind: 'confirm', questions: [question] }, 0, 1))
+      : wanted;
   }
 
   async showDetails(question: Question): Promise<void> {
@@ -150,7 +151,7 @@ export class Review {
     });
   }
 
-  private async show(prompt: Prompt, index: number, total: number): Promise<Reply> {
+  private async show(prompt: Prompt, index: number, total: number, hasReadDetails = false): Promise<Reply> {
     const { context, gate, details } = this.parts;
     if (prompt.kind === 'list') return pickAllowed(prompt.questions);
     if (prompt.kind === 'allowed-elsewhere') return askAboutAllowedElsewhere(prompt.questions, prompt.files);
@@ -170,11 +171,17 @@ export class Review {
     const [question] = prompt.questions;
     const coverage = prompt.kind === 'server' ? await this.coverage(question) : [];
     const ask = { git: askAboutGit, server: askAboutServer, confirm: confirmApproval }[prompt.kind];
-    const reply = await ask(question, coverage, index, total);
+    const reply = await ask({
+      question,
+      approvals: approvalsInDialog(question, hasReadDetails),
+      coverage,
+      index,
+      total,
+    });
     if (reply === 'Disarm…') await vscode.commands.executeCommand('pretrust.disarm', vscode.Uri.file(question.root));
     if (reply !== 'Show Details') return reply;
     const approvals = commandFitsDialog(question) ? [] : approvalsFor(question);
-    return (await details.showUntilClosed(question, coverage, approvals)) ?? this.show(prompt, index, total);
+    return (await details.showUntilClosed(question, coverage, approvals)) ?? this.show(prompt, index, total, true);
   }
 
   private async coverage(question: Question): Promise<Row[]> {
@@ -188,7 +195,7 @@ export class Review {
     const { context, gate, reports } = this.parts;
     const launches = questions.flatMap((question) => question.launches);
     await context.store.decide(launches, answer);
-    if (answer !== 'denied') gate.enforcer.liftEverywhere(decisionKeysOf(questions));
+    if (answer !== 'denied') gate.enforcer.liftSynced(decisionKeysOf(questions));
     await Promise.all([gate.refresh(), reports.refresh()]);
   }
 }

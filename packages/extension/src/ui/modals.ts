@@ -17,7 +17,6 @@ import { brief, capitalized, clip, count, listOf, quoted } from '@pretrust/core/
 import type { EnforcementProblem } from '@pretrust/enforcement';
 import { fromHome } from '@pretrust/system';
 import * as vscode from 'vscode';
-import { approvalsInDialog } from '../reports/approvals.ts';
 
 async function modal<T extends string>(
   title: string,
@@ -29,19 +28,24 @@ async function modal<T extends string>(
 
 const counter = (index: number, total: number): string => (total > 1 ? `  (${index + 1} of ${total})` : '');
 
-export function askAboutServer(
-  question: Question,
-  coverage: readonly Row[],
-  index: number,
-  total: number,
-): Promise<string | undefined> {
+/** What a modal about one launch is made from. */
+interface Asking {
+  readonly question: Question;
+  /** The labels of the buttons that allow it. */
+  readonly approvals: readonly string[];
+  readonly coverage: readonly Row[];
+  readonly index: number;
+  readonly total: number;
+}
+
+export function askAboutServer({ question, approvals, coverage, index, total }: Asking): Promise<string | undefined> {
   const title = `Start ${headline(question.launches[0])}?${counter(index, total)}`;
-  const buttons = ["Don't Start", ...approvalsInDialog(question), 'Show Details', 'Review All'];
+  const buttons = ["Don't Start", ...approvals, 'Show Details', 'Review All'];
   return modal(title, questionDialog(question, os.homedir(), coverage), buttons);
 }
 
 /** Pretrust cannot block git, so there is no "Don't Start". */
-export function askAboutGit(question: Question): Promise<string | undefined> {
+export function askAboutGit({ question, approvals }: Asking): Promise<string | undefined> {
   const [launch] = question.launches;
   const trusted = vscode.workspace.isTrusted;
   const consequence = trusted
@@ -50,7 +54,7 @@ export function askAboutGit(question: Question): Promise<string | undefined> {
   return modal(
     `This folder makes git run a program, through ${quoted(launch.name)}`,
     questionDialog(question, os.homedir(), [['When', launch.when]], consequence),
-    [trusted ? 'Not Now' : 'Stay Restricted', 'Disarm…', ...approvalsInDialog(question), 'Show Details'],
+    [trusted ? 'Not Now' : 'Stay Restricted', 'Disarm…', ...approvals, 'Show Details'],
   );
 }
 
@@ -118,7 +122,7 @@ export function explainUnblockable(
 }
 
 /** One more question, for a launch that has an error or whose command has not been shown whole. */
-export function confirmApproval(question: Question): Promise<string | undefined> {
-  const buttons = ['Not Now', ...approvalsInDialog(question).slice(0, 1), 'Show Details'];
+export function confirmApproval({ question, approvals }: Asking): Promise<string | undefined> {
+  const buttons = ['Not Now', ...approvals, 'Show Details'];
   return modal(`Allow ${headline(question.launches[0])}?`, questionDialog(question, os.homedir(), []), buttons);
 }

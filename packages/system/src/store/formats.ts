@@ -52,7 +52,15 @@ export const EditorRecord = v.object({
   /** Set by "Remove All Blocks", until a window next opens or reviews. */
   paused: v.boolean(),
   /** Strict mode, with the keys of the user's own servers that they have let into the allow list. */
-  strict: v.optional(v.object({ own: v.array(v.string()) })),
+  strict: v.optional(
+    v.object({
+      own: v.array(v.string()),
+      /** Absent in the records of version 0.1, which knew only the default Profile's servers. */
+      allProfiles: v.optional(v.boolean()),
+    }),
+  ),
+  /** The keys of those that they have let in later, also under another machine's strict mode. */
+  letIn: v.optional(v.array(v.string())),
 });
 export type EditorRecord = v.InferOutput<typeof EditorRecord>;
 

@@ -2,11 +2,12 @@
 
 import * as v from 'valibot';
 import { leftAlone } from '../../model/errors.ts';
-import { unique } from '../../model/helpers.ts';
+import { compare, unique } from '../../model/helpers.ts';
 import type { Node } from '../../model/tree.ts';
 import { prependItems, removeMembers, setMember } from '../../syntax/json-edit.ts';
 import { settingsRoot } from '../../syntax/settings-file.ts';
-import { ALLOWS, BLOCKS, hasUserBlocks, listNamed, withoutEntries } from './server-lists.ts';
+import { DenyEntry } from './deny-entry.ts';
+import { ALLOWS, BLOCKS, type Claim, hasUserBlocks, listNamed, withoutEntries } from './server-lists.ts';
 
 /** Outside the default Profile, VS Code ignores its deny and allow lists unless this setting names them. */
 const ALL_PROFILES = 'workbench.settings.applyToAllProfiles';
@@ -22,11 +23,13 @@ const Owned = v.object({
   /** The machines that rely on the deny list, even if the user's own entries do the whole job. */
   machines: v.array(v.string()),
   settings: v.record(v.string(), Added),
+  /** The entries of other machines that the user has lifted, so that those do not put them back for a closed folder. */
+  lifted: v.array(v.object({ machine: v.string(), entry: DenyEntry })),
 });
 type Owned = v.InferOutput<typeof Owned>;
 
 function ownedIn(root: Node): Owned {
-  if (!root.get(OWNED).exists) return { version: 1, machines: [], settings: {} };
+  if (!root.get(OWNED).exists) return { version: 1, machines: [], settings: {}, lifted: [] };
   const parsed = v.safeParse(Owned, root.get(OWNED).toJson());
   if (parsed.success) return parsed.output;
   throw leftAlone(root.source.path, `its "${OWNED}" is damaged or from a newer Pretrust`);
@@ -53,39 +56,60 @@ function withKeys(root: Node, setting: string, wanted: readonly string[], before
   return [prependItems(remaining, missing), added];
 }
 
-function withScope(file: string, text: string, machinesFrom: (before: readonly string[]) => string[]): string {
+type Needs = Pick<Owned, 'machines' | 'lifted'>;
+
+function withScope(file: string, text: string, needsFrom: (before: Needs) => Needs): string {
   let root = settingsRoot(file, text);
   const before = ownedIn(root);
-  const machines = machinesFrom(before.machines);
+  const { machines, lifted } = needsFrom(before);
   const [hasBlocks, hasAllows] = [BLOCKS, ALLOWS].map(({ owned }) => root.get(owned).exists);
   const inUse = [...(hasBlocks || machines.length > 0 ? [BLOCKS] : []), ...(hasAllows ? [ALLOWS] : [])];
-  if (inUse.length === 0 && !root.get(OWNED).exists) return text;
-  // Entries that the user wrote must go on reaching their other machines.
-  const local = inUse.filter((managed) => managed === ALLOWS || !hasUserBlocks(root));
-  const wanted = {
-    [ALL_PROFILES]: inUse.map(({ list }) => list),
-    [NOT_SYNCED]: inUse.length > 0 ? [...local.flatMap(({ list, owned }) => [list, owned]), OWNED] : [],
-  };
+  const isNeeded = inUse.length + lifted.length > 0;
+  if (!isNeeded && !root.get(OWNED).exists) return text;
   const settings: Owned['settings'] = {};
-  for (const [setting, keys] of Object.entries(wanted)) {
+  const list = (setting: string, keys: readonly string[]): void => {
     const [edited, added] = withKeys(root, setting, keys, before.settings[setting]);
     root = settingsRoot(file, edited);
     if (added.keys.length > 0) settings[setting] = added;
-  }
-  const after: Owned = { version: 1, machines, settings };
-  if (inUse.length === 0) return removeMembers(root, [root.get(OWNED)]);
+  };
+  const lists = inUse.map((managed) => managed.list);
+  list(ALL_PROFILES, lists);
+  // What the user wrote must go on reaching their other machines.
+  const local = inUse.filter((managed) => managed === ALLOWS || !hasUserBlocks(root));
+  const ours =
+    listNamed(root, ALL_PROFILES)?.items.length === (settings[ALL_PROFILES]?.keys.length ?? -1) ? [ALL_PROFILES] : [];
+  list(NOT_SYNCED, isNeeded ? [...local.flatMap((managed) => [managed.list, managed.owned]), ...ours, OWNED] : []);
+  if (!isNeeded) return removeMembers(root, [root.get(OWNED)]);
+  const after: Owned = { version: 1, machines, settings, lifted };
   return JSON.stringify(after) === JSON.stringify(before) ? root.source.text : setMember(root, OWNED, after);
 }
 
-/** To be called after each edit of the lists. `needsDenyList` says that this machine has something to block. */
-export const withListScope = (file: string, text: string, machine: string, needsDenyList: boolean): string =>
-  withScope(file, text, (before) =>
-    needsDenyList ? unique([...before, machine]) : before.filter((other) => other !== machine),
-  );
+export const liftedIn = (file: string, text: string): Claim[] => ownedIn(settingsRoot(file, text)).lifted;
+
+/** To be called after each edit of the lists, with whether this machine has something to block and what it has lifted. */
+export function withListScope(
+  file: string,
+  text: string,
+  machine: string,
+  hasBlocks: boolean,
+  lifted: readonly DenyEntry[] = [],
+): string {
+  return withScope(file, text, (before) => ({
+    machines: hasBlocks ? unique([...before.machines, machine]) : before.machines.filter((other) => other !== machine),
+    // In one order on every machine, or each would rewrite the other's.
+    lifted: [
+      ...before.lifted.filter((claim) => claim.machine !== machine),
+      ...lifted.map((entry) => ({ machine, entry })),
+    ].toSorted((a, b) => compare(JSON.stringify(a), JSON.stringify(b))),
+  }));
+}
 
 export const withoutAllows = (file: string, text: string): string =>
-  withScope(file, withoutEntries(ALLOWS, file, text), (before) => [...before]);
+  withScope(file, withoutEntries(ALLOWS, file, text), (before) => before);
 
 /** Takes out all that Pretrust has put into the settings for its lists, whichever machine did. */
 export const withoutBlocks = (file: string, text: string): string =>
-  withScope(file, withoutEntries(BLOCKS, file, withoutEntries(ALLOWS, file, text)), () => []);
+  withScope(file, withoutEntries(BLOCKS, file, withoutEntries(ALLOWS, file, text)), () => ({
+    machines: [],
+    lifted: [],
+  }));

@@ -36,17 +36,18 @@ export function entriesIn(list: unknown): DenyEntry[] {
   return Array.isArray(list) ? list.filter((item) => v.is(DenyEntry, item)) : [];
 }
 
-/** The entries that this machine has added to each list, and whether any machine keeps an allow list here. */
-export function ownedEntries(
-  file: string,
-  text: string,
-  machine: string,
-): { blocks: DenyEntry[]; allows: DenyEntry[]; isStrict: boolean } {
+/** An entry of Pretrust's, with the machine that needs it. */
+export type Claim = Owned['entries'][number];
+
+/** What Pretrust has added to each list, on any machine. `allows` is undefined unless one of them is in strict mode. */
+export function claimsIn(file: string, text: string): { blocks: Claim[]; allows: Claim[] | undefined } {
   const root = settingsRoot(file, text);
-  const of = (managed: Managed): DenyEntry[] =>
-    ownedIn(root, managed).entries.flatMap((owned) => (owned.machine === machine ? owned.entry : []));
-  return { blocks: of(BLOCKS), allows: of(ALLOWS), isStrict: root.get(ALLOWS.owned).exists };
+  const allows = root.get(ALLOWS.owned).exists ? ownedIn(root, ALLOWS).entries : undefined;
+  return { blocks: ownedIn(root, BLOCKS).entries, allows };
 }
+
+export const claimedBy = (claims: readonly Claim[], machine: string): DenyEntry[] =>
+  claims.flatMap((claim) => (claim.machine === machine ? claim.entry : []));
 
 /** Whether the deny list holds an entry that Pretrust did not add. */
 export function hasUserBlocks(root: Node): boolean {
