@@ -62,6 +62,7 @@ test('another clone takes one click; "Allow While I Edit It" lasts until it is r
   expect(await (await window.notification('"docs" has changed (server.mjs)')).innerText()).toContain(
     'Allow While I Edit It',
   );
+  await window.probe('awaitCommand', 'notifications.hideList');
   await window.showView();
   const row = window.view.locator('.monaco-list-row', { hasText: 'Changed, blocked' });
   await row.hover();
