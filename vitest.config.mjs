@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 
 /** Starting a process takes far longer on a busy machine. */
 const processes = { testTimeout: 120_000, expect: { poll: { timeout: 20_000 } } };
+/** The unit tests and those of the CLI run together. Many of the latter wait for a timeout, which leaves a core free. */
+const maxWorkers = availableParallelism() + 2;
 
 export default defineConfig({
   test: {
@@ -13,7 +15,7 @@ export default defineConfig({
           include: ['packages/*/test/**/*.test.ts'],
           expect: { poll: { timeout: 20_000 } },
           testTimeout: 60_000,
-          maxWorkers: availableParallelism(),
+          maxWorkers,
         },
       },
       {
@@ -21,9 +23,7 @@ export default defineConfig({
           ...processes,
           name: 'cli',
           include: ['test/*.test.ts'],
-          // Many of these wait for a timeout, which leaves a core free for one more file.
-          maxWorkers: availableParallelism() + 1,
-          sequence: { groupOrder: 1 },
+          maxWorkers,
         },
       },
       {
