@@ -22,4 +22,5 @@ export { type CheckedServer, statusInWindow, type WindowCheck, type WindowStatus
 export { readEditorConfigs, WORKSPACE_FILES } from './vscode/servers.ts';
 export { localSettings, ownServersIn, type UserSettings } from './vscode/user-settings.ts';
 export { type EditorWindow, type Scope } from './vscode/window.ts';
-export { LEASE_MS, WindowEnforcer } from './vscode/window-enforcer.ts';
+export { WindowEnforcer } from './vscode/window-enforcer.ts';
+export { LEASE_MS } from './vscode/window-records.ts';

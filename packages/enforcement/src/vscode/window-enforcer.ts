@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import type { ContentSummary } from '@pretrust/core';
 import { type Claim, decisionOn, enforced, entryKey, keysThatStop, storedAnswer, VS_CODE } from '@pretrust/core';
@@ -8,7 +7,7 @@ import {
   type FolderRecord,
   orUndefined,
   type RecordedServer,
-  Records,
+  type Records,
   refreshed,
 } from '@pretrust/system';
 import { type Block, deriveBlocks, mayBeRefused, updatedRecord } from '../model/block-list.ts';
@@ -28,10 +27,7 @@ import { folderProblem, PAUSED, readBackProblem, setupProblem, writeProblem } fr
 import { isStrict, listsOf, statusInWindow, type WindowCheck } from './read-back.ts';
 import { type EditorConfigs, type EditorServer, readEditorConfigs, recordedServers } from './servers.ts';
 import { type EditorWindow, hasDenyList, type Scope } from './window.ts';
-
-export const LEASE_MS = 90_000;
-/** A failed write still wakes every window that watches the store, and each would then try to write again. */
-const PAUSE_AFTER_FAILURE_MS = 3000;
+import { WindowRecords } from './window-records.ts';
 
 interface ScopePlan {
   readonly scope: Scope;
@@ -49,17 +45,17 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   latest: WindowCheck = { servers: [] };
   /** The paths that the latest check depends on. */
   inputs: readonly string[] = [];
-  private readonly id = randomUUID();
+  private readonly shared: WindowRecords;
   private records: readonly FolderRecord[] = [];
   private toLift = new Set<string>();
   private settingsText: string | undefined;
-  private leasedUntil = 0;
-  private storePausedUntil = 0;
 
   constructor(
     private context: Context,
     private readonly window: EditorWindow,
-  ) {}
+  ) {
+    this.shared = new WindowRecords(context.store, window);
+  }
 
   /** Reads only VS Code's fixed paths in the window's folders, so that no block waits for a scan. */
   plan(): ScopePlan[] {
@@ -81,9 +77,10 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
     const editor = store.editors.find(editorKey(settings));
     // Under a policy the blocks are not the user's to remove.
     if (policy && editor?.paused) await this.register();
-    if (policy?.requireStrictMode && editor && !editor.strict) await this.tryStore(() => this.requireStrictMode());
+    if (policy?.requireStrictMode && editor && !editor.strict)
+      await this.shared.tryWrite(() => this.requireStrictMode());
     const paused = editor?.paused === true && !policy;
-    if (paused && editor.awaitsRemoval) await this.tryStore(() => removeAllBlocks(store, settings));
+    if (paused && editor.awaitsRemoval) await this.shared.tryWrite(() => removeAllBlocks(store, settings));
 
     const hasApproval = ({ decisionKey }: EditorServer): boolean =>
       policy ? storedAnswer(snapshot, decisionKey) !== 'denied' : storedAnswer(snapshot, decisionKey) === 'allowed';
@@ -148,7 +145,7 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
 
   async register(): Promise<void> {
     const { settings, extensionsFolder } = this.window;
-    if (this.canWrite) await this.tryStore(() => registerEditor(this.context.store, settings, extensionsFolder));
+    if (this.canWrite) await this.shared.tryWrite(() => registerEditor(this.context.store, settings, extensionsFolder));
   }
 
   /** The user's "Allow" also lifts an entry that Settings Sync brought. One across a remote window needs `lift`. */
@@ -192,7 +189,7 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   /** For when the window closes. A remote window has lost its other side by then, and leaves this to those still open. */
   async release(): Promise<void> {
     const { context, window, records } = this;
-    const addOnly = !(await this.tryStore(async () => context.store.leases.delete(this.id)));
+    const addOnly = !(await this.shared.endLease());
     if (this.latest.servers.length > 0 && this.canWrite && !window.settings.remote)
       await writeLists(context, window.settings, { records, addOnly, isClosing: true });
   }
@@ -215,7 +212,7 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   private async write(state: WindowState): Promise<string | undefined> {
     const { context, window } = this;
     // The store comes first, or another window would see an entry that nothing accounts for and take it out.
-    const addOnly = !(await this.tryStore(() => this.share(state.records)));
+    const addOnly = !(await this.shared.share(state.records));
     try {
       if (!this.canWrite) return undefined;
       const earlier = this.settingsText;
@@ -229,39 +226,6 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
       return undefined;
     } catch (error) {
       return messageOf(error);
-    }
-  }
-
-  /** Tells the other windows what this one needs, and now and then forgets crashed windows and deleted folders. */
-  private async share(records: readonly FolderRecord[]): Promise<void> {
-    const { folders } = this;
-    const { leases } = this.context.store;
-    if (this.leasedUntil - Date.now() < LEASE_MS / 2) {
-      this.leasedUntil = Date.now() + LEASE_MS;
-      for (const { window, expires } of leases.all()) if (expires < Date.now()) leases.delete(window);
-      for (const { folder } of folders.all()) if (!fs.existsSync(folder)) folders.delete(folder);
-    }
-    // The lease comes last, or another window would release a server on the strength of its old digest.
-    for (const record of records) {
-      if (record.servers.length === 0) folders.delete(record.folder);
-      else await folders.put(record);
-    }
-    const open = records.filter(({ servers }) => servers.length > 0).map(({ folder }) => folder);
-    const editor = editorKey(this.window.settings);
-    if (open.length === 0) leases.delete(this.id);
-    else await leases.put({ version: 1, window: this.id, editor, folders: open, expires: this.leasedUntil });
-  }
-
-  /** Blocking goes on without the store. False when the write failed. */
-  private async tryStore(write: () => Promise<void>): Promise<boolean> {
-    if (Date.now() < this.storePausedUntil) return false;
-    try {
-      await write();
-      return true;
-    } catch (error) {
-      this.storePausedUntil = Date.now() + PAUSE_AFTER_FAILURE_MS;
-      this.window.log.warn(`Could not write to ${this.context.store.directory}: ${messageOf(error)}`);
-      return false;
     }
   }
 }
