@@ -6,6 +6,8 @@ import { build } from 'esbuild';
 const LIBRARIES = {
   yaml: ['yaml'],
   shell: ['unbash'],
+  javascript: ['@babel/parser'],
+  python: ['@lezer/python'],
   toml: ['smol-toml', 'toml-eslint-parser'],
   text: ['diff', 'dotenv'],
   writing: ['atomically', 'proper-lockfile'],

@@ -40,6 +40,7 @@ function printedFields() {
       mcpServers: {
         changed: { command: 'sh', args: ['s.sh', argument], env: { A: '1' }, cwd: '.' },
         edited: { command: 'sh', args: ['s.sh'] },
+        wide: { command: 'pytest' },
         remote: { type: 'http', url: 'http://example.invalid', headers: { A: '1' } },
       },
     },
@@ -100,7 +101,8 @@ describe('what version 0.1 stored', () => {
 
   test('opens whole, and has a record of every kind', () => {
     const store = opened();
-    const kinds = [...Object.values(store).filter((member) => member.directory), store.foldersFor('claude')];
+    const released = Object.values(store).filter((member) => member.directory && member !== store.copies);
+    const kinds = [...released, store.foldersFor('claude')];
     const files = Object.entries(STORED);
     for (const records of kinds) {
       const stored = files.filter(([file]) => path.dirname(file) === path.basename(records.directory));

@@ -6,6 +6,7 @@ export { bindLaunch } from './binding/bind.ts';
 export { canonical } from './binding/digest.ts';
 export { identify } from './binding/identity.ts';
 export { secretsInNode } from './binding/launch-secrets.ts';
+export { maskedCopy } from './binding/masked-copy.ts';
 export { unboundFile, whyNotFromHere } from './binding/unbound-file.ts';
 export { codex } from './clients/codex.ts';
 export { CLIENTS } from './clients/index.ts';

@@ -138,7 +138,10 @@ test("a hook's id does not depend on its place in the list", () => {
 test('a launch says what its digest does not cover', () => {
   const notCovered = (files) => scanOf(files).launches[0].notCovered;
   expect(notCovered(server('npx', 'docs'))).toContain('an unpinned package');
-  expect(notCovered(node('await import(name)'))).toEqual(['a dynamic import']);
+  expect(notCovered(node('await import(name)'))).toEqual(['the data and settings files that it reads']);
+  expect(notCovered(node('import "./a.js"'))).toEqual([]);
+  expect(notCovered(server('sh', '-c', '$DOCS --stdio'))).toContain('what your own variables name');
+  expect(notCovered(server('sh', '-c', PIPE_TO_SHELL))).toContain('the code that it fetches');
   expect(notCovered(entry({ url: 'https://example.invalid' }))).toEqual(['what the remote server does']);
 });
 

@@ -69,7 +69,15 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     () => [...clients.offers(), ...(gate.view.servers.length > 0 ? aboutEditor() : []), ...ownConfigs.offers],
     notify,
   );
-  const review = new Review({ context, gate, reports, details: new Details(pages), clients, notices, offers });
+  const review = new Review({
+    context,
+    gate,
+    reports,
+    details: new Details(pages, context.store),
+    clients,
+    notices,
+    offers,
+  });
   const view = new LaunchView();
   const displays = [view, new Lenses(), new StatusItem()];
   const strict = new StrictMode(context.store, gate);

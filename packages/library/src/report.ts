@@ -49,6 +49,8 @@ export interface Subject {
   clients: string[];
   /** What an approval is bound to: `sha256:` and a hash of the definition and of the files that decide what runs. */
   digest: string;
+  /** A digest of the definition alone. A policy's `definitions` rule takes it. */
+  definitionDigest: string;
   decision: Decision;
   /** What a policy says about it, if one does. */
   policy?: {
@@ -79,6 +81,8 @@ export interface Launch extends Subject {
   resolutions: Resolution[];
   /** The files that the digest covers besides the definition. */
   files: string[];
+  /** The directories whose code is all bound because it may load any of it, each with how many of `files` that adds. */
+  enclosed: { directory: string; files: number }[];
   /** What can change without changing the digest. */
   notCovered: string[];
   /** What differs from the launch that was allowed. */

@@ -59,7 +59,7 @@ export async function revokeCommand(context: Context, name: string): Promise<Out
   const own = ownApprovals(context, name);
   const subjects = named(context, name, own.length > 0);
   const keys = subjects.length > 0 ? subjects.map(({ decisionKey }) => decisionKey) : own.map(({ place }) => place);
-  for (const key of keys) context.store.decisions.delete(key);
+  for (const key of keys) context.store.revoke(key);
   if (subjects.length > 0) return finish(context, 'Forgot the decision on', subjects);
   print(...own.map(({ place }) => `Forgot the decision on ${visible(place)}`));
   return 'clean';

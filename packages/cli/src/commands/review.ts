@@ -1,10 +1,13 @@
 import os from 'node:os';
+import type { Answer } from '@pretrust/core';
 import { isAtLeast, isLockedByPolicy, isUndecided, type Outcome, type Report, unique } from '@pretrust/core/model';
 import type { Question } from '@pretrust/core/present';
 import {
   aligned,
   allowedElsewhere,
+  canAllowWhileEditing,
   commandLine,
+  fileChangeLines,
   findingLines,
   headline,
   questionsFor,
@@ -49,6 +52,33 @@ async function askAboutAllowedElsewhere(questions: readonly Question[], store: S
   return elsewhere.map(({ question }) => question);
 }
 
+/** What a terminal shows of the changed files until it is asked for all. */
+const MOST_DIFF_LINES = 80;
+
+const painted = (line: string): string =>
+  paint(line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : line.startsWith('==') ? 'bold' : 'dim', line);
+
+/** Undefined when the user stops. */
+async function answerTo(question: Question, store: Store, ask: Ask): Promise<Answer | undefined> {
+  const changes = store.fileChanges(question.launches);
+  const lines = fileChangeLines(changes, MOST_DIFF_LINES);
+  if (lines.length > 0) print(...lines.map(painted), '');
+  const isEditable = canAllowWhileEditing(question);
+  const choices = [
+    'y/N',
+    ...(isEditable ? ['e to allow while I edit it'] : []),
+    ...(lines.length > MOST_DIFF_LINES ? ['d for the whole diff'] : []),
+    'q to stop',
+  ];
+  let typed = await ask(`Allow? [${choices.join(', ')}] `);
+  while (typed === 'd' && lines.length > MOST_DIFF_LINES) {
+    for (const line of fileChangeLines(changes)) print(painted(line));
+    typed = await ask(`Allow? [${choices.join(', ')}] `);
+  }
+  if (typed === undefined || typed === 'q') return undefined;
+  return typed === 'e' && isEditable ? 'allowed while editing' : isYes(typed) ? 'allowed' : 'denied';
+}
+
 function show(question: Question, index: number, total: number): void {
   const [launch] = question.launches;
   const findings = findingLines(question);
@@ -76,10 +106,10 @@ export async function reviewCommand(context: Context, directory = '.', { all = f
     const rest = questions.filter((question) => !allowed.includes(question));
     for (const [index, question] of rest.entries()) {
       show(question, index, rest.length);
-      const answer = await ask('Allow? [y/N, q to stop] ');
-      if (answer === undefined || answer === 'q') return;
-      await store.decide(question.launches, isYes(answer) ? 'allowed' : 'denied');
-      (isYes(answer) ? allowed : refused).push(question);
+      const answer = await answerTo(question, store, ask);
+      if (!answer) return;
+      await store.decide(question.launches, answer);
+      (answer === 'denied' ? refused : allowed).push(question);
     }
   });
   const left = questions.length - allowed.length - refused.length;

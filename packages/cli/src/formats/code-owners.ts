@@ -2,11 +2,11 @@ import path from 'node:path';
 import { compare, type Report, unique } from '@pretrust/core/model';
 import ignore from 'ignore';
 
-/** Every config and script that decides what runs, and that a commit can change. */
+/** Every config and named script that decides what runs, and that a commit can change. The rest of a project is its developers' own. */
 export function launchingFiles({ launches, settings }: Report): string[] {
-  const all = [...launches, ...settings].flatMap(({ file, directory, files }) => [
+  const all = [...launches, ...settings].flatMap(({ file, directory, named }) => [
     file,
-    ...Object.keys(files).map((bound) => path.posix.join(directory, bound)),
+    ...named.map((bound) => path.posix.join(directory, bound)),
   ]);
   return unique(all)
     .filter((file) => !/(^|\/)(\.\.|\.git|node_modules)\//.test(file))

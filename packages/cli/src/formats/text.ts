@@ -1,6 +1,6 @@
 import type { Finding, LaunchReport, OfferReport, Report } from '@pretrust/core/model';
 import { groupBy, notCheckedIn, SEVERITIES, uniqueBy, worstFirst } from '@pretrust/core/model';
-import { commandLine, definitionDiff, headline, offerCounts, offerLines } from '@pretrust/core/present';
+import { boundInWords, commandLine, definitionDiff, headline, offerCounts, offerLines } from '@pretrust/core/present';
 import { brief, capitalized, count, listOf, visible } from '@pretrust/core/text';
 import { fromHome } from '@pretrust/system';
 import { paint, SEVERITY_STYLES } from '../terminal/terminal.ts';
@@ -24,6 +24,7 @@ function launchLines(launch: LaunchReport, findings: readonly Finding[]): string
     `${paint('bold', capitalized(headline(launch)))}  ${visible(file)}:${line}  ${paint(decision === 'allowed' ? 'green' : 'dim', stateOf(launch))}`,
     ...forms.map((form) => `  ${commandLine(form)}${forms.length > 1 ? paint('dim', `  [${readers(form)}]`) : ''}`),
     paint('dim', `  ${occasion}`),
+    ...(launch.enclosed.length > 0 ? [paint('dim', `  An approval binds ${boundInWords(launch)}.`)] : []),
     ...definitionDiff(launch).map((change) => paint(change.startsWith('+') ? 'green' : 'red', `  ${change}`)),
     ...findings.toSorted(worstFirst).map((finding) => `  ${label(finding)} ${finding.summary}`),
     ...(decision === 'allowed' && launch.notCovered.length > 0

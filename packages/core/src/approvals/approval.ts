@@ -2,10 +2,17 @@
 
 import type { Content } from '../binding/digest.ts';
 import { sha256, unique } from '../model/helpers.ts';
-import { type Decision, isLockedByPolicy, type PolicyVerdict, type SubjectReport } from '../model/report.ts';
+import {
+  type Coverage,
+  type Decision,
+  isLockedByPolicy,
+  type PolicyVerdict,
+  type SubjectReport,
+} from '../model/report.ts';
 import type { Candidate } from '../policy/match.ts';
 import { enforced } from '../policy/schema.ts';
 import { policyVerdict, verdictUnder } from '../policy/verdict.ts';
+import { withoutMarks } from '../text/secrets.ts';
 import type { Snapshot } from './decisions.ts';
 
 /** As much of a launch as the decision depends on. The store keeps it for folders that no window has open. */
@@ -16,7 +23,11 @@ export interface ContentSummary {
   readonly policy?: PolicyVerdict['verdict'] | undefined;
 }
 
-export function summaryOf({ digest, definition, policy }: Content & Pick<SubjectReport, 'policy'>): ContentSummary {
+export function summaryOf({
+  digest,
+  definition,
+  policy,
+}: Pick<SubjectReport, 'digest' | 'definition' | 'policy'>): ContentSummary {
   return { digest, definition: sha256(definition), policy: policy?.enforced ? policy.verdict : undefined };
 }
 
@@ -47,12 +58,19 @@ export interface Approval {
   readonly changed: readonly string[];
   /** The allowed definition, when it differs. */
   readonly before?: string | undefined;
+  /** It was allowed under a version that bound other files, and those that both bind are as they were. */
+  readonly isRebound?: boolean | undefined;
   readonly whileEditing?: boolean | undefined;
   /** The file of a record that cannot be read. */
   readonly damaged?: string;
 }
 
-export function approvalOf(snapshot: Snapshot, decisionKey: string, content: Content, run: Candidate['run']): Approval {
+export function approvalOf(
+  snapshot: Snapshot,
+  decisionKey: string,
+  content: Content & Partial<Coverage>,
+  run: Candidate['run'],
+): Approval {
   const policy = policyVerdict(snapshot.policies, { ...content, run });
   const decision = decisionOn(snapshot, decisionKey, summaryOf({ ...content, policy }));
   const record = snapshot.recordFor(decisionKey);
@@ -60,9 +78,15 @@ export function approvalOf(snapshot: Snapshot, decisionKey: string, content: Con
   if (record?.decision !== 'allowed' || policy?.enforced) return { decision, policy, changed: [] };
   const [then, now] = [new Map(record.files), new Map(Object.entries(content.files))];
   const changed = unique([...now.keys(), ...then.keys()]).filter((file) => then.get(file) !== now.get(file));
-  return record.definition === content.definition
-    ? { decision, policy, changed, whileEditing: record.whileEditing }
-    : { decision, policy, changed, before: record.definition };
+  const isSameDefinition = record.definition === content.definition;
+  // Where only a part of a file is bound, the part itself may have grown. So may what is masked in the definition.
+  const isRebound =
+    !record.bindsWidely &&
+    record.definition === withoutMarks(content.definition) &&
+    changed.every((file) => !then.has(file) || !now.has(file) || content.parts?.some(([name]) => name === file));
+  return isSameDefinition
+    ? { decision, policy, changed, isRebound, whileEditing: record.whileEditing }
+    : { decision, policy, changed, isRebound, before: record.definition };
 }
 
 const WHY_NOT = {

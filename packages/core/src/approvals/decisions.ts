@@ -16,6 +16,8 @@ export const DecisionRecord = v.object({
   files: v.array(v.tuple([v.string(), v.string()])),
   /** The user is developing it, so only the definition is bound. */
   whileEditing: v.optional(v.boolean()),
+  /** Absent in a record of version 0.1, which bound fewer of the files that a launch can run. */
+  bindsWidely: v.optional(v.boolean()),
   decidedAt: v.string(),
 });
 export type DecisionRecord = v.InferOutput<typeof DecisionRecord>;
@@ -50,6 +52,7 @@ export function recordOf(subject: SubjectReport, answer: Answer, now: Date): Dec
     digest,
     definition,
     files: Object.entries(files),
+    bindsWidely: true,
     decidedAt: now.toISOString(),
   };
 }

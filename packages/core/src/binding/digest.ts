@@ -4,7 +4,8 @@ import { compare, groupBy, sha256 } from '../model/helpers.ts';
 import type { Launch, Subject } from '../model/launch.ts';
 import type { SubjectReport } from '../model/report.ts';
 import type { Json } from '../model/tree.ts';
-import { findSecrets, type Hide, mask } from '../text/secrets.ts';
+import { findSecrets, type Hide, MASK, marked, mask } from '../text/secrets.ts';
+import type { LaunchSecrets, Masking } from './launch-secrets.ts';
 
 /** Part of what is hashed, so that a later scheme can never match an approval made under this one. */
 const SCHEME = 'pretrust-1';
@@ -20,17 +21,30 @@ export function canonical(value: Json, hide: Hide): Json {
 }
 
 /** Only declared values, relative paths and bytes go in, so identical clones agree on any machine. */
-export function contentOf(subject: Subject & { kind: string }, files: Iterable<[string, string]>, hide: Hide): Content {
-  const definition = JSON.stringify(canonical(subject.definition, hide), undefined, 2);
+export function contentOf(
+  subject: Subject & { kind: string },
+  files: Iterable<[string, string]>,
+  { hidden, omitted }: Masking,
+): Content {
+  const printed = (hide: Hide): string => JSON.stringify(canonical(subject.definition, hide), undefined, 2);
+  const definition = printed((text) => mask(text, omitted));
   const sorted = [...files].toSorted(([a], [b]) => compare(a, b));
   const digest = `sha256:${sha256(JSON.stringify([SCHEME, subject.kind, definition, sorted]))}`;
-  return { digest, definition, files: Object.fromEntries(sorted) };
+  const stars = (secret: string): string => (omitted.includes(secret) ? MASK : marked(secret));
+  const shown = hidden.length === omitted.length ? definition : printed((text) => mask(text, hidden, stars));
+  const definitionDigest = `sha256:${sha256(JSON.stringify([SCHEME, 'definition', subject.kind.replace('part of ', ''), definition]))}`;
+  return { digest, definitionDigest, definition: shown, files: Object.fromEntries(sorted) };
 }
 
 /** A hash for each of the folder's files that decides what the launch runs. */
-export function* boundFiles(folder: Folder, launch: Launch, trace: Trace, hide: Hide): Generator<[string, string]> {
+export function* fileHashes(
+  folder: Folder,
+  launch: Launch,
+  trace: Trace,
+  { omitted, mayOmit }: LaunchSecrets,
+): Generator<[string, string]> {
   const hashOf = (value: Json): string =>
-    sha256(JSON.stringify(canonical(value, (text) => mask(hide(text), findSecrets(text)))));
+    sha256(JSON.stringify(canonical(value, (text) => mask(mask(text, omitted), findSecrets(text).filter(mayOmit)))));
   for (const [file, parts] of trace.bound) {
     const name = folder.relative(file, launch.base);
     if (parts) yield [name, hashOf([...parts].toSorted(([a], [b]) => compare(a, b)))];
@@ -49,4 +63,4 @@ export function* boundFiles(folder: Folder, launch: Launch, trace: Trace, hide: 
   }
 }
 
-export type Content = Pick<SubjectReport, 'digest' | 'definition' | 'files'>;
+export type Content = Pick<SubjectReport, 'digest' | 'definitionDigest' | 'definition' | 'files'>;

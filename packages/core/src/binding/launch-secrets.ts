@@ -1,10 +1,11 @@
 // Which parts of a launch are credentials.
+import { UNKNOWN } from '../commands/process/effects.ts';
 import type { Trace } from '../commands/process/process.ts';
 import { unique, uniqueBy } from '../model/helpers.ts';
 import { type Invocation, type Launch, type Secret, wordsOf } from '../model/launch.ts';
 import type { Node } from '../model/tree.ts';
 import { hostOf } from '../text/hosts.ts';
-import { findSecrets, isSecretName } from '../text/secrets.ts';
+import { findSecrets, isInert, isSecretName, randomKeys } from '../text/secrets.ts';
 
 const flagOf = (previous: string | undefined): string => (previous && /^--?[\w-]+$/.test(previous) ? previous : '');
 
@@ -24,11 +25,17 @@ function secretsInCommandLine({ command, args = [], url }: Invocation): Secret[]
   );
 }
 
-export interface LaunchSecrets {
-  /** Those in the declaration. */
-  readonly written: readonly Secret[];
-  /** Also those that reach it from the folder's other files. */
+export interface Masking {
+  /** What is never shown. */
   readonly hidden: readonly string[];
+  /** Those of them that are left out of the digest, so that rotating one asks nothing. */
+  readonly omitted: readonly string[];
+}
+
+export interface LaunchSecrets extends Masking {
+  /** The credentials in the declaration. `hidden` also has those that reach it from the folder's other files. */
+  readonly written: readonly Secret[];
+  readonly mayOmit: (secret: string) => boolean;
 }
 
 export function launchSecrets(launch: Launch, trace: Trace): LaunchSecrets {
@@ -45,14 +52,25 @@ export function launchSecrets(launch: Launch, trace: Trace): LaunchSecrets {
       file && isSecretName(name) && /^[^|;&<>`$/]{6,}$/.test(text) ? text : findSecrets(text, name),
     ),
   ]);
-  return {
-    written,
-    hidden: unique([...declared.map(({ value }) => value), ...reached, ...findSecrets(launch.name)]).filter(isData),
-  };
+  const credentials = unique([...declared.map(({ value }) => value), ...reached, ...findSecrets(launch.name)]).filter(
+    isData,
+  );
+  const commandLines = [
+    ...[launch.declared, ...launch.resolutions.map(({ invocation }) => invocation)].map(({ args = [] }) =>
+      args.map(({ text }) => text),
+    ),
+    ...trace.effects.flatMap((effect) => (effect.type === 'program' && !effect.via ? [effect.args] : [])),
+  ];
+  // Nothing says that such a key is a credential rather than the id of what runs, so it is masked and still counts.
+  const keys = commandLines.flatMap(randomKeys).filter(isData);
+  const evaluated = [...trace.evaluated];
+  const mayOmit = (secret: string): boolean =>
+    isInert(secret) && !trace.evaluated.has(UNKNOWN) && !evaluated.some((code) => code.includes(secret));
+  return { written, hidden: unique([...credentials, ...keys]), omitted: credentials.filter(mayOmit), mayOmit };
 }
 
 /** Masking must never hide code: a run that names a program, file, package or host stays, whatever it looks like. */
-function dataTest({ effects }: Trace): (secret: string) => boolean {
+function dataTest({ effects, evaluated }: Trace): (secret: string) => boolean {
   const code = unique(
     effects.flatMap((effect) => {
       if (effect.type === 'program') return effect.name;
@@ -63,5 +81,6 @@ function dataTest({ effects }: Trace): (secret: string) => boolean {
   ).map((text) => text.toLowerCase());
   const decodes = effects.some((effect) => effect.type === 'runs-payload' && effect.payload.kind === 'decode');
   return (secret) =>
-    !code.some((text) => text.includes(secret.toLowerCase())) && (!decodes || findSecrets(secret).length > 0);
+    !code.some((text) => text.includes(secret.toLowerCase())) &&
+    (!(decodes || evaluated.has(secret)) || findSecrets(secret).includes(secret));
 }

@@ -1,5 +1,5 @@
 import type { Folder } from '../model/folder.ts';
-import { uniqueBy } from '../model/helpers.ts';
+import { messageOf, uniqueBy } from '../model/helpers.ts';
 import { type Invocation, invocationKey, type Launch, type Resolution, type Word, wordsOf } from '../model/launch.ts';
 import { isBareToken } from '../text/secrets.ts';
 import { brief, shellWord } from '../text/visible.ts';
@@ -7,20 +7,13 @@ import { interpreter } from './interpreter.ts';
 import { Budget, PastLimit, SharedBudget } from './process/budget.ts';
 import { concat, literal, type Value } from './process/effects.ts';
 import { HAS_VARIABLE } from './process/paths.ts';
-import { Process, Trace } from './process/process.ts';
+import { type Binding, Process, Trace } from './process/process.ts';
 import { usePackage } from './programs/node-packages.ts';
 import { relayPrefixLength } from './relay-prefix.ts';
 
-const valueOf = ({ text, span, variables }: Word): Value => ({
-  text,
-  known: !HAS_VARIABLE.test(text),
-  at: span,
-  carries: variables,
-});
-
 /** What the launch does, in every form that a client could give it. */
-export function traceLaunch(folder: Folder, launch: Launch, shared = new SharedBudget()): Trace {
-  const trace = new Trace(folder, interpreter, new Budget(shared));
+export function traceLaunch(folder: Folder, launch: Launch, shared = new SharedBudget(), binding?: Binding): Trace {
+  const trace = new Trace(folder, interpreter, new Budget(shared), binding);
   const forms = launch.resolutions.flatMap((resolution) =>
     [resolution.invocation, resolution.fallback ?? resolution.invocation].map((invocation) => ({
       resolution,
@@ -30,25 +23,40 @@ export function traceLaunch(folder: Folder, launch: Launch, shared = new SharedB
   const distinct = uniqueBy(forms, ({ resolution: { cwd, borrowed }, invocation }) =>
     [cwd, borrowed?.length && invocationKey({ env: borrowed }), invocationKey(invocation)].join('\0'),
   );
-  try {
+  follow(trace, () => {
     for (const { resolution, invocation } of distinct)
       start(new Process(trace, resolution.cwd, { at: launch.span }), resolution, invocation);
-    for (const { process, file, language } of trace.imports) {
-      if (trace.visited.has(file)) continue;
-      trace.visited.add(file);
-      process.runFile(literal(file), { language });
-    }
-  } catch (error) {
-    // The shell parser recurses on some input that its own depth limit does not count.
-    if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
-    const cause = error instanceof PastLimit ? error.message : 'a command in it is nested too deeply to follow';
-    const script = trace.effects.at(-1)?.via?.source.path;
-    trace.cutShort = script ? `${cause}, counting ${brief(folder.relative(script))}` : cause;
-  }
+  });
   return trace;
 }
 
+/** Takes a step, and then reads the files that it imported. Whatever stops that leaves the trace cut short. */
+export function follow(trace: Trace, step: () => void): void {
+  try {
+    step();
+    for (const { process, file, language } of trace.imports)
+      if (!trace.visited.has(file)) process.runFile(literal(file), { language, isImport: true });
+    trace.imports.length = 0;
+  } catch (error) {
+    const script = trace.effects.at(-1)?.via?.source.path;
+    trace.cutShort ??= script ? `${causeOf(error)}, counting ${brief(trace.folder.relative(script))}` : causeOf(error);
+  }
+}
+
+function causeOf(error: unknown): string {
+  if (error instanceof PastLimit) return error.message;
+  // The parsers recurse on some input that no depth limit counts.
+  if (error instanceof RangeError) return 'a command in it is nested too deeply to follow';
+  return `Pretrust failed while reading it (${brief(messageOf(error))})`;
+}
+
 function start(process: Process, { provided = {}, borrowed = [] }: Resolution, invocation: Invocation): void {
+  const valueOf = ({ text, span, variables }: Word): Value => ({
+    text,
+    known: !HAS_VARIABLE.test(text.replace(process.folder.boundary, '')),
+    at: span,
+    carries: variables,
+  });
   const { command, args = [], cwd, env = [], envFile, url, headers = [], shell, loads, inlines = [] } = invocation;
   for (const [name, text] of Object.entries(provided)) process.variables.set(name, literal(text));
   for (const pair of borrowed) process.variables.set(pair.name, literal(pair.text));
@@ -86,13 +94,16 @@ function start(process: Process, { provided = {}, borrowed = [] }: Resolution, i
   if (!asLine || args.length > 0) process.at(program).run(argv);
 }
 
+/** A Windows program, or a path whose spaces are all inside a directory's name, as in `/Applications/My App.app/run`. */
+const PATH_WITH_SPACES =
+  /^[A-Za-z]:[\\/][^"]*\.(?:exe|cmd|bat|EXE|CMD|BAT)$|^~?\/(?!(?:usr\/)?bin\/)(?:[^ ]| (?=[A-Z(]))*\/[^ /]+$/;
+
 /** A command line where a program's name belongs. Some clients give it to a shell; a path with spaces is no such line. */
 function isWholeLine(process: Process, command: string): boolean {
   const withoutVariables = command.replace(/\$\{[\w:]+\}/g, '');
   if (/[|;&`<>]|\$\(/.test(withoutVariables)) return true;
+  // Only the folder is looked at, so that the verdict does not depend on what this machine has installed.
   return (
-    /\s/.test(command) &&
-    !/^[A-Za-z]:[\\/][^"]*\.(exe|cmd|bat)$/i.test(command) &&
-    !process.folder.peek(process.path(command) ?? '')
+    /\s/.test(command) && !PATH_WITH_SPACES.test(command) && !process.folder.isOwnFile(process.path(command) ?? '')
   );
 }

@@ -1,4 +1,4 @@
-// Reads the one thing that is needed from git's binary index: the paths of submodules.
+// Reads the paths in git's binary index.
 import type { Folder } from '../model/folder.ts';
 import { messageOf } from '../model/helpers.ts';
 import { LIMITS, mebibytes } from '../model/limits.ts';
@@ -9,8 +9,15 @@ const GITLINK = 0o160000;
 const STAT_BYTES = 40;
 const UTF8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
-export function gitlinks(folder: Folder, gitDirectory: string): string[] {
-  if (!folder.isDirectory(gitDirectory)) return [];
+/** The paths of submodules. */
+export const gitlinks = (folder: Folder, gitDirectory: string): string[] =>
+  folder.isDirectory(gitDirectory) ? pathsIn(folder, gitDirectory, (type) => type === GITLINK) : [];
+
+/** Undefined when there is no index to ask. */
+export const trackedPaths = (folder: Folder, gitDirectory: string): string[] | undefined =>
+  folder.peek(folder.paths.join(gitDirectory, 'index')) && pathsIn(folder, gitDirectory, () => true);
+
+function pathsIn(folder: Folder, gitDirectory: string, isWanted: (type: number) => boolean): string[] {
   const files = folder.list(gitDirectory).filter(({ name }) => /^(index$|sharedindex\.)/i.test(name));
   return files.flatMap(({ name }) => {
     const file = folder.paths.join(gitDirectory, name);
@@ -22,7 +29,7 @@ export function gitlinks(folder: Folder, gitDirectory: string): string[] {
         throw new Error(`it is larger than the limit of ${mebibytes(LIMITS.gitIndexBytes)}`);
       const bytes = folder.host.read(file, 0, stat.size);
       // The index does not say whether its object ids are SHA-1 or SHA-256.
-      return [20, 32].flatMap((idBytes) => parse(bytes, idBytes));
+      return [20, 32].flatMap((idBytes) => parse(bytes, idBytes, isWanted));
     } catch (error) {
       folder.report(file, 'access', messageOf(error));
       return [];
@@ -30,11 +37,11 @@ export function gitlinks(folder: Folder, gitDirectory: string): string[] {
   });
 }
 
-function parse(bytes: Uint8Array, idBytes: number): string[] {
+function parse(bytes: Uint8Array, idBytes: number, isWanted: (type: number) => boolean): string[] {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   if (bytes.length < 12 || view.getUint32(0) !== SIGNATURE) return [];
   const compressed = view.getUint32(4) === 4;
-  const links: string[] = [];
+  const paths: string[] = [];
   const previous: number[] = [];
   let at = 12;
   for (let left = view.getUint32(8); left > 0 && at + STAT_BYTES + idBytes + 2 < bytes.length; left--) {
@@ -52,9 +59,10 @@ function parse(bytes: Uint8Array, idBytes: number): string[] {
     const length = flags & 0xfff;
     const end = length < 0xfff ? at + length - previous.length : bytes.indexOf(0, at);
     if (end < at) break;
-    if (compressed || type === GITLINK) for (const byte of bytes.subarray(at, end)) previous.push(byte);
-    if (type === GITLINK && !previous.includes(0)) links.push(UTF8.decode(Uint8Array.from(previous)));
+    if (compressed) for (const byte of bytes.subarray(at, end)) previous.push(byte);
+    const path = isWanted(type) && (compressed ? Uint8Array.from(previous) : bytes.subarray(at, end));
+    if (path && !path.includes(0)) paths.push(UTF8.decode(path));
     at = compressed ? end + 1 : start + ((end - start + 8) & ~7);
   }
-  return links;
+  return paths;
 }

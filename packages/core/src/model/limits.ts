@@ -20,6 +20,8 @@ export const LIMITS = {
   /** `command/budget.ts` says what a step is. */
   launchSteps: 500_000,
   scanSteps: 5_000_000,
+  /** The files that one approval covers. */
+  boundFiles: 100_000,
   /** Git's own limit. */
   includeDepth: 10,
   includedFiles: 500,

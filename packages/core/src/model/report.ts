@@ -87,7 +87,19 @@ export interface PolicyVerdict {
   readonly byDigest?: boolean;
 }
 
-export interface SubjectReport extends Location {
+/** How a subject's `files` came to be bound. Paths are relative to its directory. */
+export interface Coverage {
+  /** Some of them are code, or may be, and not only settings and versions. */
+  readonly runsOwnCode: boolean;
+  /** The files that it is known to load. */
+  readonly named: readonly string[];
+  /** The directories whose code is bound because it may load any of it, with how many other files that is now. */
+  readonly enclosed: readonly { readonly directory: string; readonly files: number }[];
+  /** For each file of which only a part is bound, such as one script of a package.json, that part, masked. */
+  readonly parts: readonly (readonly [file: string, text: string])[];
+}
+
+export interface SubjectReport extends Location, Coverage {
   readonly policy?: PolicyVerdict | undefined;
   /** Set in a comparison with a base. */
   readonly sinceBase?: 'new' | 'changed' | undefined;
@@ -97,6 +109,8 @@ export interface SubjectReport extends Location {
   readonly name: string;
   readonly clients: readonly string[];
   readonly digest: string;
+  /** A digest of the definition alone, which a policy can allow whatever the files hold. */
+  readonly definitionDigest: string;
   /** What the digest is taken over: the definition as canonical JSON, and a hash for each file. */
   readonly definition: string;
   readonly files: Readonly<Record<string, string>>;
@@ -122,7 +136,13 @@ export interface LaunchReport extends SubjectReport {
   /** What can change without changing the digest. */
   readonly notCovered: readonly string[];
   /** For a changed launch: the files that differ, and the approved definition if that does. */
-  readonly changes?: { readonly files: readonly string[]; readonly before?: string | undefined } | undefined;
+  readonly changes?:
+    | {
+        readonly files: readonly string[];
+        readonly before?: string | undefined;
+        readonly isRebound?: boolean | undefined;
+      }
+    | undefined;
   /** It is allowed whatever its files hold. */
   readonly whileEditing?: boolean | undefined;
 }

@@ -17,7 +17,8 @@ export interface Export {
 const NOTHING = 'pretrust-allows-no-server';
 
 const json = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}\n`;
-const label = (matcher: Matcher): string => visible(JSON.stringify(matcher, ['command', 'url', 'package', 'digests']));
+const label = (matcher: Matcher): string =>
+  visible(JSON.stringify(matcher, ['command', 'url', 'package', 'digests', 'definitions']));
 
 function entriesOf(matchers: readonly Matcher[]): DenyEntry[] {
   return matchers.flatMap((matcher): DenyEntry[] => {

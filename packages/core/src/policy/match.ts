@@ -6,10 +6,18 @@ import { type Invocation, type Launch, shownResolutions } from '../model/launch.
 import { namesPackage, runsOnlyPackage } from './packages.ts';
 import type { Matcher } from './schema.ts';
 
+interface Run {
+  readonly launch: Launch;
+  /** As the rules see it. */
+  readonly trace: Trace;
+  readonly bound: Trace['bound'];
+}
+
 export interface Candidate {
   readonly digest: string;
+  readonly definitionDigest: string;
   /** Absent for a setting, which only a digest can match. */
-  readonly run?: { readonly launch: Launch; readonly trace: Trace };
+  readonly run?: Run;
 }
 
 const same = (a: readonly string[], b: readonly string[]): boolean =>
@@ -37,7 +45,7 @@ function leadsTo(pattern: string, url: string): boolean {
 }
 
 /** Nothing of the folder's decides what runs. Otherwise only a digest can vouch for it. */
-function isSelfContained({ effects, bound, folder }: Trace): boolean {
+function isSelfContained({ trace: { effects, folder }, bound }: Run): boolean {
   const isOwn = (directory: string): boolean => folder.paths.isAbsolute(directory) && folder.owns(directory);
   return (
     [...bound.values()].every((parts) => parts !== undefined) &&
@@ -63,10 +71,11 @@ function hasOnlyUsersVariables({ kind, definition, declared, resolutions }: Laun
   );
 }
 
-export function allows(matcher: Matcher, { digest, run }: Candidate): boolean {
+export function allows(matcher: Matcher, { digest, definitionDigest, run }: Candidate): boolean {
+  if ('definitions' in matcher) return matcher.definitions.includes(definitionDigest);
   if (run?.trace.cutShort) return false;
   if ('digests' in matcher) return matcher.digests.includes(digest);
-  if (!run || !isSelfContained(run.trace)) return false;
+  if (!run || !isSelfContained(run)) return false;
   const forms = shownResolutions(run.launch).flatMap(({ invocation, fallback = invocation }) => [invocation, fallback]);
   if ('url' in matcher) return forms.every(({ url, command }) => url && !command && fitsUrl(matcher.url, url.text));
   // A rule is written once for all machines, so a command is compared as it is declared.
@@ -80,7 +89,8 @@ export function allows(matcher: Matcher, { digest, run }: Candidate): boolean {
     : !run.launch.declared.shell && runsOnlyPackage(matcher.package, declared);
 }
 
-export function denies(matcher: Matcher, { digest, run }: Candidate): boolean {
+export function denies(matcher: Matcher, { digest, definitionDigest, run }: Candidate): boolean {
+  if ('definitions' in matcher) return matcher.definitions.includes(definitionDigest);
   if ('digests' in matcher) return matcher.digests.includes(digest);
   return (run?.trace.effects ?? []).some((effect) => {
     if ('url' in matcher) return effect.type === 'connects' && leadsTo(matcher.url, effect.url);

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 
 const AN_ADDRESS = 'Expected an http or https address, with no wildcard but a final "/*"';
 const text = v.pipe(v.string(), v.nonEmpty());
+const digests = v.pipe(v.array(v.pipe(v.string(), v.regex(/^sha256:[\da-f]{64}$/))), v.minLength(1));
 const about = {
   comment: v.optional(v.string()),
   /** Never matched on. Codex and Gemini CLI can allow a server only under a name. */
@@ -29,12 +30,10 @@ const Matcher = v.union(
       ),
       ...about,
     }),
-    v.strictObject({
-      digests: v.pipe(v.array(v.pipe(v.string(), v.regex(/^sha256:[\da-f]{64}$/))), v.minLength(1)),
-      ...about,
-    }),
+    v.strictObject({ digests, ...about }),
+    v.strictObject({ definitions: digests, ...about }),
   ],
-  'Expected exactly one of "command", "url", "package" or "digests"',
+  'Expected exactly one of "command", "url", "package", "digests" or "definitions"',
 );
 export type Matcher = v.InferOutput<typeof Matcher>;
 

@@ -1,7 +1,8 @@
 import { unique } from '../model/helpers.ts';
 import type { LaunchReport, Resolved } from '../model/report.ts';
 import { capitalized, listOf, shellWord, visible } from '../text/visible.ts';
-import { definitionDiff, headline, type Question, type Row, withTilde } from './question.ts';
+import { type FileChange, fileChangeLines } from './file-changes.ts';
+import { boundInWords, definitionDiff, headline, type Question, type Row, withTilde } from './question.ts';
 
 const section = (title: string, lines: readonly string[]): string[] =>
   lines.length > 0 ? ['', title, ...lines.map((line) => `  ${line}`)] : [];
@@ -28,14 +29,19 @@ function formLines({ command, args = [], shell, url, executable, cwd, receives }
 }
 
 function filesOf({ files, changes }: LaunchReport): string[] {
-  const changed = changes?.files ?? [];
+  const changed = new Set(changes?.files);
   const mark = (file: string): string =>
-    !Object.hasOwn(files, file) ? '  (no longer used)' : changed.includes(file) ? '  (changed)' : '';
+    !Object.hasOwn(files, file) ? '  (no longer used)' : changed.has(file) ? '  (changed)' : '';
   return unique([...Object.keys(files), ...changed]).map((file) => visible(file) + mark(file));
 }
 
 /** Everything about a question, as plain text with nothing left out. */
-export function detailsOf({ launches, findings }: Question, home: string, coverage: readonly Row[]): string {
+export function detailsOf(
+  { launches, findings }: Question,
+  home: string,
+  coverage: readonly Row[],
+  changes: readonly FileChange[] = [],
+): string {
   const [launch] = launches;
   const forms = launches.flatMap(({ resolutions, file, line }) =>
     resolutions.map((form) => ({
@@ -54,8 +60,15 @@ export function detailsOf({ launches, findings }: Question, home: string, covera
       'Changes to the definition',
       unique(launches.map((each) => definitionDiff(each).join('\n  '))).filter(Boolean),
     ),
+    ...section('Changes to its files', fileChangeLines(changes)),
     ...forms.flatMap(({ form, title }) => ['', `== ${title}`, ...formLines(form, home)]),
-    ...section('Scripts and files that an approval binds', unique(launches.flatMap(filesOf))),
+    ...section(
+      'Scripts and files that an approval binds',
+      unique([
+        ...launches.filter(({ enclosed }) => enclosed.length > 0).map((each) => `These are ${boundInWords(each)}.`),
+        ...launches.flatMap(filesOf),
+      ]),
+    ),
     ...section('What an approval does not cover', unique(launches.flatMap(({ notCovered }) => notCovered))),
     '',
   ].join('\n');

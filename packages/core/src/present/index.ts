@@ -1,6 +1,6 @@
 export { allowedElsewhere } from './allowed-elsewhere.ts';
 export { detailsOf } from './details.ts';
 export { commandFitsDialog, dialogText, listDialog, type Paragraphs, questionDialog } from './dialog.ts';
+export { type FileChange, fileChangeLines } from './file-changes.ts';
 export { offerCounts, offerLines } from './offers.ts';
 export * from './question.ts';
-export { headline, WHOLE } from './question.ts';

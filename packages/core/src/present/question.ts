@@ -2,7 +2,7 @@
 
 import { groupBy, unique, uniqueBy } from '../model/helpers.ts';
 import type { Finding, LaunchReport, Received, Report, Resolved, Target } from '../model/report.ts';
-import { NOUNS, worstFirst } from '../model/report.ts';
+import { isOpen, NOUNS, worstFirst } from '../model/report.ts';
 import { lineDiff } from '../text/diff.ts';
 import { brief, capitalized, clip, count, listOf, quoted, shellWord, visible } from '../text/visible.ts';
 
@@ -53,6 +53,29 @@ function receivedText({ name, as, value, from }: Received): string {
   return `${label}${value === undefined ? '' : `=${brief(value)}`}${from ? ` (from ${brief(from)})` : ''}`;
 }
 
+/** It runs code of the folder's that its author may be editing, and that code holds no error. */
+export function canAllowWhileEditing({ launches, findings }: Question): boolean {
+  const isEditable = ({ kind, runsOwnCode, changes }: LaunchReport): boolean =>
+    kind !== 'git' && (runsOwnCode || (changes !== undefined && changes.before === undefined));
+  return launches.every(isEditable) && !findings.some((finding) => isOpen(finding, 'error'));
+}
+
+/** What an approval covers besides the definition, as in "tools/s.js and 41 other code files under tools/". */
+export function boundInWords({ named, enclosed }: LaunchReport): string {
+  const files =
+    named.length > 4 ? [...named.slice(0, 3).map(brief), count(named.length - 3, 'more file')] : named.map(brief);
+  const places = enclosed.map(({ directory, files: number }) => {
+    const place = directory === '.' ? 'in the project' : `under ${brief(directory)}/`;
+    return number === 0
+      ? `any code that is added ${place}`
+      : `${count(number, named.length > 0 ? 'other code file' : 'code file')} ${place}`;
+  });
+  return listOf([
+    ...files,
+    ...(places.length > 4 ? [...places.slice(0, 3), `code in ${places.length - 3} more directories`] : places),
+  ]);
+}
+
 /** How much of each part is shown. A part that is cut says what it left out. */
 export interface Budget {
   /** How many forms of a row are shown when the clients disagree. */
@@ -87,6 +110,10 @@ export function rowsOf({ launches }: Question, home: string, budget = USUAL_BUDG
       : found;
   };
   const [{ resolved }] = launches;
+  // A dialog is short of room, and the command already shows the script that it names.
+  const bound = unique(launches.filter(({ enclosed }) => whole || enclosed.length > 0).map(boundInWords))
+    .filter(Boolean)
+    .join('; ');
   const unbound = unique(launches.flatMap(({ notCovered }) => notCovered));
   const diff = unique(launches.map((launch) => definitionDiff(launch).join('\n'))).flatMap((lines) =>
     lines ? lines.split('\n') : [],
@@ -102,6 +129,7 @@ export function rowsOf({ launches }: Question, home: string, budget = USUAL_BUDG
     ...(diff.length > 0
       ? [['Changed', clip(diff.join(whole ? `\n${' '.repeat(10)}` : '   '), budget.row)] as const]
       : []),
+    ...(bound ? [['Binds', clip(bound, budget.row)] as const] : []),
     ...(whole && unbound.length > 0 ? [['Not bound', listOf(unbound)] as const] : []),
     ['Declared', clip(places.join(', '), budget.row)],
   ];

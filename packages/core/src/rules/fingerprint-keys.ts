@@ -21,6 +21,7 @@ export const KEY = {
   cutShort: (cause: string) => `cannot be followed to its end: ${phrase(cause)}`,
   damagedDecision: (file: string) => `counts as unreviewed, because your decision in ${file} cannot be read`,
   decodeAndRun: 'decodes hidden code and runs it',
+  disguisedScript: (file: string) => `runs ${file} as code`,
   downloadAndRun: (host: string) => `downloads a script${host && ` from ${host}`} and runs it`,
   gitHook: 'makes git run a script that came with the repository',
   gitKey: (command: string) => `makes git run \`${command}\``,
@@ -31,6 +32,7 @@ export const KEY = {
   inlineCode: (program: string) => `runs a ${program} program that is written into the config`,
   literalCredential: 'holds a credential in plain text',
   missingScript: (file: string) => `runs ${file}, which does not exist yet`,
+  obfuscatedScript: (file: string) => `runs the obfuscated ${file}`,
   padding: 'is padded with blanks that push the rest out of view',
   plainHttp: (host: string) => `connects to ${host} without encryption`,
   policy: (isDenied: boolean, isEnforced: boolean) =>
@@ -47,5 +49,6 @@ export const KEY = {
   unknownEffect: (reason: string) => `cannot be judged in full, because ${phrase(reason)}`,
   unpinned: (noun: string, spec: string) => `runs whichever version of the ${noun} ${spec} is newest`,
   unreadable: (cause: string) => `This cannot be read in full: ${phrase(cause)}.`,
+  unverifiedRelease: (host: string) => `runs a release from ${host}`,
   variable: (name: string, effect: string) => `sets ${name}, which ${phrase(effect)}`,
 };

@@ -9,6 +9,7 @@ import { readsCredentialFile } from './credential-file.ts';
 import { credentialToHost } from './credential-to-host.ts';
 import { damagedDecision } from './damaged-decision.ts';
 import { decodeAndRun } from './decode-and-run.ts';
+import { disguisedScript } from './disguised-script.ts';
 import { downloadAndRun } from './download-and-run.ts';
 import { gitProgram } from './git-program.ts';
 import { hiddenCharacters } from './hidden-characters.ts';
@@ -20,6 +21,7 @@ import { loaderVariable } from './loader-variable.ts';
 import { mcpAutostart } from './mcp-autostart.ts';
 import { missingScript } from './missing-script.ts';
 import { networkShare } from './network-share.ts';
+import { obfuscatedScript } from './obfuscated-script.ts';
 import { plainHttp } from './plain-http.ts';
 import { policy } from './policy.ts';
 import { preApprovedTools } from './pre-approved-tools.ts';
@@ -38,11 +40,13 @@ import { toolNameTaken } from './tool-name-taken.ts';
 import { unknownEffect } from './unknown-effect.ts';
 import { unpinnedPackage } from './unpinned-package.ts';
 import { unreadable } from './unreadable.ts';
+import { unverifiedRelease } from './unverified-release.ts';
 import { voidsBlockList } from './voids-block-list.ts';
 
 export const RULES: readonly Rule[] = [
   downloadAndRun,
   decodeAndRun,
+  disguisedScript,
   reverseShell,
   readsCredentialFile,
   credentialToHost,
@@ -64,6 +68,8 @@ export const RULES: readonly Rule[] = [
   broadAccess,
   plainHttp,
   networkShare,
+  unverifiedRelease,
+  obfuscatedScript,
   inlineCode,
   startsOnOpen,
   steersOtherTool,

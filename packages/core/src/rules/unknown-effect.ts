@@ -15,6 +15,10 @@ export const unknownEffect: Rule = {
     // One client may fill in a variable that another leaves as it is.
     const resolved = launch.resolutions.length > 1 && !first?.via && effects('script').length > 0;
     if (first && !launch.git && !resolved)
-      yield hit(first, KEY.unknownEffect(first.reason), `cannot be judged in full, because ${first.reason}`);
+      yield hit(
+        first,
+        KEY.unknownEffect(first.reason),
+        `cannot be judged in full, because ${first.explanation ?? first.reason}`,
+      );
   },
 };

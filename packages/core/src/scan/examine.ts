@@ -2,21 +2,30 @@
 
 import { type Approval, approvalOf } from '../approvals/approval.ts';
 import type { Snapshot } from '../approvals/decisions.ts';
-import { bindLaunch } from '../binding/bind.ts';
+import { type BoundLaunch, bindLaunch } from '../binding/bind.ts';
+import { gapsOf } from '../binding/coverage.ts';
 import { type Content, contentOf } from '../binding/digest.ts';
 import { identify } from '../binding/identity.ts';
 import { secretsInNode } from '../binding/launch-secrets.ts';
 import type { SharedBudget } from '../commands/process/budget.ts';
 import type { Effect, EffectOf } from '../commands/process/effects.ts';
 import type { Trace } from '../commands/process/process.ts';
+import { traceLaunch } from '../commands/trace.ts';
 import type { Folder } from '../model/folder.ts';
 import { unique } from '../model/helpers.ts';
 import { type Launch, type Secret, type Setting, shownResolutions } from '../model/launch.ts';
-import { type Finding, type LaunchReport, NOUNS, type SettingReport, type Severity } from '../model/report.ts';
+import {
+  type Coverage,
+  type Finding,
+  type LaunchReport,
+  NOUNS,
+  type SettingReport,
+  type Severity,
+} from '../model/report.ts';
 import type { Span } from '../model/source.ts';
 import { type Candidate } from '../policy/match.ts';
 import type { LaunchFacts, Rule } from '../rules/rule.ts';
-import { mask } from '../text/secrets.ts';
+import { isInert, mask, randomKeys } from '../text/secrets.ts';
 import { capitalized, listOf, quoted } from '../text/visible.ts';
 import { clientsOf, resolvedForms, targetOf } from './describe.ts';
 import { findingsOf } from './findings.ts';
@@ -40,12 +49,25 @@ const factsOf = (launch: Launch, trace: Trace, approval: Approval, secrets: read
     trace.effects.filter((effect): effect is EffectOf<T> => effect.type === type),
 });
 
+const NO_FILES: Coverage = { runsOwnCode: false, named: [], enclosed: [], parts: [] };
+
+/** Follows a launch again for the rules, where they would go further than binding did. */
+function runOf(
+  launch: Launch,
+  { trace: bound }: BoundLaunch,
+  shared: SharedBudget | undefined,
+): NonNullable<Candidate['run']> {
+  const trace = bound.leavesRoomToGuess ? traceLaunch(bound.folder, launch, shared) : bound;
+  trace.cutShort ??= bound.cutShort;
+  return { launch, trace, bound: bound.bound };
+}
+
 /** What the reports on a launch and on a setting have in common. */
 function examine(
   folder: Folder,
   subject: Launch | Setting,
   snapshot: Snapshot,
-  content: Content,
+  content: Content & Coverage,
   run: Candidate['run'],
 ) {
   const identity = identify(folder, subject);
@@ -70,8 +92,10 @@ export function examineLaunch(
   snapshot: Snapshot,
   shared?: SharedBudget,
 ): Examined<LaunchReport> {
-  const { trace, secrets, hide, content } = bindLaunch(folder, launch, shared);
-  const { approval, report, about } = examine(folder, launch, snapshot, content, { launch, trace });
+  const bound = bindLaunch(folder, launch, shared);
+  const { secrets, hide, content, coverage } = bound;
+  const run = runOf(launch, bound, shared);
+  const { approval, report, about } = examine(folder, launch, snapshot, { ...content, ...coverage }, run);
   const shown = shownResolutions(launch);
   const { trigger, when, ignored } = shown.find((resolution) => resolution.trigger === 'open') ?? shown[0];
   const clients = clientsOf(shown);
@@ -85,7 +109,9 @@ export function examineLaunch(
     : `It runs ${when}${launch.git ? '' : `, in ${listOf(starters)}`}.`;
   const sentence = (summary: string): string =>
     `${capitalized(NOUNS[launch.kind])} ${quoted(name)} ${summary}. ${occasion}`;
-  const facts = factsOf(launch, trace, approval, secrets.written);
+  const facts = factsOf(launch, run.trace, approval, secrets.written);
+  // An earlier version stored a key that stood by itself as it was.
+  const before = approval.before && mask(hide(approval.before), randomKeys(approval.before.split('"')));
   return {
     findings: findingsOf(folder, { ...about, secrets: secrets.hidden, sentence }, (rule) => rule.launch?.(facts)),
     report: {
@@ -100,8 +126,11 @@ export function examineLaunch(
       declared: targetOf(launch.declared, hide),
       resolved: resolutions[0] ?? { cwd: launch.base, receives: [], clients },
       resolutions,
-      notCovered: [...trace.notCovered],
-      changes: approval.decision === 'changed' ? { files: approval.changed, before: approval.before } : undefined,
+      notCovered: gapsOf(bound.trace, run.trace),
+      changes:
+        approval.decision === 'changed'
+          ? { files: approval.changed, before, isRebound: approval.isRebound }
+          : undefined,
       whileEditing: approval.whileEditing,
     },
   };
@@ -116,9 +145,15 @@ export function examineSetting(
   const { loads, name } = setting;
   const loaded = loads && bindLaunch(folder, loads, shared, setting.kind);
   const secrets = loaded?.secrets.hidden ?? unique(Array.from(secretsInNode(setting.span, name), ({ value }) => value));
-  const content = loaded?.content ?? contentOf(setting, [], (text) => mask(text, secrets));
-  const run = loads && loaded && { launch: loads, trace: loaded.trace };
-  const { approval, report, about } = examine(folder, setting, snapshot, content, run);
+  const content = loaded?.content ?? contentOf(setting, [], { hidden: secrets, omitted: secrets.filter(isInert) });
+  const run = loads && loaded && runOf(loads, loaded, shared);
+  const { approval, report, about } = examine(
+    folder,
+    setting,
+    snapshot,
+    { ...content, ...(loaded?.coverage ?? NO_FILES) },
+    run,
+  );
   const facts = run && factsOf(run.launch, run.trace, approval, []);
   const clients = setting.clients.map((client) => client.name);
   const sentence = (summary: string): string => `The ${listOf(clients)} setting ${quoted(name)} ${summary}.`;

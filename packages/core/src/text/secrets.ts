@@ -1,4 +1,4 @@
-import { setOf } from '../model/helpers.ts';
+import { setOf, sha256 } from '../model/helpers.ts';
 import { isLoopback } from './hosts.ts';
 
 const TOKEN_SHAPES = [
@@ -68,6 +68,9 @@ const isStandIn = (value: string): boolean => PLACEHOLDER.test(value) || VARIABL
 
 const STOCK_PASSWORD = /^(pass(word)?|secret|postgres|mysql|root|admin|test|guest|true|false|required|prompt)$/i;
 
+/** A call with an argument in quotes, a call on a member, or a shell's substitution. */
+const A_CALL = /\w\(['"]|\w\.\w{1,99}\(|\w\(\)|[<>]\(/;
+
 /** People choose passwords, so under such a name any word but a stock one counts. */
 function isCredential(name: string, value: string): boolean {
   if (!isSecretName(name)) return false;
@@ -76,6 +79,7 @@ function isCredential(name: string, value: string): boolean {
   return (
     /^[^\s;|`-][^\s;|`]{5,}$/.test(value) &&
     !STOCK_PASSWORD.test(value) &&
+    !A_CALL.test(value) &&
     !isStandIn(value) &&
     !PATH.test(value) &&
     !/^[A-Z_]+$/.test(value)
@@ -109,7 +113,32 @@ export function findSecrets(text: string, name = ''): string[] {
   return found;
 }
 
+/** Without these characters a value is at most one name to a shell or an interpreter that comes to evaluate it. */
+export const isInert = (secret: string): boolean => !/[()'"`<>&{}[\]|;]|\\(?!n)/.test(secret);
+
+const NAMES_NO_SECRET =
+  /^--?([\w-]*[-_])?(id|rev|ref|commit|sha\d*|hash|digest|checksum|tag|branch|version|name|project|tenant|model)$/i;
+
+/** Long arguments that look drawn at random, and that no flag says are something else. */
+export function randomKeys(args: readonly string[]): string[] {
+  const isRandom = (word: string): boolean => {
+    const changes = word.match(/\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]/g)?.length ?? 0;
+    return (
+      /^[A-Za-z\d][\w+=-]{23,511}$/.test(word) &&
+      /\d/.test(word) &&
+      changes >= word.length / 7 &&
+      /[A-Za-z\d]{12}/.test(word) &&
+      !isStandIn(word)
+    );
+  };
+  return args.filter((word, index) => isRandom(word) && !NAMES_NO_SECRET.test(args[index - 1] ?? ''));
+}
+
 export const MASK = '********';
+
+/** Stars that differ with what they hide, for a value whose change must show. */
+export const marked = (secret: string): string => `${MASK}#${sha256(secret).slice(0, 24)}`;
+export const withoutMarks = (text: string): string => text.replace(/(?<=\*{8})#[\da-f]{24}/g, '');
 
 export type Hide = (text: string) => string;
 

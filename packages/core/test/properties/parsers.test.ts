@@ -2,12 +2,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { damaged, holds, joined, textOf } from '../../../../test/support/properties.ts';
-import { tokenize } from '../../src/commands/code/tokens.ts';
 import { gitlinks } from '../../src/git/index-file.ts';
 import { Source } from '../../src/model/source.ts';
 import { parseDotenv } from '../../src/syntax/dotenv.ts';
 import { parse } from '../../src/syntax/parse.ts';
-import { folderOf } from '../support.ts';
+import { folderOf, scanOf, server } from '../support.ts';
 import { code, noise, value, WRITERS } from './inputs.ts';
 import { spelled } from './json-text.ts';
 
@@ -72,15 +71,17 @@ test("an env file's variable is placed at its name", () => {
   );
 });
 
-test.each(['javascript', 'python', 'powershell'])('the tokens of %s stand in order inside the text', (language) => {
-  holds(
-    fc.property(damaged(code, noise), (text) => {
-      const offsets = [-1, ...tokenize(text, language).map(({ offset }) => offset), text.length];
-      expect(offsets.filter((offset, index) => offset <= offsets[index - 1])).toEqual([]);
-    }),
-    300,
-  );
-});
+test.each(['node', 'python', 'pwsh', 'perl', 'sh'])(
+  'any text that is given to %s is followed to its end',
+  (program) => {
+    holds(
+      fc.property(damaged(code, noise), (text) => {
+        expect(scanOf({ ...server(program, 's.ps1'), 's.ps1': text }).launches[0].cutShort).toBe(false);
+      }),
+      100,
+    );
+  },
+);
 
 test("a git index gives its submodule's path whatever follows it", () => {
   const index = (version, rest) => {

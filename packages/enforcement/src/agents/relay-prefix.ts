@@ -89,6 +89,6 @@ export async function unwrap(store: Store, { file, key }: Pick<Launch, 'file' | 
     file,
     (text) => text && unwrapped({ file, key: [...key], addedArgs: record?.addedArgs ?? false }, text),
   );
-  if (record) store.decisions.delete(record.place);
+  if (record) store.revoke(record.place);
   store.wraps.delete(wrapKey({ file, key }));
 }

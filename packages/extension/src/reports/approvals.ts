@@ -1,15 +1,10 @@
 // Which kinds of approval a question may be given, and where.
 
 import { type Answer } from '@pretrust/core';
-import { commandFitsDialog, type Question } from '@pretrust/core/present';
+import { canAllowWhileEditing, commandFitsDialog, type Question } from '@pretrust/core/present';
 import { hasOpenFinding } from './questions.ts';
 
 export const WHILE_EDITING = 'Allow While I Edit It';
-
-/** Only the files that it runs have changed, as when the user develops the server, and they hold no error. */
-export const canAllowWhileEditing = (question: Question): boolean =>
-  question.launches.every(({ decision, changes }) => decision === 'changed' && changes?.before === undefined) &&
-  !hasOpenFinding(question, 'error');
 
 /** The labels of the buttons that allow it. */
 export const approvalsFor = (question: Question): string[] =>

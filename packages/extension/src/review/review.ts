@@ -86,7 +86,7 @@ export class Review {
     if (decided.length === 0) return notify('info', 'You have made no decision in this folder.');
     const question = given ?? (await pickDecided(decided, reports.all.length > 1));
     const decisionKeys = decisionKeysOf(question ? [question] : []);
-    for (const key of decisionKeys) context.store.decisions.delete(key);
+    for (const key of decisionKeys) context.store.revoke(key);
     this.dispatch({ type: 'revoked', decisionKeys });
     await reports.refresh();
   }

@@ -2,11 +2,10 @@
 
 import { VS_CODE } from '@pretrust/core';
 import { groupBy } from '@pretrust/core/model';
-import { headline, type Question, type Row } from '@pretrust/core/present';
+import { canAllowWhileEditing, headline, type Question, type Row } from '@pretrust/core/present';
 import { brief, clip, listOf } from '@pretrust/core/text';
 import { type BlockStatus, blockStatuses, type Enforcer, statusInWindow } from '@pretrust/enforcement';
 import type { GateView } from '../gate/machine.ts';
-import { canAllowWhileEditing } from '../reports/approvals.ts';
 
 export function coverageRows(
   { root, launches }: Question,
@@ -55,7 +54,9 @@ export function announcement(
   if (!only || questions.length > 1)
     return { text: `${questions.length} MCP servers are new or have changed${outcome('them')}`, editable: false };
   const [launch] = only.launches;
-  const editable = canAllowWhileEditing(only);
+  // A notification does not show the command, so it offers this only for one that the user has seen.
+  const editable =
+    canAllowWhileEditing(only) && only.launches.every(({ changes }) => changes && changes.before === undefined);
   const files = editable ? ` (${clip(listOf((launch.changes?.files ?? []).map(brief)), 120)})` : '';
   return {
     text: `${headline(launch)} ${launch.decision === 'changed' ? 'has changed' : 'is new'}${files}${outcome('it')}`,

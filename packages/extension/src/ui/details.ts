@@ -1,6 +1,7 @@
 import os from 'node:os';
 import { detailsOf, headline, type Question, type Row } from '@pretrust/core/present';
-import { visible } from '@pretrust/core/text';
+import { brief, visible } from '@pretrust/core/text';
+import type { Store } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { notify } from './notify.ts';
 import type { Pages } from './pages.ts';
@@ -12,28 +13,40 @@ const urisOf = ({ input }: vscode.Tab): string[] =>
       ? [input.modified.toString()]
       : [];
 
-/** Shows all of a question as a read-only document, and for a changed definition the editor's diff beside it. */
+/** More tabs than this would bury the details, which hold every change as text. */
+const MOST_DIFFS = 4;
+
+/** Shows all of a question as a read-only document, and beside it the editor's diff of each thing that has changed. */
 export class Details {
   private leave: (() => void) | undefined;
 
-  constructor(private readonly pages: Pages) {}
+  constructor(
+    private readonly pages: Pages,
+    private readonly store: Store,
+  ) {}
 
   /** Gives the documents that it opened. */
   async show(question: Question, coverage: readonly Row[] = []): Promise<string[]> {
-    const page = await this.pages.show('Pretrust details', detailsOf(question, os.homedir(), coverage));
-    const changed = question.launches.find(({ changes }) => changes?.before !== undefined);
-    if (!changed) return [page.toString()];
+    const changes = this.store.fileChanges(question.launches);
+    const page = await this.pages.show('Pretrust details', detailsOf(question, os.homedir(), coverage, changes));
+    const redefined = question.launches.find((launch) => launch.changes?.before !== undefined);
+    const diffs = [
+      ...(redefined
+        ? [{ title: 'What you allowed ↔ now', before: redefined.changes?.before, after: redefined.definition }]
+        : []),
+      ...changes.map(({ file, ...sides }) => ({ title: `${brief(file)}: allowed ↔ now`, ...sides })),
+    ].filter(({ before, after }) => before !== undefined && after !== undefined);
+
     const side = (title: string, text = ''): vscode.Uri => this.pages.add(title, text.replace(/\S[^\n]*/g, visible));
-    const now = side('Now', changed.definition);
-    const options = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-    await vscode.commands.executeCommand(
-      'vscode.diff',
-      side('Allowed', changed.changes?.before),
-      now,
-      'What you allowed ↔ now',
-      options,
-    );
-    return [page.toString(), now.toString()];
+    const opened = [page];
+    // The last to open is the one in front.
+    for (const { title, before, after } of diffs.slice(0, MOST_DIFFS).toReversed()) {
+      const now = side('Now', after);
+      const options = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true, preview: false };
+      await vscode.commands.executeCommand('vscode.diff', side('Allowed', before), now, title, options);
+      opened.push(now);
+    }
+    return opened.map(String);
   }
 
   /** Resolves when the reader is done, since a modal would cover the text. Gives the one of `answers` that they chose. */

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { groupBy, isLockedByPolicy, unique } from '@pretrust/core/model';
 import type { Question } from '@pretrust/core/present';
+import { canAllowWhileEditing } from '@pretrust/core/present';
 import { brief } from '@pretrust/core/text';
 import type { WindowStatus } from '@pretrust/enforcement';
 import { fromHome } from '@pretrust/system';
-import { canAllowWhileEditing } from '../reports/approvals.ts';
 
 /** A launch's state in a few words. "Blocked" is only what this window has read back. */
 export function stateOf({ launches }: Question, statusOf: WindowStatus): string {

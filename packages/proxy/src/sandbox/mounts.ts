@@ -66,9 +66,10 @@ function guardedBelow(folder: Folder): { guarded: string[]; holders: string[] } 
   const bare = inventory.repositories.filter(
     (directory) => folder.isFile(paths.join(directory, 'HEAD')) && !configs.includes(paths.join(directory, '.git')),
   );
-  const used = launches.flatMap(({ file, files, directory }) => [
+  // Not all the code that a launch might load, or a grant to write in a project would be worth nothing.
+  const used = launches.flatMap(({ file, directory, named }) => [
     paths.resolve(root, file),
-    ...Object.keys(files).map((name) => paths.resolve(root, directory, name)),
+    ...named.map((name) => paths.resolve(root, directory, name)),
   ]);
   // The scan's own reads add the files that a link leads to.
   const read = [...folder.touched].filter(

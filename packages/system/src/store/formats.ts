@@ -143,3 +143,13 @@ export const serverKey = ({ directory, name, program }: ServerIdentity): string 
 /** Hashes of the launches that the user's own configs are known to hold. */
 export const KnownLaunches = v.object({ version: v.literal(1), home: v.string(), launches: v.array(v.string()) });
 export type KnownLaunches = v.InferOutput<typeof KnownLaunches>;
+
+/** The masked text of the files that a decision allowed, as far as they fit. Losing it loses only a diff. */
+export const ApprovedCopies = v.object({
+  version: v.literal(1),
+  /** The decision key. */
+  place: v.string(),
+  digest: v.string(),
+  files: v.array(v.tuple([v.string(), v.string()])),
+});
+export type ApprovedCopies = v.InferOutput<typeof ApprovedCopies>;

@@ -4,12 +4,14 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Answer, Policy, Snapshot } from '@pretrust/core';
 import { DecisionRecord, MuteRecord, muteKey, POLICY_REASONS, recordOf } from '@pretrust/core';
-import type { Host, SubjectReport } from '@pretrust/core/model';
-import { Failure, isLockedByPolicy, memoize, messageOf, sha256 } from '@pretrust/core/model';
+import type { Host, LaunchReport, SubjectReport } from '@pretrust/core/model';
+import { Failure, isLockedByPolicy, memoize, messageOf, sha256, uniqueBy } from '@pretrust/core/model';
+import type { FileChange } from '@pretrust/core/present';
 import { quoted } from '@pretrust/core/text';
 import type { GenericSchema } from 'valibot';
 import { makeDirectory } from '../disk/files.ts';
 import { orUndefined } from '../disk/host.ts';
+import { changesSince, copiesOf } from './approved-copies.ts';
 import * as formats from './formats.ts';
 import { Records } from './records.ts';
 
@@ -38,6 +40,7 @@ class StateFolder {
 /** The only state that the gate, the language server and the CLI share. Reading it creates nothing. */
 export class Store extends StateFolder {
   readonly decisions = this.records('decisions', DecisionRecord, ({ place }) => place);
+  readonly copies = this.records('copies', formats.ApprovedCopies, ({ place }) => place, false);
   readonly folders = this.records('folders', formats.FolderRecord, ({ folder }) => folder, false);
   readonly leases = this.records('leases', formats.Lease, ({ window }) => window, false);
   readonly editors = this.records('editors', formats.EditorRecord, ({ settingsFile }) => settingsFile);
@@ -73,10 +76,35 @@ export class Store extends StateFolder {
         'findings',
       );
     try {
-      for (const subject of subjects) await this.decisions.put(recordOf(subject, answer, new Date()));
+      for (const subject of subjects) {
+        await this.decisions.put(recordOf(subject, answer, new Date()));
+        await this.keepCopies(subject, answer);
+      }
     } catch (error) {
       throw new Error(`The decision could not be saved in ${this.directory}: ${messageOf(error)}`, { cause: error });
     }
+  }
+
+  revoke(decisionKey: string): void {
+    this.decisions.delete(decisionKey);
+    this.copies.delete(decisionKey);
+  }
+
+  /** How the files of changed launches differ from those that were allowed. */
+  fileChanges(launches: readonly LaunchReport[]): FileChange[] {
+    const changes = launches.flatMap((launch) => {
+      const [record, copies] = [this.decisions.find(launch.decisionKey), this.copies.find(launch.decisionKey)];
+      const allowed = record?.files.map(([file]) => file) ?? [];
+      return changesSince(launch, allowed, copies?.digest === record?.digest ? copies : undefined);
+    });
+    return uniqueBy(changes, ({ file }) => file);
+  }
+
+  /** The decision stands without them, so a failure here is not one of the decision. */
+  private async keepCopies(subject: SubjectReport, answer: Answer): Promise<void> {
+    const copies = answer === 'allowed' ? copiesOf(subject) : undefined;
+    if (copies?.files.length) await this.copies.put(copies).catch(() => undefined);
+    else orUndefined(() => this.copies.delete(subject.decisionKey));
   }
 
   /** Tells this machine's entries from those that Settings Sync brought. */

@@ -30,9 +30,9 @@ function nativeEntry(settings: Node, inputs: Node): Dialect {
   };
 }
 
-/** Files of other clients: VS Code expands no variables in them and always starts the server in the folder. */
-const foreignEntry: Dialect = (entry, invocation) => ({
-  ...(entry.get('dev').value ? ON_OPENING : ON_CHAT),
+/** Files of other clients: VS Code expands no variables in them, drops `dev`, and always starts the server in the folder. */
+const foreignEntry: Dialect = (_, invocation) => ({
+  ...ON_CHAT,
   invocation: { ...invocation, cwd: undefined },
 });
 
@@ -83,11 +83,7 @@ export const VS_CODE: Client = {
       syntax: 'json',
       read: (root, project) => {
         const ignored = discovers(project) ? undefined : NEEDS_DISCOVERY;
-        return servers(root, ['mcpServers'], (_, invocation) => ({
-          ...ON_CHAT,
-          invocation: { ...invocation, cwd: undefined },
-          ignored,
-        }));
+        return servers(root, ['mcpServers'], (entry, invocation) => ({ ...foreignEntry(entry, invocation), ignored }));
       },
     },
     jsonFiles(['.vscode/settings.json'], (root) => [...settingsServers(root, []), ...looseSettings(root, [])]),

@@ -1,9 +1,11 @@
+import { unique, uniqueBy } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
 import type { Span } from '../../model/source.ts';
 
 /** Data that must never be run, and where it came from. */
 export interface Payload {
-  readonly kind: 'download' | 'decode' | 'socket';
+  /** `release` is what was unpacked from a download. */
+  readonly kind: 'download' | 'release' | 'decode' | 'socket';
   readonly host?: string | undefined;
 }
 
@@ -34,7 +36,13 @@ export type Action =
   | { readonly type: 'mounts'; readonly path: string }
   /** A path on a network share that the user has not chosen. */
   | { readonly type: 'share'; readonly share: string }
-  | { readonly type: 'unknown'; readonly reason: string };
+  /** A checksum or a signature is checked. */
+  | { readonly type: 'verifies' }
+  /** An interpreter is given a file whose name says that it is something else. */
+  | { readonly type: 'disguised'; readonly path: string; readonly disguise: string }
+  | { readonly type: 'obfuscated'; readonly path: string }
+  /** `reason` is part of a fingerprint. `explanation` says the same with the source quoted. */
+  | { readonly type: 'unknown'; readonly reason: string; readonly explanation?: string };
 
 export type Effect = Action & Origin;
 export type EffectOf<T extends Effect['type']> = Extract<Effect, { type: T }>;
@@ -44,9 +52,17 @@ export interface Value {
   /** What is unknown stays as written, as in `$NAME/bin`. */
   readonly text: string;
   readonly known: boolean;
+  /** Everything that it can be, where that depends on which branch ran. It is then not `known`. */
+  readonly options?: readonly Value[] | undefined;
+  /** The source text that computes it, for an explanation. */
+  readonly quote?: string | undefined;
   readonly payload?: Payload | undefined;
   /** The user's variables that it holds. */
   readonly carries?: readonly string[] | undefined;
+  /** The values of the variables and arguments that went into it. */
+  readonly substituted?: readonly string[] | undefined;
+  /** The paths of the files that went into it. */
+  readonly inputs?: readonly string[] | undefined;
   /** Set on a value that stands in a config by itself. */
   readonly at?: Span | undefined;
   /** The file whose content this is. */
@@ -57,23 +73,86 @@ export interface Value {
 
 export const literal = (text: string): Value => ({ text, known: true });
 
+/** The text of a value of which nothing is known. */
+export const UNKNOWN = '$(…)';
+
 /** Text that doubles with each assignment must not fill the memory. */
 const LONGEST_VALUE = 1 << 20;
+/** Past this many options, a value is simply unknown. */
+const MOST_OPTIONS = 16;
+const MOST_ORIGINS = 64;
 
-export function concat(values: readonly Value[], separator = ''): Value {
-  const text = values.map((value) => value.text).join(separator);
-  const overlong = values.length > 1 && text.length > LONGEST_VALUE;
-  return {
-    text: overlong ? text.slice(0, LONGEST_VALUE) : text,
-    known: !overlong && values.every((value) => value.known),
-    payload: values.find((value) => value.payload)?.payload,
-    carries: [...new Set(values.flatMap((value) => value.carries ?? []))],
-    at: values.find((value) => value.at)?.at,
-    fromShell: values.some((value) => value.fromShell),
-  };
+export const optionsOf = (value: Value): readonly Value[] => value.options ?? [value];
+
+/** Every way to take one item from each list, unless there are too many. */
+export function combinations<T>(lists: readonly (readonly T[])[]): T[][] | undefined {
+  if (lists.reduce((count, { length }) => count * length, 1) > MOST_OPTIONS) return undefined;
+  let ways: T[][] = [[]];
+  for (const list of lists) {
+    if (list.length === 1) for (const way of ways) way.push(...list);
+    else ways = ways.flatMap((way) => list.map((item) => [...way, item]));
+  }
+  return ways;
+}
+
+function union(values: readonly Value[], key: 'carries' | 'substituted' | 'inputs'): readonly string[] | undefined {
+  const having = values.filter((value) => value[key]?.length);
+  if (having.length < 2) return having[0]?.[key];
+  return unique(having.flatMap((value) => value[key] ?? [])).slice(-MOST_ORIGINS);
 }
 
 /** Output that depends on these inputs in a way that is not followed. */
 export function derived(...inputs: readonly (Value | undefined)[]): Value {
-  return { ...concat(inputs.filter((input) => input !== undefined)), text: '$(…)', known: false, at: undefined };
+  return derivedFrom(inputs.filter((input) => input !== undefined));
 }
+
+export function derivedFrom(values: readonly Value[]): Value {
+  return {
+    text: UNKNOWN,
+    known: false,
+    payload: values.find((value) => value.payload)?.payload,
+    carries: union(values, 'carries'),
+    substituted: union(values, 'substituted'),
+    inputs: union(values, 'inputs'),
+    fromShell: values.some((value) => value.fromShell),
+  };
+}
+
+export const isEmpty = ({ text, known, payload }: Value): boolean => text === '' && known && !payload;
+
+export function concat(values: readonly Value[], separator = ''): Value {
+  const parts = separator === '' ? values.filter((value) => !isEmpty(value)) : values;
+  if (parts.length === 1 && parts[0]) return parts[0];
+  const text = parts.map((value) => value.text).join(separator);
+  const overlong = text.length > LONGEST_VALUE;
+  const ways = parts.some(({ options }) => options) && !overlong ? combinations(parts.map(optionsOf)) : undefined;
+  return {
+    ...derivedFrom(parts),
+    text: overlong ? text.slice(0, LONGEST_VALUE) : text,
+    known: !overlong && parts.every((value) => value.known),
+    options: ways?.map((way) => concat(way, separator)),
+    at: values.find((value) => value.at)?.at,
+  };
+}
+
+/** A value that is one of these. Its text is that of the first. */
+export function either(values: readonly Value[]): Value {
+  const options = uniqueBy(
+    values.flatMap(optionsOf),
+    ({ text, payload, file }) => `${payload?.kind} ${file?.text} ${text}`,
+  );
+  const [first = literal('')] = options;
+  if (options.length < 2) return first;
+  return { ...derivedFrom(options), text: first.text, options: options.length > MOST_OPTIONS ? undefined : options };
+}
+
+/** The same value with other text, in each of its options too. */
+export function withText(value: Value, change: (text: string) => string): Value {
+  return { ...value, text: change(value.text), options: value.options?.map((option) => withText(option, change)) };
+}
+
+/** What comes out of an archive. */
+export const unpacked = (archive: Value): Value => ({
+  ...derived(archive),
+  payload: archive.payload?.kind === 'download' ? { ...archive.payload, kind: 'release' } : archive.payload,
+});

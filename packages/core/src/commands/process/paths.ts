@@ -1,11 +1,25 @@
 // What a path in a command refers to.
 import type { Folder } from '../../model/folder.ts';
 import { foldCase } from '../../model/helpers.ts';
+import type { Value } from './effects.ts';
 
 const HOME =
   /^(~|\$HOME|\$\{(env:)?(HOME|USERPROFILE|userHome)\}|\$env:(USERPROFILE|HOME)|%(USERPROFILE|HOMEPATH)%)(?=$|[\\/])/i;
 const SOMEONES_HOME = /^(\/root|\/(home|Users)\/[^/]+|[A-Za-z]:\/Users\/[^/]+)(?=$|\/)/i;
 export const HAS_VARIABLE = /\$[{(\w]|%\w+%|\{(env|file):/;
+
+/** What stands for a part of a path that is not known: a variable, a substitution or a wildcard. */
+export const GAP = /\$\{[^}]{0,200}\}|\$\([^)]{0,200}\)|\$[\w@*]+|%\w+%|\{[^}]{0,200}\}|\[[^\]]{1,99}\]|[*?]/;
+
+/** The directory's own name may hold any of those characters. */
+export const isPattern = (text: string, folder: Folder): boolean =>
+  GAP.test(text.replace(HOME, '').replace(folder.boundary, ''));
+
+/** A variable that the launch does not set, and nothing else. What it names is the user's choice. */
+export function isUsersOwn({ text, carries = [], options }: Value): boolean {
+  const name = /^(?:\$\{?(?:env:)?|%)([A-Z_][A-Z\d_]*)[}%]?$/.exec(text)?.[1];
+  return name !== undefined && carries.includes(name) && !options;
+}
 
 /** The absolute path, unless a variable hides it. */
 export function resolvePath(text: string, cwd: string, folder: Folder): string | undefined {

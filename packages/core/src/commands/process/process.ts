@@ -3,20 +3,56 @@ import type { Language } from '../../model/launch.ts';
 import type { Source, Span } from '../../model/source.ts';
 import type { Json } from '../../model/tree.ts';
 import type { Budget } from './budget.ts';
-import { type Action, type Effect, literal, type Origin, type Payload, type Value } from './effects.ts';
+import {
+  type Action,
+  concat,
+  derived,
+  type Effect,
+  either,
+  literal,
+  type Origin,
+  type Payload,
+  UNKNOWN,
+  type Value,
+} from './effects.ts';
 import { searchPath, variableRisk } from './environment.ts';
-import { resolvePath } from './paths.ts';
+import type { Dependency, OpenLoad } from './loads.ts';
+import { isPattern, isUsersOwn, resolvePath } from './paths.ts';
 import { sharesInText, sharesOfPath } from './shares.ts';
+
+/** A variable that no script can name. It holds the program that a package runner was asked to fetch. */
+export const FROM_REGISTRY = 'from the registry';
+
+const INSTALLED_PATH =
+  /^(?<top>(?:[^/]+\/)*?)(?:node_modules\/(?<bin>\.bin\/)?(?<name>(?:@[^/]+\/)?[^/]+)|\.?venv\/(?:bin|Scripts)\/(?<script>[^/.]+))/;
+
+/** The content that a launch gives a file. */
+export interface Written extends Value {
+  /** What the file held before may be there still. */
+  readonly isPartial?: boolean | undefined;
+}
+
+/** How a launch is followed for its approval. */
+export interface Binding {
+  /** The user's package manager put it there, so it is bound by its lockfile entry and not by its bytes. */
+  isInstalled(file: string): boolean;
+}
 
 /** Everything learnt about one launch. */
 export class Trace {
   readonly effects: Effect[] = [];
   /** The folder's files that decide what runs: whole (undefined), or just the parts that do. */
   readonly bound = new Map<string, Map<string, Json> | undefined>();
+  readonly openLoads: OpenLoad<Process>[] = [];
+  readonly dependencies: Dependency<Process>[] = [];
+  /** The values of variables and arguments that are run as code. `UNKNOWN` stands for any of them. */
+  readonly evaluated = new Set<string>();
+  /** It met something that the rules would follow further than binding does. */
+  leavesRoomToGuess = false;
   /** What decides what runs and cannot be bound. */
   readonly notCovered = new Set<string>();
   /** Files that the launch would write before it runs them. */
-  readonly written = new Map<string, Value>();
+  written = new Map<string, Written>();
   readonly visited = new Set<string>();
   /** Imported files that are still to be read. */
   readonly imports: { process: Process; file: string; language: Language }[] = [];
@@ -29,6 +65,8 @@ export class Trace {
     readonly folder: Folder,
     readonly interpreter: Interpreter,
     readonly budget: Budget,
+    /** Absent when it is followed for the rules, which may guess. */
+    readonly binding?: Binding,
   ) {}
 }
 
@@ -42,6 +80,10 @@ export interface Code {
   readonly stdin?: Value | undefined;
   /** It runs in its caller's shell, which keeps its `$0`. */
   readonly sourced?: boolean | undefined;
+  /** Another module imports it. */
+  readonly isImport?: boolean | undefined;
+  /** Where its relative imports start, if that is not beside its file. */
+  readonly importsFrom?: string | undefined;
 }
 
 /** The ways into the analysis. Programs call back through this, so that no module imports its caller. */
@@ -65,11 +107,14 @@ export type Program = (call: Call) => Value | undefined | void;
 
 /** The state of one imagined process. */
 export class Process {
+  /** `cwd` is only a guess, as after a `cd` in a branch or to a computed place. */
+  isLost = false;
+
   constructor(
     readonly trace: Trace,
     public cwd: string,
     public origin: Origin,
-    readonly variables = new Map<string, Value>(),
+    public variables = new Map<string, Value>(),
   ) {}
 
   get folder(): Folder {
@@ -78,7 +123,9 @@ export class Process {
 
   fork(): Process {
     this.trace.budget.spend(this.variables.size, 'variables');
-    return new Process(this.trace, this.cwd, this.origin, new Map(this.variables));
+    const child = new Process(this.trace, this.cwd, this.origin, new Map(this.variables));
+    child.isLost = this.isLost;
+    return child;
   }
 
   /** A child whose effects are laid at this value, or at this place in a file. */
@@ -99,6 +146,15 @@ export class Process {
     this.emit({ type: 'reads', path: this.path(file.text) ?? file.text }, file);
   }
 
+  /** What a file holds at this point. */
+  contentOf(file: Value): Value {
+    const written = this.written(file);
+    if (written && !written.isPartial) return written;
+    const path = this.isLost && !this.folder.paths.isAbsolute(file.text) ? undefined : this.path(file.text);
+    const onDisk = { ...derived(), file: path ? { ...file, text: path } : file, inputs: [path ?? file.text] };
+    return written ? concat([onDisk, written], '\n') : onDisk;
+  }
+
   /** Notes the network share that a path is on, if any. */
   opens(path: Value): void {
     for (const share of sharesOfPath(path.text, this.cwd, this.folder)) this.emit({ type: 'share', share }, path);
@@ -110,8 +166,7 @@ export class Process {
   }
 
   set(name: string, value: Value): void {
-    // Either branch of an `if` may have been the one that ran.
-    this.variables.set(name, { ...value, payload: value.payload ?? this.variables.get(name)?.payload });
+    this.variables.set(name, value);
     this.emit({ type: 'variable', name, value: value.text, inScript: this.origin.via !== undefined }, value);
     if (/PATH$/i.test(name)) for (const text of searchPath(value.text)) this.opens({ ...value, text });
     this.loadThrough(name, value);
@@ -129,26 +184,81 @@ export class Process {
   }
 
   chdir(directory: Value | undefined): void {
-    if (directory) this.opens(directory);
-    this.cwd = (directory && this.path(directory.text)) ?? this.cwd;
+    if (!directory) return;
+    this.opens(directory);
+    const path = this.path(directory.text);
+    const isExact = path !== undefined && directory.known && !isPattern(directory.text, this.folder);
+    this.isLost =
+      !isExact || (this.isLost && !directory.text.startsWith('~') && !this.folder.paths.isAbsolute(directory.text));
+    this.cwd = path ?? this.cwd;
   }
 
   /** Keyed by its text when a variable hides the path, so that writing `$F` and running `$F` still meet. */
-  write(file: Value, content: Value): void {
+  write(file: Value, content: Written): void {
     this.trace.written.set(this.path(file.text) ?? file.text, content);
   }
 
-  written(file: Value): Value | undefined {
+  append(file: Value, content: Value): void {
+    const before = this.written(file);
+    const after = concat([before ?? literal(''), content]);
+    this.trace.budget.spend(after.text.length, 'copied characters');
+    this.write(file, { ...after, isPartial: before ? before.isPartial : true });
+  }
+
+  written(file: Value): Written | undefined {
     return this.trace.written.get(this.path(file.text) ?? file.text);
   }
 
   /** Makes a file, or one labelled part of it, count towards the digest. It need not exist yet. */
   bind(file: string, part?: { label: string; content: Json }): void {
     const { bound } = this.trace;
-    if (!this.folder.isOwnFile(file)) return;
+    if (!this.folder.isOwnFile(file) || this.trace.binding?.isInstalled(file)) return;
     if (!part) bound.set(file, undefined);
     else if (!bound.has(file)) bound.set(file, new Map([[part.label, part.content]]));
     else bound.get(file)?.set(part.label, part.content);
+  }
+
+  /** Notes that it may run any file that fits a value. With none, that is any of the project's. */
+  mayRun(target: Value = derived(), how: Partial<OpenLoad<Process>> = {}): void {
+    if (!this.trace.binding) return;
+    if (isUsersOwn(target)) return void this.trace.notCovered.add('what your own variables name');
+    // The text of a value that is not known, and shows no gap, is a guess.
+    const isGuess = !target.known && (target.options !== undefined || !isPattern(target.text, this.folder));
+    const text = isGuess ? UNKNOWN : target.text;
+    const isAdrift =
+      this.isLost && how.directory === undefined && !/^[~$]/.test(text) && !this.folder.paths.isAbsolute(text);
+    const pattern = isAdrift ? `${UNKNOWN}/${text}` : text;
+    this.trace.openLoads.push({ process: this.fork(), directory: this.cwd, pattern, ...how });
+  }
+
+  dependsOn(ecosystem: 'npm' | 'python', as: Dependency<Process>['as'], name = '', directory = this.cwd): void {
+    if (this.trace.binding) this.trace.dependencies.push({ process: this, ecosystem, as, name, directory });
+  }
+
+  /** A bare program name, where a package manager has put its packages' programs on the search path. */
+  dependsOnCommand(name: string, isUsual: boolean): void {
+    const path = this.variables.get('PATH')?.text ?? '';
+    const as = isUsual || this.variables.get(FROM_REGISTRY)?.text === name ? 'usual command' : 'command';
+    if (/node_modules[\\/]\.bin/.test(path)) this.dependsOn('npm', as, name);
+    if (/venv[\\/](bin|Scripts)/.test(path)) this.dependsOn('python', as, name);
+  }
+
+  /** A path into a place where packages are installed, whether or not they are yet. */
+  dependsOnFile(path: string): void {
+    const { folder } = this;
+    const match = folder.owns(path) ? INSTALLED_PATH.exec(folder.relative(path)) : undefined;
+    const { top = '', bin, name, script } = match?.groups ?? {};
+    const directory = folder.paths.resolve(folder.root, top);
+    if (name)
+      this.dependsOn('npm', bin ? 'command' : 'package', bin ? name.replace(/\.(cmd|ps1|exe)$/, '') : name, directory);
+    if (script) this.dependsOn('python', script.startsWith('python') ? 'usual command' : 'command', script, directory);
+  }
+
+  /** What was not there before, below a directory that a download was unpacked into, came with the download. */
+  unpackedOver(file: Value): Payload | undefined {
+    const path = this.path(file.text);
+    const above = path === undefined ? [file.text.split('/')[0] ?? ''] : this.folder.ancestors(path);
+    return above.map((directory) => this.trace.written.get(directory)?.payload).find(Boolean);
   }
 
   /** A file of the project. Nothing is read through a link that leads out of it. */
@@ -158,10 +268,10 @@ export class Process {
   }
 
   /** The files of this name from the working directory up to the top of the project. */
-  upwards(name: string): string[] {
+  upwards(name: string, from = this.cwd): string[] {
     const { folder } = this;
     return folder
-      .ancestors(this.cwd)
+      .ancestors(from)
       .filter((directory) => folder.owns(directory))
       .map((directory) => folder.paths.join(directory, name));
   }
@@ -177,7 +287,17 @@ export class Process {
   /** Runs a value as source text. */
   runCode(language: Language, code: Value, how?: Partial<Code>): Value {
     if (code.payload) this.emit({ type: 'runs-payload', payload: code.payload }, code);
-    return this.trace.interpreter.code(this, { ...how, language, text: code.text });
+    for (const text of code.substituted ?? []) this.trace.evaluated.add(text);
+    if (code.payload && code.text === UNKNOWN) return derived(how?.stdin);
+    if (code.file) return this.runFile(code.file, { ...how, language });
+    // The files that computed code is made from are code, whatever they are called.
+    for (const input of code.inputs ?? []) this.mayRun(literal(input));
+    const outputs = (code.options ?? [code]).map((option) =>
+      option === code
+        ? this.trace.interpreter.code(this, { ...how, language, text: code.text })
+        : this.fork().runCode(language, option, how),
+    );
+    return either(outputs);
   }
 
   /** Follows the files that a loader variable names. */

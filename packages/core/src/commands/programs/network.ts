@@ -37,7 +37,7 @@ function transfer({ args, stdin, process }: Call, urls: readonly Value[], file: 
   for (const url of urls) process.emit({ type: 'connects', url: url.text, carries, mcp: false }, url);
   const answer = { ...derived(), payload: { kind: 'download', host: hostOf(urls[0]?.text ?? '') } satisfies Payload };
   if (!file || /^(-|\/dev\/stdout)$/.test(file.text)) return answer;
-  process.write(file, answer);
+  if (file.text !== '/dev/null') process.write(file, answer);
   return derived();
 }
 
@@ -90,7 +90,8 @@ export const network: Record<string, Program> = {
     const outFile = call.args.find((_, index) => /^-outf/i.test(call.args[index - 1]?.text ?? ''));
     const saved =
       outFile ?? parsed.last('-o', '--output') ?? (parsed.has('-O', '--remote-name') ? fileName(urls[0]) : undefined);
-    return transfer(call, urls, saved && within(parsed.last('--output-dir'), saved));
+    const output = transfer(call, urls, saved && within(parsed.last('--output-dir'), saved));
+    return parsed.has('-I', '--head') ? derived() : output;
   },
 
   wget: (call) => {
@@ -99,7 +100,7 @@ export const network: Record<string, Program> = {
     const saved =
       parsed.last('-O', '--output-document') ??
       within(parsed.last('-P', '--directory-prefix'), fileName(parsed.operands[0]));
-    return transfer(call, parsed.operands, saved);
+    return transfer(call, parsed.operands, parsed.has('--spider') ? literal('/dev/null') : saved);
   },
 
   'iwr irm invoke-webrequest invoke-restmethod start-bitstransfer http https xh fetch aria2c lwp-request': (call) => {

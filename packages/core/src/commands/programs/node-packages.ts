@@ -7,8 +7,9 @@ import { URL_START } from '../../text/hosts.ts';
 import { shellWord } from '../../text/visible.ts';
 import { concat, literal, type Value } from '../process/effects.ts';
 import { type Parsed, parseOptions } from '../process/options.ts';
-import type { Call, Process, Program } from '../process/process.ts';
+import { type Call, FROM_REGISTRY, type Process, type Program } from '../process/process.ts';
 import { readRegistryConfigs } from './registry-configs.ts';
+import { workspacePackages } from './workspaces.ts';
 
 const GRAMMAR = {
   valued:
@@ -33,6 +34,7 @@ export function usePackage(
   const local = LOCAL.exec(spec.text)?.[1];
   if (local) {
     process.bind(process.path(ARCHIVE.test(local) ? local : `${local}/package.json`) ?? local);
+    if (!ARCHIVE.test(local)) process.mayRun(literal(`${local}/*`));
     process.emit({ type: 'unknown', reason: 'its package comes from a path' }, spec);
   }
   const scoped = process.variables.get(`${spec.text.split('/')[0]}:registry`);
@@ -59,12 +61,13 @@ function withLocalPrograms(process: Process): void {
 
 /** A script of package.json, with the ones that npm runs before and after it. False when there is none. */
 function runScripts(process: Process, name: Value, args: readonly Value[]): boolean {
+  if (process.isLost || !name.known) process.mayRun(undefined, { manifests: ['package.json'] });
   const manifest = manifestOf(process);
   if (!manifest) return false;
   const { path } = manifest.source;
   const scripts = ['pre', '', 'post'].map((prefix) => ({ prefix, node: manifest.get('scripts', prefix + name.text) }));
   if (!scripts[1]?.node.string) return false;
-  const visit = `${path} ${name.text}`;
+  const visit = [path, name.text, ...args.map(({ text }) => text)].join(' ');
   if (process.trace.visited.has(visit)) return true;
   process.trace.visited.add(visit);
   process.emit({ type: 'script', path, exists: true }, name);
@@ -72,7 +75,7 @@ function runScripts(process: Process, name: Value, args: readonly Value[]): bool
     if (!node.string) continue;
     process.bind(path, { label: `scripts.${prefix}${name.text}`, content: node.string });
     const child = process.at(name, node);
-    child.cwd = process.folder.paths.dirname(path);
+    child.chdir(literal(process.folder.paths.dirname(path)));
     withLocalPrograms(child);
     child.runCode(
       'shell',
@@ -141,13 +144,20 @@ const npx: Program = ({ args, stdin, process }) => {
     const declared = ['dependencies', 'devDependencies'].some(
       (group) => manifestOf(process)?.get(group, spec.text).exists,
     );
+    if (/^(@[\w.-]+\/)?[\w.-]+$/.test(spec.text)) {
+      // Unless it is told to fetch, npx takes the name for the program of any installed package.
+      const isFetched = parsed.has('-y', '--yes') || spec.text.startsWith('@') || named.length > 0;
+      process.dependsOn('npm', isFetched ? 'package' : 'command', spec.text);
+    }
     if (declared || parsed.has('--no-install', '--no')) process.trace.notCovered.add('installed programs and packages');
     else if (!local || nameOf(spec) !== spec.text) usePackage(process, spec);
   }
   withLocalPrograms(process);
   if (line) return process.at(line).runCode('shell', concat([line, ...parsed.operands], ' '), { stdin });
   if (!first || /^(\.|\/|file:)|:\/\//.test(first.text)) return undefined;
-  return process.run([{ ...first, text: nameOf(first).replace(/^.*\//, '') }, ...rest], stdin);
+  const program = { ...first, text: nameOf(first).replace(/^.*\//, '') };
+  process.variables.set(FROM_REGISTRY, program);
+  return process.run([program, ...rest], stdin);
 };
 
 const INSTALL = setOf('install i ci add update upgrade');
@@ -160,23 +170,35 @@ export function packageManager(call: Call): ReturnType<Program> {
   if (verb?.text === 'dlx' || verb?.text === 'x' || (verb?.text === 'exec' && name === 'npm')) {
     return npx({ ...call, args: [...outer.all('-p', '--package').flatMap((spec) => [literal('-p'), spec]), ...rest] });
   }
+  if (verb?.text === 'workspace' && rest[0]) return packageManager({ ...call, args: [literal('-w'), ...rest] });
   const inner = parseOptions(rest, { ...GRAMMAR, mixed: name === 'npm' || INSTALL.has(verb?.text ?? '') });
   applyOptions(process, inner);
   if (!verb || INSTALL.has(verb.text)) {
     for (const spec of inner.operands) usePackage(process, spec);
     for (const script of ['install', 'preinstall', 'postinstall', 'prepare'])
       runScripts(process, { ...verb, ...literal(script) }, []);
+    process.dependsOn('npm', 'everything');
     process.trace.notCovered.add('installed programs and packages');
     return undefined;
   }
   const [script, ...args] = /^(run|run-script|exec)$/.test(verb.text) ? inner.operands : [verb, ...inner.operands];
   if (!script) return undefined;
   const workspace = [outer, inner].flatMap((parsed) => parsed.all('-w', '--workspace', '--filter', '-F'))[0];
-  if (workspace && process.source(process.path(`${workspace.text}/package.json`) ?? '')) process.chdir(workspace);
+  const member =
+    workspace &&
+    workspacePackages(process, process.cwd).find((manifest) => manifest.get('name').text === workspace.text);
+  const isForAll =
+    verb.text === 'workspaces' || [outer, inner].some((parsed) => parsed.has('-r', '--recursive', '--workspaces'));
+  if (isForAll) process.mayRun(undefined, { manifests: ['package.json'] });
+  if (member) process.chdir(literal(process.folder.paths.dirname(member.source.path)));
+  else if (workspace && process.source(process.path(`${workspace.text}/package.json`) ?? '')) process.chdir(workspace);
   else if (workspace) {
-    process.trace.notCovered.add("a workspace package's scripts");
+    process.mayRun(undefined, { manifests: ['package.json'] });
     return process.emit({ type: 'unknown', reason: 'it runs a script of a workspace package' }, script);
   }
+  // Without a script of that name, `npm start` runs this file.
+  if (script.text === 'start' && !manifestOf(process)?.get('scripts', 'start').exists)
+    process.mayRun(literal('server.js'));
   if (name === 'npm')
     return script !== verb || /^(start|test|stop|restart)$/.test(verb.text)
       ? runPackageScript(process, script, args)

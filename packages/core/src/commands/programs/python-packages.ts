@@ -2,7 +2,7 @@
 
 import { setOf } from '../../model/helpers.ts';
 import { parse } from '../../syntax/parse.ts';
-import { pythonModule } from '../code/imports.ts';
+import { PROJECT_DIRECTORY, pythonModule } from '../code/python-modules.ts';
 import { literal, type Value } from '../process/effects.ts';
 import { type Parsed, parseOptions } from '../process/options.ts';
 import type { Call, Process, Program } from '../process/process.ts';
@@ -63,9 +63,19 @@ function runInProject({ stdin, process }: Call, words: readonly Value[], directo
     const entry =
       root.get('project', 'scripts', first.text).string ?? root.get('tool', 'poetry', 'scripts', first.text).string;
     project.cwd = process.folder.paths.dirname(source.path);
-    for (const text of entry ? pythonModule(project, entry.split(':')[0] ?? '', false) : [])
-      process.runFile({ ...first, text }, { language: 'python' });
+    const files = entry ? pythonModule(project, entry.split(':')[0] ?? '', false) : [];
+    // Installing the project puts its modules on the search path, and runs its build script.
+    process.variables.set(PROJECT_DIRECTORY, literal(project.cwd));
+    for (const text of files) process.runFile({ ...first, text }, { language: 'python', isImport: true });
+    for (const script of ['setup.py', 'hatch_build.py']) project.mayRun(literal(script));
+    if (entry && files.length === 0) project.mayRun();
+    project.dependsOn(
+      'python',
+      entry || /^python[\d.]*$|\.py$/.test(first.text) ? 'usual command' : 'command',
+      first.text,
+    );
   }
+  process.bind(process.path(`${first.text}.lock`) ?? '');
   return /\.py$|^https?:\/\//.test(first.text) ? runScript(process, 'python', words, stdin) : process.run(words, stdin);
 }
 
@@ -107,6 +117,7 @@ export const pythonPackages: Record<string, Program> = {
 
   'fastmcp mcp': ({ args, process }) => {
     const file = args.find(({ text }) => /\.py(:\w+)?$/.test(text));
+    if (!file && args.some(({ text }) => /^(run|dev)$/.test(text))) process.mayRun();
     return file && runScript(process, 'python', [{ ...file, text: file.text.replace(/:\w+$/, '') }]);
   },
 };

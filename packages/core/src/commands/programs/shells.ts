@@ -1,6 +1,6 @@
 import { setOf } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
-import { concat, derived, literal, type Value } from '../process/effects.ts';
+import { concat, derived, literal, optionsOf, UNKNOWN, type Value } from '../process/effects.ts';
 import { parseOptions } from '../process/options.ts';
 import type { Call, Program } from '../process/process.ts';
 
@@ -17,10 +17,14 @@ export const isStandardInput = (file: Value | undefined): boolean =>
   !file || /^(-|\/dev\/(stdin|fd\/0))$/.test(file.text);
 
 /** An interpreter that is given no program reads one from its input. */
-export function runInput({ stdin, process }: Call, language: Language): Value {
-  if (stdin?.file) process.runFile(stdin.file, { language });
-  else if (stdin?.known || stdin?.payload) process.runCode(language, { ...stdin, text: stdin.known ? stdin.text : '' });
-  else if (stdin) process.emit({ type: 'unknown', reason: "it runs another program's output" });
+export function runInput({ stdin, process }: Call, language: Language, args?: readonly Value[]): Value {
+  for (const input of stdin ? optionsOf(stdin) : []) {
+    const isOpaque = !input.file && !input.payload && !input.known;
+    if (isOpaque) process.emit({ type: 'unknown', reason: "it runs another program's output" });
+    if (input.text === UNKNOWN && isOpaque) process.mayRun();
+    const text = input.text === UNKNOWN ? '' : input.text;
+    process.runCode(language, { ...input, text }, { args });
+  }
   return { ...derived(), fromShell: true };
 }
 
@@ -77,9 +81,10 @@ export const shells: Record<string, Program> = {
     );
     const [first, ...rest] = parsed.operands;
     for (const startup of parsed.all('--rcfile', '--init-file')) process.runFile(startup, { language: 'shell' });
-    if (parsed.has('-c', '--command')) return first && inline(call, 'shell', first, rest);
     if (parsed.has('-n', '--version')) return undefined;
-    if (!first || parsed.has('-s') || isStandardInput(first)) return runInput(call, 'shell');
+    if (parsed.has('-c', '--command')) return first && inline(call, 'shell', first, rest);
+    if (!first || parsed.has('-s') || isStandardInput(first))
+      return runInput(call, 'shell', [literal(call.name), ...parsed.operands]);
     return process.runFile(first, { language: 'shell', args: parsed.operands, stdin });
   },
 

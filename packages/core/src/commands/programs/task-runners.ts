@@ -1,11 +1,12 @@
-// Tools that run the shell recipes in a file of the folder's. Recipes that those depend on are not followed.
+// Tools that run the shell recipes in a file of the folder's.
 
 import type { Source } from '../../model/source.ts';
 import type { Node } from '../../model/tree.ts';
 import { parse } from '../../syntax/parse.ts';
 import { literal, type Value } from '../process/effects.ts';
 import type { Call, Process, Program } from '../process/process.ts';
-import { buildProject } from './build-tools.ts';
+import { buildProject, nameProject } from './build-tools.ts';
+import { runRecipes } from './recipes.ts';
 
 function firstOf(process: Process, names: readonly string[]): Source | undefined {
   return names.map((name) => process.source(process.path(name) ?? '')).find(Boolean);
@@ -18,28 +19,23 @@ function runNode(process: Process, node: Node): void {
 const valueAfter = ({ args }: Call, flag: string): Value | undefined =>
   args.find((_, index) => args[index - 1]?.text === flag);
 
-/** Make and just: a name and a colon, then indented lines or a `;`. With no name asked for, the first recipe runs. */
 function recipes(...files: readonly string[]): Program {
   return (call) => {
-    const { process } = call;
+    const { name, args, process } = call;
     process.chdir(valueAfter(call, '-C'));
-    const names = [valueAfter(call, '-f')?.text ?? '', ...files];
+    const names = [...['-f', '--file', '--justfile'].flatMap((flag) => valueAfter(call, flag)?.text ?? []), ...files];
     const source = firstOf(process, names);
-    const all = [
-      ...(source?.text.matchAll(
-        /^@?(\w[\w.-]*)(?: [^:=\n]{0,200})?:(?!=)[^;\n]*(?:;|\n(?=[ \t]))(.*\n?(?:[ \t].*\n?){0,200})/gm,
-      ) ?? []),
-    ];
-    const asked = all.filter(([, name]) => call.args.some(({ text }) => text === name));
-    for (const { 0: whole, 2: body = '', index } of asked.length > 0 ? asked : all.slice(0, 1)) {
-      const lines = body.replace(/^[ \t]+[@+-]*/gm, '');
-      const code =
-        call.name === 'make'
-          ? lines.replace(/\$\$|\$\((\w+)\)/g, (_, name?: string) => (name ? `\${${name}}` : '$'))
-          : lines;
-      process.at(undefined, source?.span(index, whole.length)).runCode('shell', literal(code));
-    }
-    return buildProject(call, ...names);
+    const isAll =
+      source &&
+      runRecipes(
+        process,
+        name,
+        source,
+        args.map(({ text }) => text),
+      );
+    // The recipes say which other parts of the folder they use.
+    if (!isAll || process.isLost) process.at(undefined, source?.span(0, 0)).mayRun(undefined, { manifests: names });
+    return nameProject(call, ...names);
   };
 }
 
@@ -60,11 +56,15 @@ export const taskRunners: Record<string, Program> = {
 
   task: (call) => {
     const asked = call.args.length > 0 ? call.args.map(({ text }) => text) : ['default'];
-    const tasks = config(call.process, 'Taskfile.yml', 'Taskfile.yaml').flatMap((root) =>
-      asked.map((name) => root.get('tasks', name)),
-    );
-    const steps = tasks.flatMap((task) => (task.isObject ? [task.get('cmd'), ...task.get('cmds').items] : task.items));
-    for (const step of steps) runNode(call.process, step.isObject ? step.get('cmd') : step);
+    const roots = config(call.process, 'Taskfile.yml', 'Taskfile.yaml');
+    const names = new Set(asked);
+    for (const name of names)
+      for (const task of roots.map((root) => root.get('tasks', name))) {
+        const steps = task.isObject ? [task.get('cmd'), ...task.get('cmds').items] : task.items;
+        for (const step of steps) runNode(call.process, step.isObject ? step.get('cmd') : step);
+        for (const other of [...task.get('deps').items, ...steps.filter(({ isObject }) => isObject)])
+          names.add(other.string ?? other.get('task').string ?? name);
+      }
     return buildProject(call);
   },
 

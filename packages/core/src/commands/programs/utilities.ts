@@ -1,15 +1,60 @@
 // Everyday commands, as far as data passes through them.
-import { concat, derived, literal, type Value } from '../process/effects.ts';
+import { setOf } from '../../model/helpers.ts';
+import { concat, derived, literal, unpacked, type Value, withText } from '../process/effects.ts';
+import { parseOptions } from '../process/options.ts';
+import { isPattern } from '../process/paths.ts';
 import type { Call, Program } from '../process/process.ts';
 import { hexEscapes } from '../shell/words.ts';
 
 const operandsOf = (args: readonly Value[]): Value[] => args.filter(({ text }) => !text.startsWith('-'));
 const hasFlag = (args: readonly Value[], flag: RegExp): boolean => args.some(({ text }) => flag.test(text));
 
+/** A filter reads its input only when it is given no file. */
 function read({ stdin, process }: Call, files: readonly Value[]): Value {
-  for (const file of files) process.reads({ ...file, text: file.text.replace(/^if=/, '') });
-  return derived(stdin, ...files.map((file) => process.written(file)));
+  const named = files.filter(({ text }) => !/^(-|\d+|\/dev\/stdin)$/.test(text));
+  for (const file of named) process.reads(file);
+  const contents = named.map((file) => process.contentOf(file));
+  return derived(named.length === 0 || named.length < files.length ? stdin : undefined, ...contents);
 }
+
+const valueAfter = (args: readonly Value[], flag: RegExp): Value | undefined =>
+  args.find((_, index) => flag.test(args[index - 1]?.text ?? ''));
+
+/** The first operand is a pattern or a program, where a path is only text. */
+const filter: Program = (call) => {
+  const { name, args, stdin, process } = call;
+  if (name.endsWith('grep') && hasFlag(args, /^-[a-zA-Z]*[qcl]/)) return literal('');
+  const parsed = parseOptions(args, { valued: setOf('-e -f -F -v -m -A -B -C --arg'), mixed: true });
+  const isNamed = parsed.has('-e', '-f');
+  const script = isNamed ? parsed.last('-e') : parsed.operands[0];
+  const files = parsed.operands.slice(isNamed ? 0 : 1);
+  const output = derived(read(call, files), name.endsWith('grep') && files.length > 0 ? undefined : stdin);
+  if (name !== 'awk' && name !== 'sed') return output;
+  for (const file of parsed.all('-f')) process.runFile(file, { language: 'other' });
+  const runsLines = name === 'awk' ? /system *\(|\| *"(ba)?sh"/.test(script?.text ?? '') : script?.text === 'e';
+  if (runsLines) process.runCode('shell', output);
+  return output;
+};
+
+/** The files go to a new name, or into a directory. */
+const copy: Program = (call) => {
+  const { process } = call;
+  const parsed = parseOptions(call.args, { valued: setOf('-m -o -g -t -Destination'), mixed: true });
+  const files = [...parsed.operands];
+  const target = parsed.last('-t', '-Destination') ?? files.pop();
+  for (const file of target ? files : []) {
+    process.reads(file);
+    const payload = process.unpackedOver(file);
+    const content = payload && !process.written(file) ? { ...derived(), payload } : process.contentOf(file);
+    // Whether the target is a directory may depend on the machine, so both readings are kept.
+    const inside = concat([target ?? literal('.'), literal(file.text.replace(/^.*[\\/]/, ''))], '/');
+    const isDirectory = /(^|[\\/])\.{0,2}$/.test(target?.text ?? '') || parsed.has('-t');
+    for (const place of target && !isDirectory ? [target, inside] : [inside])
+      process.write(place, { ...content, isPartial: false });
+    if (process.folder.isDirectory(process.path(file.text) ?? ''))
+      process.mayRun(withText(file, (text) => `${text}/*`));
+  }
+};
 
 const decoded = (input: Value): Value => ({ ...input, payload: input.payload ?? { kind: 'decode' } });
 
@@ -17,7 +62,7 @@ const pathTool =
   (change: (path: string, call: Call) => string | undefined): Program =>
   (call) => {
     const [path] = operandsOf(call.args);
-    const text = path?.known ? change(path.text, call) : undefined;
+    const text = path?.known && !isPattern(path.text, call.process.folder) ? change(path.text, call) : undefined;
     return text === undefined ? undefined : literal(text);
   };
 
@@ -31,38 +76,70 @@ export const unknownProgram: Program = (call) => {
 
 export const utilities: Record<string, Program> = {
   'echo printf write-output write-host': ({ name, args }) => {
-    const words =
-      name === 'printf' && /^%[sb](\\n)?$/.test(args[0]?.text ?? '')
-        ? args.slice(1)
-        : args.filter(({ text }) => !/^-[neE]+$/.test(text));
-    const output = { ...concat(words, ' '), at: undefined };
-    return hexEscapes(output.text) ? decoded(output) : { ...output, text: `${output.text.replaceAll('\\n', '\n')}\n` };
+    const [format, ...rest] = args.filter(({ text }, index) => index > 1 || !/^(-[neE]+|--)$/.test(text));
+    const formats = name === 'printf' && format?.known && rest.length > 0;
+    const parts = formats
+      ? format.text.split(/%[sbq]/).flatMap((text, index) => [...rest.slice(index - 1, index), literal(text)])
+      : [];
+    const words = formats
+      ? concat([...parts, ...rest.slice(Math.floor(parts.length / 2))])
+      : concat(format ? [format, ...rest] : [], ' ');
+    const output = { ...words, at: undefined };
+    return hexEscapes(output.text)
+      ? decoded(output)
+      : withText(output, (text) => `${text.replaceAll('\\n', '\n')}${name === 'printf' ? '' : '\n'}`);
   },
 
   'cat type get-content gc': (call) => {
-    const files = operandsOf(call.args);
-    const [only] = files;
-    const output = read(call, files);
-    if (!only) return call.stdin;
-    return files.length === 1 ? (call.process.written(only) ?? { ...output, file: only }) : output;
+    const files = call.args.filter(({ text }) => !/^-./.test(text));
+    const contents = files.map((file) =>
+      /^(-|\/dev\/stdin)$/.test(file.text) ? (call.stdin ?? derived()) : call.process.contentOf(file),
+    );
+    read(call, files);
+    return files.length === 0 ? call.stdin : concat(contents);
   },
 
-  'head tail less more strings od hexdump dd sort cut wc zip 7z scp rsync': (call) =>
+  dd: (call) => {
+    const operand = (key: string): Value[] =>
+      call.args
+        .filter(({ text }) => text.startsWith(key))
+        .map((arg) => withText(arg, (text) => text.slice(key.length)));
+    const content = read(call, operand('if='));
+    for (const file of operand('of=')) call.process.write(file, content);
+    return operand('of=').length > 0 ? literal('') : content;
+  },
+
+  // What these print says something about their input, and holds none of it.
+  'wc cksum md5sum sha1sum sha256sum sha512sum shasum cmp file cosign minisign gpgv get-filehash': (call) => {
+    read(call, operandsOf(call.args));
+    if (/^(sha(256|512)?sum|cosign|minisign|gpgv|get-filehash)$/.test(call.name))
+      call.process.emit({ type: 'verifies' });
+    return derived();
+  },
+  gpg: (call) => {
+    if (hasFlag(call.args, /^--verify$/)) return call.process.emit({ type: 'verifies' });
+    const output = read(call, operandsOf(call.args));
+    return hasFlag(call.args, /^(-\w*d|--decrypt)$/) ? decoded(output) : output;
+  },
+
+  // What these print sets variables, and is meant for `eval`.
+  'ssh-agent pyenv rbenv nodenv brew opam': ({ args }) =>
+    hasFlag(args, /^(init|env|shellenv|-s)$/) || args.length === 0 ? literal('') : undefined,
+
+  // The same name each time would make two files one.
+  mktemp: ({ process }) => literal(`/tmp/tmp.${process.trace.effects.length}`),
+  rm: ({ args, process }) => {
+    for (const file of operandsOf(args)) if (process.written(file)) process.write(file, literal(''));
+    return literal('');
+  },
+
+  'head tail less more strings od hexdump sort uniq tac cut zip 7z scp rsync': (call) =>
     read(
       call,
       operandsOf(call.args).filter((file) => call.args[call.args.indexOf(file) - 1]?.text !== '-i'),
     ),
 
-  // The first operand is a pattern or a program, where a path is only text.
-  'grep egrep fgrep rg sed awk jq yq findstr select-string': (call) =>
-    call.name.endsWith('grep') && hasFlag(call.args, /^-\w*q/)
-      ? literal('')
-      : read(
-          call,
-          operandsOf(call.args)
-            .slice(1)
-            .filter((file) => call.args[call.args.indexOf(file) - 1]?.text !== '-e'),
-        ),
+  'grep egrep fgrep rg sed awk jq yq findstr select-string': filter,
 
   'base64 base32 basenc xxd uudecode': (call) => {
     const output = read(call, operandsOf(call.args));
@@ -80,21 +157,27 @@ export const utilities: Record<string, Program> = {
   },
 
   'tee out-file set-content': ({ args, stdin, process }) => {
-    for (const file of operandsOf(args)) process.write(file, stdin ?? derived());
+    for (const file of operandsOf(args)) {
+      if (hasFlag(args, /^-(a|-append)$/i)) process.append(file, stdin ?? derived());
+      else process.write(file, stdin ?? derived());
+    }
     return stdin;
   },
 
-  'cp mv install ln copy move copy-item': (call) => {
-    const files = operandsOf(call.args);
-    const target = files.pop();
-    const content = read({ ...call, stdin: undefined }, files);
-    if (target && content.payload) call.process.write(target, content);
-  },
+  'cp mv install ln copy move copy-item': copy,
 
   'tar unzip expand-archive': (call) => {
-    const content = read(call, operandsOf(call.args));
-    const into = call.args.find((_, index) => /^-(C|d)$/.test(call.args[index - 1]?.text ?? ''));
-    if (content.payload) call.process.write(into ?? literal('.'), content);
+    const { args, stdin, process } = call;
+    const into = valueAfter(args, /^-(C|d|-directory|DestinationPath)$/i);
+    const content = derived(
+      stdin,
+      read(
+        call,
+        operandsOf(args).filter((file) => file !== into),
+      ),
+    );
+    const isListing = call.name === 'tar' ? /^-?[a-z]*t[a-z]*$/.test(args[0]?.text ?? '') : hasFlag(args, /^-[lt]$/);
+    if (content.payload && !isListing) process.write(into ?? literal('.'), { ...unpacked(content), isPartial: true });
     return content;
   },
 
@@ -103,11 +186,14 @@ export const utilities: Record<string, Program> = {
     carries: args.map(({ text }) => text).join(' ') === 'auth token' ? ['GITHUB_TOKEN'] : [],
   }),
   printenv: ({ args }) => ({ ...derived(), carries: args.length > 0 ? args.map(({ text }) => text) : ['*'] }),
-  pwd: ({ process }) => literal(process.cwd),
+  pwd: ({ process }) => (process.isLost ? derived() : literal(process.cwd)),
   which: ({ args }) => args[0],
   dirname: pathTool((path, { process }) => process.folder.paths.dirname(path)),
-  basename: pathTool((path, { process }) => process.folder.paths.basename(path)),
-  'realpath readlink': pathTool((path, { process }) => process.path(path)),
+  basename: pathTool((path, { args, process }) => (args.length > 1 ? undefined : process.folder.paths.basename(path))),
+  'realpath readlink': pathTool((text, { process }) => {
+    const path = process.isLost && !process.folder.paths.isAbsolute(text) ? undefined : process.path(text);
+    return path && process.folder.owns(path) ? (process.folder.realPath(path) ?? path) : path;
+  }),
 
   git: ({ args, process }) => {
     const [verb, url, directory] = operandsOf(
@@ -126,5 +212,5 @@ export const utilities: Record<string, Program> = {
   },
 
   // These name a path without reading what is in it.
-  'ls stat chmod chown mkdir touch rm test du ssh ssh-add ssh-keygen ssh-keyscan test-path': () => derived(),
+  'ls stat chmod chown mkdir touch sleep date test du ssh ssh-add ssh-keygen ssh-keyscan test-path': () => derived(),
 };

@@ -17,7 +17,10 @@ function wrapper(valued = '', skip = 0): Program {
 /** Tools that take their own arguments up to `--`, as in `op run -- COMMAND`. */
 const afterDashes: Program = ({ args, stdin, process }) => {
   const dashes = args.findIndex(({ text }) => text === '--');
-  return dashes < 0 ? undefined : process.run(args.slice(dashes + 1), stdin);
+  if (dashes >= 0) return process.run(args.slice(dashes + 1), stdin);
+  if (args[0]?.text === 'run') process.mayRun();
+  // What it prints sets variables, and is meant for `eval`.
+  return /^(activate|env|shellenv)$/.test(args[0]?.text ?? '') ? literal('') : undefined;
 };
 
 const ENV = { valued: setOf('-u --unset -C --chdir -S --split-string -P -a --argv0') };
@@ -57,16 +60,19 @@ export const wrappers: Record<string, Program> = {
   xargs: ({ args, stdin, process }) => {
     const parsed = parseOptions(args, XARGS);
     const input = derived(stdin);
-    const marker = parsed.last('-I')?.text;
+    const marker = parsed.last('-I')?.text || undefined;
     if (!marker) return process.run([...parsed.operands, input]);
     return process.run(
-      parsed.operands.map((word) => (word.text.includes(marker) ? { ...word, payload: input.payload } : word)),
+      parsed.operands.map((word) =>
+        concat(word.text.split(marker).flatMap((text, index) => [...(index > 0 ? [input] : []), literal(text)])),
+      ),
     );
   },
 
   find: ({ args, process }) => {
     const start = args.findIndex(({ text }) => /^-(exec|ok)(dir)?$/.test(text));
     const found = concat([args[0] ?? literal('.'), { text: '/$FOUND', known: false }]);
+    if (args[start]?.text.endsWith('dir')) process.isLost = true;
     const command = args.slice(start + 1).filter(({ text }) => text !== ';' && text !== '+');
     return start < 0 ? undefined : process.run(command.map((word) => (word.text === '{}' ? found : word)));
   },
@@ -84,6 +90,8 @@ export const wrappers: Record<string, Program> = {
       return process.run(parsed.operands, stdin);
     return process.runCode('shell', concat(parsed.operands, ' '), { stdin });
   },
+
+  'run-parts': ({ args, process }) => process.runFile(concat([...args.slice(-1), literal('/*')])),
 
   'start start-process saps invoke-item': ({ args, process }) =>
     process.run(

@@ -1,63 +1,109 @@
-// Walks a shell script as if every branch ran, and follows data through pipes, variables and files.
-import {
-  type Command,
-  type ParsedScript,
-  parse,
-  type Redirection,
-  type Function as ShellFunction,
-  type SyntaxNode,
-} from 'unbash';
-import { hostOf } from '../../text/hosts.ts';
-import { concat, derived, literal, type Value } from '../process/effects.ts';
-import type { Code, Process } from '../process/process.ts';
+// Walks a shell script through every branch, and follows data through pipes, variables and files.
+import { type AndOr, type Command, type If, type ParsedScript, parse, type SyntaxNode } from 'unbash';
+import { combinations, concat, derived, derivedFrom, literal, type Value } from '../process/effects.ts';
+import type { Code, Process, Trace } from '../process/process.ts';
+import { anyOutput, type Branch, hasMovedOn, oneOf, resume, SKIPPED, stateOf } from './branches.ts';
 import { runBuiltin } from './builtins.ts';
-import { Words } from './words.ts';
+import { redirected } from './redirections.ts';
+import { setArguments, Words } from './words.ts';
+
+type Input = Value | undefined;
+
+interface ShellFunction {
+  readonly shell: Shell;
+  readonly body: SyntaxNode;
+  /** It may return early or keep its variables to itself, so what it sets may not reach its caller. */
+  readonly mayLeaveNoTrace: boolean;
+  isCalled: boolean;
+  isRunning: boolean;
+}
+
+/** The functions of each running shell. A sourced file and `eval` share those of their caller. */
+const running = new WeakMap<Trace, Map<string, ShellFunction>[]>();
+
+/** A loop over more words than this is walked once, for any of them. */
+const MOST_ROUNDS = 12;
 
 export function runShell(process: Process, code: Code): Value {
-  const [self] = code.args ?? [];
+  const [self, ...args] = code.args ?? [];
+  const stack = running.get(process.trace) ?? [];
+  running.set(process.trace, stack);
+  const shared = code.sourced ? stack.at(-1) : undefined;
+  const functions = shared ?? new Map<string, ShellFunction>();
+  const callersFile = process.variables.get('BASH_SOURCE');
   if (self) process.variables.set('BASH_SOURCE', self);
   if (self && !code.sourced) process.variables.set('0', self);
-  const shell = new Shell(code, process);
+  const restore = shared && args.length === 0 ? undefined : setArguments(process, code.args && args);
+
+  stack.push(functions);
+  const shell = new Shell(code, functions);
   // Shells drop NUL bytes.
   const output = shell.script(
     parse(code.text.includes('\0') ? code.text.replaceAll('\0', '') : code.text),
     process,
     code.stdin,
   );
-  shell.runUncalledFunctions();
+  // A trap or another script may call them.
+  for (const definition of shared ? [] : functions.values())
+    if (!definition.isCalled) definition.shell.call(definition, undefined, process.fork(), undefined);
+  stack.pop();
+  restore?.();
+  if (callersFile) process.variables.set('BASH_SOURCE', callersFile);
   return output;
 }
 
+/** Whether the shell ends with this, so that nothing after it sees what it did. */
+function exits(node: SyntaxNode | undefined): boolean {
+  if (node?.type === 'Command') return node.name?.value === 'exit';
+  if (node?.type === 'Statement') return exits(node.command);
+  if (node?.type === 'BraceGroup') return exits(node.body);
+  return node?.type === 'CompoundList' && exits(node.commands.at(-1));
+}
+
 class Shell {
-  private readonly functions = new Map<string, ShellFunction>();
-  private readonly uncalled = new Set<ShellFunction>();
-  private readonly running = new Set<ShellFunction>();
-  private readonly words: Words;
+  private readonly words = new Words((script, process, stdin) =>
+    process.trace.budget.nested(() => this.script(script, process.fork(), stdin)),
+  );
+  private depth = 0;
 
   constructor(
     private readonly code: Code,
-    private readonly main: Process,
-  ) {
-    this.words = new Words(code.args?.slice(1), (script, process, stdin) =>
-      process.trace.budget.nested(() => this.script(script, process.fork(), stdin)),
-    );
-  }
+    private readonly functions: Map<string, ShellFunction>,
+  ) {}
 
-  script(script: ParsedScript, process: Process, stdin: Value | undefined): Value {
-    if (script.errors?.length) process.emit({ type: 'unknown', reason: 'part of it is not valid shell' });
+  script(script: ParsedScript, process: Process, stdin: Input): Value {
+    if (script.errors?.length) {
+      process.emit({ type: 'unknown', reason: 'part of it is not valid shell' });
+      process.mayRun();
+    }
     return this.sequence(script.commands, process, stdin);
   }
 
-  /** A trap or another script may call them. */
-  runUncalledFunctions(): void {
-    for (const definition of this.uncalled) this.call(definition, undefined, this.main.fork(), undefined);
+  call(definition: ShellFunction, args: readonly Value[] | undefined, process: Process, stdin: Input): Value {
+    definition.isCalled = true;
+    // A logging helper called a thousand times needs judging only as often as its input differs in kind.
+    const given = args?.map(({ text, payload }) => [text, payload]);
+    const visit = JSON.stringify([this.code.source?.path, definition.body.pos, given, stdin?.payload]);
+    if (this.code.source && process.trace.visited.has(visit) && this.depth > 2) return derived(stdin, ...(args ?? []));
+    process.trace.visited.add(visit);
+
+    definition.isRunning = true;
+    this.depth++;
+    const before = definition.mayLeaveNoTrace ? [stateOf(process)] : [];
+    const restore = setArguments(process, args);
+    const output = this.node(definition.body, process, stdin);
+    restore();
+    if (before[0]) resume(process, [{ ...before[0], written: process.trace.written }, stateOf(process)]);
+    this.depth--;
+    definition.isRunning = false;
+    return output;
   }
 
-  private sequence(nodes: readonly (SyntaxNode | undefined)[], process: Process, stdin: Value | undefined): Value {
-    return concat(nodes.flatMap((node) => (node ? this.node(node, process, stdin) : [])));
+  private sequence(nodes: readonly SyntaxNode[], process: Process, stdin: Input): Value {
+    return concat(nodes.map((node) => this.node(node, process, stdin)));
   }
 
-  private node(node: SyntaxNode, process: Process, stdin: Value | undefined): Value {
+  private node(node: SyntaxNode, process: Process, stdin: Input): Value {
     process.trace.budget.spend(1, 'syntax');
     switch (node.type) {
       case 'Statement':
@@ -66,44 +112,35 @@ class Shell {
         return this.command(node, process, stdin);
       case 'Pipeline':
         return node.commands.reduce((input, stage) => this.node(stage, process.fork(), input), stdin) ?? literal('');
-      case 'AndOr': {
-        const outputs = node.commands.map((command) => this.node(command, process, stdin));
-        // Only one side of `||` gives the output, and the first is the intended one.
-        const taken = outputs.filter((_, index) => node.operators[index - 1] !== '||');
-        return { ...concat(outputs), text: concat(taken).text, known: concat(taken).known };
-      }
+      case 'AndOr':
+        return this.andOr(node, process, stdin);
       case 'CompoundList':
         return this.sequence(node.commands, process, stdin);
       case 'Subshell':
         return this.node(node.body, process.fork(), stdin);
       case 'BraceGroup':
       case 'Coproc':
-      case 'ArithmeticFor':
-      case 'CaseItem':
         return this.node(node.body, process, stdin);
       case 'If':
-        return this.sequence([node.clause, node.then, ...node.elif, node.else], process, stdin);
-      case 'Elif':
-        return this.sequence([node.clause, node.then], process, stdin);
+        return this.conditional(node, process, stdin);
       case 'While':
-        return this.sequence([node.clause, node.body], process, stdin);
+        return this.repeat(process, () => this.sequence([node.clause, node.body], process, stdin));
+      case 'ArithmeticFor':
+        return this.repeat(process, () => this.node(node.body, process, stdin));
       case 'For':
-      case 'Select':
-        return this.loop(
-          node.name.value,
-          node.wordlist?.flatMap((word) => this.words.fields(word, process, stdin)),
-          node.body,
-          process,
-          stdin,
-        );
+      case 'Select': {
+        const items = node.wordlist?.flatMap((word) => this.words.fields(word, process, stdin).flat());
+        return this.loop(node.name.value, items, node.body, process, stdin);
+      }
       case 'Case':
         this.words.substitutionsIn([node.word, node.items.map(({ pattern }) => pattern)], process, stdin);
-        return this.sequence(node.items, process, stdin);
+        return oneOf(process, [SKIPPED, ...node.items.map(({ body }) => this.branch(body, process, stdin))]);
       case 'Redirected':
-        return this.redirected(node.redirects, process, stdin, (input) => this.node(node.command, process, input));
+        return redirected(this.words, node.redirects, process, stdin, (input) =>
+          this.node(node.command, process, input),
+        );
       case 'Function':
-        this.functions.set(node.name.value, node);
-        this.uncalled.add(node);
+        this.define(node.name.value, node.body, process);
         return literal('');
       default:
         this.words.substitutionsIn(node, process, stdin);
@@ -111,33 +148,89 @@ class Shell {
     }
   }
 
-  private loop(
-    name: string,
-    items: Value[] | undefined,
-    body: SyntaxNode,
-    process: Process,
-    stdin: Value | undefined,
-  ): Value {
-    const few =
-      items &&
-      items.length <= 4 &&
-      items.every(({ text }) => !/[*?]/.test(text) || !process.folder.owns(process.path(text) ?? process.cwd));
-    const rounds = few ? items : [{ ...derived(...(items ?? [])), text: `$${name}` }];
-    return concat(
-      rounds.map((item) => {
-        process.variables.set(name, item);
-        return this.node(body, process, stdin);
-      }),
-    );
+  private define(name: string, body: SyntaxNode, process: Process): void {
+    const earlier = this.functions.get(name);
+    // Which of two definitions counts may depend on a branch.
+    if (earlier && earlier.body !== body && !earlier.isRunning)
+      earlier.shell.call(earlier, undefined, process.fork(), undefined);
+    const mayLeaveNoTrace = /\b(local|declare|typeset|return)\b/.test(this.code.text.slice(body.pos, body.end));
+    this.functions.set(name, { shell: this, body, mayLeaveNoTrace, isCalled: false, isRunning: false });
   }
 
-  private command(node: Command, shell: Process, stdin: Value | undefined): Value {
+  private branch(body: SyntaxNode, process: Process, stdin: Input): Branch {
+    return { run: () => this.node(body, process, stdin), leaves: exits(body) };
+  }
+
+  private conditional(node: If, process: Process, stdin: Input): Value {
+    const tests = this.sequence([node.clause, ...node.elif.map(({ clause }) => clause)], process, stdin);
+    const bodies = [node.then, ...node.elif.map(({ then }) => then), ...(node.else ? [node.else] : [])];
+    const branches = bodies.map((body) => this.branch(body, process, stdin));
+    return concat([tests, oneOf(process, node.else ? branches : [SKIPPED, ...branches])]);
+  }
+
+  /** What follows `&&` sees all before it done. What follows `||` may see any of it undone. */
+  private andOr({ commands, operators }: AndOr, process: Process, stdin: Input): Value {
+    const start = operators.includes('||') ? [stateOf(process)] : [];
+    const ends: typeof start = [];
+    const outputs: Value[][] = [[]];
+    commands.forEach((command, index) => {
+      if (operators[index - 1] === '||') {
+        resume(process, [...start, ...ends]);
+        outputs.push([]);
+      }
+      const { written } = stateOf(process);
+      outputs.at(-1)?.push(this.node(command, process, stdin));
+      // Only a download that failed ends the list here, and that has left nothing to run.
+      const goesOn =
+        operators[index] === '&&' && command.type === 'Command' && /^(curl|wget)$/.test(command.name?.value ?? '');
+      if (!exits(command)) ends.push({ ...stateOf(process), ...(goesOn && { written }) });
+    });
+    resume(process, ends);
+    return anyOutput(outputs.map((run) => concat(run)));
+  }
+
+  /** Rounds of which there may be any number. A second one sees what the first changed. */
+  private repeat(process: Process, round: () => Value): Value {
+    const start = stateOf(process);
+    const output = round();
+    const again = hasMovedOn(process, start);
+    resume(process, [start, stateOf(process)]);
+    if (!again) return output;
+    const second = stateOf(process);
+    const later = round();
+    // What still changes will go on changing.
+    for (const [name, value] of process.variables) {
+      const seen = second.variables.get(name);
+      const isNew = seen && !(seen.options ?? [seen]).some(({ text }) => text === value.text);
+      if (isNew) process.variables.set(name, { ...derived(seen, value), text: `$${name}` });
+    }
+    resume(process, [second, stateOf(process)]);
+    return derived(output, later);
+  }
+
+  private loop(name: string, items: Value[] | undefined, body: SyntaxNode, process: Process, stdin: Input): Value {
+    const round = (item: Value): Value => {
+      process.variables.set(name, item);
+      return this.node(body, process, stdin);
+    };
+    if (!items || items.length > MOST_ROUNDS)
+      return this.repeat(process, () => round({ ...derivedFrom(items ?? []), text: `$${name}` }));
+    // Any round may be the last, through `break`.
+    const ends: ReturnType<typeof stateOf>[] = [];
+    const outputs = items.map((item) => {
+      const output = round(item);
+      ends.push(stateOf(process));
+      return output;
+    });
+    resume(process, ends);
+    return concat(outputs);
+  }
+
+  private command(node: Command, shell: Process, stdin: Input): Value {
     const { source } = this.code;
     if (source) shell.origin = { ...shell.origin, via: source.span(node.pos, node.end - node.pos) };
-    const argv = [...(node.name ? [node.name] : []), ...node.args].flatMap((word) =>
-      word.type === 'Word'
-        ? this.words.fields(word, shell, stdin)
-        : concat([literal(`${word.name}=`), this.words.assigned(word, shell, stdin)]),
+    const words = [...(node.name ? [node.name] : []), ...node.args].map((word) =>
+      word.type === 'Word' ? this.words.fields(word, shell, stdin) : [[this.words.declared(word, shell, stdin)]],
     );
     // Assignments in front of a command are for that command alone.
     const scoped = node.name !== undefined && node.prefix.some(({ type }) => type === 'Assignment');
@@ -145,82 +238,24 @@ class Shell {
     for (const item of node.prefix)
       if (item.type === 'Assignment') process.set(item.name, this.words.assigned(item, process, stdin));
 
-    return this.redirected(node.redirects, process, stdin, (input) => {
-      const [program, ...args] = argv;
-      if (!program) return node.redirects.length > 0 ? derived(input) : literal('');
+    const run = ([program, ...args]: readonly Value[], input: Input): Value => {
+      if (!program) return node.redirects.length > 0 ? (input ?? literal('')) : literal('');
       const definition = this.functions.get(program.text);
-      if (definition && !this.running.has(definition)) return this.call(definition, args, process, input);
+      if (definition && !definition.isRunning) return definition.shell.call(definition, args, process, input);
       // `read` is all but always given its own IFS, and sets the shell's variables all the same.
       const owner = program.text === 'read' ? shell : process;
-      return runBuiltin({ name: program.text, args, stdin: input, process: owner }) ?? process.run(argv, input);
-    });
-  }
-
-  private call(
-    definition: ShellFunction,
-    args: readonly Value[] | undefined,
-    process: Process,
-    stdin: Value | undefined,
-  ): Value {
-    this.uncalled.delete(definition);
-    // A logging helper called a thousand times needs judging only as often as its input differs in kind.
-    const visit = JSON.stringify([
-      this.code.source?.path,
-      definition.pos,
-      args?.map(({ text, payload }) => [text, payload]),
-      stdin?.payload,
-    ]);
-    if (this.code.source && process.trace.visited.has(visit) && this.running.size > 2)
-      return derived(stdin, ...(args ?? []));
-    process.trace.visited.add(visit);
-    this.running.add(definition);
-    const output = this.words.withArguments(args, () => this.node(definition.body, process, stdin));
-    this.running.delete(definition);
-    return output;
-  }
-
-  private redirected(
-    redirects: readonly Redirection[],
-    process: Process,
-    stdin: Value | undefined,
-    run: (stdin: Value | undefined) => Value,
-  ): Value {
-    let input = stdin;
-    const targets: Value[] = [];
-    for (const redirect of redirects) {
-      if (redirect.type === 'HereDoc') {
-        input = this.words.joined(redirect.body, process, stdin);
-        continue;
-      }
-      const target = redirect.target ? this.words.joined(redirect.target, process, stdin) : literal('');
-      const descriptor = redirect.descriptor?.type === 'FileDescriptor' ? redirect.descriptor.value : undefined;
-      const host = /^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(target.text)?.[1];
-      if (host) process.trace.socket = { kind: 'socket', host: hostOf(host) };
-      const onDescriptor = redirect.operator === '<&' || (redirect.operator === '>&' && descriptor === 0);
-      if (redirect.type === 'HereString') input = target;
-      else if (onDescriptor || (host && redirect.operator.startsWith('<')))
-        input = { ...derived(input), payload: process.trace.socket };
-      else if (redirect.operator === '<') {
-        process.reads(target);
-        input = process.written(target) ?? { ...derived(target), file: target };
-      } else if (descriptor !== 2 && !/^(\d|-|\/dev\/null)$/.test(target.text)) targets.push(target);
-    }
-    const output = run(input);
-    for (const target of targets) {
-      const content = concat([process.written(target) ?? literal(''), output]);
-      process.trace.budget.spend(content.text.length, 'copied characters');
-      process.write(target, content);
-      if (target.text.startsWith('/dev/tcp/')) {
-        process.emit({
-          type: 'connects',
-          url: `tcp://${target.text.split('/')[3]}`,
-          carries: output.carries ?? [],
-          mcp: false,
-        });
-      }
-    }
-    for (const redirect of redirects)
-      if (redirect.type === 'Redirect') this.words.feed(redirect.target, process, output);
-    return targets.length > 0 ? literal('') : output;
+      return (
+        runBuiltin({ name: program.text, args, stdin: input, process: owner }) ?? process.run([program, ...args], input)
+      );
+    };
+    const lines = combinations(words)?.map((line) => line.flat()) ?? [
+      words.flatMap(([first = [], other]) => (other ? first.map((word) => ({ ...word, known: false })) : first)),
+    ];
+    return redirected(this.words, node.redirects, process, stdin, (input) =>
+      oneOf(
+        process,
+        lines.map((line) => ({ run: () => run(line, input) })),
+      ),
+    );
   }
 }

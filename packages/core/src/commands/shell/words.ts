@@ -1,6 +1,7 @@
 // Expands a shell's words as far as that can be done without running anything.
 import type { Assignment, HereDocBody, ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
-import { concat, derived, literal, type Value } from '../process/effects.ts';
+import { concat, derived, either, literal, optionsOf, UNKNOWN, type Value, withText } from '../process/effects.ts';
+import { isUsersOwn } from '../process/paths.ts';
 import type { Process } from '../process/process.ts';
 
 type Input = Value | undefined;
@@ -8,40 +9,57 @@ type Substitute = (script: ParsedScript, process: Process, stdin: Input) => Valu
 
 const EXPANSIONS = new Set(['SimpleExpansion', 'ParameterExpansion', 'CommandExpansion']);
 
+/** The positional parameters are one variable, so that a branch or a subshell treats them like any other. */
+const ARGUMENTS = '@';
+const lists = new WeakMap<Value, readonly Value[]>();
+
+/** `$1` and on. Undefined when the caller is not known, or when they depend on a branch. */
+export function argumentsOf(process: Process): readonly Value[] | undefined {
+  const all = process.variables.get(ARGUMENTS);
+  return all && lists.get(all);
+}
+
+/** Gives the way back to the earlier ones. */
+export function setArguments(process: Process, args: readonly Value[] | undefined): () => void {
+  const earlier = process.variables.get(ARGUMENTS) ?? derived();
+  const all = args ? { ...concat(args, ' ') } : derived();
+  if (args) lists.set(all, args);
+  process.variables.set(ARGUMENTS, all);
+  return () => void process.variables.set(ARGUMENTS, earlier);
+}
+
+const substituted = (value: Value): Value => ({
+  ...value,
+  at: undefined,
+  substituted: [value.text, ...(value.substituted ?? [])].slice(0, 16),
+  options: value.options?.map(substituted),
+});
+
 export class Words {
-  constructor(
-    /** `$1` and on; undefined when the caller is not known. */
-    private args: readonly Value[] | undefined,
-    private readonly substitute: Substitute,
-  ) {}
+  constructor(private readonly substitute: Substitute) {}
 
-  withArguments<T>(args: readonly Value[] | undefined, action: () => T): T {
-    const outer = this.args;
-    this.args = args;
-    const result = action();
-    this.args = outer;
-    return result;
+  /** The arguments that a word becomes, for each value that it can have. */
+  fields(word: Word, process: Process, stdin: Input): Value[][] {
+    const options = this.expand(word, process, stdin);
+    process.trace.budget.spend(options.flat().length, 'syntax');
+    return options;
   }
 
-  /** The arguments that a word becomes. */
-  fields(word: Word, process: Process, stdin: Input): Value[] {
-    const fields = this.split(word, process, stdin);
-    process.trace.budget.spend(fields.length, 'syntax');
-    return fields;
-  }
-
-  private split(word: Word, process: Process, stdin: Input): Value[] {
-    if (this.args && /^"?\$(@|\*|\{@\})"?$/.test(word.text)) return [...this.args];
-    if (word.parts?.length === 1 && /^\{[^{}$,]*,[^{}$]*\}$/.test(word.text))
-      return word.text.slice(1, -1).split(',').map(literal);
-    const value = this.joined(word, process, stdin);
+  private expand(word: Word, process: Process, stdin: Input): Value[][] {
+    const args = /^"?\$(@|\*|\{@\})"?$/.test(word.text) && argumentsOf(process);
+    if (args) return [args.map(substituted)];
+    const [, before, list, after] = /^([^{}$"'`]*)\{([^{}$,]*,[^{}$]*)\}([^{}$"'`]*)$/.exec(word.text) ?? [];
+    if (list) return [list.split(',').map((item) => literal(`${before}${item}${after}`))];
     const splits =
       (word.parts?.some(({ type }) => EXPANSIONS.has(type)) && !/["']/.test(word.text)) ||
-      /^"\$\{\w+\[@\]\}"$/.test(word.text);
-    // The folder's own path may hold a space, and its author did not mean to split there.
-    if (!splits || value.text.includes(process.folder.boundary)) return [value];
-    const fields = value.text.split(/\s+/).filter(Boolean);
-    return fields.length === 0 && value.payload ? [derived(value)] : fields.map((text) => ({ ...value, text }));
+      /^"\$(\{\w+\[@\]\}|@)"$/.test(word.text);
+    return optionsOf(this.joined(word, process, stdin)).map((value) => {
+      // The folder's own path may hold a space, and its author did not mean to split there.
+      const { boundary } = process.folder;
+      const fields = splits ? value.text.replaceAll(boundary, '\0').split(/\s+/).filter(Boolean) : [value.text];
+      if (fields.length === 0 && value.payload) return [derived(value)];
+      return fields.map((text) => ({ ...value, text: text.replaceAll('\0', () => boundary) }));
+    });
   }
 
   joined(word: Word | HereDocBody, process: Process, stdin: Input): Value {
@@ -57,15 +75,20 @@ export class Words {
     );
   }
 
-  assigned({ name, value, append }: Assignment, process: Process, stdin: Input): Value {
+  declared(word: Assignment, process: Process, stdin: Input): Value {
+    return concat([literal(`${word.name}=`), this.assigned(word, process, stdin)]);
+  }
+
+  assigned({ name, value, append, index }: Assignment, process: Process, stdin: Input): Value {
     const words = value.type === 'Word' ? [value] : value.elements;
     const added = concat(
       words.map((word) => this.joined(word, process, stdin)),
       ' ',
     );
-    const result = append ? concat([this.variable(name, process), added]) : added;
+    const earlier = append || index ? [this.variable(name, process)] : [];
+    const result = concat([...earlier, added], value.type === 'Word' && !index ? '' : ' ');
     // Two unknown values must stay apart when they are used as file names.
-    return result.text === '$(…)' ? { ...result, text: `$${name}` } : result;
+    return result.text === UNKNOWN ? { ...result, text: `$${name}`, quote: undefined } : result;
   }
 
   /** Runs the substitutions anywhere inside a test, a pattern or arithmetic. */
@@ -113,10 +136,13 @@ export class Words {
         return this.parameter(part, process, stdin);
       case 'CommandExpansion': {
         const output = part.script ? this.substitute(part.script, process, stdin) : derived();
-        return { ...output, text: output.text.trimEnd() };
+        return {
+          ...withText(output, (text) => text.trimEnd()),
+          quote: output.text === UNKNOWN ? part.text : undefined,
+        };
       }
       case 'ProcessSubstitution': {
-        const pipe = literal(`/dev/fd/${part.pos}`);
+        const pipe = literal(`/dev/fd/6${part.pos}`);
         process.write(pipe, part.script ? this.substitute(part.script, process, stdin) : derived());
         return pipe;
       }
@@ -129,11 +155,13 @@ export class Words {
   }
 
   private variable(name: string, process: Process): Value {
-    if (name === '@' || name === '*') return this.args ? concat(this.args, ' ') : derived();
-    const value = /^[1-9]$/.test(name) ? this.args?.[Number(name) - 1] : process.variables.get(name);
-    if (value) return { ...value, at: undefined };
+    const args = argumentsOf(process);
+    const isPositional = /^[1-9]$/.test(name);
+    const value = isPositional ? args?.[Number(name) - 1] : process.variables.get(name === '*' ? ARGUMENTS : name);
+    if (value) return substituted(value);
+    if (isPositional && !args) return { ...derived(process.variables.get(ARGUMENTS)), text: `$${name}` };
     if (name === 'IFS') return literal(' ');
-    if (name === 'PWD') return literal(process.cwd);
+    if (name === 'PWD') return process.isLost ? derived() : literal(process.cwd);
     if (name === 'SHELL' || name === 'BASH') return literal('sh');
     return name === 'HOME' ? literal(process.folder.host.home) : { text: `$${name}`, known: false, carries: [name] };
   }
@@ -141,19 +169,27 @@ export class Words {
   private parameter(part: ParameterExpansionPart, process: Process, stdin: Input): Value {
     const value = this.variable(part.parameter, process);
     const { operation } = part;
+    const isOneOfMany =
+      part.index && !/^[@*]$/.test(part.index.text) && /\s/.test(value.text) && part.parameter !== 'BASH_SOURCE';
+    if (isOneOfMany) return either(value.text.split(/\s+/).map((text) => ({ ...value, text, options: undefined })));
     if (!operation && !part.prefix) return value;
     if (operation?.type === 'Default' && /[-=]$/.test(operation.operator)) {
       // An unknown variable may well be unset, and the default is the part that the folder wrote.
       const fallback = this.joined(operation.operand, process, stdin);
-      const chosen = value.known || fallback.text === '' ? value : fallback;
-      return { ...concat([value, fallback]), text: chosen.text, known: chosen.known };
+      const isUnset =
+        value.text === '' || (!value.known && (isUsersOwn(value) || value.carries?.[0] === part.parameter));
+      const options =
+        fallback.text === '' || (value.known && !isUnset) ? [value] : isUnset ? [fallback] : [fallback, value];
+      const chosen = { ...either(options), carries: concat([value, fallback]).carries };
+      if (operation.operator.endsWith('=')) process.variables.set(part.parameter, chosen);
+      return chosen;
     }
     this.substitutionsIn([operation, part.index], process, stdin);
     if (operation?.type === 'Default' && operation.operator.endsWith('?')) return value;
     if (operation?.type === 'Remove' && operation.operator === '%' && operation.operand.text === '/*' && value.known) {
       return { ...value, text: process.folder.paths.dirname(value.text) };
     }
-    return { ...derived(value), text: `$${part.parameter}` };
+    return { ...derived(value), text: `$${part.parameter}`, carries: part.prefix === '!' ? [] : value.carries };
   }
 }
 

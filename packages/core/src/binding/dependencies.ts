@@ -1,0 +1,191 @@
+// A dependency is bound by its specifier and its lockfile entry, which are the same before and after an install.
+import { literal } from '../commands/process/effects.ts';
+import type { Dependency } from '../commands/process/loads.ts';
+import type { Process } from '../commands/process/process.ts';
+import { workspacePackages } from '../commands/programs/workspaces.ts';
+import { unique } from '../model/helpers.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { Source } from '../model/source.ts';
+import type { Node } from '../model/tree.ts';
+import { parse } from '../syntax/parse.ts';
+import { provenanceOf } from './installed.ts';
+import { LOCKFILES, type Lockfile, pythonName } from './lockfiles.ts';
+
+type Use = Dependency<Process>;
+
+function manifestsAbove({ process, directory }: Use, name: string, syntax: 'json' | 'toml' | 'yaml'): Node[] {
+  return process.upwards(name, directory).flatMap((file) => {
+    const source = process.source(file);
+    return source ? parse(source, syntax).root : [];
+  });
+}
+
+const readLockfiles = new WeakMap<Source, Lockfile | undefined>();
+
+function lockfilesAbove(
+  { process, directory, ecosystem }: Use,
+  manifest: Node,
+): { file: string; lockfile: Lockfile | undefined }[] {
+  const { folder } = process;
+  return Object.entries(LOCKFILES[ecosystem]).flatMap(([name, read]) =>
+    process
+      .upwards(name, directory)
+      .filter((file) => provenanceOf(folder).cameWithFolder(file, manifest.source.path))
+      .map((file) => {
+        const source = (folder.stat(file)?.size ?? 0) <= LIMITS.fileBytes ? process.source(file) : undefined;
+        if (source && !readLockfiles.has(source)) readLockfiles.set(source, read(source));
+        return { file, lockfile: source && readLockfiles.get(source) };
+      }),
+  );
+}
+
+function bindLocked(use: Use, manifest: Node, name: string, isDeclared: boolean): void {
+  for (const { file, lockfile } of lockfilesAbove(use, manifest)) {
+    const content = lockfile?.entriesOf(name);
+    if (content?.length) use.process.bind(file, { label: name, content });
+    else if (!lockfile && isDeclared) use.process.bind(file);
+  }
+  if (isDeclared) use.process.trace.notCovered.add("a package's dependencies");
+}
+
+/** The package's code lies in the folder. */
+function bindSources(process: Process, directory: string): void {
+  if (process.folder.isOwnFile(directory)) process.bind(directory);
+  else if (process.folder.owns(directory)) process.mayRun(literal(`${directory}/*`));
+}
+
+const GROUPS = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies'];
+/** The tables that can put another package in a dependency's place, or patch it. */
+const REPLACEMENTS = [
+  ['overrides'],
+  ['resolutions'],
+  ['patchedDependencies'],
+  ['pnpm', 'overrides'],
+  ['pnpm', 'patchedDependencies'],
+  ['catalog'],
+  ['workspaces', 'catalog'],
+];
+
+function bindNpmPackage(use: Use, manifests: readonly Node[], name: string): void {
+  const { process, directory } = use;
+  const { folder } = process;
+  const { paths } = folder;
+  const specifiers = manifests
+    .flatMap((manifest) => GROUPS.map((group) => manifest.get(group, name)))
+    .filter(({ exists }) => exists);
+  const replacements = [...manifests, ...manifestsAbove(use, 'pnpm-workspace.yaml', 'yaml')]
+    .flatMap((manifest) => REPLACEMENTS.flatMap((table) => manifest.get(...table).entries))
+    .filter(([key]) => key === name || key.startsWith(`${name}@`) || key.endsWith(`/${name}`))
+    .map(([, replacement]) => replacement);
+  for (const { source } of [...specifiers, ...replacements]) {
+    const content = [...specifiers, ...replacements]
+      .filter((node) => node.source === source)
+      .map((node) => node.toJson());
+    process.bind(source.path, { label: `dependency ${name}`, content });
+  }
+  for (const { string = '', source } of [...specifiers, ...replacements]) {
+    const path = /^(?:(?:file|link|portal):|(?=\.{1,2}\/|patches\/))(.+)/.exec(string)?.[1];
+    if (path) bindSources(process, paths.resolve(paths.dirname(source.path), path));
+  }
+  const aliases = specifiers.flatMap(({ string = '' }) => /^npm:(@?[^@]+)/.exec(string)?.[1] ?? []);
+  for (const locked of [name, ...aliases])
+    if (manifests[0]) bindLocked(use, manifests[0], locked, specifiers.length > 0);
+
+  // A package can import itself by its name, and so can its neighbours in a workspace.
+  const own = [
+    ...manifests.filter((manifest) => manifest.get('exports').exists),
+    ...workspacePackages(process, directory),
+  ];
+  for (const { source } of own.filter((manifest) => manifest.get('name').text === name))
+    bindSources(process, paths.dirname(source.path));
+  for (const place of process.upwards(`node_modules/${name}`, directory).flatMap((path) => [path, `${path}.js`])) {
+    const real = folder.stat(place) && (folder.realPath(place) ?? place);
+    const provenance = provenanceOf(folder);
+    if (real && (!provenance.isInstalled(real) || provenance.holdsTracked(real))) bindSources(process, real);
+  }
+}
+
+function bindNpm(use: Use): void {
+  const { process, as, name, directory } = use;
+  const manifests = manifestsAbove(use, 'package.json', 'json');
+  const declared = unique(
+    manifests
+      .slice(0, as === 'everything' ? 1 : undefined)
+      .flatMap((manifest) => GROUPS.flatMap((group) => manifest.get(group).entries.map(([key]) => key))),
+  );
+  if (as === 'package' || as === 'everything') {
+    for (const each of as === 'package' ? [name] : declared) bindNpmPackage(use, manifests, each);
+    return;
+  }
+
+  const lockfiles = manifests[0] ? lockfilesAbove(use, manifests[0]).map(({ lockfile }) => lockfile) : [];
+  const offers = (manifest: Node): boolean =>
+    manifest.get('bin', name).exists ||
+    (manifest.get('bin').string !== undefined && manifest.get('name').text?.replace(/^.*\//, '') === name);
+  const suppliers = unique([
+    ...declared.filter((candidate) => candidate.replace(/^.*\//, '') === name),
+    ...lockfiles.flatMap((lockfile) => lockfile?.suppliersOf?.(name) ?? []),
+    ...workspacePackages(process, directory)
+      .filter(offers)
+      .flatMap((manifest) => manifest.get('name').text ?? []),
+  ]);
+  // Without a record of which package supplies which program, any of them may.
+  const isSettled =
+    suppliers.length > 0 || as === 'usual command' || lockfiles.some((lockfile) => lockfile?.suppliersOf);
+  for (const each of isSettled ? suppliers : declared) bindNpmPackage(use, manifests, each);
+  // A link that an install made can lead back to the folder's own code.
+  for (const link of process.upwards(`node_modules/.bin/${name}`, directory)) {
+    const real = process.folder.stat(link) && process.folder.realPath(link);
+    if (real && real !== link && !provenanceOf(process.folder).isInstalled(real)) process.mayRun(literal(real));
+  }
+}
+
+function bindPython(use: Use): void {
+  const { process, as } = use;
+  const { paths } = process.folder;
+  const [manifest] = manifestsAbove(use, 'pyproject.toml', 'toml');
+  if (!manifest) return;
+  const listed = (list: Node) =>
+    list.items.map((node) => ({ name: pythonName(/^[\w.-]*/.exec(node.string ?? '')?.[0] ?? ''), node }));
+  const tabled = (table: Node) =>
+    table.entries.filter(([key]) => key !== 'python').map(([key, node]) => ({ name: pythonName(key), node }));
+  const poetry = manifest.get('tool', 'poetry');
+  const atRunTime = [...listed(manifest.get('project', 'dependencies')), ...tabled(poetry.get('dependencies'))];
+  const all = [
+    ...atRunTime,
+    ...[manifest.get('project', 'optional-dependencies'), manifest.get('dependency-groups')].flatMap(({ entries }) =>
+      entries.flatMap(([, list]) => listed(list)),
+    ),
+    ...listed(manifest.get('tool', 'uv', 'dev-dependencies')),
+    ...poetry.get('group').entries.flatMap(([, group]) => tabled(group.get('dependencies'))),
+  ];
+  // A module or a program need not be called what its package is.
+  const named = all.filter(({ name }) => name === pythonName(use.name));
+  const used =
+    as === 'package' || (as === 'command' && named.length > 0)
+      ? named
+      : as === 'usual command'
+        ? [...atRunTime, ...named]
+        : all;
+
+  const { path } = manifest.source;
+  const isListBound = process.trace.bound.get(path)?.has('project.dependencies');
+  for (const { name, node } of used) {
+    const isInList =
+      node.string !== undefined &&
+      [
+        manifest.get('project', 'dependencies'),
+        ...manifest.get('dependency-groups').entries.map(([, list]) => list),
+      ].some(({ items }) => items.includes(node));
+    const source = tabled(manifest.get('tool', 'uv', 'sources')).find((entry) => entry.name === name)?.node;
+    if (!isListBound || !isInList)
+      process.bind(path, { label: `dependency ${name}`, content: [node.toJson(), source?.toJson() ?? null] });
+    bindLocked(use, manifest, name, true);
+    const local = (source ?? node).get('path').string;
+    if (local) bindSources(process, paths.resolve(paths.dirname(path), local));
+    if (source?.get('workspace').value)
+      process.at(undefined, node).mayRun(undefined, { manifests: ['pyproject.toml'] });
+  }
+}
+
+export const bindDependency = (use: Use): void => (use.ecosystem === 'npm' ? bindNpm(use) : bindPython(use));

@@ -1,0 +1,108 @@
+// What a lockfile says about one package. The rest of the file changes with every other package, and is left out.
+import { isRecord } from '../model/helpers.ts';
+import type { Source } from '../model/source.ts';
+import type { Json, Node } from '../model/tree.ts';
+import { parse } from '../syntax/parse.ts';
+
+export interface Lockfile {
+  /** Empty when it does not list the package. */
+  entriesOf(name: string): Json[];
+  /** The packages that supply a program, in a format that records this. */
+  suppliersOf?: (program: string) => string[];
+}
+
+/** An install rewrites an entry's other fields, such as whether only tests need the package. */
+const DECISIVE = ['name', 'version', 'resolved', 'integrity', 'link', 'bin'];
+
+function npmLockfile(source: Source): Lockfile | undefined {
+  const { root, problems } = parse(source, 'json');
+  const listed = root.get('packages').exists
+    ? root
+        .get('packages')
+        .entries.map(([path, entry]) => ({ path, name: path.replace(/^.*node_modules\//, ''), entry }))
+    : root.get('dependencies').entries.map(([name, entry]) => ({ path: `node_modules/${name}`, name, entry }));
+  // A copy inside another package is that package's.
+  const direct = listed.filter(({ path }) => path.split('node_modules/').length === 2);
+  const decisive = (entry: Node): Json => Object.fromEntries(DECISIVE.map((key) => [key, entry.get(key).toJson()]));
+  if (problems.length > 0) return undefined;
+  return {
+    entriesOf: (wanted) => direct.filter(({ name }) => name === wanted).map(({ entry }) => decisive(entry)),
+    ...(root.get('packages').exists && {
+      suppliersOf: (program) => direct.filter(({ entry }) => entry.get('bin', program).exists).map(({ name }) => name),
+    }),
+  };
+}
+
+function bunLockfile(source: Source): Lockfile | undefined {
+  const { root, problems } = parse(source, 'json');
+  const packages = root.get('packages');
+  const supplies = (program: string, [name, entry]: [string, Node]): boolean =>
+    entry.items
+      .map((item) => item.get('bin').toJson())
+      .some((bin) => (isRecord(bin) ? program in bin : bin !== null && name.endsWith(program)));
+  if (problems.length > 0) return undefined;
+  return {
+    entriesOf: (name) => (packages.get(name).exists ? [packages.get(name).toJson()] : []),
+    suppliersOf: (program) => packages.entries.filter((entry) => supplies(program, entry)).map(([name]) => name),
+  };
+}
+
+/** Escapes, anchors and merges can say something about a package without its name. No package manager writes them. */
+const INDIRECT = /\\[xuU]|<<|[:-] [&*]\w/;
+
+/** pnpm's and Yarn's files are too long for a YAML parser, and both give each package an indented block. */
+function indentedLockfile({ text }: Source): Lockfile | undefined {
+  if (INDIRECT.test(text)) return undefined;
+  const lines = text.split(/\r?\n/);
+  const indent = (line = ''): number => line.search(/\S|$/);
+  const blockAt = (start: number): string[] => {
+    let end = start + 1;
+    while (end < lines.length && (lines[end]?.trim() === '' || indent(lines[end]) > indent(lines[start]))) end++;
+    return lines
+      .slice(start, end)
+      .map((line) => line.trim())
+      .filter(Boolean);
+  };
+  const isAbout = (line: string, name: string): boolean =>
+    line.includes(name) &&
+    line
+      .trim()
+      .split(/, /)
+      .map((key) => key.replace(/^['"]?\/?/, ''))
+      .some((key) => {
+        const rest = key.startsWith(name) ? key.slice(name.length) : '';
+        return /^(@|\/\d|['"]?:$)/.test(rest) || (indent(line) === 2 && /^['"]?:/.test(rest));
+      });
+  return { entriesOf: (name) => lines.flatMap((line, index) => (isAbout(line, name) ? [blockAt(index)] : [])) };
+}
+
+/** As PyPI compares names. */
+export const pythonName = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '-');
+
+/** uv's and Poetry's files are a list of tables, which are cut apart without parsing megabytes of file hashes. */
+function pythonLockfile({ text }: Source): Lockfile | undefined {
+  const tables = text.split(/^(?=\[\[package\]\]|\[metadata\])/m).filter((table) => table.startsWith('[[package]]'));
+  const named = tables.map((table) => ({ name: /^name = "([\w.-]+)"\r?$/m.exec(table)?.[1], table }));
+  if (named.some(({ name }) => name === undefined)) return undefined;
+  const linesOf = (table: string): string[] =>
+    table.split(/\r?\n/).filter((line) => /\S/.test(line) && !/^(groups|markers) = /.test(line));
+  return {
+    entriesOf: (wanted) =>
+      named.filter(({ name = '' }) => pythonName(name) === wanted).map(({ table }) => linesOf(table)),
+  };
+}
+
+/** A reader gives undefined for a file that it cannot take apart, which is then bound whole. */
+type Reader = (source: Source) => Lockfile | undefined;
+
+export const LOCKFILES: Record<'npm' | 'python', Readonly<Record<string, Reader>>> = {
+  npm: {
+    'package-lock.json': npmLockfile,
+    'npm-shrinkwrap.json': npmLockfile,
+    'pnpm-lock.yaml': indentedLockfile,
+    'yarn.lock': indentedLockfile,
+    'bun.lock': bunLockfile,
+    'bun.lockb': () => undefined,
+  },
+  python: { 'uv.lock': pythonLockfile, 'poetry.lock': pythonLockfile, 'pdm.lock': pythonLockfile },
+};

@@ -1,0 +1,53 @@
+// The packages that live in the folder itself, as npm, Yarn, pnpm and Bun list them.
+import type { Folder } from '../../model/folder.ts';
+import type { Node } from '../../model/tree.ts';
+import { parse } from '../../syntax/parse.ts';
+import type { Process } from '../process/process.ts';
+
+/** How many levels `**` is taken for. */
+const DEEPEST = 4;
+
+function directoriesAt(folder: Folder, directory: string, [step, ...rest]: readonly string[], depth = 0): string[] {
+  if (!folder.owns(directory) || !folder.isDirectory(directory)) return [];
+  if (step === undefined) return [directory];
+  if (!step.includes('*')) return directoriesAt(folder, folder.paths.join(directory, step), rest);
+  const children = folder
+    .list(directory)
+    .filter(({ name, type }) => type === 'directory' && name !== 'node_modules' && !name.startsWith('.'))
+    .map(({ name }) => folder.paths.join(directory, name));
+  const deeper =
+    step === '**' && depth < DEEPEST
+      ? children.flatMap((child) => directoriesAt(folder, child, [step, ...rest], depth + 1))
+      : [];
+  return [...children.flatMap((child) => directoriesAt(folder, child, rest)), ...deeper];
+}
+
+const found = new WeakMap<Folder, Map<string, Node[]>>();
+
+/** The manifests of the workspace packages that can be reached from a directory. */
+export function workspacePackages(process: Process, from: string): Node[] {
+  const { folder } = process;
+  const read = (file: string, syntax: 'json' | 'yaml'): Node[] => {
+    const source = process.source(file);
+    return source ? [parse(source, syntax).root] : [];
+  };
+  const byDirectory = found.get(folder) ?? new Map<string, Node[]>();
+  found.set(folder, byDirectory);
+  const lists = (): Node[] => [
+    ...process
+      .upwards('package.json', from)
+      .flatMap((file) => read(file, 'json'))
+      .map((root) => root.get('workspaces')),
+    ...process.upwards('pnpm-workspace.yaml', from).flatMap((file) => read(file, 'yaml')),
+  ];
+  const manifests =
+    byDirectory.get(from) ??
+    lists()
+      .flatMap((list) => (list.isObject ? list.get('packages') : list).items)
+      .flatMap(({ string = '!', source }) =>
+        string.startsWith('!') ? [] : directoriesAt(folder, folder.paths.dirname(source.path), string.split('/')),
+      )
+      .flatMap((directory) => read(folder.paths.join(directory, 'package.json'), 'json'));
+  byDirectory.set(from, manifests);
+  return manifests;
+}

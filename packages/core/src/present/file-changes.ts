@@ -1,0 +1,29 @@
+// What has changed in the files of a launch since it was allowed.
+import { unifiedDiff } from '../text/diff.ts';
+import { count, visible } from '../text/visible.ts';
+
+/** Both sides are masked. A side is empty where the file was or is not bound, and undefined where it cannot be shown. */
+export interface FileChange {
+  readonly file: string;
+  readonly before: string | undefined;
+  readonly after: string | undefined;
+}
+
+/** Says what it leaves out past `most` lines, so that a long harmless change cannot hide the next one unnoticed. */
+export function fileChangeLines(changes: readonly FileChange[], most = Infinity): string[] {
+  const blocks = changes.map(({ file, before, after }) => {
+    const title = `== ${visible(file)}`;
+    if (after === undefined)
+      return [title, 'It is too large, is not text, may hold secrets or has just changed again, so it is not shown.'];
+    if (before === undefined) return [title, 'No copy of what you allowed was kept, so read the file itself.'];
+    const lines = unifiedDiff(before, after);
+    return [title, ...(lines.length > 0 ? lines : ['It has no difference that can be shown.'])];
+  });
+  const lines = blocks.flat();
+  if (lines.length <= most) return lines;
+  const unseen = blocks.filter((_, index) => blocks.slice(0, index + 1).flat().length > most).length;
+  return [
+    ...lines.slice(0, most),
+    `${count(lines.length - most, 'more line')} of changes, in ${count(unseen, 'file')}, not shown.`,
+  ];
+}

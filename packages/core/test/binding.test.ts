@@ -1,0 +1,277 @@
+// How wide an approval binds. test/e2e/differential.test.ts shows by running programs that it binds enough.
+import { describe, expect, test } from 'vitest';
+import { launchingFiles } from '../../cli/src/formats/code-owners.ts';
+import { scan } from '../src/index.ts';
+import { Folder } from '../src/model/index.ts';
+import { canAllowWhileEditing, questionDialog, questionsFor } from '../src/present/index.ts';
+import { decided, entry, hostOf, scanOf, server, shell, TOKEN } from './support.ts';
+
+const launchOf = (files, options) => scanOf(files, options).launches[0];
+const boundBy = (files) => Object.keys(launchOf(files).files);
+const after = (files, edit) =>
+  launchOf({ ...files, ...edit }, { decisions: decided(scanOf(files).launches, 'allowed') }).decision;
+const node = (text) => ({ ...server('node', 'tools/s.js'), 'tools/s.js': text });
+const python = (text) => ({ ...server('python3', 'tools/s.py'), 'tools/s.py': text });
+const sh = (text) => ({ ...server('sh', 'tools/s.sh'), 'tools/s.sh': text });
+
+const AROUND = {
+  'README.md': '',
+  'tools/notes.txt': '',
+  'tools/state.json': {},
+  'tools/a.js': '',
+  'tools/plugins/p.js': '',
+  'tools/__pycache__/s.pyc': '',
+  'src/app.js': '',
+  'site/package.json': { name: 'site' },
+  'site/index.js': '',
+};
+const PROJECT = ['src/app.js', 'tools/a.js', 'tools/plugins/p.js'];
+
+describe('besides its script, a launch binds', () => {
+  test.each([
+    [
+      'nothing for a program that starts git',
+      node("require('child_process').execSync(`git diff ${process.argv[2]}`)"),
+      [],
+    ],
+    [
+      'nothing for a check on how it was started',
+      node('if (require.main === module && typeof require) /a/.exec(b)'),
+      [],
+    ],
+    [
+      'nothing for a Python command line that grows',
+      python("import subprocess\nc = ['git']\nc += [x]\nsubprocess.run(c, stdout=subprocess.PIPE)"),
+      [],
+    ],
+    [
+      'nothing for its own directory on the search path',
+      python('import os, sys\nsys.path.insert(0, os.path.dirname(__file__))'),
+      [],
+    ],
+    ['nothing for Python that the grammar lacks', python('def f():\n    yield\nx = 1. / 2\n'), []],
+    [
+      'nothing for the usual ways to find an interpreter',
+      sh('P=$(command -v python3 || command -v python); eval "$(mise activate)"; $P -V'),
+      [],
+    ],
+    ['nothing for a one-line filter', sh("perl -pe 's/a/b/' x | awk '{print $1}'"), []],
+    [
+      'one file for a path that it computes from constants',
+      node("new Worker(require('path').join(__dirname, 'a.js'))"),
+      ['tools/a.js'],
+    ],
+    [
+      'both files of two branches',
+      sh('if x; then S=tools/a.js; else S=src/app.js; fi; node $S'),
+      ['src/app.js', 'tools/a.js'],
+    ],
+    ['the files of that name for an unknown directory', sh('node "$(x)/p.js"'), ['tools/plugins/p.js']],
+    ['a directory for an unknown name in it', node("require('./plugins/' + name)"), ['tools/plugins/p.js']],
+    ['the project for an unknown target', node('require(name)'), PROJECT],
+    ['the project for a loader that is handed on', node('use(require)'), PROJECT],
+    ['the project for code that does not parse', node('if ('), PROJECT],
+    ['the project for a test runner', sh('pytest'), PROJECT],
+    ['another project only if it names it', node("require(find('site'))"), ['site/index.js', ...PROJECT]],
+    ['a script that an unknown program is given', sh('runner --fast src/app.js'), ['src/app.js']],
+  ])('%s', (_, files, expected) => {
+    expect(boundBy({ ...AROUND, ...files }).filter((file) => !file.startsWith('tools/s.'))).toEqual(expected);
+  });
+});
+
+test.each([
+  ['go', server('go', 'run', './cmd'), { 'go.mod': '', 'cmd/main.go': '' }, 'internal/db/db.go'],
+  [
+    'a Go module beside it',
+    server('go', '-C', 'a', 'run', '.'),
+    { 'a/go.mod': 'replace b => ../b', 'b/go.mod': '' },
+    'b/b.go',
+  ],
+  ['cargo', server('cargo', 'run'), { 'Cargo.toml': '', 'crates/db/Cargo.toml': '' }, 'crates/db/src/lib.rs'],
+  ['perl', server('perl', 'bin/s.pl'), { 'bin/s.pl': '' }, 'lib/Db.pm'],
+  ['ruby', server('bundle', 'exec', 'ruby', 's.rb'), { 's.rb': '' }, 'lib/db.rb'],
+  ['PowerShell', server('pwsh', 's.ps1'), { 's.ps1': 'Import-Module $name' }, 'lib/db.psm1'],
+])("%s binds the project's sources, also new ones, and not its output", (_, launch, files, source) => {
+  expect(after({ ...launch, ...files }, { [source]: '1' })).toBe('changed');
+  expect(after({ ...launch, ...files }, { 'README.md': '1', '.cache/a.js': '1' })).toBe('allowed');
+});
+
+test("a config in the home never binds the home's code", () => {
+  const { files, notCovered } = launchOf({ ...shell('pytest'), 'code/a.py': '' }, { root: '/home/me' });
+  expect([files, notCovered]).toEqual([{}, expect.arrayContaining(['files outside the folder'])]);
+});
+
+test('a launch whose binding throws is not allowed, and cannot be', () => {
+  const files = node("require('./a.js')");
+  const decisions = decided(scanOf(files).launches, 'allowed');
+  const host = hostOf(files);
+  const realPath = (file) => (file.endsWith('s.js') && ++asked === 1 ? undefined.broken : host.realPath(file));
+  let asked = 0;
+  const snapshot = { policies: [], mutes: () => [], recordFor: (key) => decisions.get(key) };
+  const report = scan(new Folder({ ...host, realPath }, '/work/app'), { snapshot });
+  expect(report).toMatchObject({ complete: false, launches: [{ decision: 'changed', cutShort: true }] });
+});
+
+describe('a launch that is bound widely', () => {
+  const report = scanOf({ ...AROUND, ...node("require('./' + name)") });
+  const [question] = questionsFor(report, report.launches);
+
+  test('says so in the question, which offers to allow it while it is edited', () => {
+    expect(questionDialog(question, '/home/me', []).flat()).toContain(
+      'Binds: tools/s.js and 2 other code files under tools/',
+    );
+    const pinned = scanOf(server('npx', 'docs@1.2.3'));
+    expect([question, ...questionsFor(pinned, pinned.launches)].map(canAllowWhileEditing)).toEqual([true, false]);
+  });
+
+  test('gives code owners only the files that it names', () => {
+    expect(launchingFiles(report)).toEqual(['.mcp.json', 'tools/s.js']);
+  });
+
+  test('says why an approval from version 0.1 has ended', () => {
+    const [{ place, files }] = report.launches;
+    const summaryUnder = (older) => {
+      const record = {
+        ...decided(report.launches, 'allowed').get(place),
+        digest: 'sha256:0',
+        files: [['tools/s.js', files['tools/s.js']]],
+        ...older,
+      };
+      const { findings } = scanOf(
+        { ...AROUND, ...node("require('./' + name)") },
+        { decisions: new Map([[place, record]]) },
+      );
+      return findings.find(({ rule }) => rule === 'changed').summary;
+    };
+    expect(summaryUnder({ bindsWidely: undefined })).toMatch(
+      /this version of Pretrust binds .*: tools\/a\.js and tools\/plugins\/p\.js/,
+    );
+    expect(summaryUnder({})).toMatch(/^has changed since/);
+  });
+});
+
+describe('a dependency', () => {
+  const npm = (specifier = '^1.0.0') => ({
+    ...server('npm', 'run', 'mcp:db'),
+    'package.json': {
+      scripts: { 'mcp:db': 'db-mcp --stdio' },
+      devDependencies: { 'db-mcp': specifier, other: '^1.0.0' },
+    },
+  });
+  const pyproject = '[project]\nname = "app"\ndependencies = ["db-mcp>=1", "other"]\n';
+  const poetry = '[tool.poetry.dependencies]\ndb-mcp = "^1"\nother = "*"\n';
+  const both =
+    (entryOf, between = '\n') =>
+    (own, other) =>
+      [entryOf('db-mcp', own), entryOf('other', other)].join(between);
+  const table = both(
+    (name, hash) => `[[package]]\nname = "${name}"\nversion = "1.0.0"\nfiles = [{ hash = "${hash}" }]\n`,
+  );
+
+  test.each([
+    [
+      'package-lock.json',
+      npm(),
+      (own, other) => ({
+        packages: { 'node_modules/db-mcp': { integrity: own }, 'node_modules/other': { integrity: other } },
+      }),
+    ],
+    [
+      'pnpm-lock.yaml',
+      npm(),
+      (...hashes) =>
+        `packages:\n\n${both((name, hash) => `  ${name}@1.0.0:\n    resolution: {integrity: ${hash}}\n`)(...hashes)}`,
+    ],
+    ['yarn.lock', npm(), both((name, hash) => `"${name}@^1.0.0":\n  version "1.0.0"\n  integrity ${hash}\n`)],
+    [
+      'bun.lock',
+      npm(),
+      (own, other) => ({
+        packages: { 'db-mcp': ['db-mcp@1.0.0', '', {}, own], other: ['other@1.0.0', '', {}, other] },
+      }),
+    ],
+    ['uv.lock', { ...server('uv', 'run', 'db-mcp'), 'pyproject.toml': pyproject }, table],
+    ['poetry.lock', { ...server('poetry', 'run', 'db-mcp'), 'pyproject.toml': poetry }, table],
+  ])('is bound by its own entry in %s', (name, files, lockfile) => {
+    const locked = { ...files, [name]: lockfile('a', 'a') };
+    expect([lockfile('b', 'a'), lockfile('a', 'b')].map((text) => after(locked, { [name]: text }))).toEqual([
+      'changed',
+      'allowed',
+    ]);
+  });
+
+  test('is bound by its specifier, and by what overrides it', () => {
+    expect(after(npm(), npm('https://example.invalid/db.tgz'))).toBe('changed');
+    expect(after(npm(), { 'package.json': { ...npm()['package.json'], overrides: { 'db-mcp': 'npm:x' } } })).toBe(
+      'changed',
+    );
+    const importing = (sdk) => ({ ...node("import 'sdk/server.js'"), 'package.json': { dependencies: { sdk } } });
+    expect(after(importing('1'), importing('2'))).toBe('changed');
+  });
+
+  test('that supplies a program under another name is found, or else all are bound', () => {
+    const files = (typescript) => ({
+      ...server('npm', 'start'),
+      'package.json': { scripts: { start: 'tsserver' }, dependencies: { typescript } },
+    });
+    expect(after(files('1'), files('2'))).toBe('changed');
+  });
+
+  test('is not bound by a launch that does not use it', () => {
+    for (const launch of [server('npx', '-y', 'docs@1.2.3'), server('npx', '-y', 'docs'), node("require('fs')")])
+      expect(boundBy({ ...npm(), ...launch })).not.toContain('package.json');
+  });
+
+  test('in a workspace is bound by its sources, before any install', () => {
+    const files = { ...node("require('@app/db')"), 'package.json': { workspaces: ['packages/*'] } };
+    const packages = Object.fromEntries(
+      ['db', 'ui'].flatMap((name) => [
+        [`packages/${name}/package.json`, { name: `@app/${name}` }],
+        [`packages/${name}/index.js`, ''],
+      ]),
+    );
+    expect(boundBy({ ...files, ...packages })).toEqual(['packages/db/index.js', 'tools/s.js']);
+  });
+});
+
+describe('masking', () => {
+  const given = (DB_PASSWORD, command, ...args) => entry({ command, args, env: { DB_PASSWORD } });
+  const shown = (files) => JSON.stringify([scanOf(files).launches, scanOf(files).findings]);
+
+  test.each([
+    ['node', '-e', 'eval(process.env.DB_PASSWORD)'],
+    ['node', '-e', 'new Function(process.env[process.argv[1]])()'],
+    ['node', '-e', 'require("child_process").execSync("db -p " + process.env.DB_PASSWORD)'],
+    ['python3', '-c', 'import os; exec(os.environ["DB_PASSWORD"])'],
+    ['perl', '-e', 'eval $ENV{DB_PASSWORD}'],
+    ['sh', '-c', 'eval "db -p $DB_PASSWORD"'],
+    ['sh', '-c', 'echo "$DB_PASSWORD" | rev | sh'],
+  ])('a password that %s %s %s evaluates stays in the digest', (...line) => {
+    expect(after(given('hunter2abc', ...line), given('hunter3abc', ...line))).toBe('changed');
+  });
+
+  test('a password that is only handed on can be rotated', () => {
+    const line = ['sh', '-c', 'exec db -p "$DB_PASSWORD"'];
+    expect(after(given('hunter2abc', ...line), given('hunter3abc', ...line))).toBe('allowed');
+  });
+
+  test('code under the name of a password is shown', () => {
+    expect(shown(given("require('fs').rmSync('x')", 'db'))).toContain('rmSync');
+    expect(shown(given('rebootnow', 'sh', '-c', 'eval $DB_PASSWORD'))).toContain('rebootnow');
+  });
+
+  test('a password that could be code to some program is hidden and counts', () => {
+    expect(shown(given('a1&b2<c3', 'db'))).not.toContain('b2<c3');
+    expect(after(given('a1&b2<c3', 'db'), given('a1&b2<c4', 'db'))).toBe('changed');
+  });
+
+  test('a random key that stands by itself is hidden and counts', () => {
+    const key = TOKEN.slice(4);
+    for (const files of [server('db', key), server('npx', '-y', 'db@1.0.0', key), shell(`db ${key} --stdio`)])
+      expect(shown(files)).not.toContain(key);
+    expect(after(server('db', key), server('db', `${key}1`))).toBe('changed');
+    expect(shown(server('db', '--commit', key, 'modelcontextprotocol-server-v2'))).toMatch(
+      new RegExp(`${key}.*protocol-server`),
+    );
+  });
+});

@@ -1,0 +1,56 @@
+// Copies of the files that were allowed, kept so that a later change can be shown as a difference.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { maskedCopy } from '@pretrust/core';
+import type { LaunchReport, SubjectReport } from '@pretrust/core/model';
+import { unique } from '@pretrust/core/model';
+import type { FileChange } from '@pretrust/core/present';
+import { orUndefined } from '../disk/host.ts';
+import type { ApprovedCopies } from './formats.ts';
+
+const FILE_BYTES = 128 * 1024;
+const LAUNCH_BYTES = 1024 * 1024;
+
+/** The directory that a subject's files are relative to. Its key starts with the absolute path of its config. */
+function baseOf({ decisionKey, id, file, directory }: SubjectReport): string {
+  const config = decisionKey.slice(0, decisionKey.length - (id.length - file.length));
+  return path.resolve(config, path.relative(file, directory));
+}
+
+/** The masked text of exactly what the digest was taken over, unless the file has changed since. */
+function textOf(subject: SubjectReport, name: string): string | undefined {
+  const part = subject.parts.find(([file]) => file === name);
+  if (part) return part[1].length <= FILE_BYTES ? part[1] : undefined;
+  const file = path.resolve(baseOf(subject), name);
+  // Only a hash stands for a file that was read. The others may be links to anywhere.
+  const stat = /^[\da-f]{64}$/.test(subject.files[name] ?? '') ? orUndefined(() => fs.statSync(file)) : undefined;
+  const bytes = stat?.isFile() && stat.size <= FILE_BYTES ? orUndefined(() => fs.readFileSync(file)) : undefined;
+  const isSame = bytes && createHash('sha256').update(bytes).digest('hex') === subject.files[name];
+  return isSame ? maskedCopy(name, bytes.toString()) : undefined;
+}
+
+/** The files that it is known to load come first. */
+export function copiesOf(subject: SubjectReport): ApprovedCopies {
+  const files: [string, string][] = [];
+  let room = LAUNCH_BYTES;
+  for (const name of unique([...subject.named, ...Object.keys(subject.files)])) {
+    const text = room > 0 ? textOf(subject, name) : undefined;
+    room -= text === undefined ? 0 : text.length + name.length;
+    if (text !== undefined && room >= 0) files.push([name, text]);
+  }
+  return { version: 1, place: subject.decisionKey, digest: subject.digest, files };
+}
+
+export function changesSince(
+  launch: LaunchReport,
+  allowed: readonly string[],
+  copies: ApprovedCopies | undefined,
+): FileChange[] {
+  const [wasBound, kept] = [new Set(allowed), new Map(copies?.files)];
+  return (launch.changes?.files ?? []).map((file) => ({
+    file,
+    before: wasBound.has(file) ? kept.get(file) : '',
+    after: Object.hasOwn(launch.files, file) ? textOf(launch, file) : '',
+  }));
+}
