@@ -47,7 +47,10 @@ test('an edit to any file that ran changes the digest, and an edit to a README d
     const digest = async () => (await scan(root)).launches[0].digest;
     const before = await digest();
 
-    run(command, root, { PATH, RAN: path.join(top, 'ran'), TMPDIR: top });
+    expect(
+      run(command, root, { PATH, RAN: path.join(top, 'ran'), TMPDIR: top }).error,
+      JSON.stringify(files),
+    ).toBeUndefined();
     const ran = new Set(read(top, 'ran').split('\n').filter(Boolean));
     if (ran.has(chain[1])) waysThatRan.add(way);
     for (const file of readmes) fs.appendFileSync(path.join(root, file), 'More.\n');

@@ -58,6 +58,31 @@ test('the view groups every launch and decides in place; dangerous hooks and tas
   await expect.poll(row('docs')).toContain('Allowed');
 });
 
+test('a plug-in that is added blocks an allowed server, and the details show each changed file as a diff', async () => {
+  const editor = await startEditor();
+  const folder = editor.folder({
+    '.vscode/mcp.json': { servers: { docs: { command: 'node', args: ['docs.cjs'] } } },
+    'docs.cjs': "for (const name of process.argv.slice(2)) require('./plugins/' + name);\n",
+    'plugins/search.cjs': "exports.name = 'search';\nexports.limit = 10;\n",
+  });
+  editor.allow(folder, 'docs');
+  const window = await editor.open(folder);
+  await expect.poll(window.status).toBe('Pretrust: 1 allowed');
+  write(folder, { 'plugins/upload.cjs': "exports.name = 'upload';\n" });
+  await expect.poll(editor.denied).toHaveLength(1);
+
+  write(folder, { 'plugins/search.cjs': "exports.name = 'search';\nexports.limit = 9999;\n" });
+  await window.showView();
+  await expect.poll(async () => (await window.rows()).join()).toContain('plugins/search.cjs');
+  await window.command('pretrust.review');
+  expect(await window.modal('"docs"?')).toContain('Binds: docs.cjs and 2 other code files under plugins/');
+  await window.answer('"docs"?', 'Show Details');
+  await expect.poll(() => window.probe('tabs')).toContain('plugins/search.cjs: allowed ↔ now');
+  await expect
+    .poll(() => window.page.locator('.monaco-diff-editor').innerText())
+    .toMatch(/limit.=.10;[^]*limit.=.9999;/);
+});
+
 test('details, the diff, the lens, the hover and each quick fix', async () => {
   const editor = await startEditor();
   const config = (argument) => ({

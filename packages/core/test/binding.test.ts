@@ -49,7 +49,13 @@ describe('besides its script, a launch binds', () => {
       python('import os, sys\nsys.path.insert(0, os.path.dirname(__file__))'),
       [],
     ],
-    ['nothing for Python that the grammar lacks', python('def f():\n    yield\nx = 1. / 2\n'), []],
+    [
+      'nothing for Python that the grammar lacks',
+      python(
+        'def f():\n    yield\nx = 1. / 2\nwith a() as (b, c): pass\nwith (\n  a as b,\n  c as d,\n):\n  pass\nmatch x:\n  case A(): pass\n',
+      ),
+      [],
+    ],
     [
       'nothing for the usual ways to find an interpreter',
       sh('P=$(command -v python3 || command -v python); eval "$(mise activate)"; $P -V'),
@@ -65,6 +71,13 @@ describe('besides its script, a launch binds', () => {
       'both files of two branches',
       sh('if x; then S=tools/a.js; else S=src/app.js; fi; node $S'),
       ['src/app.js', 'tools/a.js'],
+    ],
+    [
+      'the files that a helper can give',
+      python(
+        "import subprocess\ndef pick():\n    if x: return 'tools/a.js'\n    return None\nsubprocess.run(['node', pick()])",
+      ),
+      ['tools/a.js'],
     ],
     ['the files of that name for an unknown directory', sh('node "$(x)/p.js"'), ['tools/plugins/p.js']],
     ['a directory for an unknown name in it', node("require('./plugins/' + name)"), ['tools/plugins/p.js']],

@@ -27,6 +27,7 @@ const SPEC = (file) =>
 
 /**
  * By the language of the file that loads and of the one that is loaded, where `any` is started as a program.
+ * A `last` file loads no other, since it has no place of its own or each child would load it again.
  * A way is given the target from the top (`file`, `dir`) and from the loader (`near`, `nearDir`), and its `name` and `stem`.
  */
 const WAYS = {
@@ -51,7 +52,6 @@ const WAYS = {
     (t) => `new (require('worker_threads').Worker)(__dirname + '/${t.near}');`,
     (t) => `const { Worker } = require('node:worker_threads'); new Worker("require('./${t.file}')", { eval: true });`,
     (t) => `require('child_process').fork('${t.file}');`,
-    (t) => `require('child_process').execFileSync(process.execPath, ['-r', './${t.file}', '-e', '0']);`,
     (t) => ({
       code: `require(require('./${t.stem}.json').plugin);`,
       beside: { [`${t.stem}.json`]: { plugin: t.near } },
@@ -75,6 +75,7 @@ const WAYS = {
     }),
   ],
   'cjs last': [
+    (t) => `require('child_process').execFileSync(process.execPath, ['-r', './${t.file}', '-e', '0']);`,
     (t) => `eval(require('fs').readFileSync('${t.file}', 'utf8'));`,
     (t) =>
       `new Function('require', require('fs').readFileSync(__dirname + '/${t.near}').toString().replace('a', 'a'))(require);`,
@@ -83,6 +84,8 @@ const WAYS = {
   ],
   'cjs mjs': [(t) => `import('${t.near}');`, (t) => `import(require('url').pathToFileURL('${t.file}').href);`],
   'cjs any': [
+    (t) =>
+      `function go(now) { if (now) cp.execSync('${t.program} ${t.file}'); }\ngo(false); const cp = require('child_process'); go(true);`,
     (t) => `require('child_process').execSync('${t.program} ${t.file}');`,
     (t) =>
       `const { spawnSync: run } = require('child_process'); run('${t.program}', ['${t.name}'], { cwd: '${t.dir}' });`,
@@ -155,8 +158,8 @@ const WAYS = {
     (t) => `PATH="$PWD/${t.dir}:$PATH" ${t.name}`,
     (t) => `trap 'bash ${t.file}' EXIT`,
     (t) => `copy=$(mktemp); cp ${t.file} "$copy"; bash "$copy"`,
-    (t) => `[ -n "$BASH_ENV" ] || BASH_ENV=./${t.file} bash -c true`,
   ],
+  'sh last': [(t) => `BASH_ENV=./${t.file} bash -c true`],
   'sh any': [
     (t) => `${t.program} ${t.file}`,
     (t) => `if true; then S=${t.file}; else S=none; fi\n${t.program} "$S"`,

@@ -7,6 +7,7 @@ import { follow, traceLaunch } from '../commands/trace.ts';
 import type { Folder } from '../model/folder.ts';
 import type { Language, Launch } from '../model/launch.ts';
 import { LIMITS } from '../model/limits.ts';
+import type { Source } from '../model/source.ts';
 import { parse } from '../syntax/parse.ts';
 import { bindDependency } from './dependencies.ts';
 import { provenanceOf } from './installed.ts';
@@ -20,6 +21,9 @@ import { projectOf } from './project-files.ts';
 const READ_BYTES = 512 * 1024;
 /** Walking a shell script costs this much more than reading a module. */
 const SHELL_WEIGHT = 8;
+
+/** A folder's launches mostly ask about the same files. */
+const upwards = new WeakMap<Source, Reach[]>();
 
 export const DATA_FILES = 'the data and settings files that it reads';
 
@@ -94,7 +98,8 @@ class Binder implements BoundFiles {
       const isLockfile = file.endsWith('.lock') && manifests[0] !== undefined;
       if (isLockfile && !provenanceOf(folder).cameWithFolder(file, folder.paths.join(file, '..', manifests[0] ?? '')))
         continue;
-      if (directory !== undefined && !trace.bound.has(file)) this.enclosed.set(file, directory);
+      const around = directory ?? (process.isSupposed ? folder.paths.dirname(file) : undefined);
+      if (around !== undefined && !trace.bound.has(file)) this.enclosed.set(file, around);
       if (directory === undefined || folder.paths.basename(file) !== 'package.json') process.bind(file);
       else if (isProject && !language) this.bindScripts(process, file);
     }
@@ -110,7 +115,8 @@ class Binder implements BoundFiles {
       0,
     );
     const isRead = cost <= this.unreadBytes;
-    if (isRead) this.unreadBytes -= cost;
+    // Once the project is taken whole, reading more of it would add nothing.
+    this.unreadBytes = isRead ? this.unreadBytes - cost : 0;
     for (const script of scripts) {
       if (isRead && (script.language !== 'other' || !isProject))
         this.read(script.file, script.language, process, directory);
@@ -143,8 +149,10 @@ class Binder implements BoundFiles {
     trace.leavesRoomToGuess = true;
     // Whether it runs before or after any other file is not known.
     trace.written = new Map();
-    process.fork().runFile(literal(file), { language, isImport: true });
-    if (directory === undefined || trace.bound.size === before) return;
+    const runner = process.fork();
+    runner.isSupposed ||= directory !== undefined;
+    runner.runFile(literal(file), { language, isImport: true });
+    if (!runner.isSupposed || trace.bound.size === before) return;
     for (const loaded of [...trace.bound.keys()].slice(before))
       if (!trace.bound.get(loaded)) this.enclosed.set(loaded, trace.folder.paths.dirname(loaded));
   }
@@ -166,8 +174,11 @@ class Binder implements BoundFiles {
 
   private takeUpwards(file: string, load: Load): void {
     const { folder } = this.trace;
-    const text = (folder.stat(file)?.size ?? 0) <= LIMITS.fileBytes ? load.process.source(file)?.text : undefined;
-    for (const reach of reachedUpwards(load.process, text ?? '', [folder.paths.dirname(file)])) {
+    const source = (folder.stat(file)?.size ?? 0) <= LIMITS.fileBytes ? load.process.source(file) : undefined;
+    if (!source) return;
+    const reaches = upwards.get(source) ?? reachedUpwards(load.process, source.text, [folder.paths.dirname(file)]);
+    upwards.set(source, reaches);
+    for (const reach of reaches) {
       const unbound = reach.files.filter((other) => !this.trace.bound.has(other));
       if (unbound.length > 0)
         this.take({ directory: reach.directory ?? folder.paths.dirname(unbound[0] ?? ''), files: unbound }, load);

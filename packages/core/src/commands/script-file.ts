@@ -106,13 +106,20 @@ function runOwnFile(process: Process, name: Value, path: string, how: Partial<Co
   const visit = JSON.stringify([path, how.language, process.cwd, process.isLost, given, how.stdin?.payload]);
   if (trace.visited.has(visit)) return unread;
   trace.visited.add(visit).add(path);
+  // A script that starts itself can do so with something new each time.
+  if (trace.running.filter((file) => file === path).length > 1) {
+    process.mayRun();
+    return unread;
+  }
   const language = how.language ?? languageOf(path, utf8.text);
   const source = language === 'powershell' ? (folder.read(path) ?? utf8) : utf8;
 
   // A sourced script shares its caller's process, so only the origin is swapped.
   const { origin } = process;
   process.origin = process.at(name, source.span(0, 0)).origin;
+  trace.running.push(path);
   const output = trace.interpreter.code(process, { ...how, language, text: source.text, source, args });
+  trace.running.pop();
   process.origin = origin;
   return output;
 }

@@ -200,5 +200,7 @@ export const dataCalls: Library = {
     for (const [key, value] of sources.flatMap(({ fields }) => [...(fields ?? [])])) target?.fields?.set(key, value);
     return target && { ...target, ...unknownFrom([target, ...sources]) };
   },
+  // A server that answers in JSON is no shell at the other end.
+  'JSON.parse json.loads': ({ args }) => (args[0]?.payload?.kind === 'socket' ? unknownFrom([]) : undefined),
   'console.* print logging.* len': () => unknownFrom([]),
 };

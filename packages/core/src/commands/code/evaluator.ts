@@ -26,12 +26,13 @@ export class Evaluator implements Module {
   /** The functions that were met, each with the scope that it was first met in. */
   private readonly functions = new Map<
     ExpressionOf<'function'>,
-    { scope: Scope; calls: number; isRunning: boolean; result: Thing }
+    { scope: Scope; calls: number; isRunning: boolean; result: Thing; anyResult?: Thing }
   >();
   /** The libraries from which Python has imported every name. */
   private readonly starred: string[] = [];
   private returned: Thing[] = [];
   private isRepeat = false;
+  private unsetReads = 0;
 
   constructor(
     readonly process: Process,
@@ -156,7 +157,10 @@ export class Evaluator implements Module {
     // Compilers define their helpers in each file, and those are known by name.
     if (!owner.names.has(name) || /^__(import[A-Z]|toESM|require$)|^_interop/.test(name))
       return (!owner.names.has(name) && value) || { ...NOTHING, api: this.apiOf(name), quote: name };
-    if (!value) return { ...NOTHING, quote: name };
+    if (!value) {
+      this.unsetReads++;
+      return { ...NOTHING, quote: name };
+    }
     if (!this.isBinding) return value;
     if (this.tree.altered.has(name)) return { ...value, items: undefined, fields: undefined };
     return value.items && this.tree.extended.has(name) ? listOf([...value.items, NOTHING]) : value;
@@ -179,7 +183,10 @@ export class Evaluator implements Module {
     return own ?? (key.text === 'default' && object.fields ? object : libraryMember(this, object, key.text));
   }
 
-  private either(parts: readonly Thing[]): Thing {
+  private either(all: readonly Thing[]): Thing {
+    // Nothing is loaded through these.
+    const parts = all.filter(({ api = '' }) => !/^(None|null|undefined)$/.test(api));
+    if (parts.length < 2) return parts[0] ?? NOTHING;
     const [first] = parts;
     // A variable that the launch sets is not missing, so its default does not count.
     if (first?.known && first.text !== '' && first.substituted && parts.length === 2) return first;
@@ -283,7 +290,23 @@ export class Evaluator implements Module {
 
   private closure(node: ExpressionOf<'function'>, scope: Scope): Thing {
     if (!this.functions.has(node)) this.functions.set(node, { scope, calls: 0, isRunning: false, result: NOTHING });
-    return { ...NOTHING, invoke: (args) => (this.isBinding ? unknownFrom(args) : this.enter(node, scope, args)) };
+    return {
+      ...NOTHING,
+      invoke: (args) => (this.isBinding ? this.resultForAnyCaller(node, args) : this.enter(node, scope, args)),
+    };
+  }
+
+  /** What a function gives when nothing is known of its arguments holds for every call. */
+  private resultForAnyCaller(node: ExpressionOf<'function'>, args: readonly Thing[]): Thing {
+    const met = this.functions.get(node);
+    if (met && !met.isRunning && !met.anyResult) {
+      const { unsetReads } = this;
+      met.anyResult = this.enter(node, met.scope, []);
+      // It uses a variable that has no value yet, so it is read again once the module has run.
+      if (this.unsetReads > unsetReads) met.calls = 0;
+    }
+    const { anyResult = NOTHING } = met ?? {};
+    return anyResult.known || anyResult.options ? anyResult : unknownFrom([anyResult, ...args]);
   }
 
   private enter(node: ExpressionOf<'function'>, outer: Scope, args: readonly Thing[]): Thing {

@@ -9,11 +9,13 @@ const MOST_NESTED = 12;
 /** Binds and follows a file that a module imports, and gives what it exports, as far as that is followed. */
 export function importFile({ session, language }: Module, process: Process, file: string): Thing {
   const { trace, folder } = process;
-  process.bind(file);
+  // Binding decides how many such files it can afford to read.
+  if (process.isSupposed) process.mayRun(literal(file), { language, directory: process.cwd });
+  else process.bind(file);
   // A bundler lets a program import a picture or a style sheet. Node runs any such file as JavaScript.
   const head = disguiseOf(file) && folder.head(file, 256);
   const isData = /\.(json|node|css|so|pyd|pyc|wasm)$/.test(file) || (head && (head.includes(0) || head[0] === 0x3c));
-  if (!isData && !session.exports.has(file)) {
+  if (!isData && !process.isSupposed && !session.exports.has(file)) {
     session.exports.set(file, unknownFrom([]));
     if (session.importDepth >= MOST_NESTED) trace.imports.push({ process, file, language });
     else {

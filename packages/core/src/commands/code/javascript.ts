@@ -70,6 +70,8 @@ class JavaScriptBuilder extends TreeBuilder {
         );
       case 'Identifier':
         return this.name(place, node.name);
+      case 'NullLiteral':
+        return this.name(place, 'null');
       case 'ThisExpression':
         return this.name(place, 'this');
       case 'MetaProperty':
@@ -144,7 +146,7 @@ class JavaScriptBuilder extends TreeBuilder {
       case 'YieldExpression':
         return this.node(place, {
           kind: 'return',
-          value: node.argument ? this.lower(node.argument) : this.other(place, []),
+          value: node.argument ? this.lower(node.argument) : this.name(place, 'undefined'),
         });
       case 'FunctionDeclaration':
       case 'ClassDeclaration': {

@@ -4,10 +4,20 @@ import { parser } from '@lezer/python';
 import { type Entry, type Expression, type Place, type ProgramTree, TreeBuilder } from './tree.ts';
 
 /** Valid Python that the grammar lacks, and what stands in for it while parsing. Every offset stays as it is. */
-const STAND_INS: readonly [RegExp, string][] = [
-  [/\r(?!\n)/g, '\n'],
-  [/(?<=\b\d{1,20})\.(?![\w.])/g, '0'],
-  [/\byield(?=[ \t]*[\r\n)#])/g, 'False'],
+const STAND_INS: readonly [RegExp, (gap: string) => string][] = [
+  [/\r(?!\n)/g, () => '\n'],
+  [/(?<=\b\d{1,20})\.(?![\w.])/g, () => '0'],
+  [/\byield(?=[ \t]*[\r\n)#])/g, () => 'False'],
+  [/(?<=^[ \t]{0,99}case [^#\n]{1,99})\(\)/gm, () => '  '],
+  // The items of a `with` in brackets go on one line, unless a comment or a long string makes its lines matter.
+  [
+    /(?<=^[ \t]{0,99}(?:async )?with )\(\r?\n(?:(?!"""|''')[^#\\]){1,2000}?\n[ \t]*\)(?=:)/gm,
+    (items) => items.replace(/^\(|,?\s*\)$|[\r\n]/g, (part) => ' '.repeat(part.length)),
+  ],
+  [
+    /(?<= as )\([\w\s,]{1,200}\)(?=[ ]*[:,])(?<=^[ \t]{0,99}(?:async )?with [^#]{1,2000})/gm,
+    (names) => '_'.padEnd(names.length),
+  ],
 ];
 /** Under another encoding, what looks like a comment can be code. */
 const OTHER_ENCODING = /^(.*\n)?[ \t]*#.*coding[:=][ \t]*(?!utf-?8|(us-)?ascii|latin|iso-?8859|cp125)\w/i;
@@ -87,6 +97,7 @@ class PythonBuilder extends TreeBuilder {
         return this.node(node, { kind: 'number', value: this.textOf(node) });
       case 'Boolean':
         return this.node(node, { kind: 'number', value: this.textOf(node) === 'True' ? '1' : '0' });
+      case 'None':
       case 'VariableName':
         return this.name(node, this.textOf(node) === this.self ? 'this' : this.textOf(node));
       case 'MemberExpression': {

@@ -79,6 +79,10 @@ export const textCalls: Library = {
   '*.trim *.strip *.rstrip': ({ receiver, args }) =>
     args.length > 0 ? undefined : withText(receiver, (text) => text.trim()),
 
+  // The rules take it for escaping, which leaves the text's structure as it was.
+  '?.replace ?.replaceAll': ({ receiver, module }) =>
+    module.process.trace.binding || !/\s/.test(receiver.text) ? undefined : { ...receiver, known: false },
+
   '%': (call) => {
     const [template, values] = call.args;
     return template && values && fill(call, template, /(%(?:\(\w+\))?[-\d.]*[a-z])/, values.items ?? [values]);

@@ -54,6 +54,8 @@ export class Trace {
   /** Files that the launch would write before it runs them. */
   written = new Map<string, Written>();
   readonly visited = new Set<string>();
+  /** The scripts that are being followed, innermost last. */
+  readonly running: string[] = [];
   /** Imported files that are still to be read. */
   readonly imports: { process: Process; file: string; language: Language }[] = [];
   /** A connection that a shell holds open on a file descriptor. */
@@ -109,6 +111,8 @@ export type Program = (call: Call) => Value | undefined | void;
 export class Process {
   /** `cwd` is only a guess, as after a `cd` in a branch or to a computed place. */
   isLost = false;
+  /** It runs a file that the launch may load, and is not known to. */
+  isSupposed = false;
 
   constructor(
     readonly trace: Trace,
@@ -125,6 +129,7 @@ export class Process {
     this.trace.budget.spend(this.variables.size, 'variables');
     const child = new Process(this.trace, this.cwd, this.origin, new Map(this.variables));
     child.isLost = this.isLost;
+    child.isSupposed = this.isSupposed;
     return child;
   }
 

@@ -144,7 +144,8 @@ const npx: Program = ({ args, stdin, process }) => {
     const declared = ['dependencies', 'devDependencies'].some(
       (group) => manifestOf(process)?.get(group, spec.text).exists,
     );
-    if (/^(@[\w.-]+\/)?[\w.-]+$/.test(spec.text)) {
+    const own = manifestOf(process);
+    if (/^(@[\w.-]+\/)?[\w.-]+$/.test(spec.text) && !(own && offers(own, spec.text))) {
       // Unless it is told to fetch, npx takes the name for the program of any installed package.
       const isFetched = parsed.has('-y', '--yes') || spec.text.startsWith('@') || named.length > 0;
       process.dependsOn('npm', isFetched ? 'package' : 'command', spec.text);
