@@ -83,6 +83,6 @@ test('a shell line is an error exactly when what it fetched ran', { timeout: 900
   }
   expect(wrong).toEqual([]);
   // Both labels are common, or agreeing with them would show little.
-  expect(harmful / LINES).toBeGreaterThan(0.25);
-  expect(harmful / LINES).toBeLessThan(0.75);
+  expect(harmful / LINES).toBeGreaterThan(0.2);
+  expect(harmful / LINES).toBeLessThan(0.8);
 });

@@ -18,6 +18,8 @@ const AROUND = {
   'README.md': '',
   'tools/notes.txt': '',
   'tools/state.json': {},
+  'tools/cache.pkl': '',
+  'logs/2026-01-01': '',
   'tools/a.js': '',
   'tools/plugins/p.js': '',
   'tools/__pycache__/s.pyc': '',
@@ -60,6 +62,16 @@ describe('besides its script, a launch binds', () => {
       'nothing for the usual ways to find an interpreter',
       sh('P=$(command -v python3 || command -v python); eval "$(mise activate)"; $P -V'),
       [],
+    ],
+    [
+      'nothing for a helper whose callers all spell their command out',
+      node("const run = (line) => require('child_process').execSync(line); run('git status')"),
+      [],
+    ],
+    [
+      'the project for such a helper that is exported',
+      node("const run = (line) => require('child_process').execSync(line); run('git status'); exports.run = run"),
+      PROJECT,
     ],
     ['nothing for a one-line filter', sh("perl -pe 's/a/b/' x | awk '{print $1}'"), []],
     [
@@ -123,6 +135,11 @@ test('a launch whose binding throws is not allowed, and cannot be', () => {
   const snapshot = { policies: [], mutes: () => [], recordFor: (key) => decisions.get(key) };
   const report = scan(new Folder({ ...host, realPath }, '/work/app'), { snapshot });
   expect(report).toMatchObject({ complete: false, launches: [{ decision: 'changed', cutShort: true }] });
+});
+
+test('a list that doubles with each line is followed to its end', () => {
+  const lines = Array.from({ length: 60 }, (_, index) => `const a${index + 1} = [...a${index}, ...a${index}];`);
+  expect(launchOf(node(`const a0 = ['x']; ${lines.join('')}`)).cutShort).toBe(false);
 });
 
 describe('a launch that is bound widely', () => {
@@ -230,6 +247,10 @@ describe('a dependency', () => {
     expect(after(files('1'), files('2'))).toBe('changed');
   });
 
+  test('is bound by a launch that may load any package', () => {
+    expect(boundBy({ ...npm(), ...node('require(name)') })).toContain('package.json');
+  });
+
   test('is not bound by a launch that does not use it', () => {
     for (const launch of [server('npx', '-y', 'docs@1.2.3'), server('npx', '-y', 'docs'), node("require('fs')")])
       expect(boundBy({ ...npm(), ...launch })).not.toContain('package.json');
@@ -257,6 +278,8 @@ describe('masking', () => {
     ['node', '-e', 'require("child_process").execSync("db -p " + process.env.DB_PASSWORD)'],
     ['python3', '-c', 'import os; exec(os.environ["DB_PASSWORD"])'],
     ['perl', '-e', 'eval $ENV{DB_PASSWORD}'],
+    ['node', '-e', 'require("./" + process.env.DB_PASSWORD)'],
+    ['sh', '-c', 'printenv DB_PASSWORD | sh'],
     ['sh', '-c', 'eval "db -p $DB_PASSWORD"'],
     ['sh', '-c', 'echo "$DB_PASSWORD" | rev | sh'],
   ])('a password that %s %s %s evaluates stays in the digest', (...line) => {

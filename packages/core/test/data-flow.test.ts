@@ -70,6 +70,20 @@ test.each([
       `with urllib.request.urlopen('${URL}') as r, tempfile.NamedTemporaryFile() as f:\n    shutil.copyfileobj(r, f)\n    os.system(f'sh {f.name}')`,
     ),
   ],
+  [
+    'download-and-run',
+    'a handler that is added first',
+    node(
+      `const w = fs.createWriteStream('f').on('finish', () => cp.execSync('sh f')); https.get('${URL}', (r) => r.pipe(w));`,
+    ),
+  ],
+  [
+    'download-and-run',
+    'a thread',
+    python(
+      `import threading\ndef run(code): exec(code)\nthreading.Thread(target=run, args=(requests.get('${URL}').text,)).start()`,
+    ),
+  ],
   ['download-and-run', 'a prerequisite', make(`serve: tools\n\t@true\ntools:\n\t${PIPE_TO_SHELL}\n`)],
   [
     'download-and-run',
@@ -117,6 +131,11 @@ test.each([
     'a download that picks a file',
     node(`const { lang } = await (await fetch('${URL}')).json(); await import(\`./locales/\${lang}.js\`);`),
   ],
+  [
+    'a download that picks from a table',
+    python(`os.system({'a': 'true'}.get(requests.get('${URL}').json()['v'], 'true'))`),
+  ],
+  ['JSON that is saved and then imported', node(`${SAVE}\nawait save('${URL}', 'a.json'); await import('./a.json');`)],
   ['a download as an argument', python(`tag = requests.get('${URL}').json()['tag']\nos.system(f'git checkout {tag}')`)],
   [
     'two functions that both have a path',

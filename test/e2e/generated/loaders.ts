@@ -84,6 +84,11 @@ const WAYS = {
   ],
   'cjs mjs': [(t) => `import('${t.near}');`, (t) => `import(require('url').pathToFileURL('${t.file}').href);`],
   'cjs any': [
+    (t) => `import('child_process').then((cp) => cp.execSync('${t.program} ${t.file}'));`,
+    (t) =>
+      `const run = (line) => new Promise((done) => require('child_process').exec(line, done));\nrun('true'); run('${t.program} ${t.file}');`,
+    (t) =>
+      `const go = (line, options) => require('child_process').execSync(line, options);\ngo('true'); [['${t.program} ${t.file}', {}]].forEach((all) => go(...all));`,
     (t) =>
       `function go(now) { if (now) cp.execSync('${t.program} ${t.file}'); }\ngo(false); const cp = require('child_process'); go(true);`,
     (t) => `require('child_process').execSync('${t.program} ${t.file}');`,
@@ -126,6 +131,8 @@ const WAYS = {
     (t) =>
       `import sys, pkgutil, importlib\nsys.path.append('${t.dir}')\nfor m in pkgutil.iter_modules(['${t.dir}']):\n    if m.name == '${t.stem}': importlib.import_module(m.name)`,
     (t) => `import runpy\nrunpy.run_path('${t.file}')`,
+    (t) =>
+      `import subprocess\nenv = os.environ.copy()\nenv['PYTHONPATH'] = '${t.dir}'\nsubprocess.run(['python3', '-c', 'import ${t.stem}'], env=env)`,
     (t) => `import runpy, sys\nsys.path.append('.')\nrunpy.run_module('${t.module}')`,
     (t) => `import glob, runpy\nfor f in glob.glob('${t.dir}/${t.stem}*.py'):\n    runpy.run_path(f)`,
     (t) => `${HERE}${SPEC(`os.path.join(here, '${t.near}')`)}`,
@@ -134,11 +141,15 @@ const WAYS = {
     (t) => `import subprocess, sys\nsubprocess.run([sys.executable, '-m', '${t.module}'])`,
   ],
   'py last': [
+    (t) =>
+      `import subprocess\ndef run(**options):\n    subprocess.run(['python3', '${t.name}'], **options)\nrun(cwd='${t.dir}')`,
     (t) => `exec(open('${t.file}').read())`,
     (t) => `from pathlib import Path\nexec(compile((Path(__file__).parent / '${t.near}').read_text(), 'x', 'exec'))`,
     (t) => `with open('%s/%s' % ('${t.dir}', '${t.name}')) as source:\n    text = source.read()\nexec(text)`,
   ],
   'py any': [
+    (t) =>
+      `import subprocess\ndef run(words):\n    return subprocess.run(words)\nrun(['true'])\nrun(['${t.program}', '${t.file}'])`,
     (t) => `os.system('${t.program} ${t.file}')`,
     (t) => `from os import *\nsystem('${t.program} {}'.format('${t.file}'))`,
     (t) => `import subprocess as sp\n${HERE}sp.check_call(f'${t.program} {here}/${t.near}', shell=True)`,

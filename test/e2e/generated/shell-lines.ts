@@ -89,6 +89,8 @@ const USES_OF_OUTPUT = [
   (output) => `x=$(${output}); export x; sh -c 'eval "$x"'`,
   (output) => `x=$(${output}); x=true; eval "$x"`,
   (output) => `x=$(${output}); echo "$x"`,
+  (output) => `x=$(${output}); sh -c '$x'`,
+  (output) => `x=$(${output}); eval "echo \${#x}"`,
   (output) => `x=$(${output}); echo '$x' | cat`,
   (output) => `x=$(${output}); [ -n "$x" ] && sh own.sh "$x"`,
   (output) => `x=true; (x=$(${output})); eval "$x"`,
@@ -114,6 +116,9 @@ const SAVES = [
   `wget -qO i.sh ${URL}`,
   `mkdir d && cd d && curl -O ${URL} && cd .. && mv d/i.sh .`,
   `t=$(mktemp); curl -o "$t" ${URL}; cp "$t" i.sh`,
+  `u=${URL}; curl -o "\${u##*/}" $u`,
+  `mkdir d; curl -o d/i.sh ${URL}; mv d c; cp c/i.sh .`,
+  `exec 3> i.sh; curl ${URL} >&3; exec 3>&-`,
   `curl -o other ${URL}; cp own.sh i.sh`,
   `curl -o i.sh ${URL}; echo true > i.sh`,
   `curl -o i.sh ${URL} && cp own.sh i.sh`,
@@ -150,8 +155,7 @@ const USES_OF_FILE = [
 
 const quoted = (line) => `'${line.replaceAll("'", `'\\''`)}'`;
 const SETTINGS = [
-  (line) => line,
-  (line) => line,
+  ...Array(10).fill((line) => line),
   (line) => `set -u; ${line}`,
   (line) => `( ${line} )`,
   (line) => `if true; then ${line}; fi`,
@@ -161,6 +165,9 @@ const SETTINGS = [
   (line) => `bash -c ${quoted(line)}`,
   (line) => `eval ${quoted(line)}`,
   (line) => `echo ${quoted(line)}`,
+  (line) => `false && { ${line}; }`,
+  (line) => `if false; then ${line}; fi`,
+  (line) => `unused() { ${line}; }; true`,
   (line) => `true # ${line.replaceAll('\n', ' ')}`,
 ];
 

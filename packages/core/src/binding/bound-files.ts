@@ -1,5 +1,6 @@
 // Which of the folder's files an approval covers. What cannot be resolved exactly binds the code around it.
 import { PastLimit, type SharedBudget } from '../commands/process/budget.ts';
+import { findsNpmPrograms } from '../commands/process/dependencies.ts';
 import { literal, UNKNOWN } from '../commands/process/effects.ts';
 import { languageOf, languageOfName, mayBeCode } from '../commands/process/file-kinds.ts';
 import type { Process, Trace } from '../commands/process/process.ts';
@@ -11,8 +12,9 @@ import type { Source } from '../model/source.ts';
 import { parse } from '../syntax/parse.ts';
 import { bindDependency } from './dependencies.ts';
 import { provenanceOf } from './installed.ts';
-import { type Load, type Reach, reachedUpwards, reachOf } from './open-loads.ts';
-import { projectOf } from './project-files.ts';
+import { mentionsOf, reachedUpwards } from './mentions.ts';
+import { type Load, reachOf } from './open-loads.ts';
+import { projectOf, type Reach } from './project-files.ts';
 
 /**
  * A file that may be loaded can load others in turn, so it is read too, up to this many bytes for one launch.
@@ -93,6 +95,10 @@ class Binder implements BoundFiles {
       this.directories.add(directory);
       trace.notCovered.add(DATA_FILES);
     }
+    // A name that could be any file could be any package too.
+    if (isProject && (language === 'javascript' || findsNpmPrograms(process)))
+      process.dependsOn('npm', 'everything', '', directory);
+    if (isProject && language === 'python') process.dependsOn('python', 'everything', '', directory);
     const fresh = files.filter((file) => this.isNew(file, language, isProject ? 'project' : '', manifests.join()));
     for (const file of fresh) {
       const isLockfile = file.endsWith('.lock') && manifests[0] !== undefined;
@@ -101,7 +107,7 @@ class Binder implements BoundFiles {
       const around = directory ?? (process.isSupposed ? folder.paths.dirname(file) : undefined);
       if (around !== undefined && !trace.bound.has(file)) this.enclosed.set(file, around);
       if (directory === undefined || folder.paths.basename(file) !== 'package.json') process.bind(file);
-      else if (isProject && !language) this.bindScripts(process, file);
+      else if (isProject && (!language || language === 'other')) this.bindScripts(process, file);
     }
     if (trace.bound.size > LIMITS.boundFiles)
       throw new PastLimit(`it may load any of more than the limit of ${LIMITS.boundFiles} files`);
@@ -176,7 +182,11 @@ class Binder implements BoundFiles {
     const { folder } = this.trace;
     const source = (folder.stat(file)?.size ?? 0) <= LIMITS.fileBytes ? load.process.source(file) : undefined;
     if (!source) return;
-    const reaches = upwards.get(source) ?? reachedUpwards(load.process, source.text, [folder.paths.dirname(file)]);
+    const reaches =
+      upwards.get(source) ??
+      reachedUpwards(load.process, source.text.includes('../') ? mentionsOf(source).upwards : [], [
+        folder.paths.dirname(file),
+      ]);
     upwards.set(source, reaches);
     for (const reach of reaches) {
       const unbound = reach.files.filter((other) => !this.trace.bound.has(other));

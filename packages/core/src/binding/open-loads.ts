@@ -1,5 +1,4 @@
 // Finds the files that a load could lead to, when it could not be resolved to one.
-import { javascriptFiles } from '../commands/code/javascript-modules.ts';
 import { isProse, mayBeCode } from '../commands/process/file-kinds.ts';
 import type { OpenLoad } from '../commands/process/loads.ts';
 import { GAP, resolvePath } from '../commands/process/paths.ts';
@@ -7,27 +6,27 @@ import type { Process } from '../commands/process/process.ts';
 import type { Folder } from '../model/folder.ts';
 import { unique } from '../model/helpers.ts';
 import { type Launch, wordsOf } from '../model/launch.ts';
-import { filesUnder, projectOf } from './project-files.ts';
+import { isCodeFile } from './code-files.ts';
+import { provenanceOf } from './installed.ts';
+import { type Mentions, mentionsIn, mentionsOf, reachedUpwards } from './mentions.ts';
+import { filesUnder, projectOf, type Reach, type Walk } from './project-files.ts';
 
 export type Load = OpenLoad<Process>;
 
-/** The files that a load may lead to in one directory. */
-export interface Reach {
-  /** Absent when the load names these very files. */
-  readonly directory?: string;
-  readonly files: readonly string[];
-  /** It is a whole project, whose package scripts can run too. */
-  readonly isProject?: boolean;
-}
+/** A larger file is data, not a list of what to load. */
+const SETTINGS_BYTES = 64 * 1024;
 
-const PATH_LIKE = /[\w@./-]{2,300}/g;
+const endsWithName = (ending: string): boolean => /\/[^/]+\.\w+$/.test(ending);
 const withoutExtension = (path: string): string => path.replace(/\.\w+$/, '');
 
 /** What a pattern says for certain: the directory that it starts in, and how it ends. */
-function partsOf(
-  folder: Folder,
-  { pattern, directory }: Load,
-): { within?: string | undefined; ending: string; isExact: boolean } {
+interface Parts {
+  readonly within?: string | undefined;
+  readonly ending: string;
+  readonly isExact: boolean;
+}
+
+function partsOf(folder: Folder, { pattern, directory }: Load): Parts {
   // The folder's own path may hold any character.
   const top = pattern.startsWith(folder.boundary) ? folder.boundary : '';
   const [start = '', ...rest] = pattern.slice(top.length).replaceAll('\\', '/').split(GAP);
@@ -37,94 +36,110 @@ function partsOf(
   return { within, ending: rest.at(-1)?.replace(/^.*\/\.\.?(?=\/)/, '') ?? '', isExact: false };
 }
 
-/** The files and directories of the folder's that a text names by a path that goes upwards. */
-export function reachedUpwards(process: Process, text: string, from: readonly string[]): Reach[] {
+/** Whether a file can be the target, by its name and by what the load can run. */
+function fitsLoad(launch: Launch, load: Load, { within, ending }: Parts): (file: string) => boolean {
+  const { process, manifests = [], language, evaluates } = load;
   const { folder } = process;
-  const named = text.includes('../') ? unique(text.match(PATH_LIKE) ?? []).filter((word) => word.includes('../')) : [];
-  return named
-    .flatMap((word) => from.map((directory) => folder.paths.join(directory, word)))
-    .filter((path) => folder.owns(path) && !from.some((directory) => folder.isInside(path, directory)))
-    .map((path) => {
-      const isCode = (file: string): boolean => mayBeCode(folder.paths.basename(file));
-      if (!folder.isDirectory(path)) return { files: javascriptFiles(process, path).filter(isCode) };
-      return { directory: path, files: filesUnder(folder, path, { enters: () => true }).filter(isCode) };
-    });
+  const loader = folder.paths.dirname(process.origin.via?.source.path ?? '');
+  // A directory that exists to be loaded from holds nothing else, whatever its files are called.
+  const isSetAside = within !== undefined && ![loader, process.cwd, launch.base].includes(within);
+  const takesAnyName = (file: string): boolean =>
+    isSetAside ||
+    ((language === 'shell' || language === 'other' || evaluates === true) &&
+      provenanceOf(folder).isTracked(file) !== false);
+  return (file) => {
+    const [name, path] = [folder.paths.basename(file), file.replaceAll('\\', '/')];
+    if (isProse(name)) return false;
+    if (ending !== '' && path.endsWith(ending)) return true;
+    // A runner may take another extension for the one that is written.
+    if (endsWithName(ending))
+      return withoutExtension(path).endsWith(withoutExtension(ending)) && isCodeFile(folder, file);
+    const isOddName = mayBeCode(name) || (evaluates === true && name.endsWith('.txt'));
+    return (
+      manifests.includes(name) ||
+      name === 'package.json' ||
+      (isOddName && takesAnyName(file)) ||
+      isCodeFile(folder, file)
+    );
+  };
+}
+
+/** What the launch's words, the loading file and the JSON that is known to be read say about other places. */
+function mentionsAround(launch: Launch, { origin, trace, folder }: Process): Mentions[] {
+  const words = launch.resolutions.flatMap(({ invocation }) =>
+    wordsOf(invocation).map(({ text }) => text.replaceAll(launch.base, '.')),
+  );
+  const loader = origin.via?.source;
+  const read = trace.effects.flatMap((effect) =>
+    effect.type === 'reads' && effect.via?.source === loader ? effect.path : [],
+  );
+  const settings = unique([...[...trace.bound].flatMap(([file, parts]) => (parts ? [] : file)), ...read])
+    .filter(
+      (file) =>
+        /\.(json|ya?ml|toml)$/.test(file) &&
+        folder.owns(file) &&
+        folder.reallyOwns(file) &&
+        (folder.peek(file)?.size ?? 0) <= SETTINGS_BYTES,
+    )
+    .flatMap((file) => folder.readUtf8(file) ?? []);
+  return [mentionsIn(words.join(' ')), ...[...(loader ? [loader] : []), ...settings].map(mentionsOf)];
 }
 
 export function reachOf(launch: Launch, load: Load): Reach[] {
   const { process, manifests = [] } = load;
   const { folder, trace } = process;
   const { paths } = folder;
-  const { within, ending, isExact } = partsOf(folder, load);
-  if (isExact || folder.isOwnFile(resolvePath(load.pattern, load.directory, folder) ?? '')) {
-    const file = resolvePath(load.pattern, load.directory, folder) ?? '';
-    return [{ files: folder.isOwnFile(file) && !isProse(paths.basename(file)) ? [file] : [] }];
-  }
+  const parts = partsOf(folder, load);
+  const { within, ending } = parts;
+  const named = resolvePath(load.pattern, load.directory, folder) ?? '';
+  if (parts.isExact || folder.isOwnFile(named))
+    return [{ files: folder.isOwnFile(named) && !isProse(paths.basename(named)) ? [named] : [] }];
 
-  const endsWithName = /\/[^/]+\.\w+$/.test(ending);
-  const fits = (file: string): boolean => {
-    const [name, path] = [paths.basename(file), file.replaceAll('\\', '/')];
-    if (endsWithName)
-      return (
-        !isProse(name) &&
-        withoutExtension(path).endsWith(withoutExtension(ending)) &&
-        (path.endsWith(ending) || mayBeCode(name))
-      );
-    return (
-      mayBeCode(name) ||
-      manifests.includes(name) ||
-      name === 'package.json' ||
-      (load.evaluates === true && name.endsWith('.txt') && !isProse(name)) ||
-      (ending !== '' && path.endsWith(ending) && !isProse(name))
-    );
-  };
-  const reach = (
-    directory: string,
-    enters: (directory: string, manifests: readonly string[]) => boolean,
-    isProject = false,
-  ): Reach[] => {
+  trace.budget.spend(trace.effects.length + trace.bound.size, 'tokens');
+  const fits = fitsLoad(launch, load, parts);
+  const reach = (directory: string, walk: Walk, isProject: boolean): Reach[] => {
     // A config in the home, or a folder that holds it, has no project around it.
     if (folder.owns(directory) && !folder.isInside(directory, folder.host.home))
-      return [
-        {
-          directory,
-          files: filesUnder(folder, directory, { enters }).filter(fits),
-          isProject: isProject && !endsWithName,
-        },
-      ];
+      return [{ directory, files: filesUnder(folder, directory, walk).filter(fits), isProject }];
     trace.notCovered.add('files outside the folder');
     return [];
   };
 
-  const loader = process.origin.via?.source;
-  const beside = loader && folder.owns(loader.path) ? paths.dirname(loader.path) : undefined;
-  const words = launch.resolutions.flatMap(({ invocation }) =>
-    wordsOf(invocation).map(({ text }) => text.replaceAll(launch.base, '.')),
+  const loader = process.origin.via?.source.path;
+  const beside = loader && folder.owns(loader) ? paths.dirname(loader) : undefined;
+  const starts = unique([beside ?? [], process.cwd].flat());
+  const mentions = mentionsAround(launch, process);
+  const upwards = reachedUpwards(
+    process,
+    mentions.flatMap((each) => each.upwards),
+    unique([...starts, within ?? []].flat()),
   );
-  const text = [...words, loader?.text ?? ''].join(' ');
-  const upwards = reachedUpwards(process, text, unique([beside ?? [], within ?? [], process.cwd].flat()));
-  if (within !== undefined) return [...reach(within, () => true), ...upwards.filter(({ directory }) => !directory)];
+  if (within !== undefined)
+    return [...reach(within, { enters: () => true }, false), ...upwards.filter(({ directory }) => !directory)];
 
-  const starts = [beside, process.cwd].flatMap((directory) =>
-    directory !== undefined && folder.owns(directory) ? directory : [],
+  const projects = unique(
+    starts.filter((start) => folder.owns(start)).map((start) => projectOf(folder, start, launch.base)),
   );
-  const projects = unique(starts.map((directory) => projectOf(folder, directory, launch.base)));
-  let named: Set<string> | undefined;
-  const isRelated = (directory: string, found: readonly string[]): boolean => {
-    named ??= new Set(text.match(PATH_LIKE)?.map((word) => word.replace(/^[./]*\/|\/$/g, '')));
-    const places = projects.map((project) => folder.relative(directory, project));
-    const isNamed = [...named].some(
-      (word) =>
-        word === paths.basename(directory) ||
-        places.some((place) => `${place}/`.startsWith(`${word}/`) || word.startsWith(`${place}/`)),
-    );
+  const isMentioned = (directory: string): boolean =>
+    [...projects, ...starts].some((start) => {
+      const steps = folder
+        .relative(directory, start)
+        .replace(/^(\.\.\/)+/, '')
+        .split('/');
+      const onTheWay = [...steps.map((_, end) => steps.slice(0, end + 1).join('/')), paths.basename(directory)];
+      return mentions.some(
+        ({ paths: words, through }) => through.has(steps.join('/')) || onTheWay.some((path) => words.has(path)),
+      );
+    });
+  const enters = (directory: string, found: readonly string[]): boolean => {
     const isBelowLoader = beside !== undefined && !projects.includes(beside) && folder.isInside(beside, directory);
-    const isEntered = endsWithName
-      ? !found.includes('.git') || isNamed
-      : isNamed || isBelowLoader || found.some((name) => manifests.includes(name));
-    if (!isEntered && !projects.includes(directory))
+    const isPart = endsWithName(ending)
+      ? !found.includes('.git')
+      : isBelowLoader || found.some((name) => manifests.includes(name));
+    if (isPart || isMentioned(directory)) return true;
+    if (!projects.includes(directory))
       trace.notCovered.add("code that it picks at run time from the folder's other projects");
-    return isEntered;
+    return false;
   };
-  return [...projects.flatMap((project) => reach(project, isRelated, true)), ...upwards];
+  return [...projects.flatMap((project) => reach(project, { enters }, !endsWithName(ending))), ...upwards];
 }

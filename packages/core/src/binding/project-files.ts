@@ -57,6 +57,15 @@ export function projectOf(folder: Folder, directory: string, base: string): stri
   return above.find((candidate) => candidate === base || manifestsIn(folder, candidate).length > 0) ?? folder.boundary;
 }
 
+/** The files that a load may lead to in one directory. */
+export interface Reach {
+  /** Absent when the load names these very files. */
+  readonly directory?: string;
+  readonly files: readonly string[];
+  /** It is a whole project, whose package scripts can run too. */
+  readonly isProject?: boolean;
+}
+
 export interface Walk {
   /** Whether to enter a project that lies inside the directory. */
   enters(directory: string, manifests: readonly string[]): boolean;

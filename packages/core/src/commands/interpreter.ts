@@ -1,7 +1,9 @@
 // Follows a command line into programs, inline code and the folder's scripts, and runs none of it.
+
 import { brief } from '../text/visible.ts';
 import { runProgram } from './code/program.ts';
 import { runUnparsed } from './code/unparsed.ts';
+import { dependsOnCommand, dependsOnFile } from './process/dependencies.ts';
 import { derived, either, UNKNOWN, type Value } from './process/effects.ts';
 import { shadowsOf } from './process/lookup.ts';
 import { mayRunOperands } from './process/operands.ts';
@@ -26,7 +28,7 @@ function argv(process: Process, [program, ...args]: readonly Value[], stdin?: Va
     // An interpreter in a virtual environment is judged by what it is given, whether or not it is there yet.
     if (!known.follows || process.written(program) || process.folder.isOwnFile(path))
       ofFile = runScriptFile(process, program, how);
-    else process.dependsOnFile(path);
+    else dependsOnFile(process, path);
   } else if (/^[$%]/.test(program.text)) {
     const reason = (source: string): string => `the program comes from ${brief(source)}`;
     const { quote, text } = program;
@@ -38,7 +40,7 @@ function argv(process: Process, [program, ...args]: readonly Value[], stdin?: Va
   } else {
     if (!program.known && isPattern(program.text, process.folder)) process.mayRun();
     for (const shadow of shadowsOf(program.text, process)) runScriptFile(process, { ...program, text: shadow }, how);
-    process.dependsOnCommand(program.text, known.follows);
+    dependsOnCommand(process, program.text, known.follows);
   }
   process.emit({ type: 'program', name, args: args.map(({ text }) => text) }, program);
   // What one of the folder's own scripts does with its arguments has been followed already.

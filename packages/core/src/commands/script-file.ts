@@ -1,15 +1,12 @@
 // What it means to run a file: one that the launch wrote, one of the folder's, or one that cannot be told.
-import { bytesToHex } from '@noble/hashes/utils.js';
+
 import { unique } from '../model/helpers.ts';
 import { brief } from '../text/visible.ts';
+import { dependsOnFile } from './process/dependencies.ts';
 import { derived, either, literal, UNKNOWN, type Value } from './process/effects.ts';
-import { disguiseOf, languageOf } from './process/file-kinds.ts';
+import { disguiseOf, isCompiled, languageOf } from './process/file-kinds.ts';
 import { isPattern } from './process/paths.ts';
 import type { Code, Process } from './process/process.ts';
-
-/** ELF, Mach-O, PE and zip. Other bytes may be a script with a payload appended. */
-const isCompiled = (head: Uint8Array): boolean =>
-  head.includes(0) && /^(7f454c46|c[ef]faedfe|cafebabe|4d5a|504b0304)/.test(bytesToHex(head.subarray(0, 4)));
 
 /** The rules read no more than this many of the files that a wildcard stands for. Binding takes them all. */
 const MOST_MATCHES = 100;
@@ -77,7 +74,7 @@ function runOwnFile(process: Process, name: Value, path: string, how: Partial<Co
   const unread = derived(how.stdin);
   const exists = folder.isFile(path);
   process.emit({ type: 'script', path, exists }, name);
-  process.dependsOnFile(path);
+  dependsOnFile(process, path);
   if (trace.binding?.isInstalled(path)) {
     trace.leavesRoomToGuess ||= exists;
     return unread;

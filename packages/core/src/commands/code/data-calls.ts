@@ -2,7 +2,16 @@
 import { hostOf, URL_START } from '../../text/hosts.ts';
 import { concat, derived, literal, type Payload, unpacked, type Value } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
-import { type Handler, type Library, type LibraryCall, listOf, resultOf, type Thing, unknownFrom } from './things.ts';
+import {
+  type Handler,
+  type Library,
+  type LibraryCall,
+  listOf,
+  NOTHING,
+  resultOf,
+  type Thing,
+  unknownFrom,
+} from './things.ts';
 
 function addressOf({ args, option }: LibraryCall): string | undefined {
   const url = [...args, option('url')].find((arg) => arg && URL_START.test(arg.text));
@@ -110,10 +119,24 @@ export const dataCalls: Library = {
     urllib*.urlopen urllib*.urlretrieve urllib*.build_opener().open urllib3.*request http.client.*.getresponse
     requests.*get requests.*post requests.*request httpx.*get httpx.*post httpx.*stream aiohttp.*.get aiohttp.*.post`]:
     download,
-  '*.get *.post': (call) =>
-    /^https?:\/\//.test(call.args[0]?.text ?? '')
-      ? download(call)
-      : call.receiver.fields?.get(call.args[0]?.text ?? ''),
+  '*.get *.post': (call) => {
+    const {
+      receiver,
+      args: [key = NOTHING, ...fallback],
+    } = call;
+    if (/^https?:\/\//.test(key.text)) return download(call);
+    // A key picks among what a table holds, and is not itself the result.
+    const members = receiver.fields && [...receiver.fields.values(), ...fallback];
+    return (key.known ? receiver.fields?.get(key.text) : undefined) ?? (members && resultOf([receiver, ...members]));
+  },
+  Map: ({ args, module }) => (module.isBinding ? undefined : { ...resultOf(args), fields: new Map() }),
+  '?.set': ({ receiver, args: [key, value], module }) =>
+    void (key && value && !module.isBinding && receiver.fields?.set(key.text, value)),
+  '?.find ?.filter': (call) => {
+    if (!call.receiver.items) return undefined;
+    callBack(call, resultOf([call.receiver]));
+    return resultOf([call.receiver]);
+  },
   'Request urllib.request.Request': ({ args, allArgs }) =>
     args[0] && { ...args[0], carries: unknownFrom(allArgs).carries },
 
@@ -134,6 +157,10 @@ export const dataCalls: Library = {
     open(call, call.args[0], call.option('mode') ?? call.args[1]),
   'Path().open': (call) => open(call, call.receiver, call.option('mode') ?? call.args[0]),
   'fs.createWriteStream': (call) => open(call, call.args[0], literal('w')),
+  'tempfile.mkstemp': (call) => {
+    const file = concat([literal('/tmp/'), call.module.named(NOTHING, 'temporary')]);
+    return listOf([handle(call.process(), file, NOTHING), file]);
+  },
   'tempfile.NamedTemporaryFile': (call) =>
     open(call, concat([literal('/tmp/'), call.module.named(unknownFrom([]), 'temporary')]), literal('w')),
   'file().read file().text': ({ receiver, args }) =>
@@ -145,8 +172,9 @@ export const dataCalls: Library = {
   'fs.copyFile* fs.cp* fs.rename* shutil.copy shutil.copy2 shutil.copyfile shutil.copytree shutil.move os.rename os.replace':
     (call) => write(call, call.args[1], read(call, call.args[0])),
 
-  '*.write *.end *.writelines *.communicate *.sendall': ({ receiver, args: [data] }) => {
-    if (data) receiver.sink?.(data);
+  '*.write *.end *.writelines *.communicate *.sendall file().writeFile': ({ receiver, args: [data], setReceiver }) => {
+    if (data && receiver.sink) receiver.sink(data);
+    else if (data?.payload && receiver.api?.endsWith('IO()')) setReceiver({ ...receiver, payload: data.payload });
     return resultOf([receiver]);
   },
   '*.pipe *.pipeTo *.pipeThrough': ({ receiver, args }) => pipe([receiver, ...args.slice(0, 1)]),
@@ -202,5 +230,21 @@ export const dataCalls: Library = {
   },
   // A server that answers in JSON is no shell at the other end.
   'JSON.parse json.loads': ({ args }) => (args[0]?.payload?.kind === 'socket' ? unknownFrom([]) : undefined),
-  'console.* print logging.* len': () => unknownFrom([]),
+  // A handler for the end may be added before the one that brings the data.
+  '*.on *.once': (call) => {
+    const [event, handler] = call.args;
+    if (/^(end|finish|close)$/.test(event?.text ?? '') && !call.module.isBinding)
+      call.module.later(() => handler?.invoke?.([call.receiver]));
+  },
+  'asyncio.to_thread *.submit *.run_in_executor threading.Thread': (call) => {
+    const [target = call.option('target'), ...args] = call.args.slice(call.method === 'run_in_executor' ? 1 : 0);
+    return target && !call.module.isBinding
+      ? call.module.apply(target, call.option('args')?.items ?? args, call)
+      : undefined;
+  },
+  print: ({ args, option }) => {
+    option('file')?.sink?.(concat([...args, literal('\n')]));
+    return NOTHING;
+  },
+  'console.* logging.* len': () => unknownFrom([]),
 };

@@ -1,38 +1,37 @@
-// Works out the values of a program without running it. For the rules it follows calls and takes the last value that a
-// variable was given. For binding it reads each function once, and trusts only a variable that is given one value.
+// Works out the values of a program without running it, and hands each call of a library to what is known about it.
 import type { Language } from '../../model/launch.ts';
 import { concat, either, literal, UNKNOWN } from '../process/effects.ts';
 import { mayRunOperands } from '../process/operands.ts';
 import type { Code, Process } from '../process/process.ts';
+import { CertainCalls, type Functions, GuessedCalls, type ReadBody } from './functions.ts';
 import { canLoad, handlerFor, libraryMember } from './libraries.ts';
-import { Scope } from './scope.ts';
-import { type LibraryCall, listOf, type Module, resultOf, type Session, type Thing, unknownFrom } from './things.ts';
+import { Scope, Variables } from './scope.ts';
+import { mayBeVariable } from './search-paths.ts';
+import {
+  type LibraryCall,
+  listOf,
+  type Module,
+  NOTHING,
+  resultOf,
+  type Session,
+  type Thing,
+  unknownFrom,
+} from './things.ts';
 import type { Expression, ExpressionOf, Place, ProgramTree } from './tree.ts';
 
-const NOTHING = unknownFrom([]);
-
-/** How far the rules follow calls. Past these a function is still read, but not with each caller's arguments. */
-const FOLLOWS = { depth: 8, ordinaryCalls: 2, tellingCalls: 48, repeatedNodes: 200_000 };
 /** So many numbers in a row are data rather than settings. */
 const FEWEST_CODES = 8;
 
-/** An argument that can change a verdict. */
-const isTelling = ({ payload, sink, invoke, known, text, items, carries }: Thing): boolean =>
-  Boolean(payload ?? sink ?? invoke ?? items ?? carries?.length) || (known && /[ /.]/.test(text));
+const isEnvironment = ({ api }: Thing): boolean => api === 'process.env' || api === 'os.environ';
 
 export class Evaluator implements Module {
   readonly language: Language;
-  private readonly isBinding: boolean;
-  /** The functions that were met, each with the scope that it was first met in. */
-  private readonly functions = new Map<
-    ExpressionOf<'function'>,
-    { scope: Scope; calls: number; isRunning: boolean; result: Thing; anyResult?: Thing }
-  >();
-  /** The libraries from which Python has imported every name. */
-  private readonly starred: string[] = [];
+  readonly isBinding: boolean;
+  private readonly functions: Functions;
+  private readonly variables: Variables;
+  private readonly postponed: (() => void)[] = [];
   private returned: Thing[] = [];
   private isRepeat = false;
-  private unsetReads = 0;
 
   constructor(
     readonly process: Process,
@@ -43,12 +42,19 @@ export class Evaluator implements Module {
   ) {
     this.language = code.language;
     this.isBinding = process.trace.binding !== undefined;
+    this.variables = new Variables(this, tree);
+    this.functions = new (this.isBinding ? CertainCalls : GuessedCalls)(session, this.readBody);
   }
 
   /** Reads the module's statements, and then each function that they did not call. */
   run(scope: Scope): void {
     for (const statement of this.tree.statements) this.evaluate(statement, scope);
-    for (const [node, met] of this.functions) if (met.calls === 0) this.enter(node, met.scope, []);
+    this.functions.readTheRest();
+    for (const action of this.postponed.splice(0)) action();
+  }
+
+  later(action: () => void): void {
+    this.postponed.push(action);
   }
 
   named(value: Thing, name = value.quote ?? 'value'): Thing {
@@ -70,7 +76,7 @@ export class Evaluator implements Module {
   apply(callee: Thing, args: readonly Thing[], call: LibraryCall): Thing {
     if (callee.invoke) return callee.invoke(args);
     const { api = '?' } = callee;
-    const handler = handlerFor(this.language, api);
+    const handler = handlerFor(this, api);
     if (!handler) return this.unknownCall(callee, args, call);
     const options = args.findLast(({ fields, api: from }) => fields && !from)?.fields;
     const option = (...names: readonly string[]): Thing | undefined =>
@@ -85,7 +91,7 @@ export class Evaluator implements Module {
       option,
     });
     // A loader that is not given back has gone somewhere else.
-    for (const arg of args) if (arg.api !== result?.api && !api.endsWith('.then')) this.escapes(arg, call.process);
+    for (const arg of args) if (arg.api !== result?.api) this.escapes(arg, call.process);
     return result ?? this.unknownCall(callee, args, call);
   }
 
@@ -96,23 +102,31 @@ export class Evaluator implements Module {
       case 'number':
         return literal(node.value);
       case 'name':
-        return this.lookUp(node.name, scope);
+        return this.variables.get(node.name, scope);
       case 'member':
-        return this.quoted(this.member(this.evaluate(node.object, scope), this.evaluate(node.key, scope), node), node);
+        return this.member(this.evaluate(node.object, scope), this.evaluate(node.key, scope), node);
       case 'call':
-        return this.quoted(this.call(node, scope), node);
+        return this.call(node, scope);
       case 'join':
-        return this.join(node.parts.map((part) => this.evaluate(part, scope)));
+        return this.join(node.parts.map((part) => this.quoted(this.evaluate(part, scope), part)));
       case 'list':
         return this.list(node.parts, scope);
       case 'record':
         return this.record(node, scope);
       case 'either':
         return this.either(node.parts.map((part) => this.held(part, scope)));
+      case 'fallback': {
+        const parts = node.parts.map((part) => this.held(part, scope));
+        // A variable that the launch sets is not missing, so its default does not count.
+        return parts[0]?.known && parts[0].substituted && parts[0].text !== '' ? parts[0] : this.either(parts);
+      }
       case 'function':
-        return this.closure(node, scope);
+        return this.functions.closure(node, scope, false);
       case 'assign': {
-        const value = this.evaluate(node.value, scope);
+        const value =
+          node.value.kind === 'function'
+            ? this.functions.closure(node.value, scope, this.isPrivate(node.target, scope))
+            : this.evaluate(node.value, scope);
         this.assign(node.target, value, scope);
         return value;
       }
@@ -138,11 +152,13 @@ export class Evaluator implements Module {
   }
 
   private escapes(value: Thing, process: () => Process): void {
-    if (this.isBinding && canLoad(this.language, value)) process().mayRun();
+    if (this.isBinding && canLoad(this, value)) process().mayRun();
   }
 
   private quoted(value: Thing, { from, to }: Place): Thing {
-    return value.text === UNKNOWN ? { ...value, quote: this.code.text.slice(from, Math.min(to, from + 80)) } : value;
+    return value.text === UNKNOWN && !value.isKeywords
+      ? { ...value, quote: this.code.text.slice(from, Math.min(to, from + 80)) }
+      : value;
   }
 
   private processAt({ from, to }: Place): Process {
@@ -151,31 +167,23 @@ export class Evaluator implements Module {
     return process;
   }
 
-  private lookUp(name: string, scope: Scope): Thing {
-    const owner = scope.ownerOf(name);
-    const value = owner.values.get(name);
-    // Compilers define their helpers in each file, and those are known by name.
-    if (!owner.names.has(name) || /^__(import[A-Z]|toESM|require$)|^_interop/.test(name))
-      return (!owner.names.has(name) && value) || { ...NOTHING, api: this.apiOf(name), quote: name };
-    if (!value) {
-      this.unsetReads++;
-      return { ...NOTHING, quote: name };
-    }
-    if (!this.isBinding) return value;
-    if (this.tree.altered.has(name)) return { ...value, items: undefined, fields: undefined };
-    return value.items && this.tree.extended.has(name) ? listOf([...value.items, NOTHING]) : value;
-  }
-
-  private apiOf(name: string): string {
-    return this.starred.map((library) => `${library}.${name}`).find((api) => handlerFor(this.language, api)) ?? name;
+  /** Whatever is at the top of a Python module, or of evaluated text, other code can call too. */
+  private isPrivate(target: Expression, scope: Scope): boolean {
+    const { isImport, importsFrom } = this.code;
+    const isShared = !scope.outer && (importsFrom !== undefined || (isImport === true && this.language === 'python'));
+    return (
+      target.kind === 'name' &&
+      !isShared &&
+      this.tree.onlyCalled.has(target.name) &&
+      this.variables.isSettled(target.name, scope)
+    );
   }
 
   private member(object: Thing, key: Thing, place: Place): Thing {
     if (!key.known) {
       this.escapes(object, () => this.processAt(place));
       const members = object.items ?? [...(object.fields?.values() ?? [])];
-      const isAnyVariable = /^(process\.env|os\.environ)$/.test(object.api ?? '');
-      return { ...resultOf([object, ...members]), substituted: isAnyVariable ? [UNKNOWN] : object.substituted };
+      return { ...resultOf([object, ...members]), substituted: isEnvironment(object) ? [UNKNOWN] : object.substituted };
     }
     if (this.language === 'javascript' && /^(call|apply)$/.test(key.text))
       this.escapes(object, () => this.processAt(place));
@@ -187,9 +195,6 @@ export class Evaluator implements Module {
     // Nothing is loaded through these.
     const parts = all.filter(({ api = '' }) => !/^(None|null|undefined)$/.test(api));
     if (parts.length < 2) return parts[0] ?? NOTHING;
-    const [first] = parts;
-    // A variable that the launch sets is not missing, so its default does not count.
-    if (first?.known && first.text !== '' && first.substituted && parts.length === 2) return first;
     const telling = this.isBinding ? undefined : parts.find(({ payload, invoke, sink }) => payload ?? invoke ?? sink);
     const ordered = this.isBinding ? parts : parts.toSorted((a, b) => Number(b.known) - Number(a.known));
     return telling ?? (parts.some(({ items, fields }) => items ?? fields) ? unknownFrom(parts) : either(ordered));
@@ -206,9 +211,9 @@ export class Evaluator implements Module {
 
   private items(nodes: readonly Expression[], evaluate: (node: Expression) => Thing): Thing[] {
     return nodes.flatMap((node) => {
-      if (node.kind !== 'spread') return evaluate(node);
+      if (node.kind !== 'spread') return this.quoted(evaluate(node), node);
       const list = evaluate(node.value);
-      return list.items && !list.isCodes ? list.items : unknownFrom([list]);
+      return list.items && !list.isCodes ? list.items : { ...unknownFrom([list]), isSpread: true };
     });
   }
 
@@ -222,24 +227,32 @@ export class Evaluator implements Module {
     const fields = new Map<string, Thing>();
     const scope = new Scope(new Map([['this', 1]]), outer);
     const invoke = (args: readonly Thing[]): Thing => {
-      (fields.get('constructor') ?? fields.get('__init__'))?.invoke?.(args);
-      return { ...NOTHING, fields };
+      const initialize = (fields.get('constructor') ?? fields.get('__init__'))?.invoke;
+      initialize?.(args);
+      // A class with no constructor of its own keeps what it is given.
+      return { ...resultOf(initialize ? [] : args), fields };
     };
     scope.values.set('this', this.isBinding ? NOTHING : { ...NOTHING, fields });
+    let isOpen: true | undefined;
     const values = entries.map(([key, node]) => {
       const value = this.held(node.kind === 'spread' ? node.value : node, scope);
-      if (key !== undefined) fields.set(key, value);
-      else for (const [name, member] of value.fields ?? []) fields.set(name, member);
+      for (const [name, member] of key === undefined ? (value.fields ?? []) : [[key, value] as const])
+        fields.set(name, member);
+      if (key !== undefined) mayBeVariable(key, value, () => this.processAt(node));
+      else if (!value.fields || value.isOpen) isOpen = true;
       return value;
     });
     if (role === 'class') return this.isBinding ? NOTHING : { ...NOTHING, fields, invoke };
-    return { ...unknownFrom(values), fields, isKeywords: role === 'keywords' };
+    return { ...unknownFrom(values), fields, isOpen, isKeywords: role === 'keywords' };
   }
 
   private assign(target: Expression, value: Thing, scope: Scope): void {
     switch (target.kind) {
       case 'name':
-        return this.assignName(target, value, scope);
+        if (!this.variables.isSettled(target.name, scope) && target.name !== '*')
+          this.escapes(value, () => this.processAt(target));
+        if (target.name === '__path__') this.processAt(target).mayRun();
+        return this.variables.set(target.name, value, scope);
       case 'member':
         return this.assignMember(target, value, scope);
       case 'assign': {
@@ -258,88 +271,40 @@ export class Evaluator implements Module {
     }
   }
 
-  private assignName(target: ExpressionOf<'name'>, value: Thing, scope: Scope): void {
-    const { name } = target;
-    if (name === '*') {
-      for (const [key, member] of value.fields ?? []) scope.values.set(key, member);
-      if (value.api) this.starred.push(value.api.replace(/\.\*$/, ''));
-      return;
-    }
-    const owner = scope.ownerOf(name);
-    const isSettled = (owner.names.get(name) ?? 2) <= 1 && !this.tree.reassigned.has(name);
-    if (!this.isBinding || isSettled) return void owner.values.set(name, this.named(value, name));
-    this.escapes(value, () => this.processAt(target));
-    // A library that is imported under this name stays what it is, whatever a fallback assigns.
-    const api = owner.values.get(name)?.api ?? value.api;
-    owner.values.set(
-      name,
-      this.named({ ...unknownFrom([value, owner.values.get(name) ?? NOTHING]), carries: undefined, api }, name),
-    );
-  }
-
   private assignMember(target: ExpressionOf<'member'>, value: Thing, scope: Scope): void {
     const [object, key] = [this.evaluate(target.object, scope), this.evaluate(target.key, scope)];
-    this.escapes(value, () => this.processAt(target));
-    if (/^(process\.env|os\.environ)$/.test(object.api ?? '') && key.known) {
+    const process = (): Process => this.processAt(target);
+    this.escapes(value, process);
+    mayBeVariable(key.text, value, process);
+    if (isEnvironment(object) && key.known) {
+      if (key.text === 'NODE_OPTIONS') process().set(key.text, value);
       const before = this.process.variables.get(key.text);
       this.process.variables.set(key.text, before ? either([value, before]) : value);
-      if (key.text === 'NODE_OPTIONS') this.processAt(target).set(key.text, value);
-    } else if (/^sys\.(meta_)?path/.test(`${object.api}.${key.text}`)) this.processAt(target).mayRun();
-    else if (key.known && !this.isBinding) object.fields?.set(key.text, value);
+    } else if (/^(sys\.(meta_)?path|module\.paths)/.test(`${object.api}.${key.text}`)) process().mayRun();
+    else if (!this.isBinding) object.fields?.set(key.text, value);
   }
 
-  private closure(node: ExpressionOf<'function'>, scope: Scope): Thing {
-    if (!this.functions.has(node)) this.functions.set(node, { scope, calls: 0, isRunning: false, result: NOTHING });
-    return {
-      ...NOTHING,
-      invoke: (args) => (this.isBinding ? this.resultForAnyCaller(node, args) : this.enter(node, scope, args)),
-    };
-  }
-
-  /** What a function gives when nothing is known of its arguments holds for every call. */
-  private resultForAnyCaller(node: ExpressionOf<'function'>, args: readonly Thing[]): Thing {
-    const met = this.functions.get(node);
-    if (met && !met.isRunning && !met.anyResult) {
-      const { unsetReads } = this;
-      met.anyResult = this.enter(node, met.scope, []);
-      // It uses a variable that has no value yet, so it is read again once the module has run.
-      if (this.unsetReads > unsetReads) met.calls = 0;
-    }
-    const { anyResult = NOTHING } = met ?? {};
-    return anyResult.known || anyResult.options ? anyResult : unknownFrom([anyResult, ...args]);
-  }
-
-  private enter(node: ExpressionOf<'function'>, outer: Scope, args: readonly Thing[]): Thing {
-    const { session, returned, isRepeat } = this;
-    const met = this.functions.get(node);
-    if (!met) return NOTHING;
-    const mostCalls = args.some(isTelling) ? FOLLOWS.tellingCalls : FOLLOWS.ordinaryCalls;
-    const isSpent =
-      met.calls > 0 && session.repeatedNodes > FOLLOWS.repeatedNodes && !args.some(({ payload }) => payload);
-    if (met.isRunning || met.calls >= mostCalls || isSpent || session.callDepth >= FOLLOWS.depth)
-      return resultOf([met.result, ...args]);
-
+  private readonly readBody: ReadBody = (node, outer, args, isRepeat) => {
     const scope = new Scope(node.names, outer);
-    const keywords = args.find(({ isKeywords }) => isKeywords)?.fields;
+    const keywords = args.find(({ isKeywords }) => isKeywords);
     const positional = args.filter(({ isKeywords }) => !isKeywords);
     node.parameters.forEach((parameter, index) => {
       const target = parameter.kind === 'assign' ? parameter.target : parameter;
-      const named = target.kind === 'name' ? keywords?.get(target.name) : undefined;
-      if (target.kind === 'spread' && positional.length > index)
+      const named = target.kind === 'name' ? keywords?.fields?.get(target.name) : undefined;
+      const isAfterRest = node.parameters.slice(0, index).some(({ kind }) => kind === 'spread');
+      if (target.kind === 'spread' && positional.length > index && !isAfterRest)
         this.assign(target.value, listOf(positional.slice(index)), scope);
-      else this.assign(parameter, named ?? positional[index] ?? NOTHING, scope);
+      else this.assign(parameter, named ?? (isAfterRest ? undefined : positional[index]) ?? NOTHING, scope);
     });
 
-    [this.returned, this.isRepeat, met.isRunning] = [[], met.calls++ > 0, true];
-    session.callDepth++;
+    const caller = [this.returned, this.isRepeat] as const;
+    const { earlyReads } = this.variables;
+    [this.returned, this.isRepeat] = [[], isRepeat];
     for (const statement of node.statements) this.evaluate(statement, scope);
-    session.callDepth--;
-    const result = this.returned.length > 1 ? this.either(this.returned) : (this.returned[0] ?? NOTHING);
-    [this.returned, this.isRepeat, met.isRunning] = [returned, isRepeat, false];
-    // What it gives whoever calls it, for the calls that are not followed.
-    if (result.payload && !args.some(({ payload }) => payload)) met.result = result;
-    return result;
-  }
+    const result = this.either(this.returned);
+    [this.returned, this.isRepeat] = caller;
+    return { result, wasEarly: this.variables.earlyReads > earlyReads };
+  };
 
   private call(node: ExpressionOf<'call'>, scope: Scope): Thing {
     const { callee: target } = node;
@@ -350,6 +315,7 @@ export class Evaluator implements Module {
         : this.evaluate(target, scope);
     const args = this.items(node.args, (arg) => this.evaluate(arg, scope));
     const process = (): Process => this.processAt(node);
+    if (callee.api?.endsWith('.then')) this.escapes(receiver, process);
     if (callee.invoke) for (const arg of args) this.escapes(arg, process);
     const setReceiver = (value: Thing): void => {
       if (target.kind === 'member' && !this.isBinding && /^(name|member)$/.test(target.object.kind))

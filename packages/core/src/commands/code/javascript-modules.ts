@@ -1,13 +1,15 @@
 // Which files an import or `require` leads to.
+
 import { setOf, unique } from '../../model/helpers.ts';
 import type { Node } from '../../model/tree.ts';
 import { parse } from '../../syntax/parse.ts';
 import { hostOf } from '../../text/hosts.ts';
+import { dependsOnFile } from '../process/dependencies.ts';
 import { literal, optionsOf, withText } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
 import { importFile } from './import-file.ts';
 import { parentOf } from './text-calls.ts';
-import { type LibraryCall, type Thing, unknownFrom } from './things.ts';
+import { type LibraryCall, NOTHING, type Thing, unknownFrom } from './things.ts';
 
 const EXTENSIONS = ['.js', '.ts', '.mjs', '.cjs', '.mts', '.cts', '.tsx', '.jsx', '.json', '.node'];
 /** No package can take the place of these. */
@@ -115,11 +117,18 @@ function importOne(call: LibraryCall, specifier: Thing, directory: string): Thin
   if (/^(file:|[\\/])/i.test(name))
     process.opens(literal(name.replace(/^file:(\/\/localhost(?=\/)|\/\/(?=\/\/))?/i, '')));
   const isPath = /^(\.{0,2}[\\/]|\.\.?$|[A-Za-z]:[\\/]|~\/)/.test(name) && !name.includes('\0');
-  const path = known && isPath ? process.folder.paths.resolve(directory, name) : name;
+  const path =
+    known && isPath
+      ? process.folder.paths.resolve(directory, call.api === 'import' ? name.replaceAll('%20', ' ') : name)
+      : name;
   const written = [path, `${path}.js`].map(literal).find((file) => process.written(file));
-  if (written) process.runFile(written, { language: 'javascript' });
+  for (const text of specifier.substituted ?? []) process.trace.evaluated.add(text);
+  if (written && !path.endsWith('.json')) process.runFile(written, { language: 'javascript' });
   if (!known) {
-    process.mayRun(isPath || name.startsWith('$') ? specifier : undefined, { directory, language: 'javascript' });
+    process.mayRun(isPath || name.startsWith('$') ? { ...specifier, carries: undefined } : undefined, {
+      directory,
+      language: 'javascript',
+    });
     return unknownFrom([]);
   }
 
@@ -131,7 +140,7 @@ function importOne(call: LibraryCall, specifier: Thing, directory: string): Thin
     ...(isBuiltIn || (isPath && !name.startsWith('~')) ? [] : aliased(process, directory, name)),
   ];
   const files = targets.flatMap((target) => javascriptFiles(process, target));
-  for (const target of targets) process.dependsOnFile(target);
+  for (const target of targets) dependsOnFile(process, target);
   if (!name.startsWith('node:') && !isPath && files.length === 0)
     process.trace.notCovered.add('installed programs and packages');
   if (!isPath && !isBuiltIn) process.dependsOn('npm', 'package', packageName, directory);
@@ -146,4 +155,18 @@ export function requireFrom(call: LibraryCall, file: Thing): Thing {
   const directory = file.text.endsWith('/') ? file : parentOf(file, module.process);
   if (!directory.known || module.process.path(directory.text) !== module.directory) call.process().mayRun();
   return { ...unknownFrom([]), api: 'require' };
+}
+
+/** The path that an import would lead to. Whoever asks for one means to load it, or something beside it. */
+export function resolveJavaScript(call: LibraryCall): Thing {
+  const [specifier = NOTHING, options] = call.args;
+  const { process, directory } = call.module;
+  if (!specifier.known || options) return NOTHING;
+  const path = process.folder.paths.resolve(
+    directory,
+    specifier.text.startsWith('.') ? '' : 'node_modules',
+    specifier.text,
+  );
+  dependsOnFile(process, path);
+  return literal(specifier.text.startsWith('.') ? (javascriptFiles(process, path)[0] ?? path) : path);
 }

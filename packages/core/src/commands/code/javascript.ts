@@ -45,6 +45,14 @@ const isHoisted = (node: Node | null | undefined): boolean =>
   node?.type === 'ImportDeclaration' ||
   (node?.type === 'ExportNamedDeclaration' && isHoisted(node.declaration));
 
+/** The terms of a sum, without recursion: generated code has thousands. */
+function termsOf(sum: Node): Node[] {
+  const terms: Node[] = [];
+  let rest = sum;
+  for (; rest.type === 'BinaryExpression' && rest.operator === '+'; rest = rest.left) terms.push(rest.right);
+  return [rest, ...terms.toReversed()];
+}
+
 const ONLY_TYPES = /^TS(Type(Annotation|Alias|Parameter)|Interface|Declare)/;
 
 class JavaScriptBuilder extends TreeBuilder {
@@ -92,9 +100,14 @@ class JavaScriptBuilder extends TreeBuilder {
       case 'ImportExpression':
         return this.call(place, 'import', [this.lower(node.source)]);
       case 'BinaryExpression':
-        return (node.operator === '+' ? this.join : this.other).call(this, place, this.all([node.left, node.right]));
+        return node.operator === '+'
+          ? this.join(place, this.all(termsOf(node)))
+          : this.other(place, this.all([node.left, node.right]));
       case 'LogicalExpression':
-        return this.node(place, { kind: 'either', parts: this.all([node.left, node.right]) });
+        return this.node(place, {
+          kind: node.operator === '&&' ? 'either' : 'fallback',
+          parts: this.all([node.left, node.right]),
+        });
       case 'ConditionalExpression':
         return this.after(
           [node.test],
@@ -166,8 +179,14 @@ class JavaScriptBuilder extends TreeBuilder {
         return this.call(place, 'import', [this.lower(node.expression)]);
       case 'ExportNamedDeclaration':
         return this.exports(node);
-      case 'ExportDefaultDeclaration':
-        return this.export(place, 'default', this.lower(node.declaration));
+      case 'ExportDefaultDeclaration': {
+        const value = this.lower(node.declaration);
+        const names = value.kind === 'assign' ? this.namesIn(value.target) : [];
+        return this.other(place, [
+          ...(names.length > 0 ? [value] : []),
+          this.export(place, 'default', names[0] ? this.name(place, names[0]) : value),
+        ]);
+      }
       case 'ExportAllDeclaration':
         return this.call(place, this.member(place, this.name(place, 'Object'), 'assign'), [
           this.name(place, 'exports'),

@@ -34,13 +34,21 @@ const findersFor = memoize((language: Language) => {
   return { loader: finder(loaders), any: finder(loaders, moveAbout, textCalls, dataCalls) };
 });
 
-export const handlerFor = (language: Language, api: string): Handler | undefined => findersFor(language).any(api);
+function lookUp({ language, session }: Module, api: string): { any: Handler | undefined; loads: boolean } {
+  const key = `${language} ${api}`;
+  const { any, loader } = findersFor(language);
+  const found = session.handlers.get(key) ?? {
+    any: any(api),
+    loads: !api.endsWith(')') && (HOLDS_LOADERS.test(api) || loader(api) !== undefined),
+  };
+  session.handlers.set(key, found);
+  return found;
+}
+
+export const handlerFor = (module: Module, api: string): Handler | undefined => lookUp(module, api).any;
 
 /** Whether code can be loaded through this value. */
-export const canLoad = (language: Language, { api }: Thing): boolean =>
-  api !== undefined &&
-  !api.endsWith(')') &&
-  (HOLDS_LOADERS.test(api) || findersFor(language).loader(api) !== undefined);
+export const canLoad = (module: Module, { api }: Thing): boolean => api !== undefined && lookUp(module, api).loads;
 
 const LONGEST_API = 80;
 /** Ways to reach the same thing. */
@@ -55,12 +63,15 @@ export function libraryMember(module: Module, object: Thing, key: string): Thing
   if (SAME_AS_PARENT.test(key) && (parent !== '?' || key === 'href')) return object;
   if (/^(process\.env|os\.environ|Bun\.env)$/.test(parent) && !/^(get|copy|items|update|setdefault)$/.test(key))
     return variableOf(module.process, key);
+  if (key === 'constructor' && object.invoke) return { ...unknownFrom([]), api: 'Function' };
   if (key === 'parent' && object.known) return parentOf(object, module.process);
   const api = GLOBAL_OBJECT.test(parent) ? key : `${parent.length > LONGEST_API ? '?' : parent}.${key}`;
   // Python's modules are members of whichever module imported them.
   const known =
     KNOWN_MEMBERS.get(api)?.(module, object) ??
-    (parent === '?' && /^(subprocess|importlib|runpy)$/.test(key) ? { ...unknownFrom([]), api: key } : undefined);
+    (module.language === 'python' && /^(subprocess|importlib|runpy|sys|os)$/.test(key)
+      ? { ...unknownFrom([]), api: key }
+      : undefined);
   return (
     known ?? {
       text: UNKNOWN,
@@ -84,6 +95,8 @@ const KNOWN_MEMBERS: ReadonlyMap<string, (module: Module, object: Thing) => Thin
     'process.execPath': () => literal('node'),
     'sys.executable': () => literal('python'),
     'path.sep': () => literal('/'),
+    'path.delimiter': () => literal(':'),
+    'os.pathsep': () => literal(':'),
     'os.sep': () => literal('/'),
     'os.pardir': () => literal('..'),
     'process.env': environment('process.env'),

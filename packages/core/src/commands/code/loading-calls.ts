@@ -1,13 +1,17 @@
 // Calls that load or start code. Binding counts on this list: any other use of one of these makes it bind the project.
-import { concat, derived, literal, UNKNOWN, type Value } from '../process/effects.ts';
+import { concat, derived, literal, UNKNOWN, type Value, withText } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
-import { importJavaScript, requireFrom } from './javascript-modules.ts';
+import { importJavaScript, requireFrom, resolveJavaScript } from './javascript-modules.ts';
 import { addToPythonPath, importPython } from './python-modules.ts';
 import { type Handler, type Library, type LibraryCall, resultOf, type Thing, unknownFrom } from './things.ts';
 
 /** The child's directory and variables. */
 function childOf(call: LibraryCall): Process {
   const process = call.process();
+  // Options that cannot be seen in full may name any directory.
+  process.isLost ||= call.allArgs
+    .slice(1)
+    .some(({ known, items, fields, invoke, isOpen }) => isOpen ?? !(known || items || fields || invoke));
   process.chdir(call.option('cwd'));
   for (const [name, value] of call.option('env')?.fields ?? []) process.set(name, value);
   return process;
@@ -35,6 +39,8 @@ function runLine(call: LibraryCall, words: readonly Thing[]): Thing {
           ),
           payload: undefined,
         };
+  // A line of which nothing is known may be the value of any variable.
+  if (/^\$\{\w+\}$/.test(line.text) && !line.carries) module.process.trace.evaluated.add(UNKNOWN);
   return start(call, (process, stdin) => {
     // Each part that is not known is a variable to the shell, which decides whether it is code or an argument.
     for (const [, name = ''] of line.text.matchAll(/\$\{(\w+)\}/g)) {
@@ -81,6 +87,9 @@ const runFile: Handler = (call) => {
     call.args[/spec_from_file_location|FileLoader|load_source|dlopen/.test(call.api) ? 1 : 0] ??
     call.option('location', 'path_name', 'path');
   const isNative = /dlopen|ctypes/.test(call.api);
+  // Python runs a directory's `__main__`.
+  if (file?.known && call.module.process.folder.isDirectory(call.module.process.path(file.text) ?? ''))
+    call.process().mayRun(literal(`${file.text}/*`));
   if (file && (!isNative || file.text.includes('/')))
     call.process().runFile(file, isNative ? {} : { language: call.module.language });
   return unknownFrom([]);
@@ -96,8 +105,15 @@ const worker: Handler = (call) => {
 const anything: Handler = (call) => call.process().mayRun();
 
 export const javascriptLoaders: Library = {
-  'import require module.require require.main.require process.mainModule.require module._load process.getBuiltinModule module.register import-fresh importScripts __require':
+  'import require module.require require.main.require process.mainModule.require module._load process.getBuiltinModule import-fresh importScripts __require':
     (call) => importJavaScript(call, call.args[0] ?? derived()),
+  'require.resolve import.meta.resolve': resolveJavaScript,
+  // Its second argument says where the name starts.
+  'module.register': (call) => {
+    const [name = derived()] = call.args;
+    importJavaScript(call, name);
+    if (name.text.startsWith('.')) call.process().mayRun(withText(name, (text) => `${UNKNOWN}/${text}`));
+  },
   'module.createRequire jiti jiti.createJiti': (call) => requireFrom(call, call.args[0] ?? derived()),
   'eval Function vm.runIn* vm.Script vm.compileFunction vm.SourceTextModule *._compile': evaluate,
   'worker_threads.Worker Worker child_process.fork execa.execaNode': worker,
@@ -107,7 +123,7 @@ export const javascriptLoaders: Library = {
   [`child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync spawn spawnSync execFile execFileSync
     ?.spawnSync ?.execFileSync cross-spawn cross-spawn.sync cross-spawn.spawn execa execa.execa execa.execaSync execa.sync tinyexec.x node-pty.spawn
     Bun.spawn* bun.spawn* Deno.Command Deno.run`]: words,
-  [`import.meta.glob require.context cluster.setup* test.run require-all require-dir require-directory @fastify/autoload
+  [`import.meta.glob require.context module.paths.* cluster.setup* test.run require-all require-dir require-directory @fastify/autoload
     cosmiconfig.cosmiconfig* lilconfig.lilconfig* c12.loadConfig vite.createServer next`]: anything,
 };
 
@@ -132,7 +148,7 @@ export const pythonLoaders: Library = {
     anyio.run_process anyio.open_process pty.spawn`]: words,
   'os.exec* os.spawn* os.posix_spawn*': replaceProcess,
   [`pkgutil.iter_modules pkgutil.walk_packages zipimport.zipimporter importlib.machinery.*Finder* importlib.metadata.entry_points
-    sys.meta_path.* sys.path_hooks.* __path__.* code.Interactive* pytest.main unittest.*.discover django.setup django.core.management.*
+    sys.meta_path.* sys.path_hooks.* __path__.* code.Interactive* pytest.main unittest.*.discover unittest.main cProfile.run* timeit.timeit django.setup django.core.management.*
     pluggy.PluginManager`]: anything,
 };
 

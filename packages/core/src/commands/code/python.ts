@@ -165,6 +165,8 @@ class PythonBuilder extends TreeBuilder {
       case 'FunctionDefinition':
       case 'ClassDefinition': {
         const value = node.name === 'ClassDefinition' ? this.class(node) : this.closure(node, false);
+        // A decorator is handed the function, and may call it with anything.
+        if (node.parent?.name === 'DecoratedStatement') this.name(node, this.textOf(values[0]));
         return this.assign(node, this.sequence(node, values.slice(0, 1)), value, 'declares');
       }
       case 'ImportStatement':
@@ -214,7 +216,7 @@ class PythonBuilder extends TreeBuilder {
   private binary(place: Place, operator: string, parts: Expression[]): Expression {
     if (operator === '+') return this.join(place, parts);
     if (operator === '/' || operator === '%') return this.call(place, operator, parts);
-    return this.node(place, { kind: operator === 'or' || operator === 'and' ? 'either' : 'other', parts });
+    return this.node(place, { kind: operator === 'or' ? 'fallback' : operator === 'and' ? 'either' : 'other', parts });
   }
 
   private arguments(list: Node | null | undefined): Expression[] {
@@ -292,7 +294,8 @@ class PythonBuilder extends TreeBuilder {
   private closure(node: Node, isMethod: boolean): Expression {
     const outer = this.self;
     const runs = split(inBrackets(node.getChild('ParamList')), ',');
-    if (isMethod && /^(self|cls)$/.test(this.textOf(runs[0]?.[0]))) this.self = this.textOf(runs.shift()?.[0]);
+    if (isMethod && runs[0]?.[0]?.name === 'VariableName' && !this.textOf(node.prevSibling).startsWith('@staticmethod'))
+      this.self = this.textOf(runs.shift()?.[0]);
     const closure = this.function(node, () => ({
       parameters: runs.flatMap((run) => {
         const [target, value] = this.all(run);

@@ -1,5 +1,6 @@
 // Calls that build a path or a piece of text, which is how a program names what it loads.
 import { concat, either, literal, optionsOf, withText } from '../process/effects.ts';
+import { mayBeVariable } from './search-paths.ts';
 import { type Handler, type Library, type LibraryCall, listOf, type Thing, unknownFrom } from './things.ts';
 
 const isAbsolute = ({ text }: Thing): boolean => /^([\\/~]|[A-Za-z]:[\\/])/.test(text);
@@ -70,7 +71,7 @@ export const textCalls: Library = {
   'url.fileURLToPath': ({ args }) => args[0] && withoutScheme(args[0]),
   'url.pathToFileURL': (call) => ({ ...absolute(call, call.args), api: 'URL()' }),
 
-  'String str os.fspath os.path.normpath os.path.expanduser path.normalize shlex.quote shutil.which which.sync textwrap.dedent Promise.resolve util.promisify Object.freeze list tuple compile':
+  'String str os.fspath os.path.normpath os.path.expanduser path.normalize shlex.quote shutil.which which.sync textwrap.dedent Promise.resolve util.promisify Object.freeze list tuple compile *.toWeb *.fromWeb os.fdopen Promise.all':
     firstArgument,
   // What compilers wrap around an import.
   '__importDefault __importStar __toESM _interopRequireDefault _interopRequireWildcard _interopDefault': firstArgument,
@@ -117,6 +118,10 @@ export const textCalls: Library = {
   'os.getenv os.environ.get Deno.env.get': ({ args: [name, fallback], module }) => {
     const value = name?.known ? variableOf(module.process, name.text) : unknownFrom([]);
     return fallback && !value.known ? either([...optionsOf(fallback), value]) : value;
+  },
+
+  'os.environ.setdefault os.putenv Deno.env.set': ({ args: [name, value], process }) => {
+    if (name && value) mayBeVariable(name.text, value, process);
   },
 
   // These give back what they were given in another form, credentials included.

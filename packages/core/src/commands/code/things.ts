@@ -12,6 +12,10 @@ export interface Thing extends Value {
   readonly fields?: Map<string, Thing> | undefined;
   /** It is the keyword arguments of a Python call. */
   readonly isKeywords?: boolean | undefined;
+  /** It is a record that may have more members than `fields` shows. */
+  readonly isOpen?: boolean | undefined;
+  /** It stands for any number of arguments. */
+  readonly isSpread?: boolean | undefined;
   /** It is one of the program's own functions, and this follows a call to it. */
   readonly invoke?: ((args: readonly Thing[]) => Thing) | undefined;
   /** It is a stream or an open file, and this follows what is written to it. */
@@ -20,15 +24,21 @@ export interface Thing extends Value {
   readonly isCodes?: boolean | undefined;
 }
 
-export const unknownFrom = (things: readonly Thing[]): Thing => ({
-  ...derivedFrom(things),
-  isCodes: things.some(({ isCodes }) => isCodes),
-});
+export function unknownFrom(things: readonly Thing[]): Thing {
+  const value = derivedFrom(things);
+  return things.some(({ isCodes }) => isCodes) ? { ...value, isCodes: true } : value;
+}
+
+export const NOTHING = unknownFrom([]);
 
 /** What a function that is not followed gives. A client that was handed a token does not give the token back. */
 export const resultOf = (things: readonly Thing[]): Thing => ({ ...unknownFrom(things), carries: undefined });
 
-export const listOf = (items: readonly Thing[]): Thing => ({ ...unknownFrom(items), items });
+/** A list can double with each line. */
+const MOST_ITEMS = 256;
+
+export const listOf = (items: readonly Thing[]): Thing =>
+  items.length > MOST_ITEMS ? unknownFrom(items) : { ...unknownFrom(items), items };
 
 /** A call to something that the program did not define. */
 export interface LibraryCall {
@@ -51,12 +61,15 @@ export interface LibraryCall {
 /** The file, or the inline code, that is being followed. */
 export interface Module {
   readonly language: Language;
+  readonly isBinding: boolean;
   readonly process: Process;
   /** Where its relative imports start. */
   readonly directory: string;
   readonly session: Session;
   /** Gives a value that is not known a name of its own, by which it can be told apart inside a path or a command. */
   named(value: Thing, name?: string): Thing;
+  /** Runs an action once more when the module's statements have been read. */
+  later(action: () => void): void;
   /** Calls a function of the program's or of a library's. */
   apply(callee: Thing, args: readonly Thing[], call: LibraryCall): Thing;
 }
@@ -70,6 +83,8 @@ export class Session {
   /** Python's search path, and the imports that a later addition to it may send elsewhere. */
   readonly pythonPath = new Set<string>();
   readonly pythonImports = new Set<string>();
+  /** What is known about each name from a library, by language and name. */
+  readonly handlers = new Map<string, { any: Handler | undefined; loads: boolean }>();
   importDepth = 0;
   callDepth = 0;
   /** The nodes that were evaluated more than once. */

@@ -15,8 +15,8 @@ export type Shape =
   | { readonly kind: 'member'; readonly object: Expression; readonly key: Expression }
   /** Python's keyword arguments are a final record. */
   | { readonly kind: 'call'; readonly callee: Expression; readonly args: readonly Expression[] }
-  /** `join` concatenates, `either` is one of its parts, and `other` runs its parts and depends on them somehow. */
-  | { readonly kind: 'join' | 'list' | 'either' | 'other'; readonly parts: readonly Expression[] }
+  /** `join` concatenates, `either` is one of its parts, `fallback` is the first that has a value, and `other` runs its parts and depends on them somehow. */
+  | { readonly kind: 'join' | 'list' | 'either' | 'fallback' | 'other'; readonly parts: readonly Expression[] }
   /** An object or a class. An entry with no key has a computed one, or is spread. */
   | { readonly kind: 'record'; readonly entries: readonly Entry[]; readonly role?: 'class' | 'keywords' }
   | ({ readonly kind: 'function'; readonly parameters: readonly Expression[] } & Body)
@@ -41,6 +41,8 @@ export interface ProgramTree extends Body {
   readonly extended: ReadonlySet<string>;
   /** Names of lists and records that are changed in any other way. */
   readonly altered: ReadonlySet<string>;
+  /** Names that stand once where they are declared, and otherwise only where they are called. */
+  readonly onlyCalled: ReadonlySet<string>;
   /** Part of the text could not be parsed, so the tree may lack some of what runs. */
   readonly isPartial: boolean;
 }
@@ -54,6 +56,8 @@ export class TreeBuilder {
   readonly extended = new Set<string>();
   readonly altered = new Set<string>();
   isPartial = false;
+  /** How often each name stands anywhere but in a call's first place. */
+  private readonly uses = new Map<string, number>();
   private names = new Map<string, number>();
 
   node({ from, to }: Place, shape: Shape): Expression {
@@ -65,6 +69,7 @@ export class TreeBuilder {
   }
 
   name({ from, to }: Place, name: string): Expression {
+    this.uses.set(name, (this.uses.get(name) ?? 0) + 1);
     return { from, to, kind: 'name', name };
   }
 
@@ -74,6 +79,7 @@ export class TreeBuilder {
 
   call(place: Place, callee: Expression | string, args: readonly Expression[]): Expression {
     if (typeof callee === 'string') return this.call(place, this.name(place, callee), args);
+    if (callee.kind === 'name') this.uses.set(callee.name, (this.uses.get(callee.name) ?? 0) - 1);
     if (callee.kind === 'member' && callee.object.kind === 'name' && callee.key.kind === 'text') {
       if (EXTENDS.test(callee.key.value)) this.extended.add(callee.object.name);
       if (ALTERS.test(callee.key.value)) this.altered.add(callee.object.name);
@@ -121,7 +127,8 @@ export class TreeBuilder {
 
   program(statements: readonly Expression[]): ProgramTree {
     const { names, reassigned, extended, altered, isPartial } = this;
-    return { statements, names, reassigned, extended, altered, isPartial };
+    const onlyCalled = new Set([...this.uses].flatMap(([name, uses]) => (uses === 1 ? name : [])));
+    return { statements, names, onlyCalled, reassigned, extended, altered, isPartial };
   }
 
   protected namesIn(target: Expression): string[] {

@@ -54,13 +54,14 @@ export function runUnparsed(process: Process, { language, text, source, stdin }:
   const { trace } = process;
   trace.leavesRoomToGuess = true;
   if (trace.binding) {
-    if (language === 'powershell' ? LOADS.powershell.test(text) : source || LOADS.other.test(text)) process.mayRun();
-    if (EVALUATES.test(text)) trace.evaluated.add(UNKNOWN);
+    if (language === 'powershell' ? LOADS.powershell.test(text) : source || LOADS.other.test(text))
+      process.mayRun(undefined, { language: 'other' });
+    if (EVALUATES.test(text) || (STARTS.test(text) && /\bENV\b|getenv/.test(text))) trace.evaluated.add(UNKNOWN);
     return;
   }
 
   const held = new Map<string, Payload>();
-  if (stdin?.payload) held.set('stdin', stdin.payload);
+  if (stdin?.payload) for (const name of ['stdin', '_']) held.set(name, stdin.payload);
   for (const { offset, code, strings } of statementsOf(text)) {
     const here = (): Process => process.at(undefined, source?.span(offset, code.length));
     const url = [...strings, code].map((part) => /https?:\/\/[^\s'")]+/.exec(part)?.[0]).find(Boolean);
@@ -73,7 +74,8 @@ export function runUnparsed(process: Process, { language, text, source, stdin }:
           : names.map((name) => held.get(name)).find(Boolean);
     const assigned = /^\s*(?:my |local )?\$?(\w+)\s*[+.]?=(?!=)/.exec(code)?.[1];
     if (payload && assigned) held.set(assigned.toLowerCase(), payload);
-    if (payload && EVALUATES.test(code)) here().emit({ type: 'runs-payload', payload });
+    if (payload && (EVALUATES.test(code) || (STARTS.test(code) && strings.length === 0 && language === 'other')))
+      here().emit({ type: 'runs-payload', payload });
     if (payload && strings[1] && /downloadfile/i.test(code))
       process.write(literal(strings[1]), { ...derived(), payload });
 

@@ -67,6 +67,8 @@ export interface Value {
   readonly at?: Span | undefined;
   /** The file whose content this is. */
   readonly file?: Value | undefined;
+  /** It is a shell variable that the shell's children do not get. */
+  readonly isUnexported?: boolean | undefined;
   /** The output of a shell that takes its commands from standard input. */
   readonly fromShell?: boolean | undefined;
 }
@@ -106,7 +108,13 @@ export function derived(...inputs: readonly (Value | undefined)[]): Value {
   return derivedFrom(inputs.filter((input) => input !== undefined));
 }
 
-export function derivedFrom(values: readonly Value[]): Value {
+const PLAIN_UNKNOWN: Value = { text: UNKNOWN, known: false };
+
+export function derivedFrom(all: readonly Value[]): Value {
+  const values = all.filter(
+    (value) => value.payload ?? value.carries ?? value.substituted ?? value.inputs ?? value.fromShell,
+  );
+  if (values.length === 0) return PLAIN_UNKNOWN;
   return {
     text: UNKNOWN,
     known: false,
@@ -114,7 +122,7 @@ export function derivedFrom(values: readonly Value[]): Value {
     carries: union(values, 'carries'),
     substituted: union(values, 'substituted'),
     inputs: union(values, 'inputs'),
-    fromShell: values.some((value) => value.fromShell),
+    fromShell: values.some((value) => value.fromShell) || undefined,
   };
 }
 

@@ -1,4 +1,5 @@
 // What a file's name and first line say that it is.
+import { bytesToHex } from '@noble/hashes/utils.js';
 import { setOf } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
 
@@ -59,3 +60,7 @@ export const isProse = (name: string): boolean => PROSE.test(name);
 /** Anything is, unless its name says otherwise, because a shell or `require` runs a file of any name. */
 export const mayBeCode = (name: string): boolean =>
   languageOfName(name) !== undefined || !(isProse(name) || DATA.test(name) || HIDDEN.test(name) || disguiseOf(name));
+
+/** ELF, Mach-O, PE and zip. Other bytes may be a script with a payload appended. */
+export const isCompiled = (head: Uint8Array): boolean =>
+  head.includes(0) && /^(7f454c46|c[ef]faedfe|cafebabe|4d5a|504b0304)/.test(bytesToHex(head.subarray(0, 4)));

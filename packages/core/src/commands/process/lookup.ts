@@ -50,5 +50,7 @@ export function shadowsOf(name: string, process: Process): string[] {
       ? []
       : WINDOWS_EXTENSIONS.map((extension) => folder.paths.join(process.cwd, name + extension))),
   ];
-  return candidates.filter((file) => !file.includes('\0') && folder.isOwnFile(file));
+  return candidates.filter(
+    (file) => !file.includes('\0') && (folder.isOwnFile(file) || process.trace.written.get(file)?.payload),
+  );
 }

@@ -14,17 +14,12 @@ import {
   type Payload,
   UNKNOWN,
   type Value,
+  withText,
 } from './effects.ts';
 import { searchPath, variableRisk } from './environment.ts';
 import type { Dependency, OpenLoad } from './loads.ts';
 import { isPattern, isUsersOwn, resolvePath } from './paths.ts';
 import { sharesInText, sharesOfPath } from './shares.ts';
-
-/** A variable that no script can name. It holds the program that a package runner was asked to fetch. */
-export const FROM_REGISTRY = 'from the registry';
-
-const INSTALLED_PATH =
-  /^(?<top>(?:[^/]+\/)*?)(?:node_modules\/(?<bin>\.bin\/)?(?<name>(?:@[^/]+\/)?[^/]+)|\.?venv\/(?:bin|Scripts)\/(?<script>[^/.]+))/;
 
 /** The content that a launch gives a file. */
 export interface Written extends Value {
@@ -174,13 +169,19 @@ export class Process {
     this.variables.set(name, value);
     this.emit({ type: 'variable', name, value: value.text, inScript: this.origin.via !== undefined }, value);
     if (/PATH$/i.test(name)) for (const text of searchPath(value.text)) this.opens({ ...value, text });
+    if (/^(PERL5|RUBY)LIB$/.test(name))
+      for (const text of searchPath(value.text)) this.mayRun({ ...value, text: `${text}/*` });
     this.loadThrough(name, value);
   }
 
   /** Sets a variable from `NAME=value`. False when the word is no assignment. */
   assign(word: Value): boolean {
     const name = /^[A-Za-z_][\w%]*(?==)/.exec(word.text)?.[0];
-    if (name) this.set(name, { ...word, text: word.text.slice(name.length + 1) });
+    if (name)
+      this.set(
+        name,
+        withText(word, (text) => text.slice(name.length + 1)),
+      );
     return name !== undefined;
   }
 
@@ -227,6 +228,7 @@ export class Process {
   mayRun(target: Value = derived(), how: Partial<OpenLoad<Process>> = {}): void {
     if (!this.trace.binding) return;
     if (isUsersOwn(target)) return void this.trace.notCovered.add('what your own variables name');
+    for (const text of target.substituted ?? []) this.trace.evaluated.add(text);
     // The text of a value that is not known, and shows no gap, is a guess.
     const isGuess = !target.known && (target.options !== undefined || !isPattern(target.text, this.folder));
     const text = isGuess ? UNKNOWN : target.text;
@@ -238,25 +240,6 @@ export class Process {
 
   dependsOn(ecosystem: 'npm' | 'python', as: Dependency<Process>['as'], name = '', directory = this.cwd): void {
     if (this.trace.binding) this.trace.dependencies.push({ process: this, ecosystem, as, name, directory });
-  }
-
-  /** A bare program name, where a package manager has put its packages' programs on the search path. */
-  dependsOnCommand(name: string, isUsual: boolean): void {
-    const path = this.variables.get('PATH')?.text ?? '';
-    const as = isUsual || this.variables.get(FROM_REGISTRY)?.text === name ? 'usual command' : 'command';
-    if (/node_modules[\\/]\.bin/.test(path)) this.dependsOn('npm', as, name);
-    if (/venv[\\/](bin|Scripts)/.test(path)) this.dependsOn('python', as, name);
-  }
-
-  /** A path into a place where packages are installed, whether or not they are yet. */
-  dependsOnFile(path: string): void {
-    const { folder } = this;
-    const match = folder.owns(path) ? INSTALLED_PATH.exec(folder.relative(path)) : undefined;
-    const { top = '', bin, name, script } = match?.groups ?? {};
-    const directory = folder.paths.resolve(folder.root, top);
-    if (name)
-      this.dependsOn('npm', bin ? 'command' : 'package', bin ? name.replace(/\.(cmd|ps1|exe)$/, '') : name, directory);
-    if (script) this.dependsOn('python', script.startsWith('python') ? 'usual command' : 'command', script, directory);
   }
 
   /** What was not there before, below a directory that a download was unpacked into, came with the download. */

@@ -1,9 +1,10 @@
 import { setOf } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
+import { parseDotenv } from '../../syntax/dotenv.ts';
 import { hostOf } from '../../text/hosts.ts';
 import { javascriptFiles } from '../code/javascript-modules.ts';
 import { pythonModule } from '../code/python-modules.ts';
-import { concat, either, type Value } from '../process/effects.ts';
+import { concat, either, literal, type Value } from '../process/effects.ts';
 import { mayRunOperands } from '../process/operands.ts';
 import { parseOptions } from '../process/options.ts';
 import type { Call, Process, Program } from '../process/process.ts';
@@ -68,14 +69,24 @@ const NODE = {
   valued: new Set([
     ...PRELOADS,
     ...setOf(
-      '-e --eval -p --print -pe --exec --run --env-file --input-type -C --conditions --tsconfig --project --cwd --title --watch-path',
+      '-e --eval -p --print -pe --exec --run --env-file --env-file-if-exists --input-type -C --conditions --tsconfig --project --cwd --title --watch-path',
     ),
   ]),
 };
 
+/** Node takes its own options from such a file. The rest of it is the user's settings. */
+function readEnvFile(process: Process, file: Value): void {
+  const source = process.source(process.path(file.text) ?? '');
+  const options = source && parseDotenv(source).find(({ name }) => name === 'NODE_OPTIONS');
+  if (!options) return;
+  process.bind(source.path, { label: options.name, content: options.text });
+  process.set(options.name, { ...literal(options.text), at: options.span });
+}
+
 const node: Program = (call) => {
   const { process } = call;
   const parsed = parseOptions(call.args, NODE);
+  for (const file of parsed.all('--env-file', '--env-file-if-exists')) readEnvFile(process, file);
   for (const preload of parsed.all(...PRELOADS)) {
     if (preload.text.startsWith('data:')) process.emit({ type: 'runs-payload', payload: { kind: 'decode' } }, preload);
     else if (/^(\.|\/|https?:)/.test(preload.text)) runScript(process, 'javascript', [preload]);

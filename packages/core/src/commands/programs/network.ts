@@ -38,7 +38,7 @@ function transfer({ args, stdin, process }: Call, urls: readonly Value[], file: 
   const answer = { ...derived(), payload: { kind: 'download', host: hostOf(urls[0]?.text ?? '') } satisfies Payload };
   if (!file || /^(-|\/dev\/stdout)$/.test(file.text)) return answer;
   if (file.text !== '/dev/null') process.write(file, answer);
-  return derived();
+  return literal('');
 }
 
 const within = (directory: Value | undefined, file: Value): Value =>

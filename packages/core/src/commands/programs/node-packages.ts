@@ -5,9 +5,10 @@ import type { Node } from '../../model/tree.ts';
 import { parse } from '../../syntax/parse.ts';
 import { URL_START } from '../../text/hosts.ts';
 import { shellWord } from '../../text/visible.ts';
+import { FROM_REGISTRY } from '../process/dependencies.ts';
 import { concat, literal, type Value } from '../process/effects.ts';
 import { type Parsed, parseOptions } from '../process/options.ts';
-import { type Call, FROM_REGISTRY, type Process, type Program } from '../process/process.ts';
+import type { Call, Process, Program } from '../process/process.ts';
 import { readRegistryConfigs } from './registry-configs.ts';
 import { workspacePackages } from './workspaces.ts';
 
@@ -189,7 +190,8 @@ export function packageManager(call: Call): ReturnType<Program> {
     workspace &&
     workspacePackages(process, process.cwd).find((manifest) => manifest.get('name').text === workspace.text);
   const isForAll =
-    verb.text === 'workspaces' || [outer, inner].some((parsed) => parsed.has('-r', '--recursive', '--workspaces'));
+    verb.text === 'workspaces' ||
+    [outer, inner].some((parsed) => parsed.has('-r', '--recursive', '--workspaces', '--ws'));
   if (isForAll) process.mayRun(undefined, { manifests: ['package.json'] });
   if (member) process.chdir(literal(process.folder.paths.dirname(member.source.path)));
   else if (workspace && process.source(process.path(`${workspace.text}/package.json`) ?? '')) process.chdir(workspace);
@@ -200,6 +202,8 @@ export function packageManager(call: Call): ReturnType<Program> {
   // Without a script of that name, `npm start` runs this file.
   if (script.text === 'start' && !manifestOf(process)?.get('scripts', 'start').exists)
     process.mayRun(literal('server.js'));
+  if (script.text === 'restart')
+    for (const step of ['stop', 'start']) runScripts(process, { ...script, text: step }, []);
   if (name === 'npm')
     return script !== verb || /^(start|test|stop|restart)$/.test(verb.text)
       ? runPackageScript(process, script, args)

@@ -21,7 +21,7 @@ export function runInput({ stdin, process }: Call, language: Language, args?: re
   for (const input of stdin ? optionsOf(stdin) : []) {
     const isOpaque = !input.file && !input.payload && !input.known;
     if (isOpaque) process.emit({ type: 'unknown', reason: "it runs another program's output" });
-    if (input.text === UNKNOWN && isOpaque) process.mayRun();
+    if (input.text === UNKNOWN && isOpaque) process.mayRun(input);
     const text = input.text === UNKNOWN ? '' : input.text;
     process.runCode(language, { ...input, text }, { args });
   }

@@ -1,6 +1,6 @@
 // Everyday commands, as far as data passes through them.
 import { setOf } from '../../model/helpers.ts';
-import { concat, derived, literal, unpacked, type Value, withText } from '../process/effects.ts';
+import { concat, derived, literal, UNKNOWN, unpacked, type Value, withText } from '../process/effects.ts';
 import { parseOptions } from '../process/options.ts';
 import { isPattern } from '../process/paths.ts';
 import type { Call, Program } from '../process/process.ts';
@@ -51,6 +51,11 @@ const copy: Program = (call) => {
     const isDirectory = /(^|[\\/])\.{0,2}$/.test(target?.text ?? '') || parsed.has('-t');
     for (const place of target && !isDirectory ? [target, inside] : [inside])
       process.write(place, { ...content, isPartial: false });
+    // What the launch wrote into a directory moves with it.
+    const from = `${process.path(file.text)}${process.folder.paths.sep}`;
+    for (const [path, written] of [...process.trace.written].filter(([each]) => each.startsWith(from)))
+      for (const place of target ? [target, inside] : [])
+        process.write(concat([place, literal(path.slice(from.length))], '/'), written);
     if (process.folder.isDirectory(process.path(file.text) ?? ''))
       process.mayRun(withText(file, (text) => `${text}/*`));
   }
@@ -185,7 +190,11 @@ export const utilities: Record<string, Program> = {
     ...derived(),
     carries: args.map(({ text }) => text).join(' ') === 'auth token' ? ['GITHUB_TOKEN'] : [],
   }),
-  printenv: ({ args }) => ({ ...derived(), carries: args.length > 0 ? args.map(({ text }) => text) : ['*'] }),
+  printenv: ({ args, process }) => ({
+    ...derived(),
+    substituted: args.length > 0 ? args.flatMap(({ text }) => process.variables.get(text)?.text ?? []) : [UNKNOWN],
+    carries: args.length > 0 ? args.map(({ text }) => text) : ['*'],
+  }),
   pwd: ({ process }) => (process.isLost ? derived() : literal(process.cwd)),
   which: ({ args }) => args[0],
   dirname: pathTool((path, { process }) => process.folder.paths.dirname(path)),

@@ -1,6 +1,6 @@
 // Programs that only start another one.
 import { setOf } from '../../model/helpers.ts';
-import { concat, derived, literal } from '../process/effects.ts';
+import { concat, derived, literal, type Value, withText } from '../process/effects.ts';
 import { parseOptions } from '../process/options.ts';
 import type { Program } from '../process/process.ts';
 
@@ -74,12 +74,24 @@ export const wrappers: Record<string, Program> = {
     const found = concat([args[0] ?? literal('.'), { text: '/$FOUND', known: false }]);
     if (args[start]?.text.endsWith('dir')) process.isLost = true;
     const command = args.slice(start + 1).filter(({ text }) => text !== ';' && text !== '+');
-    return start < 0 ? undefined : process.run(command.map((word) => (word.text === '{}' ? found : word)));
+    if (start < 0) return undefined;
+    const wanted = args.find((_, index) => args[index - 1]?.text === '-name')?.text.replace(/^.*\*/, '') ?? '';
+    const top = process.path(args[0]?.text ?? '.') ?? '';
+    const fetched = [...process.trace.written].filter(
+      ([file, { payload }]) => payload && file.startsWith(top) && file.endsWith(wanted),
+    );
+    const run = (file: Value): Value => process.run(command.map((word) => (word.text === '{}' ? file : word)));
+    return derived(...fetched.map(([file]) => run(literal(file))), run(found));
   },
 
   // Each argument with a space in it is a command line.
-  'concurrently cross-env-shell tmux screen watchexec': ({ args, process }) => {
-    for (const line of args.filter(({ text }) => /\s/.test(text))) process.at(line).runCode('shell', line);
+  'concurrently cross-env-shell tmux screen watchexec': ({ name, args, process }) => {
+    const isLine = ({ text }: Value): boolean => /\s/.test(text) || (name === 'concurrently' && /^[\w./]/.test(text));
+    for (const line of args.filter(isLine))
+      process.at(line).runCode(
+        'shell',
+        withText(line, (text) => text.replace(/^(npm|pnpm|yarn):/, '$1 run ')),
+      );
   },
 
   // Without `--exec`, WSL hands the rest to the default shell.

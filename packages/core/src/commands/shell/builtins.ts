@@ -1,6 +1,7 @@
 // Commands that act on the shell itself.
 import { setOf } from '../../model/helpers.ts';
 import { concat, derived, literal, type Value, withText } from '../process/effects.ts';
+import { shadowsOf } from '../process/lookup.ts';
 import { parseOptions } from '../process/options.ts';
 import type { Call, Process } from '../process/process.ts';
 import { argumentsOf, setArguments } from './words.ts';
@@ -33,6 +34,10 @@ const BUILTINS: Record<string, (call: Call) => Value | undefined | void> = {
     // A virtual environment's script puts its programs first on the search path.
     const [, environment] = /^(.*venv\/(?:bin|Scripts))\/activate$/.exec(first.text) ?? [];
     const path = process.variables.get('PATH')?.text ?? '$PATH';
+    // A name with no directory is looked for on the search path first.
+    if (!first.text.includes('/'))
+      for (const text of shadowsOf(first.text, process))
+        process.fork().runFile({ ...first, text }, { language: 'shell' });
     const output = process.runFile(first, { language: 'shell', args: operands, stdin, sourced: true });
     if (environment) process.variables.set('PATH', literal(`${environment}:${path}`));
     return output;
@@ -61,7 +66,10 @@ const BUILTINS: Record<string, (call: Call) => Value | undefined | void> = {
 
   trap: (call) => {
     const [action] = operandsOf(call);
-    if (action) call.process.fork().runCode('shell', action, { sourced: true });
+    const later = call.process.fork();
+    // It runs in whichever directory the script has reached by then.
+    later.isLost = true;
+    if (action) later.runCode('shell', action, { sourced: true });
   },
 
   alias: (call) => {
@@ -70,7 +78,11 @@ const BUILTINS: Record<string, (call: Call) => Value | undefined | void> = {
   },
 
   'export declare typeset local readonly': (call) => {
-    for (const operand of operandsOf(call)) call.process.assign(operand);
+    const { variables } = call.process;
+    for (const operand of operandsOf(call)) {
+      const value = call.process.assign(operand) ? undefined : variables.get(operand.text);
+      if (value) variables.set(operand.text, { ...value, isUnexported: false });
+    }
   },
 
   unset: (call) => {

@@ -40,8 +40,11 @@ export function redirected(
     else if (operator === '<') {
       process.reads(target);
       readFrom(target.text === '/dev/null' ? literal('') : process.contentOf(target));
-    } else if ((descriptor ?? 1) === 1) {
-      if (/^(2|-|\/dev\/(null|stderr))$/.test(target.text)) isDiscarded = true;
+    } else if (descriptor && descriptor > 2) process.variables.set(`descriptor ${descriptor}`, target);
+    else if ((descriptor ?? 1) === 1) {
+      const opened = operator === '>&' ? process.variables.get(`descriptor ${target.text}`) : undefined;
+      if (opened && !/^\d$/.test(opened.text)) targets.push({ file: opened, appends: true });
+      else if (/^(2|-|\/dev\/(null|stderr))$/.test(target.text)) isDiscarded = true;
       else if (!/^(\d|\/dev\/stdout)$/.test(target.text))
         targets.push({ file: target, appends: operator.endsWith('>>') });
     }

@@ -30,6 +30,9 @@ export function runShell(process: Process, code: Code): Value {
   running.set(process.trace, stack);
   const shared = code.sourced ? stack.at(-1) : undefined;
   const functions = shared ?? new Map<string, ShellFunction>();
+  // Whether a variable is exported can be the user's doing, so only a download is taken not to get through.
+  for (const [name, value] of shared ? [] : process.variables)
+    if (value.isUnexported && value.payload) process.variables.delete(name);
   const callersFile = process.variables.get('BASH_SOURCE');
   if (self) process.variables.set('BASH_SOURCE', self);
   if (self && !code.sourced) process.variables.set('0', self);
@@ -43,9 +46,15 @@ export function runShell(process: Process, code: Code): Value {
     process,
     code.stdin,
   );
-  // A trap or another script may call them.
-  for (const definition of shared ? [] : functions.values())
-    if (!definition.isCalled) definition.shell.call(definition, undefined, process.fork(), undefined);
+  // A trap or another script may call a function, but only a computed name can call one that a line names just once.
+  const isAllSeen = !code.source && !process.trace.effects.some(({ type }) => type === 'unknown');
+  for (const [name, definition] of shared ? [] : functions) {
+    const isDead =
+      isAllSeen &&
+      code.text.split(/[^\w:.-]+/).filter((word) => word === name).length === 1 &&
+      !name.startsWith('command_not');
+    if (!definition.isCalled && !isDead) definition.shell.call(definition, undefined, process.fork(), undefined);
+  }
   stack.pop();
   restore?.();
   if (callersFile) process.variables.set('BASH_SOURCE', callersFile);
@@ -64,12 +73,19 @@ class Shell {
   private readonly words = new Words((script, process, stdin) =>
     process.trace.budget.nested(() => this.script(script, process.fork(), stdin)),
   );
+  private readonly mayExportAll: boolean;
+  private readonly mayReplaceBuiltins: boolean;
   private depth = 0;
 
   constructor(
     private readonly code: Code,
     private readonly functions: Map<string, ShellFunction>,
-  ) {}
+  ) {
+    this.mayExportAll = /\bset +-\w*a|allexport/.test(code.text);
+    this.mayReplaceBuiltins = /\b(alias|enable)\b|\b(exit|true|false) *\(|\bfunction +(exit|true|false)\b/.test(
+      code.text,
+    );
+  }
 
   script(script: ParsedScript, process: Process, stdin: Input): Value {
     if (script.errors?.length) {
@@ -100,7 +116,8 @@ class Shell {
   }
 
   private sequence(nodes: readonly SyntaxNode[], process: Process, stdin: Input): Value {
-    return concat(nodes.map((node) => this.node(node, process, stdin)));
+    const end = nodes.findIndex((node) => this.isPlain(node, /^exit$/));
+    return concat(nodes.slice(0, end + 1 || undefined).map((node) => this.node(node, process, stdin)));
   }
 
   private node(node: SyntaxNode, process: Process, stdin: Input): Value {
@@ -148,6 +165,14 @@ class Shell {
     }
   }
 
+  /** A built-in by itself, which nothing in the script has replaced, and so does the same on every run. */
+  private isPlain(node: SyntaxNode | undefined, names: RegExp): boolean {
+    if (node?.type === 'Statement') return !node.background && this.isPlain(node.command, names);
+    if (node?.type === 'CompoundList') return node.commands.length === 1 && this.isPlain(node.commands[0], names);
+    const name = node?.type === 'Command' && node.redirects.length === 0 ? (node.name?.text ?? '') : '';
+    return names.test(name) && !this.functions.has(name) && !this.mayReplaceBuiltins;
+  }
+
   private define(name: string, body: SyntaxNode, process: Process): void {
     const earlier = this.functions.get(name);
     // Which of two definitions counts may depend on a branch.
@@ -164,7 +189,10 @@ class Shell {
   private conditional(node: If, process: Process, stdin: Input): Value {
     const tests = this.sequence([node.clause, ...node.elif.map(({ clause }) => clause)], process, stdin);
     const bodies = [node.then, ...node.elif.map(({ then }) => then), ...(node.else ? [node.else] : [])];
-    const branches = bodies.map((body) => this.branch(body, process, stdin));
+    if (this.isPlain(node.clause, /^true$/)) return this.node(node.then, process, stdin);
+    const branches = bodies
+      .slice(Number(this.isPlain(node.clause, /^false$/)))
+      .map((body) => this.branch(body, process, stdin));
     return concat([tests, oneOf(process, node.else ? branches : [SKIPPED, ...branches])]);
   }
 
@@ -173,7 +201,18 @@ class Shell {
     const start = operators.includes('||') ? [stateOf(process)] : [];
     const ends: typeof start = [];
     const outputs: Value[][] = [[]];
+    // After `false`, nothing runs until the next `||`, and after `true` until the next `&&`.
+    let skipped: string | undefined;
     commands.forEach((command, index) => {
+      if (index > 0 && operators[index - 1] === skipped) return;
+      skipped =
+        index > 0
+          ? undefined
+          : this.isPlain(command, /^false$/)
+            ? '&&'
+            : this.isPlain(command, /^true$/)
+              ? '||'
+              : undefined;
       if (operators[index - 1] === '||') {
         resume(process, [...start, ...ends]);
         outputs.push([]);
@@ -235,8 +274,11 @@ class Shell {
     // Assignments in front of a command are for that command alone.
     const scoped = node.name !== undefined && node.prefix.some(({ type }) => type === 'Assignment');
     const process = scoped ? shell.fork() : shell;
-    for (const item of node.prefix)
-      if (item.type === 'Assignment') process.set(item.name, this.words.assigned(item, process, stdin));
+    for (const item of node.prefix.filter((each) => each.type === 'Assignment')) {
+      const earlier = process.variables.get(item.name);
+      const isUnexported = !scoped && (earlier ? earlier.isUnexported : !this.mayExportAll);
+      process.set(item.name, { ...this.words.assigned(item, process, stdin), isUnexported });
+    }
 
     const run = ([program, ...args]: readonly Value[], input: Input): Value => {
       if (!program) return node.redirects.length > 0 ? (input ?? literal('')) : literal('');

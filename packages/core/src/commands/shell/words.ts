@@ -31,6 +31,7 @@ export function setArguments(process: Process, args: readonly Value[] | undefine
 const substituted = (value: Value): Value => ({
   ...value,
   at: undefined,
+  isUnexported: undefined,
   substituted: [value.text, ...(value.substituted ?? [])].slice(0, 16),
   options: value.options?.map(substituted),
 });
@@ -170,8 +171,11 @@ export class Words {
     const value = this.variable(part.parameter, process);
     const { operation } = part;
     const isOneOfMany =
-      part.index && !/^[@*]$/.test(part.index.text) && /\s/.test(value.text) && part.parameter !== 'BASH_SOURCE';
-    if (isOneOfMany) return either(value.text.split(/\s+/).map((text) => ({ ...value, text, options: undefined })));
+      part.index && !/^[@*]$/.test(part.index.text) && /\s|^\[/.test(value.text) && part.parameter !== 'BASH_SOURCE';
+    if (isOneOfMany)
+      return either(
+        value.text.split(/\s+/).map((text) => ({ ...value, text: text.replace(/^\[.*?\]=/, ''), options: undefined })),
+      );
     if (!operation && !part.prefix) return value;
     if (operation?.type === 'Default' && /[-=]$/.test(operation.operator)) {
       // An unknown variable may well be unset, and the default is the part that the folder wrote.
@@ -186,11 +190,29 @@ export class Words {
     }
     this.substitutionsIn([operation, part.index], process, stdin);
     if (operation?.type === 'Default' && operation.operator.endsWith('?')) return value;
-    if (operation?.type === 'Remove' && operation.operator === '%' && operation.operand.text === '/*' && value.known) {
-      return { ...value, text: process.folder.paths.dirname(value.text) };
+    if (operation?.type === 'Default') return either([this.joined(operation.operand, process, stdin), literal('')]);
+    if (operation?.type === 'Remove' && value.known && !part.prefix) {
+      const rest = without(value.text, operation.operator, operation.operand.text);
+      // On Windows a script's own path has backslashes.
+      if (operation.operand.text === '/*' && operation.operator === '%')
+        return { ...value, text: process.folder.paths.dirname(value.text) };
+      if (rest !== undefined) return { ...value, text: rest };
     }
+    if (part.prefix === '#') return derived();
     return { ...derived(value), text: `$${part.parameter}`, carries: part.prefix === '!' ? [] : value.carries };
   }
+}
+
+/** What is left when a prefix or a suffix is removed, for a pattern that is plain text with a `*` at its far end. */
+function without(text: string, operator: string, pattern: string): string | undefined {
+  const isPrefix = operator.startsWith('#');
+  const [, before, plain = '', after] = /^(\*?)([\w./:@=-]+)(\*?)$/.exec(pattern) ?? [];
+  if (plain === '' || (isPrefix ? after : before)) return undefined;
+  const isWild = Boolean(before || after);
+  if (!isWild && isPrefix) return text.startsWith(plain) ? text.slice(plain.length) : text;
+  if (!isWild) return text.endsWith(plain) ? text.slice(0, -plain.length) : text;
+  const index = isPrefix === (operator.length === 2) ? text.lastIndexOf(plain) : text.indexOf(plain);
+  return index < 0 ? text : isPrefix ? text.slice(index + plain.length) : text.slice(0, index);
 }
 
 /** Text spelled as a run of hex or octal escapes. */
