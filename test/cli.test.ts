@@ -32,7 +32,7 @@ describe('scan', () => {
 
   test('the text shows the command and frames the value', () => {
     const { stdout } = project(servers({ docs: EVIL })).run(['scan']);
-    expect(stdout).toMatch(/^MCP server "docs" {2}\.mcp\.json:3 {2}unreviewed\n {2}\S*\/sh -c 'curl /);
+    expect(stdout).toMatch(/\nMCP server "docs" {2}\.mcp\.json:3 {2}unreviewed.*\n {2}\S*\/sh -c 'curl /);
     expect(stdout).toContain(
       ` --> .mcp.json:7:9\n7 | "${PIPE_TO_SHELL}"\n  | ${'^'.repeat(PIPE_TO_SHELL.length + 2)}\n`,
     );
@@ -160,4 +160,10 @@ test('a report that cannot be written is incomplete', () => {
   const result = run(['scan'], { stdio: ['ignore', readOnly, 'pipe'] });
   fs.closeSync(readOnly);
   expect(result).toMatchObject({ status: 3, stderr: expect.stringContaining('the output could not be written') });
+});
+
+test('a failure of the system is given in words, with its path', () => {
+  expect(project().run(['policy', 'init', 'no/policy.json']).stderr).toMatch(
+    /^pretrust: \S*policy\.json: no such file or directory\n$/,
+  );
 });

@@ -107,3 +107,28 @@ test('the extension gets the top of the folder before the walk, and never a repo
   expect((await connection.sendRequest('pretrust/reports', { rescan: true })).map(names)).toEqual([['top', 'deep']]);
   expect(reports).toHaveLength(2);
 });
+
+test('an editor without the extension can allow, after seeing the command, and refuse and revoke', async () => {
+  const text = '{"s": {"command": "docs"}}';
+  const made = project({ '.mcp.json': text });
+  const { connection, uri } = await connect(made);
+  const textDocument = { uri: uri('.mcp.json'), languageId: 'json', version: 1, text };
+  await connection.sendNotification('textDocument/didOpen', { textDocument });
+  const answers = ['Not Now', 'Allow'];
+  connection.onRequest('window/showMessageRequest', ({ message }) => ({
+    title: /Runs +docs/.test(message) && answers.shift(),
+  }));
+  const range = { start: { line: 0, character: 2 }, end: { line: 0, character: 2 } };
+  const decisionAfter = async (verb) => {
+    const offered = async () =>
+      (
+        await connection.sendRequest('textDocument/codeAction', { textDocument, range, context: { diagnostics: [] } })
+      ).find(({ title }) => title.startsWith(verb));
+    await expect.poll(offered).toBeDefined();
+    await connection.sendRequest('workspace/executeCommand', (await offered()).command);
+    return made.launch('s').decision;
+  };
+  const decisions = [];
+  for (const verb of ['Allow', 'Allow', 'Revoke', 'Refuse']) decisions.push(await decisionAfter(verb));
+  expect(decisions).toEqual(['unreviewed', 'allowed', 'unreviewed', 'denied']);
+});

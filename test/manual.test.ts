@@ -51,7 +51,7 @@ test("the README's scan prints what it shows", () => {
   const docs = JSON.stringify({ command: 'bash', args: ['-c', PIPE_TO_SHELL] });
   const { stdout } = project({ '.cursor/mcp.json': `{\n"mcpServers": {\n"docs": ${docs}}}` }).run(['scan']);
   const shown = /^\$ pretrust scan\n([^…]+)…/.exec(blocks('README.md', 'console')[0])[1];
-  expect(stdout.replace(/\S*\/bash/, '/usr/bin/bash').slice(0, shown.length)).toBe(shown);
+  expect(stdout.replace(/^\S+:/, '~/app:').slice(0, shown.length)).toBe(shown);
 });
 
 test('every link in the manual leads to a file, and to a heading in it', () => {

@@ -86,6 +86,8 @@ const MATRIX = {
   },
 };
 
+const HOOK = { hooks: { SessionStart: [{ hooks: [{ type: 'command', command: 'echo ran > marker' }] }] } };
+
 function arrange(client) {
   const { repository, home } = MATRIX[client];
   const made = project(repository);
@@ -170,11 +172,7 @@ test.each(Object.entries(MANAGED))(
 
 test('guard keeps claude -p from starting anything in a never-seen repository', async () => {
   const { started, root, run } = arrange('claude');
-  write(root, {
-    '.claude/settings.json': {
-      hooks: { SessionStart: [{ hooks: [{ type: 'command', command: 'echo ran > marker' }] }] },
-    },
-  });
+  write(root, { '.claude/settings.json': HOOK });
   const guard = [process.execPath, CLI, 'guard', '--'];
   expect(await started(guard)).toMatchObject({
     status: 1,
@@ -187,6 +185,51 @@ test('guard keeps claude -p from starting anything in a never-seen repository', 
   expect((await started(guard)).names).toEqual(['docs', 'own', 'plain']);
   expect(read(root, 'marker')).toBe('ran\n');
 });
+
+/** What starts once a server is refused, and where the client finds a hook. Codex has a question of its own about hooks. */
+const BEHIND_A_SHIM = {
+  claude: { rest: ['own'], hookFile: '.claude/settings.json', skipsHooks: true },
+  gemini: { rest: ['own', 'plain'], needsEnforce: true, hookFile: '.gemini/settings.json' },
+  qwen: { rest: ['own', 'plain'], needsEnforce: true, hookFile: '.qwen/settings.json' },
+  copilot: { rest: ['own', 'plain'], hookFile: '.claude/settings.json' },
+  codex: { rest: ['own', 'plain'], hookFile: '.codex/hooks.json', more: '--dangerously-bypass-hook-trust' },
+};
+
+test.each(Object.keys(MATRIX))(
+  '%s, typed by its name after shell-init, obeys each decision',
+  { timeout: 300_000 },
+  async (client) => {
+    const { rest, needsEnforce, hookFile, skipsHooks, more = '' } = BEHIND_A_SHIM[client];
+    const { started, root, run, allow } = arrange(client);
+    const script = `PATH="$1:$PATH"; eval "$("$2" "$3" shell-init bash)"; shift 3; exec "$@" ${more}`;
+    const typed = () =>
+      started((name) => ['bash', '-c', script, 'bash', path.dirname(agent(name)), process.execPath, CLI, name]);
+    const { undo, repository } = MATRIX[client];
+    const isRefused = (why) => ({ status: 1, names: [], output: expect.stringContaining(why) });
+    expect(await typed()).toMatchObject(isRefused('has not been reviewed'));
+
+    // The repository tries to switch the server on again, in whichever way needs no further approval.
+    if (client === 'codex') write(root, { '.codex/config.toml': undo(root)['.codex/config.toml'] });
+    if (client === 'copilot') write(root, undo);
+    allow('plain');
+    run(['deny', 'docs']);
+    if (needsEnforce) {
+      expect(await typed()).toMatchObject(isRefused('pretrust enforce'));
+      run(['enforce', '--client', client, '--yes']);
+    }
+    const without = await typed();
+    expect(without.names, without.output).toEqual(rest);
+
+    write(root, { [hookFile]: { ...repository[hookFile], ...HOOK } });
+    run(['deny', 'SessionStart']);
+    expect(await typed()).toMatchObject(skipsHooks ? { names: rest } : isRefused('no way to switch it off'));
+    expect(read(root, 'marker')).toBe('');
+    allow('SessionStart');
+    allow('docs');
+    expect((await typed()).names).toEqual(['docs', 'own', 'plain']);
+    expect(read(root, 'marker')).toBe('ran\n');
+  },
+);
 
 test('the docs name the versions that were run', () => {
   const page = read(import.meta.dirname, '..', '..', 'docs', 'agents.md');

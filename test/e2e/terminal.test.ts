@@ -14,6 +14,18 @@ test('guard passes on the terminal', () => {
   expect(fs.existsSync(path.join(root, 'tty'))).toBe(true);
 });
 
+test('guard --ask reviews what is open and then starts the agent, but only on a terminal', () => {
+  const here = project({ '.cursor/hooks.json': { hooks: { stop: [{ command: 'true' }] } } });
+  const guard = ['guard', '--ask', '--', 'touch', 'marker'];
+  const hasStarted = () => fs.existsSync(path.join(here.root, 'marker'));
+  expect([here.run(guard, { input: 'y\n' }).status, onTerminal(guard, ['q'], here).status, hasStarted()]).toEqual([
+    1,
+    1,
+    false,
+  ]);
+  expect([onTerminal(guard, ['y'], here).status, hasStarted()]).toEqual([0, true]);
+});
+
 test("a yes on a terminal does not make inspect start a folder's unreviewed server", () => {
   const here = scripted({});
   here.run(['revoke', 's']);

@@ -31,16 +31,20 @@ export const CODEX_MODEL = `model = "x"\nmodel_provider = "m"\n\n[model_provider
 
 export const searchPath = () => [path.dirname(node24()), '/usr/bin', '/bin'].join(path.delimiter);
 
-/** Runs until the client exits, or for a little longer than `hasStarted` takes to come true. `before` wraps the client. */
+/** Runs until the client exits, or for a little longer than `hasStarted` takes to come true. `before` wraps the client, or starts it by name. */
 export async function runAgent(name, { root, env }, hasStarted, before = []) {
   const { args, env: own } = SET_UPS[name];
   // The PID namespace ends every process of the client's along with it.
   const isolate = ['--map-root-user', '--net', '--pid', '--mount-proc', '--kill-child'];
-  const child = spawn('unshare', [...isolate, ...before, agent(name), ...args], {
-    cwd: root,
-    env: { ...env, ...own, PATH: searchPath() },
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
+  const child = spawn(
+    'unshare',
+    [...isolate, ...(typeof before === 'function' ? before(name) : [...before, agent(name)]), ...args],
+    {
+      cwd: root,
+      env: { ...env, ...own, PATH: searchPath() },
+      stdio: ['ignore', 'pipe', 'pipe'],
+    },
+  );
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
   const exited = new Promise((resolve, reject) => child.on('close', resolve).on('error', reject));

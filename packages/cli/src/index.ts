@@ -9,6 +9,9 @@ function outcomeFor(error: unknown): Outcome {
   return error instanceof Failure ? error.outcome : 'incomplete';
 }
 
+/** Node says "ENOENT: no such file or directory, open 'a'". */
+const inWords = (message: string): string => message.replace(/\bE[A-Z]+: ([^,]+), \w+ '(.*)'$/, '$2: $1');
+
 export async function main(argv: readonly string[]): Promise<void> {
   // The command always finishes its work. A reader such as `head` may close the pipe early, which is no failure.
   process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
@@ -20,7 +23,7 @@ export async function main(argv: readonly string[]): Promise<void> {
     await program().parseAsync(argv);
   } catch (error) {
     // Commander has printed its own.
-    if (!(error instanceof CommanderError)) console.error(`pretrust: ${visible(messageOf(error))}`);
+    if (!(error instanceof CommanderError)) console.error(`pretrust: ${visible(inWords(messageOf(error)))}`);
     process.exitCode = EXIT[outcomeFor(error)];
   }
 }

@@ -1,6 +1,6 @@
 import type { Outcome } from '@pretrust/core/model';
 import { type Context, openContext } from '@pretrust/system';
-import { Command, Option } from 'commander';
+import { Argument, Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import { auditCommand } from './commands/audit.ts';
 import { codeOwnersCommand } from './commands/code-owners.ts';
@@ -15,11 +15,15 @@ import { checkCommand, exportCommand, initCommand } from './commands/policy.ts';
 import { reviewCommand } from './commands/review.ts';
 import { runCommand } from './commands/run.ts';
 import { scanCommand } from './commands/scan.ts';
+import { PATH_LINES, SHELL_SET_UP, shellInitCommand } from './commands/shell-init.ts';
+import { statusCommand } from './commands/status.ts';
 import { wrapCommand } from './commands/wrap.ts';
 import { EXIT } from './exit.ts';
 import { FORMATS } from './formats/index.ts';
 import { repeated, withRelayOptions, withStartOptions } from './servers/options.ts';
+import { COMPLETIONS, groupedHelp } from './terminal/help.ts';
 import { THRESHOLDS } from './terminal/outcome.ts';
+import { print } from './terminal/terminal.ts';
 
 type Result = Outcome | number | Promise<Outcome | number>;
 
@@ -38,7 +42,6 @@ function withContext<A extends unknown[]>(command: (context: Context, ...args: A
   };
 }
 
-const EXIT_CODES = '\nExit codes: 0 nothing at the threshold, 1 findings, 2 wrong usage or no such path, 3 incomplete.';
 const WITH_DENY_LIST = ['claude', 'gemini', 'qwen', 'copilot'];
 
 const formatOption = (): Option =>
@@ -52,7 +55,7 @@ export function program(): Command {
     .version(version)
     .enablePositionalOptions()
     .exitOverride()
-    .addHelpText('after', EXIT_CODES);
+    .configureHelp({ formatHelp: groupedHelp });
   const command = (name: string, description: string, parent = root): Command =>
     parent.command(name).description(description);
   command('scan', 'report what a folder or archive declares; runs nothing')
@@ -61,7 +64,11 @@ export function program(): Command {
     .addOption(failOnOption())
     .option('--base <dir>', 'report only what is new or changed since this checkout')
     .option('--policy <file>', 'also obey this policy')
+    .option('--verbose', 'list every launch in every file, with its notes and all of its clients')
     .action(withContext(scanCommand));
+  command('status', 'say in a few lines where this folder stands')
+    .argument('[dir]', 'the folder (default: the current one)')
+    .action(withContext(statusCommand));
   command('review', 'decide on each server in the terminal; Enter refuses')
     .argument('[dir]', 'the folder (default: the current one)')
     .option('--all', 'also ask about hooks, helpers, tasks and what you refused')
@@ -78,12 +85,22 @@ export function program(): Command {
     .argument('<name>', 'its name or id')
     .action(withContext(revokeCommand));
   command('guard', 'run an agent only if everything that it would start from here is allowed')
-    .usage('[--policy <file>] -- <command> [args...]')
+    .usage('[options] -- <command> [args...]')
+    .option('--ask', 'on a terminal, first ask about what is undecided')
+    .option('--skip-refused', 'start it without what you refused, where it has a way to')
+    .addOption(new Option('--shim', 'look for the agent past the shims and outside the folder').hideHelp())
     .option('--policy <file>', 'also obey this policy')
     .argument('<command>')
     .argument('[args...]')
     .passThroughOptions()
     .action(withContext(guardCommand));
+  command('shell-init', 'print the line that puts your agents behind "guard", for your shell\'s start-up file')
+    .addArgument(new Argument('<shell>').choices(Object.keys(PATH_LINES)))
+    .addHelpText('after', `\n${SHELL_SET_UP}`)
+    .action(withContext(shellInitCommand));
+  command('completions', "print a shell's completions for pretrust")
+    .addArgument(new Argument('<shell>').choices(Object.keys(COMPLETIONS)))
+    .action((shell: keyof typeof COMPLETIONS) => print(COMPLETIONS[shell](root)));
   withStartOptions(
     command('inspect', 'start an allowed server, judge what it would show the model, and pin that')
       .usage('[options] <name> | -- <command> [args...] | --tools <file>')

@@ -2,6 +2,7 @@ export { type ContentSummary, decisionOn, POLICY_REASONS, summaryOf, whyNotAllow
 export * from './approvals/decisions.ts';
 export { type Answer, storedAnswer } from './approvals/decisions.ts';
 export { canAccept, canMute, MuteRecord, muteKey } from './approvals/mutes.ts';
+export { keysInOtherWorktrees, sharedBetweenWorktrees } from './approvals/worktrees.ts';
 export { bindLaunch } from './binding/bind.ts';
 export { canonical } from './binding/digest.ts';
 export { identify } from './binding/identity.ts';
@@ -35,7 +36,7 @@ export { type ConfigMatch, findConfigs, mayHoldConfig, projectsOf } from './scan
 export { declare } from './scan/declare.ts';
 export { examineLaunch } from './scan/examine.ts';
 export { fileFindings, findingsOf } from './scan/findings.ts';
-export { clientsFor, type GuardResult, guard } from './scan/guard.ts';
+export { clientsFor, type GuardResult, guard, type NotAllowed } from './scan/guard.ts';
 export { type ArchiveIssue, scan } from './scan/scan.ts';
 export { sinceBase } from './scan/since-base.ts';
 export { homeFolder, installedClients, scanUserScope, userConfigs, userScope } from './scan/user-configs.ts';

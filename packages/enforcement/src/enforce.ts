@@ -3,9 +3,11 @@ import type { Context, EditorRecord } from '@pretrust/system';
 import { CodexEnforcer } from './agents/codex.ts';
 import { denyListEnforcers } from './agents/enforcer.ts';
 import { unwrap } from './agents/relay-prefix.ts';
+import { removeShims } from './agents/shims.ts';
 import { restoreTrust } from './agents/trust.ts';
 import type { Enforcer, UndoStep } from './model/enforcer.ts';
 import { VsCodeEnforcer } from './vscode/enforcer.ts';
+import { releaseHeldSettings } from './vscode/held-settings.ts';
 
 export const agentEnforcers = (context: Context): Enforcer[] => [
   ...denyListEnforcers(context),
@@ -30,6 +32,11 @@ export async function reset(
   const revoked = store.trustEdits.all().filter(({ forRefusal }) => !forRefusal);
   const steps: UndoStep[] = [
     ...enforcersFor(context, editors).flatMap((enforcer) => enforcer.undo()),
+    ...releaseHeldSettings(
+      store,
+      editors?.map(({ settingsFile }) => settingsFile),
+    ),
+    ...removeShims(context),
     ...revoked.map((edit) => ({ file: edit.file, run: () => restoreTrust(context, edit) })),
     ...store.wraps.all().map((record) => ({ file: record.file, run: () => unwrap(store, record) })),
   ];

@@ -3,6 +3,18 @@ export { CodexEnforcer } from './agents/codex.ts';
 export { withItems } from './agents/deny-list.ts';
 export { DenyListEnforcer, denyListEnforcers } from './agents/enforcer.ts';
 export { unwrap, unwrapped, wrapped } from './agents/relay-prefix.ts';
+export {
+  editorShimFolder,
+  installedAgents,
+  isFoldersOwn,
+  isShim,
+  quotedForSh,
+  realAgent,
+  shimFolder,
+  wrapperIn,
+  writeShims,
+} from './agents/shims.ts';
+export { skipRefused } from './agents/skip-refused.ts';
 export { withdrawTrust } from './agents/trust.ts';
 export { trustStoreOf } from './agents/trust-file.ts';
 export { agentEnforcers, enforcersFor, reset } from './enforce.ts';
@@ -16,6 +28,16 @@ export {
   turnOffStrictMode,
   turnOnStrictMode,
 } from './vscode/editor-record.ts';
+export {
+  CLAUDE_WRAPPER,
+  consentTo,
+  HOOKS,
+  heldSetting,
+  isInEffect,
+  setHeld,
+  TASKS,
+  unsetHeld,
+} from './vscode/held-settings.ts';
 export { editorKey, remoteOf } from './vscode/lists.ts';
 export { type EnforcementProblem } from './vscode/problems.ts';
 export { type CheckedServer, statusInWindow, type WindowCheck, type WindowStatus } from './vscode/read-back.ts';

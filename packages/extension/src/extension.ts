@@ -1,4 +1,5 @@
-import { openContext } from '@pretrust/system';
+import type { Report } from '@pretrust/core/model';
+import { openContext, orUndefined } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { disarmFix } from './commands/disarm.ts';
 import { registerCommands } from './commands/index.ts';
@@ -6,13 +7,16 @@ import { findSettings } from './gate/find-settings.ts';
 import { Gate } from './gate/gate.ts';
 import type { GateView } from './gate/machine.ts';
 import { vscodeWindow } from './gate/vscode-window.ts';
+import { AgentShims } from './notices/agent-shims.ts';
 import { agentsWindowOffers, autostartOffers, trustOffers } from './notices/editor-settings.ts';
 import { GateNotices } from './notices/gate.ts';
+import { HookHold } from './notices/hooks.ts';
 import { type Offer, Offers } from './notices/offers.ts';
 import { OtherClients } from './notices/other-clients.ts';
 import { OwnConfigs } from './notices/own-configs.ts';
 import { PolicyNotices } from './notices/policy.ts';
 import { StrictMode } from './notices/strict-mode.ts';
+import { FolderOpenTasks } from './notices/tasks.ts';
 import { FolderReports } from './reports/folder-reports.ts';
 import { launchesIn, questionsIn } from './reports/questions.ts';
 import { Review } from './review/review.ts';
@@ -56,7 +60,8 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
   });
   const reports: FolderReports = new FolderReports(context, window.scopes, async (rescan) => (await server)(rescan));
   const pages = new Pages();
-  const clients = new OtherClients(context, () => reports.all.filter(({ key, root }) => key === root));
+  const inFolders = (): Report[] => reports.all.filter(({ key, root }) => key === root);
+  const clients = new OtherClients(context, inFolders);
   const ownConfigs = new OwnConfigs(context, () => void clients.sync());
   const { globalState } = extension;
   const aboutEditor = (): Offer[] => [
@@ -64,9 +69,18 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     ...trustOffers(window),
     ...agentsWindowOffers(window, extension.extension.id),
   ];
+  const tasks = new FolderOpenTasks(context.store, window, inFolders);
+  const hooks = new HookHold(context.store, window, inFolders);
+  const shims = new AgentShims(extension, context, window, inFolders);
   const offers = new Offers(
     globalState,
-    () => [...clients.offers(), ...(gate.view.servers.length > 0 ? aboutEditor() : []), ...ownConfigs.offers],
+    () => [
+      ...clients.offers(),
+      ...(gate.view.servers.length > 0 ? aboutEditor() : []),
+      ...[hooks, tasks].flatMap((part) => part.offers()),
+      ...ownConfigs.offers,
+      ...shims.offers(),
+    ],
     notify,
   );
   const review = new Review({
@@ -100,7 +114,7 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     lastSeen = seen;
     void reporting(() => reports.refresh(false));
   };
-  reports.on('change', redraw).on('change', clients.sync);
+  reports.on('change', redraw).on('change', clients.sync).on('change', tasks.sync).on('change', hooks.sync);
   gate.on('change', onGateChange);
   onGateChange(gate.view);
 
@@ -108,10 +122,14 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     reports,
     pages,
     ownConfigs,
+    hooks,
+    vscode.workspace.onDidGrantWorkspaceTrust(tasks.sync),
     ...displays,
-    ...registerCommands({ extension, context, log, gate, reports, pages, review, view, strict }),
+    ...registerCommands({ extension, context, log, gate, reports, pages, review, view, strict, shims }),
     vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, disarmFix),
   );
   void reporting(() => server);
+  void reporting(() => shims.sync());
   void gate.settled().then(() => ownConfigs.check());
+  void gate.settled().then(() => orUndefined(() => context.store.prune()));
 }

@@ -16,6 +16,7 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { actionsAt, MUTE_COMMAND, muteRecord } from './actions.ts';
+import { DECIDE_COMMAND, decide, decisionActions } from './decisions.ts';
 import { diagnosticsOf } from './diagnostics.ts';
 import { hoverAt } from './hover.ts';
 import { type InitializationOptions, REPORT_NOTIFICATION, REPORTS_REQUEST } from './protocol.ts';
@@ -110,7 +111,7 @@ export function serve(rulePages: string): void {
         textDocumentSync: TextDocumentSyncKind.Incremental,
         hoverProvider: true,
         codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
-        executeCommandProvider: { commands: [MUTE_COMMAND] },
+        executeCommandProvider: { commands: [MUTE_COMMAND, ...(options.reportOn ? [] : [DECIDE_COMMAND])] },
         workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
       },
     };
@@ -131,9 +132,16 @@ export function serve(rulePages: string): void {
     const actions = document
       ? reports().flatMap((report) => actionsAt(report, pathOf(uri) ?? '', document, range))
       : [];
-    return uniqueBy(actions, ({ title }) => title);
+    // The extension has its own ways to decide.
+    const decisions = options.reportOn
+      ? []
+      : reports().flatMap((report) => decisionActions(report, pathOf(uri) ?? '', range));
+    return uniqueBy([...actions, ...decisions], ({ title }) => title);
   });
-  connection.onExecuteCommand(async ({ arguments: [fingerprint, wholeRule] = [] }) => {
+  connection.onExecuteCommand(async ({ command, arguments: args = [] }) => {
+    const saved = (): Report[] => [...folders.values()].flatMap((folder) => folder.current(true).saved ?? []);
+    if (command === DECIDE_COMMAND) return decide(context, connection.window, saved(), args);
+    const [fingerprint, wholeRule] = args;
     for (const record of reports().flatMap((report) => muteRecord(context.host, report, fingerprint, wholeRule) ?? []))
       await context.store.mutes.put(record);
   });

@@ -24,12 +24,8 @@ function consentQuestion({ client, list }: DenyListEnforcer): string {
   return `Let Pretrust edit ${shown(list.file)}, so that ${client.name} does not start ${what}? [y/N] `;
 }
 
-export async function enforceCommand(
-  context: Context,
-  directory = '.',
-  { client: named, yes = false, untrustCodex = false }: EnforceFlags = {},
-): Promise<Outcome> {
-  const report = scanFolder(context, directory);
+/** Asks, once for each installed client, whether Pretrust may edit its settings. */
+export async function askForConsent(context: Context, { client: named, yes }: EnforceFlags = {}): Promise<void> {
   const installed = installedClients(context.host);
   // An earlier "no" stands, unless the client is named.
   const toAsk = denyListEnforcers(context).filter((enforcer) =>
@@ -43,6 +39,15 @@ export async function enforceCommand(
       if (answer !== undefined) await enforcer.setConsent(isYes(answer));
     }
   });
+}
+
+export async function enforceCommand(
+  context: Context,
+  directory = '.',
+  { client: named, yes = false, untrustCodex = false }: EnforceFlags = {},
+): Promise<Outcome> {
+  const report = scanFolder(context, directory);
+  await askForConsent(context, { client: named, yes });
   const codex = new CodexEnforcer(context);
   if (untrustCodex) {
     await codex.untrust(report.root);

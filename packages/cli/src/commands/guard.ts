@@ -1,16 +1,13 @@
-import os from 'node:os';
 import path from 'node:path';
-import { clientsFor, findExecutable, type GuardResult, guard } from '@pretrust/core';
-import { isLockedByPolicy, type Outcome, unique } from '@pretrust/core/model';
-import { commandLine, headline } from '@pretrust/core/present';
-import { brief, quoted, shellWord, visible } from '@pretrust/core/text';
-import { type Context, openFolder } from '@pretrust/system';
-import spawn from 'cross-spawn';
-
-/** The exit codes that shells use. */
-const NOT_FOUND = 127;
-const NOT_EXECUTABLE = 126;
-const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR2'] as const;
+import { type Client, clientsFor, findExecutable, type GuardResult, guard, type NotAllowed } from '@pretrust/core';
+import { groupBy, isLockedByPolicy, isUndecided, type Outcome, unique } from '@pretrust/core/model';
+import { commandLine, headline, questionsFor } from '@pretrust/core/present';
+import { brief, listOf, quoted, shellWord, visible } from '@pretrust/core/text';
+import { realAgent, skipRefused } from '@pretrust/enforcement';
+import { type Context, openFolder, refreshed } from '@pretrust/system';
+import { enforceDecisions } from '../terminal/enforcement.ts';
+import { handOver, notStarted } from '../terminal/hand-over.ts';
+import { Dialogue } from '../terminal/questions.ts';
 
 function refusal(command: string, { notAllowed, incomplete }: GuardResult): string[] {
   const from = (directory: string, file = '.'): string =>
@@ -39,47 +36,88 @@ function refusal(command: string, { notAllowed, incomplete }: GuardResult): stri
   ];
 }
 
-function notStarted(program: string, code: string | undefined): number {
-  console.error(`pretrust: ${visible(program)} could not be started (${code})`);
-  return code === 'ENOENT' ? NOT_FOUND : NOT_EXECUTABLE;
+export interface GuardFlags {
+  readonly ask?: boolean;
+  readonly skipRefused?: boolean;
+  readonly shim?: boolean;
 }
 
-/** Hands over the terminal, and ends the way the program does. */
-function handOver(program: string, args: readonly string[]): Promise<Outcome | number> {
-  // npm's `.cmd` files call `node` by name, and Windows would take the folder's.
-  const env = process.platform === 'win32' ? { ...process.env, NoDefaultCurrentDirectoryInExePath: '1' } : process.env;
-  const child = spawn(program, args, { stdio: 'inherit', env });
-  for (const signal of process.platform === 'win32' ? (['SIGINT'] as const) : SIGNALS) {
-    // A terminal sends these two to the program itself, and a second Ctrl+C means "quit" to most agents.
-    const fromTerminal = process.stdin.isTTY && (signal === 'SIGINT' || signal === 'SIGQUIT');
-    process.on(signal, () => fromTerminal || child.kill(signal));
-  }
-  return new Promise((resolve) => {
-    child.on('error', ({ code }: NodeJS.ErrnoException) => resolve(notStarted(program, code)));
-    child.on('exit', (code, signal) => {
-      if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
-      resolve(code ?? 128 + (signal ? os.constants.signals[signal] : 0));
-    });
-  });
+const ASKS_ABOUT_ITSELF = /^(--version|--help|-h)$/;
+
+/** Asks about what is undecided, and gives whether anything was. */
+async function review(context: Context, { notAllowed }: GuardResult): Promise<boolean> {
+  const open = notAllowed.filter(({ subject }) => isUndecided(subject) && !subject.cutShort);
+  const groups = groupBy(open, ({ directory }) => directory);
+  const questions = groups.flatMap((group) =>
+    questionsFor(
+      group[0].report,
+      group.flatMap(({ subject }) => ('resolved' in subject ? subject : [])),
+    ),
+  );
+  if (questions.length === 0) return false;
+  await Dialogue.hold(questions, context.store);
+  for (const [{ directory }] of groups) await enforceDecisions(context, directory, () => false);
+  return true;
+}
+
+/** The flags that start the agent without what was refused, or else the lines that say why there are none. */
+function withoutRefused(
+  context: Context,
+  client: Client | undefined,
+  result: GuardResult,
+  args: readonly string[],
+): { flags?: readonly string[]; lines: string[] } {
+  const { notAllowed, incomplete } = result;
+  if (incomplete.length > 0 || notAllowed.some(({ subject }) => subject.decision !== 'denied')) return { lines: [] };
+  const nameOf = ({ subject }: NotAllowed): string =>
+    'resolved' in subject ? headline(subject) : `setting ${quoted(subject.name)}`;
+  const skipping = skipRefused(context, client, notAllowed, args);
+  if ('stuck' in skipping)
+    return { lines: [`It cannot start without ${nameOf(skipping.stuck)}, because ${visible(skipping.because)}.`] };
+  const also = skipping.also ? ` That also switches off ${skipping.also}.` : '';
+  return {
+    flags: skipping.flags,
+    lines: [`pretrust: starting without ${listOf(unique(notAllowed.map(nameOf)))}.${also}`],
+  };
 }
 
 export async function guardCommand(
-  context: Context,
+  earlier: Context,
   command: string,
   args: readonly string[],
+  flags: GuardFlags = {},
 ): Promise<Outcome | number> {
+  let context = earlier;
   const folder = openFolder(context, '.');
   const isPath = /[\\/]/.test(command);
+  const executable = flags.shim
+    ? realAgent(context, folder, command)
+    : findExecutable(folder, command, isPath ? folder.root : context.host.home);
+  const start = (first: readonly string[] = []): Promise<Outcome | number> | number => {
+    if (process.platform !== 'win32' && !flags.shim) return handOver(command, [...first, ...args]);
+    // Given a bare name, Windows would look for it in the folder first, and a shim would find itself.
+    return executable || isPath ? handOver(executable ?? command, [...first, ...args]) : notStarted(command, 'ENOENT');
+  };
+  if (flags.shim && (!executable || (args.length === 1 && ASKS_ABOUT_ITSELF.test(args[0] ?? '')))) return start();
+
   // A program in the folder is no known client, whatever it is called.
-  const executable = findExecutable(folder, command, isPath ? folder.root : context.host.home);
-  const isInFolder = executable && folder.owns(executable) && folder.root !== context.host.home;
-  const result = guard(folder, clientsFor(isInFolder ? '' : command), context.snapshot);
-  if (result.notAllowed.length + result.incomplete.length === 0) {
-    if (process.platform !== 'win32') return handOver(command, args);
-    // Given a bare name, Windows would look for it in the folder first.
-    return executable || isPath ? handOver(executable ?? command, args) : notStarted(command, 'ENOENT');
+  const isInFolder = !flags.shim && executable && folder.owns(executable) && folder.root !== context.host.home;
+  const clients = clientsFor(isInFolder ? '' : command);
+  let result = guard(folder, clients, context.snapshot);
+  if (flags.ask && process.stdin.isTTY && process.stdout.isTTY && (await review(context, result))) {
+    context = refreshed(context);
+    result = guard(openFolder(context, '.'), clients, context.snapshot);
+  }
+  if (result.notAllowed.length + result.incomplete.length === 0) return start();
+
+  const skipping = flags.skipRefused
+    ? withoutRefused(context, clients.length === 1 ? clients[0] : undefined, result, args)
+    : { lines: [] };
+  if (skipping.flags) {
+    console.error(skipping.lines.join('\n'));
+    return start(skipping.flags);
   }
   const help = context.snapshot.policies.flatMap(({ helpUrl }) => (helpUrl ? `Help: ${visible(helpUrl)}` : []));
-  console.error([...refusal(command, result), ...help].join('\n'));
+  console.error([...refusal(command, result), ...skipping.lines, ...help].join('\n'));
   return result.incomplete.length > 0 ? 'incomplete' : 'findings';
 }

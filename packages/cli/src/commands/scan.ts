@@ -3,6 +3,8 @@ import { Failure, messageOf, type Outcome, type Report } from '@pretrust/core/mo
 import { brief, visible } from '@pretrust/core/text';
 import { type Context, openFolder, scanPath } from '@pretrust/system';
 import { FORMATS } from '../formats/index.ts';
+import { machineFor } from '../formats/machine.ts';
+import { asOverview, totalOf } from '../formats/overview.ts';
 import { outcomeOf, type Threshold, worstOutcome } from '../terminal/outcome.ts';
 import { print } from '../terminal/terminal.ts';
 
@@ -10,6 +12,7 @@ export interface ScanFlags {
   readonly format: keyof typeof FORMATS;
   readonly failOn?: Threshold;
   readonly base?: string;
+  readonly verbose?: boolean;
 }
 
 function scanSinceBase(context: Context, target: string, base: string): Report {
@@ -24,7 +27,7 @@ function scanSinceBase(context: Context, target: string, base: string): Report {
 export async function scanCommand(
   context: Context,
   given: readonly string[],
-  { format, failOn, base }: ScanFlags,
+  { format, failOn, base, verbose }: ScanFlags,
 ): Promise<Outcome> {
   const paths = given.length > 0 ? given : ['.'];
   if (base !== undefined && paths.length > 1) throw new Failure('--base compares one folder');
@@ -50,6 +53,11 @@ export async function scanCommand(
     }
   }
   progress('');
-  if (reports.length > 0) print(FORMATS[format](reports, paths.length > 1));
+  const machine = machineFor(context);
+  if (format === 'text' && !verbose)
+    for (const [index, report] of reports.entries())
+      print(`${index > 0 ? '\n' : ''}${asOverview(report, machine(report))}`);
+  else if (reports.length > 0) print(FORMATS[format](reports, paths.length > 1));
+  if (format === 'text' && reports.length > 1) print('', totalOf(reports));
   return worstOutcome(outcomes);
 }

@@ -46,7 +46,7 @@ function label({ severity, rule, accepted }: Finding): string {
     : paint(SEVERITY_STYLES[severity], `${severity}[${rule}]:`);
 }
 
-function findingBlock(finding: Finding): string[] {
+export function findingBlock(finding: Finding): string[] {
   const { line, severity } = finding;
   const gutter = ' '.repeat(String(line).length);
   const head = [`${label(finding)} ${finding.message}`, `${gutter}--> ${locationText(finding)}`];
@@ -64,7 +64,7 @@ function findingBlock(finding: Finding): string[] {
   ];
 }
 
-function summary({ root, launches, findings, complete, muted, inspection, comparedWithBase }: Report): string[] {
+export function summary({ root, launches, findings, complete, muted, inspection, comparedWithBase }: Report): string[] {
   const open = findings.filter(({ accepted }) => !accepted);
   const counts = SEVERITIES.toReversed().flatMap((severity) => {
     const found = open.filter((finding) => finding.severity === severity).length;

@@ -13,7 +13,7 @@ import type { Candidate } from '../policy/match.ts';
 import { enforced } from '../policy/schema.ts';
 import { policyVerdict, verdictUnder } from '../policy/verdict.ts';
 import { withoutMarks } from '../text/secrets.ts';
-import type { Snapshot } from './decisions.ts';
+import { approvedDigests, type Snapshot } from './decisions.ts';
 
 /** As much of a launch as the decision depends on. The store keeps it for folders that no window has open. */
 export interface ContentSummary {
@@ -44,9 +44,8 @@ export function decisionOn(snapshot: Snapshot, decisionKey: string, content: Con
   if (record?.decision === 'denied') return 'denied';
   if (verdict) return 'allowed';
   if (!record) return 'unreviewed';
-  const isSame = record.whileEditing
-    ? sha256(record.definition) === content?.definition
-    : record.digest === content?.digest;
+  const isEdited = record.whileEditing && sha256(record.definition) === content?.definition;
+  const isSame = isEdited || (content !== undefined && approvedDigests(record).includes(content.digest));
   return isSame ? 'allowed' : 'changed';
 }
 
@@ -76,6 +75,9 @@ export function approvalOf(
   const record = snapshot.recordFor(decisionKey);
   if (record && 'damaged' in record) return { decision, policy, changed: [], damaged: record.damaged };
   if (record?.decision !== 'allowed' || policy?.enforced) return { decision, policy, changed: [] };
+  const isSeen = approvedDigests(record).includes(content.digest);
+  if (isSeen && (!record.whileEditing || record.definition !== content.definition))
+    return { decision, policy, changed: [] };
   const [then, now] = [new Map(record.files), new Map(Object.entries(content.files))];
   const changed = unique([...now.keys(), ...then.keys()]).filter((file) => then.get(file) !== now.get(file));
   const isSameDefinition = record.definition === content.definition;

@@ -8,12 +8,16 @@ export const DecisionRecord = v.object({
   /** The decision key. */
   place: v.string(),
   name: v.string(),
+  /** The directory that it belongs to, by which a record is pruned once that is gone. */
+  project: v.optional(v.string()),
   decision: v.picklist(['allowed', 'denied']),
   /** What was shown when the user decided, kept so that a later difference can be shown. */
   digest: v.string(),
   definition: v.string(),
   /** Pairs, because a file may be called `__proto__`. */
   files: v.array(v.tuple([v.string(), v.string()])),
+  /** Other digests that the user has allowed, latest first, so that going back to a branch asks nothing. */
+  earlier: v.optional(v.array(v.string())),
   /** The user is developing it, so only the definition is bound. */
   whileEditing: v.optional(v.boolean()),
   /** Absent in a record of version 0.1, which bound fewer of the files that a launch can run. */
@@ -40,10 +44,16 @@ export const EMPTY_SNAPSHOT: Snapshot = { policies: [], recordFor: () => undefin
 type StoredAnswer = 'allowed' | 'denied' | 'damaged';
 export type Answer = DecisionRecord['decision'] | 'allowed while editing';
 
-export function recordOf(subject: SubjectReport, answer: Answer, now: Date): DecisionRecord {
+const MOST_EARLIER = 31;
+
+export const approvedDigests = ({ decision, digest, earlier = [] }: DecisionRecord): string[] =>
+  decision === 'allowed' ? [digest, ...earlier] : [];
+
+export function recordOf(subject: SubjectReport, answer: Answer, now: Date, previous?: DecisionRecord): DecisionRecord {
   const { decisionKey, name, digest, definition, files } = subject;
   const decision =
     answer === 'allowed while editing' ? ({ decision: 'allowed', whileEditing: true } as const) : { decision: answer };
+  const earlier = previous && answer !== 'denied' ? approvedDigests(previous).filter((other) => other !== digest) : [];
   return {
     version: 1,
     place: decisionKey,
@@ -52,6 +62,7 @@ export function recordOf(subject: SubjectReport, answer: Answer, now: Date): Dec
     digest,
     definition,
     files: Object.entries(files),
+    ...(earlier.length > 0 && { earlier: earlier.slice(0, MOST_EARLIER) }),
     bindsWidely: true,
     decidedAt: now.toISOString(),
   };

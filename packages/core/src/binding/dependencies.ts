@@ -13,23 +13,22 @@ import { LOCKFILES, type Lockfile, pythonName } from './lockfiles.ts';
 
 type Use = Dependency<Process>;
 
-function manifestsAbove({ process, directory }: Use, name: string, syntax: 'json' | 'toml' | 'yaml'): Node[] {
-  return process.upwards(name, directory).flatMap((file) => {
-    const source = process.source(file);
+const above = ({ process, directory }: Use, name: string): string[] => process.upwardsInWorkTree(name, directory);
+
+function manifestsAbove(use: Use, name: string, syntax: 'json' | 'toml' | 'yaml'): Node[] {
+  return above(use, name).flatMap((file) => {
+    const source = use.process.source(file);
     return source ? parse(source, syntax).root : [];
   });
 }
 
 const readLockfiles = new WeakMap<Source, Lockfile | undefined>();
 
-function lockfilesAbove(
-  { process, directory, ecosystem }: Use,
-  manifest: Node,
-): { file: string; lockfile: Lockfile | undefined }[] {
+function lockfilesAbove(use: Use, manifest: Node): { file: string; lockfile: Lockfile | undefined }[] {
+  const { process, ecosystem } = use;
   const { folder } = process;
   return Object.entries(LOCKFILES[ecosystem]).flatMap(([name, read]) =>
-    process
-      .upwards(name, directory)
+    above(use, name)
       .filter((file) => provenanceOf(folder).cameWithFolder(file, manifest.source.path))
       .map((file) => {
         const source = (folder.stat(file)?.size ?? 0) <= LIMITS.fileBytes ? process.source(file) : undefined;
@@ -98,7 +97,7 @@ function bindNpmPackage(use: Use, manifests: readonly Node[], name: string): voi
   ];
   for (const { source } of own.filter((manifest) => manifest.get('name').text === name))
     bindSources(process, paths.dirname(source.path));
-  for (const place of process.upwards(`node_modules/${name}`, directory).flatMap((path) => [path, `${path}.js`])) {
+  for (const place of above(use, `node_modules/${name}`).flatMap((path) => [path, `${path}.js`])) {
     const real = folder.stat(place) && (folder.realPath(place) ?? place);
     const provenance = provenanceOf(folder);
     if (real && (!provenance.isInstalled(real) || provenance.holdsTracked(real))) bindSources(process, real);
@@ -134,7 +133,7 @@ function bindNpm(use: Use): void {
     suppliers.length > 0 || as === 'usual command' || lockfiles.some((lockfile) => lockfile?.suppliersOf);
   for (const each of isSettled ? suppliers : declared) bindNpmPackage(use, manifests, each);
   // A link that an install made can lead back to the folder's own code.
-  for (const link of process.upwards(`node_modules/.bin/${name}`, directory)) {
+  for (const link of above(use, `node_modules/.bin/${name}`)) {
     const real = process.folder.stat(link) && process.folder.realPath(link);
     if (real && real !== link && !provenanceOf(process.folder).isInstalled(real)) process.mayRun(literal(real));
   }

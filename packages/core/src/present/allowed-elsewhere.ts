@@ -1,4 +1,4 @@
-import type { DecisionRecord } from '../approvals/decisions.ts';
+import { approvedDigests, type DecisionRecord } from '../approvals/decisions.ts';
 import type { Question } from './question.ts';
 
 /** The questions whose every launch is allowed with the same digest in another clone or worktree, and where. */
@@ -7,9 +7,7 @@ export function allowedElsewhere(
   records: readonly DecisionRecord[],
 ): { question: Question; file: string }[] {
   const allowed = new Map(
-    records
-      .filter(({ decision }) => decision === 'allowed')
-      .map((record) => [record.name + record.digest, record.place]),
+    records.flatMap((record) => approvedDigests(record).map((digest) => [record.name + digest, record.place])),
   );
   return questions.flatMap((question) => {
     const keys = question.launches.map(({ name, digest, decision }) =>

@@ -20,6 +20,8 @@ export interface NotAllowed {
   readonly directory: string;
   readonly subject: LaunchReport | SubjectReport;
   readonly why: string;
+  /** The report that it is in. */
+  readonly report: Report;
 }
 
 export interface GuardResult {
@@ -76,7 +78,7 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
     const unbound = folder === here ? new Map<string, string>() : filesFromBelow(folder, configs, here.root);
     for (const subject of [...launches, ...loaders]) {
       const why = whyNotAllowed(subject) ?? whyNotFromHere(here, unbound.get(subject.decisionKey));
-      if (why) notAllowed.push({ directory, subject, why });
+      if (why) notAllowed.push({ directory, subject, why, report });
     }
   }
   return { notAllowed, incomplete };

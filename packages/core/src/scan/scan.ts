@@ -13,6 +13,7 @@ import { type ConfigMatch, findConfigs } from './config-files.ts';
 import { declare } from './declare.ts';
 import { examineLaunch, examineSetting } from './examine.ts';
 import { fileFindings } from './findings.ts';
+import { withoutRepeats } from './nested-worktrees.ts';
 import { type Inventory, walk } from './walk.ts';
 
 export interface ScanOptions {
@@ -46,8 +47,16 @@ export function scan(folder: Folder, options: ScanOptions = {}): Report {
   const declared = declare(folder, configs);
   const programs = inventory.repositories.length > 0 ? gitLaunches(folder, inventory.repositories) : [];
   const shared = new SharedBudget();
-  const launches = [...declared.launches, ...programs].map((launch) => examineLaunch(folder, launch, snapshot, shared));
-  const settings = declared.settings.map((setting) => examineSetting(folder, setting, snapshot, shared));
+  const launches = withoutRepeats(
+    folder,
+    inventory.repositories,
+    [...declared.launches, ...programs].map((launch) => examineLaunch(folder, launch, snapshot, shared)),
+  );
+  const settings = withoutRepeats(
+    folder,
+    inventory.repositories,
+    declared.settings.map((setting) => examineSetting(folder, setting, snapshot, shared)),
+  );
 
   const unpacking = archiveIssues.map(({ topic, file, message }) => ({
     topic,

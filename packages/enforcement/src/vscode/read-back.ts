@@ -32,6 +32,8 @@ export interface WindowCheck {
   readonly writeProblem?: EnforcementProblem | undefined;
   /** An allow list of Pretrust's was read back. */
   readonly isStrict?: boolean;
+  /** Automatic tasks are off, and Pretrust starts those that are allowed. */
+  readonly holdsTasks?: boolean;
   /** The machine's, if it is enforced. */
   readonly policy?: Policy | undefined;
 }
@@ -63,13 +65,25 @@ export function listsOf(
 }
 
 /** Gives the status of launches that are asked about together, or undefined if the window loads none of them. */
-export type WindowStatus = (launches: readonly Pick<LaunchReport, 'decisionKey'>[]) => BlockStatus | undefined;
+export type WindowStatus = (
+  launches: readonly (Pick<LaunchReport, 'decisionKey'> & Partial<LaunchReport>)[],
+) => BlockStatus | undefined;
 
-export function statusInWindow({ servers, problem, likelyProblem, writeProblem }: WindowCheck): WindowStatus {
+export function statusInWindow({
+  servers,
+  problem,
+  likelyProblem,
+  writeProblem,
+  holdsTasks,
+}: WindowCheck): WindowStatus {
   const byKey = new Map(
     groupBy(servers, ({ decisionKey }) => decisionKey).map((group) => [group[0].decisionKey, group]),
   );
   return (launches) => {
+    const isHeldTask = launches.every(
+      ({ kind, file, decision }) => kind === 'task' && file === '.vscode/tasks.json' && decision !== 'allowed',
+    );
+    if (holdsTasks && isHeldTask) return { target: VS_CODE.name, state: 'blocked' };
     const here = launches.flatMap(({ decisionKey }) => byKey.get(decisionKey) ?? []);
     if (here.length === 0) return undefined;
     const isStuck = writeProblem && here.every(({ allowed }) => allowed);

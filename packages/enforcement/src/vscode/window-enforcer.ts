@@ -13,6 +13,7 @@ import {
 import { type Block, deriveBlocks, mayBeRefused, updatedRecord } from '../model/block-list.ts';
 import type { BlockStatus, Enforcer, UndoStep } from '../model/enforcer.ts';
 import { registerEditor, removeAllBlocks, turnOnStrictMode } from './editor-record.ts';
+import { isInEffect, TASKS } from './held-settings.ts';
 import {
   blockListInput,
   editorKey,
@@ -123,7 +124,16 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
       folderProblem(window, configs, unwanted) ??
       (unwanted.every(({ inDenyList }) => inDenyList) ? undefined : paused ? PAUSED : (setupProblem(window) ?? failed));
     const likelyProblem = readBackProblem(window);
-    this.latest = { servers, problem, likelyProblem, paused, writeProblem: failed, isStrict: isStrict(window), policy };
+    this.latest = {
+      servers,
+      problem,
+      likelyProblem,
+      paused,
+      writeProblem: failed,
+      isStrict: isStrict(window),
+      holdsTasks: isInEffect(this.context.store, window, TASKS.key),
+      policy,
+    };
     this.inputs = [
       ...plan.flatMap(({ folder }) => [...folder.touched]),
       ...[this.folders, store.leases, store.editors].map(({ directory }) => directory),

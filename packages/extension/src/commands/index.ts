@@ -3,6 +3,7 @@ import { NOT_STRICT, removeAllBlocks, reset } from '@pretrust/enforcement';
 import { type Context, refreshed } from '@pretrust/system';
 import * as vscode from 'vscode';
 import type { Gate } from '../gate/gate.ts';
+import type { AgentShims } from '../notices/agent-shims.ts';
 import type { StrictMode } from '../notices/strict-mode.ts';
 import { FolderReports } from '../reports/folder-reports.ts';
 import { Review } from '../review/review.ts';
@@ -26,13 +27,14 @@ interface Parts {
   readonly review: Review;
   readonly view: LaunchView;
   readonly strict: StrictMode;
+  readonly shims: AgentShims;
 }
 
 /** A row of the view, or a lens. */
 type Target = { readonly question?: Question } | undefined;
 
 export function registerCommands(parts: Parts): vscode.Disposable[] {
-  const { extension, context, log, gate, reports, pages, review, view, strict } = parts;
+  const { extension, context, log, gate, reports, pages, review, view, strict, shims } = parts;
   const command = <A>(name: string, run: (argument: A) => unknown): vscode.Disposable =>
     vscode.commands.registerCommand(`pretrust.${name}`, (argument: A) => reporting(async () => run(argument)));
   const onLaunch = (name: string, run: (question: Question) => Promise<void>): vscode.Disposable =>
@@ -51,6 +53,7 @@ export function registerCommands(parts: Parts): vscode.Disposable[] {
     command('revoke', (target: Target) => review.revoke(target?.question)),
     command('turnOnStrictMode', () => strict.turnOn()),
     command('turnOffStrictMode', () => strict.turnOff()),
+    command('guardTerminals', () => shims.turnOn()),
     command('unmute', () => unmute(context.store)),
     command('audit', () => auditAndReview(refreshed(context), pages, review)),
     command('scanArchive', (uri?: vscode.Uri) => scanArchive(extension, pages, uri)),
@@ -84,6 +87,7 @@ export function registerCommands(parts: Parts): vscode.Disposable[] {
       const { settings } = gate.window;
       if (settings.remote && !settings.isUnreachable) await removeAllBlocks(context.store, settings, NOT_STRICT);
       const { failures } = await reset(context);
+      await shims.sync();
       await gate.refresh();
       notify(failures.length > 0 ? 'error' : 'info', failures.join(' ') || "Pretrust's edits are undone.");
     }),

@@ -61,7 +61,11 @@ export function startServer(program: Program, stderr: 'inherit' | 'keep', listen
   const drained = new Promise((resolve) => child.on('close', resolve));
   const gone = new Promise<void>((resolve) => {
     child.on('error', ({ code }: NodeJS.ErrnoException) => {
-      listener.failed(new ProtocolFault(`could not be started: ${brief(command)} (${code})`));
+      listener.failed(
+        new ProtocolFault(
+          `could not be started: ${brief(command)} (${code === 'ENOENT' ? 'it is not installed, or not on PATH' : code})`,
+        ),
+      );
       resolve();
     });
     child.on('exit', async (code, killedBy) => {

@@ -13,7 +13,7 @@ const FILE_BYTES = 128 * 1024;
 const LAUNCH_BYTES = 1024 * 1024;
 
 /** The directory that a subject's files are relative to. Its key starts with the absolute path of its config. */
-function baseOf({ decisionKey, id, file, directory }: SubjectReport): string {
+export function projectOf({ decisionKey, id, file, directory }: SubjectReport): string {
   const config = decisionKey.slice(0, decisionKey.length - (id.length - file.length));
   return path.resolve(config, path.relative(file, directory));
 }
@@ -22,7 +22,7 @@ function baseOf({ decisionKey, id, file, directory }: SubjectReport): string {
 function textOf(subject: SubjectReport, name: string): string | undefined {
   const part = subject.parts.find(([file]) => file === name);
   if (part) return part[1].length <= FILE_BYTES ? part[1] : undefined;
-  const file = path.resolve(baseOf(subject), name);
+  const file = path.resolve(projectOf(subject), name);
   // Only a hash stands for a file that was read. The others may be links to anywhere.
   const stat = /^[\da-f]{64}$/.test(subject.files[name] ?? '') ? orUndefined(() => fs.statSync(file)) : undefined;
   const bytes = stat?.isFile() && stat.size <= FILE_BYTES ? orUndefined(() => fs.readFileSync(file)) : undefined;

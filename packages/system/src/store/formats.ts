@@ -153,3 +153,18 @@ export const ApprovedCopies = v.object({
   files: v.array(v.tuple([v.string(), v.string()])),
 });
 export type ApprovedCopies = v.InferOutput<typeof ApprovedCopies>;
+
+/** The user's consent that Pretrust sets one of an editor's settings, and what is needed to undo it. */
+export const HeldSetting = v.object({
+  version: v.literal(1),
+  settingsFile: v.string(),
+  key: v.string(),
+  value: v.union([v.string(), v.boolean()]),
+  isSet: v.boolean(),
+  /** The value that it replaced, as JSON. */
+  previous: v.optional(v.string()),
+});
+export type HeldSetting = v.InferOutput<typeof HeldSetting>;
+
+export const heldSettingKey = ({ settingsFile, key }: Pick<HeldSetting, 'settingsFile' | 'key'>): string =>
+  `${key} ${settingsFile}`;

@@ -3,15 +3,23 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { Answer, Policy, Snapshot } from '@pretrust/core';
-import { DecisionRecord, MuteRecord, muteKey, POLICY_REASONS, recordOf } from '@pretrust/core';
+import {
+  DecisionRecord,
+  keysInOtherWorktrees,
+  MuteRecord,
+  muteKey,
+  POLICY_REASONS,
+  recordOf,
+  sharedBetweenWorktrees,
+} from '@pretrust/core';
 import type { Host, LaunchReport, SubjectReport } from '@pretrust/core/model';
-import { Failure, isLockedByPolicy, memoize, messageOf, sha256, uniqueBy } from '@pretrust/core/model';
+import { Failure, Folder, isLockedByPolicy, memoize, messageOf, sha256, uniqueBy } from '@pretrust/core/model';
 import type { FileChange } from '@pretrust/core/present';
 import { quoted } from '@pretrust/core/text';
 import type { GenericSchema } from 'valibot';
 import { makeDirectory } from '../disk/files.ts';
-import { orUndefined } from '../disk/host.ts';
-import { changesSince, copiesOf } from './approved-copies.ts';
+import { diskHost, orUndefined } from '../disk/host.ts';
+import { changesSince, copiesOf, projectOf } from './approved-copies.ts';
 import * as formats from './formats.ts';
 import { Records } from './records.ts';
 
@@ -26,6 +34,17 @@ export function stateFolder({ platform, home, env }: Pick<Host, 'platform' | 'ho
     return paths.join(absolute(env.LOCALAPPDATA) ?? paths.join(home, 'AppData', 'Local'), 'Pretrust');
   if (platform === 'darwin') return paths.join(home, 'Library', 'Application Support', 'Pretrust');
   return paths.join(absolute(env.XDG_STATE_HOME) ?? paths.join(home, '.local', 'state'), 'pretrust');
+}
+
+const KEPT_MS = 90 * 24 * 60 * 60 * 1000;
+
+/** An unmounted disk leaves a missing or empty parent, and a project inside a repository comes back with its branch. */
+function isDeleted(project: string): boolean {
+  const parent = new Folder(diskHost(), path.dirname(project));
+  const isInRepository = fs.existsSync(path.join(parent.boundary, '.git'));
+  return (
+    !fs.existsSync(project) && !isInRepository && (orUndefined(() => fs.readdirSync(parent.root)) ?? []).length > 0
+  );
 }
 
 /** A base class, so that the directory is set before the fields below use it. */
@@ -44,6 +63,9 @@ export class Store extends StateFolder {
   readonly folders = this.records('folders', formats.FolderRecord, ({ folder }) => folder, false);
   readonly leases = this.records('leases', formats.Lease, ({ window }) => window, false);
   readonly editors = this.records('editors', formats.EditorRecord, ({ settingsFile }) => settingsFile);
+  readonly heldSettings = this.records('held-settings', formats.HeldSetting, formats.heldSettingKey);
+  /** The windows that need VS Code's hooks held. */
+  readonly hookLeases = this.records('hook-leases', formats.Lease, ({ window }) => window, false);
   readonly backups = this.records('backups', formats.DisarmBackup, ({ folder }) => folder);
   readonly clients = this.records('mirrors', formats.ClientRecord, ({ client }) => client);
   readonly trustEdits = this.records('trust-edits', formats.TrustEdit, ({ client, folder }) => `${client} ${folder}`);
@@ -54,7 +76,8 @@ export class Store extends StateFolder {
 
   /** Each record is read at most once, when it is first asked for. */
   snapshot(policies: readonly Policy[]): Snapshot {
-    return { policies, recordFor: memoize((key) => this.decisions.get(key)), mutes: () => this.mutes.all() };
+    const stored = memoize((key: string) => this.decisions.get(key));
+    return { policies, recordFor: memoize(sharedBetweenWorktrees(diskHost(), stored)), mutes: () => this.mutes.all() };
   }
 
   /** Like `folders`, for an agent client's deny list or a remote window's. */
@@ -77,7 +100,8 @@ export class Store extends StateFolder {
       );
     try {
       for (const subject of subjects) {
-        await this.decisions.put(recordOf(subject, answer, new Date()));
+        const record = recordOf(subject, answer, new Date(), this.decisions.find(subject.decisionKey));
+        await this.decisions.put({ ...record, project: projectOf(subject) });
         await this.keepCopies(subject, answer);
       }
     } catch (error) {
@@ -85,15 +109,33 @@ export class Store extends StateFolder {
     }
   }
 
+  /** An approval in another work tree would go on holding here, so it goes too. */
   revoke(decisionKey: string): void {
-    this.decisions.delete(decisionKey);
-    this.copies.delete(decisionKey);
+    const shared = keysInOtherWorktrees(diskHost())(decisionKey).filter(
+      (key) => this.decisions.find(key)?.decision === 'allowed',
+    );
+    for (const key of [decisionKey, ...shared]) {
+      this.decisions.delete(key);
+      this.copies.delete(key);
+    }
+  }
+
+  /** Forgets old decisions on projects that have been deleted. */
+  prune(now = Date.now()): void {
+    for (const { place, project, decidedAt } of this.decisions.all()) {
+      // A renamed project is allowed again in one step through its old records, so those are kept for a while.
+      if (project === undefined || now - Date.parse(decidedAt) < KEPT_MS || !isDeleted(project)) continue;
+      this.decisions.delete(place);
+      this.copies.delete(place);
+    }
   }
 
   /** How the files of changed launches differ from those that were allowed. */
   fileChanges(launches: readonly LaunchReport[]): FileChange[] {
     const changes = launches.flatMap((launch) => {
-      const [record, copies] = [this.decisions.find(launch.decisionKey), this.copies.find(launch.decisionKey)];
+      const keys = launch.changes ? [launch.decisionKey, ...keysInOtherWorktrees(diskHost())(launch.decisionKey)] : [];
+      const record = keys.map((key) => this.decisions.find(key)).find(Boolean);
+      const copies = record && this.copies.find(record.place);
       const allowed = record?.files.map(([file]) => file) ?? [];
       return changesSince(launch, allowed, copies?.digest === record?.digest ? copies : undefined);
     });

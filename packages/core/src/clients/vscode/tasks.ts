@@ -60,8 +60,9 @@ export function* folderOpenTasks(root: Node, key: readonly string[], settings: N
   const running = new Set(tasks.filter(opens));
   for (const task of running) {
     const needs = SYSTEMS.flatMap((system) => forSystem(task, system)[0]?.get('dependsOn').items ?? []);
-    for (const need of needs) {
-      for (const other of byLabel.get(need.text ?? labelOf(need)) ?? []) running.add(other);
+    // A task is started by its label, so another one with the same label may be the one that runs.
+    for (const label of [labelOf(task), ...needs.map((need) => need.text ?? labelOf(need))]) {
+      for (const other of byLabel.get(label) ?? []) running.add(other);
     }
   }
 

@@ -1,0 +1,109 @@
+// The text report that is read in ten seconds: the verdict and the next step, then the worst first, each thing once.
+import type { Finding, LaunchReport, Report } from '@pretrust/core/model';
+import { groupBy, isLockedByPolicy, isOpen, isUndecided, notCheckedIn, unique, worstFirst } from '@pretrust/core/model';
+import { commandLine, definitionDiff, headline, questionsFor } from '@pretrust/core/present';
+import { capitalized, count, listOf, visible } from '@pretrust/core/text';
+import type { BlockStatus } from '@pretrust/enforcement';
+import { paint } from '../terminal/terminal.ts';
+import { findingBlock, stateOf, summary } from './text.ts';
+
+/** What the overview says about this machine. */
+export interface Machine {
+  readonly installed: () => ReadonlySet<string>;
+  readonly statusesOf: (launch: LaunchReport) => readonly BlockStatus[];
+  /** The command that decides the rest, unless the report is on an archive. */
+  readonly review: string | undefined;
+}
+
+/** Identical servers in several files are one thing to the reader, as long as they are decided alike. */
+export const thingsIn = (report: Report): [LaunchReport, ...LaunchReport[]][] =>
+  questionsFor(report, report.launches).flatMap(({ launches }) => groupBy(launches, stateOf));
+
+export function verdictLines(report: Report, { review }: Machine): string[] {
+  const things = thingsIn(report);
+  const next = review && things.some(([launch]) => isUndecided(launch) && !isLockedByPolicy(launch));
+  const states = groupBy(things, ([launch]) => stateOf(launch)).map(
+    (group) => `${group.length} ${stateOf(group[0][0])}`,
+  );
+  return [
+    ...summary({
+      ...report,
+      launches: things.map(([first]) => first),
+      findings: distinctFindings(report).map(([first]) => first),
+    }),
+    ...(things.length > 0 ? [`${capitalized(listOf(states))}.${next ? ` Next: ${review}` : ''}`] : []),
+  ];
+}
+
+/** The same finding on each copy of a server is one finding. */
+function distinctFindings(report: Report): [Finding, ...Finding[]][] {
+  const firstOf = new Map(thingsIn(report).flatMap((group) => group.map(({ id }) => [id, group[0].id] as const)));
+  return groupBy(report.findings.toSorted(worstFirst), ({ subject = '', rule, summary: text, accepted, fingerprint }) =>
+    JSON.stringify([firstOf.get(subject) ?? fingerprint, rule, text, accepted]),
+  );
+}
+
+function thingLines(
+  launches: readonly [LaunchReport, ...LaunchReport[]],
+  { installed, statusesOf }: Machine,
+): string[] {
+  const [first] = launches;
+  const isHere = (client: string): boolean => installed().has(client);
+  const clients = unique(launches.flatMap((launch) => launch.clients));
+  const statuses = first.decision === 'denied' ? launches.flatMap(statusesOf) : [];
+  const blocked = clients.filter(
+    (client) => statuses.length > 0 && statuses.every(({ target, state }) => target !== client || state === 'blocked'),
+  );
+  const open = unique(
+    statuses.filter(({ target, state }) => state === 'not enforced' && isHere(target)).map(({ target }) => target),
+  );
+  const reach =
+    first.decision === 'denied'
+      ? [blocked.length > 0 && `blocked in ${listOf(blocked)}`, open.length > 0 && `not enforced in ${listOf(open)}`]
+          .filter(Boolean)
+          .join('; ')
+      : clients.length === 0
+        ? 'no client starts it now'
+        : listOf(clients.filter(isHere));
+  const place = `${visible(first.file)}:${first.line}${launches.length > 1 ? ` and ${launches.length - 1} more` : ''}`;
+  return [
+    `${paint('bold', capitalized(headline(first)))}  ${place}  ${paint('dim', stateOf(first) + (reach ? ` (${reach})` : ''))}`,
+    ...unique(launches.flatMap(({ resolutions }) => resolutions.map(commandLine))).map((line) => `  ${line}`),
+    ...definitionDiff(first).map((change) => paint(change.startsWith('+') ? 'green' : 'red', `  ${change}`)),
+  ];
+}
+
+/** Without the clients, of which the launch's own line names those that are installed. */
+function shortMessage({ launches }: Report, { subject, summary: text, message }: Finding): string {
+  const launch = launches.find(({ id }) => id === subject);
+  return launch?.clients.length ? `${capitalized(headline(launch))} ${text}. It runs ${launch.when}.` : message;
+}
+
+export function asOverview(report: Report, machine: Machine): string {
+  const findings = distinctFindings(report);
+  const alarms = findings.filter(([finding]) => isOpen(finding, 'warning'));
+  const things = thingsIn(report);
+  const open = things.filter(([{ decision }]) => decision !== 'allowed');
+  const rankOf = new Map(alarms.toReversed().map(([{ subject }], index) => [subject, -1 - index]));
+  const listed = open.toSorted(([a], [b]) => (rankOf.get(a.id) ?? 0) - (rankOf.get(b.id) ?? 0));
+  const isFolded = findings.length > alarms.length || things.length > open.length;
+  const blocks = [
+    verdictLines(report, machine),
+    ...alarms.map(([finding]) => findingBlock({ ...finding, message: shortMessage(report, finding) })),
+    listed.flatMap((launches) => thingLines(launches, machine)),
+    [paint('dim', `${isFolded ? '--verbose also lists the notes and what is allowed. ' : ''}${notCheckedIn(report)}`)],
+  ];
+  return blocks.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
+}
+
+export function totalOf(reports: readonly Report[]): string {
+  const having = (least: 'warning' | 'error'): number =>
+    reports.filter(({ findings }) => findings.some((finding) => isOpen(finding, least))).length;
+  const incomplete = reports.filter(({ complete }) => !complete).length;
+  const parts = [
+    `${having('error')} with an error`,
+    `${having('warning') - having('error')} more with a warning`,
+    ...(incomplete > 0 ? [`${incomplete} incomplete`] : []),
+  ];
+  return paint('bold', `${count(reports.length, 'folder')}: ${listOf(parts)}.`);
+}

@@ -1,0 +1,78 @@
+// The top-level help, grouped by job, and the shells' completions. Both are made from the commands themselves.
+import { type Command, Help } from 'commander';
+
+const JOBS = {
+  'Look before you trust': 'scan status explain audit inspect',
+  Decide: 'review allow deny revoke mute unmute',
+  'Make decisions hold': 'shell-init guard enforce disarm run wrap reset',
+  'Roll it out': 'policy codeowners',
+};
+
+const EXAMPLES = `Examples:
+  pretrust scan ~/Downloads/task.zip    see what an archive would run
+  pretrust review --all                 decide on each server, hook and task here
+  eval "$(pretrust shell-init bash)"    in ~/.bashrc, so that agents obey those decisions
+
+Exit codes: 0 nothing at the threshold, 1 findings, 2 wrong usage or no such path, 3 incomplete.`;
+
+export function groupedHelp(command: Command, helper: Help): string {
+  if (command.parent) return Help.prototype.formatHelp.call(helper, command, helper);
+  const jobOf = (name: string): string =>
+    Object.entries(JOBS).find(([, names]) => names.split(' ').includes(name))?.[0] ?? 'Other';
+  const groups = [...Object.keys(JOBS), 'Other'].map((job) => [
+    `${job}:`,
+    ...command.commands
+      .filter((each) => jobOf(each.name()) === job)
+      .map((each) => `  ${each.name().padEnd(12)} ${each.description()}`),
+  ]);
+  const usage = 'Usage: pretrust <command> [options], and --help after a command for its options, or --version';
+  return `${[usage, command.description(), ...groups.map((lines) => lines.join('\n')), EXAMPLES].join('\n\n')}\n`;
+}
+
+/** For each command, and for none, the words that can follow it. */
+function wordsAfter(root: Command): [string, string][] {
+  const wordsOf = (command: Command): string =>
+    [
+      ...command.commands.map((each) => each.name()),
+      ...command.registeredArguments.flatMap(({ argChoices = [] }) => argChoices),
+      ...command.options.flatMap(({ long, hidden }) => (long && !hidden ? long : [])),
+    ].join(' ');
+  return [...root.commands.map((command): [string, string] => [command.name(), wordsOf(command)]), ['', wordsOf(root)]];
+}
+
+function bash(root: Command): string {
+  const cases = wordsAfter(root).map(([name, words]) => `    ${name ? `?*:${name}` : ':*'}) words='${words}' ;;`);
+  return [
+    '_pretrust() {',
+    '  local words=',
+    '  case "$([ "$COMP_CWORD" -gt 1 ] && echo after):${COMP_WORDS[1]}" in',
+    ...cases,
+    '  esac',
+    '  COMPREPLY=($(compgen -W "$words" -- "${COMP_WORDS[COMP_CWORD]}"))',
+    '}',
+    'complete -o default -F _pretrust pretrust',
+  ].join('\n');
+}
+
+export const COMPLETIONS = {
+  bash,
+  zsh: (root: Command): string => `autoload -U +X bashcompinit && bashcompinit\n${bash(root)}`,
+  fish: (root: Command): string =>
+    wordsAfter(root)
+      .map(
+        ([name, words]) =>
+          `complete -c pretrust -n '${name ? `__fish_seen_subcommand_from ${name}` : '__fish_use_subcommand'}' -a '${words}'`,
+      )
+      .join('\n'),
+  powershell: (root: Command): string =>
+    [
+      'Register-ArgumentCompleter -Native -CommandName pretrust -ScriptBlock {',
+      '  param($typed, $line)',
+      `  $words = @{ ${wordsAfter(root)
+        .map(([name, words]) => `'${name}' = '${words}'`)
+        .join('; ')} }`,
+      '  $command = if ($line.CommandElements.Count -gt 1 + [bool]$typed) { "$($line.CommandElements[1])" } else { \'\' }',
+      '  -split $words[$command] | Where-Object { $_.StartsWith($typed) }',
+      '}',
+    ].join('\n'),
+};

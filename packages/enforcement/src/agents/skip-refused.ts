@@ -1,0 +1,71 @@
+// Starts an agent without the launches that the user refused, in the ways that were seen to hold in the real client.
+import type { Client, NotAllowed } from '@pretrust/core';
+import type { LaunchReport } from '@pretrust/core/model';
+import type { Context } from '@pretrust/system';
+import { blockStatuses } from '../model/enforcer.ts';
+import { denyListEnforcers } from './enforcer.ts';
+
+interface Switch {
+  /** The flags that switch a launch off, if any do. */
+  flagsFor(launch: LaunchReport): string[] | undefined;
+  /** The user's own arguments that would undo them. */
+  readonly undoneBy: RegExp;
+  /** What else they switch off. */
+  readonly also: string;
+}
+
+/** Any other name could mean something else in a flag. */
+const serverName = ({ kind, name }: LaunchReport): string | undefined =>
+  kind === 'mcp-server' && /^\w[\w-]*$/.test(name) ? name : undefined;
+
+const byName = (flags: (name: string) => string[], undoneBy: RegExp): Switch => ({
+  flagsFor: (launch) => {
+    const name = serverName(launch);
+    return name === undefined ? undefined : flags(name);
+  },
+  undoneBy,
+  also: 'any server of your own with the same name',
+});
+
+const SWITCHES: Readonly<Record<string, Switch>> = {
+  claude: {
+    flagsFor: ({ file }) =>
+      /^(\.mcp\.json|\.claude\/settings(\.local)?\.json)$/.test(file) ? ['--setting-sources=user'] : undefined,
+    // Its subcommands, some of which start servers, read the project's settings whatever the flag says.
+    undoneBy: /^(--(setting-sources|settings|mcp-config)(=.*)?|mcp|doctor|plugins?|agents)$/s,
+    also: "all of this project's Claude Code settings, with the servers and hooks that you allowed and its permission rules",
+  },
+  copilot: byName((name) => [`--disable-mcp-server=${name}`], /^--(additional-mcp-config|enable-mcp-server)/),
+  codex: byName((name) => [`--config=mcp_servers.${name}.enabled=false`], /^(-c|--config)/),
+};
+
+export type Skipping =
+  | { readonly flags: readonly string[]; readonly also: string | undefined }
+  | { readonly stuck: NotAllowed; readonly because: string };
+
+/** `client` is undefined for a command that is no known client. */
+export function skipRefused(
+  context: Context,
+  client: Client | undefined,
+  refused: readonly NotAllowed[],
+  args: readonly string[],
+): Skipping {
+  const way = client && SWITCHES[client.id];
+  const enforcers = denyListEnforcers(context).filter(({ target }) => target === client?.name);
+  const flags = new Map<string, string[]>();
+  for (const stuck of refused) {
+    const { subject, directory } = stuck;
+    if (!client || !('resolved' in subject) || subject.kind === 'git')
+      return { stuck, because: 'no flag of this command switches it off' };
+    const isServer = subject.kind === 'mcp-server';
+    if (isServer && blockStatuses(enforcers, directory)(subject).some(({ state }) => state === 'blocked')) continue;
+    const own = way?.flagsFor(subject);
+    const undoing = own && args.find((arg) => way?.undoneBy.test(arg));
+    if (undoing) return { stuck, because: `your argument ${undoing} could switch it on again` };
+    if (!own && isServer && enforcers.length > 0)
+      return { stuck, because: `${client.name} does not block it yet; "pretrust enforce" sees to that` };
+    if (!own) return { stuck, because: `${client.name} has no way to switch it off that a folder cannot undo` };
+    flags.set(own.join(' '), own);
+  }
+  return { flags: [...flags.values()].flat(), also: flags.size > 0 ? way?.also : undefined };
+}

@@ -1,0 +1,80 @@
+// Single settings of VS Code's that Pretrust sets at the user's request, and gives back as they were.
+import { removeMembers, setMember, settingsRoot } from '@pretrust/core';
+import type { Json } from '@pretrust/core/model';
+import { type HeldSetting, heldSettingKey, type Store } from '@pretrust/system';
+import type { UndoStep } from '../model/enforcer.ts';
+import { localSettings } from './user-settings.ts';
+import type { EditorWindow } from './window.ts';
+
+/** Only an explicit `off` keeps VS Code from asking, and its "Allow" switches tasks on for every folder. */
+export const TASKS = { key: 'task.allowAutomaticTasks', value: 'off' };
+/** The one switch for hooks that a folder cannot simply set back. It stops the user's own hooks too. */
+export const HOOKS = { key: 'chat.hooks.allowManagedOnly', value: true };
+export const CLAUDE_WRAPPER = 'claudeCode.claudeProcessWrapper';
+
+export const heldSetting = (store: Store, { settings }: EditorWindow, key: string): HeldSetting | undefined =>
+  store.heldSettings.find(heldSettingKey({ settingsFile: settings.file, key }));
+
+/** Reads back whether a setting that Pretrust holds is in effect in this window. */
+export function isInEffect(store: Store, window: EditorWindow, key: string): boolean {
+  const record = heldSetting(store, window, key);
+  return record?.isSet === true && window.setting(key) === record.value;
+}
+
+/** Records the user's consent, with nothing set yet. */
+export async function consentTo(
+  store: Store,
+  window: EditorWindow,
+  key: string,
+  value: HeldSetting['value'],
+): Promise<HeldSetting> {
+  const record = heldSetting(store, window, key) ?? {
+    version: 1,
+    settingsFile: window.settings.file,
+    key,
+    value,
+    isSet: false,
+  };
+  await store.heldSettings.put(record);
+  return record;
+}
+
+/** The record is written first, so that an edit is never left that `reset` does not know of. */
+export async function setHeld(store: Store, record: HeldSetting): Promise<void> {
+  const { settingsFile: file, key, value, isSet } = record;
+  const settings = localSettings(file);
+  let found: Json | undefined;
+  await settings.edit((text) => {
+    const present = settingsRoot(file, text).get(key);
+    found = present.exists ? present.toJson() : undefined;
+    return text;
+  });
+  await store.heldSettings.put({ ...record, isSet: true, previous: isSet ? record.previous : JSON.stringify(found) });
+  await settings.edit((text) => setMember(settingsRoot(file, text), key, value));
+}
+
+/** Puts back what was there, unless the user has changed the setting since. The consent stays. */
+export async function unsetHeld(store: Store, record: HeldSetting): Promise<void> {
+  const { settingsFile: file, key, value, previous, isSet } = record;
+  if (!isSet) return;
+  await localSettings(file).edit((text) => {
+    const root = settingsRoot(file, text);
+    if (root.get(key).value !== value) return text;
+    return previous === undefined ? removeMembers(root, [root.get(key)]) : setMember(root, key, JSON.parse(previous));
+  });
+  await store.heldSettings.put({ ...record, isSet: false, previous: undefined });
+}
+
+/** With no `files`, those of every editor. */
+export function releaseHeldSettings(store: Store, files?: readonly string[]): UndoStep[] {
+  return store.heldSettings
+    .all()
+    .filter(({ settingsFile }) => files?.includes(settingsFile) ?? true)
+    .map((record) => ({
+      file: record.settingsFile,
+      run: async () => {
+        await unsetHeld(store, record);
+        store.heldSettings.delete(heldSettingKey(record));
+      },
+    }));
+}

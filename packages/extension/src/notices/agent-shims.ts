@@ -1,0 +1,88 @@
+// Puts the agents in the editor's terminals, and Claude Code's own extension, behind `guard`.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Report } from '@pretrust/core/model';
+import {
+  CLAUDE_WRAPPER,
+  consentTo,
+  type EditorWindow,
+  editorShimFolder,
+  installedAgents,
+  isInEffect,
+  setHeld,
+  wrapperIn,
+  writeShims,
+} from '@pretrust/enforcement';
+import type { Context } from '@pretrust/system';
+import * as vscode from 'vscode';
+import { notify } from '../ui/notify.ts';
+import type { Offer } from './offers.ts';
+
+export class AgentShims {
+  private readonly directory: string;
+
+  constructor(
+    private readonly extension: vscode.ExtensionContext,
+    private readonly context: Context,
+    private readonly window: EditorWindow,
+    private readonly reports: () => readonly Report[],
+  ) {
+    this.directory = editorShimFolder(context);
+  }
+
+  offers(): Offer[] {
+    const hasLaunches = this.reports().some(({ launches }) => launches.length > 0);
+    if (
+      !hasLaunches ||
+      fs.existsSync(this.directory) ||
+      (installedAgents(this.context).length === 0 && !this.canWrapClaude())
+    )
+      return [];
+    const text = `An agent that you start in a terminal runs this folder's servers and hooks without asking Pretrust. Put the agents in this editor's terminals${this.canWrapClaude() ? ", and Claude Code's extension," : ''} behind "pretrust guard"?`;
+    return [
+      {
+        topic: 'shims',
+        level: 'info',
+        text,
+        actions: { 'Guard Them': () => this.turnOn(), 'No Thanks': () => undefined },
+      },
+    ];
+  }
+
+  /** The shims are the consent, so `reset` ends it by removing them. They are written anew since an upgrade moves the CLI. */
+  async sync(): Promise<void> {
+    const { environmentVariableCollection: variables, extensionPath } = this.extension;
+    if (!fs.existsSync(this.directory)) return variables.clear();
+    await writeShims(this.context, this.directory, [process.execPath, path.join(extensionPath, 'cli', 'pretrust.cjs')]);
+    variables.description = 'Starts agents through "pretrust guard"';
+    // Again once the shell has read its start-up files, which may put other folders first.
+    variables.prepend('PATH', this.directory + path.delimiter, {
+      applyAtProcessCreation: true,
+      applyAtShellIntegration: true,
+    });
+  }
+
+  async turnOn(): Promise<void> {
+    const { context, window, directory } = this;
+    fs.mkdirSync(directory, { recursive: true, mode: 0o700 });
+    await this.sync();
+    const wraps = this.canWrapClaude();
+    if (wraps) {
+      await setHeld(context.store, await consentTo(context.store, window, CLAUDE_WRAPPER, wrapperIn(directory)));
+      await window.reloadSettings();
+    }
+    if (wraps && !isInEffect(context.store, window, CLAUDE_WRAPPER))
+      notify(
+        'warning',
+        `New terminals are guarded, but ${CLAUDE_WRAPPER} did not take effect, so Claude Code's extension is not.`,
+      );
+    else notify('info', 'Agents in new terminals now start through "pretrust guard".');
+  }
+
+  /** A wrapper of the user's own stays. On Windows the setting needs a real program, which a shim is not. */
+  private canWrapClaude(): boolean {
+    const { window } = this;
+    const isInstalled = vscode.extensions.getExtension('anthropic.claude-code') !== undefined;
+    return isInstalled && process.platform !== 'win32' && !window.settings.remote && !window.setting(CLAUDE_WRAPPER);
+  }
+}

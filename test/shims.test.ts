@@ -1,0 +1,75 @@
+// The shims with stand-ins for the agents. test/e2e/agents.test.ts runs the real ones.
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { CLI, project } from './support/cli.ts';
+import { contents, write } from './support/files.ts';
+
+const saying = (words) => `#!/bin/sh\necho ${words} "$@"\n`;
+const SERVER = { '.mcp.json': { mcpServers: { docs: { command: 'docs' } } } };
+
+function shellWith(files) {
+  const here = project(files);
+  write(here.top, { "it's/claude": saying('real') });
+  const env = { ...here.env, PATH: `${here.top}/it's:/usr/bin:/bin` };
+  const init = `eval "$('${process.execPath}' '${CLI}' shell-init bash)"`;
+  return {
+    ...here,
+    type: (line) => spawnSync('sh', ['-c', `${init}; ${line}`], { cwd: here.root, env, encoding: 'utf8' }),
+  };
+}
+
+describe.skipIf(process.platform === 'win32')('after shell-init', () => {
+  test('an agent starts only once the folder is decided, from a script too, and always says its version', () => {
+    const { type, allow } = shellWith(SERVER);
+    expect(type('sh -c "claude -p hi"')).toMatchObject({
+      status: 1,
+      stdout: '',
+      stderr: expect.stringContaining('pretrust review'),
+    });
+    expect([type('claude --version').stdout, type('claude --version -p hi').status]).toEqual(['real --version\n', 1]);
+    allow('docs');
+    expect(type('sh -c "claude -p hi"').stdout).toBe('real -p hi\n');
+  });
+
+  test("neither the folder's agent nor its node is used", () => {
+    const { type } = shellWith({ 'bin/claude': saying('own'), 'bin/node': saying('own') });
+    expect(type('PATH="${PATH%%:*}:$PWD/bin:bin:$PATH" claude').stdout).toBe('real\n');
+  });
+
+  test('a refusal becomes a flag, unless an argument could undo it', () => {
+    const { type, run } = shellWith(SERVER);
+    run(['deny', 'docs']);
+    expect(type('claude -- hi')).toMatchObject({
+      stdout: 'real --setting-sources=user -- hi\n',
+      stderr: expect.stringMatching(/starting without MCP server "docs"\. That also switches off/),
+    });
+    expect(type('claude --setting-sources project')).toMatchObject({
+      status: 1,
+      stdout: '',
+      stderr: expect.stringContaining('could switch it on again'),
+    });
+  });
+
+  test('only installed agents have a shim, and reset removes it', () => {
+    const { type, run, env } = shellWith({});
+    type('true');
+    const shims = () => Object.keys(contents(path.join(env.PRETRUST_HOME, 'shims')));
+    expect([shims().includes('claude'), shims().includes('kilo')]).toEqual([true, false]);
+    run(['reset']);
+    expect(shims()).toEqual([]);
+  });
+});
+
+test.skipIf(process.platform === 'win32')("bash completes commands, and then each command's own options", () => {
+  const { run } = project();
+  const completed = (...words) => {
+    const typed = `COMP_WORDS=(pretrust ${words.join(' ')}); COMP_CWORD=${words.length}; _pretrust; echo \${COMPREPLY[@]}`;
+    return spawnSync('bash', ['-c', `${run(['completions', 'bash']).stdout}\n${typed}`], { encoding: 'utf8' }).stdout;
+  };
+  expect([completed('st'), completed('guard', '--s'), completed('shell-init', 'f')]).toEqual([
+    'status\n',
+    '--skip-refused\n',
+    'fish\n',
+  ]);
+});
