@@ -33,8 +33,10 @@ describe.skipIf(process.platform === 'win32')('after shell-init', () => {
   });
 
   test("neither the folder's agent nor its node is used", () => {
-    const { type } = shellWith({ 'bin/claude': saying('own'), 'bin/node': saying('own') });
+    const { type, top } = shellWith({ 'bin/claude': saying('own'), 'bin/node': saying('own') });
     expect(type('PATH="${PATH%%:*}:$PWD/bin:bin:$PATH" claude').stdout).toBe('real\n');
+    write(top, { "it's/claude": '#!/bin/sh\ncommand -v node' });
+    expect(type('PATH="${PATH%%:*}:$PWD/bin:bin:$PATH" claude').stdout).not.toMatch(/^(.*repo\/)?bin\/node/);
   });
 
   test('a refusal becomes a flag, unless an argument could undo it', () => {
@@ -49,6 +51,13 @@ describe.skipIf(process.platform === 'win32')('after shell-init', () => {
       stdout: '',
       stderr: expect.stringContaining('could switch it on again'),
     });
+  });
+
+  test('a deny list is enough, except for a subcommand that may not obey it', () => {
+    const { type, run } = shellWith(SERVER);
+    run(['deny', 'docs']);
+    run(['enforce', '--client', 'claude', '--yes']);
+    expect([type('claude -p hi').stdout, type('claude mcp list').status]).toEqual(['real -p hi\n', 1]);
   });
 
   test('only installed agents have a shim, and reset removes it', () => {

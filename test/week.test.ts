@@ -120,6 +120,39 @@ test('only a work tree that the repository knows shares its approvals, until one
   expect(decisionIn('real')).toBe('unreviewed');
 });
 
+test('what a work tree shares is exact digests, which outlive it and end with any refusal or revocation', () => {
+  const files = (script) => ({
+    '.mcp.json': { mcpServers: { s: { command: 'node', args: ['s.js'] } } },
+    's.js': script,
+  });
+  const { top, root, run, report } = committed(files('1'));
+  const other = path.join(top, 'other');
+  const decisions = () => ['.', '../other'].map((folder) => report(folder).launches[0].decision);
+  const addWorktree = () => git(root, 'worktree', 'add', '--detach', other);
+  addWorktree();
+  run(['review'], { cwd: other, input: 'y\n' });
+  git(root, 'worktree', 'remove', other);
+  expect(report().launches[0].decision).toBe('allowed');
+  run(['revoke', 's']);
+  addWorktree();
+  expect(decisions()[0]).toBe('unreviewed');
+
+  run(['revoke', 's']);
+  run(['review'], { input: 'e\n' });
+  write(other, files('2'));
+  expect(decisions()).toEqual(['allowed', 'changed']);
+  run(['deny', 's'], { cwd: other });
+  run(['review', '--all'], { cwd: other, input: 'y\n' });
+  write(other, files('1'));
+  expect(decisions()).toEqual(['changed', 'changed']);
+});
+
+test('the list of all ordinary launches shows what each receives, and a key that is not on offer decides nothing', () => {
+  const mcpServers = { a: { command: 'a' }, b: { command: 'b', env: { KEY: '${DB_KEY}' } } };
+  const { stdout } = project({ '.mcp.json': { mcpServers } }).run(['review'], { input: 'd\ne\na\nn\nq\n' });
+  expect(stdout).toMatch(/MCP server "b" +b\n +Receives KEY=\$\{DB_KEY\}[^]*0 allowed, 0 refused/);
+});
+
 test('a work tree inside the folder is reported where it differs', () => {
   const { root, report } = committed(ONE('a'));
   git(root, 'worktree', 'add', '--detach', 'inside');

@@ -2,7 +2,7 @@ export { type ContentSummary, decisionOn, POLICY_REASONS, summaryOf, whyNotAllow
 export * from './approvals/decisions.ts';
 export { type Answer, storedAnswer } from './approvals/decisions.ts';
 export { canAccept, canMute, MuteRecord, muteKey } from './approvals/mutes.ts';
-export { keysInOtherWorktrees, sharedBetweenWorktrees } from './approvals/worktrees.ts';
+export { keysInWorktrees, sharedBetweenWorktrees } from './approvals/worktrees.ts';
 export { bindLaunch } from './binding/bind.ts';
 export { canonical } from './binding/digest.ts';
 export { identify } from './binding/identity.ts';

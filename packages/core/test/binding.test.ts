@@ -251,6 +251,11 @@ describe('a dependency', () => {
     expect(boundBy({ ...npm(), ...node('require(name)') })).toContain('package.json');
   });
 
+  test('is bound from inside a nested repository too, since Node looks above that', () => {
+    const files = { ...npm(), ...node("require('db-mcp')"), 'tools/.git/HEAD': '' };
+    expect(boundBy(files)).toContain('package.json');
+  });
+
   test('is not bound by a launch that does not use it', () => {
     for (const launch of [server('npx', '-y', 'docs@1.2.3'), server('npx', '-y', 'docs'), node("require('fs')")])
       expect(boundBy({ ...npm(), ...launch })).not.toContain('package.json');

@@ -8,6 +8,7 @@ export {
   installedAgents,
   isFoldersOwn,
   isShim,
+  pathWithoutFoldersNode,
   quotedForSh,
   realAgent,
   shimFolder,

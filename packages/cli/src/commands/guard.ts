@@ -3,7 +3,7 @@ import { type Client, clientsFor, findExecutable, type GuardResult, guard, type 
 import { groupBy, isLockedByPolicy, isUndecided, type Outcome, unique } from '@pretrust/core/model';
 import { commandLine, headline, questionsFor } from '@pretrust/core/present';
 import { brief, listOf, quoted, shellWord, visible } from '@pretrust/core/text';
-import { realAgent, skipRefused } from '@pretrust/enforcement';
+import { pathWithoutFoldersNode, realAgent, skipRefused } from '@pretrust/enforcement';
 import { type Context, openFolder, refreshed } from '@pretrust/system';
 import { enforceDecisions } from '../terminal/enforcement.ts';
 import { handOver, notStarted } from '../terminal/hand-over.ts';
@@ -93,6 +93,7 @@ export async function guardCommand(
   const executable = flags.shim
     ? realAgent(context, folder, command)
     : findExecutable(folder, command, isPath ? folder.root : context.host.home);
+  if (flags.shim) process.env.PATH = pathWithoutFoldersNode(context, folder);
   const start = (first: readonly string[] = []): Promise<Outcome | number> | number => {
     if (process.platform !== 'win32' && !flags.shim) return handOver(command, [...first, ...args]);
     // Given a bare name, Windows would look for it in the folder first, and a shim would find itself.

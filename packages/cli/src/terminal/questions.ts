@@ -6,7 +6,6 @@ import {
   aligned,
   allowedElsewhere,
   canAllowWhileEditing,
-  commandLine,
   detailsOf,
   fileChangeLines,
   findingLines,
@@ -14,6 +13,7 @@ import {
   type Question,
   rowsOf,
   WHOLE,
+  withTilde,
 } from '@pretrust/core/present';
 import { brief, count, listOf } from '@pretrust/core/text';
 import { fromHome, type Store } from '@pretrust/system';
@@ -25,10 +25,17 @@ const MOST_DIFF_LINES = 80;
 const painted = (line: string): string =>
   paint(line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : line.startsWith('==') ? 'bold' : 'dim', line);
 
-const oneLine = ({ launches }: Question): string =>
-  `  ${headline(launches[0])}  ${unique(launches.flatMap(({ resolutions }) => resolutions.map(commandLine))).join('  or  ')}`;
+/** The command, with the directory where that is not the folder's top, and all that it receives. */
+function inShort(question: Question): string {
+  const rows = rowsOf(question, os.homedir(), WHOLE).filter(
+    ([label, text]) =>
+      /^(Runs|Connects|Receives)$/.test(label) || (label === 'In' && text !== withTilde(question.root, os.homedir())),
+  );
+  const parts = rows.map(([label, text]) => (/^(In|Receives)$/.test(label) ? `\n      ${label} ${text}` : `  ${text}`));
+  return `  ${headline(question.launches[0])}${parts.join('')}`;
+}
 
-/** It has no warning or error, and the user has not refused it, so its command line is all that there is to read. */
+/** It has no warning or error, and the user has not refused it, so its command and what that receives are all that there is to read. */
 const isOrdinary = ({ findings, launches }: Question): boolean =>
   !findings.some((finding) => isOpen(finding, 'warning')) &&
   launches.every(({ decision }) => decision === 'unreviewed');
@@ -80,7 +87,7 @@ export class Dialogue {
     if (elsewhere.length === 0) return;
     print(
       paint('bold', 'You have allowed exactly these in another folder:'),
-      ...elsewhere.map(({ question, file }) => `${oneLine(question)}  (${brief(fromHome(file))})`),
+      ...elsewhere.map(({ question, file }) => `${inShort(question)}  (${brief(fromHome(file))})`),
       ...(uncovered.length > 0 ? [`Not compared: ${listOf(uncovered)}.`] : []),
     );
     if (isYes(await this.ask('Allow them here too? [y/N] '))) await this.decide(questions, 'allowed');
@@ -103,10 +110,12 @@ export class Dialogue {
       const typed = await this.ask(`Allow? [y/N, ${[...keys].map((key) => key.join(' ')).join(', ')}] `);
       const key = typed !== undefined && keys.has(typed) ? typed : undefined;
       if (typed === undefined || key === 'q') return false;
-      if (key === 'd') print(fileChangeLines(changes).map(painted).join('\n'));
+      // A key that is not on offer here is a slip, not a refusal.
+      if (!key && /^[ae?]$/.test(typed)) continue;
+      if (typed === 'd') print(fileChangeLines(changes).map(painted).join('\n'));
       else if (key === 'i') print(detailsOf(question, os.homedir(), [], changes));
       else if (key === 'a') {
-        print(...ordinary.map(oneLine));
+        print(...ordinary.map(inShort));
         if (!isYes(await this.ask(`Allow these ${count(ordinary.length, 'launch', 'launches')}? [y/N] `))) continue;
         await this.decide(ordinary, 'allowed');
         return true;

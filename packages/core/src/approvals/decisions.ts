@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { unique } from '../model/helpers.ts';
 import type { SubjectReport } from '../model/report.ts';
 import type { Policy } from '../policy/schema.ts';
 import { MuteRecord } from './mutes.ts';
@@ -44,10 +45,19 @@ export const EMPTY_SNAPSHOT: Snapshot = { policies: [], recordFor: () => undefin
 type StoredAnswer = 'allowed' | 'denied' | 'damaged';
 export type Answer = DecisionRecord['decision'] | 'allowed while editing';
 
-const MOST_EARLIER = 31;
+export const MOST_EARLIER = 31;
 
 export const approvedDigests = ({ decision, digest, earlier = [] }: DecisionRecord): string[] =>
   decision === 'allowed' ? [digest, ...earlier] : [];
+
+/** A record that also has another's approved digests. "While I edit" is about one checkout, and is never passed on. */
+export function withApprovalsOf(other: DecisionRecord, own: DecisionRecord | undefined, place: string): DecisionRecord {
+  if (!own) return { ...other, place, whileEditing: undefined };
+  const earlier = unique([other.digest, ...(own.earlier ?? []), ...(other.earlier ?? [])]).filter(
+    (digest) => digest !== own.digest,
+  );
+  return own.decision === 'allowed' ? { ...own, earlier } : own;
+}
 
 export function recordOf(subject: SubjectReport, answer: Answer, now: Date, previous?: DecisionRecord): DecisionRecord {
   const { decisionKey, name, digest, definition, files } = subject;

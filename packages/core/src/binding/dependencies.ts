@@ -13,7 +13,7 @@ import { LOCKFILES, type Lockfile, pythonName } from './lockfiles.ts';
 
 type Use = Dependency<Process>;
 
-const above = ({ process, directory }: Use, name: string): string[] => process.upwardsInWorkTree(name, directory);
+const above = ({ process, directory }: Use, name: string): string[] => process.upwards(name, directory);
 
 function manifestsAbove(use: Use, name: string, syntax: 'json' | 'toml' | 'yaml'): Node[] {
   return above(use, name).flatMap((file) => {

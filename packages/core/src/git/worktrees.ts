@@ -12,7 +12,7 @@ function typeOfDotGit(folder: Folder, top: string): string | undefined {
 const recordOf = (folder: Folder, top: string): string | undefined =>
   typeOfDotGit(folder, top) === 'file' ? pointedTo(folder, folder.paths.join(top, '.git'), 'gitdir: ') : undefined;
 
-/** The real paths of all work trees of the repository that `top` is one of, or none if that does not know it. */
+/** The real paths of all work trees of the repository that `top` is one of, or none if that does not know it. The main one is first, and a bare repository stands for it. */
 export function worktreesOf(folder: Folder, top: string): string[] {
   const { paths, host } = folder;
   const own = recordOf(folder, top);
@@ -20,6 +20,16 @@ export function worktreesOf(folder: Folder, top: string): string[] {
   const records = common && typeOfDotGit(folder, top) && paths.join(common, 'worktrees');
   if (!records || folder.peek(records)?.type !== 'directory') return [];
 
+  // A directory that a repository merely tracks must not pass for a bare one.
+  if (
+    paths.basename(common) !== '.git' &&
+    folder
+      .ancestors(common)
+      .some(
+        (above) => folder.peek(paths.join(above, '.git'))?.type === 'directory' && !folder.isInside(above, host.home),
+      )
+  )
+    return [];
   const linked = folder.list(records).flatMap(({ name }) => {
     const record = paths.join(records, name);
     const dotGit = pointedTo(folder, paths.join(record, 'gitdir'), '');
@@ -27,6 +37,6 @@ export function worktreesOf(folder: Folder, top: string): string[] {
     const claimed = tree && recordOf(folder, tree);
     return claimed && host.realPath(claimed) === record ? tree : [];
   });
-  const all = [...(paths.basename(common) === '.git' ? [paths.dirname(common)] : []), ...linked];
+  const all = [paths.basename(common) === '.git' ? paths.dirname(common) : common, ...linked];
   return all.includes(host.realPath(top) ?? top) ? all : [];
 }

@@ -34,6 +34,18 @@ export function realAgent(context: Context, folder: Folder, name: string): strin
     .find((file) => file !== undefined && !isFoldersOwn(folder, file) && !isShim(folder, file));
 }
 
+/** PATH without the directories in which the folder supplies a `node`, which an agent from npm would start itself with. */
+export function pathWithoutFoldersNode({ host }: Context, folder: Folder): string {
+  const suppliesNode = (directory: string): boolean => {
+    const node = findExecutable(folder, path.resolve(directory, 'node'), folder.root);
+    return node !== undefined && isFoldersOwn(folder, node);
+  };
+  return (environmentValue(host, 'PATH') ?? '')
+    .split(path.delimiter)
+    .filter((directory) => !suppliesNode(directory))
+    .join(path.delimiter);
+}
+
 /** Seen from the home, so that the answer does not depend on where a shell happens to start. */
 export const installedAgents = (context: Context): string[] =>
   AGENTS.filter((name) => realAgent(context, new Folder(context.host, context.host.home), name));

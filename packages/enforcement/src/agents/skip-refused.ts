@@ -8,8 +8,6 @@ import { denyListEnforcers } from './enforcer.ts';
 interface Switch {
   /** The flags that switch a launch off, if any do. */
   flagsFor(launch: LaunchReport): string[] | undefined;
-  /** The user's own arguments that would undo them. */
-  readonly undoneBy: RegExp;
   /** What else they switch off. */
   readonly also: string;
 }
@@ -18,12 +16,11 @@ interface Switch {
 const serverName = ({ kind, name }: LaunchReport): string | undefined =>
   kind === 'mcp-server' && /^\w[\w-]*$/.test(name) ? name : undefined;
 
-const byName = (flags: (name: string) => string[], undoneBy: RegExp): Switch => ({
+const byName = (flags: (name: string) => string[]): Switch => ({
   flagsFor: (launch) => {
     const name = serverName(launch);
     return name === undefined ? undefined : flags(name);
   },
-  undoneBy,
   also: 'any server of your own with the same name',
 });
 
@@ -31,12 +28,19 @@ const SWITCHES: Readonly<Record<string, Switch>> = {
   claude: {
     flagsFor: ({ file }) =>
       /^(\.mcp\.json|\.claude\/settings(\.local)?\.json)$/.test(file) ? ['--setting-sources=user'] : undefined,
-    // Its subcommands, some of which start servers, read the project's settings whatever the flag says.
-    undoneBy: /^(--(setting-sources|settings|mcp-config)(=.*)?|mcp|doctor|plugins?|agents)$/s,
     also: "all of this project's Claude Code settings, with the servers and hooks that you allowed and its permission rules",
   },
-  copilot: byName((name) => [`--disable-mcp-server=${name}`], /^--(additional-mcp-config|enable-mcp-server)/),
-  codex: byName((name) => [`--config=mcp_servers.${name}.enabled=false`], /^(-c|--config)/),
+  copilot: byName((name) => [`--disable-mcp-server=${name}`]),
+  codex: byName((name) => [`--config=mcp_servers.${name}.enabled=false`]),
+};
+
+/** The user's own arguments that could undo a flag or a deny list. Subcommands such as `mcp list` start servers too. */
+const UNDOES: Readonly<Record<string, RegExp>> = {
+  claude: /^(--(setting-sources|settings|mcp-config)(=.*)?|mcp|doctor|plugins?|agents)$/s,
+  gemini: /^(mcp$|--allowed-?mcp)/i,
+  qwen: /^(mcp$|--allowed-?mcp|--mcp-?config)/i,
+  copilot: /^(mcp$|--additional-mcp-config|--enable-mcp-server)/,
+  codex: /^(-c|--config)/,
 };
 
 export type Skipping =
@@ -57,11 +61,11 @@ export function skipRefused(
     const { subject, directory } = stuck;
     if (!client || !('resolved' in subject) || subject.kind === 'git')
       return { stuck, because: 'no flag of this command switches it off' };
+    const undoing = args.find((arg) => UNDOES[client.id]?.test(arg));
+    if (undoing) return { stuck, because: `your argument ${undoing} could switch it on again` };
     const isServer = subject.kind === 'mcp-server';
     if (isServer && blockStatuses(enforcers, directory)(subject).some(({ state }) => state === 'blocked')) continue;
     const own = way?.flagsFor(subject);
-    const undoing = own && args.find((arg) => way?.undoneBy.test(arg));
-    if (undoing) return { stuck, because: `your argument ${undoing} could switch it on again` };
     if (!own && isServer && enforcers.length > 0)
       return { stuck, because: `${client.name} does not block it yet; "pretrust enforce" sees to that` };
     if (!own) return { stuck, because: `${client.name} has no way to switch it off that a folder cannot undo` };

@@ -5,12 +5,14 @@ import path from 'node:path';
 import type { Answer, Policy, Snapshot } from '@pretrust/core';
 import {
   DecisionRecord,
-  keysInOtherWorktrees,
+  keysInWorktrees,
+  MOST_EARLIER,
   MuteRecord,
   muteKey,
   POLICY_REASONS,
   recordOf,
   sharedBetweenWorktrees,
+  withApprovalsOf,
 } from '@pretrust/core';
 import type { Host, LaunchReport, SubjectReport } from '@pretrust/core/model';
 import { Failure, Folder, isLockedByPolicy, memoize, messageOf, sha256, uniqueBy } from '@pretrust/core/model';
@@ -102,6 +104,8 @@ export class Store extends StateFolder {
       for (const subject of subjects) {
         const record = recordOf(subject, answer, new Date(), this.decisions.find(subject.decisionKey));
         await this.decisions.put({ ...record, project: projectOf(subject) });
+        if (answer === 'denied') this.forgetApprovals(subject.decisionKey);
+        else await this.shareApproval(record);
         await this.keepCopies(subject, answer);
       }
     } catch (error) {
@@ -109,15 +113,9 @@ export class Store extends StateFolder {
     }
   }
 
-  /** An approval in another work tree would go on holding here, so it goes too. */
   revoke(decisionKey: string): void {
-    const shared = keysInOtherWorktrees(diskHost())(decisionKey).filter(
-      (key) => this.decisions.find(key)?.decision === 'allowed',
-    );
-    for (const key of [decisionKey, ...shared]) {
-      this.decisions.delete(key);
-      this.copies.delete(key);
-    }
+    this.forget(decisionKey);
+    this.forgetApprovals(decisionKey);
   }
 
   /** Forgets old decisions on projects that have been deleted. */
@@ -125,21 +123,39 @@ export class Store extends StateFolder {
     for (const { place, project, decidedAt } of this.decisions.all()) {
       // A renamed project is allowed again in one step through its old records, so those are kept for a while.
       if (project === undefined || now - Date.parse(decidedAt) < KEPT_MS || !isDeleted(project)) continue;
-      this.decisions.delete(place);
-      this.copies.delete(place);
+      this.forget(place);
     }
   }
 
   /** How the files of changed launches differ from those that were allowed. */
   fileChanges(launches: readonly LaunchReport[]): FileChange[] {
     const changes = launches.flatMap((launch) => {
-      const keys = launch.changes ? [launch.decisionKey, ...keysInOtherWorktrees(diskHost())(launch.decisionKey)] : [];
+      const keys = launch.changes ? [launch.decisionKey, keysInWorktrees(diskHost())(launch.decisionKey)[0]] : [];
       const record = keys.map((key) => this.decisions.find(key)).find(Boolean);
       const copies = record && this.copies.find(record.place);
       const allowed = record?.files.map(([file]) => file) ?? [];
       return changesSince(launch, allowed, copies?.digest === record?.digest ? copies : undefined);
     });
     return uniqueBy(changes, ({ file }) => file);
+  }
+
+  private forget(decisionKey: string): void {
+    this.decisions.delete(decisionKey);
+    this.copies.delete(decisionKey);
+  }
+
+  /** An approval in another work tree would go on holding in this one. */
+  private forgetApprovals(decisionKey: string): void {
+    for (const key of keysInWorktrees(diskHost())(decisionKey))
+      if (this.decisions.find(key)?.decision === 'allowed') this.forget(key);
+  }
+
+  private async shareApproval(record: DecisionRecord): Promise<void> {
+    const [main] = keysInWorktrees(diskHost())(record.place);
+    const present = main === record.place ? undefined : this.decisions.get(main);
+    if (main === record.place || (present && 'damaged' in present)) return;
+    const shared = withApprovalsOf({ ...record, earlier: undefined }, present, main);
+    await this.decisions.put({ ...shared, earlier: shared.earlier?.slice(0, MOST_EARLIER) });
   }
 
   /** The decision stands without them, so a failure here is not one of the decision. */

@@ -264,12 +264,6 @@ export class Process {
       .map((directory) => folder.paths.join(directory, name));
   }
 
-  /** The same up to the top of the nearest work tree, so that one inside another is bound alike from both. */
-  upwardsInWorkTree(name: string, from = this.cwd): string[] {
-    const top = this.upwards('.git', from).findIndex((path) => this.folder.peek(path));
-    return this.upwards(name, from).slice(0, top + 1 || undefined);
-  }
-
   run(argv: readonly Value[], stdin?: Value): Value {
     return this.trace.interpreter.argv(this, argv, stdin);
   }

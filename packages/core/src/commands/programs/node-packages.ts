@@ -57,7 +57,7 @@ function manifestOf(process: Process): Node | undefined {
 
 function withLocalPrograms(process: Process): void {
   const path = process.variables.get('PATH') ?? { text: '$PATH', known: false };
-  process.variables.set('PATH', concat([...process.upwardsInWorkTree('node_modules/.bin').map(literal), path], ':'));
+  process.variables.set('PATH', concat([...process.upwards('node_modules/.bin').map(literal), path], ':'));
 }
 
 /** A script of package.json, with the ones that npm runs before and after it. False when there is none. */
@@ -107,7 +107,7 @@ function runLocalPackage(process: Process, spec: Value, name: string, args: read
   const isPath = /^(\.|\/|file:)/.test(spec.text);
   const directories = isPath
     ? [process.path(spec.text.replace(/^file:/, '')) ?? '']
-    : process.upwardsInWorkTree(`node_modules/${name}`);
+    : process.upwards(`node_modules/${name}`);
   if (isPath && process.folder.isFile(directories[0] ?? ''))
     return Boolean(process.runFile({ ...spec, text: directories[0] ?? '' }));
   const installed = directories.flatMap(
