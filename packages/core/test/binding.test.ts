@@ -96,6 +96,8 @@ describe('besides its script, a launch binds', () => {
     ['the project for an unknown target', node('require(name)'), PROJECT],
     ['the project for a loader that is handed on', node('use(require)'), PROJECT],
     ['the project for code that does not parse', node('if ('), PROJECT],
+    ['nothing for a compiler by itself', sh('tsc --watch'), []],
+    ['the project for a compiler whose output then runs', sh('tsc && node dist/s.js'), PROJECT],
     ['the project for a test runner', sh('pytest'), PROJECT],
     ['another project only if it names it', node("require(find('site'))"), ['site/index.js', ...PROJECT]],
     ['a script that an unknown program is given', sh('runner --fast src/app.js'), ['src/app.js']],
@@ -135,6 +137,11 @@ test('a launch whose binding throws is not allowed, and cannot be', () => {
   const snapshot = { policies: [], mutes: () => [], recordFor: (key) => decisions.get(key) };
   const report = scan(new Folder({ ...host, realPath }, '/work/app'), { snapshot });
   expect(report).toMatchObject({ complete: false, launches: [{ decision: 'changed', cutShort: true }] });
+});
+
+test('many small files are bound without using up the limit on commands', () => {
+  const scripts = Object.fromEntries(Array.from({ length: 1100 }, (_, index) => [`t/${index}.sh`, 'a;'.repeat(20)]));
+  expect(launchOf({ ...shell('pytest'), ...scripts })).toMatchObject({ cutShort: false, enclosed: [{ files: 1100 }] });
 });
 
 test('a list that doubles with each line is followed to its end', () => {

@@ -21,6 +21,8 @@ import { projectOf, type Reach } from './project-files.ts';
  * Past that, binding takes each file's project with all of its dependencies, which needs no parsing.
  */
 const READ_BYTES = 512 * 1024;
+/** Even an empty file takes a step of the launch's budget. */
+const LEAST_BYTES = 512;
 /** Walking a shell script costs this much more than reading a module. */
 const SHELL_WEIGHT = 8;
 
@@ -117,7 +119,9 @@ class Binder implements BoundFiles {
       return taken ? { file, language: taken } : [];
     });
     const cost = scripts.reduce(
-      (sum, script) => sum + (folder.stat(script.file)?.size ?? 0) * (script.language === 'shell' ? SHELL_WEIGHT : 1),
+      (sum, script) =>
+        sum +
+        Math.max(folder.stat(script.file)?.size ?? 0, LEAST_BYTES) * (script.language === 'shell' ? SHELL_WEIGHT : 1),
       0,
     );
     const isRead = cost <= this.unreadBytes;
@@ -135,7 +139,7 @@ class Binder implements BoundFiles {
   /** What a file would be run as, if this load can run it at all. */
   private languageOf(file: string, only: Language | undefined): Language | undefined {
     const { folder } = this.trace;
-    const head = new TextDecoder().decode(folder.head(file, 128));
+    const head = languageOfName(file) ? '' : new TextDecoder().decode(folder.head(file, 128));
     const own = languageOfName(file) ?? (head.startsWith('#!') ? languageOf(file, head) : undefined);
     // A file with no name of a script is here because the load asks for that very ending.
     if (!own)

@@ -30,6 +30,7 @@ export function runScriptFile(process: Process, name: Value, how: Partial<Code> 
 function runFromDisk(process: Process, name: Value, how: Partial<Code>): Value {
   const { folder, trace } = process;
   process.opens(name);
+  if (trace.hasCompiled && !how.isImport) process.mayRun();
   const path = process.path(name.text);
   const isThere = path !== undefined && folder.owns(path) && folder.peek(path) !== undefined;
   const payload = isThere ? undefined : process.unpackedOver(name);

@@ -24,8 +24,10 @@ export function traceLaunch(folder: Folder, launch: Launch, shared = new SharedB
     [cwd, borrowed?.length && invocationKey({ env: borrowed }), invocationKey(invocation)].join('\0'),
   );
   follow(trace, () => {
-    for (const { resolution, invocation } of distinct)
+    for (const { resolution, invocation } of distinct) {
+      trace.hasCompiled = false;
       start(new Process(trace, resolution.cwd, { at: launch.span }), resolution, invocation);
+    }
   });
   return trace;
 }

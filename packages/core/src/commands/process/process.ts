@@ -44,6 +44,8 @@ export class Trace {
   readonly evaluated = new Set<string>();
   /** It met something that the rules would follow further than binding does. */
   leavesRoomToGuess = false;
+  /** A compiler has run, so a file that is started after it may be made from any of the project's sources. */
+  hasCompiled = false;
   /** What decides what runs and cannot be bound. */
   readonly notCovered = new Set<string>();
   /** Files that the launch would write before it runs them. */

@@ -44,9 +44,10 @@ export const buildTools: Record<string, Program> = {
   'vitest jest mocha ava tap vite next nuxt nest astro webpack rollup tsup pytest py.test tox nox uvicorn gunicorn hypercorn flask django-admin celery streamlit rake rails rspec rackup prove composer phpunit sbt lein cabal stack':
     runsOwnCode,
   'turbo nx lerna': ({ process }) => process.mayRun(undefined, { manifests: ['package.json'] }),
-  // What it writes is usually what runs next.
-  'tsc esbuild gcc cc clang g++ rustc javac': (call) =>
-    hasWord(call, /^(--noEmit|--version|-v)$/) ? undefined : runsOwnCode(call),
+  'tsc esbuild gcc cc clang g++ rustc javac': ({ args, process }) => {
+    process.trace.hasCompiled ||= !args.some(({ text }) => text === '--noEmit');
+    process.trace.notCovered.add('installed programs and packages');
+  },
   'swift dart zig playwright': (call) => (hasWord(call, /^(run|test|build)$/) ? runsOwnCode(call) : undefined),
 
   cargo: (call) => {
