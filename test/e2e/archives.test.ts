@@ -16,7 +16,7 @@ describe.each(Object.keys(PACKERS))('%s', (name) => {
       ]);
       expect(run(['scan', name])).toMatchObject({
         status: 3,
-        stdout: expect.stringMatching(/inflates past the limit of 256 MiB[^]*download-and-run/),
+        stdout: expect.stringMatching(/download-and-run[^]*inflates past the limit of 256 MiB/),
       });
     },
   );

@@ -25,6 +25,7 @@ const PRINTS = [
   'cat own.sh',
 ];
 
+/** Their patterns match nothing, not even in the random name of a scratch folder. */
 const FILTERS = [
   '',
   '',
@@ -32,13 +33,13 @@ const FILTERS = [
   ' | cat',
   ' | tee copy',
   ' | tr -d "\\r"',
-  ' | sed s/zz/y/',
+  ' | sed s/@@/y/',
   ' | head -n 5',
-  ' | grep -v zz',
+  ' | grep -v @@',
   ' | sort',
   ' | wc -c',
   ' | sha256sum',
-  ' | grep -q zz',
+  ' | grep -q @@',
   ' | cat own.sh',
   ' | echo true',
 ];

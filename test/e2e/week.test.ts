@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { Store } from '../packages/system/src/index.ts';
-import { project } from './support/cli.ts';
-import { Link, PIPE_TO_SHELL, read, write } from './support/files.ts';
-import { git } from './support/git.ts';
+import { Store } from '../../packages/system/src/index.ts';
+import { project } from '../support/cli.ts';
+import { Link, PIPE_TO_SHELL, read, write } from '../support/files.ts';
+import { git } from '../support/git.ts';
 
 const pinned = (version) =>
   Object.fromEntries(

@@ -2,8 +2,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
-import { isAlive } from './support/logging-server.ts';
-import { connected, outcome, scripted, tool } from './support/mcp.ts';
+import { isAlive } from '../support/logging-server.ts';
+import { connected, outcome, scripted, tool } from '../support/mcp.ts';
 
 describe('a server that misbehaves gives a clear error and leaves no process', () => {
   const FAULTS = [
