@@ -15,32 +15,34 @@ export interface Machine {
   readonly review: string | undefined;
 }
 
-/** Identical servers in several files are one thing to the reader, as long as they are decided alike. */
-export const thingsIn = (report: Report): [LaunchReport, ...LaunchReport[]][] =>
-  questionsFor(report, report.launches).flatMap(({ launches }) => groupBy(launches, stateOf));
+/** A report with each thing once. */
+interface Distinct {
+  /** Identical servers in several files are one thing to the reader, as long as they are decided alike. */
+  readonly things: readonly [LaunchReport, ...LaunchReport[]][];
+  /** The same finding on each copy of a server is one finding. */
+  readonly findings: readonly Finding[];
+}
 
-export function verdictLines(report: Report, { review }: Machine): string[] {
-  const things = thingsIn(report);
+function distinctIn(report: Report): Distinct {
+  const things = questionsFor(report, report.launches).flatMap(({ launches }) => groupBy(launches, stateOf));
+  const firstOf = new Map(things.flatMap((group) => group.map(({ id }) => [id, group[0].id] as const)));
+  const alike = groupBy(
+    report.findings.toSorted(worstFirst),
+    ({ subject = '', rule, summary: text, accepted, fingerprint }) =>
+      JSON.stringify([firstOf.get(subject) ?? fingerprint, rule, text, accepted]),
+  );
+  return { things, findings: alike.map(([first]) => first) };
+}
+
+export function verdictLines(report: Report, { review }: Machine, { things, findings } = distinctIn(report)): string[] {
   const next = review && things.some(([launch]) => isUndecided(launch) && !isLockedByPolicy(launch));
   const states = groupBy(things, ([launch]) => stateOf(launch)).map(
     (group) => `${group.length} ${stateOf(group[0][0])}`,
   );
   return [
-    ...summary({
-      ...report,
-      launches: things.map(([first]) => first),
-      findings: distinctFindings(report).map(([first]) => first),
-    }),
+    ...summary({ ...report, launches: things.map(([first]) => first), findings }),
     ...(things.length > 0 ? [`${capitalized(listOf(states))}.${next ? ` Next: ${review}` : ''}`] : []),
   ];
-}
-
-/** The same finding on each copy of a server is one finding. */
-function distinctFindings(report: Report): [Finding, ...Finding[]][] {
-  const firstOf = new Map(thingsIn(report).flatMap((group) => group.map(({ id }) => [id, group[0].id] as const)));
-  return groupBy(report.findings.toSorted(worstFirst), ({ subject = '', rule, summary: text, accepted, fingerprint }) =>
-    JSON.stringify([firstOf.get(subject) ?? fingerprint, rule, text, accepted]),
-  );
 }
 
 function thingLines(
@@ -80,16 +82,15 @@ function shortMessage({ launches }: Report, { subject, summary: text, message }:
 }
 
 export function asOverview(report: Report, machine: Machine): string {
-  const findings = distinctFindings(report);
-  const alarms = findings.filter(([finding]) => isOpen(finding, 'warning'));
-  const things = thingsIn(report);
+  const { things, findings } = distinctIn(report);
+  const alarms = findings.filter((finding) => isOpen(finding, 'warning'));
   const open = things.filter(([{ decision }]) => decision !== 'allowed');
-  const rankOf = new Map(alarms.toReversed().map(([{ subject }], index) => [subject, -1 - index]));
+  const rankOf = new Map(alarms.toReversed().map(({ subject }, index) => [subject, -1 - index]));
   const listed = open.toSorted(([a], [b]) => (rankOf.get(a.id) ?? 0) - (rankOf.get(b.id) ?? 0));
   const isFolded = findings.length > alarms.length || things.length > open.length;
   const blocks = [
-    verdictLines(report, machine),
-    ...alarms.map(([finding]) => findingBlock({ ...finding, message: shortMessage(report, finding) })),
+    verdictLines(report, machine, { things, findings }),
+    ...alarms.map((finding) => findingBlock({ ...finding, message: shortMessage(report, finding) })),
     listed.flatMap((launches) => thingLines(launches, machine)),
     [paint('dim', `${isFolded ? '--verbose also lists the notes and what is allowed. ' : ''}${notCheckedIn(report)}`)],
   ];

@@ -1,4 +1,5 @@
 // An approval holds in every work tree of a repository. It is shared through the main one, which outlives the others.
+import { fileOfKey } from '../binding/identity.ts';
 import { worktreesOf } from '../git/worktrees.ts';
 import { Folder } from '../model/folder.ts';
 import { memoize } from '../model/helpers.ts';
@@ -12,7 +13,7 @@ export function keysInWorktrees(host: Host): (decisionKey: string) => [string, .
     return { top: folder.boundary, trees: worktreesOf(folder, folder.boundary) };
   });
   return (decisionKey) => {
-    const { top, trees } = treesAround(host.paths.dirname(decisionKey.replace(/#[a-z-]+\/.*/s, '')));
+    const { top, trees } = treesAround(host.paths.dirname(fileOfKey(decisionKey)));
     const [main = decisionKey, ...linked] = trees.includes(top)
       ? trees.map((tree) => tree + decisionKey.slice(top.length))
       : [];

@@ -9,7 +9,6 @@ import type { Folder } from '../model/folder.ts';
 import type { Language, Launch } from '../model/launch.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Source } from '../model/source.ts';
-import { parse } from '../syntax/parse.ts';
 import { bindDependency } from './dependencies.ts';
 import { provenanceOf } from './installed.ts';
 import { mentionsOf, reachedUpwards } from './mentions.ts';
@@ -148,8 +147,7 @@ class Binder implements BoundFiles {
   }
 
   private bindScripts(process: Process, file: string): void {
-    const source = process.source(file);
-    const scripts = source && parse(source, 'json').root.get('scripts');
+    const scripts = process.parsed(file)?.get('scripts');
     if (scripts && scripts.entries.length > 0) process.bind(file, { label: 'scripts', content: scripts.toJson() });
   }
 

@@ -1,5 +1,5 @@
 // Which files count as code when a directory is bound. What a server writes as it runs must not, or it would end its own approval.
-import { isCompiled, languageOfName, mayBeCode } from '../commands/process/file-kinds.ts';
+import { hasShebang, isCompiled, languageOfName, mayBeCode } from '../commands/process/file-kinds.ts';
 import type { Folder } from '../model/folder.ts';
 import { setOf } from '../model/helpers.ts';
 
@@ -18,5 +18,5 @@ export function isCodeFile(folder: Folder, file: string): boolean {
   )
     return true;
   const head = mayBeCode(name) && folder.reallyOwns(file) ? folder.head(file, 64) : undefined;
-  return head !== undefined && ((head[0] === 0x23 && head[1] === 0x21) || isCompiled(head));
+  return head !== undefined && (hasShebang(head) || isCompiled(head));
 }

@@ -41,7 +41,7 @@ export function coverageOf(
   };
 }
 
-/** What can change what a launch does without changing its digest. `judged` is the trace that the rules saw. */
+/** What can change what a launch does without changing its digest. The second trace is the one that the rules saw. */
 export function gapsOf({ notCovered, bound, folder }: Trace, { effects }: Trace): string[] {
   const isOwnData = (path: string): boolean => folder.paths.isAbsolute(path) && folder.owns(path) && !bound.has(path);
   return unique([

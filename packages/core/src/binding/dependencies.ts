@@ -7,7 +7,6 @@ import { unique } from '../model/helpers.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Source } from '../model/source.ts';
 import type { Node } from '../model/tree.ts';
-import { parse } from '../syntax/parse.ts';
 import { provenanceOf } from './installed.ts';
 import { LOCKFILES, type Lockfile, pythonName } from './lockfiles.ts';
 
@@ -16,10 +15,7 @@ type Use = Dependency<Process>;
 const above = ({ process, directory }: Use, name: string): string[] => process.upwards(name, directory);
 
 function manifestsAbove(use: Use, name: string, syntax: 'json' | 'toml' | 'yaml'): Node[] {
-  return above(use, name).flatMap((file) => {
-    const source = use.process.source(file);
-    return source ? parse(source, syntax).root : [];
-  });
+  return above(use, name).flatMap((file) => use.process.parsed(file, syntax) ?? []);
 }
 
 const readLockfiles = new WeakMap<Source, Lockfile | undefined>();

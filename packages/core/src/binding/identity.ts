@@ -13,3 +13,6 @@ export function identify(
   const real = folder.paths.resolve(folder.host.realPath(base) ?? base, folder.paths.relative(base, file));
   return { id: folder.relative(file) + fragment, decisionKey: real + fragment };
 }
+
+/** The path in a key that `identify` made. */
+export const fileOfKey = (decisionKey: string): string => decisionKey.replace(/#[a-z-]+\/.*/s, '');

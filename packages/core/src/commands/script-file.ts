@@ -4,7 +4,7 @@ import { unique } from '../model/helpers.ts';
 import { brief } from '../text/visible.ts';
 import { dependsOnFile } from './process/dependencies.ts';
 import { derived, either, literal, UNKNOWN, type Value } from './process/effects.ts';
-import { disguiseOf, isCompiled, languageOf } from './process/file-kinds.ts';
+import { disguiseOf, hasShebang, isCompiled, languageOf } from './process/file-kinds.ts';
 import { isPattern } from './process/paths.ts';
 import type { Code, Process } from './process/process.ts';
 
@@ -84,7 +84,7 @@ function runOwnFile(process: Process, name: Value, path: string, how: Partial<Co
 
   const head = (exists ? folder.head(path, 64) : undefined) ?? new Uint8Array();
   const disguise = disguiseOf(path);
-  const hasInterpreter = how.language !== undefined || (head[0] === 0x23 && head[1] === 0x21);
+  const hasInterpreter = how.language !== undefined || hasShebang(head);
   if (disguise && hasInterpreter) process.emit({ type: 'disguised', path, disguise }, name);
 
   const args = [literal(path), ...(how.args?.slice(1) ?? [])];

@@ -1,4 +1,5 @@
 import { approvedDigests, type DecisionRecord } from '../approvals/decisions.ts';
+import { fileOfKey } from '../binding/identity.ts';
 import type { Question } from './question.ts';
 
 /** The questions whose every launch is allowed with the same digest in another clone or worktree, and where. */
@@ -14,6 +15,6 @@ export function allowedElsewhere(
       decision === 'denied' ? undefined : allowed.get(name + digest),
     );
     const [key] = keys;
-    return key && keys.every(Boolean) ? { question, file: key.replace(/#[a-z-]+\/.*/s, '') } : [];
+    return key && keys.every(Boolean) ? { question, file: fileOfKey(key) } : [];
   });
 }

@@ -39,8 +39,11 @@ export async function consentTo(
   return record;
 }
 
-/** The record is written first, so that an edit is never left that `reset` does not know of. */
-export async function setHeld(store: Store, record: HeldSetting): Promise<void> {
+/**
+ * Sets it, and reads back whether it took effect in this window.
+ * The record is written first, so that an edit is never left that `reset` does not know of.
+ */
+export async function setHeld(store: Store, window: EditorWindow, record: HeldSetting): Promise<boolean> {
   const { settingsFile: file, key, value, isSet } = record;
   const settings = localSettings(file);
   let found: Json | undefined;
@@ -51,6 +54,8 @@ export async function setHeld(store: Store, record: HeldSetting): Promise<void> 
   });
   await store.heldSettings.put({ ...record, isSet: true, previous: isSet ? record.previous : JSON.stringify(found) });
   await settings.edit((text) => setMember(settingsRoot(file, text), key, value));
+  await window.reloadSettings();
+  return isInEffect(store, window, key);
 }
 
 /** Puts back what was there, unless the user has changed the setting since. The consent stays. */

@@ -8,7 +8,6 @@ import {
   type EditorWindow,
   editorShimFolder,
   installedAgents,
-  isInEffect,
   setHeld,
   wrapperIn,
   writeShims,
@@ -66,12 +65,9 @@ export class AgentShims {
     const { context, window, directory } = this;
     fs.mkdirSync(directory, { recursive: true, mode: 0o700 });
     await this.sync();
-    const wraps = this.canWrapClaude();
-    if (wraps) {
-      await setHeld(context.store, await consentTo(context.store, window, CLAUDE_WRAPPER, wrapperIn(directory)));
-      await window.reloadSettings();
-    }
-    if (wraps && !isInEffect(context.store, window, CLAUDE_WRAPPER))
+    const record =
+      this.canWrapClaude() && (await consentTo(context.store, window, CLAUDE_WRAPPER, wrapperIn(directory)));
+    if (record && !(await setHeld(context.store, window, record)))
       notify(
         'warning',
         `New terminals are guarded, but ${CLAUDE_WRAPPER} did not take effect, so Claude Code's extension is not.`,

@@ -79,9 +79,8 @@ export class HookHold {
       return window.reloadSettings();
     }
     if (!isNeeded || isInEffect(store, window, HOOKS.key)) return;
-    await setHeld(store, record);
-    await window.reloadSettings();
-    if (!isInEffect(store, window, HOOKS.key) && this.isFirst('not in effect'))
+    const tookEffect = await setHeld(store, window, record);
+    if (!tookEffect && this.isFirst('not in effect'))
       notify(
         'warning',
         `Hooks are not held in this window: ${HOOKS.key} did not take effect. This folder's settings or this Profile can be the cause.`,

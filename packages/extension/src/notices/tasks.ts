@@ -59,9 +59,8 @@ export class FolderOpenTasks {
 
   private async hold(): Promise<void> {
     const { store, window } = this;
-    await setHeld(store, await consentTo(store, window, TASKS.key, TASKS.value));
-    await window.reloadSettings();
-    if (isInEffect(store, window, TASKS.key)) this.sync();
+    const tookEffect = await setHeld(store, window, await consentTo(store, window, TASKS.key, TASKS.value));
+    if (tookEffect) this.sync();
     else
       notify(
         'warning',

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { groupBy, isLockedByPolicy, unique } from '@pretrust/core/model';
-import type { Question } from '@pretrust/core/present';
-import { canAllowWhileEditing } from '@pretrust/core/present';
+import { canAllowWhileEditing, type Question } from '@pretrust/core/present';
 import { brief } from '@pretrust/core/text';
 import type { WindowStatus } from '@pretrust/enforcement';
 import { fromHome } from '@pretrust/system';

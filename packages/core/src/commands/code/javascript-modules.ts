@@ -2,7 +2,6 @@
 
 import { setOf, unique } from '../../model/helpers.ts';
 import type { Node } from '../../model/tree.ts';
-import { parse } from '../../syntax/parse.ts';
 import { hostOf } from '../../text/hosts.ts';
 import { dependsOnFile } from '../process/dependencies.ts';
 import { literal, optionsOf, withText } from '../process/effects.ts';
@@ -17,11 +16,6 @@ const BUILT_IN =
   setOf(`assert async_hooks buffer child_process cluster console crypto dgram dns events fs http http2 https module net os
   path perf_hooks process querystring readline stream string_decoder timers tls tty url util v8 vm worker_threads zlib`);
 
-function jsonIn(process: Process, file: string): Node | undefined {
-  const source = process.source(file);
-  return source && parse(source, 'json').root;
-}
-
 /** The file that Node loads for a path, and then the one that a TypeScript runner would take instead. */
 export function javascriptFiles(process: Process, path: string): string[] {
   const { folder } = process;
@@ -35,7 +29,7 @@ export function javascriptFiles(process: Process, path: string): string[] {
   };
   const direct = asFile(path);
   if (direct.length > 0 || !folder.owns(path)) return direct;
-  const main = jsonIn(process, folder.paths.join(path, 'package.json'))?.get('main').string;
+  const main = process.parsed(folder.paths.join(path, 'package.json'))?.get('main').string;
   const stems = [...(main ? [main, `${main}/index`] : []), 'index'].map((stem) => folder.paths.join(path, stem));
   return stems.map(asFile).find(({ length }) => length > 0) ?? (main ? stems.slice(0, 1) : []);
 }
@@ -45,7 +39,7 @@ function compilerOptions(process: Process, config: Node | undefined, depth = 0):
   if (!config || depth > 5) return [];
   const parents = config.get('extends').items.flatMap(({ string = '' }) => {
     const file = process.folder.paths.join(config.source.path, '..', string);
-    return compilerOptions(process, jsonIn(process, file) ?? jsonIn(process, `${file}.json`), depth + 1);
+    return compilerOptions(process, process.parsed(file) ?? process.parsed(`${file}.json`), depth + 1);
   });
   return [config.get('compilerOptions'), ...parents];
 }
@@ -59,7 +53,7 @@ function aliased(process: Process, directory: string, name: string): string[] {
   const nearest = (file: string): Node | undefined =>
     process
       .upwards(file, directory)
-      .map((path) => jsonIn(process, path))
+      .map((path) => process.parsed(path))
       .find(Boolean);
   const beside = (node: Node, path = ''): string => paths.join(node.source.path, '..', path);
   const options = compilerOptions(process, nearest('tsconfig.json'));

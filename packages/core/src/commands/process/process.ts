@@ -1,7 +1,8 @@
 import type { Folder } from '../../model/folder.ts';
 import type { Language } from '../../model/launch.ts';
 import type { Source, Span } from '../../model/source.ts';
-import type { Json } from '../../model/tree.ts';
+import type { Json, Node } from '../../model/tree.ts';
+import { parse, type Syntax } from '../../syntax/parse.ts';
 import type { Budget } from './budget.ts';
 import {
   type Action,
@@ -120,6 +121,11 @@ export class Process {
 
   get folder(): Folder {
     return this.trace.folder;
+  }
+
+  /** What `$PWD` gives. */
+  get pwd(): Value {
+    return this.isLost ? derived() : literal(this.cwd);
   }
 
   fork(): Process {
@@ -255,6 +261,12 @@ export class Process {
   source(file: string): Source | undefined {
     const { folder } = this;
     return folder.isOwnFile(file) && folder.reallyOwns(file) ? folder.readUtf8(file) : undefined;
+  }
+
+  /** The tree of a manifest or a settings file. */
+  parsed(file: string, syntax: Syntax = 'json'): Node | undefined {
+    const source = this.source(file);
+    return source && parse(source, syntax).root;
   }
 
   /** The files of this name from the working directory up to the top of the project. */

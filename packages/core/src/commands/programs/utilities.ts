@@ -195,7 +195,7 @@ export const utilities: Record<string, Program> = {
     substituted: args.length > 0 ? args.flatMap(({ text }) => process.variables.get(text)?.text ?? []) : [UNKNOWN],
     carries: args.length > 0 ? args.map(({ text }) => text) : ['*'],
   }),
-  pwd: ({ process }) => (process.isLost ? derived() : literal(process.cwd)),
+  pwd: ({ process }) => process.pwd,
   which: ({ args }) => args[0],
   dirname: pathTool((path, { process }) => process.folder.paths.dirname(path)),
   basename: pathTool((path, { args, process }) => (args.length > 1 ? undefined : process.folder.paths.basename(path))),

@@ -1,7 +1,6 @@
 // The packages that live in the folder itself, as npm, Yarn, pnpm and Bun list them.
 import type { Folder } from '../../model/folder.ts';
 import type { Node } from '../../model/tree.ts';
-import { parse } from '../../syntax/parse.ts';
 import type { Process } from '../process/process.ts';
 
 /** How many levels `**` is taken for. */
@@ -27,18 +26,14 @@ const found = new WeakMap<Folder, Map<string, Node[]>>();
 /** The manifests of the workspace packages that can be reached from a directory. */
 export function workspacePackages(process: Process, from: string): Node[] {
   const { folder } = process;
-  const read = (file: string, syntax: 'json' | 'yaml'): Node[] => {
-    const source = process.source(file);
-    return source ? [parse(source, syntax).root] : [];
-  };
   const byDirectory = found.get(folder) ?? new Map<string, Node[]>();
   found.set(folder, byDirectory);
   const lists = (): Node[] => [
     ...process
       .upwards('package.json', from)
-      .flatMap((file) => read(file, 'json'))
+      .flatMap((file) => process.parsed(file) ?? [])
       .map((root) => root.get('workspaces')),
-    ...process.upwards('pnpm-workspace.yaml', from).flatMap((file) => read(file, 'yaml')),
+    ...process.upwards('pnpm-workspace.yaml', from).flatMap((file) => process.parsed(file, 'yaml') ?? []),
   ];
   const manifests =
     byDirectory.get(from) ??
@@ -47,7 +42,7 @@ export function workspacePackages(process: Process, from: string): Node[] {
       .flatMap(({ string = '!', source }) =>
         string.startsWith('!') ? [] : directoriesAt(folder, folder.paths.dirname(source.path), string.split('/')),
       )
-      .flatMap((directory) => read(folder.paths.join(directory, 'package.json'), 'json'));
+      .flatMap((directory) => process.parsed(folder.paths.join(directory, 'package.json')) ?? []);
   byDirectory.set(from, manifests);
   return manifests;
 }

@@ -13,7 +13,7 @@ const READ = { valued: setOf('-d -n -N -p -t -u') };
 const PUSHED = 'pushed directories';
 
 function changeDirectory(process: Process, directory: Value): void {
-  const previous = process.isLost ? derived() : literal(process.cwd);
+  const previous = process.pwd;
   process.chdir(directory.text === '-' ? (process.variables.get('OLDPWD') ?? derived()) : directory);
   process.variables.set('OLDPWD', previous);
 }
@@ -47,7 +47,7 @@ const BUILTINS: Record<string, (call: Call) => Value | undefined | void> = {
 
   pushd: (call) => {
     const { process } = call;
-    const here = process.isLost ? derived() : literal(process.cwd);
+    const here = process.pwd;
     process.variables.set(PUSHED, concat([process.variables.get(PUSHED) ?? literal(''), literal('\n'), here]));
     changeDirectory(process, operandsOf(call)[0] ?? derived());
   },

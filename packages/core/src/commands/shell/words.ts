@@ -162,7 +162,7 @@ export class Words {
     if (value) return substituted(value);
     if (isPositional && !args) return { ...derived(process.variables.get(ARGUMENTS)), text: `$${name}` };
     if (name === 'IFS') return literal(' ');
-    if (name === 'PWD') return process.isLost ? derived() : literal(process.cwd);
+    if (name === 'PWD') return process.pwd;
     if (name === 'SHELL' || name === 'BASH') return literal('sh');
     return name === 'HOME' ? literal(process.folder.host.home) : { text: `$${name}`, known: false, carries: [name] };
   }
