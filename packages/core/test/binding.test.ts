@@ -29,6 +29,16 @@ const AROUND = {
 };
 const PROJECT = ['src/app.js', 'tools/a.js', 'tools/plugins/p.js'];
 
+test.each([
+  ['perl -c s.pl', 's.pl', true],
+  ['ruby -v s.rb', 's.rb', true],
+  ['lua -v s.lua', 's.lua', true],
+  ['ruby -c s.rb', 's.rb', false],
+  ['ruby -v', 's.rb', false],
+])('a check or version option leaves a script unbound only if none of it runs: %s', (line, script, isBound) => {
+  expect(boundBy({ ...server(...line.split(' ')), [script]: '' })).toEqual(isBound ? [script] : []);
+});
+
 describe('besides its script, a launch binds', () => {
   test.each([
     [

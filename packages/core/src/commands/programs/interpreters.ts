@@ -165,7 +165,8 @@ export const interpreters: Record<string, Program> = {
     const parsed = parseOptions(call.args, { valued: setOf('-e -E -I -r -M') });
     for (const directory of parsed.all('-I')) call.process.mayRun({ ...directory, text: `${directory.text}/*` });
     if (parsed.all('-r').some(({ text }) => text.startsWith('.'))) call.process.mayRun();
-    if (parsed.has('-c', '-v', '--version')) return undefined;
+    // Perl's `-c` runs BEGIN blocks, and Ruby and Lua go on to the script after `-v`.
+    if (call.name === 'ruby' && parsed.has('-c')) return undefined;
     return interpret(call, 'other', parsed.all('-e', '-E'), parsed.operands);
   },
 
