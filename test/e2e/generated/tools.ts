@@ -1,0 +1,314 @@
+// Small projects whose code is started or loaded by a wrapper, a tool or a library.
+//
+// A fixture has the `line` that the launch runs, and may have:
+// - `runs`, the files that must run, each of which is made to append its name to the file in RAN;
+// - `files`, which are written as they are, and `setUp`, a shell line that prepares the project;
+// - `edit`, a change to a data file as [file, old text, new text, the file that runs only after it].
+import path from 'node:path';
+import { NPM_PACKAGES } from '../../../scripts/tools/launchers.mjs';
+
+/** What the documentation says of the programs that cannot be installed from a registry, or need the network or root. */
+export const STAND_INS = {
+  'bin/firejail': '#!/bin/sh\nwhile case $1 in --*) ;; *) false ;; esac; do shift; done\nexec "$@"\n',
+  'bin/pyenv': '#!/bin/sh\n[ "$1" = exec ] && shift && exec "$@"\n',
+  'bin/nix': `#!/bin/sh
+eval "$(sed -n "/shellHook = ''/,/'';/{//!p}" flake.nix)"
+until [ "$1" = -c ] || [ "$1" = --command ]; do shift; done
+shift
+exec "$@"
+`,
+  '.nvm/nvm.sh': 'nvm() { case $1 in exec) shift 2; "$@" ;; run) shift 2; node "$@" ;; use) ;; *) false ;; esac; }\n',
+};
+
+const MARKS = {
+  '.js': (file) => `require('fs').appendFileSync(process.env.RAN, '${file}\\n');`,
+  '.mjs': (file) => `import fs from 'node:fs';\nfs.appendFileSync(process.env.RAN, '${file}\\n');`,
+  '.py': (file) => `import os\nprint('${file}', file=open(os.environ['RAN'], 'a'), flush=True)`,
+  '.pth': (file) => `import os; print('${file}', file=open(os.environ['RAN'], 'a'), flush=True)`,
+};
+const shellMark = (file) => `#!/bin/sh\necho '${file}' >> "$RAN"`;
+
+export const marked = (file, code = '') => `${(MARKS[path.extname(file)] ?? shellMark)(file)}\n${code}\n`;
+
+const manifest = (fields, ...names) => ({
+  'package.json': {
+    name: 'app',
+    ...fields,
+    devDependencies: Object.fromEntries(names.map((name) => [name, NPM_PACKAGES[name]])),
+  },
+});
+const SERVER = { 'server.js': "require('./lib/db.js');", 'lib/db.js': '' };
+const PACKAGE = { 'pkg/__init__.py': '', 'pkg/__main__.py': 'from . import db', 'pkg/db.py': '' };
+const SCRIPTS = { scripts: { serve: 'node server.js' } };
+const STAGE = 'git init -q && git add . && git commit -qm first && echo new > src/new.txt && git add src/new.txt';
+const SOURCE = { 'src/a.js': 'let a;\n' };
+const PRELOAD = 'NODE_OPTIONS="--require ./extra/preload.js"';
+const gainsPreload = (file, setting) => [file, setting, PRELOAD, 'extra/preload.js'];
+const flake = (hook) =>
+  `{\n  outputs = { nixpkgs, ... }: {\n    devShells.x86_64-linux.default = nixpkgs.legacyPackages.x86_64-linux.mkShell {\n      shellHook = ''\n        ${hook}\n      '';\n    };\n  };\n}\n`;
+const NIX = { ...manifest(SCRIPTS), 'flake.nix': flake('export MODE=dev') };
+const NVM = '. "$NVM_DIR/nvm.sh";';
+
+const WRAPPERS = {
+  'fnm exec': { line: 'fnm exec --using=24 node server.js', runs: SERVER },
+  'fnm exec, npm run': { line: 'fnm exec --using 24 -- npm run serve', runs: SERVER, files: manifest(SCRIPTS) },
+  'pyenv exec, a module (stand-in)': { line: 'pyenv exec python -m pkg', runs: PACKAGE },
+  'pyenv exec, a script (stand-in)': {
+    line: 'pyenv exec python main.py',
+    runs: { 'main.py': 'import db', 'db.py': '' },
+  },
+  dotenv: { line: 'dotenv -e .env node server.js', runs: SERVER, files: { '.env': 'MODE=dev\n' } },
+  'npx dotenv-cli': { line: 'npx dotenv-cli -- node server.js', runs: SERVER },
+  // Without -1, watchexec would wait for changes for ever.
+  watchexec: { line: 'watchexec -1 -e js -- node server.js', runs: SERVER },
+  'watchexec, a shell line': { line: "watchexec -1 'npm run serve'", runs: SERVER, files: manifest(SCRIPTS) },
+  ...Object.fromEntries(
+    ['corepack pnpm run serve', 'corepack pnpm serve', `corepack pnpm@${NPM_PACKAGES.pnpm} run serve`].map((line) => [
+      line,
+      { line, runs: SERVER, files: manifest({ ...SCRIPTS, packageManager: `pnpm@${NPM_PACKAGES.pnpm}` }) },
+    ]),
+  ),
+  'nix develop -c (stand-in)': { line: 'nix develop -c npm run serve', runs: SERVER, files: NIX },
+  'nix develop --command (stand-in)': { line: 'nix develop . --command python -m pkg', runs: PACKAGE, files: NIX },
+  'firejail, a program (stand-in)': { line: 'firejail bin/start', runs: { 'bin/start': 'node server.js', ...SERVER } },
+  'firejail, a module (stand-in)': { line: 'firejail --quiet --net=none python -m pkg', runs: PACKAGE },
+  'nvm exec (stand-in)': { line: `${NVM} nvm exec 24 npm run serve`, runs: SERVER, files: manifest(SCRIPTS) },
+  'nvm run (stand-in)': { line: `${NVM} nvm run 24 server.js`, runs: SERVER },
+  'nvm use (stand-in)': { line: `${NVM} nvm use 24 && node server.js`, runs: SERVER },
+};
+
+const envFile = (line, file, files = {}) => ({
+  line,
+  runs: SERVER,
+  files: { ...files, [file]: 'MODE=dev\n' },
+  edit: gainsPreload(file, 'MODE=dev'),
+});
+const miseEnv = (file) => ({
+  line: 'mise exec -- node server.js',
+  runs: SERVER,
+  files: { [file]: '[env]\nMODE="dev"\n' },
+  edit: gainsPreload(file, 'MODE="dev"'),
+});
+const DIRENV = 'direnv exec . node server.js';
+
+const WRAPPERS_FILES = {
+  'direnv, .envrc': { line: DIRENV, runs: { '.envrc': '', ...SERVER } },
+  'direnv, a sourced file': { line: DIRENV, runs: { '.envrc': 'source_env env/dev.sh', 'env/dev.sh': '', ...SERVER } },
+  'direnv, .env': envFile(DIRENV, '.env', { '.envrc': 'dotenv\n' }),
+  'mise exec, mise.toml': miseEnv('mise.toml'),
+  'mise exec, .config/mise.toml': miseEnv('.config/mise.toml'),
+  'mise exec, a sourced file': {
+    line: 'mise x -- node server.js',
+    runs: { 'env/dev.sh': '', ...SERVER },
+    files: { '.mise.toml': '[env]\n_.source = "env/dev.sh"\n' },
+  },
+  'mise run, a task': {
+    line: 'mise run serve',
+    runs: SERVER,
+    files: { 'mise.toml': '[tasks.serve]\nrun = "node server.js"\n' },
+    edit: ['mise.toml', 'server.js', 'extra/other.js', 'extra/other.js'],
+  },
+  'mise run, a file task': { line: 'mise run serve', runs: { 'mise-tasks/serve': 'node server.js', ...SERVER } },
+  'nix, flake.nix (stand-in)': {
+    line: 'nix develop -c node server.js',
+    runs: SERVER,
+    files: NIX,
+    edit: gainsPreload('flake.nix', 'MODE=dev'),
+  },
+  'nix, a sourced file (stand-in)': {
+    line: 'nix develop -c node server.js',
+    runs: { 'env/dev.sh': '', ...SERVER },
+    files: { 'flake.nix': flake('. ./env/dev.sh') },
+  },
+  'dotenv, a named env file': envFile('dotenv -e config/dev.env node server.js', 'config/dev.env'),
+  'dotenv, the default env file': envFile('dotenv -- node server.js', '.env'),
+  'dotenv, a cascade': envFile('dotenv -c dev -- node server.js', '.env.dev'),
+  'npx dotenv-cli, the default env file': envFile('npx dotenv-cli -- node server.js', '.env'),
+  'node --env-file': envFile('node --env-file=.env server.js', '.env'),
+};
+
+const RULES = "[{ plugins: { own: { rules: { rule } } }, rules: { 'own/rule': 'error' } }]";
+const ESLINT = {
+  'eslint.config.js': `const rule = require('./rules/own.js');\nmodule.exports = ${RULES};`,
+  'rules/own.js': 'module.exports = { create: () => ({}) };',
+};
+const PLUGIN = { 'tools/plugin.mjs': 'export const languages = [];' };
+const PLUGINS = { plugins: ['./tools/plugin.mjs'] };
+const STAGED = { '*.txt': 'node tools/check.js' };
+
+const CONFIGS = {
+  'eslint.config.js': { line: 'eslint src', runs: ESLINT, files: { ...SOURCE, ...manifest({}, 'eslint') } },
+  'eslint.config.mjs, npx': {
+    line: 'npx eslint src/a.js',
+    runs: {
+      'eslint.config.mjs': `import rule from './rules/own.mjs';\nexport default ${RULES};`,
+      'rules/own.mjs': 'export default { create: () => ({}) };',
+    },
+    files: { ...SOURCE, ...manifest({}, 'eslint') },
+  },
+  'eslint.config.js, npm run': {
+    line: 'npm run lint',
+    runs: ESLINT,
+    files: { ...SOURCE, ...manifest({ scripts: { lint: 'eslint src' } }, 'eslint') },
+  },
+  'lint-staged, package.json': {
+    line: 'npx lint-staged',
+    runs: { 'tools/check.js': '' },
+    files: { ...SOURCE, ...manifest({ 'lint-staged': STAGED }, 'lint-staged') },
+    setUp: STAGE,
+    edit: ['package.json', 'tools/check.js', 'extra/other.js', 'extra/other.js'],
+  },
+  'lint-staged, .lintstagedrc.yaml': {
+    line: 'lint-staged --no-stash',
+    runs: { 'tools/check': '' },
+    files: { ...SOURCE, ...manifest({}, 'lint-staged'), '.lintstagedrc.yaml': "'*.txt': ./tools/check\n" },
+    setUp: STAGE,
+  },
+  'prettier, .prettierrc': {
+    line: 'prettier --check src/a.js',
+    runs: PLUGIN,
+    files: { ...SOURCE, ...manifest({}, 'prettier'), '.prettierrc': PLUGINS },
+    edit: ['.prettierrc', 'tools/plugin.mjs', 'extra/other.mjs', 'extra/other.mjs'],
+  },
+  'prettier, package.json': {
+    line: 'npx prettier --check src',
+    runs: PLUGIN,
+    files: { ...SOURCE, ...manifest({ prettier: PLUGINS }, 'prettier') },
+  },
+  'prettier.config.mjs': {
+    line: 'npx prettier --check src',
+    runs: { 'prettier.config.mjs': `export default ${JSON.stringify(PLUGINS)};`, ...PLUGIN },
+    files: { ...SOURCE, ...manifest({}, 'prettier') },
+  },
+};
+
+/** Each is given the name of the module to load. */
+const PYTHON_LOADERS = {
+  'uvicorn.Config': (name) => ({ code: `import uvicorn\nuvicorn.Config("${name}:app").load()` }),
+  'Celery(include)': (name) => ({
+    code: `from celery import Celery\nCelery("app", include=["${name}"]).loader.import_default_modules()`,
+  }),
+  dictConfig: (name) => ({
+    code: `import logging.config\nlogging.config.dictConfig({"version": 1, "handlers": {"h": {"class": "${name}.Handler"}}})`,
+  }),
+  fileConfig: (name) => ({
+    code: 'from logging.config import fileConfig\nfileConfig("logging.ini")',
+    files: {
+      'logging.ini': `[loggers]\nkeys=root\n[handlers]\nkeys=h\n[formatters]\nkeys=\n[logger_root]\nhandlers=h\n[handler_h]\nclass=${name}.Handler\n`,
+    },
+    edit: ['logging.ini', `${name}.Handler`, 'extra.other.Handler', 'extra/other.py'],
+  }),
+};
+/** Code that every loader of its language accepts. */
+export const LOADED = {
+  '.py': 'from logging import NullHandler as Handler\nasync def app(scope, receive, send): pass',
+  '.js': "module.exports = () => new (require('stream').Writable)({ write: (_chunk, _encoding, done) => done() });",
+};
+const PYTHON_PLACES = {
+  beside: ['python -m server.main', 'server/main.py', 'server/loaded.py'],
+  below: ['python main.py', 'main.py', 'app/loaded.py'],
+  elsewhere: ['python -m server.main', 'server/main.py', 'app/loaded.py'],
+};
+/** Each is given the path from the script to the file to load. */
+const NODE_LOADERS = {
+  'Module._load': (near) => `require('module')._load('${near}', module);`,
+  'pino, transport': (near) => `require('pino')({ transport: { target: '${near}' } }).info('up');`,
+  'pino.transport, targets': (near) =>
+    `const pino = require('pino');\npino(pino.transport({ targets: [{ target: '${near}' }] })).info('up');`,
+};
+const NODE_PLACES = { beside: './loaded.js', elsewhere: '../app/loaded.js' };
+const framework = (script, tool, options = '') => ({
+  line: `node ${script}`,
+  runs: {
+    [script]: `import { MCPServer } from 'mcp-framework';\nnew MCPServer(${options}).start();`,
+    [tool]: LOADED['.js'],
+  },
+  files: manifest({ version: '1.0.0' }, 'mcp-framework'),
+});
+
+const everyPair = (loaders, places, fixtureOf) =>
+  Object.fromEntries(
+    Object.entries(loaders).flatMap(([name, loader]) =>
+      Object.entries(places).map(([where, place]) => [`${name}, ${where}`, fixtureOf(loader, place)]),
+    ),
+  );
+
+const LIBRARIES = {
+  ...everyPair(PYTHON_LOADERS, PYTHON_PLACES, (loader, [line, script, file]) => {
+    const { code, ...rest } = loader(file.replace('.py', '').replace('/', '.'));
+    return { line, runs: { [script]: code, [file]: LOADED['.py'] }, ...rest };
+  }),
+  ...everyPair(NODE_LOADERS, NODE_PLACES, (loader, near) => ({
+    line: 'node server/main.js',
+    runs: { 'server/main.js': loader(near), [path.posix.join('server', near)]: LOADED['.js'] },
+    files: manifest({}, 'pino'),
+  })),
+  'mcp-framework, beside': framework('dist/main.mjs', 'dist/tools/echo.js'),
+  'mcp-framework, elsewhere by convention': framework('server/main.mjs', 'dist/tools/echo.js'),
+  'mcp-framework, elsewhere by basePath': framework('server/main.mjs', 'app/tools/echo.js', "{ basePath: 'app' }"),
+};
+
+const SITE = '.venv/lib/python3.13/site-packages';
+const VENV = 'python -m venv --without-pip --system-site-packages .venv && git init -q';
+const tracked = (line, runs) => ({
+  line,
+  runs: { 'main.py': '', ...runs },
+  setUp: `${VENV} && git add -f . && git commit -qm first`,
+});
+const editable = (line, directory) => ({
+  line,
+  runs: {
+    [`${directory}/__init__.py`]: '',
+    [`${directory}/cli.py`]: 'from . import db\ndef main(): pass',
+    [`${directory}/db.py`]: '',
+  },
+  files: {
+    'pyproject.toml': `[project]\nname = "app"\nversion = "1"\n[project.scripts]\nserve = "pkg.cli:main"\n[tool.setuptools.packages.find]\nwhere = ["${path.dirname(directory)}"]\ninclude = ["pkg"]\n`,
+  },
+  setUp: `${VENV} && git add . && .venv/bin/python -m pip install -q --no-index --no-build-isolation -e .`,
+});
+
+const PYTHON_INSTALLS = {
+  'a tracked .pth file': tracked('.venv/bin/python main.py', { [`${SITE}/own.pth`]: '' }),
+  'a tracked .pth file that imports, activated': tracked('. .venv/bin/activate && python main.py', {
+    [`${SITE}/own.pth`]: 'import own_start',
+    [`${SITE}/own_start.py`]: '',
+  }),
+  'an editable install, src layout': editable('.venv/bin/serve', 'src/pkg'),
+  'an editable install, flat layout': editable('.venv/bin/serve', 'pkg'),
+  'an editable install, activated': editable('. .venv/bin/activate && serve', 'src/pkg'),
+};
+
+const COMMIT = 'git commit -q --allow-empty -m save';
+const CHECK = { 'tools/check.js': '' };
+const git = (line, runs, setting) => ({
+  line,
+  runs,
+  setUp: `git init -q && git commit -q --no-verify --allow-empty -m first${setting ? ` && git config ${setting}` : ''}`,
+});
+
+const GIT = {
+  'an alias': {
+    ...git('git check', CHECK, "alias.check '!node tools/check.js'"),
+    edit: ['.git/config', 'tools/check.js', 'extra/other.js', 'extra/other.js'],
+  },
+  'an alias on the command line': git("git -c 'alias.check=!node tools/check.js' check", CHECK),
+  'an alias that commits': git('git save', { '.git/hooks/pre-commit': '' }, `alias.save '${COMMIT.slice(4)}'`),
+  'pre-commit': git(COMMIT, { '.git/hooks/pre-commit': 'node tools/check.js', ...CHECK }),
+  'post-checkout': git('git checkout -q -B work', { '.git/hooks/post-checkout': '' }),
+  'a commit in a script': git('sh tools/save.sh', { 'tools/save.sh': COMMIT, '.git/hooks/commit-msg': '' }),
+  'core.hooksPath': {
+    ...git(COMMIT, { '.githooks/pre-commit': 'node tools/check.js', ...CHECK }, 'core.hooksPath .githooks'),
+    edit: ['.git/config', '.githooks', 'extra', 'extra/pre-commit'],
+  },
+  'core.hooksPath on the command line': git(COMMIT.replace('git', 'git -c core.hooksPath=ci'), { 'ci/pre-commit': '' }),
+};
+
+export const FIXTURES = {
+  wrappers: WRAPPERS,
+  "a wrapper's files": WRAPPERS_FILES,
+  "a tool's config": CONFIGS,
+  libraries: LIBRARIES,
+  'Python installs': PYTHON_INSTALLS,
+  git: GIT,
+};
