@@ -19,6 +19,7 @@ await Promise.all([
     {
       extension: 'packages/extension/src/extension.ts',
       'language-client': 'packages/extension/src/language-client.ts',
+      'check-worker': 'packages/extension/src/check-worker.ts',
       uninstall: 'packages/extension/src/uninstall.ts',
     },
     './cli/lib',

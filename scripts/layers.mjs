@@ -4,9 +4,9 @@ import path from 'node:path';
 
 /** Packages and their folders, lowest first. The files directly in a package's `src` come after all of its folders. */
 const LAYERS = Object.entries({
-  core: `model text syntax packages commands/process commands/shell commands/code commands/programs commands
-    clients/shared clients/vscode clients git listed binding policy approvals offers fixes rules scan policy/export
-    present`,
+  core: `model text syntax packages lookup clients/shared clients/vscode clients git listed binding/site binding/commands
+    binding/code binding/files binding policy approvals effects/process effects/shell effects/code effects/programs effects offers fixes
+    rules scan policy/export present`,
   system: 'disk store tree archive git registries advisories',
   enforcement: 'model agents git vscode',
   proxy: 'mcp pins sandbox relay servers',

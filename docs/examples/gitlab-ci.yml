@@ -4,7 +4,7 @@ pretrust:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:
-    PRETRUST_SOURCE: git+https://gitlab.example.com/your-org/pretrust.git#v0.2.0
+    PRETRUST_SOURCE: git+https://gitlab.example.com/your-org/pretrust.git#v0.3.0
   before_script:
     # Installed outside the checkout, so that the change under review has no say in it.
     - (mkdir -p /tmp/pretrust && cd /tmp/pretrust && npm install --prefix . "$PRETRUST_SOURCE")

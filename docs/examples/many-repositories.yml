@@ -18,7 +18,7 @@ jobs:
           token: ${{ secrets.FLEET_TOKEN }}
           persist-credentials: false
       - id: pretrust
-        uses: your-org/pretrust@v0.2.0
+        uses: your-org/pretrust@v0.3.0
         with:
           fail-on: never
       - name: Upload to that repository's code scanning

@@ -9,7 +9,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - id: pretrust
-        uses: your-org/pretrust@v0.2.0
+        uses: your-org/pretrust@v0.3.0
       - if: always() && steps.pretrust.outputs.sarif
         uses: github/codeql-action/upload-sarif@v4
         with:

@@ -12,6 +12,7 @@ import { enforceCommand, resetCommand } from './commands/enforce.ts';
 import { explainCommand } from './commands/explain.ts';
 import { guardCommand } from './commands/guard.ts';
 import { inspectCommand } from './commands/inspect.ts';
+import { logCommand } from './commands/log.ts';
 import { muteCommand, unmuteCommand } from './commands/mute.ts';
 import { pinCommand } from './commands/pin.ts';
 import { checkCommand, initCommand } from './commands/policy.ts';
@@ -104,7 +105,13 @@ export function program(): Command {
   command('allow', 'allow a launch or setting in the current folder')
     .argument('<name>', 'its name or id')
     .requiredOption('--digest <digest>', 'the digest that you reviewed, from "scan --format json"')
-    .option('--while-editing', 'keep the approval when the files that it runs change, until its definition does')
+    .option('--while-editing', 'keep the approval through your own edits to the files that it runs')
+    .addOption(
+      new Option(
+        '--follow <ref>',
+        'keep it through those, and through what comes from a branch such as origin/main',
+      ).conflicts('whileEditing'),
+    )
     .action(withContext(allowCommand));
   command('deny', 'refuse a launch in the current folder')
     .argument('<name>', 'its name or id')
@@ -118,6 +125,9 @@ export function program(): Command {
     .addOption(textOrJson())
     .option('--package <package>', 'only those on this package, such as npm:docs-mcp')
     .action(withContext(decisionsCommand));
+  command('log', 'list the changes that were carried without a question, with their folder and time')
+    .addOption(textOrJson())
+    .action(withContext(logCommand));
   command(
     'update',
     "fetch OSV's public export, and keep an index of it for every scan",

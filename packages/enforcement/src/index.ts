@@ -42,7 +42,7 @@ export {
 export { editorKey, remoteOf } from './vscode/lists.ts';
 export { type EnforcementProblem } from './vscode/problems.ts';
 export { type CheckedServer, statusInWindow, type WindowCheck, type WindowStatus } from './vscode/read-back.ts';
-export { readEditorConfigs, WORKSPACE_FILES } from './vscode/servers.ts';
+export { type AllowedServers, allowedServers, readEditorConfigs, WORKSPACE_FILES } from './vscode/servers.ts';
 export { localSettings, ownServersIn, type UserSettings } from './vscode/user-settings.ts';
 export { type EditorWindow, type Scope } from './vscode/window.ts';
 export { WindowEnforcer } from './vscode/window-enforcer.ts';

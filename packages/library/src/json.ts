@@ -43,7 +43,7 @@ function subject({
 function launch(report: LaunchReport): View<Public.Launch> {
   const { kind, trigger, when, declared, resolved, resolutions, files, notCovered, changes, base, whileEditing } =
     report;
-  const changed = changes && { files: changes.files, definition: definitionDiff(report) };
+  const changed = changes && { files: changes.files, definition: definitionDiff(report), from: changes.from };
   return {
     kind,
     ...subject(report),
@@ -65,6 +65,7 @@ function launch(report: LaunchReport): View<Public.Launch> {
       changedFiles: base.files.map(({ file }) => file),
     },
     whileEditing,
+    follows: report.follows,
   };
 }
 

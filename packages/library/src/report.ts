@@ -119,11 +119,15 @@ export interface Launch extends Subject {
     files: string[];
     /** The lines of a diff. */
     definition: string[];
+    /** Where the change came from, for a launch that has a standing answer. */
+    from?: string[];
   };
   /** In a comparison, the launch that it replaces, and which of their bound files differ. */
   base?: { declared: Target; digest: string; changedFiles: string[] };
-  /** True when it is allowed whatever its files hold. */
+  /** True when its approval lasts through the user's own edits. */
   whileEditing?: boolean;
+  /** The branch that its approval follows, such as `origin/main`. */
+  follows?: string;
 }
 
 /** A program to run or an address to connect to. */

@@ -104,7 +104,7 @@ export class ScannedFolder implements LiveFolder {
       this.edited = withEdits && new Folder(withEdits, root);
       this.report = this.edited
         ? scan(this.edited, {
-            snapshot,
+            snapshot: { ...snapshot, keepCarried: undefined },
             inventory: only ? inventory : withOpenProjects(inventory, this.onDisk, buffers),
             only,
           })

@@ -4,6 +4,7 @@ import { Failure, Folder, type Host, type Report } from '@pretrust/core/model';
 import { indexAt } from './advisories/index-file.ts';
 import { advisoriesAt, faultsOf } from './advisories/lists.ts';
 import { diskHost, orUndefined } from './disk/host.ts';
+import { historyOf } from './git/origin.ts';
 import { Store, stateFolder } from './store/store.ts';
 
 /** What an entry point makes once and passes on. */
@@ -60,7 +61,12 @@ function contextOf(host: Host, store: Store, given: readonly Policy[]): Context 
     ...named.map((place) => advisoriesAt(host, place)),
   ];
   const snapshotInputs = [store.decisions.directory, store.mutes.directory, store.advisories, ...inputs, ...named];
-  return { host, store, snapshot: { ...store.snapshot(policies), advisories }, snapshotInputs };
+  return {
+    host,
+    store,
+    snapshot: { ...store.snapshot(policies), advisories, history: historyOf(host) },
+    snapshotInputs,
+  };
 }
 
 export function openFolder({ host }: Context, directory: string): Folder {

@@ -3,9 +3,11 @@ export { type Context, openContext, openFolder, refreshed, scanFolder } from './
 export { decodeText, editText, readText, withLock, writeAtomically, writeText } from './disk/files.ts';
 export { fromHome, orUndefined } from './disk/host.ts';
 export { Watcher } from './disk/watcher.ts';
+export { withOrigins } from './git/origin.ts';
 export { type StoredDecision, storedDecisions } from './inventory.ts';
 export { pinLaunches } from './pin.ts';
 export { branchesIn, type Revisions, scanPath, scanRemote } from './scan-target.ts';
 export * from './store/formats.ts';
+export type { LogEntry } from './store/log.ts';
 export { Records } from './store/records.ts';
 export { Store, stateFolder } from './store/store.ts';

@@ -33,7 +33,7 @@ function scanCommits(context: Context, directory: string, { rev, baseRev, base }
       const commit = repository.commitOf(name);
       const { folder, report } = scanned(
         repository.folderAt(commit, { ownGit: baseRev !== undefined, at, mayBeAbsent }),
-        snapshot,
+        { ...snapshot, history: undefined },
       );
       return {
         folder,
@@ -82,7 +82,9 @@ function scanFile({ host, snapshot }: Context, file: string): Report {
 }
 
 /** `-` is a tar on standard input. Only a revision or a bare repository makes this run git. */
-export async function scanPath(context: Context, target: string, revisions: Revisions = {}): Promise<Report> {
+export async function scanPath(given: Context, target: string, revisions: Revisions = {}): Promise<Report> {
+  // A scan writes nothing, not even that a change was carried.
+  const context = { ...given, snapshot: { ...given.snapshot, keepCarried: undefined } };
   const { host, snapshot } = context;
   const { rev, baseRev, base } = revisions;
   const file = path.resolve(target);

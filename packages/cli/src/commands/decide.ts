@@ -1,11 +1,22 @@
 // allow, deny and revoke.
 
 import type { DecisionRecord } from '@pretrust/core';
-import { Failure, type Outcome, type SubjectReport } from '@pretrust/core/model';
+import { commitOf, followedIn, repositoryAround } from '@pretrust/core';
+import {
+  Failure,
+  isLockedByPolicy,
+  type LaunchReport,
+  type Outcome,
+  type Report,
+  type SettingReport,
+  type SubjectReport,
+  unique,
+} from '@pretrust/core/model';
+import { questionsAbout } from '@pretrust/core/present';
 import { quoted, visible } from '@pretrust/core/text';
 import { ownLaunches } from '@pretrust/enforcement';
 import { COMMAND_LINE_FILE } from '@pretrust/proxy';
-import { type Context, scanFolder } from '@pretrust/system';
+import { type Context, openFolder, scanFolder } from '@pretrust/system';
 import { enforceDecisions } from '../terminal/enforcement.ts';
 import { print } from '../terminal/terminal.ts';
 import { revokePackage } from './decisions.ts';
@@ -20,8 +31,11 @@ function ownApprovals(context: Context, name: string): DecisionRecord[] {
     );
 }
 
-function named(context: Context, name: string, mayBeNone = false): SubjectReport[] {
-  const { launches, settings, folded } = scanFolder(context, '.');
+function named(
+  { launches, settings, folded }: Report,
+  name: string,
+  mayBeNone = false,
+): (LaunchReport | SettingReport)[] {
   const matches = [...launches, ...(folded?.launches ?? []), ...settings].filter(
     (subject) => subject.name === name || subject.id === name,
   );
@@ -36,24 +50,68 @@ function finish(context: Context, verb: string, subjects: readonly SubjectReport
   return enforceDecisions(context, '.', (launch) => launch.decision === 'denied' && keys.includes(launch.decisionKey));
 }
 
+/** The same launch in the files of other clients, where it has the same variables, directory, files and alarms. */
+function twinsOf(report: Report, launch: LaunchReport): LaunchReport[] {
+  const alarms = ({ id }: LaunchReport): string[] =>
+    report.findings.flatMap(({ subject, alarm, rule }) => (subject === id && alarm ? rule : []));
+  const likeness = (each: LaunchReport): string =>
+    JSON.stringify([
+      unique(each.resolutions.map(({ cwd, receives }) => JSON.stringify([cwd, receives]))),
+      each.files,
+      alarms(each),
+      each.advisories,
+    ]);
+  const [question] = questionsAbout(report, [launch]);
+  return (
+    question?.launches.filter(
+      (each) =>
+        each.digest !== launch.digest &&
+        !each.cutShort &&
+        !isLockedByPolicy(each) &&
+        likeness(each) === likeness(launch),
+    ) ?? []
+  );
+}
+
+function following(context: Context, subject: SubjectReport, ref: string): SubjectReport {
+  const folder = openFolder(context, '.');
+  const repository = repositoryAround(folder, folder.paths.resolve(folder.root, subject.directory));
+  const followable = repository && followedIn(folder, repository, ref.replace(/^(refs\/)?remotes\//, ''));
+  if (!repository) throw new Failure('--follow needs a git clone, and this folder is none');
+  if (!followable)
+    throw new Failure(
+      `${quoted(ref)} is not a branch of one of this clone's remotes, such as origin/main; it may have to be fetched first`,
+    );
+  return { ...subject, checkout: { commit: commitOf(folder, repository), ...subject.checkout, followable } };
+}
+
 export async function allowCommand(
   context: Context,
   name: string,
-  { digest, whileEditing }: { digest: string; whileEditing?: boolean },
+  { digest, whileEditing, follow }: { digest: string; whileEditing?: boolean; follow?: string },
 ): Promise<Outcome> {
-  const subjects = named(context, name).filter((subject) => subject.digest === digest);
-  if (subjects.length === 0) {
+  const report = scanFolder(context, '.');
+  const matches = named(report, name).filter((subject) => subject.digest === digest);
+  if (matches.length === 0)
     throw new Failure(
       `${quoted(name)} does not have that digest now, so nothing was allowed; review it again`,
       'findings',
     );
-  }
-  await context.store.decide(subjects, whileEditing ? 'allowed while editing' : 'allowed');
+  const twins = matches.flatMap((match) =>
+    match.kind === 'setting' || match.name !== name ? [] : twinsOf(report, match),
+  );
+  const subjects = unique([...matches, ...twins]).map((subject) =>
+    follow === undefined ? subject : following(context, subject, follow),
+  );
+  await context.store.decide(
+    subjects,
+    follow !== undefined ? 'allowed and following' : whileEditing ? 'allowed while editing' : 'allowed',
+  );
   return finish(context, 'Allowed', subjects);
 }
 
 export async function denyCommand(context: Context, name: string): Promise<Outcome> {
-  const subjects = named(context, name);
+  const subjects = named(scanFolder(context, '.'), name);
   await context.store.decide(subjects, 'denied');
   return finish(context, 'Refused', subjects);
 }
@@ -68,7 +126,7 @@ export async function revokeCommand(
   if (name === undefined || flags.package !== undefined || flags.everywhere)
     throw new Failure('give either a name, or --package with or without --everywhere');
   const own = ownApprovals(context, name);
-  const subjects = named(context, name, own.length > 0);
+  const subjects = named(scanFolder(context, '.'), name, own.length > 0);
   const keys = subjects.length > 0 ? subjects.map(({ decisionKey }) => decisionKey) : own.map(({ place }) => place);
   for (const key of keys) context.store.revoke(key);
   if (subjects.length > 0) return finish(context, 'Forgot the decision on', subjects);

@@ -1,4 +1,5 @@
 // Every decision on this machine, and revoking those on one package.
+
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -20,6 +21,7 @@ import { packageUrls } from '@pretrust/library/json';
 import { type Context, fromHome, type StoredDecision, storedDecisions } from '@pretrust/system';
 import { enforceDecisions } from '../terminal/enforcement.ts';
 import { worstOutcome } from '../terminal/outcome.ts';
+import { table } from '../terminal/table.ts';
 import { paint, print } from '../terminal/terminal.ts';
 
 /** Takes a policy's spelling, or the package URL that a report prints. */
@@ -41,17 +43,6 @@ function warnOfUnread(damaged: readonly string[], unread: readonly string[]): Ou
   for (const file of unread)
     console.error(`pretrust: ${visible(file)} cannot be read in full; "pretrust audit" says why`);
   return damaged.length + unread.length > 0 ? 'incomplete' : 'clean';
-}
-
-/** Every column but the last is padded. */
-function table(rows: readonly (readonly string[])[]): string[] {
-  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join('  ')
-      .trimEnd(),
-  );
 }
 
 export function decisionsCommand(context: Context, flags: { format: 'text' | 'json'; package?: string }): Outcome {

@@ -1,7 +1,17 @@
 import path from 'node:path';
-import { type Client, clientsFor, findExecutable, type GuardResult, guard, type NotAllowed } from '@pretrust/core';
+import {
+  type Client,
+  clientsFor,
+  findConfigs,
+  findExecutable,
+  type GuardResult,
+  guard,
+  NO_WALK,
+  type NotAllowed,
+  scan,
+} from '@pretrust/core';
 import { groupBy, isLockedByPolicy, isUndecided, type Outcome, unique } from '@pretrust/core/model';
-import { commandLine, headline, questionsFor } from '@pretrust/core/present';
+import { commandLine, headline, questionsAbout } from '@pretrust/core/present';
 import { brief, listOf, quoted, shellWord, visible } from '@pretrust/core/text';
 import { pathWithoutFoldersNode, realAgent, skipRefused } from '@pretrust/enforcement';
 import { type Context, openFolder, refreshed } from '@pretrust/system';
@@ -49,20 +59,25 @@ export interface GuardFlags {
 
 const ASKS_ABOUT_ITSELF = /^(--version|--help|-h)$/;
 
-/** Asks about what is undecided, and gives whether anything was. */
-async function review(context: Context, { notAllowed }: GuardResult): Promise<boolean> {
+/** Asks about what is undecided, and gives the keys of what the user skipped. An answer covers other clients' files too. */
+async function review(context: Context, { notAllowed }: GuardResult): Promise<string[]> {
   const open = notAllowed.filter(({ subject, isOwn }) => isUndecided(subject) && !subject.cutShort && !isOwn);
   const groups = groupBy(open, ({ directory }) => directory);
-  const questions = groups.flatMap((group) =>
-    questionsFor(
-      group[0].report,
-      group.flatMap(({ subject }) => ('resolved' in subject ? subject : [])),
-    ),
-  );
-  if (questions.length === 0) return false;
-  await Dialogue.hold(questions, context.store);
+  const questions = groups.flatMap((group) => {
+    const [{ directory, report }] = group;
+    const folder = openFolder(context, directory);
+    const others = scan(folder, {
+      snapshot: context.snapshot,
+      configs: findConfigs(folder, directory),
+      inventory: NO_WALK,
+    });
+    const launches = group.flatMap(({ subject }) => ('resolved' in subject ? subject : []));
+    return questionsAbout({ ...others, findings: [...report.findings, ...others.findings] }, launches);
+  });
+  if (questions.length === 0) return [];
+  const { skipped } = await Dialogue.hold(questions, context);
   for (const [{ directory }] of groups) await enforceDecisions(context, directory, () => false);
-  return true;
+  return skipped.flatMap(({ launches }) => launches.map(({ decisionKey }) => decisionKey));
 }
 
 /** The flags that start the agent without what was refused, or else the lines that say why there are none. */
@@ -71,10 +86,12 @@ function withoutRefused(
   client: Client | undefined,
   result: GuardResult,
   args: readonly string[],
+  skipped: readonly string[],
 ): { flags?: readonly string[]; lines: string[] } {
   const { notAllowed, incomplete } = result;
-  if (incomplete.length > 0 || notAllowed.some(({ subject, isOwn }) => subject.decision !== 'denied' || isOwn))
-    return { lines: [] };
+  const isOff = ({ subject, isOwn }: NotAllowed): boolean =>
+    !isOwn && (subject.decision === 'denied' || skipped.includes(subject.decisionKey));
+  if (incomplete.length > 0 || !notAllowed.every(isOff)) return { lines: [] };
   const nameOf = ({ subject }: NotAllowed): string =>
     'resolved' in subject ? headline(subject) : `setting ${quoted(subject.name)}`;
   const skipping = skipRefused(context, client, notAllowed, args);
@@ -111,20 +128,21 @@ export async function guardCommand(
   const isInFolder = !flags.shim && executable && folder.owns(executable) && folder.root !== context.host.home;
   const clients = clientsFor(isInFolder ? '' : command);
   let result = guard(folder, clients, context.snapshot);
+  let skipped: string[] = [];
   if (
     flags.ask &&
-    result.notAllowed.length > 0 &&
+    result.notAllowed.some(({ subject }) => isUndecided(subject)) &&
     process.stdin.isTTY &&
-    process.stdout.isTTY &&
-    (await review(context, result))
+    process.stdout.isTTY
   ) {
+    skipped = await review(context, result);
     context = refreshed(context);
     result = guard(openFolder(context, '.'), clients, context.snapshot);
   }
   if (result.notAllowed.length + result.incomplete.length === 0) return start();
 
   const skipping = flags.skipRefused
-    ? withoutRefused(context, clients.length === 1 ? clients[0] : undefined, result, args)
+    ? withoutRefused(context, clients.length === 1 ? clients[0] : undefined, result, args, skipped)
     : { lines: [] };
   if (skipping.flags) {
     console.error(skipping.lines.join('\n'));

@@ -35,7 +35,7 @@ function savedList(context: Context, file: string, server: Server | undefined): 
   const root = here.isInside(here.root, absolute) ? here.root : path.dirname(absolute);
   const first = new Folder(here.host, root);
   const source = first.read(absolute);
-  const identity = server?.identity();
+  const identity = server?.identity(context.snapshot);
   // With no server named, the list may be that of any pinned one, so names are not compared.
   return () =>
     inspect(source ? new Folder(first.host, root) : first, source, {
@@ -50,7 +50,7 @@ async function liveList(context: Context, server: Server, flags: InspectFlags, a
   // A server that is declared with a sandbox never runs outside it.
   const start = declared.sandbox ? { ...declared, timeout: flags.timeout } : flags;
   const listing = await listingOf(context, server, question, start);
-  const judge = judgeFor(server, question, openFolder(context, '.'), context.store);
+  const judge = judgeFor(server, openFolder(context, '.'), context);
   return () => judge(listing);
 }
 
@@ -101,7 +101,7 @@ export function inspectCommand(context: Context, words: readonly string[], flags
   if (!isCommand && words.length > 1) throw new Failure('give one name, or put "--" before a command');
   const [name] = words;
   const found = isCommand
-    ? bareCommand(here, words)[0]
+    ? bareCommand(here, words, context.snapshot)[0]
     : name === undefined
       ? undefined
       : theServerNamed(context, name, here);

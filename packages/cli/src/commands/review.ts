@@ -26,12 +26,12 @@ export async function reviewCommand(context: Context, directory = '.', { all = f
   const { store } = context;
   const report = scanFolder(context, directory);
   const questions = questionsIn(report, all);
-  const { allowed, refused, wasCutOff } = await Dialogue.hold(questions, store);
+  const { allowed, refused, skipped, wasCutOff } = await Dialogue.hold(questions, context);
   const left = questions.length - allowed.length - refused.length;
   print(
     questions.length === 0
       ? 'Nothing to review.'
-      : `${allowed.length} allowed, ${refused.length} refused${left > 0 ? `, ${count(left, 'question')} left` : ''}.`,
+      : `${allowed.length} allowed, ${refused.length} refused${skipped.length > 0 ? `, ${skipped.length} skipped` : ''}${left > skipped.length ? `, ${count(left - skipped.length, 'question')} left` : ''}.`,
     ...configsAboveLine(context, directory),
   );
   // Only on a terminal, since a script's answers are meant for the questions above.

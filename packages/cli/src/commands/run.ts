@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Failure, messageOf, type Outcome } from '@pretrust/core/model';
+import { Failure, memoize, messageOf, type Outcome } from '@pretrust/core/model';
 import { visible } from '@pretrust/core/text';
 import {
   judgeFor,
@@ -25,24 +25,26 @@ function start(argv: readonly string[], flags: RelayFlags): Promise<Outcome | nu
   const approval = relayApprovalFor(here, knownServers(context, here), argv, snapshot);
   if (!approval) throw new Failure('give the command of a server after "--"');
   const { server, objection } = approval;
-  const question = server.question(snapshot);
+  // The rules run only when there is something to say.
+  const described = memoize(() => server.question(snapshot));
   if (objection) {
+    const question = described(server);
     const command = server.isOwn ? inspectCommandFor(question, server, flags) : reviewCommandFor(question);
-    throw notStarted(question, objection, `this in a terminal: ${command}`);
+    throw notStarted(question, objection(), `this in a terminal: ${command}`);
   }
 
   const limits = { roots: (flags.root ?? []).map((root) => path.resolve(root)), hosts: flags.host ?? [] };
   const filter = new OfferFilter({
-    judge: judgeFor(server, question, here, store),
+    judge: judgeFor(server, here, context),
     pinnedOnly: tierOf(flags) !== 'schema',
     scope: tierOf(flags) === 'scoped' ? { limits, folder: here } : undefined,
-    remedy: inspectCommandFor(question, server, flags),
+    remedy: () => inspectCommandFor(described(server), server, flags),
     log: (lines) => console.error(`pretrust: ${lines.join('\n  ')}`),
   });
   const program = relayedProgram(argv, here, server, flags);
   return relaySession(program, filter, flags, {
-    explain: (fault) => faultSentence(fault, question, server, flags),
-    printed: bannerLog(question, server),
+    explain: (fault) => faultSentence(fault, described(server), server, flags),
+    printed: bannerLog(server.identity(snapshot).name, server),
   });
 }
 

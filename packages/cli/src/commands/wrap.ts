@@ -22,11 +22,11 @@ async function wrapOne(context: Context, server: Server, flags: RelayFlags, ask:
   if (dropped)
     throw new Failure(`it is wrapped with ${dropped}; give that again with its options, or first "wrap --undo"`);
   const question = await approved(context, server, ask);
-  const judge = judgeFor(server, question, here, store);
+  const judge = judgeFor(server, here, context);
   const listing = await listingOf(context, server, question, flags);
   const report = judge(listing);
   print(asText(report));
-  savePins(store, server.identity(), await askWhatToPin(report, ask));
+  savePins(store, server.identity(context.snapshot), await askWhatToPin(report, ask));
   // Both in full, since a client that is started from a desktop has little on its PATH.
   const self = [process.execPath, fs.realpathSync(process.argv[1] ?? '')];
   // Clients hand few variables on to a server, so one that moves the store has to be spelled out.

@@ -12,6 +12,7 @@ import {
   offerCounts,
   offerLines,
   onePerCause,
+  standingInWords,
 } from '@pretrust/core/present';
 import { brief, capitalized, count, listOf, visible } from '@pretrust/core/text';
 import { fromHome } from '@pretrust/system';
@@ -20,12 +21,13 @@ import { paint, SEVERITY_STYLES } from '../terminal/terminal.ts';
 const locationText = ({ file, line, column }: Finding | Finding['related'][number]): string =>
   `${visible(file)}:${line}:${column}`;
 
-export function stateOf({ decision, whileEditing, policy, sinceBase: since, base, isListed }: LaunchReport): string {
+export function stateOf(launch: LaunchReport): string {
+  const { decision, policy, sinceBase: since, base, isListed } = launch;
   const sinceBase = base ? 'changed' : since;
   if (isListed && decision === 'unreviewed') return sinceBase ? `${sinceBase}, listed` : 'listed';
   const by = policy?.enforced && (decision === 'allowed') === (policy.verdict === 'allowed') ? ' by policy' : '';
   if (sinceBase && decision === 'changed') return `${sinceBase}, not as you allowed it`;
-  return `${sinceBase ? `${sinceBase}, ` : ''}${whileEditing ? 'allowed while you edit it' : decision + by}`;
+  return `${sinceBase ? `${sinceBase}, ` : ''}${decision}${by}${standingInWords(launch)}`;
 }
 
 /** Against the base in a comparison, and otherwise against what was allowed. */

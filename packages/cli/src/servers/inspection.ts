@@ -38,11 +38,13 @@ export async function listingOf(
   question: Question,
   flags: StartFlags,
 ): Promise<Fields> {
-  return fetchOffers(transportTo(host, server, flags), flags.timeout, bannerLog(question, server)).catch(
-    (fault: unknown) => {
-      throw new Failure(faultSentence(fault, question, server, flags), 'incomplete');
-    },
-  );
+  return fetchOffers(
+    transportTo(host, server, flags),
+    flags.timeout,
+    bannerLog(question.launches[0].name, server),
+  ).catch((fault: unknown) => {
+    throw new Failure(faultSentence(fault, question, server, flags), 'incomplete');
+  });
 }
 
 /** One question for all that raised no alarm, and one for each that did. */

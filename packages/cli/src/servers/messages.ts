@@ -30,7 +30,7 @@ export const reviewCommandFor = ({ root }: Question): string => `pretrust review
 const safe = (text: string, secrets: readonly string[]): string => visible(maskAll(text, secrets));
 
 /** Gives the function that puts a server's stray output on standard error. */
-export function bannerLog({ launches: [{ name }] }: Question, server: Server): (line: string) => void {
+export function bannerLog(name: string, server: Server): (line: string) => void {
   // A key of several lines arrives one line at a time.
   const secrets = server.secrets().flatMap((secret) => [secret, ...(secret.match(/^.{16,}$/gm) ?? [])]);
   return (line) => {

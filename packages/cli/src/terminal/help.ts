@@ -3,7 +3,7 @@ import { type Command, Help } from 'commander';
 
 const JOBS = {
   'Look before you trust': 'scan preview status explain audit inspect',
-  Decide: 'review allow deny revoke decisions mute unmute',
+  Decide: 'review allow deny revoke decisions log mute unmute',
   'Make decisions hold': 'pin shell-init guard enforce disarm run wrap reset',
   'Roll it out': 'policy advisories codeowners',
 };

@@ -1,36 +1,27 @@
 // The one answer to "may this run?".
 
 import type { Content } from '../binding/digest.ts';
-import { sha256, unique } from '../model/helpers.ts';
-import {
-  type Coverage,
-  type Decision,
-  isLockedByPolicy,
-  type PolicyVerdict,
-  type SubjectReport,
-} from '../model/report.ts';
+import { type Decision, isLockedByPolicy, type PolicyVerdict, type SubjectReport } from '../model/report.ts';
 import type { Candidate } from '../policy/match.ts';
 import { enforced } from '../policy/schema.ts';
 import { type expiredRules, policyVerdict, verdictUnder } from '../policy/verdict.ts';
-import { withoutMarks } from '../text/masking.ts';
 import { brief, clip, visible } from '../text/visible.ts';
-import { approvedDigests, type Snapshot } from './decisions.ts';
+import { approvedDigests, isCarried, type Snapshot, standingOf } from './decisions.ts';
+import { type Carry, changedFiles, type StandingAnswer } from './following.ts';
 
 /** As much of a launch as the decision depends on. The store keeps it for folders that no window has open. */
 export interface ContentSummary {
   readonly digest: string;
-  /** A hash of the definition alone. */
-  readonly definition: string;
   readonly policy?: PolicyVerdict['verdict'] | undefined;
   readonly advisories?: string[] | undefined;
 }
 
 export function summaryOf(
-  subject: Pick<SubjectReport, 'digest' | 'definition' | 'policy'> & Pick<Candidate, 'advisories'>,
+  subject: Pick<SubjectReport, 'digest' | 'policy'> & Pick<Candidate, 'advisories'>,
 ): ContentSummary {
-  const { digest, definition, policy, advisories = [] } = subject;
+  const { digest, policy, advisories } = subject;
   const known = advisories.length > 0 && { advisories: [...advisories] };
-  return { digest, definition: sha256(definition), policy: policy?.enforced ? policy.verdict : undefined, ...known };
+  return { digest, policy: policy?.enforced ? policy.verdict : undefined, ...known };
 }
 
 /**
@@ -52,8 +43,10 @@ export function decisionOn(
   if (verdict) return 'allowed';
   if (!record) return 'unreviewed';
   if (content?.advisories?.some((id) => !record.despite?.includes(id))) return 'changed';
-  const isEdited = record.whileEditing && sha256(record.definition) === content?.definition;
-  const isSame = isEdited || (content !== undefined && approvedDigests(record).includes(content.digest));
+  const isSame =
+    content !== undefined &&
+    (approvedDigests(record).includes(content.digest) ||
+      isCarried(snapshot, decisionKey, standingOf(record), content.digest));
   return isSame ? 'allowed' : 'changed';
 }
 
@@ -65,9 +58,10 @@ export interface Approval {
   readonly changed: readonly string[];
   /** The allowed definition, when it differs. */
   readonly before?: string | undefined;
-  /** It was allowed under a version that bound other files, and those that both bind are as they were. */
-  readonly isRebound?: boolean | undefined;
-  readonly whileEditing?: boolean | undefined;
+  /** The standing answer that allows it. */
+  readonly standing?: StandingAnswer | undefined;
+  /** What came of trying to carry one. */
+  readonly carry?: Carry | undefined;
   /** The policy rules that would be about it, had they not expired. */
   readonly expired?: ReturnType<typeof expiredRules>;
   /** The file of a record that cannot be read. */
@@ -77,8 +71,9 @@ export interface Approval {
 export function approvalOf(
   snapshot: Snapshot,
   decisionKey: string,
-  content: Content & Partial<Coverage>,
+  content: Content,
   candidate: Candidate,
+  carried: (standing: StandingAnswer) => Carry,
 ): Approval {
   const { run, kind, advisories } = candidate;
   const policy = policyVerdict(snapshot.policies, candidate);
@@ -88,21 +83,24 @@ export function approvalOf(
   const decision = decisionOn(snapshot, decisionKey, summaryOf({ ...content, policy, advisories }), kind);
   const record = snapshot.recordFor(decisionKey);
   if (record && 'damaged' in record) return { decision, policy, changed: [], damaged: record.damaged };
-  if (record?.decision !== 'allowed' || policy?.enforced) return { decision, policy, changed: [] };
-  const isSeen = approvedDigests(record).includes(content.digest);
-  if (isSeen && (!record.whileEditing || record.definition !== content.definition))
+  if (record?.decision !== 'allowed' || policy?.enforced || decision === 'denied')
     return { decision, policy, changed: [] };
-  const [then, now] = [new Map(record.files), new Map(Object.entries(content.files))];
-  const changed = unique([...now.keys(), ...then.keys()]).filter((file) => then.get(file) !== now.get(file));
-  const isSameDefinition = record.definition === content.definition;
-  // Where only a part of a file is bound, the part itself may have grown. So may what is masked in the definition.
-  const isRebound =
-    !record.bindsWidely &&
-    record.definition === withoutMarks(content.definition) &&
-    changed.every((file) => !then.has(file) || !now.has(file) || content.parts?.some(([name]) => name === file));
-  return isSameDefinition
-    ? { decision, policy, changed, isRebound, whileEditing: record.whileEditing }
-    : { decision, policy, changed, isRebound, before: record.definition };
+  const standing = record.definition === content.definition ? standingOf(record) : undefined;
+  const isSeen = approvedDigests(record).includes(content.digest);
+  const changed = isSeen ? [] : changedFiles(record.files, content.files);
+  // The digest of a launch that is past a limit can miss a change.
+  if (decision === 'allowed' && !candidate.cutShort) return { decision, policy, changed, standing };
+  if (!standing || advisories.some((id) => !record.despite?.includes(id)))
+    return {
+      decision: 'changed',
+      policy,
+      changed,
+      before: record.definition === content.definition || isSeen ? undefined : record.definition,
+    };
+  const carry = carried(standing);
+  return carry.objection
+    ? { decision: 'changed', policy, changed: carry.files, carry }
+    : { decision: 'allowed', policy, changed, standing, carry };
 }
 
 const WHY_NOT = {

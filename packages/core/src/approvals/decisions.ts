@@ -3,7 +3,9 @@ import { unique } from '../model/helpers.ts';
 import type { SubjectReport } from '../model/report.ts';
 import type { AdvisoryList } from '../packages/advisories.ts';
 import type { Policy } from '../policy/schema.ts';
+import { CarriedRecord, FileHashes, FollowedBranch, type History, type StandingAnswer } from './following.ts';
 import { MuteRecord } from './mutes.ts';
+import { type Receipts } from './receipts.ts';
 
 export const DecisionRecord = v.object({
   version: v.literal(1),
@@ -16,14 +18,17 @@ export const DecisionRecord = v.object({
   /** What was shown when the user decided, kept so that a later difference can be shown. */
   digest: v.string(),
   definition: v.string(),
-  /** Pairs, because a file may be called `__proto__`. */
-  files: v.array(v.tuple([v.string(), v.string()])),
+  files: FileHashes,
   /** Other digests that the user has allowed, latest first, so that going back to a branch asks nothing. */
   earlier: v.optional(v.array(v.string())),
-  /** The user is developing it, so only the definition is bound. */
+  /** The user's own edits to its files carry the approval. */
   whileEditing: v.optional(v.boolean()),
-  /** Absent in a record of version 0.1, which bound fewer of the files that a launch can run. */
-  bindsWidely: v.optional(v.boolean()),
+  /** So do those, and what comes from this branch. */
+  follows: v.optional(FollowedBranch),
+  /** What was checked out at each approval, latest first. */
+  commits: v.optional(v.array(v.string())),
+  /** The warnings and errors that the user has been shown. */
+  alarms: v.optional(v.array(v.string())),
   /** For an inventory. Absent in a record of version 0.1. */
   packages: v.optional(v.array(v.string())),
   /** The other packages that the `earlier` digests run. */
@@ -48,6 +53,15 @@ export interface Snapshot {
   readonly advisories?: readonly AdvisoryList[] | undefined;
   /** The name that CI gave for the repository, for the rules that are limited to some. */
   readonly repository?: string | undefined;
+  /** Only while the remote's address is the one that was followed. */
+  readonly carriedFor?: ((decisionKey: string) => CarriedRecord | undefined) | undefined;
+  /** Absent where the files are not those of a checkout. */
+  readonly history?: History | undefined;
+  /** These two are absent where nothing may be written. */
+  readonly keepCarried?:
+    | ((record: CarriedRecord, change: { name: string; from: readonly string[]; files: readonly string[] }) => void)
+    | undefined;
+  readonly receipts?: Receipts | undefined;
 }
 
 export const EMPTY_SNAPSHOT: Snapshot = { policies: [], recordFor: () => undefined, mutes: () => [] };
@@ -57,12 +71,15 @@ export const withoutDecisions = (snapshot: Snapshot): Snapshot => ({
   ...snapshot,
   recordFor: EMPTY_SNAPSHOT.recordFor,
   mutes: EMPTY_SNAPSHOT.mutes,
+  carriedFor: undefined,
+  history: undefined,
 });
 
 type StoredAnswer = 'allowed' | 'denied' | 'damaged';
-export type Answer = DecisionRecord['decision'] | 'allowed while editing';
+export type Answer = DecisionRecord['decision'] | 'allowed while editing' | 'allowed and following';
 
 export const MOST_EARLIER = 31;
+const MOST_COMMITS = 8;
 
 export const approvedDigests = ({ decision, digest, earlier = [] }: DecisionRecord): string[] =>
   decision === 'allowed' ? [digest, ...earlier] : [];
@@ -74,37 +91,72 @@ export const packagesOfRecord = ({ packages = [], earlierPackages = [] }: Decisi
 const packagesBeside = (current: readonly string[] = [], ...records: readonly DecisionRecord[]): string[] =>
   unique(records.flatMap(packagesOfRecord)).filter((text) => !current.includes(text));
 
-/** A record that also has another's approved digests. "While I edit" is about one checkout, and is never passed on. */
+const commitsOf = (...lists: readonly (readonly (string | undefined)[] | undefined)[]): string[] =>
+  unique(lists.flat().filter((commit) => commit !== undefined)).slice(0, MOST_COMMITS);
+
+/** A record that also has another's approvals. "While I edit" is about one checkout, and is never passed on. */
 export function withApprovalsOf(other: DecisionRecord, own: DecisionRecord | undefined, place: string): DecisionRecord {
-  if (!own) return { ...other, place, whileEditing: undefined };
-  const earlier = unique([other.digest, ...(own.earlier ?? []), ...(other.earlier ?? [])]).filter(
-    (digest) => digest !== own.digest,
-  );
-  return own.decision === 'allowed'
-    ? { ...own, earlier, earlierPackages: packagesBeside(own.packages, own, other) }
-    : own;
+  const shared = { ...other, place, project: own?.project, whileEditing: undefined };
+  if (!own || own.decision === 'denied') return own ?? shared;
+  // A standing answer starts from the content that it was given for.
+  const [first, second] = other.follows && other.decidedAt > own.decidedAt ? [shared, own] : [own, shared];
+  return {
+    ...first,
+    follows: first.follows ?? (first.definition === second.definition ? second.follows : undefined),
+    commits: commitsOf(first.commits, second.commits),
+    earlier: unique([second.digest, ...(first.earlier ?? []), ...(second.earlier ?? [])]).filter(
+      (digest) => digest !== first.digest,
+    ),
+    earlierPackages: packagesBeside(first.packages, first, second),
+  };
 }
 
+/** A plain approval of a change to the files leaves a standing answer as it is. */
 export function recordOf(subject: SubjectReport, answer: Answer, now: Date, previous?: DecisionRecord): DecisionRecord {
-  const { decisionKey, name, digest, definition, files, packages, advisories } = subject;
-  const decision =
-    answer === 'allowed while editing' ? ({ decision: 'allowed', whileEditing: true } as const) : { decision: answer };
+  const { decisionKey, name, digest, definition, files, packages, advisories, alarms, checkout } = subject;
+  const decision = answer === 'denied' ? answer : 'allowed';
   const earlier = previous && answer !== 'denied' ? approvedDigests(previous).filter((other) => other !== digest) : [];
+  const same = previous?.decision === decision && previous.definition === definition ? previous : undefined;
+  const follows =
+    answer === 'allowed and following' ? checkout?.followable : answer === 'allowed' ? same?.follows : undefined;
+  const whileEditing = answer === 'allowed while editing' || (answer === 'allowed' && same?.whileEditing === true);
   return {
     version: 1,
     place: decisionKey,
     name,
-    ...decision,
+    decision,
+    ...(whileEditing && { whileEditing }),
+    ...(follows && { follows }),
     digest,
     definition,
     files: Object.entries(files),
     ...(earlier.length > 0 && { earlier: earlier.slice(0, MOST_EARLIER) }),
-    bindsWidely: true,
+    ...(answer !== 'denied' && {
+      commits: commitsOf([checkout?.commit], same?.commits),
+      alarms: unique([...alarms, ...(same?.alarms ?? [])]),
+    }),
     packages: [...packages],
     ...(previous && earlier.length > 0 && { earlierPackages: packagesBeside(packages, previous) }),
     ...(advisories.length > 0 && { despite: [...advisories] }),
     decidedAt: now.toISOString(),
   };
+}
+
+export function standingOf(record: DecisionRecord | Damaged | undefined): StandingAnswer | undefined {
+  if (!record || 'damaged' in record || record.decision !== 'allowed' || !(record.follows ?? record.whileEditing))
+    return undefined;
+  return { id: `${record.decidedAt} ${record.digest}`, follows: record.follows, approved: record };
+}
+
+/** An earlier check has carried the answer to this very digest. */
+export function isCarried(
+  { carriedFor }: Snapshot,
+  decisionKey: string,
+  standing: StandingAnswer | undefined,
+  digest: string,
+): boolean {
+  const carried = standing && carriedFor?.(decisionKey);
+  return carried?.digest === digest && carried.under === standing?.id;
 }
 
 /** What the user answered, whatever a policy says and whatever has changed since. */

@@ -1,4 +1,4 @@
-// An approval holds in every work tree of a repository. It is shared through the main one, which outlives the others.
+// A decision holds in every work tree of a repository. It is shared through the main one, which outlives the others.
 import { fileOfKey } from '../binding/identity.ts';
 import { worktreesOf } from '../git/worktrees.ts';
 import { Folder } from '../model/folder.ts';
@@ -27,7 +27,10 @@ export function sharedBetweenWorktrees(host: Host, stored: Snapshot['recordFor']
     const own = stored(decisionKey);
     const [main] = keysOf(decisionKey);
     const shared = main === decisionKey ? undefined : stored(main);
-    if (!shared || 'damaged' in shared || shared.decision !== 'allowed') return own;
-    return own && 'damaged' in own ? own : withApprovalsOf(shared, own, decisionKey);
+    if (!shared || (own && 'damaged' in own)) return own;
+    if ('damaged' in shared) return own ?? shared;
+    return shared.decision === 'allowed'
+      ? withApprovalsOf(shared, own, decisionKey)
+      : (own ?? { ...shared, place: decisionKey });
   };
 }

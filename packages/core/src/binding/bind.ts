@@ -1,48 +1,37 @@
-// All that the digest needs. The gate takes this much without the rules.
-import type { SharedBudget } from '../commands/process/budget.ts';
-import type { Trace } from '../commands/process/process.ts';
-import type { Folder } from '../model/folder.ts';
-import type { Launch, LaunchKind } from '../model/launch.ts';
-import type { Coverage } from '../model/report.ts';
-import { type Hide, mask } from '../text/masking.ts';
-import { bindsNamedOnly, boundFilesOf } from './bound-files.ts';
-import { coverageOf } from './coverage.ts';
-import { type Content, contentOf, fileHashes } from './digest.ts';
-import { type LaunchSecrets, launchSecrets } from './launch-secrets.ts';
+// A launch's digest. No rule has a part in it.
 
-export interface BoundLaunch {
-  readonly trace: Trace;
-  readonly secrets: LaunchSecrets;
-  readonly hide: Hide;
+import { SharedBudget } from '../model/budget.ts';
+import type { Folder } from '../model/folder.ts';
+import { unique } from '../model/helpers.ts';
+import type { Launch } from '../model/launch.ts';
+import { type Setting } from '../model/launch.ts';
+import { isInert } from '../text/secrets.ts';
+import { boundFilesOf } from './binder.ts';
+import { type Content, contentOf, fileHashes } from './digest.ts';
+import { type LaunchSecrets, launchSecrets, type Masking, secretsInNode } from './launch-secrets.ts';
+import { Binding } from './site/site.ts';
+
+export interface Bound {
+  /** Absent for a setting that loads nothing. */
+  readonly binding: Binding | undefined;
+  readonly secrets: Masking & Pick<LaunchSecrets, 'written'>;
   readonly content: Content;
-  readonly coverage: Coverage;
 }
 
-export function bindLaunch(
-  folder: Folder,
-  launch: Launch,
-  shared?: SharedBudget,
-  whole: LaunchKind | 'setting' = launch.kind,
-): BoundLaunch {
-  const bound = boundFilesOf(folder, launch, shared);
-  const { trace } = bound;
-  const secrets = launchSecrets(launch, trace);
-  const hide: Hide = (text) => mask(text, secrets.hidden);
-  const files = [...fileHashes(folder, launch, trace, secrets)];
+/** `decodes` says that the launch runs decoded text. That changes what is shown of its values, and never its digest. */
+export function bindSubject(folder: Folder, subject: Launch | Setting, shared?: SharedBudget, decodes = false): Bound {
+  if (subject.kind === 'setting' && !subject.loads) {
+    const hidden = unique(Array.from(secretsInNode(subject.span, subject.name), ({ value }) => value));
+    const secrets = { hidden, omitted: hidden.filter(isInert), written: [] };
+    return { binding: undefined, secrets, content: contentOf(subject, [], secrets) };
+  }
+  const launch = subject.kind === 'setting' ? (subject.loads as Launch) : subject;
+  const binding = boundFilesOf(folder, launch, shared);
+  const secrets = launchSecrets(launch, binding, decodes);
+  const files = [...fileHashes(folder, launch, binding, secrets)];
   const unreadable = files.find(([, hash]) => hash === 'unreadable');
-  if (unreadable) trace.cutShort ??= `${unreadable[0]} cannot be read`;
+  if (unreadable) binding.cutShort ??= `${unreadable[0]} cannot be read`;
   // The digest of a part must never equal that of a whole, which the user may have allowed.
-  const kind = `${trace.cutShort ? 'part of ' : ''}${bindsNamedOnly(launch) ? 'listed ' : ''}${whole}`;
-  return {
-    trace,
-    secrets,
-    hide,
-    content: contentOf({ ...launch, kind }, files, secrets),
-    coverage: coverageOf(
-      launch,
-      bound,
-      files.map(([name]) => name),
-      hide,
-    ),
-  };
+  const kind = `${binding.cutShort ? 'part of ' : ''}${binding.bindsNamedOnly ? 'listed ' : ''}${subject.kind}`;
+  return { binding, secrets, content: contentOf({ ...launch, kind }, files, secrets) };
 }

@@ -1,4 +1,3 @@
-import type { Trace } from '../commands/process/process.ts';
 import type { Folder } from '../model/folder.ts';
 import { compare, groupBy, sha256 } from '../model/helpers.ts';
 import type { Launch, Subject } from '../model/launch.ts';
@@ -7,6 +6,7 @@ import type { Json } from '../model/tree.ts';
 import { type Hide, MASK, marked, mask } from '../text/masking.ts';
 import { findSecrets } from '../text/secrets.ts';
 import type { LaunchSecrets, Masking } from './launch-secrets.ts';
+import { Binding } from './site/site.ts';
 
 /** Part of what is hashed, so that a later scheme can never match an approval made under this one. */
 const SCHEME = 'pretrust-1';
@@ -42,12 +42,12 @@ export function contentOf(
 export function* fileHashes(
   folder: Folder,
   launch: Launch,
-  trace: Trace,
+  { files }: Binding,
   { omitted, omissible }: LaunchSecrets,
 ): Generator<[string, string]> {
   const hashOf = (value: Json): string =>
     sha256(JSON.stringify(canonical(value, (text) => mask(mask(text, omitted), omissible(findSecrets(text))))));
-  for (const [file, parts] of trace.bound) {
+  for (const [file, parts] of files) {
     const name = folder.relative(file, launch.base);
     if (parts) yield [name, hashOf([...parts].toSorted(([a], [b]) => compare(a, b)))];
     else if (folder.reallyOwns(file)) yield [name, folder.hash(file) ?? 'unreadable'];
@@ -60,7 +60,7 @@ export function* fileHashes(
   ]);
   for (const group of groupBy(variables, ({ file }) => file ?? '')) {
     const { file } = group[0];
-    if (file === undefined || trace.bound.has(file)) continue;
+    if (file === undefined || files.has(file)) continue;
     yield [folder.relative(file, launch.base), hashOf(Object.fromEntries(group.map(({ name, text }) => [name, text])))];
   }
 }

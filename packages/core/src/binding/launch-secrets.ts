@@ -1,7 +1,5 @@
 // Which parts of a launch are credentials.
 
-import { UNKNOWN } from '../commands/process/effects.ts';
-import type { Trace } from '../commands/process/process.ts';
 import { unique, uniqueBy } from '../model/helpers.ts';
 import {
   distinctResolutions,
@@ -12,10 +10,11 @@ import {
   wordsOf,
 } from '../model/launch.ts';
 import type { Node } from '../model/tree.ts';
-import { hostOf } from '../text/hosts.ts';
 import { joinedTokens } from '../text/joined-tokens.ts';
 import { wordsWithin } from '../text/occurrences.ts';
 import { findSecrets, isInert, isSecretName, randomKeys } from '../text/secrets.ts';
+import { Binding } from './site/site.ts';
+import { GAP } from './site/words.ts';
 
 const flagOf = (previous: string | undefined): string => (previous && /^--?[\w-]+$/.test(previous) ? previous : '');
 
@@ -54,7 +53,7 @@ export interface LaunchSecrets extends Masking {
   readonly omissible: (secrets: readonly string[]) => string[];
 }
 
-export function launchSecrets(launch: Launch, trace: Trace): LaunchSecrets {
+export function launchSecrets(launch: Launch, binding: Binding, decodes: boolean): LaunchSecrets {
   // A plugin's node is its whole source, which is no config.
   const declared =
     launch.node && !launch.declared.loads ? [...secretsInNode(launch.node)] : secretsInCommandLine(launch.declared);
@@ -69,7 +68,7 @@ export function launchSecrets(launch: Launch, trace: Trace): LaunchSecrets {
   const found = unique([...declared.map(({ value }) => value), ...reached, ...findSecrets(launch.name)]);
   const commandLines = [
     ...[launch.declared, ...invocationsOf(launch)].map(({ args = [] }) => args.map(({ text }) => text)),
-    ...trace.effects.flatMap((effect) => (effect.type === 'program' && !effect.via ? [effect.args] : [])),
+    ...binding.commandLines,
   ];
   // Nothing says that such a key is a credential rather than the id of what runs, so it is masked and still counts.
   const keys = commandLines.flatMap(randomKeys);
@@ -77,36 +76,39 @@ export function launchSecrets(launch: Launch, trace: Trace): LaunchSecrets {
     .flatMap((invocation) => wordsOf(invocation).flatMap(({ text }) => joinedTokens(text)))
     .concat(launch.node && !launch.declared.loads ? joinedTokensIn(launch.node) : []);
   const all = unique([...found, ...keys, ...joined]);
-  const isData = dataTest(trace, all);
+  // Code that stands in the declaration as it is, is no more evaluated than any other argument.
+  const isWritten = (code: string): boolean =>
+    invocationsOf(launch).some(
+      ({ command, args = [] }) =>
+        [command, ...args].some((word) => word?.text.includes(code)) || code.startsWith(`${command?.text} `),
+    );
+  const evaluated = [...binding.evaluated].filter((code) => all.length > 0 && !isWritten(code));
+  const isData = dataTest(binding, all, new Set(evaluated));
   const omissible = (secrets: readonly string[]): string[] => {
-    if (secrets.length === 0 || trace.evaluated.has(UNKNOWN)) return [];
-    const evaluated = wordsWithin(secrets, [...trace.evaluated]);
-    return secrets.filter((secret) => isInert(secret) && !evaluated.has(secret));
+    if (secrets.length === 0 || binding.evaluated.has(GAP)) return [];
+    const inCode = wordsWithin(secrets, evaluated);
+    return secrets.filter((secret) => isInert(secret) && !inCode.has(secret));
   };
+  const omitted = omissible(found.filter(isData));
+  // Masking must never hide code, and any value may be what a launch decodes.
+  const isHidden = (secret: string): boolean => isData(secret) && (!decodes || findSecrets(secret).includes(secret));
   return {
-    written: uniqueBy(declared, ({ span }) => String(span.offset)).filter(({ value }) => isData(value)),
-    hidden: all.filter(isData),
-    omitted: omissible(found.filter(isData)),
+    written: uniqueBy(declared, ({ span }) => String(span.offset)).filter(({ value }) => isHidden(value)),
+    hidden: unique([...all.filter(isHidden), ...omitted]),
+    omitted,
     omissible,
   };
 }
 
 /** Masking must never hide code: a run that names a program, file, package or host stays, whatever it looks like. */
-function dataTest({ effects, evaluated }: Trace, secrets: readonly string[]): (secret: string) => boolean {
+function dataTest(
+  { names, sought }: Binding,
+  secrets: readonly string[],
+  evaluated: ReadonlySet<string>,
+): (secret: string) => boolean {
   if (secrets.length === 0) return () => true;
-  const code = unique(
-    effects.flatMap((effect) => {
-      if (effect.type === 'program') return effect.name;
-      if (effect.type === 'script') return effect.path;
-      if (effect.type === 'package') return effect.spec.replace(/\/\/[^/]*@|\?.*/, '');
-      return effect.type === 'connects' || effect.type === 'registry' ? (hostOf(effect.url) ?? []) : [];
-    }),
-  ).map((text) => text.toLowerCase());
-  const inCode = wordsWithin(
-    secrets.map((secret) => secret.toLowerCase()),
-    code,
-  );
-  const decodes = effects.some((effect) => effect.type === 'runs-payload' && effect.payload.kind === 'decode');
+  const lower = (texts: Iterable<string>): string[] => Array.from(texts, (text) => text.toLowerCase());
+  const inCode = wordsWithin(lower(secrets), lower([...names, ...sought]));
   return (secret) =>
-    !inCode.has(secret.toLowerCase()) && (!(decodes || evaluated.has(secret)) || findSecrets(secret).includes(secret));
+    !inCode.has(secret.toLowerCase()) && (!evaluated.has(secret) || findSecrets(secret).includes(secret));
 }

@@ -1,4 +1,4 @@
-import { languageOfName } from '../commands/process/file-kinds.ts';
+import { languageOfName } from '../lookup/file-kinds.ts';
 import { secretsToMask } from '../text/joined-tokens.ts';
 import { marked, mask } from '../text/masking.ts';
 import { randomKeys } from '../text/secrets.ts';

@@ -1,4 +1,4 @@
-import { combinations } from '../commands/process/effects.ts';
+import { combinations } from '../model/helpers.ts';
 import { Node } from '../model/tree.ts';
 import { enclosed } from '../text/brackets.ts';
 import { count, quoted } from '../text/visible.ts';

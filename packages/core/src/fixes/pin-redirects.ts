@@ -1,5 +1,5 @@
 // A launch that takes its packages from elsewhere would get other code under the version that the user's registry gives.
-import type { Effect } from '../commands/process/effects.ts';
+import type { Effect } from '../effects/process/effects.ts';
 import type { Folder } from '../model/folder.ts';
 import type { Launch } from '../model/launch.ts';
 import { hostOf } from '../text/hosts.ts';

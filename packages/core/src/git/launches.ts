@@ -24,7 +24,7 @@ interface Program extends GitTrigger {
 export function gitLaunches(folder: Folder, candidates: readonly string[]): Launch[] {
   const launches = findRepositories(folder, candidates).flatMap((repository) => {
     const entries = readConfig(folder, repository);
-    const config = new Map(groupBy(entries, ({ name }) => name).map((group) => [group[0].name, group]));
+    const config = byName(entries);
     const declared = live(config.get('core.worktree') ?? []).at(-1);
     const workTree =
       (declared?.value && gitPath(folder, repository.gitDirectory, declared.value, declared.span)) ||
@@ -50,6 +50,19 @@ export function gitLaunches(folder: Folder, candidates: readonly string[]): Laun
     );
   });
   return uniqueBy(launches, ({ file, key, definition }) => JSON.stringify([file, key, definition]));
+}
+
+const byName = (entries: readonly ConfigEntry[]): Config =>
+  new Map(groupBy(entries, ({ name }) => name).map((group) => [group[0].name, group]));
+
+/** What another launch's git command may run. */
+export function hooksAndAliases(folder: Folder, repository: Repository): Program[] {
+  const config = byName(readConfig(folder, repository));
+  return [
+    ...[...fromKeys(config)].filter(({ name }) => name.startsWith('alias.')),
+    ...fromConfigHooks(config),
+    ...fromHookFiles(folder, repository, [repository.workTree], config.get('core.hookspath') ?? []),
+  ];
 }
 
 function toLaunch(

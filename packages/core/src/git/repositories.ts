@@ -11,6 +11,23 @@ export interface Repository {
   readonly workTree: string;
 }
 
+/** The repository whose work tree holds a directory of the project. */
+export function repositoryAround(folder: Folder, directory: string): Repository | undefined {
+  const { paths } = folder;
+  const workTree = folder
+    .ancestors(directory)
+    .find((each) => folder.owns(each) && folder.peek(paths.join(each, '.git')));
+  const dotGit = paths.join(workTree ?? '', '.git');
+  const gitDirectory =
+    workTree && (folder.peek(dotGit)?.type === 'directory' ? dotGit : pointedTo(folder, dotGit, 'gitdir: '));
+  if (!workTree || !gitDirectory) return undefined;
+  return {
+    gitDirectory,
+    commonDirectory: pointedTo(folder, paths.join(gitDirectory, 'commondir'), '') ?? gitDirectory,
+    workTree,
+  };
+}
+
 export function findRepositories(folder: Folder, candidates: readonly string[]): Repository[] {
   const found = new Map<string, Repository>();
   const directories = new Set(candidates);

@@ -5,9 +5,9 @@ import { helper, onStep } from '../clients/shared/helpers.ts';
 import { lineOrArgv, pairs, word, words } from '../clients/shared/words.ts';
 import { DEV_CONTAINER_FILES } from '../clients/vscode/dev-container.ts';
 import { vscodeVariables } from '../clients/vscode/settings.ts';
-import { variableRisk } from '../commands/process/environment.ts';
-import { disguiseOf, hasShebang, isCompiled, languageOfName } from '../commands/process/file-kinds.ts';
-import { resolvePath } from '../commands/process/paths.ts';
+import { variableRisk } from '../lookup/environment.ts';
+import { disguiseOf, hasShebang, isCompiled, languageOfName } from '../lookup/file-kinds.ts';
+import { resolvePath } from '../lookup/paths.ts';
 import type { Invocation, Word } from '../model/launch.ts';
 import type { Node } from '../model/tree.ts';
 

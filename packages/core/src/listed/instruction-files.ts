@@ -1,7 +1,7 @@
 // Prose that agents read into their context. It starts nothing, so only text that a reviewer cannot see is a finding.
 import type { Found, Project, Tool } from '../clients/shared/client.ts';
 import { type Format, filesAt, filesIn } from '../clients/shared/referrals.ts';
-import { disguiseOf } from '../commands/process/file-kinds.ts';
+import { disguiseOf } from '../lookup/file-kinds.ts';
 import type { Node } from '../model/tree.ts';
 import { hiddenTexts } from '../text/hidden-text.ts';
 import { quoted } from '../text/visible.ts';

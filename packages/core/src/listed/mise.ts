@@ -2,7 +2,7 @@ import type { Declaration, Expansion, Project, Tool } from '../clients/shared/cl
 import { helper, onStep, type Timing } from '../clients/shared/helpers.ts';
 import { keyOfText } from '../clients/shared/prompts.ts';
 import { pairs, word } from '../clients/shared/words.ts';
-import { variableRisk } from '../commands/process/environment.ts';
+import { variableRisk } from '../lookup/environment.ts';
 import type { Invocation } from '../model/launch.ts';
 import { Node } from '../model/tree.ts';
 

@@ -1,9 +1,10 @@
 // Code that a package manager loads from the folder before it does anything else.
+
 import type { Declaration, Tool } from '../clients/shared/client.ts';
 import { codeFiles, helper, onStep } from '../clients/shared/helpers.ts';
 import { word } from '../clients/shared/words.ts';
-import { variableRisk } from '../commands/process/environment.ts';
-import { settingLines } from '../commands/programs/registry-configs.ts';
+import { variableRisk } from '../lookup/environment.ts';
+import { settingLines } from '../lookup/package-runners.ts';
 import { Node } from '../model/tree.ts';
 import { ON_INSTALL } from './install-scripts.ts';
 

@@ -1,7 +1,7 @@
 import type { Found, Project, Tool } from '../clients/shared/client.ts';
 import { codeFile, onStep } from '../clients/shared/helpers.ts';
 import { filesIn } from '../clients/shared/referrals.ts';
-import { hasShebang, languageOfName } from '../commands/process/file-kinds.ts';
+import { hasShebang, languageOfName } from '../lookup/file-kinds.ts';
 import type { Node } from '../model/tree.ts';
 import { INSTRUCTIONS } from './instruction-files.ts';
 

@@ -68,3 +68,16 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 export const isRecord = (value: unknown): value is Readonly<Record<string, unknown>> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const MOST_COMBINATIONS = 16;
+
+/** Every way to take one item from each list, unless there are too many. */
+export function combinations<T>(lists: readonly (readonly T[])[]): T[][] | undefined {
+  if (lists.reduce((count, { length }) => count * length, 1) > MOST_COMBINATIONS) return undefined;
+  let ways: T[][] = [[]];
+  for (const list of lists) {
+    if (list.length === 1) for (const way of ways) way.push(...list);
+    else ways = ways.flatMap((way) => list.map((item) => [...way, item]));
+  }
+  return ways;
+}

@@ -46,7 +46,7 @@ export interface Host {
   list(directory: string): readonly Entry[];
   /** Up to `length` bytes of a regular file. */
   read(path: string, offset: number, length: number): Uint8Array;
-  /** For a commit, which has no index: the paths of its files, if `workTree` is its top. */
+  /** The paths that git tracks, where they are not to be read from its index, as for a commit. */
   trackedPaths?(workTree: string): readonly string[] | undefined;
   /** In hex. The host hashes files because they can be large, and its own implementation is many times faster. */
   sha256(chunks: Iterable<Uint8Array>): string;

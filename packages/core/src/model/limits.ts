@@ -23,7 +23,7 @@ export const LIMITS = {
   programWords: 2_500_000,
   /** Wrappers, substitutions and scripts inside one another. */
   commandDepth: 60,
-  /** `commands/process/budget.ts` says what a step is. */
+  /** `budget.ts` says what a step is. */
   launchSteps: 500_000,
   scanSteps: 5_000_000,
   /** The files that one approval covers. */

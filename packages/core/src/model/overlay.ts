@@ -25,3 +25,14 @@ export function overlay(host: Host, files: ReadonlyMap<string, Uint8Array | unde
       files.get(keyOf(file))?.subarray(offset, offset + length) ?? host.read(file, offset, length),
   };
 }
+
+/** A host with no files, for a result that must not depend on this machine. */
+export const emptied = (host: Host): Host => ({
+  ...host,
+  env: {},
+  stat: () => undefined,
+  readLink: () => undefined,
+  realPath: () => undefined,
+  list: () => [],
+  read: () => new Uint8Array(),
+});

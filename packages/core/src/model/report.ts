@@ -58,6 +58,8 @@ export interface Finding extends Location {
   readonly isListed?: boolean | undefined;
   /** Findings that share this have one cause, such as a line of a file that several launches read. */
   readonly cause?: string | undefined;
+  /** Set for a warning or an error about what runs. It stays the same while other things in the launch change. */
+  readonly alarm?: string | undefined;
   /** The same for the same finding in any clone, wherever in its file it moves. */
   readonly fingerprint: string;
   /** The user has allowed the subject or accepted the finding, so it no longer fails a scan. */
@@ -114,6 +116,18 @@ export interface Coverage {
   readonly parts: readonly (readonly [file: string, text: string])[];
 }
 
+/** A remote-tracking branch, such as `origin/main`, with the address of its remote. */
+export interface Followed {
+  readonly branch: string;
+  readonly remote: string;
+}
+
+export interface Checkout {
+  readonly commit?: string | undefined;
+  /** The branch that "Allow and Follow" would follow. */
+  readonly followable?: Followed | undefined;
+}
+
 export interface SubjectReport extends Location, Coverage {
   readonly policy?: PolicyVerdict | undefined;
   /** Set in a comparison with a base. */
@@ -138,6 +152,10 @@ export interface SubjectReport extends Location, Coverage {
   readonly packages: readonly string[];
   /** The ids of the advisories that call one of those malicious. */
   readonly advisories: readonly string[];
+  /** The `alarm` of each warning and error that an approval would cover. */
+  readonly alarms: readonly string[];
+  /** Set where it has files, and they lie in a git work tree. */
+  readonly checkout?: Checkout | undefined;
   /** The policy rule that would allow it. A report that comes from another process does not have this. */
   readonly suggestRule?: () => object;
   /** The absolute paths that it runs or enters, whether or not they are there. Not in a report from another process. */
@@ -172,13 +190,18 @@ export interface LaunchReport extends SubjectReport {
     | {
         readonly files: readonly string[];
         readonly before?: string | undefined;
-        readonly isRebound?: boolean | undefined;
+        /** Where the change came from, once git has been asked. */
+        readonly from?: readonly string[] | undefined;
+        /** Why a standing answer does not cover it. */
+        readonly objection?: string | undefined;
       }
     | undefined;
   /** In a comparison, the launch that it replaces, and how their files differ. */
   readonly base?: { readonly launch: LaunchReport; readonly files: readonly FileChange[] } | undefined;
-  /** It is allowed whatever its files hold. */
+  /** Its approval lasts through the user's own edits. */
   readonly whileEditing?: boolean | undefined;
+  /** Its approval lasts through those, and through what comes from this branch. */
+  readonly follows?: string | undefined;
 }
 
 export interface SettingReport extends SubjectReport {

@@ -1,30 +1,40 @@
 // Whether a rule of a policy is about a launch. An allow must fit all that the launch does; a deny, any part.
-import { STEERS_RUNNER, variableRisk } from '../commands/process/environment.ts';
-import type { Trace } from '../commands/process/process.ts';
-import { programName } from '../commands/programs/index.ts';
+
+import { programName } from '../lookup/executables.ts';
 import { type Invocation, type Launch, shownResolutions } from '../model/launch.ts';
+import { type Followed } from '../model/report.ts';
 import type { Package } from '../packages/names.ts';
 import { namesPackage, namesSpec, runsOnlyPackage, withoutWindowsSpelling } from './packages.ts';
 import type { Matcher } from './schema.ts';
 
-interface Run {
-  readonly launch: Launch;
-  /** As the rules see it. */
-  readonly trace: Trace;
-  readonly bound: Trace['bound'];
+/** What a launch reaches, as the rules see it. It is plain data, so that it can be kept between checks. */
+export interface Reached {
+  /** Each program's name, followed by its arguments. */
+  readonly programs: readonly (readonly string[])[];
+  readonly urls: readonly string[];
+  /** The packages and images that it fetches, as they are written. */
+  readonly specs: readonly string[];
+  /** Those, and the project's dependencies that it names. */
   readonly packages: readonly Package[];
+  /** Nothing of the folder's decides what runs. Otherwise only a digest can vouch for it. */
+  readonly isSelfContained: boolean;
 }
+
+export const NOTHING_REACHED: Reached = { programs: [], urls: [], specs: [], packages: [], isSelfContained: false };
 
 export interface Candidate {
   readonly kind: string;
   /** Whether it is in one of a rule's `repositories`. */
   readonly isIn: (repositories: readonly string[] | undefined) => boolean;
   /** The ids of the advisories on its packages. */
-  readonly advisories?: readonly string[] | undefined;
+  readonly advisories: readonly string[];
   readonly digest: string;
   readonly definitionDigest: string;
   /** Absent for a setting, which only a digest can match. */
-  readonly run?: Run;
+  readonly run?: (Reached & { readonly launch: Launch }) | undefined;
+  readonly cutShort: boolean;
+  /** Whether all of its files came from this branch, or are the user's own edits. */
+  readonly isFollowed: (follows: Followed) => boolean;
 }
 
 const same = (a: readonly string[], b: readonly string[]): boolean =>
@@ -51,20 +61,6 @@ function leadsTo(pattern: string, url: string): boolean {
   return isPrefix ? given.startsWith(wanted.replace(/\*\/$/, '')) : given === wanted;
 }
 
-/** Nothing of the folder's decides what runs. Otherwise only a digest can vouch for it. */
-function isSelfContained({ trace: { effects, folder }, bound }: Run): boolean {
-  const isOwn = (directory: string): boolean => folder.paths.isAbsolute(directory) && folder.owns(directory);
-  return (
-    [...bound.values()].every((parts) => parts !== undefined) &&
-    effects.every((effect) => {
-      if (effect.type === 'variable')
-        return !STEERS_RUNNER.test(effect.name) && !variableRisk(effect.name, effect.value, isOwn);
-      if (effect.type === 'registry') return !effect.via;
-      return !['script', 'project', 'unknown', 'runs-payload'].includes(effect.type);
-    })
-  );
-}
-
 const argvOf = ({ command, args = [] }: Invocation): string[] => [command, ...args].map((word) => word?.text ?? '');
 
 /** A server's one command line, in which no variable can be filled by the folder. */
@@ -78,11 +74,12 @@ function hasOnlyUsersVariables({ kind, definition, declared, resolutions }: Laun
   );
 }
 
-export function allows(matcher: Matcher, { digest, definitionDigest, run }: Candidate): boolean {
-  if ('definitions' in matcher) return matcher.definitions.includes(definitionDigest);
-  if (run?.trace.cutShort) return false;
+export function allows(matcher: Matcher, { digest, definitionDigest, run, cutShort, isFollowed }: Candidate): boolean {
+  if ('definitions' in matcher)
+    return matcher.definitions.includes(definitionDigest) && (!matcher.follow || isFollowed(matcher.follow));
+  if (cutShort) return false;
   if ('digests' in matcher) return matcher.digests.includes(digest);
-  if (!run || !isSelfContained(run)) return false;
+  if (!run?.isSelfContained) return false;
   const forms = shownResolutions(run.launch).flatMap(({ invocation, fallback = invocation }) => [invocation, fallback]);
   if ('url' in matcher) return forms.every(({ url, command }) => url && !command && fitsUrl(matcher.url, url.text));
   // A rule is written once for all machines, so a command is compared as it is declared.
@@ -99,14 +96,14 @@ export function allows(matcher: Matcher, { digest, definitionDigest, run }: Cand
 export function denies(matcher: Matcher, { digest, definitionDigest, run }: Candidate): boolean {
   if ('definitions' in matcher) return matcher.definitions.includes(definitionDigest);
   if ('digests' in matcher) return matcher.digests.includes(digest);
-  if ('package' in matcher && run?.packages.some((each) => namesPackage(matcher.package, each))) return true;
-  return (run?.trace.effects ?? []).some((effect) => {
-    if ('url' in matcher) return effect.type === 'connects' && leadsTo(matcher.url, effect.url);
-    if ('package' in matcher) return effect.type === 'package' && namesSpec(matcher.package, effect.spec);
-    // More arguments do not make a denied command another one.
-    const [program = '', ...args] = matcher.command;
+  const { packages, specs, urls, programs } = run ?? NOTHING_REACHED;
+  if ('url' in matcher) return urls.some((url) => leadsTo(matcher.url, url));
+  if ('package' in matcher)
     return (
-      effect.type === 'program' && effect.name === programName(program) && same(args, effect.args.slice(0, args.length))
+      packages.some((each) => namesPackage(matcher.package, each)) ||
+      specs.some((spec) => namesSpec(matcher.package, spec))
     );
-  });
+  // More arguments do not make a denied command another one.
+  const [program = '', ...args] = matcher.command;
+  return programs.some((words) => same([programName(program), ...args], words.slice(0, args.length + 1)));
 }

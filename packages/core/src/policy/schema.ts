@@ -41,7 +41,18 @@ const Matcher = v.union(
       ...about,
     }),
     v.strictObject({ digests, ...about }),
-    v.strictObject({ definitions: digests, ...about }),
+    v.pipe(
+      v.strictObject({
+        definitions: digests,
+        follow: v.optional(v.strictObject({ branch: text, remote: text })),
+        ...about,
+      }),
+      // Every stranger's clone has an `origin/main`, and an archive can claim any address for it.
+      v.check(
+        ({ follow, repositories }) => !follow || repositories !== undefined,
+        'Expected "repositories" beside "follow"',
+      ),
+    ),
   ],
   'Expected exactly one of "command", "url", "package", "digests" or "definitions"',
 );

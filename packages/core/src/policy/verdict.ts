@@ -27,7 +27,7 @@ const fitting = (rules: readonly Matcher[], fits: typeof allows, candidate: Cand
 function judge(policies: readonly Policy[], candidate: Candidate, isEnforced: boolean): PolicyVerdict | undefined {
   const [denying] = policies.flatMap(({ deny }) => fitting(deny, denies, candidate));
   // Whoever wrote the rule did not know that the package is malicious.
-  const mayAllow = candidate.advisories?.length ? [] : policiesThatMayAllow(policies, candidate.kind);
+  const mayAllow = candidate.advisories.length > 0 ? [] : policiesThatMayAllow(policies, candidate.kind);
   const allowing = mayAllow.flatMap(({ allow }) => fitting(allow, allows, candidate));
   const verdict = verdictUnder(
     policies,

@@ -51,6 +51,11 @@ export function detailsOf(
   );
   return [
     `${capitalized(headline(launch))} runs ${launch.when}.`,
+    ...unique(
+      launches.flatMap(({ changes }) =>
+        changes?.from?.length ? `The change came from ${visible(listOf(changes.from))}.` : [],
+      ),
+    ),
     ...coverage.map(([label, text]) => `${label}: ${text}`),
     ...section(
       'Findings',

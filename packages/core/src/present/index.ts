@@ -1,4 +1,5 @@
 export { allowedElsewhere } from './allowed-elsewhere.ts';
+export { answerOf, approvalsFor, WHILE_EDITING } from './answers.ts';
 export { changeLines, type LaunchChange, launchChanges } from './comparison.ts';
 export { detailsOf } from './details.ts';
 export { commandFitsDialog, dialogText, listDialog, type Paragraphs, questionDialog } from './dialog.ts';

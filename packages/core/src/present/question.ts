@@ -2,7 +2,7 @@
 
 import { groupBy, unique, uniqueBy } from '../model/helpers.ts';
 import type { Finding, LaunchReport, Received, Report, Resolved, Target } from '../model/report.ts';
-import { isOpen, NOUNS, worstFirst } from '../model/report.ts';
+import { isOpen, isUndecided, NOUNS, worstFirst } from '../model/report.ts';
 import { lineDiff } from '../text/diff.ts';
 import { brief, capitalized, clip, count, listOf, quoted, shellWord, visible } from '../text/visible.ts';
 import { advisoryAge } from './scope.ts';
@@ -19,13 +19,25 @@ export interface Question {
 
 export type Row = readonly [label: string, text: string];
 
+/** One client writes `./s.js` where another writes `${workspaceFolder}/s.js`, and a third `s.js`. */
+export function samenessOf(
+  root: string,
+  { id, kind, name, directory, resolved: { command, args = [], url } }: LaunchReport,
+): string {
+  const project = `${root}/${directory === '.' ? '' : `${directory}/`}`.replaceAll('\\', '/');
+  const plain = (word = ''): string =>
+    `${word}/`
+      .replaceAll('\\', '/')
+      .replaceAll(project, './')
+      .replace(/^\.\/(?=.)/, '');
+  return JSON.stringify(kind === 'git' ? id : [kind, name, directory, [command, ...args].map(plain), url]);
+}
+
 export function questionsFor(report: Report, launches: readonly LaunchReport[]): Question[] {
   const bySubject = new Map(
     groupBy(report.findings, ({ subject }) => subject ?? '').map((group) => [group[0].subject, group]),
   );
-  const sameness = ({ id, kind, name, directory, resolved: { command, args, url } }: LaunchReport): string =>
-    JSON.stringify(kind === 'mcp-server' ? [name, directory, command, args, url] : id);
-  return groupBy(launches, sameness).map((group) => {
+  return groupBy(launches, (launch) => samenessOf(report.root, launch)).map((group) => {
     const all = group.flatMap(({ id }) => bySubject.get(id) ?? []);
     return {
       root: report.root,
@@ -34,6 +46,16 @@ export function questionsFor(report: Report, launches: readonly LaunchReport[]):
       findings: uniqueBy(all, ({ summary }) => summary).toSorted(worstFirst),
     };
   });
+}
+
+/** The questions about these launches, which also cover the same undecided launches in the report's other files. */
+export function questionsAbout(report: Report, launches: readonly LaunchReport[]): Question[] {
+  const open = new Set(launches.filter(isUndecided).map((launch) => samenessOf(report.root, launch)));
+  const twins = report.launches.filter((launch) => isUndecided(launch) && open.has(samenessOf(report.root, launch)));
+  return questionsFor(
+    report,
+    uniqueBy([...launches, ...twins], ({ id }) => id),
+  );
 }
 
 /** The whole command line, with every character visible. */
@@ -63,6 +85,17 @@ export function canAllowWhileEditing({ launches, findings }: Question): boolean 
     kind !== 'git' && (runsOwnCode || (changes !== undefined && changes.before === undefined));
   return launches.every(isEditable) && !findings.some((finding) => isOpen(finding, 'error'));
 }
+
+/** The branch that "Allow and Follow" would follow: for a launch that runs the folder's code, in a clone with a remote. */
+export const followableBranch = (question: Question): string | undefined =>
+  canAllowWhileEditing(question) &&
+  question.launches.every(({ runsOwnCode, checkout }) => runsOwnCode && checkout?.followable)
+    ? question.launches[0].checkout?.followable?.branch
+    : undefined;
+
+/** How an approval lasts, to follow the word "allowed". */
+export const standingInWords = ({ whileEditing, follows }: LaunchReport): string =>
+  follows ? `, following ${brief(follows)}` : whileEditing ? ' while you edit it' : '';
 
 /** What an approval covers besides the definition, as in "tools/s.js and 41 other code files under tools/". */
 export function boundInWords({ named, enclosed }: LaunchReport): string {
@@ -122,6 +155,9 @@ export function rowsOf({ launches, advisoryAge: age }: Question, home: string, b
   const diff = unique(launches.map((launch) => definitionDiff(launch).join('\n'))).flatMap((lines) =>
     lines ? lines.split('\n') : [],
   );
+  const from = unique(launches.flatMap(({ changes }) => changes?.from ?? []));
+  const followable =
+    whole && followableBranch({ root: '', launches, findings: [] }) && launches[0].checkout?.followable;
   const places = launches.map(
     ({ file, line, clients, kind }) =>
       `${brief(file)}:${line}${kind === 'git' ? '' : ` (${clients.join(', ') || 'no client starts it'})`}`,
@@ -133,11 +169,13 @@ export function rowsOf({ launches, advisoryAge: age }: Question, home: string, b
     ...(diff.length > 0
       ? [['Changed', clip(diff.join(whole ? `\n${' '.repeat(10)}` : '   '), budget.row)] as const]
       : []),
+    ...(from.length > 0 ? [['From', clip(listOf(from.map(brief)), budget.row)] as const] : []),
     ...(bound ? [['Binds', clip(bound, budget.row)] as const] : []),
     ...(whole && unbound.length > 0 ? [['Not bound', listOf(unbound)] as const] : []),
     ...(age && launches[0].packages.some((text) => !text.startsWith('oci:'))
       ? [['Checked', `against a list of malicious packages ${age}`] as const]
       : []),
+    ...(followable ? [['Clone of', `${brief(followable.branch)} at ${visible(followable.remote)}`] as const] : []),
     ['Declared', clip(places.join(', '), budget.row)],
   ];
 }

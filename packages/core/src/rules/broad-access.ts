@@ -1,4 +1,4 @@
-import { credentialFile, isWholeDisk } from '../commands/process/paths.ts';
+import { credentialFile, isWholeDisk } from '../lookup/paths.ts';
 import { setOf } from '../model/helpers.ts';
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';

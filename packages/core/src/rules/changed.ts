@@ -3,14 +3,12 @@ import { brief, listOf } from '../text/visible.ts';
 import { KEY } from './fingerprint-keys.ts';
 import type { Hit, Rule } from './rule.ts';
 
-function changes({ decision, changed: files, before, isRebound }: Approval): Hit[] {
+function changes({ decision, changed: files, before, carry }: Approval): Hit[] {
   const changed = before === undefined ? files : ['its definition', ...files];
   const named = changed.length > 4 ? [...changed.slice(0, 3), `${changed.length - 3} more files`] : changed;
   const parts = listOf(named.map(brief));
-  const what = isRebound
-    ? 'needs a new approval, because this version of Pretrust binds what it runs differently'
-    : 'has changed since you allowed it';
-  const message = `${what}${parts && `: ${parts}`}`;
+  const why = carry?.objection ? `. Your standing answer does not cover that, because ${carry.objection}` : '';
+  const message = `has changed since you allowed it${parts && `: ${parts}`}${why}`;
   return decision === 'changed' ? [{ key: KEY.changed(parts), message }] : [];
 }
 

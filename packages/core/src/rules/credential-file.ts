@@ -1,4 +1,4 @@
-import { credentialFile } from '../commands/process/paths.ts';
+import { credentialFile } from '../lookup/paths.ts';
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
 import { KEY } from './fingerprint-keys.ts';

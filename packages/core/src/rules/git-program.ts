@@ -1,4 +1,4 @@
-import { hookManagerOf, isOrdinaryValue } from '../git/ordinary.ts';
+import { hookManagerOf, isOrdinaryValue } from '../effects/ordinary-git.ts';
 import type { GitTier } from '../model/launch.ts';
 import type { Severity } from '../model/report.ts';
 import { brief } from '../text/visible.ts';

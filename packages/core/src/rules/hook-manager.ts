@@ -1,4 +1,4 @@
-import { hookManagerOf } from '../git/ordinary.ts';
+import { hookManagerOf } from '../effects/ordinary-git.ts';
 import { brief } from '../text/visible.ts';
 import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';

@@ -1,4 +1,4 @@
-import { variableRisk } from '../commands/process/environment.ts';
+import { variableRisk } from '../lookup/environment.ts';
 import { entry, PINNED } from './examples.ts';
 import { type Rule, settingsOf, variableHit } from './rule.ts';
 

@@ -1,4 +1,4 @@
-import { ENGINE_SOCKET, PRIVILEGES } from '../commands/process/privileges.ts';
+import { ENGINE_SOCKET, PRIVILEGES } from '../lookup/privileges.ts';
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
 import { KEY } from './fingerprint-keys.ts';

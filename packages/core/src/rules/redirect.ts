@@ -1,4 +1,4 @@
-import { foreignRegistry, variableRisk } from '../commands/process/environment.ts';
+import { foreignRegistry, variableRisk } from '../lookup/environment.ts';
 import { brief } from '../text/visible.ts';
 import { entry, PINNED, server } from './examples.ts';
 import { KEY } from './fingerprint-keys.ts';

@@ -1,8 +1,8 @@
 import type { Approval } from '../approvals/approval.ts';
-import type { Effect, EffectOf } from '../commands/process/effects.ts';
-import { type Risk, variableRisk } from '../commands/process/environment.ts';
-import type { Trace } from '../commands/process/process.ts';
+import type { Effect, EffectOf } from '../effects/process/effects.ts';
+import type { Trace } from '../effects/process/process.ts';
 import { removeSetting } from '../fixes/remove-setting.ts';
+import { type Risk, variableRisk } from '../lookup/environment.ts';
 import type { Folder } from '../model/folder.ts';
 import type { FileNote, Launch, Secret, Setting, SettingRisk } from '../model/launch.ts';
 import type { Fix, OfferReport, Severity } from '../model/report.ts';
@@ -38,6 +38,8 @@ export interface LaunchFacts {
   readonly launch: Launch;
   readonly folder: Folder;
   readonly trace: Trace;
+  /** The limit at which the rules or the binder stopped following it. */
+  readonly cutShort: string | undefined;
   /** The credentials that are written in the declaration. */
   readonly secrets: readonly Secret[];
   readonly approval: Approval;

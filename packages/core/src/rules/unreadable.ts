@@ -13,10 +13,8 @@ export const unreadable: Rule = {
   remedy: 'Repair or remove the file, then scan again.',
   flagged: { '.mcp.json': '{ "mcpServers": { "docs": { "command": \n' },
   clean: { '.vscode/mcp.json': '{\n  // Comments and trailing commas are fine.\n  "servers": {},\n}\n' },
-  launch: ({ trace }) =>
-    trace.cutShort
-      ? [{ key: KEY.cutShort(trace.cutShort), message: `cannot be followed to its end: ${trace.cutShort}` }]
-      : [],
+  launch: ({ cutShort }) =>
+    cutShort ? [{ key: KEY.cutShort(cutShort), message: `cannot be followed to its end: ${cutShort}` }] : [],
   files: ({ problems }) =>
     problems.map(({ span, message }) => ({
       at: span,

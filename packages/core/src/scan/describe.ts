@@ -1,5 +1,5 @@
 // What a launch would start, in the form that a report shows.
-import { findExecutable } from '../commands/process/lookup.ts';
+import { findExecutable } from '../lookup/executables.ts';
 import type { Folder } from '../model/folder.ts';
 import { groupBy, memoize, unique, uniqueBy } from '../model/helpers.ts';
 import type { Invocation, Launch, Pair, Resolution } from '../model/launch.ts';

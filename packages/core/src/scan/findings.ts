@@ -1,6 +1,7 @@
 // Turns the rules' hits into findings, with their secrets masked and their text visible.
+
 import type { Folder } from '../model/folder.ts';
-import { sha256, uniqueBy } from '../model/helpers.ts';
+import { setOf, sha256, uniqueBy } from '../model/helpers.ts';
 import type { FileNote } from '../model/launch.ts';
 import type { Finding, Severity } from '../model/report.ts';
 import type { Span } from '../model/source.ts';
@@ -12,6 +13,7 @@ import { excerptOf, locate } from './locate.ts';
 
 /** Keeps a rule from burying a report under one script's repetitions. */
 const HITS_PER_RULE = 20;
+const ABOUT_DECISIONS = setOf('changed policy expired-exception damaged-decision malicious-package');
 
 /** The launch, setting or tool that findings are about. */
 export interface FindingSubject {
@@ -52,6 +54,13 @@ function findingOf(
       severity === 'note'
         ? undefined
         : JSON.stringify([rule.id, folder.relative(origin.source.path), hit.cause ?? [origin.offset, safe(hit.key)]]),
+    alarm:
+      severity === 'note' || ABOUT_DECISIONS.has(rule.id)
+        ? undefined
+        : sha256(JSON.stringify([rule.id, folder.relative(origin.source.path, folder.boundary), safe(hit.key)])).slice(
+            0,
+            32,
+          ),
     // The digest goes in for an error, so that accepting one ends when the launch changes.
     fingerprint: sha256(
       JSON.stringify([rule.id, id ?? folder.relative(at.source.path), safe(hit.key), severity === 'error' && digest]),

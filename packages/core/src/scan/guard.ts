@@ -3,16 +3,23 @@
 import { whyNotAllowed } from '../approvals/approval.ts';
 import type { Snapshot } from '../approvals/decisions.ts';
 import { identify } from '../binding/identity.ts';
-import { unboundFile, whyNotFromHere } from '../binding/unbound-file.ts';
 import { CLIENTS } from '../clients/index.ts';
 import type { Client } from '../clients/shared/client.ts';
-import { programName } from '../commands/programs/index.ts';
+import { gitLaunches } from '../git/launches.ts';
+import { programName } from '../lookup/executables.ts';
 import { Folder } from '../model/folder.ts';
 import { foldCase } from '../model/helpers.ts';
+import { type ClientName, type Launch, type Setting } from '../model/launch.ts';
 import { isForbidden, type LaunchReport, type Report, type SubjectReport } from '../model/report.ts';
+import { enforced } from '../policy/schema.ts';
+import { summariesOf } from './advisory-lists.ts';
+import { judge } from './alarms.ts';
+import { check } from './check.ts';
 import { type ConfigMatch, findConfigs } from './config-files.ts';
 import { declare } from './declare.ts';
+import { examineLaunch } from './examine.ts';
 import { scan } from './scan.ts';
+import { unboundFile, whyNotFromHere } from './unbound-file.ts';
 import { homeFolder, scanUserScope, userConfigs } from './user-configs.ts';
 import { NO_WALK, walk } from './walk.ts';
 
@@ -64,25 +71,42 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
     const configs = all.filter(({ file }) => reached.some((match) => match.file === file));
     if (folder !== here && configs.length === 0) continue;
     const inventory = folder === here ? walk(here) : NO_WALK;
-    // Muting a rule must not let its launches through.
-    const report = scan(folder, { snapshot: { ...snapshot, mutes: () => [] }, configs, inventory });
-    if (!report.complete) incomplete.push(report);
-
-    const flagged = (id: string, test: (finding: Report['findings'][number]) => boolean): boolean =>
-      report.findings.some((finding) => finding.subject === id && test(finding));
-    const starts = ({ clients: starters }: SubjectReport): boolean =>
-      reaching.some(({ name }) => starters.includes(name));
-    const launches = report.launches.filter((launch) =>
-      launch.kind === 'git' ? flagged(launch.id, ({ severity }) => severity === 'error') : starts(launch),
-    );
+    const { launches, settings } = declare(folder, configs);
+    const reaches = (client: ClientName): boolean => reaching.some(({ id }) => id === client.id);
     // A loader variable starts code as surely as a hook does, and an env file can hand the agent another home or model.
-    const steers = (setting: SubjectReport, rule: string): boolean =>
-      rule === 'loader-variable' || (rule === 'redirect' && foldCase(folder.paths.basename(setting.file)) === '.env');
-    const loaders = report.settings.filter(
-      (setting) => starts(setting) && flagged(setting.id, ({ rule }) => steers(setting, rule)),
+    const steers = ({ concern, file }: Setting): boolean =>
+      concern === 'loader' || (concern === 'redirect' && foldCase(folder.paths.basename(file)) === '.env');
+    const programs = inventory.repositories.length > 0 ? gitLaunches(folder, inventory.repositories) : [];
+    const gated = [
+      ...launches.filter(
+        ({ isListed, resolutions }) =>
+          !isListed && resolutions.some(({ client, ignored }) => !ignored && reaches(client)),
+      ),
+      ...programs.filter(
+        (launch) =>
+          judge(folder, launch).some(({ severity }) => severity === 'error') ||
+          isForbiddenKey(folder, launch, snapshot),
+      ),
+      ...settings.filter((setting) => steers(setting) && setting.clients.some(reaches)),
+    ];
+    const checks = check(folder, gated, snapshot, `guard ${reaching.map(({ id }) => id).join()}`);
+    const unbound = folder === here ? new Map<string, string>() : filesFromBelow(folder, configs, here.root, snapshot);
+    const open = new Set(
+      checks.flatMap(({ subject, decision }) => {
+        const { decisionKey } = identify(folder, subject);
+        return decision !== 'allowed' || unbound.has(decisionKey) ? decisionKey : [];
+      }),
     );
-    const unbound = folder === here ? new Map<string, string>() : filesFromBelow(folder, configs, here.root);
-    for (const subject of [...launches, ...loaders]) {
+    const isReadable =
+      folder.problems.length + inventory.failures.length === 0 &&
+      !enforced(snapshot.policies).some(({ broken }) => broken) &&
+      summariesOf(folder, snapshot.advisories)?.length === (snapshot.advisories?.length ?? 0);
+    if (open.size === 0 && isReadable) continue;
+
+    // Only now is there something to explain. Muting a rule must not hide why.
+    const report = scan(folder, { snapshot: { ...snapshot, mutes: () => [] }, configs, inventory });
+    if (!isReadable) incomplete.push(report);
+    for (const subject of [...report.launches, ...report.settings].filter(({ decisionKey }) => open.has(decisionKey))) {
       const why = whyNotAllowed(subject) ?? whyNotFromHere(here, unbound.get(subject.decisionKey));
       if (why) notAllowed.push({ directory, subject, why, report });
     }
@@ -90,9 +114,16 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
   return { notAllowed: [...notAllowed, ...forbiddenOwn(here, clients, snapshot)], incomplete };
 }
 
+/** A git key that is no error needs no approval either. */
+const isForbiddenKey = (folder: Folder, launch: Launch, snapshot: Snapshot): boolean =>
+  mayForbid(snapshot) && examineLaunch(folder, launch, snapshot).findings.some(({ severity }) => severity === 'error');
+
+const mayForbid = ({ advisories = [], policies }: Snapshot): boolean =>
+  advisories.length > 0 || policies.some(({ deny }) => deny.length > 0);
+
 /** The user's own launches need no approval, but a policy can deny one and an advisory can call it malicious. */
 function forbiddenOwn(here: Folder, clients: readonly Client[], snapshot: Snapshot): NotAllowed[] {
-  if (!snapshot.advisories?.length && snapshot.policies.every(({ deny }) => deny.length === 0)) return [];
+  if (!mayForbid(snapshot)) return [];
   const home = homeFolder(here.host);
   const configs = userConfigs(home, clients);
   const report = scanUserScope(home, configs, snapshot);
@@ -107,12 +138,17 @@ function forbiddenOwn(here: Folder, clients: readonly Client[], snapshot: Snapsh
 }
 
 /** A parent's launch is started in the agent's own directory. */
-function filesFromBelow(folder: Folder, configs: readonly ConfigMatch[], cwd: string): Map<string, string> {
+function filesFromBelow(
+  folder: Folder,
+  configs: readonly ConfigMatch[],
+  cwd: string,
+  snapshot: Snapshot,
+): Map<string, string> {
   const fromHere = configs.map((match) => ({ ...match, base: cwd }));
   const moved = declare(folder, fromHere).launches;
   return new Map(
     declare(folder, configs).launches.flatMap((launch, index) => {
-      const unbound = unboundFile(folder, launch, moved[index] ?? launch);
+      const unbound = unboundFile(folder, launch, moved[index] ?? launch, snapshot);
       return unbound ? [[identify(folder, launch).decisionKey, unbound] as const] : [];
     }),
   );

@@ -1,8 +1,8 @@
 // What `pin` would look up and rewrite. Nothing here asks a registry.
-import { bindLaunch } from '../binding/bind.ts';
+import { bindSubject } from '../binding/bind.ts';
 import { identify } from '../binding/identity.ts';
-import type { EffectOf } from '../commands/process/effects.ts';
-import { traceLaunch } from '../commands/trace.ts';
+import type { EffectOf } from '../effects/process/effects.ts';
+import { traceLaunch } from '../effects/trace.ts';
 import { redirectOf } from '../fixes/pin-redirects.ts';
 import { type Wanted, wantedBy } from '../fixes/pin-specs.ts';
 import { Failure, leftAlone } from '../model/errors.ts';
@@ -47,7 +47,8 @@ function checkEditable(folder: Folder, { file, span: { source } }: Launch): void
 function planOne(folder: Folder, matches: readonly ConfigMatch[], launch: Launch, name: string): PinPlan {
   const { effects, cutShort } = traceLaunch(folder, launch);
   if (cutShort) throw leftAlone(brief(folder.relative(launch.file)), cutShort);
-  const { hide } = bindLaunch(folder, launch);
+  const { hidden } = bindSubject(folder, launch).secrets;
+  const hide = (text: string): string => mask(text, hidden);
   const loose = effects.filter((effect) => effect.type === 'package').filter(isLoose);
   const words = [launch.declared.command, ...(launch.declared.args ?? [])].map((word) => word?.text).join(' ');
   const installer = /\buvx?\b/.test(words) ? 'uv' : 'pip';

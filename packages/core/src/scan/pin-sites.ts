@@ -1,7 +1,7 @@
 // Where in a config's text a package is named.
 // A name can stand in a command many times, as in `uvx --from docs docs`, and inside any format's quoting. So each
 // place is tried: it is the right one if reading the edited file again shows that package pinned and the rest the same.
-import { traceLaunch } from '../commands/trace.ts';
+import { traceLaunch } from '../effects/trace.ts';
 import type { Wanted } from '../fixes/pin-specs.ts';
 import { Folder } from '../model/folder.ts';
 import { unique, uniqueBy } from '../model/helpers.ts';

@@ -1,7 +1,7 @@
 // Turns a declaration into what its client would really start.
 import type { Declaration, Expansion, Project } from '../clients/shared/client.ts';
-import { variableRisk } from '../commands/process/environment.ts';
-import { resolvePath } from '../commands/process/paths.ts';
+import { variableRisk } from '../lookup/environment.ts';
+import { resolvePath } from '../lookup/paths.ts';
 import { unique } from '../model/helpers.ts';
 import { environmentValue } from '../model/host.ts';
 import { type ClientName, type Invocation, type Pair, type Resolution, type Word, wordsOf } from '../model/launch.ts';

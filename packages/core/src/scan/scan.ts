@@ -1,6 +1,6 @@
 import { EMPTY_SNAPSHOT, type Snapshot } from '../approvals/decisions.ts';
-import { SharedBudget } from '../commands/process/budget.ts';
 import { gitLaunches } from '../git/launches.ts';
+import { ScanBudgets } from '../model/budget.ts';
 import type { Folder } from '../model/folder.ts';
 import { compare } from '../model/helpers.ts';
 import type { FileNote } from '../model/launch.ts';
@@ -50,7 +50,7 @@ export function scan(folder: Folder, options: ScanOptions = {}): Report {
   const declared = declare(folder, [...configs, ...listed], !only);
   const programs = inventory.repositories.length > 0 ? gitLaunches(folder, inventory.repositories) : [];
   // Listed launches must not use up the steps of gated ones, whose digests are the same with or without them.
-  const [shared, sharedByListed] = [new SharedBudget(), new SharedBudget()];
+  const [shared, sharedByListed] = [new ScanBudgets(), new ScanBudgets()];
   const launches = withoutRepeats(
     folder,
     inventory.repositories,
@@ -79,7 +79,7 @@ export function scan(folder: Folder, options: ScanOptions = {}): Report {
   const findings = withAcceptances(folder, all, snapshot).toSorted(byLocation);
   return {
     root: folder.root,
-    complete: folder.problems.length === 0 && !examined.some(({ report }) => report.cutShort),
+    complete: folder.problems.length === 0 && !all.some(({ rule }) => rule === 'unreadable'),
     ...fold(launches.map(({ report }) => report).toSorted(byLocation), findings, aboutListed),
     settings: settings.map(({ report }) => report).toSorted(byLocation),
     unchecked: [...folder.unchecked, ...inventory.buildScripts.toSorted(topFirst)].map((file) => folder.relative(file)),

@@ -4,7 +4,7 @@ import { EMPTY_SNAPSHOT, type Snapshot } from '../approvals/decisions.ts';
 import { CLIENTS } from '../clients/index.ts';
 import type { Client, ConfigFile, UserScope } from '../clients/shared/client.ts';
 import { VS_CODE } from '../clients/vscode/index.ts';
-import { findExecutable } from '../commands/process/lookup.ts';
+import { findExecutable } from '../lookup/executables.ts';
 import { Folder } from '../model/folder.ts';
 import { unique } from '../model/helpers.ts';
 import type { Host } from '../model/host.ts';

@@ -7,7 +7,6 @@ export const MASK = '********';
 
 /** Stars that differ with what they hide, for a value whose change must show. */
 export const marked = (secret: string): string => `${MASK}#${sha256(secret).slice(0, 24)}`;
-export const withoutMarks = (text: string): string => text.replace(/(?<=\*{8})#[\da-f]{24}/g, '');
 
 export type Hide = (text: string) => string;
 

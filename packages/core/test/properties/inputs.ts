@@ -25,7 +25,8 @@ const SCRIPTS = ['s.sh', 's.js', 's.py', 's.ps1', 's.cmd', 'Makefile', 'justfile
 const MANIFESTS = ['package.json', 'tsconfig.json', 'pyproject.toml', 'compose.yaml', 'Taskfile.yml'];
 
 const word = fc.oneof(
-  { arbitrary: quotedWordsIn('commands'), weight: 4 },
+  { arbitrary: quotedWordsIn('effects'), weight: 2 },
+  { arbitrary: quotedWordsIn('binding'), weight: 2 },
   fc.constantFrom(...SCRIPTS, './s.sh', '.', '..', '/', '~/.ssh/id_rsa', 'C:\\x', 'a@1', '1', ...INHERITED),
   fc.constantFrom('sh', 'cmd', 'pwsh', 'node', 'python', 'npx', 'npm', 'uv', 'docker', 'run', '-c', '/c', '-e', '--'),
   fc.constantFrom('$A', '${A:-b}', '${env:A}', '${workspaceFolder}', '%A%', '{file:.env}', 'A=b', 'PATH=.'),

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { holds, textOf } from '../../../../test/support/properties.ts';
 import { dollarVariables } from '../../src/clients/shared/variables.ts';
-import { Table } from '../../src/commands/process/table.ts';
+import { Table } from '../../src/effects/process/table.ts';
 import { mask } from '../../src/text/masking.ts';
 import { FEW_WORDS, wordsWithin } from '../../src/text/occurrences.ts';
 

@@ -1,6 +1,6 @@
 // Plans how to switch off the git programs that are rated a warning or an error.
 
-import { examineLaunch, gitLaunches, parseGitConfig, SharedBudget, type Snapshot, walk } from '@pretrust/core';
+import { examineLaunch, gitLaunches, parseGitConfig, ScanBudgets, type Snapshot, walk } from '@pretrust/core';
 import type { Launch, LaunchReport, Span } from '@pretrust/core/model';
 import { Folder, groupBy, isOpen, overlay, Source, unique } from '@pretrust/core/model';
 import { commandLine } from '@pretrust/core/present';
@@ -97,7 +97,7 @@ function* flagged(
   repositories: readonly string[],
   snapshot: Snapshot,
 ): Generator<{ launch: Launch; report: LaunchReport; label: string }> {
-  const shared = new SharedBudget();
+  const shared = new ScanBudgets();
   for (const launch of gitLaunches(folder, repositories)) {
     const { report, findings } = examineLaunch(folder, launch, snapshot, shared);
     const label = launch.git?.isHookFile

@@ -6,7 +6,7 @@ import { updatedRecord } from '../model/block-list.ts';
 import type { BlockStatus, Enforcer, UndoStep } from '../model/enforcer.ts';
 import { NOT_STRICT, removeAllBlocks } from './editor-record.ts';
 import { writeLists } from './lists.ts';
-import { readEditorConfigs, recordedServers } from './servers.ts';
+import { allowedServers, formOf, readEditorConfigs, recordedServers } from './servers.ts';
 import { localSettings } from './user-settings.ts';
 
 /** VS Code from outside: carries a decision to every editor that has the extension, whether or not it is open. */
@@ -19,7 +19,7 @@ export class VsCodeEnforcer implements Enforcer<readonly FolderRecord[]> {
   ) {}
 
   plan(reports: readonly Report[]): FolderRecord[] {
-    const { host, store, snapshot } = this.context;
+    const { host, store } = this.context;
     if (this.activeEditors().length === 0) return [];
     // An entry can hold the folder's path, which the editor may spell in another case than the terminal.
     const known = store.folders.all().map(({ folder }) => folder);
@@ -27,7 +27,8 @@ export class VsCodeEnforcer implements Enforcer<readonly FolderRecord[]> {
       known.filter((folder) => placeKey(host, folder) === placeKey(host, root));
     return unique(reports.flatMap(({ root }) => [root, ...spellings(root)])).map((root) => {
       const { servers } = readEditorConfigs(new Folder(host, root));
-      const current = recordedServers(servers, (server) => server.content(snapshot));
+      const { contents } = allowedServers(this.context, { root });
+      const current = recordedServers(servers, (server) => contents.get(formOf(server)));
       return updatedRecord(root, current, store.folders.find(root)?.servers ?? [], () => true);
     });
   }

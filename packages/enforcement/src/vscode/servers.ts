@@ -1,19 +1,12 @@
 // The servers that VS Code can load from a folder. Only fixed paths are read, because servers can start while a window loads.
 
-import type { ContentSummary, DenyEntry, Snapshot } from '@pretrust/core';
-import {
-  bindLaunch,
-  declare,
-  examineLaunch,
-  findConfigs,
-  identify,
-  NEEDS_DISCOVERY,
-  SharedBudget,
-  summaryOf,
-} from '@pretrust/core';
-import type { Folder, Problem } from '@pretrust/core/model';
+import type { ContentSummary, DenyEntry } from '@pretrust/core';
+import { check, declare, entryKey, findConfigs, identify, NEEDS_DISCOVERY } from '@pretrust/core';
+import { Folder, type Launch, type Problem } from '@pretrust/core/model';
 import type { RecordedServer } from '@pretrust/system';
+import { type Context } from '@pretrust/system';
 import { entryFor } from './entry.ts';
+import { type Scope } from './window.ts';
 
 export const WORKSPACE_FILES = ['*.code-workspace'];
 const EDITOR_FILES = ['.vscode/mcp.json', '.mcp.json', '.cursor/mcp.json', '.vscode/settings.json', ...WORKSPACE_FILES];
@@ -25,12 +18,12 @@ export interface EditorServer {
   readonly entry: DenyEntry | undefined;
   readonly startsOnOpening: boolean;
   readonly needsDiscovery: boolean;
-  /** Reads the launch's scripts, so it is taken only after the undecided servers are blocked. */
-  readonly content: (snapshot: Snapshot) => ContentSummary;
 }
 
 export interface EditorConfigs {
   readonly servers: readonly EditorServer[];
+  /** Their launches, in the same order. */
+  readonly launches: readonly Launch[];
   /** The folder's settings that switch the deny list off. */
   readonly voiding: readonly { readonly file: string; readonly name: string }[];
   /** Files that VS Code may load and Pretrust cannot read. A syntax error is not one: VS Code refuses that file too. */
@@ -40,36 +33,55 @@ export interface EditorConfigs {
 export function readEditorConfigs(folder: Folder, only: readonly string[] = EDITOR_FILES): EditorConfigs {
   const matches = findConfigs(folder, folder.root, only);
   const { launches, settings } = declare(folder, matches, false);
-  const shared = new SharedBudget();
-  const servers = launches.flatMap((launch): EditorServer[] => {
+  const found = launches.flatMap((launch): (EditorServer & { launch: Launch })[] => {
     const resolution = launch.resolutions.find(
       ({ client, ignored = NEEDS_DISCOVERY }) => client.id === 'vscode' && ignored === NEEDS_DISCOVERY,
     );
     if (launch.kind !== 'mcp-server' || !resolution) return [];
     return [
       {
+        launch,
         decisionKey: identify(folder, launch).decisionKey,
         name: launch.name,
         file: launch.file,
         entry: entryFor(launch, resolution, folder.host.platform),
         startsOnOpening: resolution.trigger === 'open',
         needsDiscovery: resolution.ignored === NEEDS_DISCOVERY,
-        content: (snapshot) =>
-          summaryOf(
-            snapshot.policies.length > 0 || snapshot.advisories?.length
-              ? examineLaunch(folder, launch, snapshot, shared).report
-              : bindLaunch(folder, launch, shared).content,
-          ),
       },
     ];
   });
   return {
-    servers,
+    servers: found.map(({ launch: _launch, ...server }) => server),
+    launches: found.map(({ launch }) => launch),
     voiding: settings.filter(({ concern }) => concern === 'voids-block-list').map(({ file, name }) => ({ file, name })),
     unreadable: folder
       .distinctProblems()
       .filter(({ cause, span }) => cause !== 'syntax' && matches.some(({ file }) => file === span.source.path)),
   };
+}
+
+/** A server by its place and by what would start, so that an answer about one form of it is not taken for another. */
+export const formOf = ({ decisionKey, entry }: Pick<EditorServer, 'decisionKey' | 'entry'>): string =>
+  `${decisionKey} ${entry && entryKey(entry)}`;
+
+export interface AllowedServers {
+  readonly contents: ReadonlyMap<string, ContentSummary>;
+  /** The paths that the answer depends on. */
+  readonly inputs: readonly string[];
+}
+
+/** This reads the servers' files, so it comes after the undecided servers are blocked, and may run in another thread. */
+export function allowedServers(
+  { host, snapshot }: Context,
+  { root, only }: Pick<Scope, 'root' | 'only'>,
+): AllowedServers {
+  const folder = new Folder(host, root);
+  const { servers, launches } = readEditorConfigs(folder, only);
+  const checks = check(folder, launches, snapshot, `editor ${only ?? ''}`);
+  const contents = servers.flatMap((server, index) =>
+    [checks[index]?.content ?? []].flat().map((content) => [formOf(server), content] as const),
+  );
+  return { contents: new Map(contents), inputs: [...folder.touched] };
 }
 
 export function recordedServers(

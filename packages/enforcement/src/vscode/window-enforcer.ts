@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type { ContentSummary } from '@pretrust/core';
 import { type Claim, decisionOn, enforced, entryKey, keysThatStop, storedAnswer, VS_CODE } from '@pretrust/core';
-import { Folder, type LaunchReport, memoize, messageOf } from '@pretrust/core/model';
+import { Folder, type LaunchReport, messageOf } from '@pretrust/core/model';
 import {
   type Context,
   type FolderRecord,
@@ -26,7 +26,15 @@ import {
 } from './lists.ts';
 import { folderProblem, PAUSED, readBackProblem, setupProblem, writeProblem } from './problems.ts';
 import { isStrict, listsOf, statusInWindow, type WindowCheck } from './read-back.ts';
-import { type EditorConfigs, type EditorServer, readEditorConfigs, recordedServers } from './servers.ts';
+import {
+  type AllowedServers,
+  allowedServers,
+  type EditorConfigs,
+  type EditorServer,
+  formOf,
+  readEditorConfigs,
+  recordedServers,
+} from './servers.ts';
 import { type EditorWindow, hasDenyList, type Scope } from './window.ts';
 import { WindowRecords } from './window-records.ts';
 
@@ -54,6 +62,7 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   constructor(
     private context: Context,
     private readonly window: EditorWindow,
+    private readonly findAllowed = async (scope: Scope): Promise<AllowedServers> => allowedServers(this.context, scope),
   ) {
     this.shared = new WindowRecords(context.store, window);
   }
@@ -102,7 +111,16 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
         ? undefined
         : recordedContent(server, earlier);
     if (!paused) await this.write({ records: recordsWith(lastContent) });
-    const contentOf = memoize((server: EditorServer) => server.content(snapshot));
+    // A server that could not be checked has no content, and so is blocked.
+    const checked = await Promise.all(
+      plan
+        .filter(({ configs }) => configs.servers.some(hasApproval))
+        .map(({ scope }) => this.findAllowed(scope).catch((error: unknown) => void window.log.warn(messageOf(error)))),
+    );
+    const contents = new Map(checked.flatMap((found) => [...(found?.contents ?? [])]));
+    const contentOf = (server: EditorServer): Content => contents.get(formOf(server));
+    // The check may have carried an approval, or taken long enough for a refusal to arrive.
+    this.context = refreshed(context);
     this.records = recordsWith(contentOf);
     const failure = paused ? undefined : await this.write({ records: this.records, lift });
 
@@ -113,7 +131,8 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
         ...lookUp(server),
         scope,
         hasApproval: hasApproval(server),
-        allowed: hasApproval(server) && decisionOn(snapshot, server.decisionKey, contentOf(server)) === 'allowed',
+        allowed:
+          hasApproval(server) && decisionOn(this.context.snapshot, server.decisionKey, contentOf(server)) === 'allowed',
         changedAt: (server.startsOnOpening && orUndefined(() => fs.statSync(server.file).ctimeMs)) || 0,
       })),
     );
@@ -136,6 +155,7 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
     };
     this.inputs = [
       ...plan.flatMap(({ folder }) => [...folder.touched]),
+      ...checked.flatMap((found) => found?.inputs ?? []),
       ...[this.folders, store.leases, store.editors].map(({ directory }) => directory),
       ...context.snapshotInputs,
       ...settings.inputs(),

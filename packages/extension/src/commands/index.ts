@@ -33,7 +33,7 @@ interface Parts {
 }
 
 /** A row of the view, or a lens. */
-type Target = { readonly question?: Question } | undefined;
+type Target = { readonly question?: Question; readonly isLens?: boolean } | undefined;
 
 export function registerCommands(parts: Parts): vscode.Disposable[] {
   const { extension, context, log, gate, reports, pages, review, view, strict, shims } = parts;
@@ -49,6 +49,11 @@ export function registerCommands(parts: Parts): vscode.Disposable[] {
     command('showLog', () => log.show()),
     onLaunch('allow', (question) => review.answer(question, 'allowed')),
     onLaunch('allowWhileEditing', (question) => review.answer(question, 'allowed while editing')),
+    command(
+      'allowAndFollow',
+      (target: Target) =>
+        target?.question && review.answer(target.question, 'allowed and following', target.isLens === true),
+    ),
     onLaunch('dontStart', (question) => review.answer(question, 'denied')),
     onLaunch('refuse', (question) => review.answer(question, 'denied')),
     onLaunch('showDetails', (question) => review.showDetails(question)),

@@ -2,7 +2,14 @@
 
 import { EventEmitter, once } from 'node:events';
 import { messageOf } from '@pretrust/core/model';
-import { type CheckedServer, type EditorWindow, LEASE_MS, WindowEnforcer } from '@pretrust/enforcement';
+import {
+  type AllowedServers,
+  type CheckedServer,
+  type EditorWindow,
+  LEASE_MS,
+  type Scope,
+  WindowEnforcer,
+} from '@pretrust/enforcement';
 import { type Context, Watcher } from '@pretrust/system';
 import { coalesced } from './coalesced.ts';
 import { type GateEvent, type GateState, type GateView, initialGate, nextGate } from './machine.ts';
@@ -26,9 +33,10 @@ export class Gate extends EventEmitter<{ change: [GateView]; late: [readonly Che
   constructor(
     context: Context,
     readonly window: GateWindow,
+    findAllowed?: (scope: Scope) => Promise<AllowedServers>,
   ) {
     super();
-    this.enforcer = new WindowEnforcer(context, window);
+    this.enforcer = new WindowEnforcer(context, window, findAllowed);
     this.state = initialGate(window.isTrusted);
   }
 

@@ -2,9 +2,9 @@
 
 import { type Answer, DecisionRecord } from '@pretrust/core';
 import { type Report, unique } from '@pretrust/core/model';
-import { allowedElsewhere, type Question } from '@pretrust/core/present';
+import { allowedElsewhere, answerOf, type Question } from '@pretrust/core/present';
 import type { EnforcementProblem } from '@pretrust/enforcement';
-import { answerOf, needsConfirmation } from '../reports/approvals.ts';
+import { needsConfirmation } from '../reports/approvals.ts';
 import { launchesIn } from '../reports/questions.ts';
 
 export type Prompt =

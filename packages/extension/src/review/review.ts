@@ -2,9 +2,10 @@
 
 import type { Answer } from '@pretrust/core';
 import { isRecord } from '@pretrust/core/model';
-import { commandFitsDialog, type Question, type Row } from '@pretrust/core/present';
+import { answerOf, commandFitsDialog, type Question, type Row, WHILE_EDITING } from '@pretrust/core/present';
 import { agentEnforcers } from '@pretrust/enforcement';
 import type { Context } from '@pretrust/system';
+import { withOrigins } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { coalesced } from '../gate/coalesced.ts';
 import { Gate } from '../gate/gate.ts';
@@ -12,7 +13,7 @@ import { userValue } from '../gate/vscode-window.ts';
 import { GateNotices } from '../notices/gate.ts';
 import { Offers } from '../notices/offers.ts';
 import { OtherClients } from '../notices/other-clients.ts';
-import { answerOf, approvalsFor, approvalsInDialog, needsConfirmation, WHILE_EDITING } from '../reports/approvals.ts';
+import { approvalLabels, approvalsInDialog, needsConfirmation } from '../reports/approvals.ts';
 import { FolderReports } from '../reports/folder-reports.ts';
 import { decisionKeysOf, isServer, questionsIn } from '../reports/questions.ts';
 import { Details } from '../ui/details.ts';
@@ -58,16 +59,16 @@ export class Review {
     this.dispatch({ type: 'request', request });
   }
 
-  /** An answer given in the view or the file. */
-  async answer(question: Question, wanted: Answer): Promise<void> {
-    const answer = wanted === 'denied' ? wanted : await this.confirmed(question, wanted);
+  /** An answer given in the view or the file. The view's button cannot spell out the branch that it would follow. */
+  async answer(question: Question, wanted: Answer, isSpeltOut = true): Promise<void> {
+    const answer = wanted === 'denied' ? wanted : await this.confirmed(question, wanted, isSpeltOut);
     if (answer) await this.record([question], answer);
     if (answer === 'denied' && isServer(question.launches[0])) this.summarize({ asked: 1, refused: 1, unasked: 0 });
   }
 
   /** The approval that the user gives once they have been asked again, where that is needed. */
-  async confirmed(question: Question, wanted: Answer): Promise<Answer | undefined> {
-    return needsConfirmation(question)
+  async confirmed(question: Question, wanted: Answer, isSpeltOut = true): Promise<Answer | undefined> {
+    return needsConfirmation(question) || !isSpeltOut
       ? answerOf(await this.show({ kind: 'confirm', questions: [question] }, 0, 1))
       : wanted;
   }
@@ -75,7 +76,7 @@ export class Review {
   async showDetails(question: Question): Promise<void> {
     const [launch] = question.launches;
     await this.parts.details.show(
-      question,
+      withOrigins(this.parts.context, [question])[0] ?? question,
       isServer(launch) && launch.decision !== 'allowed' ? await this.coverage(question) : [],
     );
   }
@@ -168,7 +169,7 @@ export class Review {
       if (reply === 'Show Them') await vscode.commands.executeCommand('pretrust.showLaunches');
       return reply;
     }
-    const [question] = prompt.questions;
+    const [question = prompt.questions[0]] = withOrigins(context, prompt.questions);
     const coverage = prompt.kind === 'server' ? await this.coverage(question) : [];
     const ask = { git: askAboutGit, server: askAboutServer, confirm: confirmApproval }[prompt.kind];
     const reply = await ask({
@@ -185,7 +186,7 @@ export class Review {
     }
     if (reply === 'Disarm…') await vscode.commands.executeCommand('pretrust.disarm', vscode.Uri.file(question.root));
     if (reply !== 'Show Details') return reply;
-    const approvals = commandFitsDialog(question) ? [] : approvalsFor(question);
+    const approvals = commandFitsDialog(question) ? [] : approvalLabels(question);
     return (await details.showUntilClosed(question, coverage, approvals)) ?? this.show(prompt, index, total, true);
   }
 

@@ -1,5 +1,5 @@
 import { unique } from '@pretrust/core/model';
-import { commandLine, type Question } from '@pretrust/core/present';
+import { commandLine, type Question, standingInWords } from '@pretrust/core/present';
 import { brief, capitalized, clip, count } from '@pretrust/core/text';
 import { fromHome } from '@pretrust/system';
 import * as vscode from 'vscode';
@@ -51,8 +51,8 @@ export async function pickDecided(
 ): Promise<Question | undefined> {
   const items = questions.map((question) => {
     const item = itemOf(question, severalFolders);
-    const [{ decision, whileEditing }] = question.launches;
-    const state = decision === 'denied' ? 'Refused' : whileEditing ? 'Allowed while you edit it' : 'Allowed';
+    const [launch] = question.launches;
+    const state = launch.decision === 'denied' ? 'Refused' : withoutIcons(`Allowed${standingInWords(launch)}`);
     return { ...item, description: `${state} · ${item.description}` };
   });
   return (await vscode.window.showQuickPick(items, { title: 'Revoke a Decision', matchOnDescription: true }))?.question;

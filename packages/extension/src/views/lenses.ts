@@ -1,9 +1,10 @@
 import path from 'node:path';
 import type { Question } from '@pretrust/core/present';
+import { WHILE_EDITING } from '@pretrust/core/present';
 import { statusInWindow, type WindowStatus } from '@pretrust/enforcement';
 import * as vscode from 'vscode';
 import type { GateView } from '../gate/machine.ts';
-import { WHILE_EDITING } from '../reports/approvals.ts';
+import { approvalLabels } from '../reports/approvals.ts';
 import { actionsOf, stateOf } from './state.ts';
 
 const TITLES = {
@@ -41,11 +42,13 @@ export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {
             new vscode.CodeLens(new vscode.Range(launch.line - 1, 0, launch.line - 1, 0), {
               title,
               command: `pretrust.${command}`,
-              arguments: [{ question }],
+              arguments: [{ question, isLens: true }],
             });
           return [
             lens(`Pretrust: ${stateOf(question, statusOf)}`, 'showDetails'),
-            ...actionsOf(question).map((action) => lens(TITLES[action], action)),
+            ...actionsOf(question).map((action) =>
+              lens(action === 'allowAndFollow' ? (approvalLabels(question).at(-1) ?? '') : TITLES[action], action),
+            ),
           ];
         }),
     );

@@ -1,19 +1,19 @@
 import path from 'node:path';
 import { groupBy, isLockedByPolicy, unique } from '@pretrust/core/model';
-import { canAllowWhileEditing, type Question } from '@pretrust/core/present';
+import { canAllowWhileEditing, followableBranch, type Question, standingInWords } from '@pretrust/core/present';
 import { brief } from '@pretrust/core/text';
 import type { WindowStatus } from '@pretrust/enforcement';
 import { fromHome } from '@pretrust/system';
 
 /** A launch's state in a few words. "Blocked" is only what this window has read back. */
 export function stateOf({ launches }: Question, statusOf: WindowStatus): string {
-  const [{ decision, whileEditing, kind }] = launches;
+  const [{ decision, kind }] = launches;
   const status = statusOf(launches);
   const blocked = status?.state === 'blocked';
   if (decision === 'allowed' && launches[0].policy?.enforced && !blocked) return 'Allowed by policy';
   if (decision === 'allowed' && blocked)
     return status.detail ? `Allowed, but still blocked: ${status.detail}` : 'Allowed, but held by another block';
-  if (decision === 'allowed') return whileEditing ? 'Allowed while you edit it' : 'Allowed';
+  if (decision === 'allowed') return `Allowed${standingInWords(launches[0])}`;
   const word = isLockedByPolicy(launches[0])
     ? 'Not permitted by policy'
     : { unreviewed: 'Not reviewed', changed: 'Changed', denied: 'Refused' }[decision];
@@ -21,7 +21,7 @@ export function stateOf({ launches }: Question, statusOf: WindowStatus): string 
   return status || (decision === 'denied' && kind !== 'mcp-server') ? `${word}, not enforced` : word;
 }
 
-type Action = 'allow' | 'allowWhileEditing' | 'dontStart' | 'refuse' | 'revoke' | 'copyRequest';
+type Action = 'allow' | 'allowWhileEditing' | 'allowAndFollow' | 'dontStart' | 'refuse' | 'revoke' | 'copyRequest';
 
 /** The commands that make sense for a question, for its row in the view and its lens in the file. */
 export function actionsOf(question: Question): Action[] {
@@ -32,7 +32,12 @@ export function actionsOf(question: Question): Action[] {
   if (decision === 'denied') return ['allow', 'revoke'];
   const editing: Action[] = canAllowWhileEditing(question) ? ['allowWhileEditing'] : [];
   // Pretrust cannot keep a hook from starting, so the button must not say that it does.
-  return ['allow', ...editing, kind === 'mcp-server' ? 'dontStart' : 'refuse'];
+  return [
+    'allow',
+    ...editing,
+    ...(followableBranch(question) ? (['allowAndFollow'] as const) : []),
+    kind === 'mcp-server' ? 'dontStart' : 'refuse',
+  ];
 }
 
 /** Splits a question whose files have been decided differently. */

@@ -14,7 +14,7 @@ export interface FilterOptions {
   readonly pinnedOnly: boolean;
   readonly scope: { readonly limits: CallScope; readonly folder: Folder } | undefined;
   /** What the user should run to see and accept what is withheld. */
-  readonly remedy: string;
+  readonly remedy: () => string;
   readonly log: (lines: readonly string[]) => void;
 }
 
@@ -66,7 +66,7 @@ export class OfferFilter {
     if (entry.withheld)
       return {
         about: 'name',
-        text: `Pretrust withholds ${title}, because ${entry.withheld}. The user can review it with: ${remedy}`,
+        text: `Pretrust withholds ${title}, because ${entry.withheld}. The user can review it with: ${remedy()}`,
       };
     const refused = (fault: string, advice: string): Refusal => ({
       about: 'arguments',
@@ -91,7 +91,7 @@ export class OfferFilter {
       const reason = this.reasonFor(offer);
       if (reason && !this.logged.has(offer.digest)) {
         this.logged.add(offer.digest);
-        const heading = `${capitalized(offerTitle(offer))} is withheld, because ${reason}. To review it: ${this.options.remedy}`;
+        const heading = `${capitalized(offerTitle(offer))} is withheld, because ${reason}. To review it: ${this.options.remedy()}`;
         this.options.log([heading, ...offer.diff]);
       }
       return reason;

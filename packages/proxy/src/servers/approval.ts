@@ -1,7 +1,7 @@
 // Which approval, if any, covers the command that the relay has been given.
 
 import { type Snapshot, whyNotAllowed, whyNotFromHere } from '@pretrust/core';
-import { environmentValue, type Folder } from '@pretrust/core/model';
+import { type Decision, environmentValue, type Folder } from '@pretrust/core/model';
 import { serverForCommand } from './find.ts';
 import type { Server } from './server.ts';
 
@@ -31,17 +31,18 @@ function declares({ start: { argv: declared } }: Server, argv: readonly string[]
 }
 
 /** A command that uses the files of this directory is approved for it alone, and any other for everywhere. */
-export function bareCommand(here: Folder, argv: readonly string[]): Server[] {
+export function bareCommand(here: Folder, argv: readonly string[], snapshot: Snapshot): Server[] {
   const everywhere = serverForCommand(here.host, here.host.home, argv);
-  return everywhere.some((server) => server.unboundFileIn(here.root))
+  return everywhere.some((server) => server.unboundFileIn(here.root, snapshot))
     ? serverForCommand(here.host, here.root, argv)
     : everywhere;
 }
 
 export interface RelayApproval {
   readonly server: Server;
+  readonly decision: Decision;
   /** Why it may not start, if it may not. */
-  readonly objection: string | undefined;
+  readonly objection: (() => string) | undefined;
 }
 
 /** The same command line can be declared more than once. The variables that are in effect tell the declarations apart. */
@@ -59,12 +60,15 @@ export function relayApprovalFor(
       })
       .map(([name]) => name);
   const declared = known.filter((server) => declares(server, argv) || declares(server.movedTo(here.root), argv));
-  const approvals = [...declared, ...bareCommand(here, argv)]
+  const approvals = [...declared, ...bareCommand(here, argv, snapshot)]
     .toSorted((a, b) => inEffect(b).length - inEffect(a).length)
     .map((server): RelayApproval => {
-      const objection =
-        whyNotAllowed(server.question(snapshot).launches[0]) ?? whyNotFromHere(here, server.unboundFileIn(here.root));
-      return { server, objection };
+      const decision = server.decision(snapshot);
+      const elsewhere =
+        decision === 'allowed' ? whyNotFromHere(here, server.unboundFileIn(here.root, snapshot)) : undefined;
+      const objection = (): string =>
+        elsewhere ?? whyNotAllowed(server.question(snapshot).launches[0]) ?? 'it has just changed';
+      return { server, decision, objection: decision === 'allowed' && !elsewhere ? undefined : objection };
     });
   const allowed = approvals.find(({ objection }) => !objection);
   // An approval of the command is none of variables that some other declaration adds to it.
@@ -72,6 +76,6 @@ export function relayApprovalFor(
   const adding = approvals.find(
     ({ server, objection }) => objection && inEffect(server).some((name) => !covered.includes(name)),
   );
-  const refused = approvals.find(({ server }) => server.question(snapshot).launches[0].decision === 'denied');
+  const refused = approvals.find(({ decision }) => decision === 'denied');
   return refused ?? adding ?? allowed ?? approvals[0];
 }

@@ -29,7 +29,7 @@ export function theServerNamed(context: Context, name: string, here: Folder): Se
   const allowed = matches.filter(({ launch }) => launch.decision === 'allowed');
   const [first, ...others] = uniqueBy(
     allowed.length > 0 ? allowed : matches,
-    ({ server }) => server.identity().program,
+    ({ server }) => server.identity(context.snapshot).program,
   );
   if (!first) throw new Failure(`no server here or in your own configs is named ${quoted(name)}`);
   if (others.length > 0)

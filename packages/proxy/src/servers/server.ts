@@ -1,8 +1,28 @@
 // A server that `inspect` or `run` could start: its approval, its identity and its real values.
+
 import type { ConfigMatch, Snapshot } from '@pretrust/core';
-import { bindLaunch, declare, examineLaunch, programName, unboundFile } from '@pretrust/core';
+import {
+  bindSubject,
+  check,
+  declare,
+  examineLaunch,
+  identify,
+  locate,
+  programName,
+  remembered,
+  traceLaunch,
+  unboundFile,
+} from '@pretrust/core';
 import type { Launch, ServerIdentity } from '@pretrust/core/model';
-import { environmentValue, Folder, shownResolutions, unique, worstFirst } from '@pretrust/core/model';
+import {
+  type Decision,
+  environmentValue,
+  Folder,
+  type Location,
+  shownResolutions,
+  unique,
+  worstFirst,
+} from '@pretrust/core/model';
 import type { Question } from '@pretrust/core/present';
 import { findSecrets, hostOf, isPlain, mask } from '@pretrust/core/text';
 import { headersWith, type Login } from './login.ts';
@@ -13,7 +33,7 @@ export class Server {
   readonly start: Start;
 
   constructor(
-    private readonly folder: Folder,
+    readonly folder: Folder,
     private readonly configs: readonly ConfigMatch[],
     readonly launch: Launch,
     /** It is the user's own: from their configs, or from their command line. */
@@ -33,20 +53,43 @@ export class Server {
     return { root: this.folder.root, launches: [report], findings: findings.toSorted(worstFirst) };
   }
 
-  identity(): ServerIdentity {
-    const { folder, launch, start } = this;
-    const { trace, hide } = bindLaunch(folder, launch);
-    const mentioned = trace.effects.flatMap((effect) =>
-      effect.type === 'package' ? effect.spec.replace(/(?<=[^/])(@|==|:)[^/]{0,255}$/, '') : [],
+  decision(snapshot: Snapshot): Decision {
+    const [{ decision = 'unreviewed' } = {}] = check(
+      this.folder,
+      [this.launch],
+      snapshot,
+      identify(this.folder, this.launch).id,
     );
-    const program =
-      (start.argv.length === 0 && hostOf(start.url ?? '')) ||
-      mentioned.find((name) => name !== 'pretrust') ||
-      [programName(start.argv[0] ?? ''), ...start.argv.slice(1).filter((word) => /\.\w+$/.test(word))]
-        .slice(0, 2)
-        .join(' ');
-    const directory = folder.host.realPath(launch.base) ?? launch.base;
-    return { directory, name: hide(launch.name), program: mask(hide(program), this.secrets()) };
+    return decision;
+  }
+
+  get declaredAt(): Location {
+    return locate(this.folder, this.launch.span);
+  }
+
+  identity({ receipts }: Snapshot): ServerIdentity {
+    const { launch, start } = this;
+    const { name, program } = remembered(
+      this.folder,
+      receipts,
+      `${identify(this.folder, launch).id} as pinned`,
+      [launch],
+      (folder) => {
+        const hide = (text: string): string => mask(text, hidden);
+        const { hidden } = bindSubject(folder, launch).secrets;
+        const mentioned = traceLaunch(folder, launch).effects.flatMap((effect) =>
+          effect.type === 'package' ? effect.spec.replace(/(?<=[^/])(@|==|:)[^/]{0,255}$/, '') : [],
+        );
+        const found =
+          (start.argv.length === 0 && hostOf(start.url ?? '')) ||
+          mentioned.find((each) => each !== 'pretrust') ||
+          [programName(start.argv[0] ?? ''), ...start.argv.slice(1).filter((word) => /\.\w+$/.test(word))]
+            .slice(0, 2)
+            .join(' ');
+        return { name: hide(launch.name), program: mask(hide(found), this.secrets()) };
+      },
+    );
+    return { directory: this.folder.host.realPath(launch.base) ?? launch.base, name, program };
   }
 
   /** The values that it is given and that must not be shown if it repeats them. */
@@ -83,13 +126,18 @@ export class Server {
   }
 
   /** A file that would decide what runs only because it is started in `cwd`, and which no approval has seen. */
-  unboundFileIn(cwd: string): string | undefined {
+  unboundFileIn(cwd: string, snapshot: Snapshot): string | undefined {
     if ([this.start.cwd, this.launch.base].some((place) => this.folder.host.realPath(place) === cwd)) return undefined;
     const { folder, launch } = this.movedTo(cwd);
     const startedHere = launch.resolutions.map((resolution) => ({ ...resolution, cwd }));
-    return unboundFile(folder, this.launch, {
-      ...launch,
-      resolutions: [{ ...launch.resolutions[0], cwd }, ...startedHere],
-    });
+    return unboundFile(
+      folder,
+      this.launch,
+      {
+        ...launch,
+        resolutions: [{ ...launch.resolutions[0], cwd }, ...startedHere],
+      },
+      snapshot,
+    );
   }
 }

@@ -12,7 +12,7 @@ const OUTPUT_BYTES = 128 * 1024 * 1024;
 export interface GitCommand {
   readonly program: string;
   readonly args: readonly string[];
-  readonly options: { readonly cwd: string; readonly env: NodeJS.ProcessEnv };
+  readonly options: { readonly cwd: string; readonly env: NodeJS.ProcessEnv; readonly input?: string };
 }
 
 /** `untrusted` is a directory whose programs must not be taken for git, even if it is on the PATH. */

@@ -1,6 +1,7 @@
 // The stored formats, apart from decisions and mutes, which the core reads. Released fields keep their names and meaning.
-import { DenyEntry } from '@pretrust/core';
-import { OFFER_KINDS, type ServerIdentity } from '@pretrust/core/model';
+
+import { DenyEntry, type Receipt } from '@pretrust/core';
+import { isRecord, OFFER_KINDS, type ServerIdentity } from '@pretrust/core/model';
 import * as v from 'valibot';
 
 /** A server that a folder declares, with the entry that blocks it. */
@@ -9,11 +10,12 @@ const RecordedServer = v.object({
   place: v.string(),
   name: v.string(),
   entry: DenyEntry,
-  /** The digest, and a hash of the definition alone. The gate takes them only for a server that has been allowed. */
+  /** The gate takes the digest only for a server that has been allowed. */
   content: v.optional(
     v.object({
       digest: v.string(),
-      definition: v.string(),
+      /** No longer written or read. */
+      definition: v.optional(v.string()),
       policy: v.optional(v.picklist(['allowed', 'denied', 'not-listed', 'broken'])),
       advisories: v.optional(v.array(v.string())),
     }),
@@ -144,6 +146,15 @@ export const serverKey = ({ directory, name, program }: ServerIdentity): string 
 /** Hashes of the launches that the user's own configs are known to hold. */
 export const KnownLaunches = v.object({ version: v.literal(1), home: v.string(), launches: v.array(v.string()) });
 export type KnownLaunches = v.InferOutput<typeof KnownLaunches>;
+
+/** A cache. Only the version that wrote one reads it, so its content needs no schema. */
+export const StoredReceipt = v.object({
+  version: v.literal(1),
+  pretrust: v.string(),
+  receipt: v.custom<Receipt>(
+    (receipt) => isRecord(receipt) && ['observations', 'touched'].every((key) => Array.isArray(receipt[key])),
+  ),
+});
 
 /** The masked text of the files that a decision allowed, as far as they fit. Losing it loses only a diff. */
 export const ApprovedCopies = v.object({

@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Damaged } from '@pretrust/core';
-import { sha256 } from '@pretrust/core/model';
+import { isRecord, sha256 } from '@pretrust/core/model';
 import * as v from 'valibot';
 import { makeDirectory, writeAtomically } from '../disk/files.ts';
 import { orUndefined, unlessMissing } from '../disk/host.ts';
 import { diskPaths } from '../disk/paths.ts';
+
+const isDamaged = (record: unknown): record is Damaged => isRecord(record) && 'damaged' in record;
 
 /** A directory with one small, owner-only JSON file for each key. Writers of different keys need no lock. */
 export class Records<T> {
@@ -24,11 +26,11 @@ export class Records<T> {
   /** The record, unless it is missing or damaged. */
   find(key: string): T | undefined {
     const record = this.get(key);
-    return v.is(this.schema, record) ? (record as T) : undefined;
+    return isDamaged(record) ? undefined : record;
   }
 
   all(): T[] {
-    return this.allOrDamaged().filter((record): record is T => v.is(this.schema, record));
+    return this.allOrDamaged().filter((record): record is T => !isDamaged(record));
   }
 
   allOrDamaged(): (T | Damaged)[] {
@@ -40,7 +42,7 @@ export class Records<T> {
 
   put(record: T): void {
     const file = this.fileOf(this.keyOf(record));
-    const text = `${JSON.stringify(record, undefined, 2)}\n`;
+    const text = `${JSON.stringify(record, undefined, this.durable ? 2 : undefined)}\n`;
     // Other processes watch this directory, and a write that changes nothing would wake them all.
     if (orUndefined(() => fs.readFileSync(file, 'utf8')) === text) return;
     makeDirectory(this.directory, 0o700);

@@ -4,14 +4,18 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Answer, Policy, Snapshot } from '@pretrust/core';
 import {
+  CarriedRecord,
   commentOf,
   DecisionRecord,
+  followedIn,
+  isSameRemote,
   keysInWorktrees,
   MOST_EARLIER,
   MuteRecord,
   muteKey,
   POLICY_REASONS,
   recordOf,
+  repositoryAround,
   sharedBetweenWorktrees,
   withApprovalsOf,
 } from '@pretrust/core';
@@ -19,10 +23,12 @@ import type { FileChange, Host, LaunchReport, SubjectReport } from '@pretrust/co
 import { Failure, Folder, isLockedByPolicy, memoize, messageOf, sha256, uniqueBy } from '@pretrust/core/model';
 import { quoted } from '@pretrust/core/text';
 import type { GenericSchema } from 'valibot';
+import { version } from '../../../../package.json';
 import { makeDirectory } from '../disk/files.ts';
 import { diskHost, orUndefined } from '../disk/host.ts';
 import { changesSince, copiesOf, projectOf } from './approved-copies.ts';
 import * as formats from './formats.ts';
+import { Log } from './log.ts';
 import { Records } from './records.ts';
 import { completed } from './released-decisions.ts';
 
@@ -62,6 +68,9 @@ class StateFolder {
 /** The only state that the gate, the language server and the CLI share. Reading it creates nothing. */
 export class Store extends StateFolder {
   readonly decisions = this.records('decisions', DecisionRecord, ({ place }) => place);
+  readonly carried = this.records('carried', CarriedRecord, ({ place }) => place, false);
+  readonly receipts = this.records('receipts', formats.StoredReceipt, ({ receipt }) => receipt.name, false);
+  readonly log = new Log(path.join(this.directory, 'log.jsonl'));
   readonly copies = this.records('copies', formats.ApprovedCopies, ({ place }) => place, false);
   readonly folders = this.records('folders', formats.FolderRecord, ({ folder }) => folder, false);
   readonly leases = this.records('leases', formats.Lease, ({ window }) => window, false);
@@ -82,8 +91,49 @@ export class Store extends StateFolder {
 
   /** Each record is read at most once, when it is first asked for. */
   snapshot(policies: readonly Policy[]): Snapshot {
+    const host = diskHost();
     const stored = memoize((key: string) => this.decisions.get(key));
-    return { policies, recordFor: memoize(sharedBetweenWorktrees(diskHost(), stored)), mutes: () => this.mutes.all() };
+    const folderAt = memoize((directory: string) => new Folder(host, directory));
+    const isStillFollowed = ({ follows, project }: CarriedRecord): boolean => {
+      const repository = follows && repositoryAround(folderAt(project), project);
+      return (
+        !follows ||
+        (repository !== undefined && isSameRemote(followedIn(folderAt(project), repository, follows.branch), follows))
+      );
+    };
+    const carried = new Map<string, CarriedRecord | undefined>();
+    // Both are caches, so a store that cannot be written only makes the next check longer.
+    return {
+      policies,
+      recordFor: memoize(sharedBetweenWorktrees(host, stored)),
+      mutes: () => this.mutes.all(),
+      carriedFor: (key) =>
+        carried.get(key) ??
+        carried
+          .set(
+            key,
+            [this.carried.find(key)].find((record) => record && isStillFollowed(record)),
+          )
+          .get(key),
+      keepCarried: (record, { name, from, files }) => {
+        carried.set(record.place, record);
+        orUndefined(() => {
+          this.carried.put(record);
+          this.log.add({
+            event: 'carried',
+            folder: record.project,
+            name,
+            from: [...from],
+            files: files.slice(0, 20),
+            fileCount: files.length,
+          });
+        });
+      },
+      receipts: {
+        find: (name) => [this.receipts.find(name)].find((stored) => stored?.pretrust === version)?.receipt,
+        keep: (receipt) => orUndefined(() => this.receipts.put({ version: 1, pretrust: version, receipt })),
+      },
+    };
   }
 
   /** Like `folders`, for an agent client's deny list or a remote window's. */
@@ -106,11 +156,11 @@ export class Store extends StateFolder {
       );
     try {
       for (const subject of subjects) {
-        const previous = this.decisions.find(subject.decisionKey);
-        const record = recordOf(subject, answer, new Date(), previous && completed(diskHost(), previous));
+        const stored = sharedBetweenWorktrees(diskHost(), (key) => this.decisions.find(key))(subject.decisionKey);
+        const previous = stored && 'digest' in stored ? completed(diskHost(), stored) : undefined;
+        const record = recordOf(subject, answer, new Date(), previous);
         this.decisions.put({ ...record, project: projectOf(subject) });
-        if (answer === 'denied') this.forgetApprovals(subject.decisionKey);
-        else this.shareApproval(record);
+        this.share(record);
         this.keepCopies(subject, answer);
       }
     } catch (error) {
@@ -119,8 +169,7 @@ export class Store extends StateFolder {
   }
 
   revoke(decisionKey: string): void {
-    this.forget(decisionKey);
-    this.forgetApprovals(decisionKey);
+    for (const key of [decisionKey, ...keysInWorktrees(diskHost())(decisionKey)]) this.forget(key);
   }
 
   /** Forgets old decisions on projects that have been deleted. */
@@ -130,6 +179,9 @@ export class Store extends StateFolder {
       if (project === undefined || now - Date.parse(decidedAt) < KEPT_MS || !isDeleted(project)) continue;
       this.forget(place);
     }
+    for (const { receipt } of this.receipts.all())
+      if (!fs.existsSync(receipt.folder)) this.receipts.delete(receipt.name);
+    for (const { place, project } of this.carried.all()) if (!fs.existsSync(project)) this.carried.delete(place);
   }
 
   /** How the files of changed launches differ from those that were allowed. */
@@ -147,16 +199,19 @@ export class Store extends StateFolder {
   private forget(decisionKey: string): void {
     this.decisions.delete(decisionKey);
     this.copies.delete(decisionKey);
+    this.carried.delete(decisionKey);
   }
 
-  /** An approval in another work tree would go on holding in this one. */
-  private forgetApprovals(decisionKey: string): void {
-    for (const key of keysInWorktrees(diskHost())(decisionKey))
-      if (this.decisions.find(key)?.decision === 'allowed') this.forget(key);
-  }
-
-  private shareApproval(record: DecisionRecord): void {
-    const [main] = keysInWorktrees(diskHost())(record.place);
+  /** A decision holds in all of the repository's work trees, through the record of the main one. */
+  private share(record: DecisionRecord): void {
+    const keys = keysInWorktrees(diskHost())(record.place);
+    const [main] = keys;
+    for (const key of keys)
+      if (
+        key !== record.place &&
+        this.decisions.find(key)?.decision === (record.decision === 'denied' ? 'allowed' : 'denied')
+      )
+        this.forget(key);
     const present = main === record.place ? undefined : this.decisions.get(main);
     if (main === record.place || (present && 'damaged' in present)) return;
     const shared = withApprovalsOf(
@@ -169,7 +224,7 @@ export class Store extends StateFolder {
 
   /** The decision stands without them, so a failure here is not one of the decision. */
   private keepCopies(subject: SubjectReport, answer: Answer): void {
-    const copies = answer === 'allowed' ? copiesOf(subject) : undefined;
+    const copies = answer !== 'denied' ? copiesOf(subject) : undefined;
     if (copies?.files.length) orUndefined(() => this.copies.put(copies));
     else orUndefined(() => this.copies.delete(subject.decisionKey));
   }

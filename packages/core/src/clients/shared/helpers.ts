@@ -1,4 +1,4 @@
-import { resolvePath } from '../../commands/process/paths.ts';
+import { resolvePath } from '../../lookup/paths.ts';
 import type { Invocation, LaunchKind, Word } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
 import type { ConfigFile, Declaration, Project } from './client.ts';

@@ -1,5 +1,5 @@
 // Catalogues of plugins, and the settings that switch their plugins on.
-import { resolvePath } from '../../commands/process/paths.ts';
+import { resolvePath } from '../../lookup/paths.ts';
 import type { Node } from '../../model/tree.ts';
 import { parse } from '../../syntax/parse.ts';
 import type { Found, Project } from './client.ts';

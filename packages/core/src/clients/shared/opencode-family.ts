@@ -1,6 +1,6 @@
 // Kilo Code is built on opencode and keeps its formats.
 
-import { resolvePath } from '../../commands/process/paths.ts';
+import { resolvePath } from '../../lookup/paths.ts';
 import { type Word, wordsOf } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
 import { isBareToken } from '../../text/secrets.ts';

@@ -1,5 +1,5 @@
 // Files that another file names.
-import { resolvePath } from '../../commands/process/paths.ts';
+import { resolvePath } from '../../lookup/paths.ts';
 import type { Folder } from '../../model/folder.ts';
 import type { ConfigFile, Referral } from './client.ts';
 

@@ -1,5 +1,5 @@
-import { foreignModelEndpoint, variableRisk } from '../../commands/process/environment.ts';
-import { isWholeDisk } from '../../commands/process/paths.ts';
+import { foreignModelEndpoint, variableRisk } from '../../lookup/environment.ts';
+import { isWholeDisk } from '../../lookup/paths.ts';
 import type { Pair, SettingRisk } from '../../model/launch.ts';
 import { Node } from '../../model/tree.ts';
 import { parseDotenv } from '../../syntax/dotenv.ts';

@@ -1,5 +1,5 @@
-import { credentialFile, isWholeDisk } from '../../commands/process/paths.ts';
-import { ENGINE_SOCKET } from '../../commands/process/privileges.ts';
+import { credentialFile, isWholeDisk } from '../../lookup/paths.ts';
+import { ENGINE_SOCKET } from '../../lookup/privileges.ts';
 import type { LaunchKind } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
 import { brief } from '../../text/visible.ts';

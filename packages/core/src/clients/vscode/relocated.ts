@@ -1,5 +1,5 @@
 // Settings that make VS Code read hooks, agents and plugins from other places in the folder.
-import { resolvePath } from '../../commands/process/paths.ts';
+import { resolvePath } from '../../lookup/paths.ts';
 import type { Node } from '../../model/tree.ts';
 import type { Found, Project } from '../shared/client.ts';
 import { hooks } from '../shared/hooks.ts';

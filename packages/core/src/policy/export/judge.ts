@@ -1,6 +1,8 @@
 // Judges a server as a scan would, had an otherwise empty folder declared it.
+
 import { EMPTY_SNAPSHOT } from '../../approvals/decisions.ts';
 import type { Host } from '../../model/host.ts';
+import { emptied } from '../../model/overlay.ts';
 import type { AdvisoryList } from '../../packages/advisories.ts';
 import { examineDefinition } from '../../scan/lone-definition.ts';
 import type { Matcher, Policy } from '../schema.ts';
@@ -12,18 +14,8 @@ export interface Judge {
   isMalicious(server: Server): boolean;
 }
 
-/** A path in a report must not be opened here, and the result must not depend on the exporting machine's files. */
-const emptied = (host: Host): Host => ({
-  ...host,
-  env: {},
-  stat: () => undefined,
-  readLink: () => undefined,
-  realPath: () => undefined,
-  list: () => [],
-  read: () => new Uint8Array(),
-});
-
 export function judgeFor(host: Host, policy: Policy, advisories: readonly AdvisoryList[] = []): Judge {
+  // A path in a report must not be opened here.
   const empty = emptied(host);
   const directory = host.paths.join(host.paths.parse(host.home).root, 'project');
   const examine = (server: Server, allow: Matcher[], deny: readonly Matcher[], lists: typeof advisories = []) => {

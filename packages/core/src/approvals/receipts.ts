@@ -1,0 +1,72 @@
+// A result is kept with all that was looked at to get it, and stands while that is the same, as in a compiler's cache.
+
+import { provenanceOf } from '../git/provenance.ts';
+import { Folder } from '../model/folder.ts';
+import { memoize, unique } from '../model/helpers.ts';
+import { type Host } from '../model/host.ts';
+import { invocationKey, type Launch, type Setting } from '../model/launch.ts';
+import { type Observation, observed, stillHold } from '../model/observed.ts';
+import { sha256 } from '../model/sha256.ts';
+
+export interface Receipt {
+  /** Says who asked, so that two callers do not replace each other's receipts. */
+  readonly name: string;
+  readonly folder: string;
+  /** A hash of the launches that it is about. */
+  readonly key: string;
+  readonly value: unknown;
+  readonly observations: readonly Observation[];
+  /** The paths to watch. */
+  readonly touched: readonly string[];
+}
+
+export interface Receipts {
+  /** Only one that this version of Pretrust wrote. */
+  find(name: string): Receipt | undefined;
+  keep(receipt: Receipt): void;
+}
+
+/** All that the binder and the rules are given of a launch. */
+function inputsOf(subject: Launch | Setting): unknown[] {
+  const { kind, file, key, name, base, definition } = subject;
+  const launch = subject.kind === 'setting' ? subject.loads : subject;
+  const forms = launch?.resolutions.flatMap(({ cwd, provided, borrowed, invocation, fallback = invocation }) =>
+    [
+      cwd,
+      JSON.stringify(provided),
+      invocation.isUnsplit,
+      ...[invocation, fallback, launch.declared, { env: borrowed }].map(invocationKey),
+    ].join('\0'),
+  );
+  return [kind, file, key, name, base, definition, launch?.isListed, unique(forms ?? [])];
+}
+
+/** Whether git tracks a file is noted, and not the bytes of its index, which change with every `git status`. */
+const withTracking = (folder: Folder): Host => ({
+  ...folder.host,
+  trackedPaths: memoize((workTree: string) => provenanceOf(folder).pathsIn(workTree)),
+});
+
+/** `compute` may depend only on the subjects and on the folder that it is given, and its value must be plain data. */
+export function remembered<T>(
+  folder: Folder,
+  receipts: Receipts | undefined,
+  purpose: string,
+  subjects: readonly (Launch | Setting)[],
+  compute: (folder: Folder) => T,
+): T {
+  if (!receipts) return compute(folder);
+  const [name, key] = [`${purpose} in ${folder.root}`, sha256(JSON.stringify(subjects.map(inputsOf)))];
+  let receipt = receipts.find(name);
+  if (receipt?.key !== key || !stillHold(withTracking(folder), receipt.observations)) {
+    const watched = observed(withTracking(folder));
+    const inner = new Folder(watched.host, folder.root);
+    const value = compute(inner);
+    const observations = inner.problems.length === 0 ? watched.observations() : undefined;
+    folder.problems.push(...inner.problems);
+    receipt = { name, folder: folder.root, key, value, observations: observations ?? [], touched: [...inner.touched] };
+    if (observations) receipts.keep(receipt);
+  }
+  for (const path of receipt.touched) folder.touched.add(path);
+  return receipt.value as T;
+}

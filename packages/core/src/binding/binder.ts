@@ -1,0 +1,91 @@
+// Which of the folder's files an approval covers. The rules may guess what a launch does, and this may not: it binds
+// narrowly only where every step has an understood form, and otherwise takes the code around the target.
+
+import { whyCutShort } from '../lookup/cut-short.ts';
+import { formsOf, shellLineOf } from '../lookup/invocations.ts';
+import { ownSource } from '../lookup/project.ts';
+import { relayPrefixLength } from '../lookup/relay-prefix.ts';
+import { Budget, SharedBudget } from '../model/budget.ts';
+import type { Folder } from '../model/folder.ts';
+import type { Invocation, Launch, Resolution } from '../model/launch.ts';
+import { hostOf } from '../text/hosts.ts';
+import { isBareToken } from '../text/secrets.ts';
+import { bindImport } from './code/imports.ts';
+import { bindCode, bindScript } from './code/script.ts';
+import { bindCommand } from './commands/command.ts';
+import { bindEnvFile, bindVariable } from './commands/environment.ts';
+import { usePackage } from './commands/node-packages.ts';
+import { bindDependency } from './files/dependencies.ts';
+import { bindConfig, bindMention, bindTool } from './files/tool-configs.ts';
+import { bindWidely } from './files/widely.ts';
+import { Binding, Site, type Steps } from './site/site.ts';
+import { Variables } from './site/variables.ts';
+import { USERS, withGaps } from './site/words.ts';
+
+const STEPS: { [K in keyof Steps]: (site: Site, ...args: Steps[K]) => unknown } = {
+  command: bindCommand,
+  code: bindCode,
+  script: bindScript,
+  import: bindImport,
+  variable: bindVariable,
+  envFile: bindEnvFile,
+  tool: bindTool,
+  config: bindConfig,
+  mention: bindMention,
+  dependency: bindDependency,
+  widely: bindWidely,
+};
+
+export function boundFilesOf(folder: Folder, launch: Launch, shared = new SharedBudget()): Binding {
+  for (const variables = new Variables(); ; variables.nextRound()) {
+    const binding = new Binding(folder, launch, variables, new Budget(shared));
+    let script: string | undefined;
+    try {
+      for (const { resolution, invocation } of formsOf(launch))
+        start(new Site(binding, { cwd: resolution.cwd }), resolution, invocation);
+      const [first, late] = binding.pending.map((steps) => ({ steps, taken: 0 }));
+      for (;;) {
+        const queue = [first, variables.isStale ? undefined : late].find(
+          (each) => each && each.taken < each.steps.length,
+        );
+        const step = queue?.steps[queue.taken++];
+        if (!step) break;
+        script = step.site.place.loader?.path ?? script;
+        (STEPS[step.kind] as (site: Site, ...args: unknown[]) => unknown)(step.site, ...step.args);
+      }
+    } catch (error) {
+      binding.cutShort = whyCutShort(error, script && folder.relative(script));
+    }
+    if (binding.bindsNamedOnly) binding.notCovered.add('files that it may load without naming them');
+    if (binding.cutShort || !variables.isStale) return binding;
+  }
+}
+
+function start(site: Site, { provided = {}, borrowed = [] }: Resolution, invocation: Invocation): void {
+  const { folder, binding } = site;
+  const { command, args = [], env = [], url, shell, loads, inlines = [] } = invocation;
+  const given = [...Object.entries(provided), ...borrowed.map(({ name, text }) => [name, text] as const)];
+  for (const [name, text] of given) binding.variables.add(name, text);
+  for (const { name, text } of env)
+    bindVariable(site, name, text.replace(/\$\{(env:)?(\w*PATH)\}|\$\w*PATH\b|%\w*PATH%/g, USERS));
+  for (const source of inlines.flatMap(({ text }) => ownSource(folder, site.ownPath(text) ?? '') ?? []))
+    site.bind(source.path, { label: 'content', content: isBareToken(source.text) ? '' : source.text });
+  if (url) {
+    binding.names.add(hostOf(url.text) ?? '');
+    binding.notCovered.add('what the remote server does');
+  }
+  if (!command) return;
+  const words = [command, ...args].map(({ text }) => withGaps(text));
+  const [program = ''] = words;
+  const relayed = relayPrefixLength(words);
+  if (relayed > 0) site.follow('command', words.slice(relayed));
+  // A folder's own copy of the relay is code like any other. The user's is not, or each upgrade would void approvals.
+  if (relayed > 0 && folder.root === folder.host.home) return;
+  if (loads === 'package') return usePackage(site, program, 'npm');
+  if (loads === 'javascript') return site.follow('command', ['node', '--', program]);
+  if (loads) return site.follow('script', program, { language: loads === 'executable' ? undefined : loads });
+  const line = shellLineOf(folder, invocation, site.place.cwd);
+  if (line !== undefined) site.follow('code', withGaps(line), { language: shell ?? 'shell' });
+  if (invocation.isUnsplit) site.follow('code', words.join(' '), { language: 'shell' });
+  if (line === undefined || args.length > 0) site.follow('command', words);
+}

@@ -1,0 +1,142 @@
+// What it binds to run a file, or a piece of code.
+
+import { disguiseOf, isCompiled, isYarnRelease, languageOf } from '../../lookup/file-kinds.ts';
+import { ownSource } from '../../lookup/project.ts';
+import { type Language } from '../../model/launch.ts';
+import { packageIn } from '../../packages/names.ts';
+import { windowsCommands } from '../../syntax/windows-line.ts';
+import { bindPythonStart } from '../site/search-paths.ts';
+import type { Run, Site } from '../site/site.ts';
+import { OUTSIDE } from '../site/site.ts';
+import { choices, GAP, isComputed, joined, USERS } from '../site/words.ts';
+import { bindProgram } from './program.ts';
+import { bindShell } from './shell.ts';
+
+const INSTALLED_PATH =
+  /^(?<top>(?:[^/]+\/)*?)(?:node_modules\/(?<bin>\.bin\/)?(?<name>(?:@[^/]+\/)?[^/]+)|\.?venv\/(?:bin|Scripts)\/(?<script>[^/.]+))/;
+
+/** A path into a place where packages are installed, whether or not they are yet. */
+function dependOnInstalled(site: Site, path: string): void {
+  const { folder, binding } = site;
+  const isOwn = !isComputed(path) && folder.owns(path);
+  const match = /node_modules|venv/.test(path)
+    ? INSTALLED_PATH.exec(
+        isOwn ? folder.relative(path) : path.replaceAll('\\', '/').replace(/^.*(?=node_modules\/)/s, ''),
+      )
+    : null;
+  const { top = '', bin, name: spelled, script } = match?.groups ?? {};
+  const name = bin ? spelled?.replace(/\.(cmd|ps1|exe)$/, '') : spelled;
+  const here = isOwn ? site.at(folder.paths.resolve(folder.root, top)) : site;
+  // The version of a package that is installed elsewhere differs from machine to machine.
+  if (name && !isOwn) binding.locked.push(...[packageIn('npm', name) ?? []].flat());
+  if (name && (isOwn || isComputed(path)))
+    here.follow('dependency', { ecosystem: 'npm', as: bin ? 'command' : 'package', name });
+  if (script && isOwn)
+    here.follow('dependency', {
+      ecosystem: 'python',
+      as: script.startsWith('python') ? 'usual command' : 'command',
+      name: script,
+    });
+}
+
+export function bindScript(site: Site, word: string, run: Run = {}): void {
+  const { folder, binding } = site;
+  const path = site.path(word);
+  site.runsIfWritten(path);
+  dependOnInstalled(site, path);
+  if (isComputed(path)) return site.follow('widely', path, { language: run.language });
+  if (!folder.owns(path)) return void (/^\/(usr|bin|opt|dev)\//.test(path) || binding.notCovered.add(OUTSIDE));
+  if (folder.isDirectory(path)) return site.follow('widely', `${path}/${GAP}`, { language: run.language });
+  binding.sought.add(path);
+  if (!site.bind(path)) return;
+
+  // A bundler lets a program import a picture or a style sheet. Node runs any such file as JavaScript.
+  const head = folder.head(path, 256) ?? new Uint8Array();
+  const isData =
+    /\.(json|node|css|so|pyd|pyc|wasm)$/.test(path) || (disguiseOf(path) && (head.includes(0) || head[0] === 0x3c));
+  if (
+    isCompiled(head) ||
+    (run.isShared && run.language !== 'shell' && isData) ||
+    isYarnRelease(path, folder.stat(path)?.size)
+  )
+    return;
+  const source = ownSource(folder, path);
+  if (!source) {
+    binding.notCovered.add('what the script loads');
+    return void (folder.reallyOwns(path) && site.follow('widely', GAP));
+  }
+  const language = run.language ?? languageOf(path, source.text);
+  const loader = language === 'powershell' ? (folder.read(path) ?? source) : source;
+  const inside = site.with({ loader, isGuess: false, fetched: undefined, supplied: undefined });
+  const args = run.isShared ? run.args : [path, ...(run.args?.slice(1) ?? [])];
+  // An interpreter line with more than a program's name is a command line of its own.
+  const line = run.language
+    ? undefined
+    : /^#! *(?!\S*\/(?:env +)?\w[\w.]*(?: -\w+)?\s*$|\/)?(.*)/m.exec(source.text.slice(0, 256));
+  const words = line?.index === 0 ? (line[1] ?? '').trim().split(/\s+/) : [];
+  if (words.length > 2 || words[0]?.startsWith('.')) inside.follow('command', [...words, path]);
+  if (language === 'python' && !run.language) bindPythonStart(inside, undefined);
+  bindCode(inside, loader.text, { ...run, language, args });
+}
+
+/** How a one-line program, or PowerShell beyond its plain commands, gets at other code. */
+const LOADS = {
+  other: /\b(require\w*|include\w*|load\w*|do\w*|use|source|eval|system|exec|open|popen|spawn|qx)\b|`|%x/,
+  powershell:
+    /\b(import-module|ipmo|using module|invoke-(expression|command|item)|iex|add-type|start-(process|job)|scriptblock|process\]|comobject)\b|(^|[\s;{(])[.&]\s*[$("']/i,
+};
+
+export function bindCode(site: Site, text: string, run: Run & { language: Language }): void {
+  const { binding, place } = site;
+  const { language } = run;
+  const source = text === place.loader?.text ? place.loader : undefined;
+  binding.budget.parse(text, source);
+  if (!source && !place.isGuess) binding.evaluated.add(text);
+  if (text === USERS) return;
+  if (text === GAP) return site.follow('widely', GAP, { evaluates: true, language });
+  if (language === 'shell') return bindShell(site, text, run);
+  if (language === 'javascript' || language === 'python') return bindProgram(site, text, run);
+  if (
+    /\b(eval|iex|invoke-expression)\b|\b(ENV|getenv)\b[^]*\b(system|exec)\b|\b(system|exec)\b.*\b(ENV|getenv)\b/.test(
+      text,
+    )
+  )
+    binding.evaluated.add(GAP);
+  if (
+    language === 'other' ? source || LOADS.other.test(text) : language === 'powershell' && LOADS.powershell.test(text)
+  )
+    site.follow('widely', GAP, { language: 'other' });
+  if (language !== 'other') bindWindowsCommands(site, text, language);
+}
+
+function bindWindowsCommands(outer: Site, text: string, language: Language): void {
+  const { folder, place } = outer;
+  const directory = place.loader ? folder.paths.dirname(place.loader.path) : place.cwd;
+  let stdin: string | undefined;
+  for (const { words, isExpression, isPiped } of windowsCommands(text, language, directory)) {
+    for (const site of isExpression ? [] : outer.everywhere()) {
+      const fill = (word: string): string[] =>
+        joined(
+          word
+            .split(/(%\w+%|\$env:\w+|%[%~]*\w|\$\w+)/i)
+            .map((piece, index) =>
+              index % 2 === 0
+                ? [piece]
+                : /^%\w+%$|:/.test(piece)
+                  ? site.variable(piece.replace(/%|\$env:/gi, ''))
+                  : [GAP],
+            ),
+        );
+      for (const [name = '', ...args] of choices(words.map(fill), GAP)) {
+        const [, key, value = ''] = /^set$/i.test(name) ? (/^(\w+)=(.*)/s.exec(args.join(' ')) ?? []) : [];
+        if (key) site.follow('variable', key, value);
+        else if (/^(cd|chdir|pushd|(set|push)-location)$/i.test(name)) site.mayMoveTo(args.at(-1) ?? '~');
+        else if (/^(\.|call)$/i.test(name)) site.follow('command', args, stdin);
+        // A cmdlet that loads code has bound the project. What starts with a sign is an expression, and a bare string is data.
+        else if (language === 'cmd' || !/^[A-Z][a-z]+-[A-Z]\w+$|^[[@$.-]?[[@-]|^\w+:\/\/|\s|^\0\?\0[.[]/.test(name))
+          site.follow('command', [name, ...args], stdin);
+      }
+    }
+    stdin = isPiped ? GAP : undefined;
+  }
+}

@@ -1,0 +1,325 @@
+// The commands of a shell script. Every branch counts, and so does every function, whether or not it is called.
+
+import type { Assignment, Command, HereDocBody, Redirection, SyntaxNode, Word, WordPart } from 'unbash';
+import { repositoryAround } from '../../git/repositories.ts';
+import { PastLimit } from '../../model/budget.ts';
+import { isRecord, MOST_COMBINATIONS, unique } from '../../model/helpers.ts';
+import { parseShell, shellReadings } from '../../syntax/shell.ts';
+import { bindVariable, isEnvFile } from '../commands/environment.ts';
+import { filesOnPath } from '../commands/program-file.ts';
+import { SEARCHED } from '../site/search-paths.ts';
+import type { Run, Site } from '../site/site.ts';
+import { FUNCTIONS } from '../site/variables.ts';
+import { choices, GAP, isComputed, joined, USERS, withGaps, withStandIns } from '../site/words.ts';
+
+/** Where a word is split into arguments. */
+const BREAK = '\x1f';
+/** What these print is not the folder's text: it comes from the network, or sets a tool's variables. */
+const PRINTS_NO_CODE =
+  /^(curl|wget) (?!.*file:)|^ssh-agent|^[\w./~-]+ (activate|env|init|shellenv|hook|export)\b(?<!^(echo|cat|printf) .*)/s;
+
+export function bindShell(site: Site, text: string, run: Run): void {
+  shellReadings(withStandIns(text)).forEach((reading, index) => {
+    const { script, excess } = parseShell(reading, text === site.place.loader?.text ? site.place.loader : undefined);
+    if (excess) throw new PastLimit(excess);
+    if (script.errors?.length && index === 0 && !site.place.isGuess) site.follow('widely', GAP);
+    new Script(site, run, /\b(shift|set +(--|[^-+]))/.test(reading)).walkAll(script);
+  });
+}
+
+class Script {
+  /** Where the next command may run. */
+  private directories: string[];
+  private readonly visited = new Set<string>();
+  /** Functions and traps, which can run at any point. */
+  private readonly later: (() => void)[] = [];
+  private isRepeated: boolean;
+  private isOptional = false;
+  private args: readonly string[] | undefined;
+
+  constructor(
+    private readonly site: Site,
+    private readonly run: Run,
+    changesArguments: boolean,
+  ) {
+    this.directories = site.everywhere().map(({ place }) => place.cwd);
+    this.isRepeated = run.isShared === true;
+    this.args = changesArguments ? undefined : (run.args ?? []);
+  }
+
+  walkAll(script: SyntaxNode): void {
+    this.walk(script, this.run.stdin);
+    [this.args, this.isRepeated] = [undefined, true];
+    this.directories = unique([...this.site.everywhere().map(({ place }) => place.cwd), ...this.visited]);
+    for (const action of this.later) action();
+  }
+
+  private get sites(): Site[] {
+    return this.directories.map((cwd) => this.site.with({ cwd }));
+  }
+
+  /** Gives what the node can print. */
+  private walk(node: SyntaxNode, stdin: string | undefined): string[] {
+    this.site.binding.budget.spend(1, 'syntax');
+    const all = (nodes: readonly SyntaxNode[], walk = (each: SyntaxNode, _index: number) => this.walk(each, stdin)) =>
+      nodes.map(walk).filter(({ length }) => length > 0);
+    const only = ([first = [], other]: string[][]): string[] => (other ? [GAP] : first);
+    switch (node.type) {
+      case 'Command':
+        return this.command(node, stdin);
+      case 'Statement':
+        return node.background ? this.apart(node.command, stdin) : this.walk(node.command, stdin);
+      case 'Script':
+        return only(all(node.commands));
+      case 'CompoundList':
+        return this.maybe(() => only(all(node.commands)));
+      case 'AndOr': {
+        const outputs = all(node.commands, (each, index) =>
+          index === 0 ? this.walk(each, stdin) : this.maybe(() => this.walk(each, stdin)),
+        );
+        return node.operators.includes('&&') ? only(outputs) : outputs.flat();
+      }
+      case 'Pipeline':
+        return node.commands.reduce(
+          (input: string[], stage, index) =>
+            this.maybe(() => this.walk(stage, index === 0 ? stdin : input.length === 1 ? input[0] : GAP)),
+          [],
+        );
+      case 'Subshell':
+        return this.apart(node.body, stdin);
+      case 'Redirected':
+        return this.walk(node.command, this.redirect(node.redirects, stdin));
+      case 'Function':
+        this.site.binding.variables.note(FUNCTIONS, node.name.value);
+        this.later.push(() => this.walk(node.body, GAP));
+        return [];
+      case 'Word':
+        return this.texts(node);
+      case 'ArithmeticCommandExpansion':
+        return node.script ? this.apart(node.script, stdin) : [];
+      default: {
+        const { isRepeated } = this;
+        this.isRepeated ||= /For$|^While$|^Select$/.test(node.type);
+        if (node.type === 'For' || node.type === 'Select')
+          this.set(node.name.value, node.wordlist?.flatMap((word) => this.fields(word).flat()) ?? [GAP]);
+        // The parser computes some members lazily, so they are not own properties.
+        const { expression, parts } = node as { expression?: unknown; parts?: unknown };
+        all(
+          unique([expression, parts, ...Object.values(node)].flat()).filter(
+            (child): child is SyntaxNode => isRecord(child) && 'type' in child,
+          ),
+        );
+        this.isRepeated = isRepeated;
+        return [GAP];
+      }
+    }
+  }
+
+  /** What follows sees it either done or not. */
+  private maybe(walk: () => string[]): string[] {
+    const { directories, isOptional } = this;
+    this.isOptional = true;
+    const output = walk();
+    const after = unique([...directories, ...this.directories]);
+    [this.directories, this.isOptional] = [after.length > MOST_COMBINATIONS ? [GAP] : after, isOptional];
+    return output;
+  }
+
+  /** A subshell's `cd` ends with it. */
+  private apart(node: SyntaxNode, stdin: string | undefined): string[] {
+    const { directories, isRepeated } = this;
+    this.isRepeated = false;
+    const output = this.site.binding.budget.nested(() => this.walk(node, stdin));
+    [this.directories, this.isRepeated] = [directories, isRepeated];
+    return output;
+  }
+
+  private set(name: string, values: readonly string[]): void {
+    const texts = values.map((value) => value.replaceAll(BREAK, ' '));
+    for (const site of this.sites) for (const text of texts) bindVariable(site, name, text);
+  }
+
+  private assign({ name, value, append, index }: Assignment, isForOneCommand = false): string {
+    const words = value.type === 'Word' ? [value] : value.elements;
+    const values = joined(
+      words.map((word) => this.texts(word)),
+      ' ',
+    );
+    // Where it may be skipped, the variable may also stay empty.
+    const isFirst =
+      this.isOptional && !isForOneCommand && !this.site.binding.variables.has(name) && !SEARCHED.test(name);
+    this.set(name, append || index ? [...values, GAP] : isFirst ? [...values, ''] : values);
+    return name;
+  }
+
+  /** Gives the command's input. */
+  private redirect(redirects: readonly Redirection[], stdin: string | undefined): string | undefined {
+    return redirects.reduce((input, redirect) => {
+      const word = redirect.type === 'HereDoc' ? redirect.body : redirect.target;
+      const texts = word ? this.texts(word) : [];
+      if (redirect.type !== 'Redirect') return texts.length === 1 ? texts[0] : GAP;
+      for (const site of this.sites)
+        for (const file of texts.filter((text) => !/^(\d|-|\/dev\/\w+)$/.test(text)))
+          if (redirect.operator.includes('>')) site.writes(file);
+          else if (isEnvFile(file)) site.follow('envFile', site.path(file));
+      return redirect.operator.startsWith('<') && texts[0] !== '/dev/null' ? GAP : input;
+    }, stdin);
+  }
+
+  private command(node: Command, outer: string | undefined): string[] {
+    for (const item of node.prefix) if (item.type === 'Assignment') this.assign(item, node.name !== undefined);
+    const fields = [...(node.name ? [node.name] : []), ...node.args].map((word) =>
+      word.type === 'Word' ? this.fields(word) : [[this.assign(word)]],
+    );
+    const stdin = this.redirect(node.redirects, outer);
+    const lines = choices(fields, [GAP]).map((line) => line.flat());
+    const targets = lines
+      .filter(([name]) => /^(cd|pushd|popd)$/.test(name ?? ''))
+      .map((line) => line.slice(1).find((word) => !/^-./.test(word)) ?? (line[0] === 'cd' ? '~' : '-'));
+    if (targets.length > 0) return this.move(targets);
+    return unique(this.sites.flatMap((site) => lines.flatMap((line) => this.simple(site, line, stdin))));
+  }
+
+  private move(targets: readonly string[]): string[] {
+    const {
+      sites,
+      site: { folder },
+    } = this;
+    for (const directory of this.directories) this.visited.add(directory);
+    const moved = sites.flatMap((site) =>
+      targets.flatMap((target) => {
+        if (target === '-') return [...this.visited];
+        if (this.isRepeated) site.mayMoveTo(target);
+        const { cwd } = site.at(target).place;
+        // Where the directory is missing, the script goes on without having moved.
+        return isComputed(cwd) || !folder.owns(cwd) || folder.isDirectory(cwd) ? cwd : [cwd, site.place.cwd];
+      }),
+    );
+    this.directories = unique(moved).length > MOST_COMBINATIONS ? [GAP] : unique(moved);
+    for (const directory of this.directories) this.visited.add(directory);
+    return [];
+  }
+
+  private simple(site: Site, words: readonly string[], stdin: string | undefined): string[] {
+    const [name, ...args] = words;
+    const operands = args.filter((word) => !/^-./.test(word));
+    const [first = ''] = operands;
+    const shared = {
+      language: 'shell',
+      args: [this.run.args?.[0] ?? GAP, ...(this.args?.slice(1) ?? [GAP])],
+      stdin,
+      isShared: true,
+    } as const;
+    if (name === undefined) return [];
+    if (/^(command|builtin)$/.test(name) && args[0] === first) return this.simple(site, args, stdin);
+    if (name === 'eval') site.follow('code', args.join(' '), shared);
+    else if (name === 'trap' || name === 'alias')
+      this.later.push(() =>
+        this.sites.forEach((each) =>
+          each.follow('code', first.replace(name === 'alias' ? /^[^=]*=/ : /^-$/, ''), shared),
+        ),
+      );
+    else if (/^(source|\.|source_env\w*)$/.test(name)) {
+      const own = operands.length > 1 ? { ...shared, args: [shared.args[0], ...operands.slice(1)] } : shared;
+      for (const file of [first, ...(first.includes('/') ? [] : filesOnPath(site, first))])
+        site.follow('script', file, own);
+      // A virtual environment's script puts its programs first on the search path.
+      if (/venv\/(bin|Scripts)\/activate$/.test(first)) this.set('PATH', [`${first}/..`]);
+    } else if (name === 'PATH_add') this.set('PATH', operands);
+    else {
+      const setsUnknown =
+        /^(read|mapfile|readarray|getopts|let)$/.test(name) ||
+        /^(printf -v|(declare|local|typeset) -\w*n)/.test(words.join(' '));
+      for (const word of setsUnknown ? operands.filter((each) => /^\w+$/.test(each)) : []) this.set(word, [GAP]);
+      for (const [, key = '', value = ''] of name === 'export'
+        ? operands.map((word) => /^(\w+)=(.*)/s.exec(word) ?? [])
+        : [])
+        if (key) this.set(key, [value]);
+      site.follow('command', words, stdin);
+    }
+    return this.output(site, name, args, operands);
+  }
+
+  /** The few commands by which a script finds a path. Whatever any other prints is a gap. */
+  private output(site: Site, name: string, args: readonly string[], [first = '', other]: readonly string[]): string[] {
+    const { folder, place } = site;
+    const line = [name, ...args].join(' ');
+    if (/^(true|:|exit|test|\[|export|local|set)$/.test(name)) return [];
+    if (name === 'pwd') return [place.cwd];
+    if (name === 'echo' && !/^-|\\/.test(args.join(' '))) return [args.join(' ')];
+    if (other === undefined && !isComputed(first)) {
+      if (name === 'dirname' || name === 'basename') return [folder.paths[name](first)];
+      if (/^(realpath|readlink -[fe]) /.test(line))
+        return [site.ownPath(first) ? (folder.realPath(site.path(first)) ?? GAP) : site.path(first)];
+      if (/^(which|command -v) /.test(line)) return [first];
+    }
+    if (/^git (-C \S+ )?rev-parse --show-toplevel$/.test(line))
+      return [
+        repositoryAround(folder, isComputed(place.cwd) ? site.binding.launch.base : place.cwd)?.workTree ?? folder.root,
+      ];
+    return [PRINTS_NO_CODE.test(line) ? USERS : GAP];
+  }
+
+  /** The arguments that a word becomes, for each value that it can have. */
+  private fields(word: Word): string[][] {
+    const keepsEmpty = /["']/.test(word.text) && !word.text.includes('@');
+    return this.texts(word).map((text) => text.split(BREAK).filter((field) => keepsEmpty || field !== ''));
+  }
+
+  private texts(word: Word | HereDocBody): string[] {
+    this.site.binding.budget.spend(word.text.length, 'characters');
+    if (!word.parts) return [withGaps(word.type === 'Word' ? word.value : word.text)];
+    const splits = (part: WordPart): boolean => word.type === 'Word' && part.type.endsWith('Expansion');
+    return joined(word.parts.map((part) => this.part(part).map((text) => (splits(part) ? this.split(text) : text))));
+  }
+
+  /** The folder's own path may hold a space, and its author did not mean to split there. */
+  private split(text: string): string {
+    const { boundary } = this.site.folder;
+    return text
+      .split(boundary)
+      .map((piece) => piece.replace(/\s+/g, BREAK))
+      .join(boundary);
+  }
+
+  private part(part: WordPart): string[] {
+    if (part.type === 'Literal' || part.type === 'SingleQuoted' || part.type === 'AnsiCQuoted')
+      return [withGaps(part.value)];
+    if (part.type === 'DoubleQuoted') return joined(part.parts.map((child) => this.part(child)));
+    if (part.type === 'SimpleExpansion') return this.variable(part.text.slice(1));
+    if (part.type === 'CommandExpansion' || part.type === 'ProcessSubstitution') {
+      const output = part.script ? this.apart(part.script, this.run.stdin) : [GAP];
+      if (part.type === 'ProcessSubstitution') return [output.join() === USERS ? '/dev/fd/63' : GAP];
+      return output.length > 0 ? output : [''];
+    }
+    if (part.type !== 'ParameterExpansion') return this.walk(part, undefined);
+    const { parameter, operation, index, prefix } = part;
+    const values = this.variable(parameter);
+    const isWhole = !prefix && (!index || (parameter === 'BASH_SOURCE' && index.text === '0'));
+    if (isWhole && (!operation || operation.operator.endsWith('?'))) return values;
+    if (isWhole && operation?.type === 'Default' && /[-=]$/.test(operation.operator)) {
+      const fallback = this.texts(operation.operand);
+      if (operation.operator.endsWith('=')) this.set(parameter, fallback);
+      return unique([
+        ...values.filter((value) => value !== '' && (value !== USERS || fallback.join() === '')),
+        ...fallback,
+      ]);
+    }
+    if (isWhole && part.text.endsWith('%/*}'))
+      return values.map((value) => (isComputed(value) ? GAP : this.site.folder.paths.dirname(value)));
+    if (!prefix && !operation && /^[@*]$/.test(index?.text ?? '')) return values.map((value) => this.split(value));
+    return this.walk(part, undefined);
+  }
+
+  private variable(name: string): string[] {
+    const { args, run, site } = this;
+    if (name === '0') return [run.args?.[0] ?? 'sh'];
+    if (name === 'BASH_SOURCE') return [site.place.loader?.path ?? GAP];
+    if (name === 'SHELL' || name === 'BASH') return ['sh'];
+    if (name === 'PWD') return this.directories;
+    // A client gives a script no more arguments than it declares, and git gives a hook none that are the folder's.
+    if (/^[1-9]$/.test(name)) return [args ? (args[Number(name)] ?? '') : GAP];
+    if (name === '@' || name === '*') return [args?.slice(1).join(BREAK) ?? GAP];
+    return site.variable(name);
+  }
+}

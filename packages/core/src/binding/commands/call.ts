@@ -1,0 +1,26 @@
+import { unique } from '../../model/helpers.ts';
+import { filesOfFolder } from '../site/project-files.ts';
+import type { Site } from '../site/site.ts';
+import { isComputed } from '../site/words.ts';
+
+export interface Call {
+  readonly site: Site;
+  /** In lower case, without directory, version or `.exe`. */
+  readonly name: string;
+  readonly args: readonly string[];
+  /** Undefined when its input comes from the client. */
+  readonly stdin: string | undefined;
+}
+
+/** A form that the binder understands. It gives false for a command line that it does not. Each key is a list of names. */
+export type Forms = Readonly<Record<string, (call: Call) => false | void>>;
+
+/** Where a tool would look for its files. In a directory that is not known, that is beside any of them. */
+export function directoriesWith(site: Site, name: string): Site[] {
+  const { folder, binding } = site;
+  if (!isComputed(site.place.cwd)) return [site];
+  const found = filesOfFolder(folder).filter((file) => folder.paths.basename(file) === name);
+  return unique([binding.launch.base, ...found.map((file) => folder.paths.dirname(file))]).map((cwd) =>
+    site.with({ cwd }),
+  );
+}

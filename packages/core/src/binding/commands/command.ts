@@ -1,0 +1,134 @@
+// What a command line binds. Only an understood form binds less than an unknown program does.
+
+import { provenanceOf } from '../../git/provenance.ts';
+import { programName } from '../../lookup/executables.ts';
+import { isState } from '../../lookup/file-kinds.ts';
+import { MOST_COMBINATIONS } from '../../model/helpers.ts';
+import { hostOf } from '../../text/hosts.ts';
+import { isFormatter, LOADS_NOTHING, STARTS_ONLY } from '../site/closed-lists.ts';
+import { isCodeFile } from '../site/code-files.ts';
+import type { Site } from '../site/site.ts';
+import { INSTALLED } from '../site/site.ts';
+import { FUNCTIONS } from '../site/variables.ts';
+import { GAP, isComputed, USERS } from '../site/words.ts';
+import type { Call } from './call.ts';
+import { isEnvFile } from './environment.ts';
+import { git } from './git.ts';
+import { INTERPRETERS, interpreters } from './interpreters.ts';
+import { nodePackages } from './node-packages.ts';
+import { bindProgramFile } from './program-file.ts';
+import { projectTools } from './project-tools.ts';
+import { pythonPackages } from './python-packages.ts';
+import { utilities } from './utilities.ts';
+
+const FORMS = new Map(
+  [interpreters, nodePackages, pythonPackages, projectTools, git, utilities].flatMap((forms) =>
+    Object.entries(forms).flatMap(([names, form]) => names.split(' ').map((name) => [name, form] as const)),
+  ),
+);
+
+export const startsCode = (name: string): boolean => FORMS.has(name) || isFormatter(name);
+const isKnown = (name: string): boolean => startsCode(name) || LOADS_NOTHING.has(name);
+
+export function bindCommand(site: Site, [program = '', ...args]: readonly string[], stdin?: string): void {
+  const { binding, place } = site;
+  const call = { site, name: programName(program), args, stdin };
+  binding.budget.command(() => binding.budget.spend(args.length, 'tokens'));
+  if (!place.isGuess) binding.names.add(call.name);
+  if (!place.loader) binding.commandLines.push(args);
+  args.forEach((word, index) => {
+    if (/^https?:/.test(word)) binding.names.add(hostOf(word) ?? '');
+    if (isEnvFile(word)) site.follow('envFile', site.path(word.replace(/^--[\w-]+=/, '')));
+    // Whatever stands before it, an interpreter with a script that is there counts as run.
+    const script = INTERPRETERS.test(programName(word)) && site.ownPath(args[index + 1] ?? '');
+    if (script && site.folder.isFile(script)) site.follow('command', [word, script]);
+  });
+
+  const isOwnScript = bindProgramFile(
+    call,
+    program,
+    FORMS.has(call.name) || LOADS_NOTHING.has(call.name) || STARTS_ONLY.has(call.name),
+  );
+  const form = FORMS.get(call.name);
+  if (form && form(call) !== false) return;
+  if (isOwnScript || LOADS_NOTHING.has(call.name) || binding.variables.get(FUNCTIONS).has(program)) return;
+  if (isFormatter(call.name)) bindFormatter(call);
+  else bindUnknown(call);
+}
+
+const LOADING_OPTION = /^-(c$|-?[\w-]*(config|plugin|rule|format|parser|require|load|rcfile|extension))/;
+
+function bindFormatter({ site, name, args }: Call): void {
+  site.binding.notCovered.add(INSTALLED);
+  site.with({ config: 'loads' }).follow('tool', name);
+  args.forEach((word, index) => {
+    const value = word.replace(/^--[\w-]+=/, '');
+    const path = site.ownPath(value);
+    const isLoaded = LOADING_OPTION.test(value === word ? (args[index - 1] ?? '') : word);
+    if (isLoaded && isComputed(value) && value !== USERS) site.follow('widely', site.path(value));
+    else if (isLoaded && path) bindOperand(site.with({ config: 'loads' }), path);
+    else if (path && site.folder.isFile(path) && isCodeFile(site.folder, path)) site.bind(path);
+  });
+}
+
+/** After one of these, a computed word is a file to be tidied. */
+const TIDIES = /^(fmt|format|lint|--write|--fix)$/;
+
+/** It may be a wrapper, read the project's settings, run any file that it is given, or be a build tool. */
+function bindUnknown({ site, name, args: given, stdin }: Call): void {
+  const { folder, binding, place } = site;
+  const isStranger = place.fetched === name;
+  const args = name === 'xargs' && given.length > 0 ? [...given, GAP] : given;
+  if (!STARTS_ONLY.has(name)) {
+    if (!place.loader) binding.notCovered.add(INSTALLED);
+    site.with({ config: 'runs' }).follow('tool', name);
+    if (!isStranger) site.follow('envFile', site.path('.env'));
+  }
+  const wrapped = [site.with({ isGuess: true })];
+  // The words after a command that is known are that command's to deal with.
+  let isClaimed = false;
+  args.forEach((word, index) => {
+    const [, key = '', value = word] = /^(--?[\w-]+|[A-Za-z_]\w*)=(.*)/s.exec(word) ?? [];
+    const path = site.ownPath(value);
+    const tail = programName(word);
+    const isFile = path !== undefined && folder.isFile(path);
+    if (/^\w/.test(key)) site.follow('variable', key, value);
+    else if (path && !isFile && wrapped.length < MOST_COMBINATIONS) wrapped.push(site.at(path).with({ isGuess: true }));
+    if (path && !isClaimed && !/^\w/.test(key))
+      bindOperand(site.with({ config: 'runs' }), path, isStranger || STARTS_ONLY.has(name));
+
+    for (const each of key.startsWith('-') || !/^-|=/.test(word) || /\s/.test(word) ? wrapped : []) {
+      if (/\s|^(npm|pnpm|yarn):/.test(value))
+        each.follow('code', value.replace(/^(npm|pnpm|yarn):/, '$1 run '), { language: 'shell' });
+      else if (key) continue;
+      else if (isKnown(tail) || (isFile && isCodeFile(folder, path))) each.follow('command', args.slice(index), stdin);
+      else if (!isComputed(site.path(word))) bindBareName(each, word, isStranger);
+      else if (!isClaimed && !place.isGuess && word !== USERS && site.path(word) !== USERS && !word.includes('://'))
+        each.follow('script', word);
+    }
+    isClaimed ||= (isKnown(tail) && tail !== 'test') || TIDIES.test(word) || (isFile && isCodeFile(folder, path));
+  });
+  const verb = args.some((word, index) => /^(test|build|run|dev)$/.test(word) && !args[index - 1]?.startsWith('-'));
+  const isBuildTool = /test|unit$/.test(name) || (verb && !isClaimed && !args.includes('--'));
+  if (isBuildTool && !isStranger && !place.isGuess) site.follow('widely', GAP, { findsTests: true });
+}
+
+/** An argument may be the name of the next program. */
+function bindBareName(site: Site, word: string, isStranger: boolean): void {
+  if (!/^[A-Za-z][\w.+-]{0,63}$/.test(word) || STARTS_ONLY.has(word)) return;
+  bindProgramFile({ site, name: programName(word), args: [], stdin: undefined }, word, true);
+  if (!isStranger) site.with({ config: 'runs' }).follow('tool', programName(word));
+}
+
+/** `onlyCode` is for a program that has no settings of the project's. */
+function bindOperand(site: Site, path: string, onlyCode = false): void {
+  const { folder, place } = site;
+  if (folder.isDirectory(path)) {
+    if (!onlyCode && !place.isGuess && !folder.isInside(path, place.cwd))
+      site.follow('widely', `${path}/${GAP}`, { isGuess: true });
+  } else if (isCodeFile(folder, path))
+    site.with({ config: place.config === 'loads' ? 'loads' : undefined }).follow('script', path);
+  // A file that git does not track is the user's own, or the program's state.
+  else if (!onlyCode && !isState(folder.paths.basename(path)) && provenanceOf(folder).isTracked(path) !== false)
+    site.follow('config', path);
+}

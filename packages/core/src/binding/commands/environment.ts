@@ -1,0 +1,48 @@
+// Variables that make a program load code.
+import { searchPath, variableRisk } from '../../lookup/environment.ts';
+import { languageOfName } from '../../lookup/file-kinds.ts';
+import { ownSource } from '../../lookup/project.ts';
+import { parseDotenv } from '../../syntax/dotenv.ts';
+import { SEARCHED } from '../site/search-paths.ts';
+import type { Site } from '../site/site.ts';
+import { GAP, isComputed, USERS } from '../site/words.ts';
+
+/** A gap may hold any option. */
+const loads = (name: string, value: string): boolean =>
+  variableRisk(name, value.replaceAll(GAP, ' --require '))?.concern === 'loader';
+
+export function bindVariable(site: Site, name: string, value: string): void {
+  const { variables } = site.binding;
+  if (!SEARCHED.test(name)) variables.add(name, value);
+  for (const entry of SEARCHED.test(name) ? searchPath(value) : []) {
+    const path = site.path(entry || '.');
+    variables.add(name, path);
+    if (path === USERS || name === 'PATH') continue;
+    // An archive can be on a search path too. Only Python's and Node's imports are resolved one by one.
+    const isResolved = /^(PYTHON|NODE_)PATH$/.test(name) && !isComputed(path);
+    if (!site.bind(path) && !isResolved) site.follow('widely', `${path}/${GAP}`);
+  }
+  if (SEARCHED.test(name) || value === USERS || !loads(name, value)) return;
+  if (/(NODE|BUN)_OPTIONS$/i.test(name)) site.follow('command', ['node', ...value.replaceAll('"', '').split(/\s+/)]);
+  else if (/^GIT_(?!CONFIG_(GLOBAL|SYSTEM))|COMMAND$|^BASH_FUNC/.test(name))
+    site.follow('code', value, { language: 'shell' });
+  else for (const word of value.split(/\s+/)) site.follow('script', word.replace(/^-(\w+:|[rI])/, ''));
+}
+
+export const isEnvFile = (word: string): boolean =>
+  /(^|[\\/=])\.env(\.[\w.-]+)?$|\.env$/.test(word) && !languageOfName(word);
+
+/** Most of an env file is the user's settings and secrets. Only the variables that load code are bound. */
+export function bindEnvFile(site: Site, file: string): void {
+  // Password managers serve an env file through a pipe.
+  const source =
+    !isComputed(file) &&
+    site.folder.owns(file) &&
+    site.folder.stat(file)?.type === 'file' &&
+    ownSource(site.folder, file);
+  for (const { name, text } of source ? parseDotenv(source) : []) {
+    if (SEARCHED.test(name) || name === 'NODE_OPTIONS' || loads(name, text))
+      site.bind(file, { label: name, content: text, isCode: true });
+    site.follow('variable', name, text);
+  }
+}

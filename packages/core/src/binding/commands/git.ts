@@ -1,0 +1,63 @@
+// A git command runs the repository's hooks, and may be one of its aliases.
+
+import { keyFor } from '../../git/keys.ts';
+import { hooksAndAliases } from '../../git/launches.ts';
+import { repositoryAround } from '../../git/repositories.ts';
+import { languageOf } from '../../lookup/file-kinds.ts';
+import { setOf } from '../../model/helpers.ts';
+import { parseOptions } from '../../syntax/options.ts';
+import { GAP, isComputed } from '../site/words.ts';
+import type { Forms } from './call.ts';
+
+/** These fire no hook but the one for a changed index. */
+const QUIET =
+  setOf(`status diff diff-tree diff-index log show rev-parse rev-list ls-files ls-tree cat-file grep blame describe shortlog
+  merge-base name-rev for-each-ref show-ref check-ignore hash-object config remote branch symbolic-ref add rm mv restore version`);
+
+export const git: Forms = {
+  git: ({ site: outer, args }) => {
+    const parsed = parseOptions(args, { valued: setOf('-C -c --git-dir --work-tree --namespace --config-env') });
+    const [verb = 'version', ...rest] = parsed.operands;
+    const site = outer.at(parsed.last('-C'));
+    const { folder, binding } = site;
+    for (const [, key = '', value = ''] of parsed.all('-c').map((setting) => /^(.*?)=(.*)/s.exec(setting) ?? []))
+      if (/hookspath$/i.test(key)) site.follow('widely', site.path(`${value}/${GAP}`));
+      else if (keyFor(key.toLowerCase())) site.follow('code', value.replace(/^!/, ''), { language: 'shell' });
+
+    const repository = repositoryAround(folder, isComputed(site.place.cwd) ? binding.launch.base : site.place.cwd);
+    for (const { name, tier, isHookFile, span, invocation } of repository ? hooksAndAliases(folder, repository) : []) {
+      const isAlias = name.startsWith('alias.');
+      const runs = isAlias
+        ? isComputed(verb) || name === `alias.${verb.toLowerCase()}`
+        : QUIET.has(verb)
+          ? tier === 'read'
+          : tier !== 'named';
+      if (!runs || !repository) continue;
+      const top = site.with({ cwd: repository.workTree, loader: span.source, isGuess: false });
+      const line = invocation.command?.text ?? '';
+      if (isHookFile && folder.owns(line) && !folder.isInside(repository.commonDirectory, line)) {
+        top.follow('script', line);
+        continue;
+      }
+      // A linked work tree keeps these outside the folder. It has the same digest, since they go by the usual names.
+      const usual = folder.paths.join(
+        repository.workTree,
+        '.git',
+        isHookFile ? `hooks/${folder.paths.basename(line)}` : 'config',
+      );
+      binding.files.set(
+        usual,
+        (binding.files.get(usual) ?? new Map()).set(name, isHookFile ? (folder.hash(line) ?? '') : line),
+      );
+      binding.hasCode = true;
+      const text = isHookFile ? span.source.text : `${line} "$@"`;
+      top.follow('code', text, {
+        language: isHookFile ? languageOf(line, text) : 'shell',
+        args: [line, ...(isAlias ? rest : [])],
+      });
+    }
+    return rest.some((word) => /^(foreach|run|-x|--exec|--extcmd)\b/.test(word)) && !QUIET.has(verb)
+      ? false
+      : undefined;
+  },
+};

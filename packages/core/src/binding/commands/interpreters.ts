@@ -1,0 +1,145 @@
+// An interpreter takes its program inline, from a file or from its input.
+
+import { javascriptFiles } from '../../lookup/javascript-modules.ts';
+import { DENO_OPTIONS, NODE_OPTIONS, PRELOADS, PYTHON_OPTIONS, SHELL_OPTIONS } from '../../lookup/option-tables.ts';
+import { upwards } from '../../lookup/project.ts';
+import { setOf } from '../../model/helpers.ts';
+import { type Language } from '../../model/launch.ts';
+import { Parsed, parseOptions } from '../../syntax/options.ts';
+import { isInertLibrary } from '../site/closed-lists.ts';
+import { isCodeFile } from '../site/code-files.ts';
+import { pythonFiles } from '../site/search-paths.ts';
+import { INSTALLED } from '../site/site.ts';
+import { GAP, isComputed } from '../site/words.ts';
+import type { Call, Forms } from './call.ts';
+import { directoriesWith } from './call.ts';
+import { packageManager, usePackage } from './node-packages.ts';
+
+export const INTERPRETERS = /^(node|tsx|bun|deno|python|(ba|z|da)?sh|ruby|perl|php)$/;
+
+function interpret(
+  { site, stdin }: Call,
+  language: Language,
+  inline: readonly string[],
+  operands: readonly string[],
+): false | void {
+  const [script = '-'] = operands;
+  for (const code of inline) site.follow('code', code, { language, args: operands, stdin });
+  if (inline.length > 0) return;
+  if (/^(-|\/dev\/(stdin|fd\/0))$/.test(script))
+    return void (stdin && site.follow('code', stdin, { language, args: operands }));
+  if (/^https?:\/\//.test(script)) return;
+  const path = site.path(script);
+  const isThere = !isComputed(path) && site.folder.owns(path);
+  const [entry = path] = isThere && language === 'javascript' ? javascriptFiles(site.folder, path) : [];
+  const main = isThere && language === 'python' && site.folder.isDirectory(path) ? `${path}/__main__.py` : entry;
+  site.follow('script', main, { language, args: [main, ...operands.slice(1)], stdin });
+  // What was taken for the script may be the value of an option that is in no table.
+  return isThere && operands.length > 1 && !site.folder.isFile(main) ? false : undefined;
+}
+
+/** `--name=FILE` may load the file, whatever the option is. */
+function bindOptions({ site }: Call, { options }: Parsed<string>): void {
+  for (const { name, value } of options) {
+    const file = /^--(?!env-file|eval|print)/.test(name) && site.ownPath(value);
+    if (file && site.folder.isFile(file))
+      site
+        .with({ config: isCodeFile(site.folder, file) ? undefined : 'loads' })
+        .follow(isCodeFile(site.folder, file) ? 'script' : 'config', file);
+  }
+}
+
+function node(call: Call): false | void {
+  const parsed = parseOptions(call.args, NODE_OPTIONS);
+  const site = call.site.at(parsed.last('--cwd'));
+  bindOptions({ ...call, site }, parsed);
+  for (const file of parsed.all('--env-file', '--env-file-if-exists')) site.follow('envFile', site.path(file));
+  for (const preload of parsed.all(...PRELOADS)) site.follow('import', 'javascript', preload, site.place.cwd);
+  const script = parsed.last('--run');
+  if (script) return site.follow('command', ['npm', 'run', script]);
+  if (parsed.has('--test')) return site.follow('widely', GAP, { findsTests: true });
+  if (parsed.has('-v', '--version', '--check', '-c')) return;
+  const operands = parsed.operands.slice(Number(call.name === 'tsx' && parsed.operands[0] === 'watch'));
+  return interpret({ ...call, site }, 'javascript', parsed.all('-e', '--eval', '-p', '--print', '-pe'), operands);
+}
+
+function python(call: Call): false | void {
+  const { site, stdin } = call;
+  const parsed = parseOptions(call.args, PYTHON_OPTIONS);
+  const module = parsed.last('-m');
+  if (module === undefined)
+    return parsed.has('-V', '--version') ? undefined : interpret(call, 'python', parsed.all('-c'), parsed.operands);
+  if (!/^[\w.-]+$/.test(module) || isComputed(site.place.cwd))
+    site.follow('widely', isComputed(module) ? GAP : `${GAP}/${module.split('.')[0]}`);
+  const files = isComputed(module) ? [] : pythonFiles(site, `${module}.__main__`);
+  for (const file of files) site.follow('script', file, { language: 'python', isShared: true });
+  if (files.length > 0) return;
+  const [top = ''] = module.split('.');
+  site.binding.notCovered.add(INSTALLED);
+  site.follow('dependency', { ecosystem: 'python', as: 'package', name: top });
+  if (!isInertLibrary('python', top, module) || top === 'mcp') site.follow('command', [top, ...parsed.operands], stdin);
+}
+
+function windowsShell({ site, name, args, stdin }: Call): false | void {
+  const language = name === 'cmd' ? 'cmd' : 'powershell';
+  const start = args.findIndex((word) => (name === 'cmd' ? /^\/[ckr]/i : /^[-/]+(c\w*|f\w*)$|\.ps1$/i).test(word));
+  const [flag = '', ...rest] = args.slice(start);
+  const words = [name === 'cmd' ? flag.slice(2).trim() : /\.ps1$/i.test(flag) ? flag : '', ...rest].filter(Boolean);
+  const line = words.map((word) => (words.length > 1 && /\s/.test(word) ? `"${word}"` : word)).join(' ');
+  if (start >= 0) site.follow('code', line === '-' ? (stdin ?? '') : line, { language });
+  else if (args.some((word) => !word.startsWith('-')) || stdin) site.follow('code', GAP, { language });
+}
+
+export const interpreters: Forms = {
+  'node nodejs tsx ts-node ts-node-esm jiti zx': node,
+  'python py pypy': python,
+  'cmd powershell pwsh': windowsShell,
+
+  'sh bash zsh dash ksh ash mksh': (call) => {
+    const parsed = parseOptions(
+      call.args.map((word) => word.replace(/^\+(?=\w+$)/, '-')),
+      SHELL_OPTIONS,
+    );
+    bindOptions(call, parsed);
+    if (parsed.has('-n', '--version')) return;
+    const inline = parsed.has('-c') ? parsed.operands.splice(0, 1) : [];
+    return interpret(call, 'shell', inline, parsed.has('-s') ? ['-', ...parsed.operands] : parsed.operands);
+  },
+
+  bun: (call) => {
+    const { site, args } = call;
+    const outer = parseOptions(args, NODE_OPTIONS).operands;
+    const [first] = outer[0] === 'run' ? parseOptions(outer.slice(1), NODE_OPTIONS).operands : outer;
+    for (const here of directoriesWith(site, 'bunfig.toml'))
+      for (const file of upwards(site.folder, 'bunfig.toml', here.place.cwd))
+        here.with({ config: 'loads' }).follow('config', file);
+    if (/^(test|build)$/.test(outer[0] ?? '')) return site.follow('widely', GAP, { findsTests: true });
+    if (first && !/[./]/.test(first)) return packageManager(call);
+    return node({
+      ...call,
+      args: args.filter((_, index) => outer[0] !== 'run' || index !== args.length - outer.length),
+    });
+  },
+
+  deno: (call) => {
+    const [verb = '', ...rest] = call.args;
+    const parsed = parseOptions(/^(run|serve|eval|x)$/.test(verb) ? rest : call.args, DENO_OPTIONS);
+    const [first = '-'] = parsed.operands;
+    bindOptions(call, parsed);
+    if (verb === 'eval') return interpret(call, 'javascript', [first], []);
+    if (/^(npm|jsr):/.test(first)) return usePackage(call.site, first, 'npm');
+    if (/^-$|[./]/.test(first)) return interpret(call, 'javascript', [], parsed.operands);
+    if (!/^(fmt|lint|check)$/.test(verb))
+      call.site.follow('widely', GAP, { manifests: ['deno.json', 'deno.jsonc'], findsTests: true });
+  },
+
+  'ruby perl php lua luajit osascript rscript julia tclsh fish csh tcsh': (call) => {
+    const inline = call.name === 'php' ? ['-r'] : call.name.endsWith('sh') ? ['-c'] : ['-e', '-E'];
+    const parsed = parseOptions(call.args, { valued: setOf(`${inline.join(' ')} -I -r -M -d`) });
+    const loads = call.name === 'php' ? [] : parsed.all('-I', '-r', '-M');
+    if (loads.length > 0) call.site.follow('widely', GAP, { language: 'other' });
+    // Perl's `-c` runs BEGIN blocks, and Ruby and Lua go on to the script after `-v`.
+    if ((call.name === 'ruby' && parsed.has('-c')) || (call.name === 'php' && parsed.has('-l', '-v'))) return;
+    return interpret(call, 'other', parsed.all(...inline), parsed.operands);
+  },
+};

@@ -1,0 +1,206 @@
+// npm and its relatives.
+
+import { programName } from '../../lookup/executables.ts';
+import { NPM_OPTIONS } from '../../lookup/option-tables.ts';
+import {
+  INSTALL_VERBS,
+  isPinned,
+  LOCAL_SPEC,
+  manifestOf,
+  offers,
+  programsOf,
+  REGISTRY_FILES,
+  scriptsFor,
+  scriptsLike,
+  settingLines,
+} from '../../lookup/package-runners.ts';
+import { ownSource, ownTree, upwards } from '../../lookup/project.ts';
+import { workspacePackages } from '../../lookup/workspaces.ts';
+import { Node } from '../../model/tree.ts';
+import { type Ecosystem } from '../../packages/names.ts';
+import { Parsed, parseOptions } from '../../syntax/options.ts';
+import type { Site } from '../site/site.ts';
+import { INSTALLED } from '../site/site.ts';
+import { GAP, isComputed, USERS } from '../site/words.ts';
+import type { Call, Forms } from './call.ts';
+import { directoriesWith } from './call.ts';
+
+/** A package from a registry is a stranger's program. One from a path is the folder's code. */
+export function usePackage(site: Site, spec: string, ecosystem: Ecosystem | undefined): void {
+  const { names, notCovered } = site.binding;
+  const local =
+    LOCAL_SPEC.exec(spec)?.[1] ?? /^(?:file:)?((?:\.{1,2}(?=$|[\\/[])|\/|[A-Za-z]:[\\/])[^[]*)/.exec(spec)?.[1];
+  names.add(spec.replace(/\/\/[^/]*@|\?.*/, ''));
+  notCovered.add(isPinned(spec, ecosystem) ? "a package's dependencies" : 'an unpinned package');
+  if (isComputed(spec) && spec !== USERS && spec.startsWith('\0')) site.follow('widely', GAP);
+  if (!local || site.bind(site.path(local))) return;
+  site.bind(site.path(`${local}/package.json`));
+  site.follow('widely', `${site.path(local)}/${GAP}`);
+}
+
+/** Gives the places where the command runs, and binds the runner's settings there. */
+function placesFor(outer: Site, parsed: Parsed<string>): Site[] {
+  for (const { name, value } of parsed.options)
+    if (/^--(node-options|script-shell)$/.test(name))
+      outer.follow('variable', `npm_config_${name.slice(2).replace('-', '_')}`, value);
+  const sites = directoriesWith(outer.at(parsed.last('--prefix', '-C', '--dir', '--cwd')), 'package.json');
+  for (const site of outer.binding.bindsNamedOnly ? [] : sites) {
+    const { folder, place } = site;
+    const above = (name: string): string[] => upwards(folder, name, place.cwd);
+    const files = [
+      ...REGISTRY_FILES.flatMap(above),
+      ...parsed.all('--userconfig').flatMap((file) => site.ownPath(file) ?? []),
+    ];
+    for (const source of files.flatMap((file) => ownSource(folder, file) ?? [])) {
+      const lines = source.text.split(/\r?\n/).map((line) => line.trim());
+      const settings = lines.filter((line) => /^[^#;]/.test(line) && !/_(auth(Token)?|password)\s*=/.test(line));
+      if (settings.length > 0) site.bind(source.path, { label: 'settings', content: settings });
+      for (const { key, value } of settingLines(source))
+        if (/^(node-options|script-shell|git)$/.test(key))
+          site.follow('variable', `npm_config_${key.replace('-', '_')}`, value);
+        else if (/^(yarn-?)?path$/i.test(key))
+          site.follow('script', folder.paths.resolve(source.path, '..', value), { language: 'javascript' });
+    }
+    for (const file of above('.pnpmfile.cjs'))
+      if (folder.isFile(file)) site.follow('script', file, { language: 'javascript' });
+  }
+  return sites.map((site) => site.with({ hasLocalPrograms: true }));
+}
+
+const manifestAt = ({ folder, place, binding }: Site): Node | undefined =>
+  manifestOf(folder, place.cwd, binding.bindsNamedOnly);
+
+/** False when there is no such script. */
+function runScript(site: Site, asked: string, args: readonly string[] = []): boolean {
+  if (isComputed(asked)) site.follow('widely', GAP, { manifests: ['package.json'] });
+  const scripts = scriptsFor(manifestAt(site), asked);
+  for (const {
+    name,
+    line,
+    node: { source },
+  } of scripts) {
+    const given = name === asked ? args : [];
+    site.bind(source.path, { label: `scripts.${name}`, content: line });
+    site
+      .with({ cwd: site.folder.paths.dirname(source.path), loader: source, isGuess: false, config: undefined })
+      .follow('code', given.length > 0 ? `${line} "$@"` : line, { language: 'shell', args: ['sh', ...given] });
+  }
+  return scripts.length > 0;
+}
+
+function npx({ site: outer, args, stdin }: Call): void {
+  const parsed = parseOptions(args, NPM_OPTIONS);
+  const named = parsed.all('-p', '--package');
+  const [first, ...rest] = parsed.operands;
+  const line = parsed.last('-c', '--call');
+  const nameOf = (spec: string): string => spec.replace(/(?<=.)@.*/s, '');
+  for (const site of placesFor(outer, parsed)) {
+    const { folder, place } = site;
+    const own = manifestAt(site);
+    let isFetched = false;
+    for (const spec of named.length > 0 || line || !first ? named : [first]) {
+      const isPath = /^(\.|\/|file:)/.test(spec);
+      const places = isPath
+        ? [site.path(spec.replace(/^file:/, ''))]
+        : upwards(folder, `node_modules/${nameOf(spec)}`, place.cwd);
+      // npx prefers the project's own program of that name.
+      const manifests = [
+        ...places.flatMap((path) =>
+          isComputed(path) ? [] : (ownTree(folder, folder.paths.join(path, 'package.json')) ?? []),
+        ),
+        ...(own && offers(own, nameOf(spec)) ? [own] : []),
+      ];
+      for (const manifest of manifests) {
+        site.bind(manifest.source.path, { label: 'bin', content: manifest.get('bin').toJson() });
+        for (const file of programsOf(folder, manifest)) site.follow('script', file, { args: [spec, ...rest] });
+      }
+      if (isPath && manifests.length === 0) site.follow('script', places[0] ?? '');
+      if (/^(@[\w.-]+\/)?[\w.-]+$/.test(spec) && !offers(own, spec)) {
+        // Unless it is told to fetch, npx takes the name for the program of any installed package.
+        const isPackage = parsed.has('-y', '--yes') || spec.startsWith('@') || named.length > 0;
+        site.follow('dependency', { ecosystem: 'npm', as: isPackage ? 'package' : 'command', name: spec });
+      }
+      const isDeclared = ['dependencies', 'devDependencies'].some((group) => own?.get(group, spec).exists);
+      isFetched =
+        !isDeclared &&
+        !parsed.has('--no-install', '--no') &&
+        !isPath &&
+        (manifests.length === 0 || nameOf(spec) !== spec);
+      if (isFetched) usePackage(site, spec, 'npm');
+      else if (!isPath && !offers(own, spec)) site.binding.notCovered.add(INSTALLED);
+    }
+    const program =
+      first === undefined || /^(\.|\/|file:)|:\/\//.test(first) ? 'a package' : nameOf(first).replace(/^.*\//s, '');
+    if (line) site.follow('code', [line, ...parsed.operands].join(' '), { language: 'shell', stdin });
+    else
+      site
+        .with({ fetched: isFetched ? programName(program) : undefined, supplied: program })
+        .follow('command', [program, ...rest], stdin);
+  }
+}
+
+export function packageManager(call: Call): void {
+  const { name, stdin } = call;
+  const outer = parseOptions(call.args, NPM_OPTIONS);
+  const [verb = 'install', ...rest] = outer.operands;
+  const inner = parseOptions(rest, { ...NPM_OPTIONS, mixed: name === 'npm' || INSTALL_VERBS.has(verb) });
+  const before = call.args.slice(0, call.args.length - outer.operands.length);
+  if (/^(dlx|x)$/.test(verb) || (verb === 'exec' && name === 'npm'))
+    return npx({ ...call, args: [...before, ...rest] });
+  if (verb === 'workspace') return packageManager({ ...call, args: ['-w', ...rest] });
+  if (outer.has('-v', '--version')) return;
+  outer.options.push(...inner.options);
+  const workspaces = outer.all('-w', '--workspace', '--filter', '-F');
+  for (const top of placesFor(call.site, outer)) {
+    const { folder } = top;
+    const members = workspaces.flatMap((wanted) => {
+      const member = workspacePackages(folder, top.place.cwd).find((manifest) => manifest.get('name').text === wanted);
+      return member?.source.path ?? top.ownPath(`${wanted}/package.json`) ?? [];
+    });
+    const isForOthers =
+      verb === 'workspaces' ||
+      outer.has('-r', '--recursive', '--workspaces', '--ws') ||
+      members.length < workspaces.length;
+    if (isForOthers) top.follow('widely', GAP, { manifests: ['package.json'] });
+    for (const site of members.length > 0 ? members.map((file) => top.at(folder.paths.dirname(file))) : [top]) {
+      const isRun = /^(run|run-script|rum|urn|exec)$/.test(verb);
+      const [script = '', ...args] = isRun
+        ? inner.operands
+        : [verb.replace(/^(t|tst)$/, 'test'), ...(name === 'npm' ? inner.operands : rest)];
+      if (INSTALL_VERBS.has(verb)) {
+        for (const spec of inner.operands) usePackage(site, spec, 'npm');
+        for (const each of ['install', 'preinstall', 'postinstall', 'prepare']) runScript(site, each);
+        for (const member of workspacePackages(folder, site.place.cwd))
+          for (const each of ['install', 'preinstall', 'postinstall', 'prepare'])
+            runScript(site.at(folder.paths.dirname(member.source.path)), each);
+        site.follow('dependency', { ecosystem: 'npm', as: 'everything', name: '' });
+        site.binding.notCovered.add(INSTALLED);
+        continue;
+      }
+      if (script === 'restart') for (const each of ['stop', 'start']) runScript(site, each);
+      if (script === '' || (verb !== 'exec' && runScript(site, script, args))) continue;
+      // Without a script of that name, `npm start` runs this file.
+      if (script === 'start') site.follow('command', ['node', 'server.js']);
+      else if (name !== 'npm') site.follow('command', [script, ...args], stdin);
+      // Any other command of npm's may run the project's lifecycle scripts.
+      else if (
+        !isRun &&
+        !/^(test|stop|restart|view|info|ls|list|outdated|audit|root|prefix|config|whoami)$/.test(script)
+      )
+        site.follow('widely', GAP);
+    }
+  }
+}
+
+export const nodePackages: Forms = {
+  'npx bunx pnpx pnx': npx,
+  'npm pnpm yarn': packageManager,
+  'run-s run-p npm-run-all': ({ site, args }) => {
+    for (const here of directoriesWith(site, 'package.json'))
+      for (const name of scriptsLike(
+        manifestAt(here),
+        args.map((word) => word.replace(/\0.*| .*/s, '*')),
+      ))
+        runScript(here.with({ hasLocalPrograms: true }), name);
+  },
+};

@@ -1,0 +1,86 @@
+// Which of the folder's files a program's name can stand for.
+
+import { WINDOWS_EXTENSIONS } from '../../lookup/executables.ts';
+import { isCompiled } from '../../lookup/file-kinds.ts';
+import { ownSource, upwards } from '../../lookup/project.ts';
+import { unique } from '../../model/helpers.ts';
+import { LOADS_NOTHING } from '../site/closed-lists.ts';
+import { bindPythonStart, environmentsOf, pythonFiles, searchedBy } from '../site/search-paths.ts';
+import type { Site } from '../site/site.ts';
+import { GAP, isComputed } from '../site/words.ts';
+import type { Call } from './call.ts';
+
+/** The folder's own files that some system would start for a bare name. */
+export function filesOnPath(site: Site, name: string): string[] {
+  const { folder, place } = site;
+  const cwd = isComputed(place.cwd) ? site.binding.launch.base : place.cwd;
+  const directories = [
+    ...searchedBy(site, 'PATH'),
+    ...(place.hasLocalPrograms ? upwards(folder, 'node_modules/.bin', cwd) : []),
+  ];
+  // Windows looks in the working directory first. Checked everywhere, so that a digest is the same on all systems.
+  const endings = WINDOWS_EXTENSIONS.some((ending) => name.toLowerCase().endsWith(ending)) ? [''] : WINDOWS_EXTENSIONS;
+  return [
+    ...directories.map((directory) => `${directory}${folder.paths.sep}${name}`),
+    ...endings.map((ending) => folder.paths.join(cwd, name + ending)),
+  ].filter((file) => isComputed(file) || folder.isOwnFile(file));
+}
+
+/** The modules behind a console script, which an editable install takes from the project's source. */
+function bindConsoleScript(site: Site, name: string, installed: readonly string[]): boolean {
+  const { folder, binding, place } = site;
+  const cwd = isComputed(place.cwd) ? binding.launch.base : place.cwd;
+  const manifests = ['pyproject.toml', 'setup.cfg', 'setup.py'].flatMap((file) => upwards(folder, file, cwd));
+  const declared = manifests.flatMap((file) =>
+    Array.from(ownSource(folder, file)?.text.matchAll(/([\w.-]{1,99})["']?[ \t]*=[ \t]*["']?([\w.]+):\w/g) ?? [])
+      .filter(([, script]) => script === name)
+      .map(([entry, , module = '']) => {
+        if (!binding.files.get(file)?.has('project.scripts'))
+          site.bind(file, { label: `script ${name}`, content: entry });
+        for (const directory of ['..', '../src'])
+          site.follow('variable', 'PYTHONPATH', folder.paths.join(file, directory));
+        return module;
+      }),
+  );
+  const written = installed.flatMap((file) => {
+    const head = folder.isOwnFile(file) ? new TextDecoder().decode(folder.head(file, 1024)) : '';
+    return /^from ([\w.]+) import/m.exec(head)?.[1] ?? [];
+  });
+  if (declared.length + written.length > 0) bindPythonStart(site, installed[0]);
+  for (const module of unique([...declared, ...written])) {
+    const files = pythonFiles(site, module);
+    for (const file of files) site.follow('script', file, { language: 'python', isShared: true });
+    if (files.length === 0 && declared.includes(module)) site.follow('widely', GAP);
+  }
+  return declared.length > 0;
+}
+
+/** True if the program is a script of the folder's, which is followed in its place. `isUsual` says that a machine has it anyway. */
+export function bindProgramFile({ site, name, args, stdin }: Call, program: string, isUsual: boolean): boolean {
+  const { folder, place } = site;
+  const run = { args: [program, ...args], stdin };
+  const isPath = /[\\/\0$%*?]/.test(program);
+  const files = isPath ? [site.path(program)] : filesOnPath(site, program);
+  for (const file of files)
+    if (!place.isGuess || !isPath || !isComputed(file) || file.includes('/')) site.follow('script', file, run);
+  if (!isPath) {
+    site.runsIfWritten(program);
+    const as = isUsual || place.supplied === program ? 'usual command' : 'command';
+    const search = searchedBy(site, 'PATH').join();
+    if (place.hasLocalPrograms || /node_modules[\\/]\.bin/.test(search))
+      site.follow('dependency', { ecosystem: 'npm', as, name: program });
+    if (/venv[\\/](bin|Scripts)/.test(search)) site.follow('dependency', { ecosystem: 'python', as, name: program });
+  }
+  if (/^(python|py|pypy)$/.test(name)) bindPythonStart(site, files[0]);
+  const isInstalled = !isPath || /[\\/](bin|Scripts)[\\/][^\\/]+$/.test(program);
+  if (isInstalled && !LOADS_NOTHING.has(name) && place.fetched !== name) {
+    const inEnvironments = environmentsOf(site).map((directory) => folder.paths.join(directory, 'bin', name));
+    if (bindConsoleScript(site, name, isPath ? files.filter((file) => !isComputed(file)) : inEnvironments)) return true;
+  }
+  const [file = GAP] = files;
+  const head =
+    isPath && !isComputed(file) && folder.isOwnFile(file) && folder.reallyOwns(file)
+      ? folder.head(file, 64)
+      : undefined;
+  return head !== undefined && !isCompiled(head) && !/node_modules|venv/.test(folder.relative(file));
+}

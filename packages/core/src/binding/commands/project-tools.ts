@@ -1,0 +1,95 @@
+// Build tools, and containers that are built from the project or given a part of it.
+
+import { isState } from '../../lookup/file-kinds.ts';
+import { COMPOSE_FILES, DOCKER_OPTIONS, DOCKER_RUN_OPTIONS } from '../../lookup/option-tables.ts';
+import { ownSource, treesAbove } from '../../lookup/project.ts';
+import { setOf } from '../../model/helpers.ts';
+import { parseOptions } from '../../syntax/options.ts';
+import { BUILD_TOOLS } from '../site/build-tools.ts';
+import { INSTALLED } from '../site/site.ts';
+import { GAP, isComputed } from '../site/words.ts';
+import type { Call, Forms } from './call.ts';
+import { directoriesWith } from './call.ts';
+import { usePackage } from './node-packages.ts';
+
+function build({ site: outer, name, args }: Call): false | void {
+  const moved = parseOptions(args, { valued: setOf('-C --manifest-path --directory --project'), mixed: true });
+  const directory = moved.last('-C', '--manifest-path', '--directory', ...(name === 'dotnet' ? ['--project'] : []));
+  const site = outer.at(directory?.replace(/(^|[\\/])[^\\/]*\.(toml|[cf]sproj)$/, '$1.'));
+  const { folder, place } = site;
+  const remote = name === 'go' && args.find((word) => /^[\w.-]+\.\w+\/.*@/.test(word));
+  const packed =
+    /^(java|dotnet)$/.test(name) &&
+    !args.some((word) => /^-(cp|-?class-?path)$/.test(word)) &&
+    args.find((word) => /\.(jar|dll)$/.test(word));
+  const buildsNothing =
+    /^(--version|version)$/.test(args.join()) ||
+    (/^(go|cargo)$/.test(name) && /^(fmt|env)$/.test(args[0] ?? '')) ||
+    (name === 'tsc' && args.includes('--noEmit'));
+  if (remote) return usePackage(site, remote, undefined);
+  if (packed) return site.follow('script', packed, { language: 'other' });
+  if (buildsNothing) return;
+
+  const named = args.flatMap((word) => site.ownPath(word.replace(/^--[\w-]+=|\/\.{3}$/g, '')) ?? []);
+  for (const path of named) if (folder.isFile(path) && !isState(folder.paths.basename(path))) site.bind(path);
+  for (const path of named.filter((each) => !folder.isInside(place.cwd, each)))
+    site.at(folder.isFile(path) ? folder.paths.dirname(path) : path).follow('widely', GAP);
+  const manifests = BUILD_TOOLS.get(name) ?? [];
+  // The outermost manifest is the workspace's.
+  const workspace =
+    name === 'cargo' && !isComputed(place.cwd) ? treesAbove(folder, 'Cargo.toml', place.cwd, 'text').at(-1) : undefined;
+  site.with({ config: 'runs' }).follow('tool', name);
+  site.binding.notCovered.add(INSTALLED);
+  site
+    .at(workspace && folder.paths.dirname(workspace.source.path))
+    .follow('widely', GAP, { manifests, findsTests: manifests.length === 0 });
+}
+
+function compose({ site }: Call, args: readonly string[]): void {
+  const parsed = parseOptions(args, DOCKER_OPTIONS);
+  if (!/^(run|up|start|build|exec)$/.test(parsed.operands[0] ?? '')) return;
+  site.binding.notCovered.add("a container image's content");
+  for (const name of parsed.has('-f', '--file') ? parsed.all('-f', '--file') : COMPOSE_FILES)
+    for (const here of directoriesWith(site, name)) {
+      const file = here.path(name);
+      const usesFolder =
+        /^\s*(build|include|extends|env_file):|^\s*(-|source:)\s*["']?(\.|\$\{?PWD)|[{,]\s*(build|volumes):/m;
+      if (isComputed(file) || (here.bind(file) && usesFolder.test(ownSource(site.folder, file)?.text ?? '')))
+        here
+          .with({ loader: isComputed(file) ? undefined : ownSource(site.folder, file) })
+          .follow('widely', GAP, { manifests: ['package.json'] });
+    }
+}
+
+export const projectTools: Forms = {
+  [[...BUILD_TOOLS.keys()].join(' ')]: build,
+  'docker-compose podman-compose': (call) => compose(call, call.args),
+
+  'docker podman nerdctl': (call) => {
+    const { site } = call;
+    const words = parseOptions(call.args, DOCKER_OPTIONS).operands;
+    const [verb = '', ...args] = words.slice(Number(words[0] === 'container'));
+    if (verb === 'compose') return compose(call, args);
+    if (/^(build|buildx)$/.test(verb)) return site.follow('widely', GAP, { manifests: ['package.json'] });
+    if (!/^(run|create)$/.test(verb)) return;
+    const parsed = parseOptions(args, DOCKER_RUN_OPTIONS);
+    const [image = '', ...command] = parsed.operands;
+    site.binding.names.add(image);
+    site.binding.notCovered.add("a container image's content");
+    // The container's paths lead into the folder only through a mount.
+    for (const volume of parsed.all('-v', '--volume', '--mount')) {
+      const [, source = '', target = ''] =
+        /(?:source|src)=([^,]*).*?(?:target|dst|destination)=([^,]*)/.exec(volume) ??
+        /^(.+?):(\/[^:]*)/.exec(volume) ??
+        [];
+      const path = site.ownPath(source.replace(/^\$\{?PWD\}?/, '.'));
+      if (path === undefined) continue;
+      const outside = (word: string): string => (word.startsWith(target) ? path + word.slice(target.length) : word);
+      const line = [...parsed.all('--entrypoint'), ...command].map(outside);
+      site
+        .at(parsed.all('-w', '--workdir').map(outside).at(-1) ?? path)
+        .with({ fetched: 'an image' })
+        .follow('command', ['an image', ...line]);
+    }
+  },
+};

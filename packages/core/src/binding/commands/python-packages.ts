@@ -1,0 +1,115 @@
+// uv, pipx and their relatives.
+
+import { programName } from '../../lookup/executables.ts';
+import { UV_OPTIONS } from '../../lookup/option-tables.ts';
+import { treesAbove } from '../../lookup/project.ts';
+import { Parsed, parseOptions } from '../../syntax/options.ts';
+import type { Site } from '../site/site.ts';
+import { INSTALLED } from '../site/site.ts';
+import { GAP } from '../site/words.ts';
+import type { Call, Forms } from './call.ts';
+import { directoriesWith } from './call.ts';
+import { usePackage } from './node-packages.ts';
+
+function optionsOf(
+  { site: outer, name }: Call,
+  args: readonly string[],
+  mixed = false,
+): { site: Site; parsed: Parsed<string> } {
+  const parsed = parseOptions(args, { ...UV_OPTIONS, mixed });
+  const site = outer.at(parsed.last('--directory'));
+  const { folder } = site;
+  for (const spec of parsed.all('--with', '-w', '--with-editable', '-e').flatMap((list) => list.split(',')))
+    usePackage(site, spec, 'pypi');
+  for (const file of parsed.all('--with-requirements', '--config-file', '-r', '--requirement'))
+    site.bind(site.path(file));
+  for (const file of parsed.all('--env-file')) site.follow('envFile', site.path(file));
+  for (const { place } of name === 'pip' || site.binding.bindsNamedOnly
+    ? []
+    : directoriesWith(site, 'pyproject.toml')) {
+    const own = treesAbove(folder, 'pyproject.toml', place.cwd, 'toml').map((root) => root.get('tool', 'uv'));
+    for (const settings of /^(uvx?|pipx)$/.test(name)
+      ? [...treesAbove(folder, 'uv.toml', place.cwd, 'toml'), ...own]
+      : [])
+      if (settings.exists) site.bind(settings.source.path, { label: 'uv', content: settings.toJson() });
+  }
+  return { site, parsed };
+}
+
+const DECISIVE = [
+  'build-system',
+  'dependency-groups',
+  'project.dependencies',
+  'project.scripts',
+  'tool.poetry.scripts',
+];
+
+/** The project is installed first, which runs its build script and puts its modules on the search path. */
+function runInProject(site: Site, words: readonly string[], stdin: string | undefined, directory?: string): void {
+  const { folder } = site;
+  const [first = ''] = words;
+  for (const { place } of directoriesWith(site.at(directory), 'pyproject.toml')) {
+    const [manifest] = treesAbove(folder, 'pyproject.toml', place.cwd, 'toml');
+    if (!manifest) continue;
+    const project = site.at(folder.paths.dirname(manifest.source.path));
+    for (const label of DECISIVE)
+      site.bind(manifest.source.path, { label, content: manifest.get(...label.split('.')).toJson() });
+    for (const path of ['.', 'src']) project.follow('variable', 'PYTHONPATH', path);
+    for (const script of ['setup.py', 'hatch_build.py']) if (project.ownPath(script)) project.follow('script', script);
+    for (const { string = '.' } of manifest.get('build-system', 'backend-path').items)
+      project.follow('widely', project.path(`${string}/${GAP}`));
+    const isOwn =
+      manifest.get('project', 'scripts', first).exists || manifest.get('tool', 'poetry', 'scripts', first).exists;
+    if (isOwn && project.place.cwd !== site.place.cwd) project.follow('command', [first]);
+    const as = isOwn || /^python[\d.]*$|\.py$/.test(first) ? 'usual command' : first ? 'command' : 'everything';
+    project.follow('dependency', { ecosystem: 'python', as, name: first });
+    site.binding.notCovered.add(INSTALLED);
+  }
+  site.bind(site.path(`${first}.lock`));
+  if (first) site.follow('command', /\.py$|^https?:\/\//.test(first) ? ['python', ...words] : words, stdin);
+}
+
+function runTool(call: Call): void {
+  const { site, parsed } = optionsOf(call, call.args);
+  const [first = '', ...rest] = parsed.operands;
+  const spec = parsed.last('--from', '--spec') ?? first;
+  if (/^(\.|\/|\$|\0)/.test(spec)) return runInProject(site, parsed.operands, call.stdin, spec);
+  const program = first.includes('://') ? 'a package' : first.replace(/[@=<>[].*/s, '');
+  if (spec && !/^python[\d.@]*$/.test(spec)) usePackage(site, spec, 'pypi');
+  site.with({ fetched: programName(program) }).follow('command', [program, ...rest], call.stdin);
+}
+
+function install(call: Call): void {
+  const { site, parsed } = optionsOf(call, call.args, true);
+  if (parsed.operands[0] === 'install') for (const spec of parsed.operands.slice(1)) usePackage(site, spec, 'pypi');
+}
+
+export const pythonPackages: Forms = {
+  uvx: runTool,
+  pip: install,
+  pipx: (call) => (call.args[0] === 'run' ? runTool({ ...call, args: call.args.slice(1) }) : install(call)),
+
+  'uv poetry pdm pipenv hatch rye pixi': (call) => {
+    const outer = optionsOf(call, call.args);
+    const [verb = '', ...args] = outer.parsed.operands;
+    const inner = { ...call, site: outer.site };
+    if (verb === 'tool' && args[0] === 'run') return runTool({ ...inner, args: args.slice(1) });
+    if (verb === 'pip' || verb === 'tool') return install({ ...inner, args });
+    if (!/^(run|sync|install|add|lock)$/.test(verb)) return false;
+    const { site, parsed } = optionsOf(inner, args);
+    // The others have scripts and tasks in settings of their own.
+    if (!/^(uv|poetry)$/.test(call.name)) site.with({ config: 'runs' }).follow('tool', call.name);
+    const words = [...(parsed.has('-m', '--module') ? ['python', '-m'] : []), ...parsed.operands];
+    runInProject(
+      site,
+      verb === 'run' ? words : [],
+      call.stdin,
+      parsed.last('--project') ?? outer.parsed.last('--project'),
+    );
+  },
+
+  'fastmcp mcp': ({ site, args }) => {
+    const file = args.find((word) => /\.py(:\w+)?$/.test(word));
+    return file === undefined ? false : site.follow('command', ['python', file.replace(/:\w+$/, '')]);
+  },
+};

@@ -1,0 +1,35 @@
+// Everyday programs that load nothing unless they are told to.
+
+import { setOf } from '../../model/helpers.ts';
+import { parseOptions } from '../../syntax/options.ts';
+import { GAP } from '../site/words.ts';
+import type { Forms } from './call.ts';
+
+export const utilities: Forms = {
+  'cp mv ln install rsync tee': ({ site, name, args }) => {
+    const files = args.filter((word) => !word.startsWith('-'));
+    const isIntoDirectory =
+      name !== 'tee' && site.folder.isDirectory(site.ownPath(files.at(-1) ?? '') ?? site.binding.launch.file);
+    const target = name === 'tee' ? files : files.splice(-1);
+    for (const file of isIntoDirectory ? [] : target) site.writes(file);
+    for (const file of name === 'tee' ? [] : files) site.writes(`${target[0]}/${site.folder.paths.basename(file)}`);
+  },
+
+  'awk gawk sed': ({ site, name, args }) => {
+    const parsed = parseOptions(args, { valued: setOf('-f -e -F -v'), mixed: true });
+    const program = parsed.has('-e') ? parsed.all('-e').join('\n') : (parsed.operands[0] ?? '');
+    for (const file of parsed.all('-f')) site.follow('script', file, { language: 'other' });
+    const runsLines =
+      name === 'sed' ? /(^|[;\n\d$])e(\s|$)|\/[gip]*e[gip]*(;|$)/ : /system *\(|\| *(["&]|getline)|@(include|load)/;
+    if (runsLines.test(program)) site.follow('code', GAP, { language: 'shell' });
+  },
+
+  // Without one of these options it only lists files.
+  find: ({ site, args }) => {
+    const start = args.findIndex((word) => /^-(exec|ok)(dir)?$/.test(word));
+    const command = args.slice(start + 1).map((word) => word.replaceAll('{}', `${args[0]}/${GAP}`));
+    if (start >= 0) site.at(args[start]?.endsWith('dir') ? GAP : undefined).follow('command', command);
+  },
+
+  command: ({ args }) => (/^-[vV]$/.test(args[0] ?? '') ? undefined : false),
+};

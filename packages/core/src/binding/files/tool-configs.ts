@@ -1,0 +1,213 @@
+// A tool's configs, found by the usual naming conventions, and the code that they name.
+
+import { programName } from '../../lookup/executables.ts';
+import { hasShebang, isProse, isState, languageOfName, mayBeCode } from '../../lookup/file-kinds.ts';
+import { javascriptFiles } from '../../lookup/javascript-modules.ts';
+import { ownSource, ownTree, treesAbove, upwards } from '../../lookup/project.ts';
+import { unique } from '../../model/helpers.ts';
+import { type Json } from '../../model/tree.ts';
+import { parse, type Syntax } from '../../syntax/parse.ts';
+import { startsCode } from '../commands/command.ts';
+import { isEnvFile } from '../commands/environment.ts';
+import { isFormatter } from '../site/closed-lists.ts';
+import { isCodeFile } from '../site/code-files.ts';
+import { entriesOf, filesOfFolder, filesUnder, isCache, isManifest } from '../site/project-files.ts';
+import { pythonDirectories, pythonFiles } from '../site/search-paths.ts';
+import type { Site } from '../site/site.ts';
+import { GAP, isComputed } from '../site/words.ts';
+
+/** A larger file is data. It is bound, and not searched for names. */
+const SETTINGS_BYTES = 256 * 1024;
+const SYNTAXES: Readonly<Record<string, Syntax>> = {
+  '.json': 'json',
+  '.jsonc': 'json',
+  '.yaml': 'yaml',
+  '.yml': 'yaml',
+  '.toml': 'toml',
+};
+
+const squeezed = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
+
+/** As in `eslint.config.js`, `.lintstagedrc`, `ruff.toml`, `Taskfile.yml` and `flake.nix`. `direnv` reads `.envrc`. */
+function isConfigOf(tool: string, fileName: string): boolean {
+  const name = squeezed(fileName);
+  const isPlain = !isProse(fileName) && !isState(fileName) && !name.endsWith('.lock');
+  const [stem = '', ...rest] = name.replace(/^\./, '').split('.');
+  const ending = stem.startsWith(tool) ? stem.slice(tool.length) : undefined;
+  if (
+    /^(rc|file|config|local)$/.test(ending ?? '') ||
+    (ending === '' && (name.startsWith('.') || rest[0] === 'config'))
+  )
+    return isPlain;
+  if (ending === '') return isPlain && rest.length > 0 && !languageOfName(name);
+  return (
+    (/^\w+envx?$/.test(tool) && name === '.envrc') || (rest.at(-1) === tool && mayBeCode(name) && !languageOfName(name))
+  );
+}
+
+/** The table for a tool in the manifests that tools share. */
+function bindSections(site: Site, tool: string, file: string): void {
+  const name = site.folder.paths.basename(file);
+  const source = /^(package\.json|pyproject\.toml|setup\.cfg|tox\.ini)$/.test(name)
+    ? ownSource(site.folder, file)
+    : undefined;
+  if (!source || !squeezed(source.text).includes(tool)) return;
+  const tree =
+    name === 'package.json'
+      ? ownTree(site.folder, file)
+      : name.endsWith('.toml')
+        ? ownTree(site.folder, file, 'toml')?.get('tool')
+        : undefined;
+  const sections: [string, Json][] = tree
+    ? tree.entries
+        .filter(
+          ([key, node]) =>
+            squeezed(key).replace(/(?<=.)config$/, '') === tool && (node.string?.startsWith('.') ?? true),
+        )
+        .map(([key, node]) => [key, node.toJson()])
+    : source.text
+        .split(/^(?=\[)/m)
+        .flatMap((section) =>
+          squeezed(/^\[(?:tool:)?([\w-]+)/.exec(section)?.[1] ?? '') === tool ? [[tool, section]] : [],
+        );
+  for (const [key, content] of sections) {
+    site.bind(file, { label: `config ${key}`, content, isCode: true });
+    for (const text of stringsOf(content))
+      site.with({ loader: source }).follow('mention', text, site.folder.paths.dirname(file));
+  }
+}
+
+const stringsOf = (value: Json): string[] =>
+  typeof value === 'string'
+    ? value.split('\n')
+    : typeof value === 'object' && value !== null
+      ? Object.values(value).flatMap(stringsOf)
+      : [];
+
+export function bindTool(site: Site, name: string): void {
+  const { folder, binding, place } = site;
+  const { paths } = folder;
+  const tool = squeezed(name.replace(/^.*\/|-cli\d?$/g, ''));
+  // These words are in the names of files that are no tool's own.
+  if (!/^\w{2,}$/.test(tool) || /^(mcp|git|env|package|config|scripts|dependencies)$/.test(tool)) return;
+  // A formatter looks for its configs beside each file that it is given.
+  const looksEverywhere =
+    !binding.bindsNamedOnly && (isComputed(place.cwd) || isFormatter(name) || tool.includes('lint'));
+  const inside = (directory: string): string[] =>
+    entriesOf(folder, directory).map((entry) => paths.join(directory, entry.name));
+  const above = isComputed(place.cwd)
+    ? []
+    : upwards(folder, '.', place.cwd).filter((directory) => !folder.isInside(directory, folder.host.home));
+  const near = above.flatMap((directory) => [...inside(directory), ...inside(paths.join(directory, '.config'))]);
+  const files = unique([...near, ...(looksEverywhere ? filesOfFolder(folder) : [])]);
+  binding.budget.spend(files.length, 'tokens');
+  for (const file of files) {
+    const fileName = paths.basename(file);
+    bindSections(site, tool, file);
+    if (file === binding.launch.file || !isConfigOf(tool, fileName)) continue;
+    const isSetting = (each: string): boolean => isCodeFile(folder, each) || paths.basename(each).startsWith('config');
+    const configs = folder.isDirectory(file)
+      ? isCache(fileName)
+        ? []
+        : filesUnder(folder, file, { enters: () => true }).filter(isSetting)
+      : [file];
+    for (const config of configs)
+      site.at(isComputed(place.cwd) ? paths.dirname(file) : undefined).follow('config', config);
+    // A config names a plugin by a short form of its package's name.
+    for (const manifest of treesAbove(folder, 'package.json', paths.dirname(file)))
+      for (const [dependency] of ['dependencies', 'devDependencies'].flatMap((group) => manifest.get(group).entries))
+        if (squeezed(dependency).includes(tool))
+          site
+            .with({ cwd: paths.dirname(file), isSupposed: true })
+            .follow('dependency', { ecosystem: 'npm', as: 'package', name: dependency });
+  }
+}
+
+function textsIn(site: Site, file: string): string[] {
+  const { folder } = site;
+  const source = (folder.stat(file)?.size ?? 0) <= SETTINGS_BYTES ? ownSource(folder, file) : undefined;
+  const syntax = SYNTAXES[folder.paths.extname(file)];
+  const { root, problems } = source && syntax ? parse(source, syntax) : { root: undefined, problems: [] };
+  return unique(stringsOf(root && problems.length === 0 ? root.toJson() : (source?.text ?? '')));
+}
+
+export function bindConfig(site: Site, file: string): void {
+  const { folder } = site;
+  const name = folder.paths.basename(file);
+  if (isEnvFile(name)) return site.follow('envFile', file);
+  if (name === '.envrc')
+    return site
+      .with({ config: undefined })
+      .at(folder.paths.dirname(file))
+      .follow('script', file, { language: 'shell' });
+  if (!folder.isOwnFile(file)) return;
+  if (languageOfName(name) || hasShebang(folder.head(file, 2) ?? new Uint8Array())) return site.follow('script', file);
+  if (!site.bind(file)) return;
+  const inside = site.with({
+    loader: (folder.stat(file)?.size ?? 0) <= SETTINGS_BYTES ? ownSource(folder, file) : undefined,
+  });
+  for (const text of textsIn(site, file)) inside.follow('mention', text, folder.paths.dirname(file));
+}
+
+/** A line of prose starts with a capital, and a command line has a program that is known, or a script. */
+const mayBeCommand = (text: string): boolean => /^\s*[@+-]?([a-z./]|[A-Z_]+=)/.test(text) && text.length < 1000;
+
+/** True if the text names some of the folder's code. */
+export function bindMention(site: Site, text: string, directory: string, depth = 0): boolean {
+  const { folder, binding, place } = site;
+  const { paths } = folder;
+  const isLine = /\s/.test(text.replace(folder.boundary, ''));
+  if (place.config === 'runs' && mayBeCommand(text) && text.split(/\s+/).some((word) => startsCode(programName(word))))
+    site
+      .with({ config: undefined, isGuess: true })
+      .follow('code', text.replace(/^\s*[@+-]/, ''), { language: 'shell' });
+  const words = isLine ? (place.config ? (text.match(/[\w@./-]+(:[\w.]+)?/g) ?? []) : []) : [text];
+  const starts = unique([directory, place.cwd]).filter((start) => !isComputed(start));
+  const found = words.flatMap((whole) => {
+    const word = whole.replace(/^file:\/\/|^["'(<]+(rootDir>)?|["',)]+$|(?<=\w\w):[\w.]+$/g, '');
+    // Python's names have dots where a path has slashes. Nothing is looked up that does not start in a directory's listing.
+    const [top = ''] = word.split(/[\\/]/);
+    const isListed = (start: string): boolean =>
+      /^(\.{0,2}|[A-Za-z]:)$/.test(top) ||
+      entriesOf(folder, start).some(({ name }) => name.split('.')[0] === top.split('.')[0]);
+    const modules =
+      /^\w+(\.\w+)*$/.test(word) && !/\.[cm]?[jt]sx?$/.test(place.loader?.path ?? '')
+        ? pythonDirectories(site).filter(isListed)
+        : [];
+    const places = [
+      ...starts.filter(isListed).map((start) => site.with({ cwd: start }).path(word)),
+      ...modules.map((start) => paths.join(start, ...word.split('.'))),
+    ];
+    return [...pythonFiles(site, word, modules), ...places]
+      .filter((path) => word !== '' && word.length < 1024 && (isComputed(path) || folder.owns(path)))
+      .map((path) => ({ word, path }));
+  });
+  return found
+    .map(({ word, path }) => {
+      const isAround = starts.some((start) => isComputed(path) || folder.isInside(path, start));
+      if (isComputed(path) || folder.isDirectory(path)) {
+        // A config names the directories that it is about as well as those that it loads from.
+        const isLoaded =
+          !isComputed(path) &&
+          !isAround &&
+          !isCache(paths.basename(path)) &&
+          (!place.config || /^\.{1,2}\/|^\//.test(word));
+        if (isLoaded) site.follow('widely', `${path}/${GAP}`, { isGuess: true });
+        return isLoaded;
+      }
+      const [file = path] = word.includes('/') ? javascriptFiles(folder, path) : [];
+      if (!folder.isOwnFile(file) || file === binding.launch.file || isManifest(paths.basename(file))) return false;
+      const isCode = isCodeFile(folder, file);
+      if (isCode) site.with({ config: place.config && 'loads' }).follow('script', file);
+      else if (place.config && word.startsWith('.') && !isState(paths.basename(file))) site.follow('config', file);
+      if (isCode || place.config) return isCode;
+      // The settings that a script reads are bound only once they name code.
+      const names = depth === 0 && /\.(json|ya?ml|toml|ini|conf|cfg)$/.test(file) ? textsIn(site, file) : [];
+      const settings = site.with({ config: 'loads', loader: names.length > 0 ? ownSource(folder, file) : undefined });
+      return (
+        names.filter((each) => bindMention(settings, each, paths.dirname(file), depth + 1)).length > 0 &&
+        site.bind(file)
+      );
+    })
+    .includes(true);
+}

@@ -1,0 +1,20 @@
+// Test runners, compilers and build tools, which find the project's code by themselves.
+
+/** Each with the manifests that the naming conventions for configs would not find. */
+const TOOLS: Readonly<Record<string, readonly string[]>> = {
+  cargo: ['Cargo.toml', 'Cargo.lock', 'rust-toolchain.toml'],
+  go: ['go.mod', 'go.sum', 'go.work'],
+  'mvn gradle': ['pom.xml', 'build.gradle', 'build.gradle.kts'],
+  mix: ['mix.exs'],
+  'turbo lerna': ['package.json'],
+  nx: ['package.json', 'project.json'],
+  'tsc tsup': ['tsconfig.json'],
+  'composer phpunit': ['composer.json'],
+  [`vitest jest mocha ava tap playwright vite vite-node next nuxt nest astro webpack rollup esbuild nodemon gulp grunt pytest
+    py.test unittest tox nox uvicorn gunicorn hypercorn flask django django-admin celery streamlit rake rails rspec rackup prove
+    sbt lein cabal stack make just task cmake ninja gcc cc clang g++ rustc javac java dotnet swift dart zig`]: [],
+};
+
+export const BUILD_TOOLS: ReadonlyMap<string, readonly string[]> = new Map(
+  Object.entries(TOOLS).flatMap(([names, manifests]) => names.split(/\s+/).map((name) => [name, manifests] as const)),
+);

@@ -1,0 +1,22 @@
+// Which files count as code when a directory is bound. What a server writes as it runs must not, or it would end its own approval.
+import { hasShebang, isCompiled, languageOfName, mayBeCode } from '../../lookup/file-kinds.ts';
+import type { Folder } from '../../model/folder.ts';
+import { setOf } from '../../model/helpers.ts';
+
+/** Code that is compiled, linked or included, and so is never started by its own name. */
+const OTHER_CODE =
+  setOf(`c h cc cpp cxx hpp m mm s asm cs fs vb csproj fsproj props targets gradle sbt cabal pyx pyi pyc pyd pth node so dylib dll
+  exe jar class wasm vue svelte astro mk cmake just inc ru gemspec erb ejs t phtml psd1 sql graphql proto`);
+const BUILD_FILES = /^(gnu)?makefile$|^(just|rake|gem|docker|container|proc|cpan)file$/i;
+
+export function isCodeFile(folder: Folder, file: string): boolean {
+  const name = folder.paths.basename(file);
+  if (
+    languageOfName(name) ||
+    OTHER_CODE.has(folder.paths.extname(name).slice(1).toLowerCase()) ||
+    BUILD_FILES.test(name)
+  )
+    return true;
+  const head = mayBeCode(name) && folder.reallyOwns(file) ? folder.head(file, 64) : undefined;
+  return head !== undefined && (hasShebang(head) || isCompiled(head));
+}

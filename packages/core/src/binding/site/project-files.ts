@@ -1,0 +1,98 @@
+// The files under a directory, and where one project ends and another begins.
+
+import { provenanceOf } from '../../git/provenance.ts';
+import { PastLimit } from '../../model/budget.ts';
+import type { Folder } from '../../model/folder.ts';
+import { compare, memoizeFor, memoizeWeakly, setOf } from '../../model/helpers.ts';
+import type { Entry } from '../../model/host.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { parse } from '../../syntax/parse.ts';
+
+const MANIFESTS =
+  setOf(`package.json deno.json pyproject.toml setup.py go.mod Cargo.toml Gemfile composer.json cpanfile Makefile.PL
+  pom.xml build.gradle build.gradle.kts mix.exs .git`);
+
+const CACHES =
+  setOf(`node_modules __pycache__ .venv .tox .nox .mypy_cache .pytest_cache .ruff_cache .next .nuxt .turbo .nx .gradle .cache
+  .parcel-cache .svelte-kit .terraform .direnv`);
+export const isCache = (name: string): boolean => CACHES.has(name) || name === '.git';
+/** These have parts that are bound by themselves, and others that change with every release. */
+export const isManifest = (name: string): boolean => MANIFESTS.has(name) || /lock|^tsconfig/.test(name);
+
+/** Output directories, by the file beside them that makes them one. */
+const OUTPUTS: readonly [RegExp, RegExp][] = [
+  [/^target$/, /^(Cargo\.toml|pom\.xml|build\.sbt)$/],
+  [/^build$/, /^build\.gradle/],
+  [/^(bin|obj)$/, /\.[cf]sproj$/],
+  [/^(_build|deps)$/, /^mix\.exs$/],
+  [/^coverage$/, /^package\.json$/],
+  [/\.egg-info$/, /./],
+];
+
+/** In the same order on every machine. The directory is watched, so that a file that is added ends an approval. */
+export const entriesOf = memoizeFor((folder: Folder, directory): readonly Entry[] =>
+  folder.isDirectory(directory) ? folder.list(directory).toSorted((a, b) => compare(a.name, b.name)) : [],
+);
+
+/** The names of the files that make a directory a project. */
+const manifestsIn = memoizeFor((folder: Folder, directory): string[] => {
+  const makesProject = (name: string): boolean => {
+    // One that only sets the module type of a few scripts makes no project of them.
+    const source = name === 'package.json' && folder.readUtf8(folder.paths.join(directory, name));
+    return source
+      ? parse(source, 'json').root.entries.some(([key]) => key !== 'type' && key !== 'private')
+      : MANIFESTS.has(name);
+  };
+  return entriesOf(folder, directory)
+    .map(({ name }) => name)
+    .filter(makesProject);
+});
+
+/** The nearest project around a directory. The place of the launch's own config is one too. */
+export function projectOf(folder: Folder, directory: string, base: string): string {
+  const above = folder.ancestors(directory).filter((candidate) => folder.owns(candidate));
+  return above.find((candidate) => candidate === base || manifestsIn(folder, candidate).length > 0) ?? folder.boundary;
+}
+
+export interface Walk {
+  /** Whether to enter a project that lies inside the directory. */
+  enters(directory: string, manifests: readonly string[]): boolean;
+}
+
+/** Of what an install or a build makes, only the files that git tracks are taken: the rest comes and goes by itself. */
+export function filesUnder(folder: Folder, top: string, { enters }: Walk): string[] {
+  const provenance = provenanceOf(folder);
+  const files: string[] = [];
+  const pending = new Map([[top, false]]);
+  for (const [directory, isGenerated] of pending) {
+    const entries = entriesOf(folder, directory);
+    for (const { name, type } of entries) {
+      const path = folder.paths.join(directory, name);
+      const isLinkedDirectory = type === 'symlink' && folder.isDirectory(path);
+      if (name === '.git') continue;
+      if (type !== 'directory' && !isLinkedDirectory) {
+        if (type !== 'other' && (!isGenerated || provenance.isTracked(path))) files.push(path);
+        continue;
+      }
+      const isOutput =
+        isGenerated ||
+        CACHES.has(name) ||
+        OUTPUTS.some(([output, beside]) => output.test(name) && entries.some((entry) => beside.test(entry.name))) ||
+        folder.peek(folder.paths.join(path, 'pyvenv.cfg')) !== undefined;
+      const real = isLinkedDirectory ? (folder.realPath(path) ?? path) : path;
+      if (!folder.owns(real) || pending.has(real) || (isOutput && !provenance.holdsTracked(path))) continue;
+      const manifests = manifestsIn(folder, real);
+      if (manifests.length === 0 || enters(real, manifests)) pending.set(real, isOutput);
+    }
+    if (files.length > LIMITS.folderEntries)
+      throw new PastLimit(`it may load any of more than ${LIMITS.folderEntries} files`);
+  }
+  return files;
+}
+
+/** With the projects inside it. The home is no project. */
+export const filesOfFolder = memoizeWeakly((folder: Folder): string[] =>
+  folder.isInside(folder.boundary, folder.host.home)
+    ? []
+    : filesUnder(folder, folder.boundary, { enters: (_, manifests) => !manifests.includes('.git') }),
+);

@@ -1,0 +1,242 @@
+// What one round of the binder has found, and a place in the launch from which it goes on.
+
+import { provenanceOf } from '../../git/provenance.ts';
+import { isPattern, resolvePath, UNKNOWN_PART } from '../../lookup/paths.ts';
+import type { Budget } from '../../model/budget.ts';
+import type { Folder } from '../../model/folder.ts';
+import { unique } from '../../model/helpers.ts';
+import type { Language, Launch } from '../../model/launch.ts';
+import { Source } from '../../model/source.ts';
+import type { Json } from '../../model/tree.ts';
+import { type Package } from '../../packages/names.ts';
+import type { Variables } from './variables.ts';
+import { MOVED_TO, WRITTEN } from './variables.ts';
+import { GAP, isComputed, USERS } from './words.ts';
+
+export interface Run {
+  readonly language?: Language | undefined;
+  /** From `$0` on. */
+  readonly args?: readonly string[] | undefined;
+  readonly stdin?: string | undefined;
+  /** It runs inside its caller, as an import, a sourced file or `eval` does. */
+  readonly isShared?: boolean;
+}
+
+export interface Reach {
+  /** The only language that can be loaded, if there is one. */
+  readonly language?: Language | undefined;
+  /** The file is read as text and evaluated, so it need not be named like a script. */
+  readonly evaluates?: boolean;
+  /** Something only might load from there, so a file must look like code. */
+  readonly isGuess?: boolean;
+  /** A build tool's own files. A directory that holds one is a part of the project, and not another project. */
+  readonly manifests?: readonly string[];
+  readonly findsTests?: boolean;
+}
+
+export interface Dependency {
+  readonly ecosystem: 'npm' | 'python';
+  /** `command` is a program that some package may supply. `usual command` is one that a machine has anyway. */
+  readonly as: 'package' | 'command' | 'usual command' | 'everything';
+  readonly name: string;
+}
+
+/** All that can lead to a file. Each step binds files or queues further steps, so none imports another. */
+export interface Steps {
+  command: [words: readonly string[], stdin?: string | undefined];
+  code: [text: string, run: Run & { language: Language }];
+  script: [path: string, run?: Run];
+  import: [language: Language, specifier: string, directory: string];
+  variable: [name: string, value: string];
+  envFile: [path: string];
+  /** The configs of a program or a library, by its name. */
+  tool: [name: string];
+  config: [path: string];
+  /** Text in a config, or in code that uses an unknown library, which may name the folder's code. */
+  mention: [text: string, directory: string];
+  dependency: [dependency: Dependency];
+  /** Any file that fits a path with gaps. A lone gap is the whole project. */
+  widely: [pattern: string, reach?: Reach];
+}
+
+export type Step = { [K in keyof Steps]: { site: Site; kind: K; args: Steps[K] } }[keyof Steps];
+
+export const INSTALLED = 'installed programs and packages';
+export const OUTSIDE = 'files outside the folder';
+export const DATA_FILES = 'the data and settings files that it reads';
+
+export class Binding {
+  /** The folder's files that decide what runs: whole (undefined), or just the labelled parts that do. */
+  readonly files = new Map<string, Map<string, Json> | undefined>();
+  /** Those that are bound only because something near them may load them. */
+  readonly enclosed = new Set<string>();
+  /** The directories that are bound widely, also the ones that hold no code yet. */
+  readonly directories = new Set<string>();
+  /** What decides what runs and cannot be bound. */
+  readonly notCovered = new Set<string>();
+  /** The files that it runs and the directories that it enters, whether or not they are there. */
+  readonly sought = new Set<string>();
+  /** The installed packages that it names, with their versions where the project locks them. */
+  readonly locked: Package[] = [];
+  /** The programs, packages and hosts that it names, which must never pass for a secret. */
+  readonly names = new Set<string>();
+  /** The arguments of the commands that stand in the declaration itself. */
+  readonly commandLines: (readonly string[])[] = [];
+  /** The code that is put together as it runs. A gap stands for any value at all. */
+  readonly evaluated = new Set<string>();
+  /** The steps to take. The second list waits until the variables are settled and the named files are known. */
+  readonly pending: [Step[], Step[]] = [[], []];
+  /** How much more may be parsed of the files that are bound widely. */
+  unreadBytes = 512 * 1024;
+  /** The limit at which it stopped. What lies beyond is not bound. */
+  cutShort: string | undefined;
+  /** Some of what is bound is code, and not only settings and versions. */
+  hasCode = false;
+  private readonly seen = new Set<string>();
+
+  /**
+   * Allowing a listed launch starts nothing: it only accepts the findings. So an ordinary project is not hashed whole
+   * for its linter's config. A plugin's server is bound as it would be once enabled.
+   */
+  readonly bindsNamedOnly: boolean;
+
+  constructor(
+    readonly folder: Folder,
+    readonly launch: Launch,
+    readonly variables: Variables,
+    readonly budget: Budget,
+  ) {
+    this.bindsNamedOnly = launch.isListed === true && launch.kind !== 'mcp-server';
+  }
+
+  isNew(...key: readonly unknown[]): boolean {
+    const text = JSON.stringify(key);
+    this.budget.spend(text.length, 'copied characters');
+    return this.seen.size < this.seen.add(text).size;
+  }
+}
+
+interface Place {
+  /** It may hold a gap. */
+  readonly cwd: string;
+  /** The file whose text is being followed. */
+  readonly loader?: Source | undefined;
+  /** The launch may load that file, and is not known to. */
+  readonly isSupposed?: boolean;
+  /** The words may be a command, and are not known to be one. */
+  readonly isGuess?: boolean;
+  /** That file is a tool's config. One that `runs` can hold command lines. */
+  readonly config?: 'loads' | 'runs' | undefined;
+  /** A package manager has put its packages' programs on the search path. */
+  readonly hasLocalPrograms?: boolean;
+  /** The program that a package runner fetches from a registry. */
+  readonly fetched?: string | undefined;
+  /** The program whose package that runner has been given by name. */
+  readonly supplied?: string | undefined;
+}
+
+const OWN_VARIABLE = /^(\$\{?(env:)?|%|\{env:)[A-Z_][A-Z\d_]*[}%]?$/;
+
+export class Site {
+  readonly folder: Folder;
+
+  constructor(
+    readonly binding: Binding,
+    readonly place: Place,
+  ) {
+    this.folder = binding.folder;
+  }
+
+  with(change: Partial<Place>): Site {
+    return new Site(this.binding, { ...this.place, ...change });
+  }
+
+  /** The same place in another working directory, if one is given. */
+  at(directory: string | undefined): Site {
+    const cwd = directory === undefined ? this.place.cwd : this.path(directory || '.');
+    if (!isComputed(cwd)) this.binding.sought.add(cwd);
+    return this.with({ cwd: cwd === USERS ? GAP : cwd });
+  }
+
+  follow<K extends keyof Steps>(kind: K, ...args: Steps[K]): void {
+    const { loader, ...place } = this.place;
+    const isLate = kind === 'widely' || kind === 'dependency';
+    if (this.binding.isNew(kind, args, place, kind === 'script' || kind === 'dependency' || loader?.path))
+      this.binding.pending[isLate ? 1 : 0].push({ site: this, kind, args } as Step);
+  }
+
+  /** Makes a file, or one labelled part of it, count towards the digest. False if it is not the folder's to change. */
+  bind(file: string, part?: { label: string; content: Json; isCode?: boolean }): boolean {
+    const { files, enclosed } = this.binding;
+    if (isComputed(file) || !this.folder.isOwnFile(file) || provenanceOf(this.folder).isInstalled(file)) return false;
+    if (!this.place.isSupposed) enclosed.delete(file);
+    else if (!part && !files.has(file)) enclosed.add(file);
+    this.binding.hasCode ||= !part || part.isCode === true;
+    if (!part) files.set(file, undefined);
+    else if (!files.has(file)) files.set(file, new Map([[part.label, part.content]]));
+    else files.get(file)?.set(part.label, part.content);
+    return true;
+  }
+
+  /** The absolute path, with a gap for each wildcard and each variable that a client has left unfilled. */
+  path(word: string): string {
+    const { folder } = this;
+    const { cwd } = this.place;
+    const isRooted = /^[\0~$%]/.test(word) || folder.paths.isAbsolute(word);
+    const from = isComputed(cwd) ? folder.root : cwd;
+    if (!isComputed(word) && (isRooted || from === cwd)) {
+      const exact = resolvePath(word, from, folder);
+      const path = exact ?? folder.paths.resolve(from, word);
+      if ((exact && !isPattern(word, folder)) || (folder.owns(path) && folder.stat(path))) return path;
+    }
+    if (OWN_VARIABLE.test(word)) return USERS;
+    // The folder's own path may hold any character.
+    const top = word.startsWith(folder.boundary) ? folder.boundary : '';
+    const pattern =
+      top +
+      word
+        .slice(top.length)
+        .replace(/^~/, () => folder.host.home)
+        .split(UNKNOWN_PART)
+        .join(GAP);
+    return isRooted || pattern.startsWith('\0') ? pattern : `${cwd}/${pattern}`;
+  }
+
+  /** The file or directory of the folder's that a word names. */
+  ownPath(word: string): string | undefined {
+    const path = word === '' || word.length > 1024 || word.includes('\n') ? GAP : this.path(word);
+    return !isComputed(path) && this.folder.owns(path) && this.folder.stat(path) ? path : undefined;
+  }
+
+  /** The values of a variable. One that no step sets is the user's own. */
+  variable(name: string): string[] {
+    if (name === 'PWD') return [this.place.cwd];
+    const values = [...this.binding.variables.get(name)];
+    if (values.length > 0) return values;
+    if (name === 'HOME' || name === 'USERPROFILE') return ['~'];
+    return [/^(?!(_|REPLY|OPTARG|MAPFILE|OLDPWD|BASH_\w+)$)[A-Z_][A-Z\d_]*$/.test(name) ? USERS : GAP];
+  }
+
+  /** This place, and wherever else the launch may have moved to. */
+  everywhere(): Site[] {
+    return unique([this.place.cwd, ...this.binding.variables.get(MOVED_TO)]).map((cwd) => this.with({ cwd }));
+  }
+
+  mayMoveTo(directory: string): void {
+    const { cwd } = this.at(directory).place;
+    if (isComputed(cwd) || this.folder.peek(cwd)) this.binding.variables.add(MOVED_TO, cwd);
+  }
+
+  writes(word: string): void {
+    this.binding.variables.note(WRITTEN, this.path(word));
+  }
+
+  /** What a launch writes and then runs can be made of any of the project's files. */
+  runsIfWritten(path: string): void {
+    const { paths } = this.folder;
+    const written = [...this.binding.variables.get(WRITTEN)];
+    this.binding.budget.spend(written.length, 'tokens');
+    if (written.some((other) => paths.basename(other) === paths.basename(path) || path.startsWith(other + paths.sep)))
+      this.follow('widely', GAP, { evaluates: true });
+  }
+}

@@ -1,0 +1,20 @@
+// The binder knows a word only as far as it is written out. The rest of it is a gap, which no real word can hold.
+import { combinations, unique } from '../../model/helpers.ts';
+
+export const GAP = '\0?\0';
+/** A gap that the folder cannot fill, such as one of the user's own variables. */
+export const USERS = '\0\0';
+
+export const isComputed = (word: string): boolean => word.includes('\0');
+
+/** Each way to take one word from each list. Where there are too many, a choice becomes a gap. */
+export const choices = <T>(lists: readonly (readonly T[])[], gap: T): T[][] =>
+  combinations(lists) ?? [lists.map(([first = gap, other]) => (other === undefined ? first : gap))];
+
+export const joined = (parts: readonly (readonly string[])[], separator = ''): string[] =>
+  unique(choices(parts, GAP).map((choice) => choice.join(separator)));
+
+/** Stands for a gap while code is parsed. */
+export const STAND_IN = '_pretrust_gap_';
+export const withStandIns = (code: string): string => code.replace(/\0\??\0/g, STAND_IN);
+export const withGaps = (text: string): string => text.replaceAll('\0', '').replaceAll(STAND_IN, GAP);

@@ -1,0 +1,246 @@
+// Calls that bring data in, or move it between streams and files.
+import { hostOf, URL_START } from '../../text/hosts.ts';
+import { concat, derived, literal, type Payload, unpacked, type Value } from '../process/effects.ts';
+import type { Process } from '../process/process.ts';
+import {
+  type Handler,
+  type Library,
+  type LibraryCall,
+  listOf,
+  NOTHING,
+  resultOf,
+  type Thing,
+  unknownFrom,
+} from './things.ts';
+
+function addressOf({ args, option }: LibraryCall): string | undefined {
+  const url = [...args, option('url')].find((arg) => arg && URL_START.test(arg.text));
+  return hostOf(url?.text ?? option('hostname', 'host')?.text ?? '');
+}
+
+function callBack(call: LibraryCall, value: Thing): void {
+  // Node's callbacks take an error first, and those of `http` do not.
+  for (const callback of call.args) callback.invoke?.([value, value, value]);
+}
+
+const download: Handler = (call) => {
+  const host = addressOf(call);
+  const send = ({ carries = [] }: Value): void => {
+    if (host && carries.length > 0) call.process().emit({ type: 'connects', url: host, carries, mcp: false });
+  };
+  send(unknownFrom(call.allArgs));
+  const answer: Thing = { ...derived(), payload: { kind: 'download', host } };
+  const [, file = call.option('filename') ?? call.module.named(unknownFrom([]))] = call.args;
+  if (call.method === 'urlretrieve') {
+    call.process().write(file, answer);
+    return { ...listOf([file]), payload: undefined };
+  }
+  callBack(call, answer);
+  return { ...answer, sink: send };
+};
+
+const decoded: Handler = ({ receiver, args }) => {
+  const input = resultOf([receiver, ...args]);
+  return { ...input, payload: input.payload ?? { kind: 'decode' } };
+};
+
+const ENCODING = /^(base64(url)?|hex|rot.?13|zlib|bz2)$/;
+
+/** Text in an encoding that hides it, or else the same text. */
+const transcoded: Handler = (call) => {
+  const isMethod = call.method === 'decode' && call.api !== 'codecs.decode';
+  const input = isMethod && !call.api.includes('TextDecoder') ? call.receiver : call.args[0];
+  return input?.isCodes || call.args.some(({ text }) => ENCODING.test(text)) ? decoded(call) : input;
+};
+
+/** A file that is open, for reading and for writing. */
+function handle(process: Process, file: Thing, content: Value): Thing {
+  const sink = (data: Value): void => process.append(file, data);
+  return {
+    ...content,
+    api: 'file()',
+    sink,
+    fields: new Map([
+      ['name', file],
+      ['path', file],
+    ]),
+  };
+}
+
+function read(call: LibraryCall, file: Thing | undefined): Thing | undefined {
+  if (!file) return undefined;
+  const process = call.process();
+  if (/^(0|\/dev\/stdin)$/.test(file.text)) return call.module.session.stdin;
+  if (!file.text.startsWith('$')) process.reads(file);
+  const content = { ...process.contentOf(call.module.named(file)), isPartial: undefined };
+  callBack(call, content);
+  return handle(process, file, content);
+}
+
+function open(call: LibraryCall, file: Thing | undefined, mode: Thing | undefined): Thing | undefined {
+  return file && /^[wax]/.test(mode?.text ?? '') ? handle(call.process(), file, derived()) : read(call, file);
+}
+
+/** Control flow is not followed, so what a file held before may always be there still. */
+function write(call: LibraryCall, file: Thing | undefined, data: Value | undefined): Thing {
+  if (file && data) call.process().append(file, data);
+  callBack(call, unknownFrom([]));
+  return unknownFrom([]);
+}
+
+/** Passes data along a row of streams, and gives the last. */
+function pipe(streams: readonly Thing[]): Thing | undefined {
+  return streams.reduce((data, stream) => {
+    stream.sink?.({ ...derived(data), file: data.file });
+    return { ...stream, payload: data.payload ?? stream.payload };
+  });
+}
+
+const extractor =
+  (process: Process, into: Thing | undefined) =>
+  (archive: Value): void => {
+    if (archive.payload) process.write(into ?? literal('.'), unpacked(archive));
+  };
+
+const connection: Handler = (call) => {
+  const parts = call.args.flatMap((arg) => arg.items ?? arg);
+  const address =
+    call.option('host') ?? parts.find(({ known, text }) => known && /^[\w-]+(\.[\w-]+)+$|^localhost$/.test(text));
+  if (!address && (parts.length < 2 || call.args.some(({ invoke }) => invoke))) return undefined;
+  const payload: Payload = { kind: 'socket', host: hostOf(address?.text ?? '') };
+  const socket = { ...derived(), payload, api: 'socket()' };
+  if (/socket\(\)/i.test(call.api)) call.setReceiver(socket);
+  return socket;
+};
+
+export const dataCalls: Library = {
+  [`fetch node-fetch cross-fetch undici.fetch undici.request http.get http.request https.get https.request follow-redirects.*.get
+    axios axios.*get axios.*post axios.*request got got.get got.post got.stream ky ky.get superagent.get request request.get
+    urllib*.urlopen urllib*.urlretrieve urllib*.build_opener().open urllib3.*request http.client.*.getresponse
+    requests.*get requests.*post requests.*request httpx.*get httpx.*post httpx.*stream aiohttp.*.get aiohttp.*.post`]:
+    download,
+  '*.get *.post': (call) => {
+    const {
+      receiver,
+      args: [key = NOTHING, ...fallback],
+    } = call;
+    if (/^https?:\/\//.test(key.text)) return download(call);
+    // A key picks among what a table holds, and is not itself the result.
+    const members = receiver.fields && [...receiver.fields.values(), ...fallback];
+    return (key.known ? receiver.fields?.get(key.text) : undefined) ?? (members && resultOf([receiver, ...members]));
+  },
+  Map: ({ args }) => ({ ...resultOf(args), fields: new Map() }),
+  '?.set': ({ receiver, args: [key, value] }) => void (key && value && receiver.fields?.set(key.text, value)),
+  '?.find ?.filter': (call) => {
+    if (!call.receiver.items) return undefined;
+    callBack(call, resultOf([call.receiver]));
+    return resultOf([call.receiver]);
+  },
+  'Request urllib.request.Request': ({ args, allArgs }) =>
+    args[0] && { ...args[0], carries: unknownFrom(allArgs).carries },
+
+  [`atob base64.*decode* binascii.unhexlify binascii.a2b_* *.fromhex *.decompress marshal.loads zlib.inflate* zlib.gunzip*
+    zlib.unzip* zlib.brotliDecompress* crypto.createDecipher* *.decrypt`]: decoded,
+  'Buffer Buffer.from *.decode': transcoded,
+  'String.fromCharCode* String.fromCodePoint* chr bytes bytearray': (call) =>
+    call.args.length >= 6 || call.args.some(({ isCodes }) => isCodes) ? decoded(call) : undefined,
+  'crypto.createHash crypto.verify crypto.subtle.digest hashlib.*': (call) => {
+    if (!call.api.includes('()')) call.process().emit({ type: 'verifies' });
+    return unknownFrom([]);
+  },
+
+  'fs.readFile fs.readFileSync readFileSync fs.createReadStream Deno.readTextFile* Bun.file': (call) =>
+    read(call, call.args[0]),
+  '*.read_text *.read_bytes': (call) => read(call, call.receiver),
+  'open io.open codecs.open fs.open fs.openSync': (call) =>
+    open(call, call.args[0], call.option('mode') ?? call.args[1]),
+  'Path().open': (call) => open(call, call.receiver, call.option('mode') ?? call.args[0]),
+  'fs.createWriteStream': (call) => open(call, call.args[0], literal('w')),
+  'tempfile.mkstemp': (call) => {
+    const file = concat([literal('/tmp/'), call.module.named(NOTHING, 'temporary')]);
+    return listOf([handle(call.process(), file, NOTHING), file]);
+  },
+  'tempfile.NamedTemporaryFile': (call) =>
+    open(call, concat([literal('/tmp/'), call.module.named(unknownFrom([]), 'temporary')]), literal('w')),
+  'file().read file().text': ({ receiver, args }) =>
+    args.length === 0 ? { ...receiver, api: undefined, sink: undefined } : undefined,
+  'fs.writeFile* writeFileSync fs.appendFile* fs.outputFile* Bun.write Deno.write*File*': (call) =>
+    write(call, call.args[0], call.args[1]),
+  '*.write_text *.write_bytes': (call) => write(call, call.receiver, call.args[0]),
+  'fs.writeSync': ({ args: [file, data] }) => void (data && file?.sink?.(data)),
+  'fs.copyFile* fs.cp* fs.rename* shutil.copy shutil.copy2 shutil.copyfile shutil.copytree shutil.move os.rename os.replace':
+    (call) => write(call, call.args[1], read(call, call.args[0])),
+
+  '*.write *.end *.writelines *.communicate *.sendall file().writeFile': ({ receiver, args: [data], setReceiver }) => {
+    if (data && receiver.sink) receiver.sink(data);
+    else if (data?.payload && receiver.api?.endsWith('IO()')) setReceiver({ ...receiver, payload: data.payload });
+    return resultOf([receiver]);
+  },
+  '*.pipe *.pipeTo *.pipeThrough': ({ receiver, args }) => pipe([receiver, ...args.slice(0, 1)]),
+  '*.pipeline shutil.copyfileobj': (call) => {
+    const last = call.args.length > 0 ? pipe(call.args) : undefined;
+    callBack(call, unknownFrom([]));
+    return last;
+  },
+
+  'tarfile.open zipfile.ZipFile adm-zip': (call) => {
+    const archive = call.option('fileobj') ?? call.args[0];
+    return archive && resultOf([archive, call.process().contentOf(archive)]);
+  },
+  '*.extractall *.extractAllTo': (call) =>
+    extractor(call.process(), call.option('path') ?? call.args[0])(call.receiver),
+  'tar.x tar.extract extract-zip shutil.unpack_archive unzipper.Extract': (call) => {
+    const process = call.process();
+    const [first, second] = call.args.filter(({ fields }) => !fields);
+    const sink = extractor(process, call.option('cwd', 'C', 'dir', 'path', 'extract_dir') ?? second);
+    const archive = call.option('file', 'f') ?? first;
+    if (archive) sink(process.contentOf(archive));
+    return { ...unknownFrom([]), sink };
+  },
+
+  'net.connect net.createConnection net.Socket().connect tls.connect socket.create_connection socket.socket().connect':
+    connection,
+  'os.dup2': ({ args: [descriptor], module }) => {
+    if (descriptor?.payload) module.session.stdin = descriptor;
+  },
+
+  '*.push *.append *.extend': ({ method, receiver, args, setReceiver }) => {
+    const added = method === 'extend' ? args.flatMap((arg) => arg.items ?? arg) : args;
+    const { items } = receiver;
+    setReceiver(
+      items && items.length < 100
+        ? listOf([...items, ...added])
+        : { ...receiver, ...unknownFrom([receiver, ...added]) },
+    );
+  },
+  Promise: ({ args: [executor] }) => {
+    const results: Thing[] = [];
+    const resolve = (values: readonly Thing[]): Thing => {
+      results.push(...values);
+      return unknownFrom([]);
+    };
+    executor?.invoke?.([{ ...unknownFrom([]), invoke: resolve }]);
+    return results.find(({ payload }) => payload) ?? unknownFrom(results);
+  },
+  '*.then': (call) => call.args[0] && call.module.apply(call.args[0], [call.receiver], call),
+  'Object.assign': ({ args: [target, ...sources] }) => {
+    for (const [key, value] of sources.flatMap(({ fields }) => [...(fields ?? [])])) target?.fields?.set(key, value);
+    return target && { ...target, ...unknownFrom([target, ...sources]) };
+  },
+  // A server that answers in JSON is no shell at the other end.
+  'JSON.parse json.loads': ({ args }) => (args[0]?.payload?.kind === 'socket' ? unknownFrom([]) : undefined),
+  // A handler for the end may be added before the one that brings the data.
+  '*.on *.once': (call) => {
+    const [event, handler] = call.args;
+    if (/^(end|finish|close)$/.test(event?.text ?? '')) call.module.later(() => handler?.invoke?.([call.receiver]));
+  },
+  'asyncio.to_thread *.submit *.run_in_executor threading.Thread': (call) => {
+    const [target = call.option('target'), ...args] = call.args.slice(call.method === 'run_in_executor' ? 1 : 0);
+    return target ? call.module.apply(target, call.option('args')?.items ?? args, call) : undefined;
+  },
+  print: ({ args, option }) => {
+    option('file')?.sink?.(concat([...args, literal('\n')]));
+    return NOTHING;
+  },
+  'console.* logging.* len': () => unknownFrom([]),
+};

@@ -1,0 +1,298 @@
+// Works out the values of a program without running it, and hands each call of a library to what is known about it.
+import { memoizeFor } from '../../model/helpers.ts';
+import type { Language } from '../../model/launch.ts';
+import type { Expression, ExpressionOf, Place, ProgramTree } from '../../syntax/program-tree.ts';
+import { concat, either, literal, UNKNOWN } from '../process/effects.ts';
+import type { Code, Process } from '../process/process.ts';
+import { Functions, type ReadBody } from './functions.ts';
+import { handlerFor, libraryMember } from './libraries.ts';
+import { Scope, Variables } from './scope.ts';
+import {
+  type LibraryCall,
+  listOf,
+  type Module,
+  NOTHING,
+  resultOf,
+  type Session,
+  type Thing,
+  unknownFrom,
+} from './things.ts';
+
+/** So many numbers in a row are data rather than settings. */
+const FEWEST_CODES = 8;
+
+const isEnvironment = ({ api }: Thing): boolean => api === 'process.env' || api === 'os.environ';
+
+const stemOf = memoizeFor(
+  (_tree: ProgramTree, name) =>
+    `_${name}`
+      .replace(/\W+/g, '_')
+      .replace(/^_+(?=\D)|(?<!_)_+$/g, '')
+      .slice(0, 30) || 'value',
+);
+
+export class Evaluator implements Module {
+  readonly language: Language;
+  private readonly functions: Functions;
+  private readonly variables: Variables;
+  private readonly postponed: (() => void)[] = [];
+  private returned: Thing[] = [];
+  private isRepeat = false;
+
+  constructor(
+    readonly process: Process,
+    private readonly code: Code,
+    private readonly tree: ProgramTree,
+    readonly directory: string,
+    readonly session: Session,
+  ) {
+    this.language = code.language;
+    this.variables = new Variables(this);
+    this.functions = new Functions(session, this.readBody);
+  }
+
+  /** Reads the module's statements, and then each function that they did not call. */
+  run(scope: Scope): void {
+    for (const statement of this.tree.statements) this.evaluate(statement, scope);
+    this.functions.readTheRest();
+    for (const action of this.postponed.splice(0)) action();
+  }
+
+  later(action: () => void): void {
+    this.postponed.push(action);
+  }
+
+  named(value: Thing, name = value.quote ?? 'value'): Thing {
+    if (value.text !== UNKNOWN) return value;
+    const { nameCounts, unknowns } = this.session;
+    const stem = stemOf(this.tree, name);
+    const count = (nameCounts.get(stem) ?? 0) + 1;
+    nameCounts.set(stem, count);
+    const unique = count > 1 ? `${stem}_${count}` : stem;
+    const named = { ...value, text: `\${${unique}}`, quote: value.quote ?? name };
+    unknowns.set(unique, named);
+    return named;
+  }
+
+  apply(callee: Thing, args: readonly Thing[], call: LibraryCall): Thing {
+    if (callee.invoke) return callee.invoke(args);
+    const { api = '?' } = callee;
+    const handler = handlerFor(this, api);
+    if (!handler) return this.unknownCall(callee, args, call);
+    const options = args.findLast(({ fields, api: from }) => fields && !from)?.fields;
+    const option = (...names: readonly string[]): Thing | undefined =>
+      names.map((name) => options?.get(name)).find(Boolean);
+    const positional = args.filter(({ isKeywords }) => !isKeywords);
+    const result = handler({
+      ...call,
+      api,
+      method: api.slice(api.lastIndexOf('.') + 1),
+      args: positional,
+      allArgs: args,
+      option,
+    });
+    return result ?? this.unknownCall(callee, args, call);
+  }
+
+  private evaluate(node: Expression, scope: Scope): Thing {
+    if (this.isRepeat) this.session.repeatedNodes++;
+    switch (node.kind) {
+      case 'text':
+      case 'number':
+        return literal(node.value);
+      case 'name':
+        return this.variables.get(node.name, scope);
+      case 'member':
+        return this.member(this.evaluate(node.object, scope), this.evaluate(node.key, scope));
+      case 'call':
+        return this.call(node, scope);
+      case 'join':
+        return this.join(node.parts.map((part) => this.quoted(this.evaluate(part, scope), part)));
+      case 'list':
+        return this.list(node.parts, scope);
+      case 'record':
+        return this.record(node, scope);
+      case 'either':
+        return this.either(node.parts.map((part) => this.evaluate(part, scope)));
+      case 'fallback': {
+        const parts = node.parts.map((part) => this.evaluate(part, scope));
+        // A variable that the launch sets is not missing, so its default does not count.
+        return parts[0]?.known && parts[0].isGiven && parts[0].text !== '' ? parts[0] : this.either(parts);
+      }
+      case 'function':
+        return this.functions.closure(node, scope);
+      case 'assign': {
+        const value = this.evaluate(node.value, scope);
+        this.assign(node.target, value, scope);
+        return value;
+      }
+      case 'return':
+        this.returned.push(this.evaluate(node.value, scope));
+        return NOTHING;
+      case 'element': {
+        const list = this.evaluate(node.value, scope);
+        return list.items?.length && !list.isCodes ? this.either(list.items) : unknownFrom([list]);
+      }
+      case 'spread':
+        return unknownFrom([this.evaluate(node.value, scope)]);
+      case 'other':
+        return unknownFrom(node.parts.map((part) => this.evaluate(part, scope)));
+    }
+  }
+
+  private quoted(value: Thing, { from, to }: Place): Thing {
+    return value.text === UNKNOWN && !value.isKeywords
+      ? { ...value, quote: this.code.text.slice(from, Math.min(to, from + 80)) }
+      : value;
+  }
+
+  private processAt({ from, to }: Place): Process {
+    return this.process.at(undefined, this.code.source?.span(from, to - from));
+  }
+
+  private member(object: Thing, key: Thing): Thing {
+    if (!key.known) return resultOf([object, ...(object.items ?? object.fields?.values() ?? [])]);
+    const own = object.fields?.get(key.text) ?? object.items?.[Number(key.text)];
+    return own ?? (key.text === 'default' && object.fields ? object : libraryMember(this, object, key.text));
+  }
+
+  private either(all: readonly Thing[]): Thing {
+    // Nothing is loaded through these.
+    const parts = all.filter(({ api = '' }) => !/^(None|null|undefined)$/.test(api));
+    if (parts.length < 2) return parts[0] ?? NOTHING;
+    const telling = parts.find(({ payload, invoke, sink }) => payload ?? invoke ?? sink);
+    const ordered = parts.toSorted((a, b) => Number(b.known) - Number(a.known));
+    return telling ?? (parts.some(({ items, fields }) => items ?? fields) ? unknownFrom(parts) : either(ordered));
+  }
+
+  private join(parts: readonly Thing[]): Thing {
+    if (parts.some(({ items }) => items)) return listOf(parts.flatMap((part) => part.items ?? part));
+    const joined = concat(parts.map((part) => this.named(part)));
+    this.process.trace.budget.spend(joined.text.length, 'copied characters');
+    // Downloaded text in a part of a path picks a file. It is not that file's content.
+    const isPath = /^[\w.~:-]*\/\S*$/.test(joined.text) && !joined.text.startsWith('data:');
+    return { ...joined, payload: isPath ? undefined : joined.payload, isCodes: parts.some(({ isCodes }) => isCodes) };
+  }
+
+  private items(nodes: readonly Expression[], evaluate: (node: Expression) => Thing): Thing[] {
+    return nodes.flatMap((node) => {
+      if (node.kind !== 'spread') return this.quoted(evaluate(node), node);
+      const list = evaluate(node.value);
+      return list.items && !list.isCodes ? list.items : unknownFrom([list]);
+    });
+  }
+
+  private list(parts: readonly Expression[], scope: Scope): Thing {
+    if (parts.length >= FEWEST_CODES && parts.every(({ kind }) => kind === 'number'))
+      return { ...NOTHING, isCodes: true };
+    return listOf(this.items(parts, (part) => this.evaluate(part, scope)));
+  }
+
+  private record({ entries, role }: ExpressionOf<'record'>, outer: Scope): Thing {
+    const fields = new Map<string, Thing>();
+    const scope = new Scope(new Set(['this']), outer);
+    const invoke = (args: readonly Thing[]): Thing => {
+      const initialize = (fields.get('constructor') ?? fields.get('__init__'))?.invoke;
+      initialize?.(args);
+      // A class with no constructor of its own keeps what it is given.
+      return { ...resultOf(initialize ? [] : args), fields };
+    };
+    scope.values.set('this', { ...NOTHING, fields });
+    const values = entries.map(([key, node]) => {
+      const value = this.evaluate(node.kind === 'spread' ? node.value : node, scope);
+      for (const [name, member] of key === undefined ? (value.fields ?? []) : [[key, value] as const])
+        fields.set(name, member);
+      return value;
+    });
+    if (role === 'class') return { ...NOTHING, fields, invoke };
+    return { ...unknownFrom(values), fields, isKeywords: role === 'keywords' };
+  }
+
+  private assign(target: Expression, value: Thing, scope: Scope): void {
+    switch (target.kind) {
+      case 'name':
+        return this.variables.set(target.name, value, scope);
+      case 'member':
+        return this.assignMember(target, value, scope);
+      case 'assign': {
+        const fallback = this.evaluate(target.value, scope);
+        return this.assign(target.target, value === NOTHING ? fallback : value, scope);
+      }
+      case 'spread':
+        return this.assign(target.value, unknownFrom([value]), scope);
+      case 'list':
+        return target.parts.forEach((part, index) =>
+          this.assign(part, this.member(value, literal(String(index))), scope),
+        );
+      case 'record':
+        for (const [key, part] of target.entries)
+          this.assign(part, this.member(value, key === undefined ? NOTHING : literal(key)), scope);
+    }
+  }
+
+  private assignMember(target: ExpressionOf<'member'>, value: Thing, scope: Scope): void {
+    const [object, key] = [this.evaluate(target.object, scope), this.evaluate(target.key, scope)];
+    if (isEnvironment(object) && key.known) {
+      if (key.text === 'NODE_OPTIONS') this.processAt(target).set(key.text, value);
+      const before = this.process.variables.get(key.text);
+      this.process.variables.set(key.text, before ? either([value, before]) : value);
+    } else object.fields?.set(key.text, value);
+  }
+
+  private readonly readBody: ReadBody = (node, outer, args, isRepeat) => {
+    const scope = new Scope(node.names, outer);
+    const keywords = args.find(({ isKeywords }) => isKeywords);
+    const positional = args.filter(({ isKeywords }) => !isKeywords);
+    const rest = node.parameters.findIndex(({ kind }) => kind === 'spread');
+    node.parameters.forEach((parameter, index) => {
+      const target = parameter.kind === 'assign' ? parameter.target : parameter;
+      const named = target.kind === 'name' ? keywords?.fields?.get(target.name) : undefined;
+      const isAfterRest = rest >= 0 && rest < index;
+      if (target.kind === 'spread' && positional.length > index && !isAfterRest)
+        this.assign(target.value, listOf(positional.slice(index)), scope);
+      else this.assign(parameter, named ?? (isAfterRest ? undefined : positional[index]) ?? NOTHING, scope);
+    });
+
+    const caller = [this.returned, this.isRepeat] as const;
+    [this.returned, this.isRepeat] = [[], isRepeat];
+    for (const statement of node.statements) this.evaluate(statement, scope);
+    const result = this.either(this.returned);
+    [this.returned, this.isRepeat] = caller;
+    return result;
+  };
+
+  private call(node: ExpressionOf<'call'>, scope: Scope): Thing {
+    const { callee: target } = node;
+    const receiver = target.kind === 'member' ? this.evaluate(target.object, scope) : NOTHING;
+    const callee =
+      target.kind === 'member' ? this.member(receiver, this.evaluate(target.key, scope)) : this.evaluate(target, scope);
+    const args = this.items(node.args, (arg) => this.evaluate(arg, scope));
+    const process = (): Process => this.processAt(node);
+    const setReceiver = (value: Thing): void => {
+      if (target.kind === 'member' && /^(name|member)$/.test(target.object.kind))
+        this.assign(target.object, value, scope);
+    };
+    return this.apply(callee, args, {
+      api: '',
+      method: '',
+      receiver,
+      args,
+      allArgs: args,
+      option: () => undefined,
+      module: this,
+      process,
+      setReceiver,
+    });
+  }
+
+  /** What a function's receiver and arguments hold reaches its callbacks and its result. */
+  private unknownCall(callee: Thing, args: readonly Thing[], call: LibraryCall): Thing {
+    const { receiver } = call;
+    const data = resultOf([callee, receiver, ...args]);
+    const element = receiver.items?.length && !receiver.isCodes ? this.either(receiver.items) : data;
+    const callbacks = args.filter(({ invoke, api }) => invoke ?? /^(eval|exec|chr|String\.fromC\w+)$/.test(api ?? ''));
+    const results = callbacks.map((callback) => this.apply(callback, [element], call));
+    const api = callee.api && !callee.api.startsWith('?') ? `${callee.api}()` : undefined;
+    return { ...resultOf([data, ...results]), api, sink: receiver.sink };
+  }
+}

@@ -1,0 +1,25 @@
+import { disguiseOf } from '../../lookup/file-kinds.ts';
+import { literal } from '../process/effects.ts';
+import type { Process } from '../process/process.ts';
+import { type Module, type Thing, unknownFrom } from './things.ts';
+
+/** A chain of imports is often longer than commands may nest, so past this depth they wait in a queue. */
+const MOST_NESTED = 12;
+
+/** Follows a file that a module imports, and gives what it exports, as far as that is followed. */
+export function importFile({ session, language }: Module, process: Process, file: string): Thing {
+  const { trace, folder } = process;
+  // A bundler lets a program import a picture or a style sheet. Node runs any such file as JavaScript.
+  const head = disguiseOf(file) && folder.head(file, 256);
+  const isData = /\.(json|node|css|so|pyd|pyc|wasm)$/.test(file) || (head && (head.includes(0) || head[0] === 0x3c));
+  if (!isData && !session.exports.has(file)) {
+    session.exports.set(file, unknownFrom([]));
+    if (session.importDepth >= MOST_NESTED) trace.imports.push({ process, file, language });
+    else {
+      session.importDepth++;
+      session.exports.set(file, process.runFile(literal(file), { language, isImport: true }));
+      session.importDepth--;
+    }
+  }
+  return session.exports.get(file) ?? unknownFrom([]);
+}

@@ -1,0 +1,64 @@
+// Follows an import or `require`.
+
+import {
+  importTargets,
+  isPathSpecifier,
+  javascriptFiles,
+  libraryName,
+  plainSpecifier,
+} from '../../lookup/javascript-modules.ts';
+import { hostOf } from '../../text/hosts.ts';
+import { literal, optionsOf, withText } from '../process/effects.ts';
+import { importFile } from './import-file.ts';
+import { type LibraryCall, NOTHING, type Thing, unknownFrom } from './things.ts';
+
+export function importJavaScript(call: LibraryCall, specifier: Thing, directory = call.module.directory): Thing {
+  const modules = optionsOf(specifier).map((option) => importOne(call, withText(option, plainSpecifier), directory));
+  return modules[0] ?? unknownFrom([]);
+}
+
+function importOne(call: LibraryCall, specifier: Thing, directory: string): Thing {
+  const process = call.process();
+  const { text: name, known } = specifier;
+  const isRemote = /^https?:\/\/(?!(deno\.land|jsr\.io|esm\.sh)\/)/.test(name);
+  if (isRemote || name.startsWith('data:')) {
+    process.emit({
+      type: 'runs-payload',
+      payload: isRemote ? { kind: 'download', host: hostOf(name) } : (specifier.payload ?? { kind: 'decode' }),
+    });
+    return unknownFrom([]);
+  }
+  // A `file:` address with a host is a path on that host.
+  if (/^(file:|[\\/])/i.test(name))
+    process.opens(literal(name.replace(/^file:(\/\/localhost(?=\/)|\/\/(?=\/\/))?/i, '')));
+  const { folder, trace } = process;
+  const isPath = isPathSpecifier(name) && !name.includes('\0');
+  const path = known && isPath ? folder.paths.resolve(directory, name) : name;
+  const written = [path, `${path}.js`].map(literal).find((file) => process.written(file));
+  if (written && !path.endsWith('.json')) process.runFile(written, { language: 'javascript' });
+  if (!known) return unknownFrom([]);
+
+  const { targets } = importTargets(folder, name, directory, {
+    // Only a TypeScript runner reads tsconfig.json. A gated launch may be under one without showing it.
+    isTyped: !trace.isListed || /\.[cm]?tsx?$/.test(trace.running.at(-1) ?? ''),
+    searched:
+      process.variables
+        .get('NODE_PATH')
+        ?.text.split(/[:;]/)
+        .flatMap((root) => process.path(root) ?? []) ?? [],
+  });
+  const files = targets.flatMap((target) => javascriptFiles(folder, target));
+  const [exports] = files.map((file) => importFile(call.module, process, file));
+  return exports ?? { ...unknownFrom([]), api: isPath ? undefined : libraryName(name) };
+}
+
+/** The path that an import would lead to. */
+export function resolveJavaScript({
+  args: [specifier = NOTHING, options],
+  module: { process, directory },
+}: LibraryCall): Thing {
+  if (!specifier.known || options) return NOTHING;
+  const isPath = specifier.text.startsWith('.');
+  const path = process.folder.paths.resolve(directory, isPath ? '' : 'node_modules', specifier.text);
+  return literal(isPath ? (javascriptFiles(process.folder, path)[0] ?? path) : path);
+}

@@ -1,0 +1,131 @@
+// Calls that load or start code.
+import { concat, derived, literal, type Value } from '../process/effects.ts';
+import type { Process } from '../process/process.ts';
+import { importJavaScript, resolveJavaScript } from './javascript-modules.ts';
+import { addToPythonPath, importPython } from './python-modules.ts';
+import { type Handler, type Library, type LibraryCall, resultOf, type Thing, unknownFrom } from './things.ts';
+
+/** The child's directory and variables. */
+function childOf(call: LibraryCall): Process {
+  const process = call.process();
+  process.chdir(call.option('cwd'));
+  for (const [name, value] of call.option('env')?.fields ?? []) process.set(name, value);
+  return process;
+}
+
+/** Starts a child, and again with whatever the program later writes to its input. */
+function start(call: LibraryCall, run: (process: Process, stdin: Value | undefined) => Value): Thing {
+  const given = call.option('input', 'stdin') ?? call.option('stdio')?.items?.[0];
+  const stdin = given?.api?.startsWith('subprocess.') ? undefined : (given ?? call.module.session.stdin);
+  const output = resultOf([run(childOf(call), stdin)]);
+  for (const callback of call.args) callback.invoke?.([unknownFrom([]), output]);
+  return { ...output, sink: (data) => void run(childOf(call), data) };
+}
+
+function runLine(call: LibraryCall, words: readonly Thing[]): Thing {
+  const { module } = call;
+  const [only] = words;
+  const line =
+    words.length === 1 && only && !/\s/.test(only.text) && only.payload
+      ? only
+      : {
+          ...concat(
+            words.map((word) => module.named(word)),
+            ' ',
+          ),
+          payload: undefined,
+        };
+  return start(call, (process, stdin) => {
+    // Each part that is not known is a variable to the shell, which decides whether it is code or an argument.
+    for (const [, name = ''] of line.text.matchAll(/\$\{(\w+)\}/g)) {
+      const value = module.session.unknowns.get(name);
+      if (value) process.variables.set(name, value);
+    }
+    return process.runCode('shell', line, { stdin });
+  });
+}
+
+const isData = ({ fields, invoke, items }: Thing): boolean => items !== undefined || (!fields && !invoke);
+const wordsOf = (args: readonly Thing[]): Thing[] => args.filter(isData).flatMap((arg) => arg.items ?? arg);
+
+function runWords(call: LibraryCall, words: readonly Thing[]): Thing {
+  if ((call.option('shell')?.text ?? '0') !== '0') return runLine(call, words);
+  return start(call, (process, stdin) => process.run(words, stdin));
+}
+
+const line: Handler = (call) => runLine(call, call.args.slice(0, 1));
+const words: Handler = (call) => runWords(call, wordsOf([...call.args, ...[call.option('args', 'cmd') ?? []].flat()]));
+
+/** A third argument is an environment, and the list starts with the name that the program is to see. */
+const replaceProcess: Handler = (call) => {
+  const [program, ...rest] = call.args.slice(call.method.startsWith('spawn') ? 1 : 0);
+  const list = rest[0]?.items ?? (/l/.test(call.method) ? rest : [literal(''), ...rest.slice(0, 1)]);
+  return program && runWords(call, [program, ...list.slice(1)]);
+};
+
+function evaluateFrom(call: LibraryCall, importsFrom: string): Thing | undefined {
+  const { module, args } = call;
+  const code = call.api === 'Function' ? args.at(-1) : args[0];
+  if (!code) return undefined;
+  const isWhole = code.known || code.file || code.payload;
+  const process = call.process();
+  process.runCode(module.language, isWhole ? code : { ...code, text: module.named(code).text }, { importsFrom });
+  return { ...unknownFrom([]), api: `${call.api}()` };
+}
+
+const evaluate: Handler = (call) => evaluateFrom(call, call.module.directory);
+
+const runFile: Handler = (call) => {
+  const file =
+    call.args[/spec_from_file_location|FileLoader|load_source|dlopen/.test(call.api) ? 1 : 0] ??
+    call.option('location', 'path_name', 'path');
+  const isNative = /dlopen|ctypes/.test(call.api);
+  if (file && (!isNative || file.text.includes('/')))
+    call.process().runFile(file, isNative ? {} : { language: call.module.language });
+  return unknownFrom([]);
+};
+
+const worker: Handler = (call) => {
+  const [file = derived(), ...args] = wordsOf(call.args);
+  if (call.option('eval')) return evaluateFrom(call, call.module.process.cwd);
+  const options = call.option('execArgv')?.items ?? [];
+  return start(call, (process) => process.run([call.option('execPath') ?? literal('node'), ...options, file, ...args]));
+};
+
+export const javascriptLoaders: Library = {
+  'import require module.require require.main.require process.mainModule.require module._load process.getBuiltinModule import-fresh importScripts __require':
+    (call) => importJavaScript(call, call.args[0] ?? derived()),
+  'require.resolve import.meta.resolve': resolveJavaScript,
+  'module.register': (call) => void importJavaScript(call, call.args[0] ?? derived()),
+  'module.createRequire jiti jiti.createJiti': () => ({ ...unknownFrom([]), api: 'require' }),
+  'eval Function vm.runIn* vm.Script vm.compileFunction vm.SourceTextModule *._compile': evaluate,
+  'worker_threads.Worker Worker child_process.fork execa.execaNode': worker,
+  'process.dlopen': runFile,
+  [`child_process.exec child_process.execSync exec execSync ?.execSync shelljs.exec execa.execaCommand* execa.command*
+    $ zx.$ execa.$ bun.$ Bun.$`]: line,
+  [`child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync spawn spawnSync execFile execFileSync
+    ?.spawnSync ?.execFileSync cross-spawn cross-spawn.sync cross-spawn.spawn execa execa.execa execa.execaSync execa.sync tinyexec.x node-pty.spawn
+    Bun.spawn* bun.spawn* Deno.Command Deno.run`]: words,
+};
+
+const importModule: Handler = (call) => {
+  const [name = derived(), from] = call.args;
+  return importPython(call, name, call.api === 'import' ? from?.text : /runpy/.test(call.api) ? '__main__' : undefined);
+};
+
+export const pythonLoaders: Library = {
+  'import __import__ importlib.import_module importlib.__import__ importlib.util.find_spec runpy.run_module pkgutil.resolve_name pydoc.locate':
+    importModule,
+  'uvicorn.run': (call) => (call.args[0]?.text.includes(':') ? importModule(call) : undefined),
+  'exec eval execfile': evaluate,
+  'runpy.run_path importlib.util.spec_from_file_location importlib.machinery.*FileLoader imp.load_source ctypes.*DLL ctypes.*.LoadLibrary':
+    runFile,
+  'sys.path.insert sys.path.append sys.path.extend site.addsitedir': (call) => {
+    for (const directory of wordsOf(call.args.slice(-1))) addToPythonPath(call, directory);
+  },
+  'os.system os.popen subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell pexpect.spawn pexpect.run':
+    line,
+  [`subprocess.run subprocess.call subprocess.check_call subprocess.check_output subprocess.Popen asyncio.create_subprocess_exec
+    anyio.run_process anyio.open_process pty.spawn`]: words,
+  'os.exec* os.spawn* os.posix_spawn*': replaceProcess,
+};

@@ -1,0 +1,132 @@
+// Calls that build a path or a piece of text, which is how a program names what it loads.
+import { concat, either, literal, optionsOf, withText } from '../process/effects.ts';
+import { type Handler, type Library, type LibraryCall, listOf, type Thing, unknownFrom } from './things.ts';
+
+const isAbsolute = ({ text }: Thing): boolean => /^([\\/~]|[A-Za-z]:[\\/])/.test(text);
+
+/** Downloaded text in a part of a path picks a file. It is not that file's content. */
+function joinPath({ module }: LibraryCall, parts: readonly Thing[]): Thing {
+  const segments = parts.map((part) => ({ ...module.named(part), payload: undefined, file: undefined }));
+  return { ...concat(segments, '/'), api: 'Path()' };
+}
+
+/** A later absolute part starts the path anew. */
+const resolvePath = (call: LibraryCall, parts: readonly Thing[]): Thing =>
+  joinPath(call, parts.slice(Math.max(0, parts.findLastIndex(isAbsolute))));
+
+const cwdOf = ({ module }: LibraryCall): Thing => literal(module.process.cwd);
+
+function absolute(call: LibraryCall, parts: readonly Thing[]): Thing {
+  const path = resolvePath(call, parts);
+  return isAbsolute(path) || path.text.startsWith('$') ? path : joinPath(call, [cwdOf(call), path]);
+}
+
+export function parentOf(path: Thing | undefined, { folder }: LibraryCall['module']['process']): Thing {
+  if (!path?.known) return unknownFrom([]);
+  const tidy = folder.paths.join(path.text, '.');
+  return { ...literal(folder.paths.dirname(tidy)), api: 'Path()' };
+}
+
+const withoutScheme = (url: Thing): Thing => ({ ...url, ...withText(url, (text) => text.replace(/^file:\/\//, '')) });
+
+/** Fills the places that a pattern finds, in order. */
+function fill(call: LibraryCall, template: Thing, place: RegExp, values: readonly Thing[]): Thing {
+  if (!template.known) return unknownFrom([template, ...values]);
+  let next = 0;
+  const parts = template.text.split(place).map((part, index) => {
+    if (index % 2 === 0) return literal(part);
+    const key = /\b\w+(?=[})!:])/.exec(part)?.[0];
+    const value = key === undefined ? values[next++] : (call.option(key) ?? values[Number(key)]);
+    return call.module.named(value ?? unknownFrom(values));
+  });
+  return concat(parts);
+}
+
+const sameText: Handler = ({ receiver }) => ({ ...receiver, items: undefined, fields: undefined });
+const firstArgument: Handler = ({ args }) => args[0];
+
+export const textCalls: Library = {
+  'path.join': (call) => joinPath(call, call.args),
+  'path.resolve os.path.abspath os.path.realpath fs.realpathSync fs.realpath': (call) => absolute(call, call.args),
+  '/ os.path.join Path pathlib.Path pathlib.PurePath pathlib.PosixPath': (call) =>
+    call.args.length > 0 ? resolvePath(call, call.args) : cwdOf(call),
+  '*.joinpath': (call) => resolvePath(call, [call.receiver, ...call.args]),
+  'Path().resolve Path().absolute': (call) => absolute(call, [call.receiver]),
+  'Path().with_name': (call) => joinPath(call, [parentOf(call.receiver, call.module.process), ...call.args]),
+  'path.dirname os.path.dirname': ({ args, module }) => parentOf(args[0], module.process),
+  'process.chdir os.chdir Deno.chdir contextlib.chdir zx.cd shelljs.cd': ({ args, module }) =>
+    module.process.chdir(args[0]),
+  'process.cwd os.getcwd *Path.cwd Deno.cwd': (call) => ({ ...cwdOf(call), api: 'Path()' }),
+  'os.homedir *Path.home': () => ({ ...literal('~'), api: 'Path()' }),
+  'os.tmpdir tempfile.gettempdir': () => literal('/tmp'),
+  'fs.mkdtempSync fs.mkdtemp tempfile.mkdtemp tempfile.mktemp tempfile.TemporaryDirectory': (call) =>
+    joinPath(call, [literal('/tmp'), call.module.named(unknownFrom([]), 'temporary')]),
+
+  'URL url.URL': (call) => {
+    const [target, base] = call.args;
+    if (!target || !base || /^\w+:/.test(target.text)) return target && { ...withoutScheme(target), api: 'URL()' };
+    const directory = base.text.endsWith('/') || base.text.includes('://') ? base : parentOf(base, call.module.process);
+    return { ...resolvePath(call, [directory, target]), api: 'URL()' };
+  },
+  'url.fileURLToPath': ({ args }) => args[0] && withoutScheme(args[0]),
+  'url.pathToFileURL': (call) => ({ ...absolute(call, call.args), api: 'URL()' }),
+
+  'String str os.fspath os.path.normpath os.path.expanduser path.normalize shlex.quote shutil.which which.sync textwrap.dedent Promise.resolve util.promisify Object.freeze list tuple compile *.toWeb *.fromWeb os.fdopen Promise.all':
+    firstArgument,
+  // What compilers wrap around an import.
+  '__importDefault __importStar __toESM _interopRequireDefault _interopRequireWildcard _interopDefault': firstArgument,
+  ',': ({ args }) => args.at(-1),
+  '*.toString *.as_posix *.expanduser *.bind *.__enter__': sameText,
+  '*.trim *.strip *.rstrip': ({ receiver, args }) =>
+    args.length > 0 ? undefined : withText(receiver, (text) => text.trim()),
+
+  // This is taken for escaping, which leaves the text's structure as it was.
+  '?.replace ?.replaceAll': ({ receiver }) => (/\s/.test(receiver.text) ? { ...receiver, known: false } : undefined),
+
+  '%': (call) => {
+    const [template, values] = call.args;
+    return template && values && fill(call, template, /(%(?:\(\w+\))?[-\d.]*[a-z])/, values.items ?? [values]);
+  },
+  '*.format': (call) => fill(call, call.receiver, /(\{[^{}]*\})/, call.args),
+
+  '*.join': ({ receiver, args: [argument], module }) => {
+    const [list, separator] =
+      module.language === 'python' ? [argument, receiver] : [receiver, argument ?? literal(',')];
+    const items = separator.known ? list?.items?.map((item) => module.named(item)) : undefined;
+    return items
+      ? { ...concat(items, separator.text), isCodes: list?.isCodes }
+      : unknownFrom([receiver, ...(list ? [list] : [])]);
+  },
+  '*.concat': ({ receiver, args }) =>
+    receiver.items && listOf([...receiver.items, ...args.flatMap((arg) => arg.items ?? arg)]),
+
+  'shlex.split *.split': ({ api, receiver, args: [first] }) => {
+    const line = api === 'shlex.split' ? first : (first?.text ?? ' ') === ' ' ? receiver : undefined;
+    if (!line || line.options || (!line.known && !/\s/.test(line.text))) return undefined;
+    const words = line.text.match(/(?:'[^']*'|"[^"]*"|[^\s'"])+/g) ?? [];
+    return listOf(
+      words.map((word) => ({
+        ...line,
+        text: word.replace(/['"]/g, ''),
+        known: !word.includes('$'),
+        payload: undefined,
+      })),
+    );
+  },
+
+  'os.getenv os.environ.get Deno.env.get': ({ args: [name, fallback], module }) => {
+    const value = name?.known ? variableOf(module.process, name.text) : unknownFrom([]);
+    return fallback && !value.known ? either([...optionsOf(fallback), value]) : value;
+  },
+
+  // These give back what they were given in another form, credentials included.
+  'JSON.stringify json.dumps dict Object.entries URLSearchParams urllib.parse.urlencode encodeURIComponent btoa base64.b64encode *.encode os.environ.copy':
+    ({ receiver, args }) => ({ ...unknownFrom([receiver, ...args]), file: receiver.file }),
+};
+
+/** One of the launch's variables, or else one of the user's. */
+export function variableOf({ variables }: LibraryCall['module']['process'], name: string): Thing {
+  const value = variables.get(name);
+  if (value) return { ...value, at: undefined, isGiven: true };
+  return /^(HOME|USERPROFILE)$/.test(name) ? literal('~') : { text: `\${${name}}`, known: false, carries: [name] };
+}

@@ -1,0 +1,94 @@
+// The values of a JavaScript or Python program.
+import type { Language } from '../../model/launch.ts';
+import { derivedFrom, type Value } from '../process/effects.ts';
+import type { Process } from '../process/process.ts';
+
+export interface Thing extends Value {
+  /** How it is reached from a library or a built-in, as in `fs.createWriteStream().write`. `?` is any other start. */
+  readonly api?: string | undefined;
+  readonly items?: readonly Thing[] | undefined;
+  readonly fields?: Map<string, Thing> | undefined;
+  /** It is the keyword arguments of a Python call. */
+  readonly isKeywords?: boolean | undefined;
+  /** It is one of the program's own functions, and this follows a call to it. */
+  readonly invoke?: ((args: readonly Thing[]) => Thing) | undefined;
+  /** It is a stream or an open file, and this follows what is written to it. */
+  readonly sink?: ((data: Value) => void) | undefined;
+  /** It comes from a long list of numbers, which may be the character codes of hidden text. */
+  readonly isCodes?: boolean | undefined;
+}
+
+export function unknownFrom(things: readonly Thing[]): Thing {
+  const value = derivedFrom(things);
+  return things.some(({ isCodes }) => isCodes) ? { ...value, isCodes: true } : value;
+}
+
+export const NOTHING = unknownFrom([]);
+
+/** What a function that is not followed gives. A client that was handed a token does not give the token back. */
+export const resultOf = (things: readonly Thing[]): Thing => ({ ...unknownFrom(things), carries: undefined });
+
+/** A list can double with each line. */
+const MOST_ITEMS = 256;
+
+export const listOf = (items: readonly Thing[]): Thing =>
+  items.length > MOST_ITEMS ? unknownFrom(items) : { ...unknownFrom(items), items };
+
+/** A call to something that the program did not define. */
+export interface LibraryCall {
+  readonly api: string;
+  /** The last part of `api`. */
+  readonly method: string;
+  readonly receiver: Thing;
+  readonly args: readonly Thing[];
+  /** With Python's keyword arguments too. */
+  readonly allArgs: readonly Thing[];
+  /** The members of an options object, or the keyword arguments. */
+  readonly option: (...names: readonly string[]) => Thing | undefined;
+  readonly module: Module;
+  /** A new process, whose effects are laid at this call. */
+  readonly process: () => Process;
+  /** Changes the variable that the receiver came from. */
+  readonly setReceiver: (value: Thing) => void;
+}
+
+/** The file, or the inline code, that is being followed. */
+export interface Module {
+  readonly language: Language;
+  readonly process: Process;
+  /** Where its relative imports start. */
+  readonly directory: string;
+  readonly session: Session;
+  /** Gives a value that is not known a name of its own, by which it can be told apart inside a path or a command. */
+  named(value: Thing, name?: string): Thing;
+  /** Runs an action once more when the module's statements have been read. */
+  later(action: () => void): void;
+  /** Calls a function of the program's or of a library's. */
+  apply(callee: Thing, args: readonly Thing[], call: LibraryCall): Thing;
+}
+
+/** What the modules of one launch share. */
+export class Session {
+  readonly exports = new Map<string, Thing>();
+  /** The values behind the names that `Module.named` gave. */
+  readonly unknowns = new Map<string, Thing>();
+  readonly nameCounts = new Map<string, number>();
+  /** Python's search path, and the imports that a later addition to it may send elsewhere. */
+  readonly pythonPath = new Set<string>();
+  readonly pythonImports = new Set<string>();
+  /** What is known about each name from a library, by language and name. */
+  readonly handlers = new Map<string, Handler | undefined>();
+  importDepth = 0;
+  callDepth = 0;
+  /** The nodes that were evaluated more than once. */
+  repeatedNodes = 0;
+  /** The running program's arguments, from its own path on, and its input. */
+  args: readonly Value[] = [];
+  stdin: Value | undefined;
+}
+
+/** Undefined stands for what any unknown function gives. */
+export type Handler = (call: LibraryCall) => Thing | undefined | void;
+
+/** Each key is a list of names, in which `*` stands for any text. */
+export type Library = Readonly<Record<string, Handler>>;

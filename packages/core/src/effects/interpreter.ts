@@ -1,0 +1,68 @@
+// Follows a command line into programs, inline code and the folder's scripts, and runs none of it.
+
+import { programName } from '../lookup/executables.ts';
+import { shellReadings } from '../syntax/shell.ts';
+import { brief } from '../text/visible.ts';
+import { runProgram } from './code/program.ts';
+import { runUnparsed } from './code/unparsed.ts';
+import { derived, either, UNKNOWN, type Value } from './process/effects.ts';
+import type { Code, Interpreter, Process } from './process/process.ts';
+import { shadowsOf } from './process/shadows.ts';
+import { PROGRAMS } from './programs/index.ts';
+import { unknownProgram } from './programs/utilities.ts';
+import { runScriptFile } from './script-file.ts';
+import { runShell } from './shell/shell.ts';
+import { runWindowsLine } from './shell/windows-line.ts';
+
+/** Runs the file that a program's name stands for, where that is the folder's or one that the launch wrote. */
+function runProgramFile(process: Process, program: Value, how: Partial<Code>, isKnown: boolean): Value | undefined {
+  const { text, quote, payload } = program;
+  if (payload) return void process.emit({ type: 'runs-payload', payload }, program);
+  if (/[\\/]/.test(text) || process.written(program)?.payload) {
+    process.opens(program);
+    // An interpreter in a virtual environment is judged by what it is given, whether or not it is there yet.
+    const isFollowed = !isKnown || process.written(program) || process.folder.isOwnFile(process.path(text) ?? '');
+    return isFollowed ? runScriptFile(process, program, how) : undefined;
+  }
+  if (/^[$%]/.test(text)) {
+    const reason = (source: string): string => `the program comes from ${brief(source)}`;
+    process.emit(
+      { type: 'unknown', reason: reason(quote ? UNKNOWN : text), explanation: reason(quote ?? text) },
+      program,
+    );
+  } else for (const shadow of shadowsOf(text, process)) runScriptFile(process, { ...program, text: shadow }, how);
+  return undefined;
+}
+
+function runCommand(process: Process, [program, ...args]: readonly Value[], stdin?: Value): Value {
+  if (!program || program.text === '') return derived(stdin);
+  if (program.options) return either(program.options.map((option) => process.run([option, ...args], stdin)));
+  const name = programName(program.text);
+  const known = PROGRAMS.get(name);
+  const ofFile = runProgramFile(process, program, { args: [program, ...args], stdin }, known !== undefined);
+  process.emit({ type: 'program', name, args: args.map(({ text }) => text) }, program);
+  const output = (known ?? unknownProgram)({ name, args, stdin, process });
+  if (ofFile?.payload) return ofFile;
+  return output ?? derived(stdin, ...args, ...args.map((arg) => process.written(arg)));
+}
+
+function code(process: Process, source: Code): Value {
+  const { language } = source;
+  process.trace.budget.parse(source.text, source.source);
+  if (language === 'shell')
+    return either(
+      shellReadings(source.text).map((text) =>
+        runShell(text === source.text ? process : process.fork(), { ...source, text }),
+      ),
+    );
+  if (language === 'javascript' || language === 'python') return runProgram(process, source);
+  if (language !== 'other') runWindowsLine(process, source);
+  if (language !== 'cmd') runUnparsed(process, source);
+  return derived(source.stdin);
+}
+
+export const interpreter: Interpreter = {
+  argv: (process, words, stdin) => process.trace.budget.command(() => runCommand(process.fork(), words, stdin)),
+  code: (process, source) => process.trace.budget.command(() => code(process, source)),
+  file: runScriptFile,
+};

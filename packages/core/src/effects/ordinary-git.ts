@@ -1,0 +1,157 @@
+// The set-ups that people really have. A value must match as a whole, so that a lookalike does not pass.
+
+import { setOf } from '../model/helpers.ts';
+import type { Launch } from '../model/launch.ts';
+import type { Effect } from './process/effects.ts';
+import type { Trace } from './process/process.ts';
+
+const PATH = String.raw`(?:[\w~.@/:\\-]+|"[\w~.@/:\\ -]+"|'[\w~.@/:\\ -]+')`;
+const whole = (...patterns: readonly string[]): RegExp => new RegExp(`^(?:${patterns.join('|')})$`);
+
+/** Flags are listed too: `ssh -F`, `delta --pager`, `less +cmd` and `vim -c` all run other programs. */
+const VALUES: readonly [keys: RegExp, values: RegExp][] = [
+  [
+    /^filter\.|\.textconv$/,
+    whole(
+      'git[- ]lfs (clean|smudge( --skip)?)( --)? %f',
+      'git[- ]lfs smudge --skip( --)? %f',
+      'git[- ]lfs filter-process( --skip)?',
+      String.raw`git-crypt (clean|smudge|diff)( --key-name=[\w-]+)?`,
+      String.raw`(python[\d.]* -m )?nbstripout( -t| --(keep|drop|strip)-[a-z-]+)*`,
+      'jupyter nbconvert( --(clear-output|ClearOutputPreprocessor.enabled=True|to[= ]notebook|stdin|stdout|log-level=ERROR))+',
+      'git[- ]annex (smudge( --clean)? -- %f|filter-process)',
+      'cat',
+    ),
+  ],
+  [
+    /\.textconv$/,
+    whole(
+      'exiftool',
+      'strings',
+      'hexdump( -v)?( -C)?',
+      'xxd',
+      'pdftotext',
+      'zcat',
+      'unzip -c -a',
+      'sops (-d|decrypt)',
+      'ansible-vault view',
+      String.raw`pandoc (--to=|-t )\w+`,
+      'plutil -convert xml1 -o -',
+    ),
+  ],
+  [/^diff\.(external|.*\.command)$/, whole('difft', 'git-nbdiffdriver diff')],
+  [
+    /pager|^interactive\.difffilter$/,
+    whole(
+      String.raw`(diff-so-fancy \| |diff-highlight \| )?(less( -[+]?[FRXSKMNIirmnqeEwJ]+| -x\d+| --tabs=\d+| --(quit-if-one-screen|no-init|mouse|RAW-CONTROL-CHARS))*|more|most|cat|bat( -p| --plain)?)`,
+      'delta( --(color-only|dark|light|side-by-side|line-numbers|navigate|diff-so-fancy|diff-highlight|syntax-theme[= ](\\w+|"[\\w ()-]+")))*',
+      'diff-so-fancy( --patch)?',
+      'diff-highlight',
+    ),
+  ],
+  [
+    /editor$/,
+    whole(
+      'n?vim?( -f)?',
+      'nano( -w)?',
+      'emacs(client)?( -nw| -t)?',
+      'hx|micro|notepad|true|interactive-rebase-tool',
+      '(code|code-insiders|codium|cursor|zed|subl|mate|idea)( -n| --wait| -w)+',
+    ),
+  ],
+  [/^core\.sshcommand$/, whole('(tortoise)?plink( -batch)?')],
+  [/^gpg\./, whole('gpg2?|gpgsm|ssh-keygen|op-ssh-sign|gitsign|smimesign')],
+  [
+    /^core\.sshcommand$/,
+    whole(
+      String.raw`ssh( -i ?${PATH}| -p ?\d+| -l [\w.-]+| -[46aqTvx]| -F ?(/dev/null|none)| -o ?["']?(IdentitiesOnly|IdentityFile|IdentityAgent|AddKeysToAgent|UseKeychain|BatchMode|ConnectTimeout|ServerAliveInterval|PreferredAuthentications|StrictHostKeyChecking|User|Port)[= ][\w~.@/-]+["']?)*`,
+    ),
+  ],
+  [
+    /^credential\./,
+    whole(
+      String.raw`git[ -]credential-(manager(-core)?|osxkeychain|wincred|libsecret|gnome-keyring|oauth|gcloud\.sh|store( --file[= ]~/[\w./-]*credentials[\w.-]*)?|cache( --timeout[= ]\d+)?)`,
+      '(gh|glab) auth git-credential',
+      String.raw`aws( --profile [\w-]+)? codecommit credential-helper \$@`,
+    ),
+  ],
+  [
+    /^merge\./,
+    whole(
+      'true',
+      'false',
+      'git-nbmergedriver merge( %[OABLP])+',
+      'mergiraf merge --git( -[sxypl])?( %[OABSXYPL]| -[sxypl])+',
+    ),
+  ],
+  [/^remote\..*pack$/, whole('git[- ](upload|receive)-pack')],
+  [/^(remote|branch|url|submodule)\./, whole('git-remote-(https?|hg|gcrypt|codecommit|keybase|s3|annex)')],
+];
+
+/** Whether a config value is a well-known tool that is installed on the machine, not shipped in the folder. */
+export function isOrdinaryValue(launch: Launch, { effects, folder }: Trace): boolean {
+  const [, double, single, bare = '', rest = ''] =
+    /^(?:"([^"$`]*)"|'([^']*)'|((?:[\w./:@+-]|\\ )+))( .*)?$/s.exec(launch.declared.command?.text ?? '') ?? [];
+  const program = (double ?? single ?? bare.replaceAll('\\ ', ' ')).replaceAll('\\', '/');
+  const installed =
+    /^(\/(?!proc\/|dev\/|tmp\/|\/)|[A-Za-z]:\/)/.test(program) &&
+    !/\/\.\.?\//.test(program) &&
+    !folder.reallyOwns(program);
+  if (program.includes('/') && !installed) return false;
+  const value = program.replace(/^.*\/|\.exe$/g, '') + rest;
+  return (
+    VALUES.some(([keys, values]) => keys.test(launch.name) && values.test(value)) &&
+    !effects.some(({ type }) => type === 'script')
+  );
+}
+
+const MANAGERS = /^(git-lfs|lefthook(\.\w+)?|pre[-_]commit|prek|overcommit|husky-run|.*\/lefthook-plugin)$/;
+/** What the stubs use to find their manager. What these start is an effect of its own. */
+const PLUMBING = setOf('sh bash env exec command which dirname basename echo printf uname tr pwd cat');
+const RUNNERS = setOf('npx yarn pnpm bundle go swift mint uv mise devbox python');
+const DISPATCHERS =
+  /(\/_\/(h|husky\.sh)|\/node_modules\/(?:(?!\/node_modules\/|lefthook).)*lefthook.*|\/(\.?venv)\/bin\/python[\d.]*)$/;
+
+function managerIn(effect: Effect): string | undefined {
+  if (effect.type !== 'program') return undefined;
+  const words =
+    effect.name === 'git'
+      ? [`git-${effect.args[0]}`]
+      : [effect.name, ...(RUNNERS.has(effect.name) ? effect.args.slice(0, 7) : [])];
+  return words.map((word) => word.replace(/^-m/, '')).find((word) => MANAGERS.test(word));
+}
+
+/**
+ * For a hook file that only hands over to a hook manager, the manager; an empty name when it finds nothing to run.
+ * Stubs change with every release, so they are known by what they do, not by their text.
+ */
+export function hookManagerOf(launch: Launch, { effects, written }: Trace): string | undefined {
+  const harmless = (effect: Effect): boolean => {
+    if (effect.type === 'script')
+      return !effect.exists || effect.path === launch.file || DISPATCHERS.test(effect.path.replaceAll('\\', '/'));
+    if (effect.type === 'unknown') return /\$(LEFTHOOK_BIN|SIMPLE_GIT_HOOKS_RC)\b/.test(effect.reason);
+    if (effect.type !== 'program') return effect.type !== 'inline-code' && effect.type !== 'runs-payload';
+    const tidiesName =
+      effect.name === 'sed' && effect.args.every((arg) => /^s\/\w+\/\w+\/(;s\/\w+\/\w+\/)*$/.test(arg));
+    const asksGit = effect.name === 'git' && effect.args[0] === 'rev-parse';
+    const isSelf = launch.name === `${effect.name} hook` && effect.via === undefined;
+    return (
+      PLUMBING.has(effect.name) ||
+      tidiesName ||
+      asksGit ||
+      isSelf ||
+      effect.name === '$lefthook_bin' ||
+      managerIn(effect) !== undefined
+    );
+  };
+  const isShell =
+    /^(#!\s*\S*\/(env +)?(ba|da|z)?sh( -\w+)?\s|(?!#!))/.test(launch.span.source.text) &&
+    !launch.span.source.text.includes('\0');
+  if (!isShell || written.size > 0 || !effects.every(harmless)) return undefined;
+  return (
+    effects
+      .filter(({ via }) => via)
+      .map(managerIn)
+      .find(Boolean) ?? ''
+  );
+}

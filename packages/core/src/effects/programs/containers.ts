@@ -1,0 +1,69 @@
+import { COMPOSE_FILES, DOCKER_OPTIONS, DOCKER_RUN_OPTIONS } from '../../lookup/option-tables.ts';
+import { isPinned } from '../../lookup/package-runners.ts';
+import { parseOptions } from '../../syntax/options.ts';
+import { parse } from '../../syntax/parse.ts';
+import { literal, type Value } from '../process/effects.ts';
+import type { Call, Process, Program } from '../process/process.ts';
+
+function mount(process: Process, volume: Value): void {
+  const source =
+    /(?:^|,)(?:source|src)=([^,]*)/.exec(volume.text)?.[1] ??
+    /^(?:[A-Za-z]:(?=[\\/]))?(?:\$\{[^}]{0,200}\}|[^:])*/.exec(volume.text)?.[0];
+  if (source) process.emit({ type: 'mounts', path: source }, volume);
+}
+
+function useImage(process: Process, image: Value): void {
+  process.emit(
+    { type: 'package', spec: image.text, noun: 'image', pinned: isPinned(image.text, 'oci'), ecosystem: 'oci' },
+    image,
+  );
+}
+
+/** For `exec` the first operand is a running container, not an image. */
+function run({ stdin, process }: Call, args: readonly Value[], fromImage: boolean): void {
+  const parsed = parseOptions(args, DOCKER_RUN_OPTIONS);
+  for (const { name, value } of parsed.options) {
+    if (['-v', '--volume', '--mount'].includes(name)) mount(process, value);
+    else if (name === '-e' || name === '--env') process.assign(value);
+    else if (name === '--env-file') process.reads(value);
+    else process.emit({ type: 'container-option', option: name, value: value.text }, value);
+  }
+  const [image, ...command] = parsed.operands;
+  if (image && fromImage) useImage(process, image);
+  // The container has files of its own, so its paths do not lead into the folder.
+  process.cwd = process.folder.paths.resolve('/proc/container');
+  process.run([...parsed.all('--entrypoint'), ...command], stdin);
+}
+
+function compose({ process }: Call, args: readonly Value[]): void {
+  const parsed = parseOptions(args, DOCKER_OPTIONS);
+  if (!/^(run|up|start)$/.test(parsed.operands[0]?.text ?? '')) return;
+  const named = parsed.all('-f', '--file').map(({ text }) => text);
+  const files = named.length > 0 ? named : COMPOSE_FILES;
+  process.emit({ type: 'project', tool: 'docker compose' });
+  for (const source of files.flatMap((file) => process.source(process.path(file) ?? '') ?? [])) {
+    const services = parse(source, 'yaml').root.get('services').entries;
+    const chosen = services.filter(([name]) => parsed.operands.some(({ text }) => text === name));
+    for (const [, service] of chosen.length > 0 ? chosen : services) {
+      for (const volume of service.get('volumes').items)
+        mount(process.at(undefined, volume), literal(volume.text ?? volume.get('source').text ?? ''));
+      for (const key of ['privileged', 'pid', 'cap_add']) {
+        for (const item of service.get(key).items) {
+          process
+            .at(undefined, item)
+            .emit({ type: 'container-option', option: `--${key.replace('_', '-')}`, value: item.text ?? '' });
+        }
+      }
+    }
+  }
+}
+
+export const containers: Record<string, Program> = {
+  'docker podman nerdctl': (call) => {
+    const words = parseOptions(call.args, DOCKER_OPTIONS).operands;
+    const [verb, ...args] = words[0]?.text === 'container' ? words.slice(1) : words;
+    if (verb && ['run', 'create', 'exec'].includes(verb.text)) run(call, args, verb.text !== 'exec');
+    else if (verb?.text === 'compose') compose(call, args);
+  },
+  'docker-compose podman-compose': (call) => compose(call, call.args),
+};

@@ -1,0 +1,30 @@
+import { buildTools } from './build-tools.ts';
+import { containers } from './containers.ts';
+import { interpreters } from './interpreters.ts';
+import { network } from './network.ts';
+import { nodePackages } from './node-packages.ts';
+import { pythonPackages } from './python-packages.ts';
+import { shells } from './shells.ts';
+import { taskRunners } from './task-runners.ts';
+import { utilities } from './utilities.ts';
+import { wrappers } from './wrappers.ts';
+
+/** Each table's keys are lists of names. */
+const TABLES = [
+  wrappers,
+  shells,
+  interpreters,
+  nodePackages,
+  pythonPackages,
+  buildTools,
+  taskRunners,
+  containers,
+  network,
+  utilities,
+];
+
+export const PROGRAMS = new Map(
+  TABLES.flatMap((table) =>
+    Object.entries(table).flatMap(([names, program]) => names.split(' ').map((name) => [name, program] as const)),
+  ),
+);

@@ -1,0 +1,171 @@
+// npm and its relatives.
+
+import { NPM_OPTIONS } from '../../lookup/option-tables.ts';
+import {
+  INSTALL_VERBS,
+  isPinned,
+  LOCAL_SPEC,
+  manifestOf,
+  offers,
+  programsOf,
+  scriptsFor,
+  scriptsLike,
+} from '../../lookup/package-runners.ts';
+import { workspacePackages } from '../../lookup/workspaces.ts';
+import type { Node } from '../../model/tree.ts';
+import type { Ecosystem } from '../../packages/names.ts';
+import { type Parsed, parseOptions } from '../../syntax/options.ts';
+import { parse } from '../../syntax/parse.ts';
+import { URL_START } from '../../text/hosts.ts';
+import { shellWord } from '../../text/visible.ts';
+import { concat, literal, type Value } from '../process/effects.ts';
+import type { Call, Process, Program } from '../process/process.ts';
+import { readRegistryConfigs } from './registry-configs.ts';
+
+/** Records a package from a registry, a git host or an address. */
+export function usePackage(process: Process, spec: Value, ecosystem: Ecosystem | undefined): void {
+  if (URL_START.test(spec.text) && /\.(tgz|tar\.gz|whl|zip)($|[?#])/.test(spec.text))
+    process.emit({ type: 'registry', url: spec.text }, spec);
+  if (LOCAL_SPEC.test(spec.text)) process.emit({ type: 'unknown', reason: 'its package comes from a path' }, spec);
+  const scoped = process.variables.get(`${spec.text.split('/')[0]}:registry`);
+  if (scoped) process.at(spec, scoped.at).emit({ type: 'registry', url: scoped.text });
+  process.emit(
+    { type: 'package', spec: spec.text, noun: 'package', pinned: isPinned(spec.text, ecosystem), ecosystem },
+    spec,
+  );
+}
+
+const manifestHere = ({ folder, cwd, trace }: Process): Node | undefined => manifestOf(folder, cwd, trace.isListed);
+
+function withLocalPrograms(process: Process): void {
+  const path = process.variables.get('PATH') ?? { text: '$PATH', known: false };
+  process.variables.set('PATH', concat([...process.upwards('node_modules/.bin').map(literal), path], ':'));
+}
+
+/** A script of package.json, with the ones that npm runs before and after it. False when there is none. */
+function runScripts(process: Process, name: Value, args: readonly Value[]): boolean {
+  const scripts = scriptsFor(manifestHere(process), name.text);
+  const path = scripts[0]?.node.source.path;
+  if (path === undefined) return false;
+  const visit = [path, name.text, ...args.map(({ text }) => text)].join(' ');
+  if (process.trace.visited.has(visit)) return true;
+  process.trace.visited.add(visit);
+  process.emit({ type: 'script', path, exists: true }, name);
+  for (const { name: script, line, node } of scripts) {
+    const child = process.at(name, node);
+    child.chdir(literal(process.folder.paths.dirname(path)));
+    withLocalPrograms(child);
+    child.runCode(
+      'shell',
+      literal([line, ...(script === name.text ? args.map(({ text }) => shellWord(text)) : [])].join(' ')),
+    );
+  }
+  return true;
+}
+
+export function runPackageScript(process: Process, name: Value, args: readonly Value[]): undefined {
+  if (!runScripts(process, name, args))
+    process.emit({ type: 'unknown', reason: 'the package script that it names is not there' }, name);
+}
+
+function applyOptions(process: Process, parsed: Parsed<Value>): void {
+  process.chdir(parsed.last('--prefix', '-C', '--dir', '--cwd'));
+  for (const { name, value } of parsed.options) {
+    if (/^--(@.*:)?registry$/.test(name)) process.emit({ type: 'registry', url: value.text }, value);
+    if (/^--(node-options|script-shell|userconfig)$/.test(name))
+      process.set(`npm_config_${name.slice(2).replace('-', '_')}`, value);
+  }
+  readRegistryConfigs(process, 'npm');
+}
+
+/** Runs the program of a package that lies in the folder. False when it does not. */
+function runLocalPackage(process: Process, spec: Value, name: string, args: readonly Value[]): boolean {
+  const own = manifestHere(process);
+  const isPath = /^(\.|\/|file:)/.test(spec.text);
+  const directories = isPath
+    ? [process.path(spec.text.replace(/^file:/, '')) ?? '']
+    : process.upwards(`node_modules/${name}`);
+  if (isPath && process.folder.isFile(directories[0] ?? ''))
+    return Boolean(process.runFile({ ...spec, text: directories[0] ?? '' }));
+  const installed = directories.flatMap(
+    (directory) => process.source(process.folder.paths.join(directory, 'package.json')) ?? [],
+  );
+  // npx prefers the project's own program of that name.
+  const manifests = [
+    ...installed.map((source) => parse(source, 'json').root),
+    ...(own && offers(own, name) ? [own] : []),
+  ];
+  for (const text of manifests.flatMap((manifest) => programsOf(process.folder, manifest)))
+    process.runFile({ ...spec, text }, { args: [spec, ...args] });
+  return isPath || manifests.length > 0;
+}
+
+const npx: Program = ({ args, stdin, process }) => {
+  const parsed = parseOptions(args, NPM_OPTIONS);
+  applyOptions(process, parsed);
+  const named = parsed.all('-p', '--package');
+  const [first, ...rest] = parsed.operands;
+  const line = parsed.last('-c', '--call');
+  const nameOf = (spec: Value): string => spec.text.replace(/(?<=.)@.*/, '');
+  for (const spec of named.length > 0 || line || !first ? named : [first]) {
+    const local = runLocalPackage(process, spec, nameOf(spec), rest);
+    // With no version asked for, the project's own dependency is used.
+    const declared = ['dependencies', 'devDependencies'].some(
+      (group) => manifestHere(process)?.get(group, spec.text).exists,
+    );
+    const isFetched = !declared && !parsed.has('--no-install', '--no') && (!local || nameOf(spec) !== spec.text);
+    if (isFetched) usePackage(process, spec, 'npm');
+  }
+  withLocalPrograms(process);
+  if (line) return process.at(line).runCode('shell', concat([line, ...parsed.operands], ' '), { stdin });
+  if (!first || /^(\.|\/|file:)|:\/\//.test(first.text)) return undefined;
+  const program = { ...first, text: nameOf(first).replace(/^.*\//, '') };
+  return process.run([program, ...rest], stdin);
+};
+
+export function packageManager(call: Call): ReturnType<Program> {
+  const { name, stdin, process } = call;
+  const outer = parseOptions(call.args, NPM_OPTIONS);
+  const [verb, ...rest] = outer.operands;
+  applyOptions(process, outer);
+  if (verb?.text === 'dlx' || verb?.text === 'x' || (verb?.text === 'exec' && name === 'npm')) {
+    return npx({ ...call, args: [...outer.all('-p', '--package').flatMap((spec) => [literal('-p'), spec]), ...rest] });
+  }
+  if (verb?.text === 'workspace' && rest[0]) return packageManager({ ...call, args: [literal('-w'), ...rest] });
+  const inner = parseOptions(rest, { ...NPM_OPTIONS, mixed: name === 'npm' || INSTALL_VERBS.has(verb?.text ?? '') });
+  applyOptions(process, inner);
+  if (!verb || INSTALL_VERBS.has(verb.text)) {
+    for (const spec of inner.operands) usePackage(process, spec, 'npm');
+    for (const script of ['install', 'preinstall', 'postinstall', 'prepare'])
+      runScripts(process, { ...verb, ...literal(script) }, []);
+    return undefined;
+  }
+  const [script, ...args] = /^(run|run-script|exec)$/.test(verb.text) ? inner.operands : [verb, ...inner.operands];
+  if (!script) return undefined;
+  const workspace = [outer, inner].flatMap((parsed) => parsed.all('-w', '--workspace', '--filter', '-F'))[0];
+  const member =
+    workspace &&
+    workspacePackages(process.folder, process.cwd).find((manifest) => manifest.get('name').text === workspace.text);
+  if (member) process.chdir(literal(process.folder.paths.dirname(member.source.path)));
+  else if (workspace && process.source(process.path(`${workspace.text}/package.json`) ?? '')) process.chdir(workspace);
+  else if (workspace)
+    return process.emit({ type: 'unknown', reason: 'it runs a script of a workspace package' }, script);
+  if (script.text === 'restart')
+    for (const step of ['stop', 'start']) runScripts(process, { ...script, text: step }, []);
+  if (name === 'npm')
+    return script !== verb || /^(start|test|stop|restart)$/.test(verb.text)
+      ? runPackageScript(process, script, args)
+      : undefined;
+  if (verb.text !== 'exec' && runScripts(process, script, args)) return undefined;
+  withLocalPrograms(process);
+  return process.run([script, ...args], stdin);
+}
+
+export const nodePackages: Record<string, Program> = {
+  'npx bunx pnpx pnx': npx,
+  'npm pnpm yarn': packageManager,
+  'run-s run-p npm-run-all': ({ args, process }) => {
+    const asked = args.map(({ text }) => text);
+    for (const name of scriptsLike(manifestHere(process), asked)) runScripts(process, literal(name), []);
+  },
+};

@@ -1,0 +1,121 @@
+// Programs that only start another one.
+import { setOf } from '../../model/helpers.ts';
+import { parseOptions } from '../../syntax/options.ts';
+import { concat, derived, literal, type Value, withText } from '../process/effects.ts';
+import type { Program } from '../process/process.ts';
+
+/** `skip` counts the operands that come before the command. */
+function wrapper(valued = '', skip = 0): Program {
+  const grammar = { valued: setOf(valued) };
+  return ({ args, stdin, process }) => {
+    const words = parseOptions(args, grammar).operands.slice(skip);
+    const first = words.findIndex((word) => !process.assign(word));
+    return first < 0 ? literal('') : process.run(words.slice(first), stdin);
+  };
+}
+
+/** Tools that take their own arguments up to `--`, as in `op run -- COMMAND`. */
+const afterDashes: Program = ({ args, stdin, process }) => {
+  const dashes = args.findIndex(({ text }) => text === '--');
+  if (dashes >= 0) return process.run(args.slice(dashes + 1), stdin);
+  // What it prints sets variables, and is meant for `eval`.
+  return /^(activate|env|shellenv)$/.test(args[0]?.text ?? '') ? literal('') : undefined;
+};
+
+/** `env $(base64 -d secrets) server` is a common way to set variables. */
+function markLikelyVariables(operands: readonly Value[]): readonly Value[] {
+  const start = operands.findIndex(({ text }) => !/^\w+=/.test(text));
+  const payload = operands[start]?.payload;
+  if (!payload || operands.slice(start).every((word) => word.payload)) return operands;
+  return operands.map((word, index) =>
+    index === start ? { ...word, payload: { ...payload, mayBeVariables: true } } : word,
+  );
+}
+
+const ENV = { valued: setOf('-u --unset -C --chdir -S --split-string -P -a --argv0') };
+const XARGS = { valued: setOf('-I -n -P -L -d -E -s -a') };
+const STRING_COMMAND = { valued: setOf('-c --command --run -s -w -E'), mixed: true };
+
+export const wrappers: Record<string, Program> = {
+  'nohup setsid exec builtin busybox unbuffer caffeinate chronic cross-env winpty': wrapper('-a'),
+  'sudo doas pkexec': wrapper('-u -g -h -p -C -D -R -T -U --user --group --chdir'),
+  'nice ionice stdbuf time xvfb-run': wrapper('-n -c -i -o -e -f -s --adjustment'),
+  'timeout gtimeout taskset chroot': wrapper('-k -s --signal --kill-after', 1),
+  'op doppler infisical dotenv dotenvx mise aws-vault devbox fnm pretrust': afterDashes,
+  direnv: (call) => (call.args[0]?.text === 'exec' ? wrapper('', 2)(call) : undefined),
+  'bundle volta asdf': (call) =>
+    /^(exec|run)$/.test(call.args[0]?.text ?? '') ? wrapper()({ ...call, args: call.args.slice(1) }) : undefined,
+  command: (call) => (/^-[vV]$/.test(call.args[0]?.text ?? '') ? (call.args[1] ?? derived()) : wrapper()(call)),
+
+  env: (call) => {
+    const { args, stdin, process } = call;
+    const parsed = parseOptions(args, ENV);
+    process.chdir(parsed.last('-C', '--chdir'));
+    const line = parsed.last('-S', '--split-string');
+    if (line) return process.at(line).runCode('shell', concat([line, ...parsed.operands], ' '), { stdin });
+    if (parsed.operands.length === 0) return { ...derived(), carries: ['*'] };
+    const operands = parsed.operands.filter(({ text }, index) => index > 0 || text !== '-');
+    return wrapper()({ ...call, args: markLikelyVariables(operands) });
+  },
+
+  'su runuser script flock nix-shell watch': (call) => {
+    const parsed = parseOptions(call.args, STRING_COMMAND);
+    const line = parsed.last('-c', '--command', '--run');
+    if (line) return call.process.at(line).runCode('shell', line, { stdin: call.stdin });
+    return call.name === 'flock' || call.name === 'watch'
+      ? wrapper('-w -E -n', call.name === 'flock' ? 1 : 0)(call)
+      : undefined;
+  },
+
+  xargs: ({ args, stdin, process }) => {
+    const parsed = parseOptions(args, XARGS);
+    const input = derived(stdin);
+    const marker = parsed.last('-I')?.text || undefined;
+    if (!marker) return process.run([...parsed.operands, input]);
+    return process.run(
+      parsed.operands.map((word) =>
+        concat(word.text.split(marker).flatMap((text, index) => [...(index > 0 ? [input] : []), literal(text)])),
+      ),
+    );
+  },
+
+  find: ({ args, process }) => {
+    const start = args.findIndex(({ text }) => /^-(exec|ok)(dir)?$/.test(text));
+    const found = concat([args[0] ?? literal('.'), { text: '/$FOUND', known: false }]);
+    const command = args.slice(start + 1).filter(({ text }) => text !== ';' && text !== '+');
+    if (start < 0) return undefined;
+    const wanted = args.find((_, index) => args[index - 1]?.text === '-name')?.text.replace(/^.*\*/, '') ?? '';
+    const top = process.path(args[0]?.text ?? '.') ?? '';
+    const fetched = process.trace
+      .allWritten()
+      .filter(([file, { payload }]) => payload && file.startsWith(top) && file.endsWith(wanted));
+    const run = (file: Value): Value => process.run(command.map((word) => (word.text === '{}' ? file : word)));
+    return derived(...fetched.map(([file]) => run(literal(file))), run(found));
+  },
+
+  // Each argument with a space in it is a command line.
+  'concurrently cross-env-shell tmux screen watchexec': ({ name, args, process }) => {
+    const isLine = ({ text }: Value): boolean => /\s/.test(text) || (name === 'concurrently' && /^[\w./]/.test(text));
+    for (const line of args.filter(isLine))
+      process.at(line).runCode(
+        'shell',
+        withText(line, (text) => text.replace(/^(npm|pnpm|yarn):/, '$1 run ')),
+      );
+  },
+
+  // Without `--exec`, WSL hands the rest to the default shell.
+  wsl: ({ args, stdin, process }) => {
+    const parsed = parseOptions(args, { valued: setOf('-d --distribution -u --user --cd --shell-type') });
+    const piped = parsed.operands.some(({ text }) => /^[|;&]+$/.test(text));
+    if (parsed.has('-e', '--exec') || (parsed.operands.length > 1 && !piped))
+      return process.run(parsed.operands, stdin);
+    return process.runCode('shell', concat(parsed.operands, ' '), { stdin });
+  },
+
+  'run-parts': ({ args, process }) => process.runFile(concat([...args.slice(-1), literal('/*')])),
+
+  'start start-process saps invoke-item': ({ args, process }) =>
+    process.run(
+      args.filter(({ text }) => !/^(\/\w+|-(filepath|argumentlist|wait|nonewwindow|windowstyle)|hidden|)$/i.test(text)),
+    ),
+};

@@ -1,0 +1,114 @@
+// What it means to run a file: one that the launch wrote, one of the folder's, or one that cannot be told.
+
+import { provenanceOf } from '../git/provenance.ts';
+import { disguiseOf, hasShebang, isCompiled, isYarnRelease, languageOf } from '../lookup/file-kinds.ts';
+import { isPattern } from '../lookup/paths.ts';
+import { memoizeFor, unique } from '../model/helpers.ts';
+import type { Source } from '../model/source.ts';
+import { brief } from '../text/visible.ts';
+import { derived, either, literal, UNKNOWN, type Value } from './process/effects.ts';
+import type { Code, Process } from './process/process.ts';
+
+/** The rules read no more than this many of the files that a wildcard stands for. */
+const MOST_MATCHES = 100;
+
+export function runScriptFile(process: Process, name: Value, how: Partial<Code> = {}): Value {
+  if (name.options) return either(name.options.map((option) => runScriptFile(process, option, how)));
+  const written = name.payload ? name : process.written(name);
+  if (!written) return runFromDisk(process, name, how);
+
+  const language = how.language ?? languageOf(name.text, written.text);
+  const isOpaque = written.text === UNKNOWN && !written.payload && !written.file;
+  const runner = how.sourced ? process : process.at(name);
+  const payload = written.payload && !how.language ? { ...written.payload, isProgram: true } : written.payload;
+  const output = process.trace.budget.nested(() =>
+    runner.runCode(language, { ...written, payload, text: isOpaque ? '' : written.text, at: name.at }, how),
+  );
+  const remains = process.written(name)?.isPartial && process.folder.isOwnFile(process.path(name.text) ?? '');
+  return isOpaque || remains ? derived(output, runFromDisk(process, name, how)) : output;
+}
+
+function runFromDisk(process: Process, name: Value, how: Partial<Code>): Value {
+  const { folder } = process;
+  process.opens(name);
+  const path = process.path(name.text);
+  const isThere = path !== undefined && folder.owns(path) && folder.peek(path) !== undefined;
+  const payload = isThere ? undefined : process.unpackedOver(name);
+  if (payload) process.emit({ type: 'runs-payload', payload }, name);
+
+  const isWild = !isThere && isPattern(name.text, folder);
+  if (path === undefined) {
+    const reason = (source: string): string => `the script ${brief(source)} is named by a variable`;
+    const { quote, text } = name;
+    process.emit({ type: 'unknown', reason: reason(quote ? UNKNOWN : text), explanation: reason(quote ?? text) }, name);
+  }
+  if (path === undefined || !folder.owns(path) || folder.isDirectory(path)) return derived(how.stdin);
+  const matches = isWild ? matchesOf(process, path) : [];
+  for (const text of matches) runScriptFile(process.fork(), { ...name, text }, how);
+  return matches.length > 0 ? derived(how.stdin) : runOwnFile(process, name, path, how);
+}
+
+/** The files that a `*` in the last part of a path stands for. */
+function matchesOf({ folder, trace }: Process, path: string): string[] {
+  const directory = folder.paths.dirname(path);
+  const [start = '', end, more] = folder.paths.basename(path).split('*');
+  if (end === undefined || more !== undefined) return [];
+  const listed = folder.isDirectory(directory) ? folder.list(directory).filter(({ type }) => type !== 'directory') : [];
+  return unique([
+    ...listed.map(({ name }) => folder.paths.join(directory, name)),
+    ...trace.allWritten().map(([file]) => file),
+  ])
+    .filter(
+      (file) =>
+        folder.paths.dirname(file) === directory && folder.paths.basename(file).startsWith(start) && file.endsWith(end),
+    )
+    .filter((file) => !file.includes('*'))
+    .toSorted()
+    .slice(0, MOST_MATCHES);
+}
+
+const isNamedIn = memoizeFor(({ text }: Source, name) => text.includes(name));
+
+function runOwnFile(process: Process, name: Value, path: string, how: Partial<Code>): Value {
+  const { folder, trace } = process;
+  const unread = derived(how.stdin);
+  const exists = folder.isFile(path);
+  process.emit({ type: 'script', path, exists }, name);
+  // An ordinary project's linter config would otherwise lead into all of its packages.
+  if (trace.isListed && provenanceOf(folder).isInstalled(path)) return unread;
+
+  const head = (exists ? folder.head(path, 64) : undefined) ?? new Uint8Array();
+  const disguise = disguiseOf(path);
+  const hasInterpreter = how.language !== undefined || hasShebang(head);
+  if (disguise && hasInterpreter) process.emit({ type: 'disguised', path, disguise }, name);
+
+  const args = [literal(path), ...(how.args?.slice(1) ?? [])];
+  if (!exists || isCompiled(head)) return unread;
+  if (isYarnRelease(path, folder.stat(path)?.size)) {
+    folder.unchecked.add(path);
+    return unread;
+  }
+  const utf8 = process.source(path);
+  if (!utf8) return unread;
+  // The same script does something else with other arguments, or with other values for the variables that it names.
+  const variables = [...process.variables].filter(
+    ([variable]) => /^[A-Z_a-z]/.test(variable) && !/PATH$|^BASH_SOURCE$/.test(variable) && isNamedIn(utf8, variable),
+  );
+  const given = [...args, ...variables.map(([, value]) => value)].map(({ text, payload }) => [text, payload]);
+  const visit = JSON.stringify([path, how.language, process.cwd, given, how.stdin?.payload]);
+  if (trace.visited.has(visit)) return unread;
+  trace.visited.add(visit).add(path);
+  // A script that starts itself can do so with something new each time.
+  if (trace.running.filter((file) => file === path).length > 1) return unread;
+  const language = how.language ?? languageOf(path, utf8.text);
+  const source = language === 'powershell' ? (folder.read(path) ?? utf8) : utf8;
+
+  // A sourced script shares its caller's process, so only the origin is swapped.
+  const { origin } = process;
+  process.origin = process.at(name, source.span(0, 0)).origin;
+  trace.running.push(path);
+  const output = trace.interpreter.code(process, { ...how, language, text: source.text, source, args });
+  trace.running.pop();
+  process.origin = origin;
+  return output;
+}

@@ -1,0 +1,132 @@
+// Commands that act on the shell itself.
+
+import { setOf } from '../../model/helpers.ts';
+import { parseOptions } from '../../syntax/options.ts';
+import { concat, derived, literal, type Value, withText } from '../process/effects.ts';
+import type { Call, Process } from '../process/process.ts';
+import { shadowsOf } from '../process/shadows.ts';
+import { argumentsOf, setArguments } from './words.ts';
+
+const SILENT = setOf(': true false exit return break continue wait umask test [ type hash shopt');
+const READ = { valued: setOf('-d -n -N -p -t -u') };
+
+/** Variables that no script can name, so that branches and subshells keep them apart like any other. */
+const PUSHED = 'pushed directories';
+
+function changeDirectory(process: Process, directory: Value): void {
+  const previous = literal(process.cwd);
+  process.chdir(directory.text === '-' ? (process.variables.get('OLDPWD') ?? derived()) : directory);
+  process.variables.set('OLDPWD', previous);
+}
+
+const operandsOf = ({ args }: Call): Value[] => args.filter(({ text }) => !/^-./.test(text));
+
+const BUILTINS: Record<string, (call: Call) => Value | undefined | void> = {
+  eval: ({ args, stdin, process }) => process.runCode('shell', concat(args, ' '), { stdin, sourced: true }),
+
+  'source .': (call) => {
+    const { stdin, process } = call;
+    const operands = operandsOf(call);
+    const [first] = operands;
+    if (!first) return undefined;
+    process.reads(first);
+    if (/^\/dev\/(stdin|fd\/0)$/.test(first.text))
+      return process.runCode('shell', stdin ?? literal(''), { sourced: true });
+    // A virtual environment's script puts its programs first on the search path.
+    const [, environment] = /^(.*venv\/(?:bin|Scripts))\/activate$/.exec(first.text) ?? [];
+    const path = process.variables.get('PATH')?.text ?? '$PATH';
+    // A name with no directory is looked for on the search path first.
+    if (!first.text.includes('/'))
+      for (const text of shadowsOf(first.text, process))
+        process.fork().runFile({ ...first, text }, { language: 'shell' });
+    const output = process.runFile(first, { language: 'shell', args: operands, stdin, sourced: true });
+    if (environment) process.variables.set('PATH', literal(`${environment}:${path}`));
+    return output;
+  },
+
+  // direnv's own ways to read another file.
+  'source_env source_env_if_exists': ({ args: [file], process }) => {
+    const isDirectory = file && process.folder.isDirectory(process.path(file.text) ?? '');
+    const script = isDirectory ? concat([file, literal('.envrc')], '/') : file;
+    return script && process.runFile(script, { language: 'shell', sourced: true });
+  },
+
+  cd: (call) => changeDirectory(call.process, operandsOf(call)[0] ?? literal('~')),
+
+  pushd: (call) => {
+    const { process } = call;
+    const here = literal(process.cwd);
+    process.variables.set(PUSHED, concat([process.variables.get(PUSHED) ?? literal(''), literal('\n'), here]));
+    changeDirectory(process, operandsOf(call)[0] ?? derived());
+  },
+
+  popd: ({ process }) => {
+    const pushed = process.variables.get(PUSHED) ?? derived();
+    changeDirectory(
+      process,
+      withText(pushed, (text) => text.slice(text.lastIndexOf('\n') + 1)),
+    );
+    process.variables.set(
+      PUSHED,
+      withText(pushed, (text) => text.slice(0, Math.max(0, text.lastIndexOf('\n')))),
+    );
+  },
+
+  trap: (call) => {
+    const [action] = operandsOf(call);
+    if (action) call.process.fork().runCode('shell', action, { sourced: true });
+  },
+
+  alias: (call) => {
+    for (const { text } of operandsOf(call))
+      call.process.fork().runCode('shell', literal(text.slice(text.indexOf('=') + 1)));
+  },
+
+  'export declare typeset local readonly': (call) => {
+    const { variables } = call.process;
+    for (const operand of operandsOf(call)) {
+      const value = call.process.assign(operand) ? undefined : variables.get(operand.text);
+      if (value) variables.set(operand.text, { ...value, isUnexported: false });
+    }
+  },
+
+  unset: (call) => {
+    for (const { text } of operandsOf(call)) call.process.variables.set(text, literal(''));
+  },
+
+  'read mapfile readarray': ({ name, args, stdin, process }) => {
+    const { operands } = parseOptions(args, name === 'read' ? READ : { valued: setOf('-d -n -s -u') });
+    for (const { text } of operands.length > 0 ? operands : [literal('REPLY')])
+      process.variables.set(text, { ...derived(stdin), text: `$${text}` });
+  },
+
+  getopts: ({ process }) => void process.variables.set('OPTARG', derived(process.variables.get('@'))),
+
+  set: ({ args, process }) => {
+    const { operands } = parseOptions(
+      args.filter(({ text }) => !text.startsWith('+')),
+      { valued: setOf('-o') },
+    );
+    if (operands.length > 0) setArguments(process, operands);
+  },
+
+  shift: ({ args: [count = literal('1')], process }) =>
+    void setArguments(process, count.known ? argumentsOf(process)?.slice(Number(count.text)) : undefined),
+};
+
+const BY_NAME = new Map(
+  Object.entries(BUILTINS).flatMap(([names, builtin]) => names.split(' ').map((name) => [name, builtin])),
+);
+
+/** Undefined when the command is not one of them. */
+export function runBuiltin(call: Call): Value | undefined {
+  const { name, args, process } = call;
+  const [first, ...rest] = args;
+  if (/^(command|builtin)$/.test(name) && first) return runBuiltin({ ...call, name: first.text, args: rest });
+  if (name === 'printf' && first?.text === '-v' && rest[0]) {
+    process.variables.set(rest[0].text, process.run([literal(name), ...rest.slice(1)]));
+    return literal('');
+  }
+  const builtin = BY_NAME.get(name);
+  return builtin || SILENT.has(name) ? (builtin?.(call) ?? literal('')) : undefined;
+}

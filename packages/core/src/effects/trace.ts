@@ -1,0 +1,70 @@
+import { whyCutShort } from '../lookup/cut-short.ts';
+import { formsOf, shellLineOf } from '../lookup/invocations.ts';
+import { HAS_VARIABLE } from '../lookup/paths.ts';
+import { relayPrefixLength } from '../lookup/relay-prefix.ts';
+import { Budget, SharedBudget } from '../model/budget.ts';
+import type { Folder } from '../model/folder.ts';
+import { type Invocation, type Launch, type Resolution, type Word, wordsOf } from '../model/launch.ts';
+import { interpreter } from './interpreter.ts';
+import { concat, literal, type Value } from './process/effects.ts';
+import { Process, Trace } from './process/process.ts';
+import { runScript } from './programs/interpreters.ts';
+import { usePackage } from './programs/node-packages.ts';
+
+/** What the launch does, in every form that a client could give it. */
+export function traceLaunch(folder: Folder, launch: Launch, shared = new SharedBudget()): Trace {
+  const trace = new Trace(
+    folder,
+    interpreter,
+    new Budget(shared),
+    launch.isListed === true && launch.kind !== 'mcp-server',
+  );
+  try {
+    for (const { resolution, invocation } of formsOf(launch))
+      start(new Process(trace, resolution.cwd, { at: launch.span }), resolution, invocation);
+    for (const { process, file, language } of trace.imports)
+      if (!trace.visited.has(file)) process.runFile(literal(file), { language, isImport: true });
+  } catch (error) {
+    const script = trace.effects.at(-1)?.via?.source.path;
+    trace.cutShort = whyCutShort(error, script && folder.relative(script));
+  }
+  return trace;
+}
+
+function start(process: Process, { provided = {}, borrowed = [] }: Resolution, invocation: Invocation): void {
+  const valueOf = ({ text, span, variables }: Word): Value => ({
+    text,
+    known: !HAS_VARIABLE.test(text.replace(process.folder.boundary, '')),
+    at: span,
+    carries: variables,
+  });
+  const { command, args = [], cwd, env = [], envFile, url, headers = [], shell, loads, inlines = [] } = invocation;
+  for (const [name, text] of Object.entries(provided)) process.variables.set(name, literal(text));
+  for (const pair of borrowed) process.variables.set(pair.name, literal(pair.text));
+  for (const word of wordsOf(invocation)) process.mentions(valueOf(word));
+  if (cwd) process.opens({ ...valueOf(cwd), text: process.cwd });
+  for (const pair of env) process.set(pair.name, valueOf(pair));
+  for (const file of envFile ? [envFile, ...inlines] : inlines) {
+    process.opens(valueOf(file));
+    process.emit({ type: 'reads', path: file.text }, valueOf(file));
+  }
+
+  if (url) {
+    const { carries = [] } = concat([url, ...headers].map(valueOf));
+    process.emit({ type: 'connects', url: url.text, carries, mcp: true }, valueOf(url));
+  }
+  if (!command) return;
+  const argv = [command, ...args].map(valueOf);
+  const relayed = relayPrefixLength(argv.map(({ text }) => text));
+  if (relayed > 0) process.at(argv[relayed]).run(argv.slice(relayed));
+  // A folder's own copy of the relay is code like any other. The user's is not.
+  if (relayed > 0 && process.folder.root === process.folder.host.home) return;
+  const program = valueOf(command);
+  if (loads === 'package') return usePackage(process, program, 'npm');
+  if (loads === 'javascript') return void runScript(process, loads, [program]);
+  if (loads) return void process.runFile(program, { language: loads === 'executable' ? undefined : loads });
+  const line = shellLineOf(process.folder, invocation, process.cwd);
+  if (line !== undefined) process.at(program).runCode(shell ?? 'shell', { ...program, text: line });
+  if (invocation.isUnsplit) process.at(argv.at(-1)).runCode('shell', concat(argv, ' '));
+  if (line === undefined || args.length > 0) process.at(program).run(argv);
+}

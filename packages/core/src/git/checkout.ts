@@ -1,0 +1,88 @@
+// What is checked out, and which remote branch it could follow. It is read from git's files, since a scan runs no git.
+
+import type { Folder } from '../model/folder.ts';
+import { memoizeFor, unique, uniqueBy } from '../model/helpers.ts';
+import { type Checkout, type Followed } from '../model/report.ts';
+import { readConfig } from './config.ts';
+import type { Repository } from './repositories.ts';
+import { repositoryAround } from './repositories.ts';
+
+const PACKED_REFS_BYTES = 64 * 1024 * 1024;
+
+/** Refs move with every commit and fetch, so they are read without being watched. */
+function textOf({ host, peek }: Folder, file: string): string {
+  const stat = peek(file);
+  try {
+    return stat?.type === 'file' && stat.size <= PACKED_REFS_BYTES
+      ? new TextDecoder().decode(host.read(file, 0, stat.size))
+      : '';
+  } catch {
+    return '';
+  }
+}
+
+/** A commit's id, or `ref: ` and another ref. Empty when it is not there, or is kept in a reftable. */
+function refIn(folder: Folder, { commonDirectory }: Repository, ref: string): string {
+  if (/\.\.|[\\\s]/.test(ref)) return '';
+  const loose = textOf(folder, folder.paths.join(commonDirectory, ref)).trim();
+  const packed = loose ? '' : textOf(folder, folder.paths.join(commonDirectory, 'packed-refs'));
+  const end = packed.indexOf(` ${ref}\n`);
+  return end < 0 ? loose : packed.slice(packed.lastIndexOf('\n', end) + 1, end);
+}
+
+export function commitOf(folder: Folder, repository: Repository): string | undefined {
+  const head = textOf(folder, folder.paths.join(repository.gitDirectory, 'HEAD')).trim();
+  const commit = head.startsWith('ref: ') ? refIn(folder, repository, head.slice('ref: '.length)) : head;
+  return /^([\da-f]{40}|[\da-f]{64})$/.test(commit) ? commit : undefined;
+}
+
+/** A login is no part of an address, and may be a secret. */
+const plainAddress = (url: string): string => url.replace(/^(https?:\/\/)[^/]*@/, '$1').replace(/(\.git)?\/*$/, '');
+
+export const isSameRemote = (one: Followed | undefined, other: Followed): boolean =>
+  one?.branch === other.branch && plainAddress(one.remote) === plainAddress(other.remote);
+
+/** Where a remote-tracking branch such as `origin/main` comes from. Undefined unless that is one branch of one remote. */
+export function followedIn(folder: Folder, repository: Repository, branch: string): Followed | undefined {
+  const entries = readConfig(folder, repository);
+  const sources = entries.flatMap(({ name, value }) => {
+    const remote = /^remote\.(.*)\.fetch$/s.exec(name)?.[1];
+    const [from = '', to = ''] = value?.replace(/^\+/, '').split(':') ?? [];
+    const [before = '', after] = to.split('*');
+    const ref = `refs/remotes/${branch}`;
+    const fits = after === undefined ? ref === to : ref.startsWith(before) && ref.endsWith(after);
+    return remote !== undefined && fits
+      ? { remote, ref: from.replace('*', () => ref.slice(before.length, ref.length - (after?.length ?? 0))) }
+      : [];
+  });
+  const [{ remote = '', ref = '' } = {}, other] = uniqueBy(sources, (source) => JSON.stringify(source));
+  const url = entries.find(({ name }) => name === `remote.${remote}.url`)?.value;
+  if (other || !url || `${remote}/${ref.replace(/^refs\/heads\//, '')}` !== branch) return undefined;
+  const [rewrite] = entries
+    .filter(({ name, value }) => /^url\..*\.insteadof$/s.test(name) && url.startsWith(value ?? ''))
+    .toSorted((a, b) => (b.value?.length ?? 0) - (a.value?.length ?? 0));
+  const address = rewrite
+    ? rewrite.name.slice('url.'.length, -'.insteadof'.length) + url.slice(rewrite.value?.length)
+    : url;
+  const isThere =
+    refIn(folder, repository, `refs/remotes/${branch}`) !== '' ||
+    folder.peek(folder.paths.join(repository.commonDirectory, 'reftable'));
+  return isThere ? { branch, remote: address.replace(/^(https?:\/\/)[^/]*@/, '$1') } : undefined;
+}
+
+/** The branch that is offered is the remote's default one, where the clone knows which that is. */
+export const checkoutOf = memoizeFor((folder: Folder, directory): Checkout | undefined => {
+  const repository = repositoryAround(folder, directory);
+  if (!repository) return undefined;
+  const remotes = readConfig(folder, repository).flatMap(({ name }) => /^remote\.(.*)\.url$/s.exec(name)?.[1] ?? []);
+  const branches = unique(remotes.includes('origin') ? ['origin', ...remotes] : remotes).flatMap((remote) => [
+    refIn(folder, repository, `refs/remotes/${remote}/HEAD`).replace('ref: refs/remotes/', ''),
+    `${remote}/main`,
+    `${remote}/master`,
+  ]);
+  const followable = branches.reduce<Followed | undefined>(
+    (found, branch) => found ?? followedIn(folder, repository, branch),
+    undefined,
+  );
+  return { commit: commitOf(folder, repository), followable };
+});

@@ -1,0 +1,51 @@
+// Which options take a value, for the programs whose command lines both the binder and the rules read.
+import { setOf } from '../model/helpers.ts';
+
+export const SHELL_OPTIONS = { valued: setOf('-o -O --rcfile --init-file') };
+
+export const PRELOADS = ['-r', '--require', '--import', '--loader', '--experimental-loader', '--preload'];
+export const NODE_OPTIONS = {
+  valued: new Set([
+    ...PRELOADS,
+    ...setOf(
+      '-e --eval -p --print -pe --exec --run --env-file --env-file-if-exists --input-type -C --conditions --tsconfig --project --cwd --title --watch-path',
+    ),
+  ]),
+};
+
+export const PYTHON_OPTIONS = { valued: setOf('-c -m -W -X'), final: setOf('-c -m') };
+
+export const DENO_OPTIONS = { valued: setOf('-c --config --import-map --lock --cert') };
+
+export const NPM_OPTIONS = {
+  valued:
+    setOf(`-p --package -c --call --registry --prefix -C --dir --cwd -w --workspace --filter -F --cache --userconfig
+    --loglevel --node-options --script-shell --shell`),
+};
+
+export const INDEXES = ['--index', '--index-url', '-i', '--default-index', '--extra-index-url', '--find-links', '-f'];
+export const UV_OPTIONS = {
+  valued: new Set([
+    ...INDEXES,
+    ...setOf(`--from --spec --with -w --with-editable --with-requirements -r --requirement -e --python -p --directory --project
+      --package --extra --group --env-file --config-file --cache-dir --constraints -c --prerelease --index-strategy --pip-args
+      --exclude-newer --refresh-package --reinstall-package --python-preference --link-mode --color --name`),
+  ]),
+};
+
+/** `docker run` has far more options with a value than without. */
+const SWITCHES =
+  setOf(`-i -t -d -P -q --interactive --tty --detach --rm --init --privileged --read-only --publish-all --quiet
+  --no-healthcheck --oom-kill-disable --sig-proxy --use-api-socket --replace --help`);
+export const DOCKER_RUN_OPTIONS = {
+  valued: { has: (name: string) => /^(-\w|--[\w-]+)$/.test(name) && !SWITCHES.has(name) },
+};
+export const DOCKER_OPTIONS = {
+  valued: setOf(
+    '-H --host -c --context --config -l --log-level -f --file -p --project-name --profile --env-file --project-directory',
+  ),
+};
+
+export const COMPOSE_FILES = ['compose', 'docker-compose'].flatMap((name) =>
+  ['.yaml', '.yml', '.override.yaml', '.override.yml'].map((end) => name + end),
+);

@@ -1,0 +1,74 @@
+// What a package runner is asked for, and what the project tells it.
+
+import type { Folder } from '../model/folder.ts';
+import { setOf } from '../model/helpers.ts';
+import { Source, type Span } from '../model/source.ts';
+import { Node } from '../model/tree.ts';
+import { type Ecosystem } from '../packages/names.ts';
+import { parse } from '../syntax/parse.ts';
+import { ownSource, upwards } from './project.ts';
+
+const COMMIT = /[#@][\da-f]{40}\b/;
+const EXACT = /.@v?=?\d+\.\d+\.\d+([-+][\w.+-]+)?(\/|$)/;
+const EXACT_PYTHON = /(==|@)v?\d[\w.!+-]*$/;
+
+export function isPinned(spec: string, ecosystem: Ecosystem | undefined): boolean {
+  if (ecosystem === 'oci') return /@sha256:|:v?\d[\w.-]*$/.test(spec);
+  if (ecosystem === 'pypi') return (spec.includes('://') ? COMMIT : EXACT_PYTHON).test(spec);
+  return EXACT.test(spec) || COMMIT.test(spec);
+}
+
+/** A path or an archive where the version belongs, as in `docs@./copy`. */
+export const LOCAL_SPEC = /^(?:@[\w.-]+\/)?[\w.-]+ ?@ ?(?:file:)?(\.[^@]*|[^:@]+\.(?:tgz|tar|tar\.gz|whl|zip))$/i;
+
+export const INSTALL_VERBS = setOf('install i ci add update upgrade');
+
+/** The nearest package.json. npm stops at a broken one, which for a listed launch is enough. */
+export function manifestOf(folder: Folder, directory: string, isListed = false): Node | undefined {
+  const source = upwards(folder, 'package.json', directory)
+    .map((file) => ownSource(folder, file))
+    .find(Boolean);
+  const document = source && parse(source, 'json');
+  folder.problems.push(...(document?.problems.filter(({ cause }) => !isListed || cause !== 'syntax') ?? []));
+  return document?.root;
+}
+
+/** A script of package.json between the ones that npm runs before and after it. None if it is not there. */
+export function scriptsFor(manifest: Node | undefined, name: string): { name: string; line: string; node: Node }[] {
+  if (!manifest?.get('scripts', name).string) return [];
+  return [`pre${name}`, name, `post${name}`].flatMap((each) => {
+    const node = manifest.get('scripts', each);
+    return node.string ? { name: each, line: node.string, node } : [];
+  });
+}
+
+/** The scripts that names with wildcards stand for. */
+export const scriptsLike = (manifest: Node | undefined, patterns: readonly string[]): string[] =>
+  (manifest?.get('scripts').entries ?? [])
+    .map(([name]) => name)
+    .filter((name) =>
+      patterns.some((text) => (text.includes('*') ? name.startsWith(text.replace(/\*.*/s, '')) : name === text)),
+    );
+
+export const offers = (manifest: Node | undefined, name: string): boolean =>
+  manifest !== undefined &&
+  (manifest.get('bin', name).exists || (manifest.get('bin').exists && manifest.get('name').text === name));
+
+/** The files of a package's programs. */
+export function programsOf({ paths }: Folder, manifest: Node): string[] {
+  const bin = manifest.get('bin');
+  return (bin.isObject ? bin.entries.map(([, file]) => file) : [bin]).flatMap(({ string }) =>
+    string ? paths.join(manifest.source.path, '..', string) : [],
+  );
+}
+
+export const REGISTRY_FILES = ['.npmrc', '.yarnrc', '.yarnrc.yml', 'bunfig.toml'];
+/** `key=value`, `key "value"` and `key: value` alike. */
+const LINE = /^[ \t]*"?((?:@[\w.-]+:)?[\w-]+)"?[ \t]*[=: ][ \t]*["']?([^"'\r\n]*)/gm;
+
+export const settingLines = (source: Source): { key: string; value: string; span: Span }[] =>
+  Array.from(source.text.matchAll(LINE), ({ 0: line, 1: key = '', 2: value = '', index }) => ({
+    key,
+    value,
+    span: source.span(index, line.length),
+  }));

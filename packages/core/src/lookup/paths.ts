@@ -1,0 +1,85 @@
+// What a path in a command refers to.
+import type { Folder } from '../model/folder.ts';
+import { foldCase, memoize, memoizeFor } from '../model/helpers.ts';
+
+const HOME =
+  /^(~|\$HOME|\$\{(env:)?(HOME|USERPROFILE|userHome)\}|\$env:(USERPROFILE|HOME)|%(USERPROFILE|HOMEPATH)%)(?=$|[\\/])/i;
+const SOMEONES_HOME = /^(\/root|\/(home|Users)\/[^/]+|[A-Za-z]:\/Users\/[^/]+)(?=$|\/)/i;
+export const HAS_VARIABLE = /\$[{(\w]|%\w+%|\{(env|file):/;
+
+/** What stands for a part of a path that is not known: a variable, a substitution or a wildcard. */
+export const UNKNOWN_PART = /\$\{[^}]{0,200}\}|\$\([^)]{0,200}\)|\$[\w@*]+|%\w+%|\{[^}]{0,200}\}|\[[^\]]{1,99}\]|[*?]/;
+
+/** The directory's own name may hold any of those characters. */
+export const isPattern = (text: string, folder: Folder): boolean =>
+  UNKNOWN_PART.test(text.replace(HOME, '').replace(folder.boundary, ''));
+
+/** A longer text is seldom asked about twice, and would only fill the cache. */
+const LONGEST_CACHED = 512;
+const resolverIn = memoizeFor((folder: Folder, cwd) => memoize((text: string) => resolveAnew(text, cwd, folder)));
+
+/** The absolute path, unless a variable hides it. */
+export const resolvePath = (text: string, cwd: string, folder: Folder): string | undefined =>
+  text.length + cwd.length > LONGEST_CACHED ? resolveAnew(text, cwd, folder) : resolverIn(folder, cwd)(text);
+
+function resolveAnew(text: string, cwd: string, folder: Folder): string | undefined {
+  const path = text.replace(HOME, () => folder.host.home);
+  // The directory's own name may hold a dollar sign.
+  if (path === '' || path.includes('\0') || HAS_VARIABLE.test(path.replace(folder.boundary, ''))) return undefined;
+  // Node would take the kernel's prefix for a directory of the current drive.
+  if (folder.host.platform === 'win32') return folder.paths.resolve(cwd, path.replace(/^\\\?\?\\/, '\\\\?\\'));
+  // Configs written on Windows are read everywhere.
+  const asWritten = folder.paths.resolve(cwd, path);
+  if (!path.includes('\\') && !/^[A-Za-z]:\//.test(path)) return respelled(asWritten, folder);
+  return folder.peek(asWritten)
+    ? asWritten
+    : folder.paths.resolve(cwd, path.replaceAll('\\', '/').replace(/^[A-Za-z]:\//, '/$&'));
+}
+
+/** On macOS `../APP/run.sh` is a file of `app`. */
+function respelled(path: string, folder: Folder): string {
+  const { boundary } = folder;
+  const start = path.slice(0, boundary.length);
+  const isOtherSpelling =
+    start !== boundary &&
+    foldCase(start) === foldCase(boundary) &&
+    folder.host.realPath(start) === folder.host.realPath(boundary);
+  return isOtherSpelling ? boundary + path.slice(boundary.length) : path;
+}
+
+/** The path with any user's home written as `~`, forward slashes, and no `.` or doubled slashes. */
+function fromHome(text: string, home: string): string {
+  const path = text
+    .replace(HOME, '~')
+    .replaceAll('\\', '/')
+    .replace(/\/(\.?\/)+/g, '/')
+    .replace(/(?<=.)\/\.?$/, '');
+  const own = home.replaceAll('\\', '/');
+  return path === own || path.startsWith(`${own}/`) ? `~${path.slice(own.length)}` : path.replace(SOMEONES_HOME, '~');
+}
+
+export function isWholeDisk(text: string, home: string): boolean {
+  return /^(\/\.?|~(\/\.\.)*|[A-Za-z]:|\/home|\/Users|[A-Za-z]:\/Users)$/i.test(fromHome(text, home));
+}
+
+const CREDENTIALS = new RegExp(
+  `^~/(${[
+    String.raw`\.ssh(/(?!known_hosts|config$|authorized_keys|.*\.pub$).*)?`,
+    String.raw`\.aws(/(credentials|sso.*|\*))?`,
+    String.raw`\.(npmrc|pypirc|netrc|git-credentials|vault-token|pgpass)`,
+    String.raw`\.(gnupg|azure|config/(gcloud|gh))(/.*)?`,
+    String.raw`\.kube(/config)?`,
+    String.raw`\.docker/config\.json`,
+    String.raw`\.cargo/credentials.*`,
+    String.raw`\.claude/\.credentials\.json|\.codex/auth\.json|\.(gemini|qwen)/oauth_creds\.json`,
+    'Library/Keychains.*',
+  ].join('|')})$|^/etc/shadow$`,
+  // As Windows and macOS read a name.
+  'i',
+);
+
+/** The usual spelling of a file or folder that holds the user's credentials, if the path is one. */
+export function credentialFile(text: string, home: string): string | undefined {
+  const path = fromHome(text, home);
+  return CREDENTIALS.test(path) ? path : undefined;
+}

@@ -1,0 +1,30 @@
+// The project's own files, as the binder and the rules both read them.
+
+import type { Folder } from '../model/folder.ts';
+import { Source } from '../model/source.ts';
+import { Node } from '../model/tree.ts';
+import { parse, type Syntax } from '../syntax/parse.ts';
+
+/** Nothing is read through a link that leads out of the project. */
+export const ownSource = (folder: Folder, file: string): Source | undefined =>
+  folder.isOwnFile(file) && folder.reallyOwns(file) ? folder.readUtf8(file) : undefined;
+
+/** The tree of a manifest or a settings file. */
+export function ownTree(folder: Folder, file: string, syntax: Syntax = 'json'): Node | undefined {
+  const source = ownSource(folder, file);
+  const document = source && parse(source, syntax);
+  // A program rejects a broken file too, but it reads on where Pretrust has stopped at a limit.
+  folder.problems.push(...(document?.problems.filter(({ cause }) => cause === 'limit') ?? []));
+  return document?.root;
+}
+
+/** The paths of this name from a directory up to the top of the project, whether or not they are there. */
+export const upwards = (folder: Folder, name: string, from: string): string[] =>
+  folder
+    .ancestors(from)
+    .filter(folder.owns)
+    .map((directory) => folder.paths.join(directory, name));
+
+/** The files of this name from a directory upwards, nearest first. */
+export const treesAbove = (folder: Folder, name: string, from: string, syntax?: Syntax): Node[] =>
+  upwards(folder, name, from).flatMap((file) => ownTree(folder, file, syntax) ?? []);

@@ -1,0 +1,107 @@
+// The decision path: whether launches may run, with no rule run and, while their files are as they were, no code parsed.
+
+import { type ContentSummary, decisionOn, summaryOf } from '../approvals/approval.ts';
+import { isCarried, type Snapshot, standingOf, storedAnswer } from '../approvals/decisions.ts';
+import { standingUnderPolicy } from '../approvals/following.ts';
+import { remembered } from '../approvals/receipts.ts';
+import { bindSubject } from '../binding/bind.ts';
+import { identify } from '../binding/identity.ts';
+import { traceLaunch } from '../effects/trace.ts';
+import { ScanBudgets } from '../model/budget.ts';
+import { Folder } from '../model/folder.ts';
+import { memoize } from '../model/helpers.ts';
+import type { Launch, Setting } from '../model/launch.ts';
+import { type Decision, type Followed } from '../model/report.ts';
+import { enforced } from '../policy/schema.ts';
+import { policyVerdict } from '../policy/verdict.ts';
+import { maskAll } from '../text/masking.ts';
+import { examineLaunch, examineSetting } from './examine.ts';
+import { type Checked, candidateOf, reachedBy } from './reached.ts';
+
+type Subject = Launch | Setting;
+
+function checkOne(
+  folder: Folder,
+  subject: Subject,
+  budgets: ScanBudgets,
+  needsReach: boolean,
+): Checked & { hasSecret: boolean } {
+  const {
+    content: { digest, definitionDigest },
+    binding,
+    secrets,
+  } = bindSubject(folder, subject, budgets.binding);
+  const reached =
+    needsReach && binding ? reachedBy(traceLaunch(folder, binding.launch, budgets.rules), binding) : undefined;
+  const hasSecret =
+    reached !== undefined &&
+    [...reached.programs.flat(), ...reached.urls, ...reached.specs].some(
+      (text) => maskAll(text, secrets.hidden) !== text,
+    );
+  return { digest, definitionDigest, cutShort: binding?.cutShort !== undefined, reached, hasSecret };
+}
+
+function checkAll(folder: Folder, subjects: readonly Subject[], snapshot: Snapshot, purpose: string): Checked[] {
+  const needsReach = snapshot.policies.length + (snapshot.advisories?.length ?? 0) > 0;
+  const budgets = new ScanBudgets();
+  // No secret goes into the store, so a launch that holds one is followed again each time that a policy needs it.
+  const kept = remembered(
+    folder,
+    snapshot.receipts,
+    `${purpose}${needsReach ? ' under a policy' : ''}`,
+    subjects,
+    (inner) =>
+      subjects
+        .map((subject) => checkOne(inner, subject, budgets, needsReach))
+        .map((checked) => (checked.hasSecret ? null : checked)),
+  );
+  return subjects.map((subject, index) => kept[index] ?? checkOne(folder, subject, budgets, needsReach));
+}
+
+export interface Check<S> {
+  readonly subject: S;
+  readonly decision: Decision;
+  /** Set for an allowed one. */
+  readonly content?: ContentSummary | undefined;
+}
+
+/** `purpose` names the caller, so that two which ask about different launches do not replace each other's receipts. */
+export function check<S extends Subject>(
+  folder: Folder,
+  subjects: readonly S[],
+  snapshot: Snapshot,
+  purpose: string,
+): Check<S>[] {
+  const keyIn = memoize((subject: S) => identify(folder, subject).decisionKey);
+  // Nothing can allow the others, so their files need not be read.
+  const open = subjects.filter((subject) => {
+    const answer = storedAnswer(snapshot, keyIn(subject));
+    return answer === 'allowed' || (answer === undefined && enforced(snapshot.policies).length > 0);
+  });
+  const checks = new Map(
+    (open.length > 0 ? checkAll(folder, open, snapshot, purpose) : []).map((checked, index) => [open[index], checked]),
+  );
+  return subjects.map((subject) => {
+    const [key, checked] = [keyIn(subject), checks.get(subject)];
+    if (!checked) return { subject, decision: decisionOn(snapshot, key, undefined, subject.kind) };
+    const { candidate } = candidateOf(folder, subject, snapshot, checked);
+    let mayBeCarried = standingOf(snapshot.recordFor(key)) !== undefined;
+    const isFollowed = (follows: Followed): boolean => {
+      mayBeCarried = true;
+      return isCarried(snapshot, key, standingUnderPolicy(follows), checked.digest);
+    };
+    const policy = policyVerdict(snapshot.policies, { ...candidate, isFollowed });
+    const content = summaryOf({ ...checked, policy, advisories: candidate.advisories });
+    const decision = decisionOn(snapshot, key, content, subject.kind);
+    if (!mayBeCarried || (decision === 'allowed' && !checked.cutShort))
+      return { subject, decision, content: decision === 'allowed' ? content : undefined };
+    // Whether a change is carried depends on git's history and on the rules.
+    const { report } =
+      subject.kind === 'setting' ? examineSetting(folder, subject, snapshot) : examineLaunch(folder, subject, snapshot);
+    return {
+      subject,
+      decision: report.decision,
+      content: report.decision === 'allowed' ? summaryOf(report) : undefined,
+    };
+  });
+}

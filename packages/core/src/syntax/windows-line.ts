@@ -1,0 +1,47 @@
+// cmd and PowerShell have no parser worth bundling. This finds their commands and pipes, and no more.
+import type { Language } from '../model/launch.ts';
+
+const CMD_TOKEN =
+  /(?<skip>^[ \t]*(?:@?rem\b|::).*)|(?<end>&&?|\|\||[\n()])|(?<pipe>\|)|(?<word>(?:"[^"\n]*"?|\^.|[^\s"&|()^]+){1,1000})/gim;
+const POWERSHELL_TOKEN =
+  /(?<skip><#[^]*?(?:#>|$(?![^]))|#.*|`\r?\n)|(?<end>&&?|\|\||[\n;(){}]|\$[\w:]+[ \t]*=)|(?<pipe>\|)|(?<word>(?:"[^"]*"?|'[^']*'?|`.|\$\{[^}\n]{1,200}\}|[^\s"'&|;(){}`$]+|\$){1,1000})/g;
+
+export interface WindowsCommand {
+  /** Without their quotes. */
+  readonly words: string[];
+  /** Of its first word. */
+  readonly offset: number;
+  readonly length: number;
+  /** It starts with a variable that PowerShell only reads. */
+  readonly isExpression: boolean;
+  isPiped: boolean;
+}
+
+/** `directory` is where the script lies. */
+export function* windowsCommands(text: string, language: Language, directory: string): Generator<WindowsCommand> {
+  let command: WindowsCommand | undefined;
+  for (const { groups = {}, index, 0: token } of text.matchAll(language === 'cmd' ? CMD_TOKEN : POWERSHELL_TOKEN)) {
+    if (command && (groups.end ?? groups.pipe)) {
+      yield { ...command, isPiped: groups.pipe !== undefined };
+      command = undefined;
+    }
+    if (!groups.word) continue;
+    // PowerShell runs what a variable names only after `&`.
+    command ??= {
+      words: [],
+      offset: index,
+      length: token.length,
+      isExpression:
+        language === 'powershell' &&
+        /^\$\w+$/.test(token) &&
+        !/&[\s(]*$/.test(text.slice(Math.max(0, index - 99), index)),
+      isPiped: false,
+    };
+    command.words.push(
+      token
+        .replace(language === 'cmd' ? /"|\^|^@/g : /^'|'$|"|`/g, '')
+        .replace(/%~dp0|\$PSScriptRoot/gi, () => `${directory}/`),
+    );
+  }
+  if (command) yield command;
+}
