@@ -42,10 +42,10 @@ function committed(files) {
   return here;
 }
 
-test('the first review takes 2 answers, and the rest of a week 5', () => {
+test('the first review takes 2 answers, and the rest of a week 4', () => {
   const { top, root, run, report } = committed(team());
   const answers = (cwd, input = 'y\n'.repeat(30)) =>
-    run(['review', '--all'], { cwd, input }).stdout.match(/\[y\/N/g)?.length ?? 0;
+    run(['review', '--all'], { cwd, input }).stdout.match(/\[y\/N/gi)?.length ?? 0;
   expect(answers(root, 'a\ny\n')).toBe(2);
   const week = [];
 
@@ -68,7 +68,7 @@ test('the first review takes 2 answers, and the rest of a week 5', () => {
   fs.renameSync(root, path.join(top, 'renamed'));
   git(top, 'clone', 'renamed', 'second');
   week.push(answers(path.join(top, 'renamed')), answers(path.join(top, 'second')));
-  expect(week).toEqual([0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1]);
+  expect(week).toEqual([0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1]);
 });
 
 test('the report leads with the verdict, says each thing once, and is short when all is allowed', () => {

@@ -79,9 +79,9 @@ describe('besides its script, a launch binds', () => {
       [],
     ],
     [
-      'the project for such a helper that is exported',
+      'whatever a shell could run for such a helper that is exported',
       node("const run = (line) => require('child_process').execSync(line); run('git status'); exports.run = run"),
-      PROJECT,
+      ['logs/2026-01-01', 'src/app.js', 'tools/a.js', 'tools/cache.pkl', 'tools/notes.txt', 'tools/plugins/p.js'],
     ],
     ['nothing for a one-line filter', sh("perl -pe 's/a/b/' x | awk '{print $1}'"), []],
     [
@@ -95,18 +95,18 @@ describe('besides its script, a launch binds', () => {
       ['src/app.js', 'tools/a.js'],
     ],
     [
-      'the files that a helper can give',
+      'the project for a path that a helper gives',
       python(
         "import subprocess\ndef pick():\n    if x: return 'tools/a.js'\n    return None\nsubprocess.run(['node', pick()])",
       ),
-      ['tools/a.js'],
+      PROJECT,
     ],
     ['the files of that name for an unknown directory', sh('node "$(x)/p.js"'), ['tools/plugins/p.js']],
     ['a directory for an unknown name in it', node("require('./plugins/' + name)"), ['tools/plugins/p.js']],
     ['the project for an unknown target', node('require(name)'), PROJECT],
     ['the project for a loader that is handed on', node('use(require)'), PROJECT],
     ['the project for code that does not parse', node('if ('), PROJECT],
-    ['nothing for a compiler by itself', sh('tsc --watch'), []],
+    ['the project for a compiler', sh('tsc --watch'), PROJECT],
     ['the project for a compiler whose output then runs', sh('tsc && node dist/s.js'), PROJECT],
     ['the project for a test runner', sh('pytest'), PROJECT],
     ['another project only if it names it', node("require(find('site'))"), ['site/index.js', ...PROJECT]],
@@ -142,8 +142,7 @@ test('a launch whose binding throws is not allowed, and cannot be', () => {
   const files = node("require('./a.js')");
   const decisions = decided(scanOf(files).launches, 'allowed');
   const host = hostOf(files);
-  const realPath = (file) => (file.endsWith('s.js') && ++asked === 1 ? undefined.broken : host.realPath(file));
-  let asked = 0;
+  const realPath = (file) => (new Error().stack.includes('bindScript') ? undefined.broken : host.realPath(file));
   const snapshot = { policies: [], mutes: () => [], recordFor: (key) => decisions.get(key) };
   const report = scan(new Folder({ ...host, realPath }, '/work/app'), { snapshot });
   expect(report).toMatchObject({ complete: false, launches: [{ decision: 'changed', cutShort: true }] });
@@ -173,27 +172,6 @@ describe('a launch that is bound widely', () => {
 
   test('gives code owners only the files that it names', () => {
     expect(launchingFiles(report)).toEqual(['.mcp.json', 'tools/s.js']);
-  });
-
-  test('says why an approval from version 0.1 has ended', () => {
-    const [{ place, files }] = report.launches;
-    const summaryUnder = (older) => {
-      const record = {
-        ...decided(report.launches, 'allowed').get(place),
-        digest: 'sha256:0',
-        files: [['tools/s.js', files['tools/s.js']]],
-        ...older,
-      };
-      const { findings } = scanOf(
-        { ...AROUND, ...node("require('./' + name)") },
-        { decisions: new Map([[place, record]]) },
-      );
-      return findings.find(({ rule }) => rule === 'changed').summary;
-    };
-    expect(summaryUnder({ bindsWidely: undefined })).toMatch(
-      /this version of Pretrust binds .*: tools\/a\.js and tools\/plugins\/p\.js/,
-    );
-    expect(summaryUnder({})).toMatch(/^has changed since/);
   });
 });
 

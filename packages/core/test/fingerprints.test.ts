@@ -18,15 +18,20 @@ function reportOf({ files, allowedAs = {}, damaged, listing, pinned }) {
   return scanOf(Object.fromEntries(contents), { decisions });
 }
 
-/** What version 0.1.0 got wrong: it left a project's sources unbound, and gave one download a second finding. */
-const CORRECTED = /mcpServers\/(cargo|go)$|^unknown-effect 8432976614da1c3c533b01fa3cd09953$/;
+/** What version 0.1.0 got wrong: it left code unbound that can run, and gave one download a second finding. */
+const CORRECTED =
+  /mcpServers\/(cargo|go|make)$|^crush.json#mcp-server|^unknown-effect 8432976614da1c3c533b01fa3cd09953$/;
+/** These could not be allowed, so no approval holds their digests. */
+const WAS_CUT_SHORT = /^(many|deep) (commands|steps)$/;
 
 // A later version may find more in these inputs, and never less.
-test.each(Object.entries(CASES))('the digests and fingerprints of version 0.1.0 still match: %s', (_, released) => {
+test.each(Object.entries(CASES))('the digests and fingerprints of version 0.1.0 still match: %s', (name, released) => {
   const { launches, settings, inspection, findings } = reportOf(released);
   const digests = [...launches, ...settings, ...(inspection?.offers ?? [])].map(({ id, digest }) => [id, digest]);
   expect(Object.fromEntries(digests)).toMatchObject(
-    Object.fromEntries(Object.entries(released.digests).filter(([id]) => !CORRECTED.test(id))),
+    Object.fromEntries(
+      Object.entries(released.digests).filter(([id]) => !CORRECTED.test(id) && !WAS_CUT_SHORT.test(name)),
+    ),
   );
 
   const found = findings.map(({ rule, fingerprint }) => `${rule} ${fingerprint}`);

@@ -1,5 +1,5 @@
 import type { Folder } from '../model/folder.ts';
-import { compare, groupBy, sha256 } from '../model/helpers.ts';
+import { compare, groupBy, sha256, unique } from '../model/helpers.ts';
 import type { Launch, Subject } from '../model/launch.ts';
 import type { SubjectReport } from '../model/report.ts';
 import type { Json } from '../model/tree.ts';
@@ -47,21 +47,20 @@ export function* fileHashes(
 ): Generator<[string, string]> {
   const hashOf = (value: Json): string =>
     sha256(JSON.stringify(canonical(value, (text) => mask(mask(text, omitted), omissible(findSecrets(text))))));
-  for (const [file, parts] of files) {
-    const name = folder.relative(file, launch.base);
-    if (parts) yield [name, hashOf([...parts].toSorted(([a], [b]) => compare(a, b)))];
-    else if (folder.reallyOwns(file)) yield [name, folder.hash(file) ?? 'unreadable'];
-    else yield [name, `link to ${folder.host.readLink(file) ?? 'a place outside the folder'}`];
-  }
+  const linkIn = (file: string): string => `link to ${folder.host.readLink(file) ?? 'a place outside the folder'}`;
   // Env files are bound by their variables, so that a comment or a rotated credential changes nothing.
   const variables = launch.resolutions.flatMap(({ invocation, borrowed = [] }) => [
     ...(invocation.env ?? []),
     ...borrowed,
   ]);
-  for (const group of groupBy(variables, ({ file }) => file ?? '')) {
-    const { file } = group[0];
-    if (file === undefined || files.has(file)) continue;
-    yield [folder.relative(file, launch.base), hashOf(Object.fromEntries(group.map(({ name, text }) => [name, text])))];
+  const envFiles = new Map(groupBy(variables, ({ file }) => file ?? '').map((group) => [group[0].file, group]));
+  for (const file of unique([...files.keys(), ...envFiles.keys()]).filter((each) => each !== undefined)) {
+    const [name, parts] = [folder.relative(file, launch.base), files.get(file)];
+    const declared = envFiles.get(file)?.map(({ name, text }) => [name, text]);
+    if (files.has(file) && !parts)
+      yield [name, folder.reallyOwns(file) ? (folder.hash(file) ?? 'unreadable') : linkIn(file)];
+    else if (declared) yield [name, hashOf(Object.fromEntries([...(parts ?? []), ...declared]))];
+    else yield [name, hashOf([...(parts ?? [])].toSorted(([a], [b]) => compare(a, b)))];
   }
 }
 

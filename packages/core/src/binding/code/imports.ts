@@ -25,8 +25,10 @@ function useLibrary(site: Site, language: Language, library: string, specifier: 
   site.with({ config: 'loads' }).follow('tool', library);
   if (place.config || isFormatter(library)) return;
   binding.variables.note(LIBRARIES, '');
-  const isBuildTool = BUILD_TOOLS.has(library) && !/^(go|make|just|task|stack|next)$/.test(library);
-  site.follow('widely', isBuildTool || library === 'next' ? GAP : `${directory}/${GAP}`, { language, isGuess: true });
+  // A framework has its own idea of where a project keeps its parts.
+  const searchesProject =
+    (BUILD_TOOLS.has(library) && !/^(go|make|just|task|stack)$/.test(library)) || /framework|autoload/.test(library);
+  site.follow('widely', searchesProject ? GAP : `${directory}/${GAP}`, { language, isGuess: true });
 }
 
 function importJavaScript(site: Site, specifier: string, directory: string): void {

@@ -61,8 +61,8 @@ function wordsOf({ args, language, constants }: LoadingCall, from = 0): string[]
   return lists.length > 0 ? choices(lists, [GAP]).map((words) => words.flat()) : [[GAP]];
 }
 
-const evaluate = ({ language }: LoadingCall, texts: readonly string[]): Load =>
-  each(texts, (site, text) => site.follow('code', text, { language, isShared: true }));
+const evaluate = ({ language }: LoadingCall, texts: readonly string[], isShared = true): Load =>
+  each(texts, (site, text) => site.follow('code', text, { language, isShared }));
 const importing = ({ language }: LoadingCall, names: readonly string[]): Load =>
   each(names, (site, name, directory) => site.follow('import', language, name, directory));
 
@@ -123,7 +123,7 @@ const UNDERSTOOD: readonly [RegExp, (call: LoadingCall) => Load | undefined][] =
   [
     /^((worker_threads\.)?Worker|child_process\.fork|execa\.execaNode)$/,
     (call) => {
-      if (call.option('eval').includes('1')) return evaluate(call, call.text(0));
+      if (call.option('eval').includes('1')) return evaluate(call, call.text(0), false);
       return call.option('execArgv').length + call.option('execPath').length > 0
         ? anything
         : child(

@@ -32,7 +32,8 @@ export const git: Forms = {
         : QUIET.has(verb)
           ? tier === 'read'
           : tier !== 'named';
-      if (!runs || !repository) continue;
+      // Git LFS's stub hooks only hand over to it.
+      if (!runs || !repository || (verb === 'lfs' && /^(pre|post)-/.test(rest[0] ?? ''))) continue;
       const top = site.with({ cwd: repository.workTree, loader: span.source, isGuess: false });
       const line = invocation.command?.text ?? '';
       if (isHookFile && folder.owns(line) && !folder.isInside(repository.commonDirectory, line)) {

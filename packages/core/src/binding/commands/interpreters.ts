@@ -86,7 +86,8 @@ function windowsShell({ site, name, args, stdin }: Call): false | void {
   const [flag = '', ...rest] = args.slice(start);
   const words = [name === 'cmd' ? flag.slice(2).trim() : /\.ps1$/i.test(flag) ? flag : '', ...rest].filter(Boolean);
   const line = words.map((word) => (words.length > 1 && /\s/.test(word) ? `"${word}"` : word)).join(' ');
-  if (start >= 0) site.follow('code', line === '-' ? (stdin ?? '') : line, { language });
+  if (name !== 'cmd' && /^[-/]+f|\.ps1$/i.test(flag) && words[0]) site.follow('script', words[0], { language });
+  else if (start >= 0) site.follow('code', line === '-' ? (stdin ?? '') : line, { language });
   else if (args.some((word) => !word.startsWith('-')) || stdin) site.follow('code', GAP, { language });
 }
 

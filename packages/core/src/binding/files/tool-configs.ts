@@ -104,6 +104,7 @@ export function bindTool(site: Site, name: string): void {
   for (const file of files) {
     const fileName = paths.basename(file);
     bindSections(site, tool, file);
+    if (tool.includes('env') && isEnvFile(fileName) && paths.dirname(file) === place.cwd) site.follow('envFile', file);
     if (file === binding.launch.file || !isConfigOf(tool, fileName)) continue;
     const isSetting = (each: string): boolean => isCodeFile(folder, each) || paths.basename(each).startsWith('config');
     const configs = folder.isDirectory(file)
@@ -156,7 +157,7 @@ const mayBeCommand = (text: string): boolean => /^\s*[@+-]?([a-z./]|[A-Z_]+=)/.t
 export function bindMention(site: Site, text: string, directory: string, depth = 0): boolean {
   const { folder, binding, place } = site;
   const { paths } = folder;
-  const isLine = /\s/.test(text.replace(folder.boundary, ''));
+  const isLine = /[\s=]/.test(text.replace(folder.boundary, ''));
   if (place.config === 'runs' && mayBeCommand(text) && text.split(/\s+/).some((word) => startsCode(programName(word))))
     site
       .with({ config: undefined, isGuess: true })
