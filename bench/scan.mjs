@@ -1,32 +1,11 @@
 // Whole runs of the installed `pretrust`, in turns with Node's bare start-up, so that both meet the same machine.
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { SMALL, servers } from '../scripts/sample-repository.mjs';
 import { install } from './installed.mjs';
 import { manyFiles } from './repositories.mjs';
 import { DOZEN } from './sample.mjs';
-import { settledAgent } from './shim.mjs';
-import { ENV, folderWith, measured, median, printTable, ROOT } from './support.mjs';
-
-/** @typedef {{ argv: string[], cwd?: string, env?: NodeJS.ProcessEnv }} Run */
-
-/**
- * @param {Run[]} runs
- * @param {number} rounds
- */
-function medians(runs, rounds) {
-  const times = runs.map(() => /** @type {number[]} */ ([]));
-  for (let round = 0; round < rounds; round++) {
-    runs.forEach(({ argv: [program = '', ...args], cwd, env = ENV }, index) => {
-      const start = performance.now();
-      const { status } = spawnSync(program, args, { cwd, env, stdio: 'ignore' });
-      times[index]?.push(performance.now() - start);
-      if (status !== 0) throw new Error(`${[program, ...args].join(' ')} exited with ${status}`);
-    });
-  }
-  return times.map(median);
-}
+import { folderWith, measured, medians, printTable, ROOT, verdictOn } from './support.mjs';
 
 const installed = install();
 /** The CLI as it runs on another version of Node than built it, or from the VSIX. */
@@ -46,27 +25,24 @@ const withFiles = (count) => folderWith({ ...DOZEN, ...manyFiles(count) });
 const withServers = (count) => folderWith({ ...SMALL, '.mcp.json': { mcpServers: servers(count) } });
 
 const [small, large, crowded] = [folderWith(DOZEN), withFiles(50_000), withServers(3000)];
-const { direct, shimmed } = settledAgent(installed);
-/** @type {{ name: string, run: Run, target?: number }[]} */
+/** @type {{ name: string, run: import('./support.mjs').Run, target?: number }[]} */
 const rows = [
   { name: 'A dozen configs with scripts', run: scanOf(small), target: 4 },
   { name: 'The same among 50,000 files', run: scanOf(large), target: 5 },
   { name: '3,000 servers', run: scanOf(crowded), target: 40 },
-  { name: "What a shim adds to an agent's start in a settled folder", run: shimmed, target: 4 },
   { name: 'A dozen configs, without the code cache', run: scanOf(small, path.join(uncached, 'pretrust.cjs')) },
 ];
-const [bare = 0, agent = 0, ...times] = medians(
-  [{ argv: [process.execPath, '-e', '0'] }, direct, ...rows.map(({ run }) => run)],
+const [bare = 0, ...times] = medians(
+  [{ argv: [process.execPath, '-e', '0'] }, ...rows.map(({ run }) => run)],
   Number(process.env.ROUNDS ?? 21),
 );
 printTable([
   ['Run', 'Median', `Times \`node -e 0\` (${bare.toFixed(0)} ms)`, 'Target'],
-  ...rows.map(({ name, run, target }, index) => {
-    const time = (times[index] ?? 0) - (run === shimmed ? agent : 0);
-    const ratio = Number((time / bare).toFixed(1));
-    const verdict = target && ratio > target ? `${target}, **missed** by ${(ratio - target).toFixed(1)}` : target;
-    return [name, `${time.toFixed(0)} ms`, ratio.toFixed(1), verdict ?? ''];
-  }),
+  ...rows.map(({ name, target }, index) => [
+    name,
+    `${times[index]?.toFixed(0)} ms`,
+    ...verdictOn((times[index] ?? 0) / bare, target),
+  ]),
 ]);
 
 /** @param {number} bytes */

@@ -71,6 +71,36 @@ export function folderAllowing(server, env) {
 /** @param {number[]} values */
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
+/** @typedef {{ argv: string[], cwd?: string, env?: NodeJS.ProcessEnv }} Run */
+
+/**
+ * Runs them in turns, so that all meet the same machine.
+ * @param {Run[]} runs
+ * @param {number} rounds
+ */
+export function medians(runs, rounds) {
+  const times = runs.map(() => /** @type {number[]} */ ([]));
+  for (let round = 0; round < rounds; round++) {
+    runs.forEach(({ argv: [program = '', ...args], cwd, env = ENV }, index) => {
+      const start = performance.now();
+      const { status } = spawnSync(program, args, { cwd, env, stdio: 'ignore' });
+      times[index]?.push(performance.now() - start);
+      if (status !== 0) throw new Error(`${[program, ...args].join(' ')} exited with ${status}`);
+    });
+  }
+  return times.map(median);
+}
+
+/**
+ * The cells for a ratio and its target.
+ * @param {number} ratio
+ * @param {number} [target]
+ */
+export const verdictOn = (ratio, target) => [
+  ratio.toFixed(1),
+  target && Number(ratio.toFixed(1)) > target ? `${target}, **missed**` : (target ?? ''),
+];
+
 /** @param {(string | number)[][]} rows The first is the heading. */
 export function printTable([heading = [], ...rows]) {
   for (const row of [heading, heading.map(() => '---'), ...rows]) console.log(`| ${row.join(' | ')} |`);

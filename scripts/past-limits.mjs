@@ -101,7 +101,11 @@ export const PAST_LIMITS = [
     cause: 'limit of 1024 MiB',
     make: stretched('server', 1024 * MiB + 1, { '.mcp.json': { mcpServers: { s: { command: './server' } } } }),
   },
-  { what: 'Many commands', cause: 'limit of 20000 commands', make: running('ls\n'.repeat(20_001)) },
+  {
+    what: 'Many commands',
+    cause: 'limit of 20000 commands',
+    make: running(Array.from({ length: 20_001 }, (_, index) => `a ${index}\n`).join('')),
+  },
   { what: 'Deep wrappers', cause: 'limit of 60 levels', make: running(`${'env '.repeat(100)}ls`) },
   { what: 'Deep substitutions', cause: 'limit of 60 levels', make: running(`${'a=$('.repeat(100)}${')'.repeat(100)}`) },
   {

@@ -14,7 +14,7 @@ describe('a launch that is too long to follow', () => {
     '.mcp.json': { mcpServers: { s: { command: 'sh', args: ['s.sh'] } } },
     's.sh': `echo started >&2\n${script}`,
   });
-  const TOO_LONG = running(`${Array.from({ length: 20_001 }, (_, index) => `ls ${index}\n`).join('')}. ./unseen.sh`);
+  const TOO_LONG = running(`${Array.from({ length: 20_001 }, (_, index) => `step ${index}\n`).join('')}. ./unseen.sh`);
 
   test('cannot be allowed, and so is not started', () => {
     const start = (files) => {

@@ -50,12 +50,13 @@ export class Folder {
 
   relative(file: string, from = this.root): string {
     // Nearly every call is for a tidy path below `from`, and `path.relative` is slow enough to show in a profile.
-    const isBelow = this.paths.sep === '/' && file.startsWith(from) && file[from.length] === '/';
-    if (isBelow && !UNTIDY.test(file)) return file.slice(from.length + 1);
+    if (file.startsWith(from) && file[from.length] === '/' && this.isTidy(file)) return file.slice(from.length + 1);
     return this.paths.relative(from, file).split(this.paths.sep).join('/') || '.';
   }
 
   isInside(directory: string, file: string): boolean {
+    if (this.isTidy(directory) && this.isTidy(file))
+      return file.startsWith(directory) && (file[directory.length] ?? '/') === '/';
     const relative = this.relative(file, directory);
     return relative !== '..' && !relative.startsWith('../') && !this.paths.isAbsolute(relative);
   }
@@ -152,6 +153,10 @@ export class Folder {
   /** Reports a problem with a file as a whole. */
   report(file: string, cause: Problem['cause'], message: string): void {
     this.problems.push({ span: new Source(file, '').span(0, 0), cause, message });
+  }
+
+  private isTidy(path: string): boolean {
+    return this.paths.sep === '/' && path[0] === '/' && !UNTIDY.test(path);
   }
 
   /** A listing shows bytes that are not UTF-8 as U+FFFD, and the file cannot be opened by that name. */

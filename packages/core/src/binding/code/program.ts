@@ -282,7 +282,8 @@ function loadsOf(
       scope,
     } = call;
     const text = (node: Expression | undefined): string[] => (node ? constants.texts({ node, scope }) : []);
-    if (!constants.isSeeThrough(call)) for (const node of args) handedOn.push({ node, scope });
+    const isPath = apisOf({ node: callee, scope }).some((api) => /^(\/|(os\.)?path\.\w+|pathlib\.Path)$/.test(api));
+    if (!isPath && !constants.isSeeThrough(call)) for (const node of args) handedOn.push({ node, scope });
     for (const api of apisOf({ node: callee, scope })) {
       const form = formOf(api);
       if (form) loads.push(form(callOf(constants, call, api, language)));

@@ -1,10 +1,11 @@
 // What it binds to run a file, or a piece of code.
 
-import { disguiseOf, isCompiled, isYarnRelease, languageOf } from '../../lookup/file-kinds.ts';
+import { disguiseOf, hasShebang, isCompiled, isYarnRelease, languageOf } from '../../lookup/file-kinds.ts';
 import { ownSource } from '../../lookup/project.ts';
 import { type Language } from '../../model/launch.ts';
 import { packageIn } from '../../packages/names.ts';
 import { windowsCommands } from '../../syntax/windows-line.ts';
+import { isCompiledSource } from '../site/code-files.ts';
 import { bindPythonStart } from '../site/search-paths.ts';
 import type { Run, Site } from '../site/site.ts';
 import { OUTSIDE } from '../site/site.ts';
@@ -54,7 +55,10 @@ export function bindScript(site: Site, word: string, run: Run = {}): void {
   const head = folder.head(path, 256) ?? new Uint8Array();
   const isData =
     /\.(json|node|css|so|pyd|pyc|wasm)$/.test(path) || (disguiseOf(path) && (head.includes(0) || head[0] === 0x3c));
+  // A file that is only named runs as what it looks like, and a header or a query looks like no script.
+  const isOnlyNamed = !run.language && (!run.args || site.place.isGuess) && isCompiledSource(path) && !hasShebang(head);
   if (
+    isOnlyNamed ||
     isCompiled(head) ||
     (run.isShared && run.language !== 'shell' && isData) ||
     isYarnRelease(path, folder.stat(path)?.size)

@@ -7,6 +7,7 @@ import { isRecord, MOST_COMBINATIONS, unique } from '../../model/helpers.ts';
 import { parseShell, shellReadings } from '../../syntax/shell.ts';
 import { bindVariable, isEnvFile } from '../commands/environment.ts';
 import { filesOnPath } from '../commands/program-file.ts';
+import { LOADS_NOTHING } from '../site/closed-lists.ts';
 import { SEARCHED } from '../site/search-paths.ts';
 import type { Run, Site } from '../site/site.ts';
 import { FUNCTIONS } from '../site/variables.ts';
@@ -235,7 +236,9 @@ class Script {
         ? operands.map((word) => /^(\w+)=(.*)/s.exec(word) ?? [])
         : [])
         if (key) this.set(key, [value]);
-      site.follow('command', words, stdin);
+      // Most lines of a script only print or test, and one step can stand for them all.
+      const isPlain = LOADS_NOTHING.has(name) && !args.some((word) => /env|:\/\/|^(node|python|\w*sh)/.test(word));
+      site.follow('command', isPlain && site.place.loader ? [name, GAP] : words, stdin);
     }
     return this.output(site, name, args, operands);
   }

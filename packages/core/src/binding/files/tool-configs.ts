@@ -11,7 +11,7 @@ import { startsCode } from '../commands/command.ts';
 import { isEnvFile } from '../commands/environment.ts';
 import { isFormatter } from '../site/closed-lists.ts';
 import { isCodeFile } from '../site/code-files.ts';
-import { entriesOf, filesOfFolder, filesUnder, isCache, isManifest } from '../site/project-files.ts';
+import { entriesOf, filesOfFolder, isCache, isManifest } from '../site/project-files.ts';
 import { pythonDirectories, pythonFiles } from '../site/search-paths.ts';
 import type { Site } from '../site/site.ts';
 import { GAP, isComputed } from '../site/words.ts';
@@ -106,14 +106,12 @@ export function bindTool(site: Site, name: string): void {
     bindSections(site, tool, file);
     if (tool.includes('env') && isEnvFile(fileName) && paths.dirname(file) === place.cwd) site.follow('envFile', file);
     if (file === binding.launch.file || !isConfigOf(tool, fileName)) continue;
-    const isSetting = (each: string): boolean => isCodeFile(folder, each) || paths.basename(each).startsWith('config');
-    const configs = folder.isDirectory(file)
-      ? isCache(fileName)
-        ? []
-        : filesUnder(folder, file, { enters: () => true }).filter(isSetting)
-      : [file];
-    for (const config of configs)
-      site.at(isComputed(place.cwd) ? paths.dirname(file) : undefined).follow('config', config);
+    const here = site.at(isComputed(place.cwd) ? paths.dirname(file) : undefined);
+    if (!folder.isDirectory(file)) here.follow('config', file);
+    else if (!isCache(fileName)) {
+      for (const each of inside(file)) if (/^config\./.test(paths.basename(each))) here.follow('config', each);
+      here.follow('widely', `${file}/${GAP}`, { isGuess: true });
+    }
     // A config names a plugin by a short form of its package's name.
     for (const manifest of treesAbove(folder, 'package.json', paths.dirname(file)))
       for (const [dependency] of ['dependencies', 'devDependencies'].flatMap((group) => manifest.get(group).entries))
@@ -143,7 +141,7 @@ export function bindConfig(site: Site, file: string): void {
       .follow('script', file, { language: 'shell' });
   if (!folder.isOwnFile(file)) return;
   if (languageOfName(name) || hasShebang(folder.head(file, 2) ?? new Uint8Array())) return site.follow('script', file);
-  if (!site.bind(file)) return;
+  if (!site.bind(file) || isManifest(name)) return;
   const inside = site.with({
     loader: (folder.stat(file)?.size ?? 0) <= SETTINGS_BYTES ? ownSource(folder, file) : undefined,
   });
@@ -199,8 +197,10 @@ export function bindMention(site: Site, text: string, directory: string, depth =
       const [file = path] = word.includes('/') ? javascriptFiles(folder, path) : [];
       if (!folder.isOwnFile(file) || file === binding.launch.file || isManifest(paths.basename(file))) return false;
       const isCode = isCodeFile(folder, file);
-      if (isCode) site.with({ config: place.config && 'loads' }).follow('script', file);
-      else if (place.config && word.startsWith('.') && !isState(paths.basename(file))) site.follow('config', file);
+      if (isCode && place.config && depth === 0) site.with({ config: 'loads' }).follow('script', file);
+      else if (isCode) site.follow('widely', file);
+      else if (place.config && depth === 0 && word.startsWith('.') && !isState(paths.basename(file)))
+        site.follow('config', file);
       if (isCode || place.config) return isCode;
       // The settings that a script reads are bound only once they name code.
       const names = depth === 0 && /\.(json|ya?ml|toml|ini|conf|cfg)$/.test(file) ? textsIn(site, file) : [];

@@ -6,12 +6,12 @@ import { javascriptFiles } from '../../lookup/javascript-modules.ts';
 import { ownSource, ownTree } from '../../lookup/project.ts';
 import { PastLimit } from '../../model/budget.ts';
 import { Folder } from '../../model/folder.ts';
-import { memoizeWeakly, unique } from '../../model/helpers.ts';
+import { memoize, memoizeFor, memoizeWeakly, unique } from '../../model/helpers.ts';
 import { type Language, wordsOf } from '../../model/launch.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Source } from '../../model/source.ts';
 import { isCodeFile } from '../site/code-files.ts';
-import { filesUnder, isCache, isManifest, projectOf } from '../site/project-files.ts';
+import { entriesOf, filesUnder, isCache, isManifest, projectOf } from '../site/project-files.ts';
 import type { Reach, Site } from '../site/site.ts';
 import { DATA_FILES, OUTSIDE } from '../site/site.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
@@ -50,6 +50,7 @@ export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void
   const { paths } = folder;
   if (pattern === USERS) return void binding.notCovered.add('what your own variables name');
   if (binding.bindsNamedOnly) return;
+  if (!isComputed(pattern)) return take(site, [pattern], reach);
   const [start = '', ...rest] = pattern.replaceAll('\\', '/').split('\0');
   const directory = paths.resolve(start.slice(0, start.lastIndexOf('/') + 1));
   const isAnywhere =
@@ -120,11 +121,17 @@ export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void
 
 function takeOutside(site: Site, paths: readonly string[], { language }: Reach, withDirectories: boolean): void {
   const { folder } = site;
-  for (const path of paths)
+  const isListed = (path: string): boolean =>
+    entriesOf(folder, folder.paths.dirname(path)).some(({ name }) =>
+      name.startsWith(folder.paths.basename(path).replace(/\.\w+$/, '')),
+    );
+  for (const path of paths.filter(isListed))
     if (!folder.isDirectory(path))
       take(
         site,
-        javascriptFiles(folder, path).filter((file) => isCodeFile(folder, file)),
+        javascriptFiles(folder, path).filter(
+          (file) => isCodeFile(folder, file) || mayBeCode(folder.paths.basename(file)),
+        ),
         { language },
       );
     else if (withDirectories && !isCache(folder.paths.basename(path)))
@@ -198,21 +205,26 @@ function take(outer: Site, files: readonly string[], reach: Reach, project?: str
       site.with({ cwd: around }).follow('widely', GAP, { language });
       everything(around, runsAs);
     }
-    const source = (folder.stat(file)?.size ?? 0) <= LIMITS.fileBytes ? ownSource(folder, file) : undefined;
-    const words = source?.text.includes('../') ? wordsOfFile(source).filter((word) => word.includes('../')) : [];
-    const named = words
-      .map((word) => paths.resolve(file, '..', word))
-      .filter((path) => folder.owns(path) && !folder.isInside(path, file));
-    takeOutside(
-      site,
-      named.filter(
-        (path) =>
-          projectOf(folder, paths.dirname(path), binding.launch.base) !== around ||
-          !folder.isInside(around, path) ||
-          (folder.isDirectory(path) && projectOf(folder, path, binding.launch.base) !== around),
-      ),
-      { language },
-      true,
-    );
+    takeOutside(site, namedBeyond(folder, around)(file), { language }, true);
   }
 }
+
+/** What a file that is not parsed names, and that the code of its project does not include. */
+const namedBeyond = memoizeFor((folder: Folder, project) =>
+  memoize((file: string): string[] => {
+    const { paths } = folder;
+    const source = (folder.stat(file)?.size ?? 0) <= LIMITS.fileBytes ? ownSource(folder, file) : undefined;
+    const isShell = languageIn(folder, file, undefined) === 'shell';
+    const words = source ? wordsOfFile(source).filter((word) => isShell || word.includes('/')) : [];
+    const named = unique([paths.dirname(file), project]).flatMap((start) => {
+      const listed = new Set(['.', '..', ...entriesOf(folder, start).map(({ name }) => name)]);
+      return words.flatMap((word) => (listed.has(word.replace(/\/.*/, '')) ? paths.resolve(start, word) : []));
+    });
+    return named.filter((path) => {
+      if (!folder.owns(path) || folder.isInside(path, file)) return false;
+      const isDirectory = folder.isDirectory(path);
+      const isElsewhere = projectOf(folder, isDirectory ? path : paths.dirname(path), project) !== project;
+      return isElsewhere || (isShell && !isDirectory && folder.isFile(path) && mayBeCode(paths.basename(path)));
+    });
+  }),
+);

@@ -17,7 +17,7 @@ export const LOADS_NOTHING =
 export const STARTS_ONLY = setOf('env exec command builtin nohup setsid nice time timeout stdbuf sudo doas xargs');
 
 const FORMATTERS =
-  setOf(`prettier biome dprint ruff black isort autopep8 yapf flake8 mypy pyright rubocop standard xo shellcheck stylua
+  setOf(`prettier biome dprint ruff black isort autopep8 yapf flake8 mypy pyright ty rubocop standard xo shellcheck stylua
   goimports php-cs-fixer pint taplo`);
 
 /** A formatter or a linter loads its configs, and takes the files that it is given as text. */

@@ -9,14 +9,12 @@ const OTHER_CODE =
   exe jar class wasm vue svelte astro mk cmake just inc ru gemspec erb ejs t phtml psd1 sql graphql proto`);
 const BUILD_FILES = /^(gnu)?makefile$|^(just|rake|gem|docker|container|proc|cpan)file$/i;
 
+export const isCompiledSource = (file: string): boolean =>
+  OTHER_CODE.has(/\.(\w+)$/.exec(file)?.[1]?.toLowerCase() ?? '');
+
 export function isCodeFile(folder: Folder, file: string): boolean {
   const name = folder.paths.basename(file);
-  if (
-    languageOfName(name) ||
-    OTHER_CODE.has(folder.paths.extname(name).slice(1).toLowerCase()) ||
-    BUILD_FILES.test(name)
-  )
-    return true;
+  if (languageOfName(name) || isCompiledSource(name) || BUILD_FILES.test(name)) return true;
   const head = mayBeCode(name) && folder.reallyOwns(file) ? folder.head(file, 64) : undefined;
   return head !== undefined && (hasShebang(head) || isCompiled(head));
 }

@@ -55,7 +55,7 @@ export interface Steps {
   /** Text in a config, or in code that uses an unknown library, which may name the folder's code. */
   mention: [text: string, directory: string];
   dependency: [dependency: Dependency];
-  /** Any file that fits a path with gaps. A lone gap is the whole project. */
+  /** Any file that fits a path, which may have gaps. A lone gap is the whole project. */
   widely: [pattern: string, reach?: Reach];
 }
 
@@ -87,7 +87,7 @@ export class Binding {
   /** The steps to take. The second list waits until the variables are settled and the named files are known. */
   readonly pending: [Step[], Step[]] = [[], []];
   /** How much more may be parsed of the files that are bound widely. */
-  unreadBytes = 512 * 1024;
+  unreadBytes = 128 * 1024;
   /** The limit at which it stopped. What lies beyond is not bound. */
   cutShort: string | undefined;
   /** Some of what is bound is code, and not only settings and versions. */
@@ -117,7 +117,7 @@ export class Binding {
 }
 
 interface Place {
-  /** It may hold a gap. */
+  /** A gap where it is not known. */
   readonly cwd: string;
   /** The file whose text is being followed. */
   readonly loader?: Source | undefined;
@@ -155,7 +155,7 @@ export class Site {
   at(directory: string | undefined): Site {
     const cwd = directory === undefined ? this.place.cwd : this.path(directory || '.');
     if (!isComputed(cwd)) this.binding.sought.add(cwd);
-    return this.with({ cwd: cwd === USERS ? GAP : cwd });
+    return this.with({ cwd: isComputed(cwd) ? GAP : cwd });
   }
 
   follow<K extends keyof Steps>(kind: K, ...args: Steps[K]): void {
