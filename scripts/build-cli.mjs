@@ -9,6 +9,7 @@ fs.rmSync('dist/cli', { recursive: true, force: true });
 const entryPoints = {
   pretrust: 'packages/cli/src/bin.ts',
   main: 'packages/cli/src/index.ts',
+  guard: 'packages/cli/src/guard.ts',
   server: 'packages/server/src/index.ts',
   'write-code-cache': 'packages/cli/src/write-code-cache.ts',
 };

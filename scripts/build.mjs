@@ -45,12 +45,19 @@ execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'packag
 fs.writeFileSync('dist/library/package.json', '{ "type": "commonjs" }\n');
 
 const sample = writeFiles(fs.mkdtempSync(path.join(os.tmpdir(), 'pretrust-sample-')), WARM_UP);
-try {
-  execFileSync(process.execPath, [path.resolve('dist/cli/write-code-cache.cjs')], {
+/** @param {string[]} commands */
+const warmUp = (...commands) =>
+  execFileSync(process.execPath, [path.resolve('dist/cli/write-code-cache.cjs'), ...commands], {
     cwd: sample,
     stdio: 'pipe',
-    env: { ...process.env, NODE_OPTIONS: '', PRETRUST_HOME: path.join(sample, 'state') },
+    input: 'y\n'.repeat(200),
+    env: { HOME: path.join(sample, 'home'), PRETRUST_HOME: path.join(sample, 'home', 'state') },
   });
+try {
+  // There is no such agent, so `guard` starts nothing. Its cache is for a folder that it has checked before.
+  warmUp('scan', 'scan --format json', 'review --all', 'guard -- ./none');
+  for (const file of fs.readdirSync('dist/cli')) if (/^guard.*cache$/.test(file)) fs.rmSync(`dist/cli/${file}`);
+  warmUp('guard --ask --skip-refused -- ./none');
 } finally {
   for (const used of [sample, 'dist/cli/write-code-cache.cjs']) fs.rmSync(used, { recursive: true });
 }

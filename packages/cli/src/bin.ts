@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 // Stays small: the commands and the language server are bundles of their own.
 import path from 'node:path';
-import { loadMain } from './code-cache.ts';
+import { run } from './code-cache.ts';
 
 if (process.argv[2] === 'lsp' && !process.argv.includes('--help')) {
   void import('@pretrust/server').then(({ serve }) => serve(path.join(__dirname, 'rules')));
 } else {
-  void loadMain().main(process.argv);
+  void run(process.argv.slice(2));
 }

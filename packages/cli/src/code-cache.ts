@@ -25,4 +25,8 @@ export function load(name: string): unknown {
   return loaded.get(filename)?.module.exports;
 }
 
-export const loadMain = (): typeof import('./index.ts') => load('./main.cjs') as typeof import('./index.ts');
+/** `guard` delays each start of an agent, so its usual forms have a bundle without the other commands. */
+export function run(args: readonly string[]): Promise<void> {
+  const isGuard = /^guard\0(--(ask|skip-refused|shim)\0)*--\0/.test(args.join('\0'));
+  return (load(isGuard ? './guard.cjs' : './main.cjs') as typeof import('./index.ts')).main(args);
+}

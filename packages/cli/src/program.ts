@@ -24,7 +24,7 @@ import { previewCommand, scanCommand } from './commands/scan.ts';
 import { PATH_LINES, SHELL_SET_UP, shellInitCommand } from './commands/shell-init.ts';
 import { statusCommand } from './commands/status.ts';
 import { wrapCommand } from './commands/wrap.ts';
-import { EXIT } from './exit.ts';
+import { exitWith } from './exit.ts';
 import { FORMATS } from './formats/index.ts';
 import { repeated, withRelayOptions, withStartOptions } from './servers/options.ts';
 import { COMPLETIONS, groupedHelp } from './terminal/help.ts';
@@ -33,12 +33,9 @@ import { print } from './terminal/terminal.ts';
 
 type Result = Outcome | number | Promise<Outcome | number>;
 
-/** Turns a command's result into the exit code. A number is the code of a program that the command ran. */
+/** Turns a command's result into the exit code. */
 function exiting<A extends unknown[]>(command: (...args: A) => Result): (...args: A) => Promise<void> {
-  return async (...args) => {
-    const result = await command(...args);
-    process.exitCode = typeof result === 'number' ? result : EXIT[result];
-  };
+  return async (...args) => exitWith(await command(...args));
 }
 
 /** Also opens the host, the store and the snapshot, with the command's `--policy` if it has one. */

@@ -2,11 +2,10 @@
 
 import { provenanceOf } from '../git/provenance.ts';
 import { Folder } from '../model/folder.ts';
-import { memoize, unique } from '../model/helpers.ts';
+import { memoize, sha256, unique } from '../model/helpers.ts';
 import { type Host } from '../model/host.ts';
 import { invocationKey, type Launch, type Setting } from '../model/launch.ts';
 import { type Observation, observed, stillHold } from '../model/observed.ts';
-import { sha256 } from '../model/sha256.ts';
 
 export interface Receipt {
   /** Says who asked, so that two callers do not replace each other's receipts. */

@@ -65,6 +65,8 @@ export function globber(folder: Folder, base: string, probe = true): (path: stri
   const candidates = (directory: string, segment: string) =>
     segment.includes('*') ? list(directory) : (byName(directory).get(segment) ?? []);
 
+  const topOf = memoize((name: string) => folder.stat(folder.paths.join(base, name)));
+
   function* descend(directory: string, segments: readonly string[], visited: Set<string>): Generator<string> {
     const [segment = '', ...rest] = segments;
     if (segment === '**') {
@@ -89,8 +91,10 @@ export function globber(folder: Folder, base: string, probe = true): (path: stri
     const mayMatch = path.startsWith('*') || candidates(base, firstSegmentOf(path)).length > 0;
     const listed = mayMatch ? [...descend(base, segmentsOf(path), new Set())] : [];
     // Asking the file system as well finds what its own rules for names, or an unlistable directory, would hide.
+    if (listed.length > 0 || !probe || path.includes('*')) return listed;
     const direct = folder.paths.join(base, path);
-    return listed.length === 0 && probe && !path.includes('*') && folder.isFile(direct) ? [direct] : listed;
+    folder.touched.add(direct);
+    return folder.stat(base) && topOf(path.replace(/\/.*/, '')) && folder.isFile(direct) ? [direct] : [];
   });
 }
 

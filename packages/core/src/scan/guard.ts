@@ -12,6 +12,7 @@ import { foldCase } from '../model/helpers.ts';
 import { type ClientName, type Launch, type Setting } from '../model/launch.ts';
 import { isForbidden, type LaunchReport, type Report, type SubjectReport } from '../model/report.ts';
 import { enforced } from '../policy/schema.ts';
+import { MAY_START } from '../syntax/front-matter.ts';
 import { summariesOf } from './advisory-lists.ts';
 import { judge } from './alarms.ts';
 import { check } from './check.ts';
@@ -71,7 +72,7 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
     const configs = all.filter(({ file }) => reached.some((match) => match.file === file));
     if (folder !== here && configs.length === 0) continue;
     const inventory = folder === here ? walk(here) : NO_WALK;
-    const { launches, settings } = declare(folder, configs);
+    const { launches, settings } = declare(folder, configs.map(ifItMayStart));
     const reaches = (client: ClientName): boolean => reaching.some(({ id }) => id === client.id);
     // A loader variable starts code as surely as a hook does, and an env file can hand the agent another home or model.
     const steers = ({ concern, file }: Setting): boolean =>
@@ -113,6 +114,10 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
   }
   return { notAllowed: [...notAllowed, ...forbiddenOwn(here, clients, snapshot)], incomplete };
 }
+
+/** Most prompts are only prose, and their YAML would take longer to parse than all else. */
+const ifItMayStart = (match: ConfigMatch): ConfigMatch =>
+  match.config.syntax === 'front-matter' ? { ...match, config: { onlyWith: MAY_START, ...match.config } } : match;
 
 /** A git key that is no error needs no approval either. */
 const isForbiddenKey = (folder: Folder, launch: Launch, snapshot: Snapshot): boolean =>

@@ -5,6 +5,8 @@ import { parseYaml } from './yaml.ts';
 /** Keys that can start something. An escape in a quoted key could spell any of them. */
 const LIVE_KEY =
   /^(?:[^\S\r\n\u2028\u2029]|[{?])*["']?(hooks|mcp[-_]?servers|executor|permissionMode)\b|\\[xuU][\da-f]{2}/im;
+/** A prompt starts nothing without one of those words, an escape or a tag that could spell one, or an inline command. */
+export const MAY_START = /hooks|mcp[-_]?servers|executor|\\[xu\r\n]|![`!<]|```!|%TAG/i;
 const MOST_BLOCKS = 200;
 
 /** The YAML between a Markdown file's opening `---` lines. */
