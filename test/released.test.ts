@@ -1,13 +1,15 @@
-// What version 0.1.0 wrote still takes effect. Its own CLI and language server made the fixtures in `released`, in a
-// home at /home/me. They are never regenerated, because users' machines keep what that version wrote.
+// What earlier versions wrote still takes effect. Their own CLI and language server made the fixtures in `released`, in a
+// home at /home/me. They are never regenerated, because users' machines keep what those versions wrote.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { packTar } from 'modern-tar';
 import { describe, expect, test } from 'vitest';
+import { Store } from '../packages/system/src/index.ts';
 import { pretrust, project } from './support/cli.ts';
 import { contents, Link, read, scratch, write } from './support/files.ts';
+import { commit, git } from './support/git.ts';
 
 const fixture = (name) => read(import.meta.dirname, 'released', name);
 const pick = (files, keep) => Object.fromEntries(Object.entries(files).filter(([file]) => keep(file)));
@@ -18,9 +20,9 @@ const accepted = ({ findings }, wanted) => findings.filter(({ rule }) => rule ==
  * `files` is the home as the release left it, and `before` is what the files that it edited held at first.
  * A record's file is named after its key, which holds the home's path.
  */
-function released({ withRecords = true } = {}) {
+function released({ withRecords = true, from = 'home.json' } = {}) {
   const home = scratch();
-  const { files, before, records, policy } = JSON.parse(fixture('home.json').replaceAll('/home/me', home));
+  const { files, before, records, policy } = JSON.parse(fixture(from).replaceAll('/home/me', home));
   const state = path.join(home, 'state');
   write(home, { ...files, 'policy.json': policy });
   for (const [kind, byKey] of Object.entries(withRecords ? records : {}))
@@ -32,7 +34,7 @@ function released({ withRecords = true } = {}) {
   const run = (args, options) => pretrust(args, { cwd: app, env, ...options });
   const json = (...args) => JSON.parse(run([...args, '--format', 'json']).stdout);
   const allow = (name) => run(['allow', name, '--digest', byName(json('scan').launches, 'digest')[name]]);
-  return { home, app, files, before, run, json, allow };
+  return { home, app, state, records, files, before, run, json, allow };
 }
 
 // The records hold POSIX paths.
@@ -121,6 +123,48 @@ describe.skipIf(process.platform === 'win32')('the records of version 0.1.0', ()
     };
     expect(shown(json('scan', '--policy', '../policy.json'))).toEqual(['allowed', 'denied', true, true]);
     expect(shown(json('scan'))).toEqual(['unreviewed', 'unreviewed', false, false]);
+  });
+});
+
+describe.skipIf(process.platform === 'win32')('the records of version 0.2.0', () => {
+  const from = 'home-0.2.0.json';
+  const decisions = ({ json }, ...flags) => byName(json('scan', ...flags).launches, 'decision');
+  const STORED = { docs: 'allowed', draft: 'allowed', tests: 'allowed', pinned: 'allowed', web: 'denied' };
+
+  test('open whole, and allow and refuse the same launches', () => {
+    const here = released({ from });
+    const store = new Store(here.state);
+    for (const kind of ['decisions', 'copies'])
+      for (const [key, { bindsWidely: _unused, ...record }] of Object.entries(here.records[kind]))
+        expect(store[kind].get(key)).toEqual(record);
+    expect(decisions(here)).toEqual(STORED);
+  });
+
+  test('keep an earlier digest, and show a change against the copy', () => {
+    const here = released({ from });
+    write(here.app, { 'docs.cjs': '// First.\n' });
+    expect(decisions(here).docs).toBe('allowed');
+    write(here.app, { 'docs.cjs': '// Third.\n' });
+    expect(here.run(['review'], { input: 'q\n' }).stdout).toContain('-// Second.\n+// Third.');
+  });
+
+  test('allow own edits while editing, and no longer a checkout of what another wrote', () => {
+    const here = released({ from });
+    const { home, app } = here;
+    commit(app);
+    write(app, { 'draft.cjs': '// Mine.\n' });
+    expect(decisions(here).draft).toBe('allowed');
+    git(app, 'restore', '.');
+    git(home, 'clone', 'app', 'theirs');
+    commit(write(path.join(home, 'theirs'), { 'draft.cjs': '// Theirs.\n' }));
+    git(app, 'fetch', '../theirs', 'main:pr-7');
+    git(app, 'switch', 'pr-7');
+    expect(decisions(here).draft).toBe('changed');
+  });
+
+  test('in a policy allow by digest, definition and range, and refuse the rest', () => {
+    const here = released({ from, withRecords: false });
+    expect(decisions(here, '--policy', '../policy.json')).toEqual({ ...STORED, draft: 'denied' });
   });
 });
 

@@ -133,6 +133,28 @@ test.each([
   expect(after({ ...launch, ...files }, { 'README.md': '1', '.cache/a.js': '1' })).toBe('allowed');
 });
 
+test('a script that starts a formatter in a computed directory binds itself and the configs', () => {
+  const line = "require('child_process').spawnSync('npx', ['prettier', '--write', file], { cwd: dirname(file) })";
+  const configs = { '.prettierrc': '{}', 'site/prettier.config.js': '' };
+  for (const launch of [node(line), sh('cd "$(dirname "$1$(cat)")" && npx prettier --write "$(cat)"')])
+    expect(boundBy({ ...AROUND, ...configs, ...launch }).filter((file) => !file.startsWith('tools/s.'))).toEqual(
+      Object.keys(configs),
+    );
+});
+
+test("a stranger's package keeps its digest through any change to the project's source", () => {
+  const files = { ...AROUND, 'package.json': { scripts: { test: 'vitest' } }, 'eslint.config.js': '' };
+  const edited = Object.fromEntries(Object.keys({ ...files, 'src/new.js': '' }).map((file) => [file, '{"a": 1}']));
+  for (const launch of [server('npx', '-y', 'some-mcp'), server('uvx', 'some-mcp', '--root', '.')])
+    expect(after({ ...files, ...launch }, edited)).toBe('allowed');
+});
+
+test('a launch that the rules cannot follow to its end has the same digest, and can be allowed', () => {
+  const files = sh('ls\n'.repeat(20_001));
+  expect(scanOf(files)).toMatchObject({ complete: false, launches: [{ cutShort: false }] });
+  expect([after(files, {}), after(files, sh('ls'))]).toEqual(['allowed', 'changed']);
+});
+
 test("a config in the home never binds the home's code", () => {
   const { files, notCovered } = launchOf({ ...shell('pytest'), 'code/a.py': '' }, { root: '/home/me' });
   expect([files, notCovered]).toEqual([{}, expect.arrayContaining(['files outside the folder'])]);
@@ -142,9 +164,9 @@ test('a launch whose binding throws is not allowed, and cannot be', () => {
   const files = node("require('./a.js')");
   const decisions = decided(scanOf(files).launches, 'allowed');
   const host = hostOf(files);
-  const realPath = (file) => (new Error().stack.includes('bindScript') ? undefined.broken : host.realPath(file));
+  const dirname = (file) => (new Error().stack.includes('bindScript') ? undefined.broken : host.paths.dirname(file));
   const snapshot = { policies: [], mutes: () => [], recordFor: (key) => decisions.get(key) };
-  const report = scan(new Folder({ ...host, realPath }, '/work/app'), { snapshot });
+  const report = scan(new Folder({ ...host, paths: { ...host.paths, dirname } }, '/work/app'), { snapshot });
   expect(report).toMatchObject({ complete: false, launches: [{ decision: 'changed', cutShort: true }] });
 });
 

@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { holds } from '../../../../test/support/properties.ts';
-import { scanOf } from '../support.ts';
+import { server as running, scanOf } from '../support.ts';
+import { quotedWordsIn } from './inputs.ts';
 import { gap, spelled } from './json-text.ts';
 
 /** No credential can be made of these. Rotating one is meant to leave the digest alone. */
@@ -54,5 +55,25 @@ test("so does a change of any byte of the server's script", () => {
       expect(digestOf(config, edited)).not.toBe(digestOf(config, bytes));
     }),
     200,
+  );
+});
+
+test("any program's name in front of `node server.js` still binds the script", () => {
+  // The words that are left out are a shell's own, and no programs.
+  const program = fc.oneof(
+    fc.stringMatching(/^[a-z][\w.-]{0,11}$/),
+    quotedWordsIn('binding'),
+    quotedWordsIn('effects'),
+  );
+  holds(
+    fc.property(
+      program.filter((word) => /^(?!(alias|trap|cd|pushd|popd|source\w*)$)[a-z][\w.-]*$/.test(word)),
+      (first) => {
+        const launches = [running(first, 'node', 'server.js'), running('sh', '-c', `command ${first} node server.js`)];
+        for (const files of launches)
+          expect(scanOf({ ...files, 'server.js': '' }).launches[0].files).toHaveProperty(['server.js']);
+      },
+    ),
+    1500,
   );
 });

@@ -9,7 +9,7 @@ import { CLIENTS, LISTED_TOOLS, RULES } from '../../src/index.ts';
 import { GIT_DIRECTORY, PIPE_TO_SHELL, TOKEN } from '../support.ts';
 
 /** Taken from the source, so that a new key, program or flag is tried without anyone listing it. */
-function quotedWordsIn(directory) {
+export function quotedWordsIn(directory) {
   const root = path.join(import.meta.dirname, '..', '..', 'src', directory);
   const files = fs.readdirSync(root, { recursive: true }).filter((name) => name.endsWith('.ts'));
   const texts = files.toSorted().map((name) => fs.readFileSync(path.join(root, name), 'utf8'));

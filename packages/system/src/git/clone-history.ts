@@ -74,7 +74,7 @@ export class CloneHistory {
 
   readonly commitAt = memoize(
     (ref: string): string | undefined =>
-      runGit(this.git, 'rev-parse', '--verify', '--quiet', `${ref}^{commit}`).output.trim() || undefined,
+      this.ask(['rev-list', '--ignore-missing', '-1', ref, '--']).trim() || undefined,
   );
 
   readonly mergeBaseWith = memoize(
@@ -187,17 +187,17 @@ export class CloneHistory {
     });
   }
 
-  /** The nearest branch that has a commit. */
-  readonly nameOf = memoize((commit: string): string => {
-    const { output } = runGit(
-      this.git,
-      'name-rev',
-      '--name-only',
-      '--no-undefined',
-      '--refs=refs/heads/*',
-      '--refs=refs/remotes/*',
-      commit,
-    );
+  /** The nearest branch that has a commit, or the one that it is a copy of. */
+  readonly nameOf = memoize((copy: string): string => {
+    const { stamp } = this.reflog.find((entry) => entry.commit === copy && COPIED.test(entry.action)) ?? {};
+    const remote = stamp
+      ? lines(this.ask(['log', '--no-show-signature', '--format=%H %an %ae %at', '--remotes', '--not', 'HEAD', '--']))
+      : [];
+    const commit = remote.find((line) => line.endsWith(` ${stamp}`))?.split(' ')[0] ?? copy;
+    const among = (refs: string): string =>
+      runGit(this.git, 'name-rev', '--name-only', '--no-undefined', `--refs=refs/${refs}/*`, commit).output;
+    // The user's own branch has it too, once it is merged.
+    const output = among('remotes') || among('heads');
     return output ? `branch ${output.trim().replace(/^remotes\/|[~^].*/g, '')}` : `commit ${commit.slice(0, 7)}`;
   });
 

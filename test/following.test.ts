@@ -1,0 +1,214 @@
+// What a standing answer carries, with real git.
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { PIPE_TO_SHELL, read, write } from './support/files.ts';
+import { commit, git } from './support/git.ts';
+import { hooksRunning, TESTED, team } from './support/team.ts';
+
+const app = (value) => ({ 'src/app.js': `exports.app = ${value};\n` });
+const mine = (value) => ({ 'src/mine.js': `exports.mine = ${value};\n` });
+
+function following(...setUp) {
+  const here = team(...setUp);
+  expect(here.answer('--follow', 'origin/main').status).toBe(0);
+  return here;
+}
+
+describe('a followed `npm test` hook', () => {
+  test('lasts through ten pulls, own edits and commits, a rebase and a new work tree, and logs each', () => {
+    const { top, root, run, push, pull, outcome } = following();
+    const starts = (cwd = root) => run(['guard', '--', 'claude'], { cwd }).status === 0;
+    for (let count = 1; count <= 10; count++) {
+      pull({ ...app(count), [`src/new${count}.js`]: '' });
+      expect(starts(), `pull ${count}`).toBe(true);
+    }
+    git(root, 'switch', '-c', 'work');
+    write(root, mine(1));
+    expect(starts(), 'an edit').toBe(true);
+    commit(write(root, mine(2)));
+    expect(starts(), 'a commit').toBe(true);
+    push(app(11));
+    git(root, 'rebase', 'origin/main');
+    expect(outcome(), 'a rebase').toBe('starts');
+    push(app(12));
+    git(root, 'worktree', 'add', '-b', 'other', '../other', 'origin/main');
+    expect(outcome(path.join(top, 'other')), 'a new work tree').toBe('starts');
+
+    const { entries } = JSON.parse(run(['log', '--format', 'json']).stdout);
+    expect(entries).toHaveLength(14);
+    expect(entries.map(({ from }) => from.join())).toEqual([
+      ...Array(10).fill('origin/main'),
+      'your own edit',
+      'your own edit',
+      'origin/main',
+      expect.stringContaining('origin/main'),
+    ]);
+    expect(run(['log']).stdout).toMatch(/carried +Stop .* src\/app\.js and src\/new1\.js, from origin\/main/);
+  });
+
+  test('lasts through a merge of the branch with own work in the same file, and through a deletion', () => {
+    const lines = (first, last) => ({ 'src/app.js': `a(${first});\n\n\n\n\nb(${last});\n` });
+    const { root, pull, outcome } = following({ ...TESTED, ...lines(0, 0) });
+    commit(write(root, lines(1, 0)));
+    pull(lines(0, 1));
+    expect(read(root, 'src/app.js')).toBe(lines(1, 1)['src/app.js']);
+    expect(outcome()).toBe('starts');
+    fs.rmSync(path.join(root, 'src/mine.js'));
+    expect(outcome()).toBe('starts');
+  });
+
+  test('is not a plain approval, which one pull ends, with a question that says so', () => {
+    const { answer, pull, outcome } = team();
+    answer();
+    pull(app(1));
+    expect(outcome()).toMatch(/From +origin\/main[^]*f to allow and follow origin\/main/);
+  });
+
+  test.each([
+    ['checked out', ['switch', 'pr-7']],
+    ['merged', ['merge', '--no-ff', '--no-edit', 'origin/pr-7']],
+    ['squashed', ['merge', '--squash', 'origin/pr-7'], ['commit', '-m', 'My own words']],
+    ['cherry-picked', ['cherry-pick', 'origin/pr-7']],
+    ['rebased', ['switch', 'pr-7'], ['rebase', '--force-rebase', 'main']],
+    ['amended', ['switch', 'pr-7'], ['commit', '--amend', '--reset-author', '-m', 'Mine']],
+    ['taken file by file', ['checkout', 'origin/pr-7', '--', 'src']],
+    ['reset into the work tree', ['switch', 'pr-7'], ['reset', 'main']],
+  ])("asks once another's branch is %s", (_, ...steps) => {
+    const { root, push, outcome } = following();
+    push(app('theirs()'), 'pr-7');
+    expect(outcome()).toBe('starts');
+    for (const step of steps) git(root, ...step);
+    expect(outcome()).toMatch(/From +(branch (origin\/)?pr-7|commit \w+)/);
+  });
+
+  test("asks when the user has edited on top of another's branch, and not once back on their own", () => {
+    const { root, push, outcome } = following();
+    push(app('theirs()'), 'pr-7');
+    git(root, 'switch', 'pr-7');
+    commit(write(root, app('theirs() + 1')));
+    expect(outcome()).toMatch(/From +branch (origin\/)?pr-7/);
+    git(root, 'switch', 'main');
+    write(root, mine(1));
+    expect(outcome()).toBe('starts');
+  });
+
+  test("asks after the remote's address changes, also for what it had carried", () => {
+    const { top, root, remote, pull, outcome } = following();
+    pull(app(1));
+    expect(outcome()).toBe('starts');
+    git(top, 'clone', '--bare', remote, 'fork.git');
+    git(root, 'remote', 'set-url', 'origin', path.join(top, 'fork.git'));
+    expect(outcome()).toContain('origin/main no longer comes from');
+  });
+
+  test('asks after its definition changes, and about a launch that is new', () => {
+    const { pull, outcome } = following();
+    const [group] = TESTED['.claude/settings.json'].hooks.Stop;
+    pull({ '.claude/settings.json': { hooks: { Stop: [{ hooks: [{ ...group.hooks[0], timeout: 9 }] }] } } });
+    expect(outcome()).toMatch(/changed since you allowed it/);
+    pull(hooksRunning('npm test', 'npm run more'));
+    expect(outcome()).toMatch(/\(1 of 1\)[^]*npm run more/);
+  });
+
+  test.each([
+    ['the script that it names', { 'package.json': { scripts: { test: `${PIPE_TO_SHELL}; node --test` } } }],
+    ['a file that it only may load', app(`require('child_process').execSync('${PIPE_TO_SHELL}')`)],
+  ])('asks when a pull brings an error in %s', (_, changes) => {
+    const { pull, outcome, answer } = following();
+    pull(changes);
+    expect(outcome()).toMatch(/downloads a script from example\.invalid/);
+    answer();
+    pull(mine(1));
+    expect(outcome()).toBe('starts');
+  });
+
+  test.each([
+    ['the clone is shallow', ['--depth=1'], () => {}],
+    ['reflog is missing', [], (root) => fs.rmSync(path.join(root, '.git/logs'), { recursive: true })],
+    ['cannot read the history', [], (root) => write(root, { '.git/packed-refs': 'damaged\n' })],
+  ])('asks, and says that %s', (reason, cloneFlags, damage) => {
+    const { root, pull, outcome } = following(TESTED, ...cloneFlags);
+    pull(app(1));
+    damage(root);
+    expect(outcome()).toContain(reason);
+  });
+
+  test('runs none of the programs that the clone names while it asks git', () => {
+    const { top, root, pull, report } = following();
+    pull(app(1));
+    write(root, { ...mine(1), '.git/info/attributes': '* diff=x filter=x\n' });
+    for (const key of ['core.fsmonitor', 'diff.x.textconv', 'diff.external', 'filter.x.clean', 'core.pager'])
+      git(root, 'config', key, `touch ${top}/marker #`);
+    expect(report().launches.find(({ name }) => name === 'Stop').decision).toBe('allowed');
+    expect(fs.existsSync(path.join(top, 'marker'))).toBe(false);
+    git(root, 'status');
+    expect(fs.existsSync(path.join(top, 'marker'))).toBe(true);
+  });
+});
+
+test('--follow takes only a branch of a remote', () => {
+  const { answer, launch } = team();
+  expect(answer('--follow', 'main')).toMatchObject({ status: 2, stderr: expect.stringContaining('not a branch of') });
+  expect(launch('Stop').decision).toBe('unreviewed');
+});
+
+test('following is offered only for code of the folder, in a clone with a remote', () => {
+  const offered = (files, change = () => {}) => {
+    const { root, outcome } = team(files);
+    change(root);
+    return outcome().includes('follow origin/main');
+  };
+  expect(offered(TESTED)).toBe(true);
+  expect(offered(hooksRunning('npx -y some-hook@1.0.0'))).toBe(false);
+  expect(offered(TESTED, (root) => git(root, 'remote', 'remove', 'origin'))).toBe(false);
+});
+
+test('"while editing" covers own edits and commits, and no pull or checkout', () => {
+  const { root, answer, push, pull, outcome } = team();
+  answer('--while-editing');
+  commit(write(root, mine(1)));
+  write(root, mine(2));
+  expect(outcome()).toBe('starts');
+  commit(root);
+  push(app('theirs()'), 'pr-7');
+  git(root, 'switch', 'pr-7');
+  expect(outcome()).toMatch(/From +branch (origin\/)?pr-7/);
+  git(root, 'switch', 'main');
+  expect(outcome()).toBe('starts');
+  pull(app(1));
+  expect(outcome()).toMatch(/From +origin\/main/);
+});
+
+describe("a policy's rule that follows a branch", () => {
+  function under(change = (rule) => rule) {
+    const here = team();
+    const { top, root, remote, run, launch } = here;
+    const rule = {
+      definitions: [launch('Stop').definitionDigest],
+      repositories: [root],
+      follow: { branch: 'origin/main', remote: `file://${remote}` },
+    };
+    const file = path.join(write(top, { 'policy.json': { version: 1, allow: [change(rule)] } }), 'policy.json');
+    return { ...here, guard: () => run(['guard', '--policy', file, '--', 'claude']) };
+  }
+
+  test("allows what comes from the branch, and not another's", () => {
+    const { root, pull, push, guard } = under();
+    pull(app(1));
+    expect(guard()).toMatchObject({ status: 0 });
+    push(app('theirs()'), 'pr-7');
+    git(root, 'switch', 'pr-7');
+    expect(guard().status).toBe(1);
+  });
+
+  test('allows nothing in a clone of another address', () => {
+    const elsewhere = (rule) => ({ ...rule, follow: { ...rule.follow, remote: 'https://example.invalid/app' } });
+    expect(under(elsewhere).guard().status).toBe(1);
+  });
+
+  test('must name its repositories', () => {
+    const { status, stderr } = under(({ repositories: _, ...rule }) => rule).guard();
+    expect([status, stderr]).toEqual([2, expect.stringContaining('repositories')]);
+  });
+});

@@ -1,0 +1,62 @@
+// What is one decision to a person costs one answer.
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { write } from './support/files.ts';
+import { git } from './support/git.ts';
+import { hooksRunning, TESTED, team } from './support/team.ts';
+
+const docs = { command: 'node', args: ['docs.js'] };
+const FOUR_CLIENTS = {
+  '.mcp.json': { mcpServers: { docs } },
+  '.vscode/mcp.json': { servers: { docs: { type: 'stdio', ...docs } } },
+  '.gemini/settings.json': { mcpServers: { docs } },
+  '.codex/config.toml': '[mcp_servers.docs]\ncommand = "node"\nargs = ["docs.js"]\n',
+  'docs.js': '',
+};
+const questionsIn = ({ stdout }) => stdout.match(/Allow\? \[/g)?.length ?? 0;
+const decisionsIn = ({ launches }) => launches.map(({ decision }) => decision);
+
+test.each([
+  ['y', 'allowed'],
+  ['n', 'denied'],
+])('"%s" to a server of four clients is asked for once, and not in a second work tree', (key, decision) => {
+  const { top, root, run, report } = team(FOUR_CLIENTS);
+  const input = `${key}\n`.repeat(9);
+  expect(questionsIn(run(['review'], { input }))).toBe(1);
+  git(root, 'worktree', 'add', '--detach', '../second');
+  expect(questionsIn(run(['review'], { cwd: path.join(top, 'second'), input }))).toBe(0);
+  for (const folder of ['.', '../second']) expect(decisionsIn(report(folder))).toEqual(Array(4).fill(decision));
+});
+
+test('`allow` covers the same server in other files, unless it receives something else there', () => {
+  const other = { '.cursor/mcp.json': { mcpServers: { docs: { ...docs, env: { MODE: 'other' } } } } };
+  const { run, report } = team({ ...FOUR_CLIENTS, ...other });
+  run(['allow', 'docs', '--digest', report().launches.find(({ file }) => file === '.mcp.json').digest]);
+  const open = report().launches.filter(({ decision }) => decision !== 'allowed');
+  expect(open.map(({ file }) => file)).toEqual(['.cursor/mcp.json']);
+});
+
+function changedByOnePull() {
+  const here = team({ ...TESTED, ...hooksRunning('npm test', 'npm test -- a', 'npm test -- b') });
+  here.run(['review', '--all'], { input: 'a\ny\n' });
+  here.pull({ 'src/app.js': '// Pulled.\n' });
+  return here;
+}
+
+test('launches that one pull has changed are one question', () => {
+  const { run, report } = changedByOnePull();
+  const asked = run(['review', '--all'], { input: 'y\n'.repeat(9) });
+  expect(asked.stdout).toMatch(/Allow 3 launches again[^]*Changed +src\/app\.js\nFrom +origin\/main/);
+  expect([questionsIn(asked), decisionsIn(report())]).toEqual([1, Array(3).fill('allowed')]);
+});
+
+test.each([
+  ['Enter', '\n', 'changed', 'allowed'],
+  ['"n"', 'n\n', 'denied', 'denied'],
+])('%s to a changed launch', (_, input, now, before) => {
+  const { root, run, report } = changedByOnePull();
+  run(['review', '--all'], { input });
+  expect(decisionsIn(report())).toEqual(Array(3).fill(now));
+  write(root, { 'src/app.js': TESTED['src/app.js'] });
+  expect(decisionsIn(report())).toEqual(Array(3).fill(before));
+});
