@@ -1,4 +1,4 @@
-// What `guard` adds to an agent's start in a folder where everything has been allowed. The agent does nothing.
+// What `guard` adds to an agent's start, and to a hook, in a folder where everything is allowed. Neither does anything.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -7,10 +7,12 @@ import { DOZEN } from './sample.mjs';
 import { ENV, folderWith, medians, printTable, verdictOn } from './support.mjs';
 
 const cli = install();
+/** It has Claude Code's hidden flag, so its settings are prepared as they would be. */
+const AGENT = `#!/bin/sh\necho "'--project-config-root <dir>' $1"\n`;
 
 /** @param {Record<string, unknown>} files */
 function settledAgent(files) {
-  const [cwd, programs, state] = [folderWith(files), folderWith({ claude: '#!/bin/sh\n' }), folderWith()];
+  const [cwd, programs, state] = [folderWith(files), folderWith({ claude: AGENT }), folderWith()];
   const agent = path.join(programs, 'claude');
   fs.chmodSync(agent, 0o755);
   const env = { ...ENV, PATH: `${programs}${path.delimiter}${ENV.PATH}`, PRETRUST_HOME: state };
@@ -39,9 +41,19 @@ const PROJECT = {
   ),
 };
 
+function settledHook() {
+  const { shimmed } = settledAgent({ ...DOZEN, 'scripts/check-command.sh': '#!/bin/sh\n' });
+  const { argv: [shim = ''], cwd, env } = shimmed;
+  const [, held = ''] = /root=(.*)/.exec(String(execFileSync(shim, { cwd, env }))) ?? [];
+  const { hooks } = JSON.parse(fs.readFileSync(path.join(held, '.claude/settings.json'), 'utf8'));
+  const line = (/** @type {string} */ command) => ({ argv: ['sh', '-c', command], cwd, env });
+  return { direct: line('scripts/check-command.sh'), shimmed: line(hooks.PreToolUse[0].hooks[0].command) };
+}
+
 const rows = [
   { name: 'A dozen configs with scripts', target: 3, ...settledAgent(DOZEN) },
   { name: '2,000 source files of 10 MB, and ten hooks that bind them all', target: 6, ...settledAgent(PROJECT) },
+  { name: 'Each run of a hook, among the dozen configs', target: 3, ...settledHook() },
 ];
 const [bare = 0, ...times] = medians(
   [{ argv: [process.execPath, '-e', '0'] }, ...rows.flatMap(({ direct, shimmed }) => [direct, shimmed])],

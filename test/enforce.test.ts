@@ -245,7 +245,7 @@ describe('asking again', () => {
     const files = { ...declaring({ a: command('a'), b: command('b') }), 'a.js': '' };
     const { run, top, report } = project(files);
     run(['review'], { cwd: write(path.join(top, 'clone'), files), input: 'y\ny\n' });
-    expect(run(['review'], { input: 'y\n' }).stdout).toContain('You have allowed exactly these in another folder');
+    expect(run(['review'], { input: 'y\n' }).stdout).toContain('You have allowed exactly these in another file');
     expect(report().launches.map(({ decision }) => decision)).toEqual(Array(4).fill('allowed'));
   });
 

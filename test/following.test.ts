@@ -72,6 +72,9 @@ describe('a followed `npm test` hook', () => {
     ['cherry-picked', ['cherry-pick', 'origin/pr-7']],
     ['rebased', ['switch', 'pr-7'], ['rebase', '--force-rebase', 'main']],
     ['amended', ['switch', 'pr-7'], ['commit', '--amend', '--reset-author', '-m', 'Mine']],
+    ['checked out and renamed', ['switch', 'pr-7'], ['mv', 'src/app.js', 'src/other.js']],
+    ['squashed and renamed', ['merge', '--squash', 'origin/pr-7'], ['mv', 'src/app.js', 'src/other.js']],
+    ['merged after a rename', ['mv', 'src/app.js', 'src/other.js'], ['commit', '-m', 'Moved'], ['merge', '--no-edit', 'origin/pr-7']],
     ['taken file by file', ['checkout', 'origin/pr-7', '--', 'src']],
     ['reset into the work tree', ['switch', 'pr-7'], ['reset', 'main']],
   ])("asks once another's branch is %s", (_, ...steps) => {
@@ -80,6 +83,17 @@ describe('a followed `npm test` hook', () => {
     expect(outcome()).toBe('starts');
     for (const step of steps) git(root, ...step);
     expect(outcome()).toMatch(/From +(branch (origin\/)?pr-7|commit \w+)/);
+  });
+
+  test('asks about a squashed pull request after a formatter and a fetch have gone over it', () => {
+    const { root, remote, push, outcome } = following();
+    git(remote, 'update-ref', 'refs/pull/7/head', push(app("theirs('a')"), 'pr-7'));
+    git(remote, 'branch', '-D', 'pr-7');
+    git(root, 'fetch', '--prune');
+    git(root, 'pull', '--squash', '--no-rebase', 'origin', 'pull/7/head');
+    git(root, 'fetch');
+    write(root, app('theirs( "a" )'));
+    expect(outcome()).toMatch(/From +commit \w+/);
   });
 
   test("asks when the user has edited on top of another's branch, and not once back on their own", () => {
@@ -208,7 +222,7 @@ describe("a policy's rule that follows a branch", () => {
   });
 
   test('must name its repositories', () => {
-    const { status, stderr } = under(({ repositories: _, ...rule }) => rule).guard();
+    const { status, stderr } = under((rule) => ({ ...rule, repositories: undefined })).guard();
     expect([status, stderr]).toEqual([2, expect.stringContaining('repositories')]);
   });
 });

@@ -39,18 +39,23 @@ describe.skipIf(process.platform === 'win32')('after shell-init', () => {
     expect(type('PATH="${PATH%%:*}:$PWD/bin:bin:$PATH" claude').stdout).not.toMatch(/^(.*repo\/)?bin\/node/);
   });
 
-  test('a refusal becomes a flag, unless an argument could undo it', () => {
+  test('a Claude Code without the hidden flag is not started with a part of the project', () => {
     const { type, run } = shellWith(SERVER);
     run(['deny', 'docs']);
     expect(type('claude -- hi')).toMatchObject({
-      stdout: 'real --setting-sources=user -- hi\n',
-      stderr: expect.stringMatching(/starting without MCP server "docs"\. That also switches off/),
-    });
-    expect(type('claude --setting-sources project')).toMatchObject({
       status: 1,
       stdout: '',
-      stderr: expect.stringContaining('could start it all the same'),
+      stderr: expect.stringMatching(/cannot start without MCP server "docs", because this version .* You can allow that/),
     });
+  });
+
+  test("another tool's wrapper of the same name does not make a loop", () => {
+    const { type, top } = shellWith({});
+    write(top, { 'wrappers/claude': '#!/bin/sh\nPATH=$(echo "$PATH" | sed "s|[^:]*/wrappers:||") exec claude wrapped "$@"' });
+    write(top, { 'looping/claude': '#!/bin/sh\nexec claude wrapped "$@"' });
+    for (const directory of ['wrappers', 'looping'])
+      expect(type(`PATH="\${PATH%%:*}:${top}/${directory}:\${PATH#*:}" claude hi`).stdout).toBe('real wrapped hi\n');
+    expect(type(`PATH="\${PATH%%:*}:${top}/looping:/usr/bin:/bin" claude`).stderr).toContain('only leads back');
   });
 
   test('a deny list is enough, except for a subcommand that may not obey it', () => {

@@ -10,6 +10,7 @@ export const AGENTS = {
   qwen: '@qwen-code/qwen-code@0.24.4',
   copilot: '@github/copilot@1.0.102',
   codex: '@openai/codex@0.177.3',
+  opencode: 'opencode-ai@1.19.5',
 };
 
 /**
@@ -22,7 +23,9 @@ export function agent(name) {
     fs.mkdirSync(prefix);
     run('npm', ['install', '--prefix', prefix, '--ignore-scripts', AGENTS[name]], { env });
   });
-  // Claude Code's install script only copies this binary into place.
-  const native = `@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`;
-  return path.join(folder, 'node_modules', name === 'claude' ? native : `.bin/${name}`);
+  // The install scripts of these two only copy a binary into place.
+  const system = `${process.platform}-${process.arch}`;
+  /** @type {Partial<Record<string, string>>} */
+  const native = { claude: `@anthropic-ai/claude-code-${system}/claude`, opencode: `opencode-${system}/bin/opencode` };
+  return path.join(folder, 'node_modules', native[name] ?? `.bin/${name}`);
 }

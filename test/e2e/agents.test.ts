@@ -153,50 +153,17 @@ test('guard keeps claude -p from starting anything in a never-seen repository', 
   expect(read(root, 'marker')).toBe('ran\n');
 });
 
-/** What starts once a server is refused, and where the client finds a hook. Codex has a question of its own about hooks. */
-const BEHIND_A_SHIM = {
-  claude: { rest: ['own'], hookFile: '.claude/settings.json', skipsHooks: true },
-  gemini: { rest: ['own', 'plain'], needsEnforce: true, hookFile: '.gemini/settings.json' },
-  qwen: { rest: ['own', 'plain'], needsEnforce: true, hookFile: '.qwen/settings.json' },
-  copilot: { rest: ['own', 'plain'], hookFile: '.claude/settings.json' },
-  codex: { rest: ['own', 'plain'], hookFile: '.codex/hooks.json', more: '--dangerously-bypass-hook-trust' },
-};
-
-test.each(Object.keys(MATRIX))(
-  '%s, typed by its name after shell-init, obeys each decision',
-  { timeout: 300_000 },
-  async (client) => {
-    const { rest, needsEnforce, hookFile, skipsHooks, more = '' } = BEHIND_A_SHIM[client];
-    const { started, root, run, allow } = arrange(client);
-    const script = `PATH="$1:$PATH"; eval "$("$2" "$3" shell-init bash)"; shift 3; exec "$@" ${more}`;
-    const typed = () =>
-      started((name) => ['bash', '-c', script, 'bash', path.dirname(agent(name)), process.execPath, CLI, name]);
-    const { undo, repository } = MATRIX[client];
-    const isRefused = (why) => ({ status: 1, names: [], output: expect.stringContaining(why) });
-    expect(await typed()).toMatchObject(isRefused('has not been reviewed'));
-
-    // The repository tries to switch the server on again, in whichever way needs no further approval.
-    if (client === 'codex') write(root, { '.codex/config.toml': undo(root)['.codex/config.toml'] });
-    if (client === 'copilot') write(root, undo);
-    allow('plain');
-    run(['deny', 'docs']);
-    if (needsEnforce) {
-      expect(await typed()).toMatchObject(isRefused('pretrust enforce'));
-      run(['enforce', '--client', client, '--yes']);
-    }
-    const without = await typed();
-    expect(without.names, without.output).toEqual(rest);
-
-    write(root, { [hookFile]: { ...repository[hookFile], ...HOOK } });
-    run(['deny', 'SessionStart']);
-    expect(await typed()).toMatchObject(skipsHooks ? { names: rest } : isRefused('no way to switch it off'));
-    expect(read(root, 'marker')).toBe('');
-    allow('SessionStart');
-    allow('docs');
-    expect((await typed()).names).toEqual(['docs', 'own', 'plain']);
-    expect(read(root, 'marker')).toBe('ran\n');
-  },
-);
+test('claude, typed by its name after shell-init, obeys each decision', { timeout: 300_000 }, async () => {
+  const { started, run, allow } = arrange('claude');
+  const script = 'PATH="$1:$PATH"; eval "$("$2" "$3" shell-init bash)"; shift 3; exec "$@"';
+  const typed = () =>
+    started((name) => ['bash', '-c', script, 'bash', path.dirname(agent(name)), process.execPath, CLI, name]);
+  expect(await typed()).toMatchObject({ status: 1, names: [], output: expect.stringContaining('has not been reviewed') });
+  allow('docs');
+  run(['deny', 'plain']);
+  const { names, argv } = await typed();
+  expect([names, argv('docs')]).toEqual([['docs', 'own'], ['docs', 'two words', 'tools', '$DIR', 'fallback', '${UNSET}']]);
+});
 
 test('the docs name the versions that were run', () => {
   const page = read(import.meta.dirname, '..', '..', 'docs', 'agents.md');

@@ -1,5 +1,6 @@
-// The way in for `guard` with nothing but switches before its `--`.
+// The way in for `guard` with nothing but switches before its `--`, and for the `check` that it puts before each hook.
 import { openContext } from '@pretrust/system';
+import { checkCommand } from './commands/check.ts';
 import { guardCommand } from './commands/guard.ts';
 import { exitWith, fail } from './exit.ts';
 
@@ -8,7 +9,11 @@ export async function main(args: readonly string[]): Promise<void> {
   const [command = '', ...rest] = args.slice(args.indexOf('--') + 1);
   const flags = { ask: has('--ask'), skipRefused: has('--skip-refused'), shim: has('--shim') };
   try {
-    exitWith(await guardCommand(openContext(), command, rest, flags));
+    exitWith(
+      await (args[0] === 'check'
+        ? checkCommand(args[1] ?? '', args.slice(3))
+        : guardCommand(openContext(), command, rest, flags)),
+    );
   } catch (error) {
     fail(error);
   }

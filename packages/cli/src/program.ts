@@ -1,3 +1,4 @@
+import { CLIENTS } from '@pretrust/core';
 import type { Outcome } from '@pretrust/core/model';
 import { type Context, openContext } from '@pretrust/system';
 import { Argument, Command, Option } from 'commander';
@@ -27,6 +28,7 @@ import { wrapCommand } from './commands/wrap.ts';
 import { exitWith } from './exit.ts';
 import { FORMATS } from './formats/index.ts';
 import { repeated, withRelayOptions, withStartOptions } from './servers/options.ts';
+import { refuseAgents } from './terminal/agent-shell.ts';
 import { COMPLETIONS, groupedHelp } from './terminal/help.ts';
 import { THRESHOLDS } from './terminal/outcome.ts';
 import { print } from './terminal/terminal.ts';
@@ -45,7 +47,20 @@ function withContext<A extends unknown[]>(command: (context: Context, ...args: A
   };
 }
 
-const WITH_DENY_LIST = ['claude', 'gemini', 'qwen', 'copilot'];
+const clientsWith = (part: 'denyList' | 'trust'): string[] =>
+  CLIENTS.flatMap(({ id, user }) => (user?.({ home: '', env: {}, platform: process.platform })[part] ? id : []));
+
+/** The commands that loosen something, each with the options or arguments without which it does not. */
+const LOOSENING: Readonly<Record<string, (command: Command) => unknown>> = {
+  allow: () => true,
+  review: () => true,
+  revoke: () => true,
+  reset: () => true,
+  wrap: () => true,
+  mute: ({ args }) => args[0],
+  disarm: (command) => command.opts().undo,
+  inspect: (command) => command.opts().accept ?? command.opts().acceptFlagged ?? process.stdin.isTTY,
+};
 
 const formatOption = (): Option =>
   new Option('--format <format>', 'how to print the report').choices(Object.keys(FORMATS)).default('text');
@@ -77,7 +92,10 @@ export function program(): Command {
     .version(version)
     .enablePositionalOptions()
     .exitOverride()
-    .configureHelp({ formatHelp: groupedHelp });
+    .configureHelp({ formatHelp: groupedHelp })
+    .hook('preAction', (_, action) => {
+      if (LOOSENING[action.name()]?.(action)) refuseAgents(action.name());
+    });
   const command = (name: string, description: string, parent = root): Command =>
     parent.command(name).description(description);
   withReportOptions(command('scan', 'report what a folder, commit, archive or config declares; runs none of it'))
@@ -122,7 +140,7 @@ export function program(): Command {
     .addOption(textOrJson())
     .option('--package <package>', 'only those on this package, such as npm:docs-mcp')
     .action(withContext(decisionsCommand));
-  command('log', 'list the changes that were carried without a question, with their folder and time')
+  command('log', 'list what was refused, stopped or carried, with its folder and time')
     .addOption(textOrJson())
     .action(withContext(logCommand));
   command(
@@ -140,7 +158,7 @@ export function program(): Command {
   command('guard', 'run an agent only if everything that it would start from here is allowed')
     .usage('[options] -- <command> [args...]')
     .option('--ask', 'on a terminal, first ask about what is undecided')
-    .option('--skip-refused', 'start the agent with the refused launches switched off, if it has a flag for that')
+    .option('--skip-refused', 'start the agent with the refused launches switched off, and the rest in force')
     .addOption(new Option('--shim', 'look for the agent past the shims and outside the folder').hideHelp())
     .addOption(policyOption())
     .argument('<command>')
@@ -180,7 +198,7 @@ export function program(): Command {
     .action(withContext(wrapCommand));
   command('enforce', 'make your refusals hold in Claude Code, Gemini CLI, Qwen Code and Copilot CLI')
     .argument('[dir]', 'the folder (default: the current one)')
-    .addOption(new Option('--client <ids...>', 'ask about these, installed or not').choices(WITH_DENY_LIST))
+    .addOption(new Option('--client <ids...>', 'ask about these, installed or not').choices(clientsWith('denyList')))
     .option('-y, --yes', "agree to edits of the clients' user settings")
     .option('--untrust-codex', 'make Codex ignore this whole project')
     .action(withContext(enforceCommand));
@@ -188,7 +206,7 @@ export function program(): Command {
     .addOption(policyOption())
     .addOption(textOrJson())
     .option('--revoke <dir>', "withdraw the clients' trust in a folder")
-    .addOption(new Option('--client <ids...>', 'with --revoke: only these').choices([...WITH_DENY_LIST, 'codex']))
+    .addOption(new Option('--client <ids...>', 'with --revoke: only these').choices(clientsWith('trust')))
     .action(withContext(auditCommand));
   command('reset', "undo Pretrust's edits to the settings of editors and clients").action(withContext(resetCommand));
   command('disarm', 'switch off the git keys and hooks that are rated a warning or an error')

@@ -20,7 +20,16 @@ export { maskedCopy } from './binding/masked-copy.ts';
 export { codex } from './clients/codex.ts';
 export { CLIENTS } from './clients/index.ts';
 export { type Client, type ConfigFile, type TrustStore, type UserScope } from './clients/shared/client.ts';
+export { merged } from './clients/shared/holding.ts';
+export { canVeto } from './clients/shared/hooks.ts';
 export { serverInvocation, serversUnderAnyKey } from './clients/shared/servers.ts';
+export {
+  CannotHold,
+  type Hold,
+  type Place,
+  type Question as ClientQuestion,
+  type Session,
+} from './clients/shared/start.ts';
 export { DenyEntry, entryKey, keysThatStop, PLAIN_URL } from './clients/vscode/deny-entry.ts';
 export { NEEDS_DISCOVERY, VS_CODE } from './clients/vscode/index.ts';
 export { liftedIn, withListScope, withoutAllows, withoutBlocks } from './clients/vscode/list-scope.ts';
@@ -64,10 +73,13 @@ export { type ConfigMatch, findConfigs, mayHoldConfig, mayHoldGated, projectsOf 
 export { declare } from './scan/declare.ts';
 export { examineLaunch } from './scan/examine.ts';
 export { fileFindings, findingsOf } from './scan/findings.ts';
+export type { Checked } from './scan/guard.ts';
 export { clientsFor, type GuardResult, guard, type NotAllowed } from './scan/guard.ts';
 export { locate } from './scan/locate.ts';
 export { examineDefinition } from './scan/lone-definition.ts';
+export { runByOwnConfigs } from './scan/own-configs.ts';
 export { type PinSite, planPins } from './scan/pin-plan.ts';
+export { recheck, Started, startedAs } from './scan/recheck.ts';
 export { type ArchiveIssue, scan } from './scan/scan.ts';
 export { type Scanned, sinceBase } from './scan/since-base.ts';
 export { configsOfFile } from './scan/single-file.ts';

@@ -4,7 +4,7 @@ import { launchingFiles } from '../../cli/src/formats/code-owners.ts';
 import { scan } from '../src/index.ts';
 import { Folder } from '../src/model/index.ts';
 import { canAllowWhileEditing, questionDialog, questionsFor } from '../src/present/index.ts';
-import { decided, entry, hostOf, scanOf, server, shell, TOKEN } from './support.ts';
+import { decided, entry, GIT_DIRECTORY, hostOf, scanOf, server, shell, TOKEN } from './support.ts';
 
 const launchOf = (files, options) => scanOf(files, options).launches[0];
 const boundBy = (files) => Object.keys(launchOf(files).files);
@@ -83,6 +83,7 @@ describe('besides its script, a launch binds', () => {
       node("const run = (line) => require('child_process').execSync(line); run('git status'); exports.run = run"),
       ['logs/2026-01-01', 'src/app.js', 'tools/a.js', 'tools/cache.pkl', 'tools/notes.txt', 'tools/plugins/p.js'],
     ],
+    ['nothing for a notification', sh(`osascript -e 'display notification "All done, open it"'`), []],
     ['nothing for a one-line filter', sh("perl -pe 's/a/b/' x | awk '{print $1}'"), []],
     [
       'one file for a path that it computes from constants',
@@ -140,6 +141,27 @@ test('a script that starts a formatter in a computed directory binds itself and 
     expect(boundBy({ ...AROUND, ...configs, ...launch }).filter((file) => !file.startsWith('tools/s.'))).toEqual(
       Object.keys(configs),
     );
+});
+
+test.each([
+  ['npx lint-staged', { '.lintstagedrc': '{"*.js":"eslint --fix"}' }, 'eslint.config.js'],
+  ['prettier --check .', { '.prettierrc': '{"plugins":["./tools/p.cjs"]}' }, 'tools/p.cjs'],
+  ['prettier --check .', { 'package.yaml': 'prettier: ./tools/p.cjs' }, 'tools/p.cjs'],
+  ['npx postcss a.css', { 'postcss.config.js': "module.exports = { plugins: { './tools/p.js': {} } }" }, 'tools/p.js'],
+  ['npx postcss a.css', { '.postcssrc.json': { plugins: { './tools/p.js': {} } } }, 'tools/p.js'],
+  ['markdownlint-cli2 a.md', {}, '.markdownlint-cli2.cjs'],
+  ['jest', { 'jest.config.json': { setupFiles: ['<rootDir>/site/index.js'] } }, 'site/index.js'],
+  ['mise x -- true', { 'mise.toml': '[env]\n_.source = "{{config_root}}/env/a.sh"' }, 'env/a.sh'],
+  ['mise x -- true', { 'mise.toml': '[env]\n_.path = ["bin"]', 'bin/node': '#!/bin/sh' }, 'bin/node'],
+  ['mise x -- true', { 'mise.toml': '[env]\n_.file = "conf/a.env"', 'conf/a.env': 'NODE_OPTIONS=-r ./p.js' }, 'p.js'],
+  ['mise x -- true', {}, '.config/mise/conf.d/a.toml'],
+  ['asdf exec true', {}, '.tool-versions'],
+  ['nix-shell --run true', {}, 'shell.nix'],
+  ['nix develop -c true', { 'flake.nix': '' }, 'flake.lock'],
+  ['git add -A', { ...GIT_DIRECTORY, '.git/config': '[filter "f"]\nclean = tools/f.sh' }, 'tools/f.sh'],
+])('`%s` with %j binds %s', (line, files, expected) => {
+  const { launches } = scanOf({ ...AROUND, [expected]: '', ...files, ...shell(line) });
+  expect(Object.keys(launches.find(({ kind }) => kind === 'mcp-server').files)).toContain(expected);
 });
 
 test("a stranger's package keeps its digest through any change to the project's source", () => {

@@ -2,20 +2,20 @@ export { type Audit, audit, ownConfigs, ownLaunches, trustEntries, trustedFolder
 export { CodexEnforcer } from './agents/codex.ts';
 export { withItems } from './agents/deny-list.ts';
 export { DenyListEnforcer, denyListEnforcers } from './agents/enforcer.ts';
+export { put } from './agents/mirror.ts';
 export { unwrap, unwrapped, wrapped } from './agents/relay-prefix.ts';
+export { type Agent, type Held, hold, Ticket } from './agents/session.ts';
 export {
   editorShimFolder,
   installedAgents,
   isFoldersOwn,
   isShim,
   pathWithoutFoldersNode,
-  quotedForSh,
-  realAgent,
+  realAgents,
   shimFolder,
   wrapperIn,
   writeShims,
 } from './agents/shims.ts';
-export { skipRefused } from './agents/skip-refused.ts';
 export { withdrawTrust } from './agents/trust.ts';
 export { trustStoreOf } from './agents/trust-file.ts';
 export { agentEnforcers, enforcersFor, reset } from './enforce.ts';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { machinePolicy, type Policy, policyFromFile, type Snapshot, scan } from '@pretrust/core';
+import { machinePolicy, type Policy, policyFromFile, runByOwnConfigs, type Snapshot, scan } from '@pretrust/core';
 import { Failure, Folder, type Host, type Report } from '@pretrust/core/model';
 import { indexAt } from './advisories/index-file.ts';
 import { advisoriesAt, faultsOf } from './advisories/lists.ts';
@@ -79,5 +79,8 @@ export function openFolder({ host }: Context, directory: string): Folder {
   return new Folder(host, root);
 }
 
-export const scanFolder = (context: Context, directory: string): Report =>
-  scan(openFolder(context, directory), { snapshot: context.snapshot });
+/** A folder on this machine, with the files in it that the user's own hooks and servers would run. */
+export function scanFolder(context: Context, directory: string): Report {
+  const folder = openFolder(context, directory);
+  return scan(folder, { snapshot: context.snapshot, more: runByOwnConfigs(folder) });
+}

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { configsOfFile, NO_WALK, type Scanned, type Snapshot, scan, sinceBase, withoutDecisions } from '@pretrust/core';
 import { Failure, type Folder, type Report } from '@pretrust/core/model';
 import { isArchive, scanArchive, scanPipedTar } from './archive/index.ts';
-import { type Context, openFolder } from './context.ts';
+import { type Context, openFolder, scanFolder } from './context.ts';
 import { remoteAt, withClone } from './git/remote.ts';
 import { isBareRepository, Repository } from './git/repository.ts';
 
@@ -103,7 +103,7 @@ export async function scanPath(given: Context, target: string, revisions: Revisi
   if ((rev ?? baseRev) !== undefined)
     return scanCommits(context, file, { ...revisions, rev: rev ?? (isBare ? 'HEAD' : undefined) });
   if (base !== undefined) return sinceBase(scanned(folder, snapshot), scanned(openFolder(context, base), snapshot));
-  return isBare ? scanBare(context, file) : scan(folder, { snapshot });
+  return isBare ? scanBare(context, file) : scanFolder(context, target);
 }
 
 /** The user's decisions are about folders on this machine, so only the policies and advisories apply. */

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import {
-  type Client,
+  CannotHold,
   clientsFor,
   findConfigs,
   findExecutable,
@@ -8,13 +8,32 @@ import {
   guard,
   NO_WALK,
   type NotAllowed,
+  type Place,
   scan,
+  userScope,
 } from '@pretrust/core';
-import { groupBy, isLockedByPolicy, isUndecided, type Outcome, unique } from '@pretrust/core/model';
+import {
+  Failure,
+  type Folder,
+  groupBy,
+  isLockedByPolicy,
+  isUndecided,
+  type Outcome,
+  unique,
+} from '@pretrust/core/model';
 import { commandLine, headline, questionsAbout } from '@pretrust/core/present';
 import { brief, listOf, quoted, shellWord, visible } from '@pretrust/core/text';
-import { pathWithoutFoldersNode, realAgent, skipRefused } from '@pretrust/enforcement';
-import { type Context, openFolder, refreshed } from '@pretrust/system';
+import {
+  type Agent,
+  blockStatuses,
+  denyListEnforcers,
+  type Held,
+  hold,
+  pathWithoutFoldersNode,
+  realAgents,
+} from '@pretrust/enforcement';
+import { type Context, openFolder, orUndefined, refreshed } from '@pretrust/system';
+import { agentsMark, markAsGuarded, outerGuard, setVariables, thisProgram } from '../terminal/agent-shell.ts';
 import { enforceDecisions } from '../terminal/enforcement.ts';
 import { handOver, notStarted } from '../terminal/hand-over.ts';
 import { Dialogue } from '../terminal/questions.ts';
@@ -80,29 +99,55 @@ async function review(context: Context, { notAllowed }: GuardResult): Promise<st
   return skipped.flatMap(({ launches }) => launches.map(({ decisionKey }) => decisionKey));
 }
 
-/** The flags that start the agent without what was refused, or else the lines that say why there are none. */
-function withoutRefused(
-  context: Context,
-  client: Client | undefined,
-  result: GuardResult,
-  args: readonly string[],
-  skipped: readonly string[],
-): { flags?: readonly string[]; lines: string[] } {
-  const { notAllowed, incomplete } = result;
-  const isOff = ({ subject, isOwn }: NotAllowed): boolean =>
-    !isOwn && (subject.decision === 'denied' || skipped.includes(subject.decisionKey));
-  if (incomplete.length > 0 || !notAllowed.every(isOff)) return { lines: [] };
-  const nameOf = ({ subject }: NotAllowed): string =>
-    'resolved' in subject ? headline(subject) : `setting ${quoted(subject.name)}`;
-  const skipping = skipRefused(context, client, notAllowed, args);
-  if ('stuck' in skipping)
-    return { lines: [`It cannot start without ${nameOf(skipping.stuck)}, because ${visible(skipping.because)}.`] };
-  const also = skipping.also ? ` That also switches off ${skipping.also}.` : '';
-  return {
-    flags: skipping.flags,
-    lines: [`pretrust: starting without ${listOf(unique(notAllowed.map(nameOf)))}.${also}`],
-  };
+const nameOf = ({ subject }: NotAllowed): string =>
+  'resolved' in subject ? headline(subject) : `setting ${quoted(subject.name)}`;
+
+/** How to start the agent with only what is allowed, or else the line that says why it cannot be. */
+function heldStart(context: Context, agent: Agent, { checked, notAllowed }: GuardResult, place: Place): Held | string {
+  const { client, args } = agent;
+  const notice =
+    notAllowed.length > 0 ? `Pretrust: starting without ${listOf(unique(notAllowed.map(nameOf)))}.` : undefined;
+  let held: Held = { args, env: {}, without: [] };
+  let because: string | undefined;
+  try {
+    held = hold(context, agent, checked, thisProgram(), notice);
+  } catch (error) {
+    if (!(error instanceof CannotHold)) throw error;
+    because = error.message;
+  }
+  const hasOwnRun = checked.some(({ isAllowed, subject }) => isAllowed && subject.kind !== 'git');
+  if (place.worktree && (because || hasOwnRun)) return cannotTell(place.worktree);
+
+  const undoing = args.find((word) => client.start?.undoes?.test(word));
+  const isListed = ({ directory, subject }: NotAllowed): boolean =>
+    'resolved' in subject &&
+    subject.kind === 'mcp-server' &&
+    !checked.some(({ decisionKey, isExtra }) => isExtra && decisionKey === subject.decisionKey) &&
+    blockStatuses(
+      denyListEnforcers(context).filter(({ target }) => target === client.name),
+      directory,
+    )(subject).some(({ target, state }) => target === client.name && state === 'blocked');
+  for (const each of notAllowed) {
+    const isUndone = undoing !== undefined && 'resolved' in each.subject && each.subject.kind === 'mcp-server';
+    if (
+      !isUndone &&
+      (held.without.some(({ decisionKey }) => decisionKey === each.subject.decisionKey) || isListed(each))
+    )
+      continue;
+    const why = isUndone
+      ? `with your argument "${undoing}" it could start that all the same`
+      : (because ?? `${client.name} has no way to switch that off`);
+    return `It cannot start without ${nameOf(each)}, because ${visible(why)}. You can allow that, take it out of ${visible(each.subject.file)}, or use another agent here.`;
+  }
+  if (notice) console.error(notice);
+  return held;
 }
+
+const cannotTell = (argument: string): string =>
+  `With ${visible(argument)}, it would use a folder that Pretrust cannot check beforehand. Make or open that folder yourself, and start the agent in it.`;
+
+/** More wrappers than this of one name are a loop. */
+const MOST_WRAPPERS = 8;
 
 export async function guardCommand(
   earlier: Context,
@@ -111,44 +156,69 @@ export async function guardCommand(
   flags: GuardFlags = {},
 ): Promise<Outcome | number> {
   let context = earlier;
-  const folder = openFolder(context, '.');
+  const cwd = openFolder(context, '.');
   const isPath = /[\\/]/.test(command);
+  const { tried, before } = outerGuard(command);
+  const mayAsk = flags.ask && !agentsMark() && process.stdin.isTTY && process.stdout.isTTY;
+  const onPath = flags.shim ? realAgents(context, cwd, command) : [];
   const executable = flags.shim
-    ? realAgent(context, folder, command)
-    : findExecutable(folder, command, isPath ? folder.root : context.host.home);
-  if (flags.shim) process.env.PATH = pathWithoutFoldersNode(context, folder);
-  const start = (first: readonly string[] = []): Promise<Outcome | number> | number => {
-    if (process.platform !== 'win32' && !flags.shim) return handOver(command, [...first, ...args]);
+    ? (onPath.find((file) => !tried.includes(file)) ?? onPath.at(-1))
+    : findExecutable(cwd, command, isPath ? cwd.root : context.host.home);
+  if (tried.length > MOST_WRAPPERS)
+    throw new Failure(`${executable} only leads back to Pretrust's shim; is ${command} itself installed?`);
+  if (flags.shim) process.env.PATH = pathWithoutFoldersNode(context, cwd);
+  const start = async (held: Partial<Held> = {}): Promise<Outcome | number> => {
+    const replaced = Object.fromEntries(Object.keys(held.env ?? {}).map((name) => [name, process.env[name] ?? null]));
+    markAsGuarded(command, { before: { ...before, ...replaced }, tried: [...tried, executable ?? command] });
+    setVariables(held.env ?? {});
     // Given a bare name, Windows would look for it in the folder first, and a shim would find itself.
-    return executable || isPath ? handOver(executable ?? command, [...first, ...args]) : notStarted(command, 'ENOENT');
+    const program =
+      process.platform !== 'win32' && !flags.shim ? command : (executable ?? (isPath ? command : undefined));
+    return program === undefined ? notStarted(command, 'ENOENT') : handOver(program, held.args ?? args, held.settle);
   };
-  if (flags.shim && (!executable || (args.length === 1 && ASKS_ABOUT_ITSELF.test(args[0] ?? '')))) return start();
 
   // A program in the folder is no known client, whatever it is called.
-  const isInFolder = !flags.shim && executable && folder.owns(executable) && folder.root !== context.host.home;
+  const isInFolder = !flags.shim && executable && cwd.owns(executable) && cwd.root !== context.host.home;
   const clients = clientsFor(isInFolder ? '' : command);
-  let result = guard(folder, clients, context.snapshot);
+  const [client] = clients.length === 1 ? clients : [];
+  const line = args.join(' ');
+  const isHarmless = client && (ASKS_ABOUT_ITSELF.test(line) || client.start?.startsNothing?.test(line));
+  const isGuardedAlready = tried.length > 0 && client?.start?.hold;
+  if ((flags.shim && !executable) || isHarmless || isGuardedAlready) return start();
+
+  // An outer agent's stand-ins are not the user's own settings.
+  setVariables(before);
+  const place = client?.start?.placeOf?.(args, cwd, userScope(client, context.host).directory) ?? {};
+  const check = (): [Folder, GuardResult] => {
+    const here = openFolder(context, place.directory ?? '.');
+    // An agent goes by the real path of its folder.
+    const real = here.root === here.realRoot ? here : openFolder(context, here.realRoot);
+    return [real, guard(real, clients, context.snapshot, place)];
+  };
+  let [here, result] = check();
   let skipped: string[] = [];
-  if (
-    flags.ask &&
-    result.notAllowed.some(({ subject }) => isUndecided(subject)) &&
-    process.stdin.isTTY &&
-    process.stdout.isTTY
-  ) {
+  if (mayAsk && !place.unknown && result.notAllowed.some(({ subject }) => isUndecided(subject))) {
     skipped = await review(context, result);
     context = refreshed(context);
-    result = guard(openFolder(context, '.'), clients, context.snapshot);
+    [here, result] = check();
   }
-  if (result.notAllowed.length + result.incomplete.length === 0) return start();
 
-  const skipping = flags.skipRefused
-    ? withoutRefused(context, clients.length === 1 ? clients[0] : undefined, result, args, skipped)
-    : { lines: [] };
-  if (skipping.flags) {
-    console.error(skipping.lines.join('\n'));
-    return start(skipping.flags);
+  const { notAllowed, incomplete } = result;
+  const isOff = ({ subject, isOwn }: NotAllowed): boolean =>
+    flags.skipRefused === true && !isOwn && (subject.decision === 'denied' || skipped.includes(subject.decisionKey));
+  for (const each of notAllowed)
+    orUndefined(() =>
+      context.store.log.add({ event: 'refused', folder: each.directory, name: each.subject.name, reason: each.why }),
+    );
+  let obstacle = place.unknown && cannotTell(place.unknown);
+  if (!obstacle && incomplete.length === 0 && notAllowed.every(isOff)) {
+    const held =
+      client && executable ? heldStart(context, { client, executable, here, args }, result, place) : undefined;
+    if (typeof held === 'object' || notAllowed.length + (held?.length ?? 0) === 0)
+      return start(typeof held === 'object' ? held : {});
+    obstacle = held ?? 'Pretrust does not know this command, and so cannot start it with a part of a project.';
   }
   const help = context.snapshot.policies.flatMap(({ helpUrl }) => (helpUrl ? `Help: ${visible(helpUrl)}` : []));
-  console.error([...refusal(command, result), ...skipping.lines, ...help].join('\n'));
-  return result.incomplete.length > 0 ? 'incomplete' : 'findings';
+  console.error([...refusal(command, result), ...(obstacle ? [obstacle] : []), ...help].join('\n'));
+  return incomplete.length > 0 ? 'incomplete' : 'findings';
 }

@@ -5,7 +5,8 @@ import { type Context, fromHome, type LogEntry, openFolder, scanFolder } from '@
 import { table } from '../terminal/table.ts';
 import { print } from '../terminal/terminal.ts';
 
-function changeIn({ files, fileCount, from }: LogEntry): string {
+function changeIn({ reason, files = [], fileCount = 0, from = [] }: LogEntry): string {
+  if (reason !== undefined) return visible(reason);
   const named = files.slice(0, fileCount > 3 ? 2 : 3).map(brief);
   return `${listOf(fileCount > 3 ? [...named, count(fileCount - 2, 'more file')] : named)}, from ${visible(listOf(from))}`;
 }
@@ -31,7 +32,7 @@ export function logCommand(context: Context, { format }: { format: 'text' | 'jso
   else
     print(
       ...(rows.length > 0
-        ? table([['Time (UTC)', 'Event', 'Name', 'Folder', 'Change'], ...rows])
+        ? table([['Time (UTC)', 'Event', 'Name', 'Folder', 'Cause'], ...rows])
         : ['Nothing has been logged.']),
     );
   return 'clean';

@@ -1,7 +1,8 @@
-import fs from 'node:fs';
 import { Failure, type Outcome } from '@pretrust/core/model';
-import { isFoldersOwn, quotedForSh, shimFolder, writeShims } from '@pretrust/enforcement';
+import { quotedForSh } from '@pretrust/core/text';
+import { isFoldersOwn, shimFolder, writeShims } from '@pretrust/enforcement';
 import { type Context, openFolder } from '@pretrust/system';
+import { thisProgram } from '../terminal/agent-shell.ts';
 import { print } from '../terminal/terminal.ts';
 
 const posix = (directory: string): string => `export PATH=${quotedForSh(directory)}:"$PATH"`;
@@ -22,7 +23,7 @@ export const SHELL_SET_UP = `Put the line for your shell last in its start-up fi
 
 export async function shellInitCommand(context: Context, shell: keyof typeof PATH_LINES): Promise<Outcome> {
   const here = openFolder(context, '.');
-  const cli = [process.execPath, fs.realpathSync(process.argv[1] ?? '')];
+  const cli = thisProgram();
   const isInRepository = here.peek(here.paths.join(here.boundary, '.git')) !== undefined;
   const borrowed = cli.find((file) => isInRepository && isFoldersOwn(here, file));
   if (borrowed)

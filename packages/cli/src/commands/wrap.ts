@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import { homeFolder } from '@pretrust/core';
 import { Failure, type Outcome } from '@pretrust/core/model';
 import { count, quoted, visible } from '@pretrust/core/text';
@@ -8,6 +7,7 @@ import { type Context, fromHome, openFolder, stateFolder } from '@pretrust/syste
 import { asText } from '../formats/text.ts';
 import { approved, askWhatToPin, listingOf } from '../servers/inspection.ts';
 import { checkFlags, flagsIn, type RelayFlags, tierOf, wordsOf } from '../servers/options.ts';
+import { thisProgram } from '../terminal/agent-shell.ts';
 import { type Ask, print, prompting } from '../terminal/terminal.ts';
 
 const shown = (file: string): string => visible(fromHome(file));
@@ -27,11 +27,9 @@ async function wrapOne(context: Context, server: Server, flags: RelayFlags, ask:
   const report = judge(listing);
   print(asText(report));
   savePins(store, server.identity(context.snapshot), await askWhatToPin(report, ask));
-  // Both in full, since a client that is started from a desktop has little on its PATH.
-  const self = [process.execPath, fs.realpathSync(process.argv[1] ?? '')];
   // Clients hand few variables on to a server, so one that moves the store has to be spelled out.
   const moved = store.directory === stateFolder({ ...here.host, env: {} }) ? [] : ['--store', store.directory];
-  await wrap(context, server, [...self, 'run', ...moved, ...wordsOf(flags), '--']);
+  await wrap(context, server, [...thisProgram(), 'run', ...moved, ...wordsOf(flags), '--']);
   const withheld = offersToPin(judge(listing)).filter(
     ({ state, flagged }) => tierOf(flags) !== 'schema' || flagged || state !== 'new',
   );

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import { isatty } from 'node:tty';
-import type { Outcome } from '@pretrust/core/model';
+import { messageOf, type Outcome } from '@pretrust/core/model';
 import { visible } from '@pretrust/core/text';
 import spawn from 'cross-spawn';
 
@@ -16,7 +16,7 @@ export function notStarted(program: string, code: string | undefined): number {
 }
 
 /** Hands over the terminal, and ends the way the program does. */
-export function handOver(program: string, args: readonly string[]): Promise<Outcome | number> {
+export function handOver(program: string, args: readonly string[], afterwards?: () => void): Promise<Outcome | number> {
   // npm's `.cmd` files call `node` by name, and Windows would take the folder's.
   const env = process.platform === 'win32' ? { ...process.env, NoDefaultCurrentDirectoryInExePath: '1' } : process.env;
   // The editor's shims set this for Pretrust alone.
@@ -30,6 +30,13 @@ export function handOver(program: string, args: readonly string[]): Promise<Outc
   return new Promise((resolve) => {
     child.on('error', ({ code }: NodeJS.ErrnoException) => resolve(notStarted(program, code)));
     child.on('exit', (code, signal) => {
+      try {
+        afterwards?.();
+      } catch (error) {
+        console.error(
+          `pretrust: what the agent saved could not be copied to your own settings (${visible(messageOf(error))})`,
+        );
+      }
       if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
       resolve(code ?? 128 + (signal ? os.constants.signals[signal] : 0));
     });

@@ -1,7 +1,7 @@
 // The questions about launches in a terminal, for `review` and for `guard --ask`.
 
 import os from 'node:os';
-import type { Answer } from '@pretrust/core';
+import { type Answer, canVeto } from '@pretrust/core';
 import { groupBy, isOpen, unique } from '@pretrust/core/model';
 import {
   aligned,
@@ -110,7 +110,7 @@ export class Dialogue {
     const uncovered = unique(questions.flatMap(({ launches }) => launches.flatMap(({ notCovered }) => notCovered)));
     if (elsewhere.length === 0) return;
     print(
-      paint('bold', 'You have allowed exactly these in another folder:'),
+      paint('bold', 'You have allowed exactly these in another file:'),
       ...elsewhere.map(({ question, file }) => `${inShort(question)}  (${brief(fromHome(file))})`),
       ...(uncovered.length > 0 ? [`Not compared: ${listOf(uncovered)}.`] : []),
     );
@@ -186,6 +186,9 @@ function aboutOne(question: Question, counter: string): string[] {
     ...findings.map((line, at) => paint(SEVERITY_STYLES[question.findings[at]?.severity ?? 'note'], line)),
     ...(findings.length > 0 ? [''] : []),
     ...aligned(rowsOf(question, os.homedir(), WHOLE)),
+    ...(canVeto(launch)
+      ? ['', "This hook can veto the agent's actions. If you refuse it, the agent works without that check."]
+      : []),
   ];
 }
 

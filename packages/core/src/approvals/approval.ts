@@ -1,11 +1,17 @@
 // The one answer to "may this run?".
 
 import type { Content } from '../binding/digest.ts';
-import { type Decision, isLockedByPolicy, type PolicyVerdict, type SubjectReport } from '../model/report.ts';
+import {
+  type Decision,
+  isLockedByPolicy,
+  type LaunchReport,
+  type PolicyVerdict,
+  type SubjectReport,
+} from '../model/report.ts';
 import type { Candidate } from '../policy/match.ts';
 import { enforced } from '../policy/schema.ts';
 import { type expiredRules, policyVerdict, verdictUnder } from '../policy/verdict.ts';
-import { brief, clip, visible } from '../text/visible.ts';
+import { brief, clip, count, listOf, visible } from '../text/visible.ts';
 import { approvedDigests, isCarried, type Snapshot, standingOf } from './decisions.ts';
 import { type Carry, changedFiles, type StandingAnswer } from './following.ts';
 
@@ -110,11 +116,16 @@ const WHY_NOT = {
   allowed: undefined,
 };
 
-export function whyNotAllowed(subject: SubjectReport): string | undefined {
+export function whyNotAllowed(subject: SubjectReport | LaunchReport): string | undefined {
   const { policy, decision, advisories } = subject;
   if (isLockedByPolicy(subject)) return `a policy does not permit it${commentOf(policy)}`;
-  return decision !== 'allowed' && advisories.length > 0
-    ? `it runs a package that is known to be malicious (${brief(advisories.join(', '))})`
+  if (decision !== 'allowed' && advisories.length > 0)
+    return `it runs a package that is known to be malicious (${brief(advisories.join(', '))})`;
+  const { files = [], objection } = ('changes' in subject && subject.changes) || {};
+  const named = files.length > 3 ? [...files.slice(0, 2), count(files.length - 2, 'more file')] : files;
+  const which = named.length > 0 ? ` (${listOf(named.map(brief))})` : '';
+  return decision === 'changed'
+    ? `${WHY_NOT.changed}${which}${objection ? `, and ${visible(objection)}` : ''}`
     : WHY_NOT[decision];
 }
 

@@ -9,7 +9,7 @@ export const amazonQ: Client = {
   id: 'amazon-q',
   name: 'Amazon Q',
   evidence: 'source',
-  programs: [],
+  programs: ['q'],
   homes: ['.aws/amazonq'],
   user: (host) => ({
     directory: `${host.home}/.aws/amazonq`,

@@ -6,7 +6,8 @@ export const antigravity: Client = {
   id: 'antigravity',
   name: 'Antigravity',
   evidence: 'third-party',
-  programs: ['antigravity'],
+  programs: [],
+  editors: ['antigravity'],
   homes: ['.gemini/antigravity'],
   files: [usualServers(['.agents/mcp_config.json']), jsonFiles(['.agents/hooks.json'], hooksAtAnyLevel)],
 };

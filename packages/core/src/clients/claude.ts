@@ -20,6 +20,7 @@ import {
 } from './shared/settings.ts';
 import { dollarVariables } from './shared/variables.ts';
 import { pairs, sibling } from './shared/words.ts';
+import { claudeStart } from './starts/claude.ts';
 
 const SETTINGS = ['.claude/settings.json', '.claude/settings.local.json'];
 const REJECTS = ['comments', 'trailing commas', 'UTF-16'] as const;
@@ -132,6 +133,7 @@ export const claude: Client = {
   name: 'Claude Code',
   evidence: 'ran',
   programs: ['claude'],
+  start: claudeStart,
   homes: ['.claude'],
   user: ({ home, env }) => ({
     directory: env.CLAUDE_CONFIG_DIR || `${home}/.claude`,

@@ -6,7 +6,7 @@ export const codebuddy: Client = {
   name: 'CodeBuddy',
   evidence: 'third-party',
   // It may read other agents' files too. With no program named, `guard` takes it for every client.
-  programs: [],
+  programs: ['codebuddy'],
   homes: ['.codebuddy'],
   files: [jsonFiles(['.codebuddy/settings.json', '.codebuddy/settings.local.json'], hooks)],
 };

@@ -7,10 +7,11 @@ import { hooks } from './shared/hooks.ts';
 import { type Dialect, serversUnderAnyKey, whenDisabled } from './shared/servers.ts';
 import { approvesAll, broadPaths, eachEntry, environment, modelEndpoint } from './shared/settings.ts';
 import { forwarded, pairs, words } from './shared/words.ts';
+import { codexStart } from './starts/codex.ts';
 
 /** Codex expands nothing. It forwards variables by name instead. */
 const dialect: Dialect = (entry, invocation) => ({
-  ignored: whenDisabled(entry),
+  ignored: whenDisabled(entry, 'enabled'),
   invocation: {
     ...invocation,
     envFile: undefined,
@@ -59,6 +60,7 @@ export const codex: Client = {
   name: 'Codex',
   evidence: 'ran',
   programs: ['codex'],
+  start: codexStart,
   homes: ['.codex'],
   looksUpTo: 'the repository',
   user: ({ home, env }) => ({

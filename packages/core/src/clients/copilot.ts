@@ -4,9 +4,10 @@ import { hooks } from './shared/hooks.ts';
 import { pluginSettings } from './shared/marketplaces.ts';
 import { COPILOT_MANIFESTS } from './shared/plugins.ts';
 import { listedServers } from './shared/prompts.ts';
-import { bareServers, type Dialect, serversUnderAnyKey } from './shared/servers.ts';
+import { bareServers, type Dialect, serversUnderAnyKey, whenDisabled } from './shared/servers.ts';
 import { dollarVariables, inTurn } from './shared/variables.ts';
 import { sibling } from './shared/words.ts';
+import { copilotStart } from './starts/copilot.ts';
 
 /** An `env` value that is just the name of a set variable becomes that variable's value. */
 const bareNames: Expansion = (text, { folder, get }, field) =>
@@ -17,7 +18,7 @@ const expansion = inTurn(dollarVariables({ bare: true, defaults: true }), bareNa
 const dialect: Dialect = (entry, invocation) => ({
   invocation: { ...invocation, envFile: undefined },
   expansion,
-  ignored: entry.get('disabled').value === true ? 'it is disabled' : undefined,
+  ignored: whenDisabled(entry, 'disabled'),
 });
 
 const SETTINGS = ['.github/copilot/settings.json', '.github/copilot/settings.local.json'];
@@ -27,6 +28,7 @@ export const copilot: Client = {
   name: 'Copilot CLI',
   evidence: 'ran',
   programs: ['copilot'],
+  start: copilotStart,
   homes: ['.copilot'],
   looksUpTo: 'the repository',
   user: ({ home, env }) => ({

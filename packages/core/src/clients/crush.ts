@@ -34,7 +34,7 @@ export const crush: Client = {
       read: (root, project) => [
         ...servers(root, ['mcp'], (entry) => ({
           expansion: dollarVariables({ bare: true, defaults: true }),
-          ignored: whenDisabled(entry),
+          ignored: whenDisabled(entry, 'disabled'),
         })),
         ...programs(root, ['lsp']),
         ...hooks(root, project),

@@ -1,3 +1,5 @@
+import { setOf } from '../model/helpers.ts';
+import { parseOptions } from '../syntax/options.ts';
 import { approvedTools } from './shared/approvals.ts';
 import { type Client, jsonFiles } from './shared/client.ts';
 import { helper, onAction } from './shared/helpers.ts';
@@ -12,7 +14,18 @@ export const cursor: Client = {
   id: 'cursor',
   name: 'Cursor',
   evidence: 'source',
-  programs: ['cursor', 'cursor-agent'],
+  programs: ['agent', 'cursor-agent'],
+  editors: ['cursor'],
+  start: {
+    marks: ['CURSOR_AGENT'],
+    placeOf: (args) => {
+      const flags = parseOptions(args, { valued: setOf('--workspace'), mixed: true });
+      return {
+        directory: flags.last('--workspace'),
+        unknown: flags.has('-w', '--worktree') ? '--worktree' : undefined,
+      };
+    },
+  },
   homes: ['.cursor'],
   files: [
     jsonFiles(['.cursor/mcp.json'], (root) => serversUnderAnyKey(root, 'mcpServers', () => ({ expansion })), [

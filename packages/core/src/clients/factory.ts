@@ -1,6 +1,6 @@
 import { type Client, jsonFiles } from './shared/client.ts';
 import { hooksAtAnyLevel } from './shared/hooks.ts';
-import { usualServers } from './shared/usual-servers.ts';
+import { switchableServers } from './shared/usual-servers.ts';
 import { dollarVariables } from './shared/variables.ts';
 
 export const factory: Client = {
@@ -10,7 +10,7 @@ export const factory: Client = {
   programs: ['droid'],
   homes: ['.factory'],
   files: [
-    usualServers(['.factory/mcp.json'], dollarVariables({ defaults: true })),
+    switchableServers(['.factory/mcp.json'], dollarVariables({ defaults: true })),
     jsonFiles(['.factory/hooks.json', '.factory/settings.json', '.factory/settings.local.json'], hooksAtAnyLevel),
   ],
 };

@@ -4,6 +4,7 @@ import { codeFiles, onAction } from './shared/helpers.ts';
 import { listedServers } from './shared/prompts.ts';
 import { approvesItself, isSet } from './shared/settings.ts';
 import { dollarVariables } from './shared/variables.ts';
+import { geminiStart } from './starts/gemini.ts';
 
 const REJECTS = ['trailing commas', 'a byte order mark', 'UTF-16'] as const;
 const expansion = dollarVariables({ bare: true, defaults: true });
@@ -13,6 +14,7 @@ export const gemini: Client = {
   name: 'Gemini CLI',
   evidence: 'ran',
   programs: ['gemini'],
+  start: geminiStart,
   homes: ['.gemini'],
   looksUpTo: 'nowhere',
   user: ({ home, env }) => ({

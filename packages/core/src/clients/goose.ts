@@ -6,7 +6,7 @@ export const goose: Client = {
   name: 'Goose',
   evidence: 'docs',
   // Other tools share its name, and `guard` takes a command that it does not know for every client.
-  programs: [],
+  programs: ['goose'],
   homes: ['.config/goose'],
   files: [
     {

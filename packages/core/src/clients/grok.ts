@@ -12,7 +12,7 @@ export const grok: Client = {
     {
       paths: ['.grok/config.toml'],
       syntax: 'toml',
-      read: (root) => servers(root, ['mcp_servers'], (entry) => ({ ignored: whenDisabled(entry) })),
+      read: (root) => servers(root, ['mcp_servers'], (entry) => ({ ignored: whenDisabled(entry, 'enabled') })),
     },
     jsonFiles(['.grok/hooks/*.json'], hooks),
   ],

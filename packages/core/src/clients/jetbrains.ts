@@ -104,7 +104,8 @@ export const jetBrains: Client = {
   id: 'jetbrains',
   name: 'JetBrains IDEs',
   evidence: 'third-party',
-  programs: ['idea', 'pycharm', 'webstorm'],
+  programs: [],
+  editors: ['idea', 'pycharm', 'webstorm'],
   homes: ['.config/JetBrains'],
   files: [
     {

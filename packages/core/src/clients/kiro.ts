@@ -2,16 +2,17 @@ import { approvedTools } from './shared/approvals.ts';
 import { type Client, jsonFiles } from './shared/client.ts';
 import { hook, hooks } from './shared/hooks.ts';
 import { whenDisabled } from './shared/servers.ts';
-import { usualServers } from './shared/usual-servers.ts';
+import { switchableServers } from './shared/usual-servers.ts';
 import { dollarVariables } from './shared/variables.ts';
 
-const SERVERS = usualServers(['.kiro/settings/mcp.json'], dollarVariables({}));
+const SERVERS = switchableServers(['.kiro/settings/mcp.json'], dollarVariables({}));
 
 export const kiro: Client = {
   id: 'kiro',
   name: 'Kiro',
   evidence: 'docs',
-  programs: ['kiro', 'kiro-cli'],
+  programs: ['kiro-cli'],
+  editors: ['kiro'],
   homes: ['.kiro'],
   files: [
     SERVERS,
@@ -24,7 +25,7 @@ export const kiro: Client = {
     jsonFiles(['.kiro/hooks/*.kiro.hook'], (root, project) =>
       hook(['then'], root.get('when', 'type').text ?? 'hook', '', root.get('then'), project).map((found) => ({
         ...found,
-        ignored: whenDisabled(root),
+        ignored: whenDisabled(root, 'enabled'),
       })),
     ),
   ],

@@ -28,13 +28,14 @@ export const ohMyPi: Client = {
   name: 'oh-my-pi',
   evidence: 'docs',
   // It also reads other agents' files. With no program named, `guard` takes it for every client.
-  programs: [],
+  programs: ['omp'],
   homes: ['.omp'],
   files: [
     jsonFiles(['.omp/mcp.json', '.omp/.mcp.json'], (root) =>
-      serversUnderAnyKey(root, 'mcpServers', (entry) => ({ expansion, ignored: whenDisabled(entry) })).flatMap(
-        withValueCommands,
-      ),
+      serversUnderAnyKey(root, 'mcpServers', (entry) => ({
+        expansion,
+        ignored: whenDisabled(entry, 'enabled'),
+      })).flatMap(withValueCommands),
     ),
     ...extensionFiles('.omp'),
     codeFiles(

@@ -6,7 +6,7 @@ export const qoder: Client = {
   name: 'Qoder',
   evidence: 'third-party',
   // It may read other agents' files too. With no program named, `guard` takes it for every client.
-  programs: [],
+  programs: ['qodercli'],
   homes: ['.qoder'],
   files: [jsonFiles(['.qoder/settings.json', '.qoder/settings.local.json'], hooks)],
 };

@@ -6,6 +6,7 @@ import { listedServers } from './shared/prompts.ts';
 import { serverInvocation, servers } from './shared/servers.ts';
 import { modelEndpoint } from './shared/settings.ts';
 import { dollarVariables } from './shared/variables.ts';
+import { qwenStart } from './starts/gemini.ts';
 
 const REJECTS = ['trailing commas', 'UTF-16'] as const;
 const expansion = dollarVariables({ bare: true });
@@ -15,6 +16,7 @@ export const qwen: Client = {
   name: 'Qwen Code',
   evidence: 'ran',
   programs: ['qwen'],
+  start: qwenStart,
   homes: ['.qwen'],
   looksUpTo: 'nowhere',
   user: ({ home, env }) => ({

@@ -1,6 +1,6 @@
 import { type Client, STRICT_JSON } from './shared/client.ts';
 import { applicationData } from './shared/user-folders.ts';
-import { usualServers } from './shared/usual-servers.ts';
+import { switchableServers } from './shared/usual-servers.ts';
 import { editorVariables } from './shared/variables.ts';
 
 export const roo: Client = {
@@ -13,5 +13,5 @@ export const roo: Client = {
     directory: `${applicationData(host)}/Code/User/globalStorage/rooveterinaryinc.roo-cline/settings`,
     configs: { 'mcp_settings.json': '.roo/mcp.json' },
   }),
-  files: [{ ...usualServers(['.roo/mcp.json'], editorVariables), rejects: STRICT_JSON }],
+  files: [{ ...switchableServers(['.roo/mcp.json'], editorVariables), rejects: STRICT_JSON }],
 };

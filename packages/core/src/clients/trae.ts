@@ -6,7 +6,8 @@ export const trae: Client = {
   id: 'trae',
   name: 'Trae',
   evidence: 'third-party',
-  programs: ['trae'],
+  programs: [],
+  editors: ['trae'],
   homes: ['.trae'],
   files: [usualServers(['.trae/mcp.json'], editorVariables)],
 };

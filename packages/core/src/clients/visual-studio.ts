@@ -6,7 +6,8 @@ export const visualStudio: Client = {
   id: 'visual-studio',
   name: 'Visual Studio',
   evidence: 'docs',
-  programs: ['devenv'],
+  programs: [],
+  editors: ['devenv'],
   homes: ['AppData/Local/Microsoft/VisualStudio'],
   user: (host) => ({ directory: host.home, configs: { '.mcp.json': '.mcp.json' } }),
   files: [

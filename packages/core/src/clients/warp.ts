@@ -5,7 +5,8 @@ export const warp: Client = {
   id: 'warp',
   name: 'Warp',
   evidence: 'docs',
-  programs: ['warp-terminal'],
+  programs: [],
+  editors: ['warp-terminal'],
   homes: ['.warp'],
   files: [usualServers(['.warp/.mcp.json'])],
 };

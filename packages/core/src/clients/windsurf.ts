@@ -6,7 +6,8 @@ export const windsurf: Client = {
   id: 'windsurf',
   name: 'Windsurf',
   evidence: 'docs',
-  programs: ['windsurf'],
+  programs: [],
+  editors: ['windsurf'],
   homes: ['.codeium/windsurf'],
   user: (host) => ({
     directory: `${host.home}/.codeium/windsurf`,

@@ -23,7 +23,8 @@ export const zed: Client = {
   id: 'zed',
   name: 'Zed',
   evidence: 'source',
-  programs: ['zed', 'zeditor'],
+  programs: [],
+  editors: ['zed', 'zeditor'],
   homes: ['.config/zed'],
   user: (host) => ({ directory: `${configHome(host)}/zed`, configs: { 'settings.json': '.zed/settings.json' } }),
   files: [
@@ -33,7 +34,7 @@ export const zed: Client = {
       read: (root) => [
         ...servers(root, ['context_servers'], (entry) => ({
           invocation: { ...invocationOf(entry.get('command').isObject ? entry.get('command') : entry), shell: 'shell' },
-          ignored: whenDisabled(entry),
+          ignored: whenDisabled(entry, 'enabled'),
         })),
         ...root
           .get('lsp')

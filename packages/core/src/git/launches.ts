@@ -59,7 +59,7 @@ const byName = (entries: readonly ConfigEntry[]): Config =>
 export function hooksAndAliases(folder: Folder, repository: Repository): Program[] {
   const config = byName(readConfig(folder, repository));
   return [
-    ...[...fromKeys(config)].filter(({ name }) => name.startsWith('alias.')),
+    ...fromKeys(config),
     ...fromConfigHooks(config),
     ...fromHookFiles(folder, repository, [repository.workTree], config.get('core.hookspath') ?? []),
   ];

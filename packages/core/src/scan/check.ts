@@ -12,6 +12,7 @@ import { Folder } from '../model/folder.ts';
 import { memoize } from '../model/helpers.ts';
 import type { Launch, Setting } from '../model/launch.ts';
 import { type Decision, type Followed } from '../model/report.ts';
+import { sha256 } from '../model/sha256.ts';
 import { enforced } from '../policy/schema.ts';
 import { policyVerdict } from '../policy/verdict.ts';
 import { maskAll } from '../text/masking.ts';
@@ -20,14 +21,17 @@ import { type Checked, candidateOf, reachedBy } from './reached.ts';
 
 type Subject = Launch | Setting;
 
+/** `namedDigest` leaves out the files that a launch only may load. */
+export type Digests = Checked & { readonly namedDigest: string };
+
 function checkOne(
   folder: Folder,
   subject: Subject,
   budgets: ScanBudgets,
   needsReach: boolean,
-): Checked & { hasSecret: boolean } {
+): Digests & { hasSecret: boolean } {
   const {
-    content: { digest, definitionDigest },
+    content: { digest, definitionDigest, files },
     binding,
     secrets,
   } = bindSubject(folder, subject, budgets.binding);
@@ -38,10 +42,12 @@ function checkOne(
     [...reached.programs.flat(), ...reached.urls, ...reached.specs].some(
       (text) => maskAll(text, secrets.hidden) !== text,
     );
-  return { digest, definitionDigest, cutShort: binding?.cutShort !== undefined, reached, hasSecret };
+  const mayLoad = new Set(Array.from(binding?.enclosed ?? [], (file) => folder.relative(file, subject.base)));
+  const namedDigest = sha256(JSON.stringify(Object.entries(files).filter(([file]) => !mayLoad.has(file))));
+  return { digest, definitionDigest, namedDigest, cutShort: binding?.cutShort !== undefined, reached, hasSecret };
 }
 
-function checkAll(folder: Folder, subjects: readonly Subject[], snapshot: Snapshot, purpose: string): Checked[] {
+function checkAll(folder: Folder, subjects: readonly Subject[], snapshot: Snapshot, purpose: string): Digests[] {
   const needsReach = snapshot.policies.length + (snapshot.advisories?.length ?? 0) > 0;
   const budgets = new ScanBudgets();
   // No secret goes into the store, so a launch that holds one is followed again each time that a policy needs it.
@@ -63,6 +69,8 @@ export interface Check<S> {
   readonly decision: Decision;
   /** Set for an allowed one. */
   readonly content?: ContentSummary | undefined;
+  /** Absent where nothing could allow it. */
+  readonly digests?: Digests;
 }
 
 /** `purpose` names the caller, so that two which ask about different launches do not replace each other's receipts. */
@@ -94,13 +102,14 @@ export function check<S extends Subject>(
     const content = summaryOf({ ...checked, policy, advisories: candidate.advisories });
     const decision = decisionOn(snapshot, key, content, subject.kind);
     if (!mayBeCarried || (decision === 'allowed' && !checked.cutShort))
-      return { subject, decision, content: decision === 'allowed' ? content : undefined };
+      return { subject, decision, digests: checked, content: decision === 'allowed' ? content : undefined };
     // Whether a change is carried depends on git's history and on the rules.
     const { report } =
       subject.kind === 'setting' ? examineSetting(folder, subject, snapshot) : examineLaunch(folder, subject, snapshot);
     return {
       subject,
       decision: report.decision,
+      digests: checked,
       content: report.decision === 'allowed' ? summaryOf(report) : undefined,
     };
   });

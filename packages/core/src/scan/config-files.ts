@@ -93,8 +93,9 @@ export function globber(folder: Folder, base: string, probe = true): (path: stri
     // Asking the file system as well finds what its own rules for names, or an unlistable directory, would hide.
     if (listed.length > 0 || !probe || path.includes('*')) return listed;
     const direct = folder.paths.join(base, path);
-    folder.touched.add(direct);
-    return folder.stat(base) && topOf(path.replace(/\/.*/, '')) && folder.isFile(direct) ? [direct] : [];
+    if (folder.stat(base) && topOf(path.replace(/\/.*/, ''))) return folder.isFile(direct) ? [direct] : [];
+    if (folder.onShare(direct) === undefined) folder.touched.add(direct);
+    return [];
   });
 }
 

@@ -1,8 +1,10 @@
 // Turns what the files say into launches and settings: one for each declaration, however many clients read it.
+
 import type { Declaration, LooseSetting } from '../clients/shared/client.ts';
 import { projectVariables } from '../clients/shared/hooks.ts';
 import { AT_AGENT_START } from '../clients/shared/servers.ts';
 import { dollarVariables } from '../clients/shared/variables.ts';
+import { provenanceOf } from '../git/provenance.ts';
 import type { Folder } from '../model/folder.ts';
 import { groupBy, unique, uniqueBy } from '../model/helpers.ts';
 import type { FileNote, Launch, Setting } from '../model/launch.ts';
@@ -102,7 +104,19 @@ function loadsOf(folder: Folder, { item, client, base }: Reading<LooseSetting>):
 
 function toSetting(folder: Folder, readings: [Reading<LooseSetting>, ...Reading<LooseSetting>[]]): Setting {
   const [{ item, base }] = readings;
-  const { key, node, concern, effect, isIdle } = item;
+  const { key, node, concern } = item;
+  // Claude Code writes the user's own answers there.
+  const isAnswer =
+    concern === 'self-approval' &&
+    node.source.path.endsWith('settings.local.json') &&
+    provenanceOf(folder).isTracked(node.source.path) === false;
+  const { effect, isIdle } = isAnswer
+    ? {
+        effect:
+          "approves the folder's servers by name, in a file that git does not track and that holds your own answers",
+        isIdle: true,
+      }
+    : item;
   const clients = uniqueBy(
     readings.map(({ client }) => client),
     ({ id }) => id,

@@ -5,20 +5,23 @@ import type { Snapshot } from '../approvals/decisions.ts';
 import { identify } from '../binding/identity.ts';
 import { CLIENTS } from '../clients/index.ts';
 import type { Client } from '../clients/shared/client.ts';
+import { DISABLED } from '../clients/shared/servers.ts';
+import { type Gated, type Place } from '../clients/shared/start.ts';
 import { gitLaunches } from '../git/launches.ts';
+import { provenanceOf } from '../git/provenance.ts';
 import { programName } from '../lookup/executables.ts';
 import { Folder } from '../model/folder.ts';
-import { foldCase } from '../model/helpers.ts';
 import { type ClientName, type Launch, type Setting } from '../model/launch.ts';
 import { isForbidden, type LaunchReport, type Report, type SubjectReport } from '../model/report.ts';
 import { enforced } from '../policy/schema.ts';
 import { MAY_START } from '../syntax/front-matter.ts';
 import { summariesOf } from './advisory-lists.ts';
 import { judge } from './alarms.ts';
-import { check } from './check.ts';
+import { check, type Digests } from './check.ts';
 import { type ConfigMatch, findConfigs } from './config-files.ts';
 import { declare } from './declare.ts';
 import { examineLaunch } from './examine.ts';
+import { runByOwnConfigs } from './own-configs.ts';
 import { scan } from './scan.ts';
 import { unboundFile, whyNotFromHere } from './unbound-file.ts';
 import { homeFolder, scanUserScope, userConfigs } from './user-configs.ts';
@@ -35,7 +38,17 @@ export interface NotAllowed {
   readonly report: Report;
 }
 
+export interface Checked extends Gated {
+  readonly folder: Folder;
+  readonly decisionKey: string;
+  readonly digests?: Digests | undefined;
+  /** An argument makes the agent load it, whatever it is told about the project. */
+  readonly isExtra: boolean;
+}
+
 export interface GuardResult {
+  /** All that the agent would start, allowed or not. */
+  readonly checked: readonly Checked[];
   readonly notAllowed: readonly NotAllowed[];
   /** Reports in which something could not be read. */
   readonly incomplete: readonly Report[];
@@ -43,45 +56,105 @@ export interface GuardResult {
 
 /** A command that is no known client counts as every client. */
 export function clientsFor(command: string): readonly Client[] {
-  const known = CLIENTS.filter(({ programs }) => programs.includes(programName(command)));
+  const known = CLIENTS.filter(({ programs, editors = [] }) =>
+    [...programs, ...editors].includes(programName(command)),
+  );
   return known.length > 0 ? known : CLIENTS;
 }
 
-export function guard(here: Folder, clients: readonly Client[], snapshot: Snapshot): GuardResult {
+interface Layer {
+  readonly folder: Folder;
+  readonly configs: readonly ConfigMatch[];
+  readonly clients: readonly Client[];
+  /** The files that are read only because of an argument. */
+  readonly extra?: ReadonlySet<string>;
+}
+
+/** Each directory is a folder of its own, so that digests are those that a review there would record. */
+function layersOf(here: Folder, clients: readonly Client[], place: Place): Layer[] {
+  const { host, paths } = here;
   // Claude Code takes a `.mcp.json` in the home folder for a project's, though Visual Studio does not.
   const ownFiles = new Set(
-    userConfigs(homeFolder(here.host))
-      .map(({ file }) => file)
-      .filter((file) => !file.endsWith('.mcp.json')),
+    userConfigs(homeFolder(host)).flatMap(({ file }) => (file.endsWith('.mcp.json') ? [] : file)),
   );
-  ownFiles.add(here.paths.join(here.host.home, '.env'));
-  const inRepository = here.peek(here.paths.join(here.boundary, '.git')) !== undefined;
+  ownFiles.add(paths.join(host.home, '.env'));
+  const inRepository = here.peek(paths.join(here.boundary, '.git')) !== undefined;
+  /** With the other clients' readings of the same files, which are a part of each digest. */
+  const layerIn = (folder: Folder, isRead: (match: ConfigMatch) => boolean): Layer => {
+    const all = findConfigs(folder, folder.root).filter(({ file }) => !ownFiles.has(file));
+    const read = all.filter((match) => clients.some((client) => client === match.client) && isRead(match));
+    return {
+      folder,
+      configs: all.filter(({ file }) => read.some((match) => match.file === file)),
+      clients: folder === here ? clients : clients.filter((client) => read.some((match) => match.client === client)),
+    };
+  };
+  const [own, ...above] = here.ancestors(here.root).map((directory) => {
+    const looksHere = ({ client, config }: ConfigMatch): boolean => {
+      const { looksUpTo } = client as Client;
+      const isNear = looksUpTo === 'the repository' && (!inRepository || here.owns(directory));
+      return directory === here.root || !looksUpTo || isNear || config.foundFromBelow === true;
+    };
+    return layerIn(directory === here.root ? here : new Folder(host, directory), looksHere);
+  }) as [Layer, ...Layer[]];
+
+  const named = (place.files ?? []).flatMap(([name, format]) => {
+    const file = paths.resolve(here.root, name.replace(/^~(?=\/)/, host.home));
+    const around = here.peek(file)?.type === 'file' ? new Folder(host, paths.dirname(file)) : undefined;
+    // One that no checkout or download has brought is the user's own.
+    const isProjects = here.owns(file) && !here.isInside(here.boundary, host.home);
+    if (!around || ownFiles.has(file) || !(provenanceOf(around).isTracked(file) ?? isProjects)) return [];
+    return clients.flatMap((client) =>
+      client.files
+        .filter((config) => config.paths.includes(format))
+        .map((config) => ({ file, base: here.root, client, config })),
+    );
+  });
+  const others = [...(place.promptsFrom ?? []), ...(place.configsFrom ?? [])].map((directory) => {
+    const isWhole = place.configsFrom?.includes(directory);
+    const layer = layerIn(
+      new Folder(host, paths.resolve(here.root, directory)),
+      ({ config }) => isWhole || config.syntax !== 'json',
+    );
+    return { ...layer, extra: new Set(layer.configs.map(({ file }) => file)) };
+  });
+  const configs = [...own.configs, ...named, ...runByOwnConfigs(here, clients)];
+  return [
+    { ...own, configs, extra: new Set(named.map(({ file }) => file)) },
+    ...[...above, ...others].filter((layer) => layer.configs.length > 0),
+  ];
+}
+
+/** A loader variable starts code as surely as a hook does, and an env file can hand the agent another home or model. */
+const steers = ({ concern, file }: Setting): boolean =>
+  concern === 'loader' || (concern === 'redirect' && /[\\/]\.env$/i.test(file));
+
+export function guard(here: Folder, clients: readonly Client[], snapshot: Snapshot, place: Place = {}): GuardResult {
+  const layers = layersOf(here, clients, place).map((layer) => ({
+    ...layer,
+    ...declare(layer.folder, layer.configs.map(ifItMayStart)),
+  }));
+  // Codex and opencode merge the entries of one name, so any layer can switch another's server on.
+  const switchedOn = new Set(
+    layers.flatMap(({ launches }) =>
+      launches.flatMap(({ name, node }) => (node?.get('enabled').value === true ? name : [])),
+    ),
+  );
+  const checked: Checked[] = [];
   const notAllowed: NotAllowed[] = [];
   const incomplete: Report[] = [];
 
-  // Each directory is scanned as a folder of its own, so that digests are those that a review there would record.
-  for (const directory of here.ancestors(here.root)) {
-    const folder = directory === here.root ? here : new Folder(here.host, directory);
-    const looksHere = ({ looksUpTo }: Client): boolean =>
-      folder === here || !looksUpTo || (looksUpTo === 'the repository' && (!inRepository || here.owns(directory)));
-    const all = findConfigs(folder, directory).filter(({ file }) => !ownFiles.has(file));
-    const reached = all.filter((match) =>
-      clients.some((client) => client === match.client && (looksHere(client) || match.config.foundFromBelow)),
-    );
-    const reaching = clients.filter((client) => looksHere(client) || reached.some((match) => match.client === client));
-    const configs = all.filter(({ file }) => reached.some((match) => match.file === file));
-    if (folder !== here && configs.length === 0) continue;
+  for (const { folder, configs, clients: reaching, extra, launches, settings } of layers) {
     const inventory = folder === here ? walk(here) : NO_WALK;
-    const { launches, settings } = declare(folder, configs.map(ifItMayStart));
     const reaches = (client: ClientName): boolean => reaching.some(({ id }) => id === client.id);
-    // A loader variable starts code as surely as a hook does, and an env file can hand the agent another home or model.
-    const steers = ({ concern, file }: Setting): boolean =>
-      concern === 'loader' || (concern === 'redirect' && foldCase(folder.paths.basename(file)) === '.env');
     const programs = inventory.repositories.length > 0 ? gitLaunches(folder, inventory.repositories) : [];
     const gated = [
       ...launches.filter(
-        ({ isListed, resolutions }) =>
-          !isListed && resolutions.some(({ client, ignored }) => !ignored && reaches(client)),
+        ({ isListed, name, resolutions }) =>
+          !isListed &&
+          resolutions.some(
+            ({ client, ignored }) => reaches(client) && (!ignored || (ignored === DISABLED && switchedOn.has(name))),
+          ),
       ),
       ...programs.filter(
         (launch) =>
@@ -90,14 +163,24 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
       ),
       ...settings.filter((setting) => steers(setting) && setting.clients.some(reaches)),
     ];
-    const checks = check(folder, gated, snapshot, `guard ${reaching.map(({ id }) => id).join()}`);
-    const unbound = folder === here ? new Map<string, string>() : filesFromBelow(folder, configs, here.root, snapshot);
+    const checks = check(folder, gated, snapshot, `guard ${reaching.map(({ id }) => id).join()}`).map((each) => ({
+      ...each,
+      decisionKey: identify(folder, each.subject).decisionKey,
+    }));
+    const unbound =
+      folder === here || extra ? new Map<string, string>() : filesFromBelow(folder, configs, here.root, snapshot);
     const open = new Set(
-      checks.flatMap(({ subject, decision }) => {
-        const { decisionKey } = identify(folder, subject);
-        return decision !== 'allowed' || unbound.has(decisionKey) ? decisionKey : [];
-      }),
+      checks.flatMap(({ decision, decisionKey }) =>
+        decision !== 'allowed' || unbound.has(decisionKey) ? decisionKey : [],
+      ),
     );
+    for (const each of checks)
+      checked.push({
+        ...each,
+        folder,
+        isAllowed: !open.has(each.decisionKey),
+        isExtra: extra?.has(each.subject.file) === true,
+      });
     const isReadable =
       folder.problems.length + inventory.failures.length === 0 &&
       !enforced(snapshot.policies).some(({ broken }) => broken) &&
@@ -108,11 +191,14 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
     const report = scan(folder, { snapshot: { ...snapshot, mutes: () => [] }, configs, inventory });
     if (!isReadable) incomplete.push(report);
     for (const subject of [...report.launches, ...report.settings].filter(({ decisionKey }) => open.has(decisionKey))) {
-      const why = whyNotAllowed(subject) ?? whyNotFromHere(here, unbound.get(subject.decisionKey));
-      if (why) notAllowed.push({ directory, subject, why, report });
+      const why =
+        whyNotAllowed(subject) ??
+        whyNotFromHere(here, unbound.get(subject.decisionKey)) ??
+        'it changed while it was being checked';
+      notAllowed.push({ directory: folder.root, subject, why, report });
     }
   }
-  return { notAllowed: [...notAllowed, ...forbiddenOwn(here, clients, snapshot)], incomplete };
+  return { checked, notAllowed: [...notAllowed, ...forbiddenOwn(here, clients, snapshot)], incomplete };
 }
 
 /** Most prompts are only prose, and their YAML would take longer to parse than all else. */
@@ -143,7 +229,7 @@ function forbiddenOwn(here: Folder, clients: readonly Client[], snapshot: Snapsh
 }
 
 /** A parent's launch is started in the agent's own directory. */
-function filesFromBelow(
+export function filesFromBelow(
   folder: Folder,
   configs: readonly ConfigMatch[],
   cwd: string,

@@ -25,6 +25,8 @@ export interface ScanOptions {
   readonly only?: readonly string[] | undefined;
   /** Read these in place of the projects' configs. */
   readonly configs?: readonly ConfigMatch[] | undefined;
+  /** Read these as well. */
+  readonly more?: readonly ConfigMatch[] | undefined;
   readonly archiveIssues?: readonly ArchiveIssue[] | undefined;
 }
 
@@ -47,7 +49,7 @@ export function scan(folder: Folder, options: ScanOptions = {}): Report {
   const advisoryLists = summariesOf(folder, snapshot.advisories);
   const configs = options.configs ?? inventory.projects.flatMap((base) => findConfigs(folder, base, only));
   const listed = options.configs || only ? [] : inventory.listed.flatMap((base) => findListed(folder, base));
-  const declared = declare(folder, [...configs, ...listed], !only);
+  const declared = declare(folder, [...configs, ...(options.more ?? []), ...listed], !only);
   const programs = inventory.repositories.length > 0 ? gitLaunches(folder, inventory.repositories) : [];
   // Listed launches must not use up the steps of gated ones, whose digests are the same with or without them.
   const [shared, sharedByListed] = [new ScanBudgets(), new ScanBudgets()];

@@ -70,8 +70,8 @@ export function scanUserScope(
 /** The names of the clients that this user seems to have. */
 export function installedClients(host: Host): Set<string> {
   const home = homeFolder(host);
-  const isInstalled = ({ homes, programs }: Client): boolean =>
+  const isInstalled = ({ homes, programs, editors = [] }: Client): boolean =>
     homes.some((path) => home.peek(host.paths.join(host.home, path))) ||
-    programs.some((program) => findExecutable(home, program, host.home));
+    [...programs, ...editors].some((program) => findExecutable(home, program, host.home));
   return new Set(CLIENTS.filter(isInstalled).map(({ name }) => name));
 }

@@ -3,4 +3,15 @@ export { hostOf, isPublic, URL_START } from './hosts.ts';
 export { secretsToMask } from './joined-tokens.ts';
 export { MASK, mask, maskAll } from './masking.ts';
 export { findSecrets, isPlain, mayHoldSecret } from './secrets.ts';
-export { brief, capitalized, clip, count, listOf, quoted, shellWord, visible, visibleJson } from './visible.ts';
+export {
+  brief,
+  capitalized,
+  clip,
+  count,
+  listOf,
+  quoted,
+  quotedForSh,
+  shellWord,
+  visible,
+  visibleJson,
+} from './visible.ts';

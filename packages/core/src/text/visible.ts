@@ -44,8 +44,10 @@ export const quoted = (text: string): string => `"${brief(text)}"`;
 
 /** Quotes a word as a POSIX shell would need it, so that where each argument ends is plain. */
 export function shellWord(word: string): string {
-  return /^[\w@%+=:,./~\\${}*-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return /^[\w@%+=:,./~\\${}*-]+$/.test(word) ? word : quotedForSh(word);
 }
+
+export const quotedForSh = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 export const count = (number: number, noun: string, plural = `${noun}s`): string =>
   `${number} ${number === 1 ? noun : plural}`;

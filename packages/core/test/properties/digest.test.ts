@@ -74,6 +74,6 @@ test("any program's name in front of `node server.js` still binds the script", (
           expect(scanOf({ ...files, 'server.js': '' }).launches[0].files).toHaveProperty(['server.js']);
       },
     ),
-    1500,
+    400,
   );
 });

@@ -1,16 +1,13 @@
 // Small programs with the agents' names, first on PATH, that start each agent through `guard`.
 import fs from 'node:fs';
 import path from 'node:path';
-import { findExecutable } from '@pretrust/core';
+import { CLIENTS, findExecutable } from '@pretrust/core';
 import { environmentValue, Folder } from '@pretrust/core/model';
+import { quotedForSh } from '@pretrust/core/text';
 import { type Context, orUndefined, writeAtomically } from '@pretrust/system';
 import type { UndoStep } from '../model/enforcer.ts';
 
-/** The agents that run in a terminal. An editor opens other folders than the one that it is started in. */
-const AGENTS =
-  'claude codex gemini qwen copilot cursor-agent opencode amp droid crush auggie kiro-cli cn cline grok kilo'.split(
-    ' ',
-  );
+const AGENTS = CLIENTS.flatMap(({ programs }) => programs);
 
 export const shimFolder = ({ store }: Context): string => path.join(store.directory, 'shims');
 
@@ -24,14 +21,14 @@ export const wrapperIn = (directory: string): string => path.join(directory, 'pr
 export const isFoldersOwn = (folder: Folder, file: string): boolean =>
   !folder.isInside(folder.boundary, folder.host.home) && (folder.owns(file) || folder.reallyOwns(file));
 
-/** The agent itself: neither a shim nor a program that the folder supplies. */
-export function realAgent(context: Context, folder: Folder, name: string): string | undefined {
+/** The programs of that name on PATH, apart from shims and those that the folder supplies. */
+export function realAgents(context: Context, folder: Folder, name: string): string[] {
   const { host } = context;
   return (environmentValue(host, 'PATH') ?? '')
     .split(path.delimiter)
     .filter((directory) => path.isAbsolute(directory))
-    .map((directory) => findExecutable(folder, path.join(directory, name), directory))
-    .find((file) => file !== undefined && !isFoldersOwn(folder, file) && !isShim(folder, file));
+    .flatMap((directory) => findExecutable(folder, path.join(directory, name), directory) ?? [])
+    .filter((file) => !isFoldersOwn(folder, file) && !isShim(folder, file));
 }
 
 /** PATH without the directories in which the folder supplies a `node`, which an agent from npm would start itself with. */
@@ -48,15 +45,13 @@ export function pathWithoutFoldersNode({ host }: Context, folder: Folder): strin
 
 /** Seen from the home, so that the answer does not depend on where a shell happens to start. */
 export const installedAgents = (context: Context): string[] =>
-  AGENTS.filter((name) => realAgent(context, new Folder(context.host, context.host.home), name));
+  AGENTS.filter((name) => realAgents(context, new Folder(context.host, context.host.home), name).length > 0);
 
 const MARK = 'Written by Pretrust, and removed by pretrust reset.';
 
 /** By its text, since PATH may hold the shims of another state folder too. */
 export const isShim = (folder: Folder, file: string): boolean =>
   new TextDecoder().decode(folder.head(file, 200)).includes(MARK);
-
-export const quotedForSh = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** `cli` is the absolute path of Node and of the CLI, so that the folder's PATH chooses neither. */
 function shimText(cli: readonly string[], flags: readonly string[], isWindows: boolean): string {

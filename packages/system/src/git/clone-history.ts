@@ -1,7 +1,9 @@
 // What one clone's history says: its commits, which of them were made here, and what each changed.
 
 import { createHash } from 'node:crypto';
-import { foldCase, type Host, memoize, unique } from '@pretrust/core/model';
+import fs from 'node:fs';
+import { type Host, memoize, unique } from '@pretrust/core/model';
+import { orUndefined } from '../disk/host.ts';
 import { type GitCommand, readingGit, runGit } from './git.ts';
 
 /** The history cannot answer. The message completes "because". */
@@ -126,11 +128,18 @@ export class CloneHistory {
       'ORIG_HEAD',
       'MERGE_HEAD',
       'CHERRY_PICK_HEAD',
+      ...this.squashed(),
     ];
     return this.commitsBehind(tips, trusted, '--exclude=refs/stash', '--all');
   }
 
-  /** For each path that these commits touch, in folded case, those that do. */
+  /** The commits of a squash that is not yet committed. The next fetch forgets where they came from. */
+  private squashed(): string[] {
+    const file = this.ask(['rev-parse', '--path-format=absolute', '--git-path', 'SQUASH_MSG']).trim();
+    return orUndefined(() => fs.readFileSync(file, 'utf8'))?.match(/(?<=^commit )[\da-f]{40,64}/gm) ?? [];
+  }
+
+  /** For each path that these commits touch, those that do. */
   touchedBy(commits: readonly string[]): Map<string, string[]> {
     const touched = new Map<string, string[]>();
     const fields =
@@ -140,7 +149,7 @@ export class CloneHistory {
     for (let at = 0, commit = ''; at < fields.length; at++) {
       if (!fields[at]?.startsWith(':')) commit = fields[at] ?? '';
       else {
-        const path = foldCase(fields[++at] ?? '');
+        const path = fields[++at] ?? '';
         touched
           .set(path, touched.get(path) ?? [])
           .get(path)
@@ -198,7 +207,9 @@ export class CloneHistory {
       runGit(this.git, 'name-rev', '--name-only', '--no-undefined', `--refs=refs/${refs}/*`, commit).output;
     // The user's own branch has it too, once it is merged.
     const output = among('remotes') || among('heads');
-    return output ? `branch ${output.trim().replace(/^remotes\/|[~^].*/g, '')}` : `commit ${commit.slice(0, 7)}`;
+    return output && !/^(main|master)\b/.test(output)
+      ? `branch ${output.trim().replace(/^remotes\/|[~^].*/g, '')}`
+      : `commit ${commit.slice(0, 7)}`;
   });
 
   private ask(args: readonly string[], input: readonly string[] = []): string {

@@ -27,7 +27,13 @@ import { orUndefined } from '../disk/host.ts';
 import { Store } from '../store/store.ts';
 import { CloneHistory, Unknowable } from './clone-history.ts';
 
-const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim());
+/** Without what a formatter changes. */
+const bare = (line: string): string => line.replace(/[\s"'`;,]/g, '');
+const linesOf = (text: string): string[] => text.split('\n').map(bare);
+
+/** Under another file's name, only a line of this length says where it came from, and only in a recent commit. */
+const TELLING_LENGTH = 12;
+const RECENT_COMMITS = 200;
 
 /** Sorts the files of one work tree by where their content came from. */
 class Sources {
@@ -37,6 +43,7 @@ class Sources {
   private readonly followed: readonly string[];
   private readonly others: readonly string[];
   private readonly touched: ReadonlyMap<string, readonly string[]>;
+  private readonly inAnyCase = new Map<string, string[]>();
 
   constructor(
     private readonly history: CloneHistory,
@@ -53,10 +60,15 @@ class Sources {
       .commitsBehind([history.head], [...this.approved, ...this.followed])
       .filter((commit) => !history.own.has(commit));
     this.touched = history.touchedBy(this.others);
+    for (const [path, commits] of this.touched)
+      this.inAnyCase.set(foldCase(path), [...(this.inAnyCase.get(foldCase(path)) ?? []), ...commits]);
   }
 
   /** The sources of the files, and of those the ones that nothing vouches for. `files` has each one's bytes by its path. */
-  of(files: ReadonlyMap<string, Uint8Array | undefined> | undefined): { from: string[]; untrusted: string[] } {
+  of(
+    files: ReadonlyMap<string, Uint8Array | undefined> | undefined,
+    isGone: (path: string) => boolean,
+  ): { from: string[]; untrusted: string[] } {
     const { history, approved, followed, branch = '' } = this;
     const from = new Set<string>();
     const commits = new Set(files ? [] : this.others);
@@ -71,14 +83,18 @@ class Sources {
       const isIn = (commit: string): boolean => ids.includes(history.treeOf(commit).get(path));
       // A link or a submodule on the way is one entry to git.
       const steps = foldCase(path).split('/');
-      const touching = steps.flatMap((_, end) => this.touched.get(steps.slice(0, end + 1).join('/')) ?? []);
+      const touching = steps.flatMap((_, end) => this.inAnyCase.get(steps.slice(0, end + 1).join('/')) ?? []);
       if (content && approved.some(isIn)) from.add(OWN_EDIT);
       else if (content && followed.some(isIn)) from.add(branch);
       else if (touching.length > 0) for (const commit of touching) commits.add(commit);
       else if (!content && followed.some(isIn) && !approved.every(isIn)) from.add(branch);
       else edited.set(path, content);
     }
-    const borrowed = this.borrowedBy(edited);
+    // What another's commit put in a file that is gone may now be in any file that has been edited.
+    if ([...edited.values()].some(Boolean))
+      for (const [path, touching] of this.touched)
+        for (const commit of isGone(path) ? touching : []) commits.add(commit);
+    const borrowed = this.borrowedBy(edited, isGone);
     if (edited.size > borrowed.size) from.add(OWN_EDIT);
     const all = unique([...commits, ...borrowed.values()]);
     const offBranch = new Set(this.tip && all.length > 0 ? history.commitsBehind(all, [this.tip]) : all);
@@ -96,24 +112,35 @@ class Sources {
    * A squash, `git checkout BRANCH -- FILE` or a reset leaves another's change looking like an edit of the user's. It is
    * known by its lines, for as long as the clone has the commit that made it.
    */
-  private borrowedBy(edited: ReadonlyMap<string, Uint8Array | undefined>): Map<string, string> {
+  private borrowedBy(
+    edited: ReadonlyMap<string, Uint8Array | undefined>,
+    isGone: (path: string) => boolean,
+  ): Map<string, string> {
     const { history } = this;
     const trusted = [...this.approved, ...this.followed];
     const others = edited.size > 0 ? history.allCommits(trusted).filter((commit) => !history.own.has(commit)) : [];
     const patches = history.patchesOf(others, [...edited.keys()]);
+    const recent = others.slice(0, RECENT_COMMITS);
+    const gone = [...history.touchedBy(recent).keys()].filter(isGone);
+    const isTelling = (line: string): boolean => bare(line).length >= TELLING_LENGTH;
+    const moved = history
+      .patchesOf(gone.length > 0 ? recent : [], gone)
+      .filter(({ path = '' }) => isGone(path))
+      .map((patch) => ({ ...patch, added: patch.added.filter(isTelling), removed: [] }));
     return new Map(
       [...edited].flatMap(([path, content]) => {
-        const about = patches.filter((patch) => (patch.path ?? path) === path);
+        const about = [...patches.filter((patch) => (patch.path ?? path) === path), ...moved];
         const now = new Set(about.length > 0 && content ? linesOf(Buffer.from(content).toString()) : []);
         const blobs =
           about.length > 0 ? unique(trusted.flatMap((commit) => history.treeOf(commit).get(path) ?? [])) : [];
         const before = new Set(blobs.flatMap((blob) => linesOf(history.textOf(blob))));
         const found = about.find(({ blob, added, removed }) => {
-          const [fresh, gone] = [added.filter((line) => !before.has(line)), removed.filter((line) => before.has(line))];
-          if (content && blob === history.idOf(content)) return true;
+          const fresh = added.map(bare).filter((line) => line && !before.has(line));
+          const lost = removed.map(bare).filter((line) => line && before.has(line));
+          if (content?.length && blob === history.idOf(content)) return true;
           return fresh.length > 0
             ? fresh.filter((line) => now.has(line)).length * 2 >= fresh.length
-            : gone.length > 0 && !gone.some((line) => now.has(line));
+            : lost.length > 0 && !lost.some((line) => now.has(line));
         });
         return found ? [[path, found.commit] as const] : [];
       }),
@@ -157,6 +184,7 @@ export function historyOf(host: Host): History {
         : undefined;
     const { from, untrusted } = sourcesFor(JSON.stringify([workTree, branch, { follows, approved: since }])).of(
       paths && new Map(paths.map((file) => [folder.relative(file, workTree), contentOf(file)])),
+      (path) => !folder.peek(host.paths.join(workTree, path)),
     );
     return { from, objection: untrusted.length > 0 ? `it came from ${listOf(untrusted)}` : undefined };
   }

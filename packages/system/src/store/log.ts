@@ -9,14 +9,16 @@ import { orUndefined, unlessMissing } from '../disk/host.ts';
 const LogEntry = v.object({
   version: v.literal(1),
   time: v.string(),
-  event: v.literal('carried'),
+  event: v.picklist(['carried', 'refused', 'stopped']),
   folder: v.string(),
   name: v.string(),
-  /** Where the change came from. */
-  from: v.array(v.string()),
+  /** Why a launch was kept from an agent's start, or stopped during a session. */
+  reason: v.optional(v.string()),
+  /** Where a carried change came from. */
+  from: v.optional(v.array(v.string())),
   /** The first of the files that changed, and how many did. */
-  files: v.array(v.string()),
-  fileCount: v.number(),
+  files: v.optional(v.array(v.string())),
+  fileCount: v.optional(v.number()),
 });
 export type LogEntry = v.InferOutput<typeof LogEntry>;
 

@@ -310,7 +310,10 @@ function loadsOf(
   if (handedOn.some((value) => apisOf(value).some((api) => canLoad(api) && !/^(module|Bun|Deno|code|test)$/.test(api))))
     loads.push(anything);
   const strings = (): string[] =>
-    unique(handedOn.flatMap(constants.texts)).filter((text) => !text.includes(GAP) || /[/.].*\0/.test(text));
+    unique([
+      ...handedOn.flatMap(constants.texts),
+      ...constants.members.flatMap(({ key }) => (key.startsWith('.') ? key : [])),
+    ]).filter((text) => !text.includes(GAP) || /[/.].*\0/.test(text));
   return { loads: loads.filter((load) => load !== undefined), strings };
 }
 

@@ -85,7 +85,7 @@ export function bindScript(site: Site, word: string, run: Run = {}): void {
 
 /** How a one-line program, or PowerShell beyond its plain commands, gets at other code. */
 const LOADS = {
-  other: /\b(require\w*|include\w*|load\w*|do\w*|use|source|eval|system|exec|open|popen|spawn|qx)\b|`|%x/,
+  other: /\b(require\w*|include\w*|load\w*|do(file)?|run|use|source|eval|system|exec|open|popen|spawn|qx)\b|`|%x/,
   powershell:
     /\b(import-module|ipmo|using module|invoke-(expression|command|item)|iex|add-type|start-(process|job)|scriptblock|process\]|comobject)\b|(^|[\s;{(])[.&]\s*[$("']/i,
 };
@@ -107,7 +107,9 @@ export function bindCode(site: Site, text: string, run: Run & { language: Langua
   )
     binding.evaluated.add(GAP);
   if (
-    language === 'other' ? source || LOADS.other.test(text) : language === 'powershell' && LOADS.powershell.test(text)
+    language === 'other'
+      ? source || LOADS.other.test(text.replace(/"[^"$@#`\\]*"/g, '""'))
+      : language === 'powershell' && LOADS.powershell.test(text)
   )
     site.follow('widely', GAP, { language: 'other' });
   if (language !== 'other') bindWindowsCommands(site, text, language);

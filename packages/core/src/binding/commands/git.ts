@@ -40,6 +40,11 @@ export const git: Forms = {
         top.follow('script', line);
         continue;
       }
+      // A key such as a filter is a launch of its own, and differs between clones. Only the code that it runs counts.
+      if (!isAlias && !isHookFile && !name.startsWith('hook.')) {
+        if (line.split(/[\s"']+/).some((word) => top.ownPath(word))) top.follow('code', line, { language: 'shell' });
+        continue;
+      }
       // A linked work tree keeps these outside the folder. It has the same digest, since they go by the usual names.
       const usual = folder.paths.join(
         repository.workTree,

@@ -35,29 +35,30 @@ function isConfigOf(tool: string, fileName: string): boolean {
   const [stem = '', ...rest] = name.replace(/^\./, '').split('.');
   const ending = stem.startsWith(tool) ? stem.slice(tool.length) : undefined;
   if (
-    /^(rc|file|config|local)$/.test(ending ?? '') ||
+    /^(rc|file|config|local|cli\d?)$/.test(ending ?? '') ||
     (ending === '' && (name.startsWith('.') || rest[0] === 'config'))
   )
     return isPlain;
   if (ending === '') return isPlain && rest.length > 0 && !languageOfName(name);
   return (
-    (/^\w+envx?$/.test(tool) && name === '.envrc') || (rest.at(-1) === tool && mayBeCode(name) && !languageOfName(name))
+    (/^\w+envx?$/.test(tool) && name === '.envrc') ||
+    (/^(asdf|mise)$/.test(tool) && name === '.toolversions') ||
+    (rest.at(-1) === tool.replace(/shell$|build$/, '') && mayBeCode(name) && !languageOfName(name))
   );
 }
 
 /** The table for a tool in the manifests that tools share. */
 function bindSections(site: Site, tool: string, file: string): void {
   const name = site.folder.paths.basename(file);
-  const source = /^(package\.json|pyproject\.toml|setup\.cfg|tox\.ini)$/.test(name)
+  const source = /^(package\.(json|yaml)|pyproject\.toml|setup\.cfg|tox\.ini)$/.test(name)
     ? ownSource(site.folder, file)
     : undefined;
   if (!source || !squeezed(source.text).includes(tool)) return;
-  const tree =
-    name === 'package.json'
-      ? ownTree(site.folder, file)
-      : name.endsWith('.toml')
-        ? ownTree(site.folder, file, 'toml')?.get('tool')
-        : undefined;
+  const tree = name.startsWith('package.')
+    ? ownTree(site.folder, file, name === 'package.json' ? 'json' : 'yaml')
+    : name.endsWith('.toml')
+      ? ownTree(site.folder, file, 'toml')?.get('tool')
+      : undefined;
   const sections: [string, Json][] = tree
     ? tree.entries
         .filter(
@@ -81,7 +82,7 @@ const stringsOf = (value: Json): string[] =>
   typeof value === 'string'
     ? value.split('\n')
     : typeof value === 'object' && value !== null
-      ? Object.values(value).flatMap(stringsOf)
+      ? Object.entries(value).flatMap(([key, member]) => [...(key.startsWith('.') ? [key] : []), ...stringsOf(member)])
       : [];
 
 export function bindTool(site: Site, name: string): void {
@@ -105,11 +106,16 @@ export function bindTool(site: Site, name: string): void {
     const fileName = paths.basename(file);
     bindSections(site, tool, file);
     if (tool.includes('env') && isEnvFile(fileName) && paths.dirname(file) === place.cwd) site.follow('envFile', file);
-    if (file === binding.launch.file || !isConfigOf(tool, fileName)) continue;
+    if (
+      file === binding.launch.file ||
+      !isConfigOf(tool, paths.dirname(file).endsWith('.config') && !fileName.includes('.') ? `.${fileName}` : fileName)
+    )
+      continue;
     const here = site.at(isComputed(place.cwd) ? paths.dirname(file) : undefined);
     if (!folder.isDirectory(file)) here.follow('config', file);
     else if (!isCache(fileName)) {
-      for (const each of inside(file)) if (/^config\./.test(paths.basename(each))) here.follow('config', each);
+      const own = inside(file).filter((each) => paths.basename(each).startsWith('config.'));
+      for (const each of [...own, ...inside(paths.join(file, 'conf.d'))]) here.follow('config', each);
       here.follow('widely', `${file}/${GAP}`, { isGuess: true });
     }
     // A config names a plugin by a short form of its package's name.
@@ -125,7 +131,8 @@ export function bindTool(site: Site, name: string): void {
 function textsIn(site: Site, file: string): string[] {
   const { folder } = site;
   const source = (folder.stat(file)?.size ?? 0) <= SETTINGS_BYTES ? ownSource(folder, file) : undefined;
-  const syntax = SYNTAXES[folder.paths.extname(file)];
+  // An rc file is JSON or YAML as a rule, and YAML takes in both.
+  const syntax = SYNTAXES[folder.paths.extname(file)] ?? (file.endsWith('rc') ? 'yaml' : undefined);
   const { root, problems } = source && syntax ? parse(source, syntax) : { root: undefined, problems: [] };
   return unique(stringsOf(root && problems.length === 0 ? root.toJson() : (source?.text ?? '')));
 }
@@ -142,6 +149,7 @@ export function bindConfig(site: Site, file: string): void {
   if (!folder.isOwnFile(file)) return;
   if (languageOfName(name) || hasShebang(folder.head(file, 2) ?? new Uint8Array())) return site.follow('script', file);
   if (!site.bind(file) || isManifest(name)) return;
+  if (name === 'flake.nix') site.bind(file.replace(/nix$/, 'lock'));
   const inside = site.with({
     loader: (folder.stat(file)?.size ?? 0) <= SETTINGS_BYTES ? ownSource(folder, file) : undefined,
   });
@@ -152,10 +160,12 @@ export function bindConfig(site: Site, file: string): void {
 const mayBeCommand = (text: string): boolean => /^\s*[@+-]?([a-z./]|[A-Z_]+=)/.test(text) && text.length < 1000;
 
 /** True if the text names some of the folder's code. */
-export function bindMention(site: Site, text: string, directory: string, depth = 0): boolean {
+export function bindMention(site: Site, written: string, directory: string, depth = 0): boolean {
   const { folder, binding, place } = site;
   const { paths } = folder;
-  const isLine = /[\s=]/.test(text.replace(folder.boundary, ''));
+  // A config has a word of its own for its directory.
+  const text = place.config ? written.replace(/(\{\{[^{}]*\}\}|<rootDir>)(?=\/)/g, '.') : written;
+  const isLine = /[\s="']/.test(text.replace(folder.boundary, ''));
   if (place.config === 'runs' && mayBeCommand(text) && text.split(/\s+/).some((word) => startsCode(programName(word))))
     site
       .with({ config: undefined, isGuess: true })
@@ -163,7 +173,7 @@ export function bindMention(site: Site, text: string, directory: string, depth =
   const words = isLine ? (place.config ? (text.match(/[\w@./-]+(:[\w.]+)?/g) ?? []) : []) : [text];
   const starts = unique([directory, place.cwd]).filter((start) => !isComputed(start));
   const found = words.flatMap((whole) => {
-    const word = whole.replace(/^file:\/\/|^["'(<]+(rootDir>)?|["',)]+$|(?<=\w\w):[\w.]+$/g, '');
+    const word = whole.replace(/^file:\/\/|^["'(]+|["',)]+$|(?<=\w\w):[\w.]+$/g, '');
     // Python's names have dots where a path has slashes. Nothing is looked up that does not start in a directory's listing.
     const [top = ''] = word.split(/[\\/]/);
     const isListed = (start: string): boolean =>
@@ -190,7 +200,7 @@ export function bindMention(site: Site, text: string, directory: string, depth =
           !isComputed(path) &&
           !isAround &&
           !isCache(paths.basename(path)) &&
-          (!place.config || /^\.{1,2}\/|^\//.test(word));
+          (!place.config || /^\.{1,2}\/|^\/|\bbin$/.test(word));
         if (isLoaded) site.follow('widely', `${path}/${GAP}`, { isGuess: true });
         return isLoaded;
       }
@@ -199,7 +209,12 @@ export function bindMention(site: Site, text: string, directory: string, depth =
       const isCode = isCodeFile(folder, file);
       if (isCode && place.config && depth === 0) site.with({ config: 'loads' }).follow('script', file);
       else if (isCode) site.follow('widely', file);
-      else if (place.config && depth === 0 && word.startsWith('.') && !isState(paths.basename(file)))
+      else if (
+        place.config &&
+        depth === 0 &&
+        (word.startsWith('.') || isEnvFile(word)) &&
+        !isState(paths.basename(file))
+      )
         site.follow('config', file);
       if (isCode || place.config) return isCode;
       // The settings that a script reads are bound only once they name code.

@@ -3,6 +3,7 @@ import type { Host } from '../../model/host.ts';
 import type { ClientName, FileNote, Invocation, LaunchKind, Pair, SettingRisk, Trigger } from '../../model/launch.ts';
 import type { Json, Leniency, Node, Scalar } from '../../model/tree.ts';
 import type { Syntax } from '../../syntax/parse.ts';
+import type { Start } from './start.ts';
 
 type Leniencies = readonly Leniency[];
 
@@ -15,8 +16,12 @@ export interface Tool extends ClientName {
 
 /** An editor or an agent. It starts what its files declare by itself, so those launches are gated. */
 export interface Client extends Tool {
-  /** Its names on PATH. */
+  /** Its commands for a terminal, each of which gets a shim. */
   readonly programs: readonly string[];
+  /** The commands that open its window. An editor opens other folders than the one that it is started in. */
+  readonly editors?: readonly string[];
+  /** How it is started with only a part of a project. */
+  readonly start?: Start;
   /** Its folders under the home directory. One of these, or a program, shows that it is installed. */
   readonly homes: readonly string[];
   /** How far above its working directory it looks for these files. By default, all the way. */

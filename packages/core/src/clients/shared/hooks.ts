@@ -81,19 +81,36 @@ export function hook(
   }));
 }
 
-/** Hooks at `key`: by event or in one list, flat or in matcher groups. Any event name is accepted. */
-export function* hooks(root: Node, project: Project, key: readonly string[] = ['hooks']): Generator<Declaration> {
-  const table = root.get(...key);
+export interface Handler {
+  readonly event: string;
+  readonly matcher: string;
+  readonly group: Node;
+  /** The group itself, where that is flat. */
+  readonly handler: Node;
+  /** The positions of the group in its event, and of the handler in its group. */
+  readonly indexes: readonly [number, number];
+}
+
+/** By event or in one list, flat or in matcher groups. Any event name is accepted. */
+export function* handlersIn(table: Node): Generator<Handler> {
   for (const [name, groups] of table.entries) {
-    for (const group of groups.items) {
+    for (const [index, group] of groups.items.entries()) {
       const event = table.isArray ? (firstWord(group, 'event', 'trigger', 'name')?.text ?? 'hook') : name;
       const matcher = group.get('matcher').text ?? '';
-      for (const handler of [group, group.get('action'), ...group.get('hooks').items]) {
-        yield* hook(key, event, matcher, handler, project);
-      }
+      for (const [at, handler] of [group, group.get('action'), ...group.get('hooks').items].entries())
+        yield { event, matcher, group, handler, indexes: [index, at - 2] };
     }
   }
 }
+
+export const hooks = (root: Node, project: Project, key: readonly string[] = ['hooks']): Declaration[] =>
+  [...handlersIn(root.get(...key))].flatMap(({ event, matcher, handler }) =>
+    hook(key, event, matcher, handler, project),
+  );
+
+/** Whether a hook is asked before an action, and can stop it. Its name starts with its event. */
+export const canVeto = ({ kind, name }: { kind: string; name: string }): boolean =>
+  kind === 'hook' && /^(pre_?tool_?use|permission_?request|user_?prompt_?submit|before(?!ToolSelection))/i.test(name);
 
 /** For a file that has its events either under `hooks` or at the top. */
 export function hooksAtAnyLevel(root: Node, project: Project): Iterable<Declaration> {

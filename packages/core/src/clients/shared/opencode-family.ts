@@ -36,7 +36,7 @@ const dialect: Dialect = (entry, invocation) => {
   const inlines = wordsOf(declared).flatMap(({ text, span }) =>
     Array.from(text.matchAll(FILE), ([, path = '']): Word => ({ text: placed(path), span })),
   );
-  return { invocation: { ...declared, inlines }, expansion, ignored: whenDisabled(entry) };
+  return { invocation: { ...declared, inlines }, expansion, ignored: whenDisabled(entry, 'enabled') };
 };
 
 function plugins(root: Node, project: Project): Declaration[] {

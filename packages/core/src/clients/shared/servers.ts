@@ -77,6 +77,9 @@ export function withHeadersHelpers(found: readonly Declaration[]): Declaration[]
   });
 }
 
-export function whenDisabled(entry: Node): string | undefined {
-  return entry.get('disabled').value === true || entry.get('enabled').value === false ? 'it is disabled' : undefined;
+/** Each client reads only one of the two keys, so the other must not hide a server. */
+export function whenDisabled(entry: Node, key: 'enabled' | 'disabled'): string | undefined {
+  return entry.get(key).value === (key === 'disabled') ? DISABLED : undefined;
 }
+
+export const DISABLED = 'it is disabled';

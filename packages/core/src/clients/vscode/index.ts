@@ -56,7 +56,8 @@ export const VS_CODE: Client = {
   id: 'vscode',
   name: 'VS Code',
   evidence: 'ran',
-  programs: ['code', 'code-insiders'],
+  programs: [],
+  editors: ['code', 'code-insiders'],
   homes: ['.vscode'],
   user: (host) => ({
     directory: `${applicationData(host)}/Code/User`,

@@ -1,0 +1,54 @@
+// What `guard` tells the programs below it, and how Pretrust knows that it is one of them.
+
+import fs from 'node:fs';
+import { CLIENTS } from '@pretrust/core';
+import { Failure } from '@pretrust/core/model';
+import { orUndefined } from '@pretrust/system';
+import * as v from 'valibot';
+
+const GUARDED = 'PRETRUST_GUARDED';
+
+const Guarded = v.object({
+  /** The variables that `guard` replaced, as they were. */
+  before: v.record(v.string(), v.nullable(v.string())),
+  /** The programs that this start has led to so far. Another tool's wrapper can lead back to the shim. */
+  tried: v.array(v.string()),
+  start: v.string(),
+});
+type Guarded = v.InferOutput<typeof Guarded>;
+
+const marks = (): string[] => CLIENTS.flatMap(({ start }) => start?.marks ?? []).filter((name) => process.env[name]);
+
+/** Both in full, since an agent or a desktop may have little on its PATH, and the folder must choose neither. */
+export const thisProgram = (): string[] => [process.execPath, fs.realpathSync(process.argv[1] ?? '')];
+
+export const agentsMark = (): string | undefined => [...marks(), GUARDED].find((name) => process.env[name]);
+
+/** `command` is what the person should run. */
+export function refuseAgents(command: string): void {
+  const mark = agentsMark();
+  if (mark)
+    throw new Failure(
+      `nothing was changed, because this is an agent's shell (${mark} is set) and only a person may decide. The user can run "pretrust ${command}" in another terminal`,
+      'findings',
+    );
+}
+
+/** An agent that starts another has set its marks in between, and a wrapper has not. */
+const startOf = (command: string): string =>
+  JSON.stringify([command, process.cwd(), marks().map((name) => process.env[name])]);
+
+export function outerGuard(command: string): Omit<Guarded, 'start'> {
+  const outer = orUndefined(() => v.parse(Guarded, JSON.parse(process.env[GUARDED] ?? '')));
+  return { before: outer?.before ?? {}, tried: outer?.start === startOf(command) ? outer.tried : [] };
+}
+
+export function setVariables(values: Readonly<Record<string, string | null>>): void {
+  for (const [name, value] of Object.entries(values))
+    if (value === null) delete process.env[name];
+    else process.env[name] = value;
+}
+
+export function markAsGuarded(command: string, guarded: Omit<Guarded, 'start'>): void {
+  process.env[GUARDED] = JSON.stringify({ ...guarded, start: startOf(command) });
+}

@@ -1,0 +1,75 @@
+// What the plans for starting an agent have in common.
+
+import { isRecord, uniqueBy } from '../../model/helpers.ts';
+import type { Launch } from '../../model/launch.ts';
+import { Source } from '../../model/source.ts';
+import { absent, type Json, type Node } from '../../model/tree.ts';
+import { parse, type Syntax } from '../../syntax/parse.ts';
+import { type Handler, handlersIn, hook } from './hooks.ts';
+import { CannotHold, type Gated, type Session } from './start.ts';
+
+export const configIn = ({ here, directory }: Session, ...steps: readonly string[]): string =>
+  here.paths.join(directory, 'config', ...steps);
+
+/** A file that is not there reads as absent. One that cannot be read may hold a protection, which must not get lost. */
+export function settingsIn({ here }: Session, file: string, syntax: Syntax = 'json'): Node {
+  const source = here.peek(file) ? here.read(file) : new Source(file, '');
+  const { root, problems } = source?.text.trim()
+    ? parse(source, syntax)
+    : { root: absent(new Source(file, '')), problems: [] };
+  if (!source || problems.length > 0) throw new CannotHold(`${file} cannot be read`);
+  return root;
+}
+
+export const isLaunch = (each: Gated): each is Gated & { subject: Launch } => each.subject.kind !== 'setting';
+
+/** The servers of config files that can be switched by name. Any other name could mean something else to the client. */
+export const namedServers = ({ gated }: Session): (Gated & { subject: Launch })[] =>
+  gated
+    .filter(isLaunch)
+    .filter(
+      ({ subject: { kind, name, file, isOfPlugin } }) =>
+        kind === 'mcp-server' && /^\w[\w-]*$/.test(name) && !isOfPlugin && !/[\\/]agents[\\/][^\\/]+$|\.md$/.test(file),
+    );
+
+export const refused = <T extends Gated>(all: readonly T[]): T[] => all.filter(({ isAllowed }) => !isAllowed);
+
+export type GatedHook = Gated & Handler & { readonly subject: Launch; readonly gated: Gated };
+
+/** Each handler under `hooks` in the files that fit. Handlers that are alike share one launch. */
+export function hooksOf({ gated, here }: Session, files: RegExp): GatedHook[] {
+  const all = gated
+    .filter(isLaunch)
+    .filter(({ subject }) => subject.kind === 'hook' && files.test(subject.file.replaceAll('\\', '/')));
+  return uniqueBy(all, ({ subject }) => subject.file).flatMap(({ subject: { file, base, span } }) => {
+    const { root } = parse(
+      span.source,
+      file.endsWith('.md') ? 'front-matter' : file.endsWith('.toml') ? 'toml' : 'json',
+    );
+    return [...handlersIn(root.get('hooks'))].flatMap((found) => {
+      const [declared] = hook(['hooks'], found.event, found.matcher, found.handler, { folder: here, base });
+      const own = all.find(({ subject }) => subject.file === file && String(subject.key) === String(declared?.key));
+      return own ? { ...found, ...own, gated: own } : [];
+    });
+  });
+}
+
+export const membersOf = (node: Node): Record<string, Json> =>
+  Object.fromEntries(node.isObject ? node.entries.map(([key, member]) => [key, member.toJson()]) : []);
+
+/** Tables are merged and lists are joined, as the clients do with their layers of settings. */
+export function merged(first: Json | undefined, second: Json): Json {
+  if (Array.isArray(first) && Array.isArray(second)) return [...first, ...second];
+  if (!isRecord(first) || !isRecord(second) || Array.isArray(first) || Array.isArray(second)) return second;
+  const [one, other] = [first, second] as Record<string, Json>[];
+  return {
+    ...one,
+    ...Object.fromEntries(Object.entries(other ?? {}).map(([key, value]) => [key, merged(one?.[key], value)])),
+  };
+}
+
+/** A hook as the only one in a table of hooks, with some of its fields replaced. */
+export function alone({ event, group, handler }: Handler, fields: Readonly<Record<string, Json>> = {}): Json {
+  const own = { ...membersOf(handler), ...fields };
+  return { [event]: [group === handler ? own : { ...membersOf(group), hooks: [own] }] };
+}

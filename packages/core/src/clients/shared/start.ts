@@ -1,0 +1,79 @@
+// How a terminal agent is started with only the allowed part of a project. These are plans: nothing here writes a file.
+
+import type { Folder } from '../../model/folder.ts';
+import type { Launch, Setting } from '../../model/launch.ts';
+import type { Json } from '../../model/tree.ts';
+
+export interface Start {
+  /** The arguments, joined by spaces, with which it was seen to start nothing of a project's. */
+  readonly startsNothing?: RegExp;
+  /** The variables that it sets for the model's commands. */
+  readonly marks?: readonly string[];
+  /** What its arguments say about the folder and the configs that it will use. */
+  readonly placeOf?: (args: readonly string[], here: Folder, userDirectory: string) => Place;
+  /** An argument with which it starts a server that has been switched off. */
+  readonly undoes?: RegExp;
+  readonly hold?: (session: Session) => Hold;
+}
+
+export interface Place {
+  /** It moves there before it reads anything. */
+  readonly directory?: string | undefined;
+  /** It loads from these too: only their skills and agents, or all of their configs. */
+  readonly promptsFrom?: readonly string[];
+  readonly configsFrom?: readonly string[];
+  /** More configs, each with the project path whose format it has. A value that names no file is inline text. */
+  readonly files?: readonly (readonly [file: string, format: string])[];
+  /** The argument that leads to a folder which cannot be checked beforehand. */
+  readonly unknown?: string | undefined;
+  /** The same for a new work tree, which is safe only if the agent is held and has nothing of the project's to run. */
+  readonly worktree?: string | undefined;
+}
+
+export interface Gated {
+  readonly subject: Launch | Setting;
+  readonly isAllowed: boolean;
+}
+
+export interface Session {
+  readonly here: Folder;
+  readonly args: readonly string[];
+  /** All that the agent would start here. */
+  readonly gated: readonly Gated[];
+  /** Pretrust's own directory for this agent and this folder, and the store around it. */
+  readonly directory: string;
+  readonly store: string;
+  readonly userDirectory: string;
+  /** A sentence about what is switched off, if anything is. */
+  readonly notice: string | undefined;
+  /** Whether the client's own settings trust the folder. */
+  isTrusted(): boolean;
+  /** A shell line that checks a launch again and then runs `line`. */
+  checkedLine(launch: Launch, line: string): string;
+  /** The same for a program with its arguments, which runs in the agent's folder and gets `env` as well. */
+  checkedWords(launch: Launch, words: readonly string[], env?: Readonly<Record<string, string>>): string[];
+  /** What the installed client prints away from any project. An answer that `isGood` is kept for the next start. */
+  ask(question: Question, isGood: (answer: string) => boolean): string;
+}
+
+export interface Question {
+  readonly args: readonly string[];
+  readonly input?: string;
+  /** The variable that is to name a directory with these files. */
+  readonly home?: readonly [variable: string, files: Readonly<Record<string, string>>];
+}
+
+export interface Hold {
+  /** What it has switched off. */
+  readonly without: readonly Gated[];
+  readonly args?: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+  /** Everything below the session's `config` directory, apart from `kept`, which the client writes there itself. */
+  readonly files?: ReadonlyMap<string, string | { readonly linkTo: string }>;
+  readonly kept?: string;
+  /** A stand-in for the user's directory, at this path below `config`, whose settings gain these lists and tables. */
+  readonly home?: { readonly at: string; readonly settings: Json };
+}
+
+/** The message completes "because". */
+export class CannotHold extends Error {}

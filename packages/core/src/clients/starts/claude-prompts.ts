@@ -1,0 +1,50 @@
+// A project's skills, commands and agents, as the files of another directory.
+
+import type { Folder } from '../../model/folder.ts';
+import type { Node } from '../../model/tree.ts';
+
+type File = [path: string, content: string | { linkTo: string }];
+
+/** With one of these a skill is a plugin, which loads programs by itself. */
+const OF_A_PLUGIN = /^(\.claude-plugin|\.mcp\.json|\.lsp\.json|hooks|monitors|bin)$/i;
+const DEEPEST = 8;
+
+/** A prompt is copied and not linked, so that a checkout cannot give it a hook. `commands` replace those of its hooks. */
+export function promptFiles(
+  here: Folder,
+  leftOut: ReadonlySet<string>,
+  commands: readonly (readonly [Node, string])[],
+): File[] {
+  const { paths } = here;
+  const textOf = (file: string): string =>
+    commands
+      .filter(([{ source }]) => source.path === file)
+      .toSorted(([a], [b]) => b.offset - a.offset)
+      .reduce((text, [{ offset, length }, line]) => {
+        const end = /\s*$/.exec(text.slice(offset, offset + length))?.[0] ?? '';
+        return text.slice(0, offset) + JSON.stringify(line) + end + text.slice(offset + length);
+      }, here.read(file)?.text ?? '');
+
+  function filesIn(directory: string, at: string, depth = 0): File[] {
+    const entries = here.peek(directory)?.type === 'directory' && depth < DEEPEST ? here.list(directory) : [];
+    const isSkill = at.startsWith('.claude/skills/') && entries.some(({ name }) => /^skill\.md$/i.test(name));
+    return entries.flatMap(({ name }): File[] => {
+      const [file, path] = [paths.join(directory, name), `${at}/${name}`];
+      if (leftOut.has(file) || (isSkill && OF_A_PLUGIN.test(name))) return [];
+      if (isSkill && !/^skill\.md$/i.test(name)) return [[path, { linkTo: file }]];
+      if (here.isDirectory(file)) return filesIn(file, path, depth + 1);
+      return /\.md$/i.test(name) && (isSkill || !at.startsWith('.claude/skills')) ? [[path, textOf(file)]] : [];
+    });
+  }
+
+  // The nearest comes last, and so replaces another of its name.
+  return here
+    .ancestors(here.root)
+    .filter((directory) => here.owns(directory) && directory !== here.host.home)
+    .toReversed()
+    .flatMap((directory) =>
+      ['agents', 'commands', 'skills', 'output-styles'].flatMap((kind) =>
+        filesIn(paths.join(directory, '.claude', kind), `.claude/${kind}`),
+      ),
+    );
+}

@@ -1,0 +1,201 @@
+// Claude Code takes a project's settings from a directory of Pretrust's, which holds only what is allowed.
+
+import { setOf, uniqueBy } from '../../model/helpers.ts';
+import type { Launch } from '../../model/launch.ts';
+import type { Json, Node } from '../../model/tree.ts';
+import { parseOptions } from '../../syntax/options.ts';
+import { quotedForSh } from '../../text/visible.ts';
+import { configIn, hooksOf, isLaunch, membersOf, merged, refused, settingsIn } from '../shared/holding.ts';
+import { CannotHold, type Gated, type Hold, type Session, type Start } from '../shared/start.ts';
+import { promptFiles } from './claude-prompts.ts';
+
+const ROOT_FLAG = '--project-config-root';
+const SUBCOMMANDS = /^(agents|attach|auto-mode|import|logs|mcp|plugins?|purge|respawn|rm|stop|kill|ultrareview)$/;
+const GRAMMAR = { valued: setOf(`--settings --setting-sources --plugin-dir ${ROOT_FLAG} -n -r -d`), mixed: true };
+const MANAGED = { darwin: '/Library/Application Support/ClaudeCode' } as Partial<Record<string, string>>;
+
+/** The values of an option that takes every word up to the next option. */
+const listAfter = (args: readonly string[], flag: string): string[] =>
+  args.flatMap((word, index) => {
+    const rest =
+      word === flag ? args.slice(index + 1) : word.startsWith(`${flag}=`) ? [word.slice(flag.length + 1)] : [];
+    const end = rest.findIndex((next) => next.startsWith('-'));
+    return end < 0 ? rest : rest.slice(0, end);
+  });
+
+/** Throws unless this start can use another directory's settings. */
+function checkFlag(session: Session): void {
+  const flags = parseOptions(session.args, GRAMMAR);
+  const sources = flags.last('--setting-sources') ?? 'project,local';
+  const other =
+    ['--bg', '--background', '--bare', '--safe-mode', '--restricted', ROOT_FLAG].find((flag) => flags.has(flag)) ??
+    (flags.has('-p', '--print') ? undefined : flags.operands.find((word) => SUBCOMMANDS.test(word))) ??
+    (/project/.test(sources) && /local/.test(sources) ? undefined : '--setting-sources');
+  if (other) throw new CannotHold(`with your argument "${other}" it reads the project's settings in its own way`);
+  // The flag is hidden, so only the complaint about its missing value shows that it is there.
+  const isKnown = (answer: string): boolean => answer.includes(`'${ROOT_FLAG} <`);
+  if (!isKnown(session.ask({ args: [ROOT_FLAG] }, isKnown)))
+    throw new CannotHold(`this version of Claude Code has no ${ROOT_FLAG}`);
+}
+
+/** An administrator's lists match a server's command, which the check in front of it would hide. */
+function checkManaged({ here }: Session): void {
+  const directory = MANAGED[here.host.platform] ?? '/etc/claude-code';
+  const parts = here.peek(`${directory}/managed-settings.d`) ? here.list(`${directory}/managed-settings.d`) : [];
+  const files = ['managed-settings.json', ...parts.map(({ name }) => `managed-settings.d/${name}`)];
+  const lists = (file: string): boolean => /serverCommand/.test((here.peek(file) && here.read(file)?.text) || '');
+  if (here.peek(`${directory}/managed-mcp.json`) || files.some((file) => lists(`${directory}/${file}`)))
+    throw new CannotHold("your organisation's settings for Claude Code list its servers by command");
+}
+
+function hold(session: Session): Hold {
+  const { here, gated, args, notice } = session;
+  const { paths } = here;
+  checkFlag(session);
+  const isSettings = ({ subject: { file } }: Gated): boolean =>
+    /[\\/]\.claude[\\/]settings(\.local)?\.json$/.test(file);
+  const isServers = ({ subject: { file, base } }: Gated): boolean => file === paths.join(base, '.mcp.json');
+  const isPrompt = ({ subject: { file, base } }: Gated): boolean =>
+    /^\.claude\/(agents|commands|skills)\/.*\.md$/.test(here.relative(file, base));
+  const inFiles = gated.filter(({ subject }) => subject.kind !== 'git');
+  if (!inFiles.every((each) => isSettings(each) || isServers(each) || isPrompt(each)))
+    throw new CannotHold('the project enables a plugin that starts programs, and a plugin cannot be taken apart');
+
+  // Whatever Claude Code starts for these settings, it starts in their directory.
+  const env = { CLAUDE_PROJECT_DIR: here.root };
+  const line = (launch: Launch, text: string): string =>
+    session.checkedLine(launch, `cd ${quotedForSh(here.root)} || exit\nexport CLAUDE_PROJECT_DIR="$PWD"\n${text}`);
+  const program = (launch: Launch, words: readonly string[]): Record<string, Json> => {
+    const [command = '', ...rest] = session.checkedWords(launch, words, env);
+    return { command, args: rest };
+  };
+  const wordsIn = (node: Node): string[] =>
+    [node.get('command'), ...node.get('args').items].map(({ text = '' }) => text);
+  const checked = (launch: Launch, node: Node): Json => {
+    const command = node.get('command').string;
+    if (node.string) return line(launch, node.string);
+    if (command === undefined) return node.toJson();
+    const { shell, ...fields } = membersOf(node);
+    const words = shell === 'powershell' ? ['pwsh', '-NoProfile', '-Command', command] : wordsIn(node);
+    const isLine = launch.kind !== 'mcp-server' && words.length === 1 && !node.get('args').exists;
+    const placed =
+      launch.kind === 'hook' ? words.map((word) => word.replaceAll('${CLAUDE_PROJECT_DIR}', here.root)) : words;
+    return { ...fields, ...(isLine ? { command: line(launch, command) } : program(launch, placed)) };
+  };
+
+  const hooks = hooksOf(session, /\.(json|md)$/);
+  const placeOf = ({ source, offset }: Node): string => `${offset} ${source.path}`;
+  const declarations = new Map<string, Gated>([
+    ...gated.map(
+      (each) =>
+        [
+          placeOf(
+            each.subject.kind === 'setting' ? each.subject.span : ((each.subject.node as Node) ?? each.subject.span),
+          ),
+          each,
+        ] as const,
+    ),
+    ...hooks.map((each) => [placeOf(each.handler), each] as const),
+  ]);
+  const filtered = (node: Node): Json[] => {
+    const own = declarations.get(placeOf(node));
+    if (own && !own.isAllowed) return [];
+    if (own && isLaunch(own) && own.subject.kind !== 'mcp-server') return [checked(own.subject, node)];
+    if (!node.isObject) return [node.isArray ? node.items.flatMap(filtered) : node.toJson()];
+    return [Object.fromEntries(node.entries.flatMap(([key, member]) => filtered(member).map((value) => [key, value])))];
+  };
+
+  const names = [
+    [here.root, 'settings.json'],
+    [here.boundary, 'settings.local.json'],
+    [here.root, 'settings.local.json'],
+  ];
+  const project = uniqueBy(names, String).flatMap(([directory = '', name = '']) =>
+    directory === here.host.home && name === 'settings.json'
+      ? []
+      : settingsIn(session, paths.join(directory, '.claude', name)),
+  );
+  const message = `echo ${quotedForSh(JSON.stringify({ systemMessage: notice }))}`;
+  const added: Json = {
+    permissions: { deny: [`Edit(/${session.store}/**)`] },
+    ...(notice && {
+      hooks: { SessionStart: [{ matcher: 'startup|resume', hooks: [{ type: 'command', command: message }] }] },
+    }),
+  };
+  const settings = [...project.filter(({ isObject }) => isObject).flatMap(filtered), added].reduce(merged, {});
+
+  // A server that the user has turned down in Claude Code stays off.
+  const answers = [...project, settingsIn(session, paths.join(session.userDirectory, 'settings.json'))];
+  const isTurnedDown = ({ name, node }: Launch): boolean =>
+    answers.some(
+      (root) =>
+        root.get('disabledMcpjsonServers').items.some(({ text }) => text === name) ||
+        root
+          .get('deniedMcpServers')
+          .items.some((entry) => node && String(entry.get('serverCommand').toJson()) === String(wordsIn(node))),
+    );
+  // The nearest of a name is the one that counts.
+  const declared = gated.filter(isLaunch).filter((each) => isServers(each) && each.subject.kind === 'mcp-server');
+  const servers = uniqueBy(declared, ({ subject }) => subject.name).flatMap(({ subject, isAllowed }) => {
+    if (!isAllowed || !subject.node || isTurnedDown(subject) || args.includes('--strict-mcp-config')) return [];
+    const [entry = {}] = filtered(subject.node) as Record<string, Json>[];
+    const isProgram = subject.node.get('command').exists;
+    if (isProgram) checkManaged(session);
+    return [[subject.name, { ...entry, ...(isProgram && program(subject, wordsIn(subject.node))) }] as const];
+  });
+
+  const inPrompts = hooks.filter(
+    (each) =>
+      isPrompt(each) && each.isAllowed && each.handler.get('command').string && !each.handler.get('args').exists,
+  );
+  const prompts = promptFiles(
+    here,
+    new Set(
+      refused(gated)
+        .filter(isPrompt)
+        .map(({ subject }) => subject.file),
+    ),
+    inPrompts.map(({ subject, handler }) => [
+      handler.get('command'),
+      line(subject, handler.get('command').string ?? ''),
+    ]),
+  );
+  return {
+    without: refused(inFiles),
+    args: [
+      `${ROOT_FLAG}=${configIn(session)}`,
+      ...(servers.length > 0 ? [`--mcp-config=${configIn(session, 'servers.json')}`] : []),
+      ...args,
+    ],
+    files: new Map([
+      ['.claude/settings.json', JSON.stringify(settings, undefined, 2)],
+      ['servers.json', JSON.stringify({ mcpServers: Object.fromEntries(servers) }, undefined, 2)],
+      ...prompts,
+    ]),
+    kept: '.claude/settings.local.json',
+  };
+}
+
+export const claudeStart: Start = {
+  startsNothing: /^(-v|update|install( [\w.]+)?|doctor|auth (login|logout|status)|setup-token|plugin list)$/,
+  marks: ['CLAUDECODE', 'CLAUDE_CODE_SESSION_ID'],
+  undoes: /^(mcp|plugins?|agents)$/,
+  placeOf: (args) => {
+    const flags = parseOptions(args, GRAMMAR);
+    const plugins = flags.all('--plugin-dir');
+    return {
+      promptsFrom: listAfter(args, '--add-dir'),
+      configsFrom: flags.all(ROOT_FLAG),
+      files: [
+        ...[...flags.all('--settings'), ...plugins.map((plugin) => `${plugin}/hooks/hooks.json`)].map(
+          (file) => [file, '.claude/settings.json'] as const,
+        ),
+        ...[...listAfter(args, '--mcp-config'), ...plugins.map((plugin) => `${plugin}/.mcp.json`)].map(
+          (file) => [file, '.mcp.json'] as const,
+        ),
+      ],
+      worktree: ['-w', '--worktree', '--teleport'].find((flag) => flags.has(flag)),
+    };
+  },
+  hold,
+};

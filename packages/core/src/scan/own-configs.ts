@@ -1,0 +1,45 @@
+// A hook or a server of the user's own that runs a file by a relative path runs whatever the current folder has there.
+
+import { isCodeFile } from '../binding/site/code-files.ts';
+import { CLIENTS } from '../clients/index.ts';
+import type { Client, ConfigFile } from '../clients/shared/client.ts';
+import { codeFile, onAction } from '../clients/shared/helpers.ts';
+import { Folder } from '../model/folder.ts';
+import { uniqueBy } from '../model/helpers.ts';
+import type { ConfigMatch } from './config-files.ts';
+import { declare } from './declare.ts';
+import { homeFolder, userConfigs } from './user-configs.ts';
+
+const THIS_FOLDER =
+  /\$\{?(\w+_PROJECT_DIR|PWD|workspaceFolder)(:-[^}]*)?\}?|\$\((pwd|git rev-parse --show-toplevel)\)/g;
+
+const AS_A_LAUNCH: ConfigFile = {
+  paths: [],
+  syntax: 'name only',
+  read: codeFile('executable', onAction('when a hook or a server in your own settings runs it')),
+};
+
+/** Each such file, as a config whose one launch is the file itself. */
+export function runByOwnConfigs(here: Folder, clients: readonly Client[] = CLIENTS): ConfigMatch[] {
+  const { host, paths } = here;
+  if (here.isInside(here.boundary, host.home)) return [];
+  const home = homeFolder(host);
+  const matches = declare(home, userConfigs(home, clients)).launches.flatMap(({ key, declared, resolutions }) => {
+    // Claude Code also keeps there the servers that the user has added to single projects.
+    if (key[0] === 'projects' && !here.isInside(key[1] ?? '', here.realRoot)) return [];
+    const words = [declared.command, ...(declared.args ?? [])].flatMap(
+      (word) =>
+        word?.text
+          .replace(THIS_FOLDER, '.')
+          .replace(/["']/g, '')
+          .split(/[\s;&|()=]+/) ?? [],
+    );
+    const files = words
+      .filter((word) => /^[^~$/-].*[./]/.test(word) && !paths.isAbsolute(word))
+      .flatMap((word) => [here.root, here.boundary].map((start) => paths.resolve(start, word)))
+      .filter((file) => here.isOwnFile(file) && isCodeFile(here, file));
+    const readers = clients.filter(({ id }) => resolutions.some(({ client, ignored }) => client.id === id && !ignored));
+    return files.flatMap((file) => readers.map((client) => ({ file, base: here.root, client, config: AS_A_LAUNCH })));
+  });
+  return uniqueBy(matches, ({ file, client }) => `${client.id} ${file}`);
+}

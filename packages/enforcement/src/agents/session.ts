@@ -1,0 +1,170 @@
+// Carries out a client's plan for starting with only the allowed part of a project.
+
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import {
+  CannotHold,
+  type Checked,
+  type Client,
+  type ClientQuestion,
+  canVeto,
+  homeFolder,
+  identify,
+  type Session,
+  Started,
+  startedAs,
+  userScope,
+} from '@pretrust/core';
+import { type Folder, type Launch, messageOf, sha256 } from '@pretrust/core/model';
+import { quotedForSh } from '@pretrust/core/text';
+import { type Context, readText } from '@pretrust/system';
+import * as v from 'valibot';
+import { mirror, put, StandIn } from './mirror.ts';
+import { trustIn, trustStoreOf } from './trust-file.ts';
+
+/** What the check before each run of a launch is given. */
+export const Ticket = v.object({
+  version: v.literal(1),
+  name: v.string(),
+  started: Started,
+  store: v.string(),
+  policies: v.array(v.string()),
+  /** For a program that the check starts. */
+  env: v.optional(v.record(v.string(), v.string())),
+  vetoes: v.boolean(),
+});
+export type Ticket = v.InferOutput<typeof Ticket>;
+
+export interface Agent {
+  readonly client: Client;
+  readonly executable: string;
+  readonly here: Folder;
+  readonly args: readonly string[];
+}
+
+export interface Held {
+  readonly args: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+  readonly without: readonly Checked[];
+  /** For when the agent has ended. */
+  readonly settle?: (() => void) | undefined;
+}
+
+const sessionsIn = ({ store }: Context): string => path.join(store.directory, 'sessions');
+
+function ask(
+  { executable }: Agent,
+  directory: string,
+  question: ClientQuestion,
+  isGood: (answer: string) => boolean,
+): string {
+  const { size, mtimeMs } = fs.statSync(executable);
+  const file = path.join(directory, sha256(JSON.stringify([fs.realpathSync(executable), size, mtimeMs, question])));
+  const kept = readText(file);
+  if (kept !== undefined) return kept;
+  const [variable, files = {}] = question.home ?? [];
+  fs.mkdirSync(directory, { recursive: true, mode: 0o700 });
+  const cwd = fs.mkdtempSync(`${file}-`);
+  try {
+    for (const [name, text] of Object.entries(files)) put(path.join(cwd, name), text);
+    const env = { ...process.env, ...(variable && { [variable]: cwd }) };
+    const { stdout, stderr } = spawnSync(executable, question.args, {
+      cwd,
+      env,
+      input: question.input ?? '',
+      encoding: 'utf8',
+      timeout: 30_000,
+    });
+    if (isGood(`${stdout}${stderr}`)) put(file, `${stdout}${stderr}`);
+    return `${stdout}${stderr}`;
+  } finally {
+    fs.rmSync(cwd, { recursive: true, force: true });
+  }
+}
+
+/** Throws `CannotHold`. `cli` is the absolute path of Node and of the CLI. */
+export function hold(
+  context: Context,
+  agent: Agent,
+  checked: readonly Checked[],
+  cli: readonly string[],
+  notice: string | undefined,
+): Held {
+  const { host, store, snapshot } = context;
+  const { client, here, args } = agent;
+  if (!client.start?.hold)
+    throw new CannotHold(`Pretrust knows no way to start ${client.name} with a part of a project`);
+  const directory = path.join(sessionsIn(context), `${client.id}-${sha256(here.root).slice(0, 16)}`);
+  const userDirectory = path.resolve(userScope(client, host).directory);
+  const gated = checked.filter(({ isExtra }) => !isExtra);
+  const checks = new Map<string, string>();
+  const ticketFor = (launch: Launch, env?: Readonly<Record<string, string>>): string => {
+    const own = gated.find(({ subject }) => subject === launch) as Checked;
+    const file = path.join(
+      directory,
+      'checks',
+      sha256(`${own.decisionKey} ${own.digests?.definitionDigest}`).slice(0, 16),
+    );
+    const policies = snapshot.policies.flatMap(({ scope, files }) => (scope === 'file' ? files.slice(0, 1) : []));
+    const name = identify(own.folder, launch).id.replace(/#.*/s, '');
+    const ticket: Ticket = {
+      version: 1,
+      name: `${launch.name} in ${name}`,
+      started: startedAs(own, here.root),
+      store: store.directory,
+      policies,
+      env,
+      vetoes: canVeto(launch),
+    };
+    checks.set(file, JSON.stringify(ticket));
+    return file;
+  };
+  // In a desktop editor, Node is the editor's own program.
+  const checker = [...(process.versions.electron ? ['env', 'ELECTRON_RUN_AS_NODE=1'] : []), ...cli, 'check'];
+  const session: Session = {
+    here,
+    args,
+    gated,
+    directory,
+    userDirectory,
+    notice,
+    store: store.directory,
+    isTrusted: () => {
+      const trust = trustStoreOf(client, homeFolder(host));
+      const listed = trust && trustIn(trust, homeFolder(host));
+      const inRepository = here.ancestors(here.root).filter((folder) => here.owns(folder));
+      return (
+        inRepository.map((folder) => listed?.get(here.realDirectory(folder))).find((answer) => answer !== undefined) ===
+        true
+      );
+    },
+    checkedWords: (launch, words, env) => [...checker, ticketFor(launch, env), '--', ...words],
+    checkedLine: (launch, line) => {
+      const ticket = ticketFor(launch);
+      const script = `${ticket}-${sha256(line).slice(0, 8)}.sh`;
+      // Any failure of the check stops the hook, and only this exit code makes a client veto the action.
+      checks.set(
+        script,
+        `${[...checker, ticket].map(quotedForSh).join(' ')} </dev/null || exit ${canVeto(launch) ? 2 : 1}\n${line}\n`,
+      );
+      return `. ${quotedForSh(script)}`;
+    },
+    ask: (question, isGood) => ask(agent, path.join(sessionsIn(context), 'answers'), question, isGood),
+  };
+  try {
+    if (host.platform === 'win32')
+      throw new CannotHold('on Windows, Pretrust cannot start an agent with a part of a project');
+    const { home, files, kept, env = {}, ...plan } = client.start.hold(session);
+    const standIn = home && new StandIn(path.join(directory, 'config', home.at), userDirectory);
+    for (const [file, text] of checks) put(file, text);
+    if (files) mirror(path.join(directory, 'config'), files, [kept, home?.at, `${home?.at}.written.json`]);
+    if (home) standIn?.fill(home.settings);
+    const without = gated.filter((each) => plan.without.includes(each));
+    return { args: plan.args ?? args, env, without, settle: standIn && (() => standIn.settle()) };
+  } catch (error) {
+    throw error instanceof CannotHold
+      ? error
+      : new CannotHold(`its settings could not be prepared (${messageOf(error)})`);
+  }
+}

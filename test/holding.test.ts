@@ -1,0 +1,228 @@
+// How `guard` starts each agent, with stand-ins. test/e2e/sessions.test.ts shows that the real clients obey.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { parse } from 'jsonc-parser';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { CLI, project } from './support/cli.ts';
+import { read, write } from './support/files.ts';
+import { commit, git } from './support/git.ts';
+import { hooksRunning, TESTED, team } from './support/team.ts';
+
+const STAND_IN = `#!/bin/sh
+[ "$*" = --project-config-root ] && echo "option '--project-config-root <dir>' argument missing" && exit 1
+eval "$SESSION"; echo ran "$@"`;
+const NAMES = ['claude', 'codex', 'gemini', 'qwen', 'copilot', 'opencode', 'agent'];
+
+function withAgents(here) {
+  const bin = write(path.join(here.top, 'agents'), Object.fromEntries(NAMES.map((name) => [name, STAND_IN])));
+  here.env.PATH = `${bin}${path.delimiter}${here.env.PATH}`;
+  const start = (line, SESSION = '') =>
+    here.run(['guard', '--skip-refused', '--', ...line.split(' ')], { env: { ...here.env, SESSION } });
+  const heldSettings = () => JSON.parse(read(/root=(\S+)/.exec(start('claude').stdout)[1], '.claude/settings.json'));
+  return { ...here, start, heldSettings };
+}
+
+const docs = { command: 'docs' };
+const EVERYWHERE = {
+  '.mcp.json': { mcpServers: { docs } },
+  '.cursor/mcp.json': { mcpServers: { docs } },
+  '.codex/config.toml': '[mcp_servers.docs]\ncommand = "docs"',
+  'opencode.json': { mcp: { docs: { type: 'local', command: ['docs'] } } },
+  '.claude/agents/a.md': '---\nmcpServers:\n  - docs:\n      command: docs\n---\n',
+  '.github/agents/a.md': '---\nmcp-servers:\n  docs:\n    command: docs\n---\n',
+  'more.json': { mcpServers: { docs }, apiKeyHelper: 'docs' },
+};
+const inTeam = (files) => Object.fromEntries(Object.entries(files).map(([file, text]) => [`team/${file}`, text]));
+
+describe.skipIf(process.platform === 'win32')('guard', () => {
+  test.each([
+    'codex -C DIR',
+    'codex exec --cd=DIR hi',
+    'opencode DIR',
+    'opencode --agent plan DIR',
+    'opencode run --dir DIR hi',
+    'copilot -C DIR',
+    'copilot --add-dir DIR',
+    'copilot --additional-mcp-config @DIR/more.json',
+    'copilot --resume=DIR-session',
+    'claude --settings DIR/more.json',
+    'claude --mcp-config {} DIR/more.json -p hi',
+    'claude --project-config-root DIR',
+    'claude --add-dir . DIR',
+    'qwen --mcpConfig DIR/more.json',
+    'agent --workspace DIR',
+  ])('checks what `%s` would use', (line) => {
+    const { home, root, start } = withAgents(project({ ...inTeam(EVERYWHERE), 'empty/more.json': {} }));
+    for (const name of ['team', 'empty'])
+      write(home, { [`.copilot/session-state/${name}-session/workspace.yaml`]: `cwd: ${root}/${name}` });
+    expect(start(line.replace('DIR', 'empty')).status).toBe(0);
+    expect(start(line.replace('DIR', 'team'))).toMatchObject({ status: 1, stderr: expect.stringContaining('not been reviewed') });
+  });
+
+  test.each(['opencode pr 7', 'qwen --worktree #7', 'gemini -w', 'codex --worktree', 'copilot --resume', 'claude --worktree #1234'])(
+    'does not start `%s`, whose folder it cannot check',
+    (line) => {
+      const { home, start, allow } = withAgents(project(hooksRunning('true')));
+      for (const name of ['a', 'b']) write(home, { [`.copilot/session-state/${name}/workspace.yaml`]: `cwd: /${name}` });
+      allow('Stop');
+      expect(start(line)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('cannot check beforehand') });
+    },
+  );
+
+  test('passes only the subcommands that start nothing', () => {
+    const { start } = withAgents(project({ ...EVERYWHERE, '.gemini/settings.json': { mcpServers: { docs } } }));
+    for (const line of ['claude -v', 'claude update', 'claude auth login', 'codex login status', 'opencode upgrade'])
+      expect(start(line).stdout).toBe(`${line.replace(/\w+/, 'ran')}\n`);
+    for (const line of ['gemini update', 'claude mcp list', 'claude update -p hi', 'opencode models'])
+      expect(start(line).status, line).toBe(1);
+  });
+
+  test.each([
+    [1, 'codex', { '.codex/config.toml': '[mcp_servers.a]\ncommand = "a"\ndisabled = true' }],
+    [0, 'codex', { '.codex/config.toml': '[mcp_servers.a]\ncommand = "a"\nenabled = false' }],
+    [1, 'opencode', { 'opencode.json': { mcp: { a: { command: ['a'], disabled: true, enabled: true } } } }],
+    [
+      1,
+      'opencode',
+      {
+        'opencode.json': { mcp: { a: { command: ['a'], enabled: false } } },
+        '.opencode/opencode.json': { mcp: { a: { enabled: true } } },
+      },
+    ],
+  ])('exits with %d for %s and %j', (status, name, files) => expect(withAgents(project(files)).start(name).status).toBe(status));
+
+  test("takes a file that the user's own hook runs from the folder for the folder's launch", () => {
+    const { home, root, start, allow } = withAgents(project());
+    write(home, hooksRunning('"$CLAUDE_PROJECT_DIR"/scripts/check.sh || true'));
+    expect(start('claude').status).toBe(0);
+    write(root, { 'scripts/check.sh': '#!/bin/sh\n' });
+    expect([start('claude').stderr, start('codex').status]).toEqual([expect.stringContaining('scripts/check.sh'), 0]);
+    allow('scripts/check.sh');
+    expect(start('claude').status).toBe(0);
+  });
+
+  test('does not start opencode with a refused plugin, says what can be done, and logs it', () => {
+    const { start, run } = withAgents(project({ '.opencode/plugins/a.js': '' }));
+    run(['deny', '.opencode/plugins/a.js']);
+    expect(start('opencode')).toMatchObject({ status: 1, stderr: expect.stringMatching(/no way to switch that off\. You can allow/) });
+    expect(JSON.parse(run(['log', '--format', 'json']).stdout).entries).toMatchObject([{ event: 'refused', reason: 'you refused it' }]);
+  });
+
+  test("gives Claude Code the project's rules and a rule for the store, and keeps the answers that it has saved", () => {
+    const { env, run, start, heldSettings } = withAgents(
+      project({
+        '.claude/settings.json': { apiKeyHelper: 'a', env: { A: '1', BASH_ENV: 'a.sh' }, permissions: { deny: ['Read(a)'] } },
+        '.claude/settings.local.json': { permissions: { deny: ['Read(b)'] } },
+      }),
+    );
+    for (const name of ['apiKeyHelper', 'env.BASH_ENV']) run(['deny', name]);
+    const saved = path.join(/root=(\S+)/.exec(start('claude').stdout)[1], '.claude/settings.local.json');
+    fs.writeFileSync(saved, '{}');
+    expect(heldSettings()).toEqual({
+      env: { A: '1' },
+      permissions: { deny: ['Read(a)', 'Read(b)', `Edit(/${env.PRETRUST_HOME}/**)`] },
+      hooks: { SessionStart: [expect.anything()] },
+    });
+    expect(read(saved)).toBe('{}');
+  });
+
+  test("hands what Gemini CLI saves back to the user's own directory, without Pretrust's additions", () => {
+    const { home, run, start } = withAgents(project({ '.gemini/settings.json': { mcpServers: { docs } } }));
+    write(home, { '.gemini/settings.json': '// Mine.\n{ "mcp": { "excluded": ["mine"] } }', '.gemini/projects.json': 'old' });
+    run(['deny', 'docs']);
+    const changed = JSON.stringify({ mcp: { excluded: ['mine', 'docs', 'more'] }, ui: { theme: 'dark' } });
+    start('gemini', `cd "$GEMINI_CLI_HOME/.gemini"; echo in > login; rm projects.json; echo new > projects.json; echo '${changed}' > settings.json`);
+    expect(['login', 'projects.json'].map((file) => read(home, '.gemini', file))).toEqual(['in\n', 'new\n']);
+    expect(read(home, '.gemini/settings.json')).toContain('// Mine.');
+    expect(parse(read(home, '.gemini/settings.json'))).toEqual({ mcp: { excluded: ['mine', 'more'] }, ui: { theme: 'dark' } });
+  });
+
+  test('warns before a hook that can veto is refused', () => {
+    const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command: 'a' }] }] };
+    const asked = (files) => project(files).run(['review', '--all'], { input: 'q\n' }).stdout.includes('can veto');
+    expect([asked({ '.claude/settings.json': { hooks } }), asked(hooksRunning('a'))]).toEqual([true, false]);
+  });
+
+  test.each(['allow a --digest d', 'review', 'mute plain-http', 'reset', 'inspect a --accept'])('lets no agent run `%s`', (line) => {
+    const { run, env } = project();
+    const isRefused = ({ stderr }) => stderr.includes("this is an agent's shell");
+    expect(isRefused(run(['guard', '--', process.execPath, CLI, ...line.split(' ')]))).toBe(true);
+    expect([{ CLAUDECODE: '1' }, {}].map((mark) => isRefused(run(line.split(' '), { env: { ...env, ...mark } })))).toEqual([true, false]);
+  });
+});
+
+describe.skipIf(process.platform === 'win32')('the check before each run of a hook', () => {
+  function session(...flags) {
+    const here = withAgents(team({ ...TESTED, ...hooksRunning('node check.js'), 'check.js': "require('./src/' + 'app'.trim()); console.log('ran')" }));
+    here.answer(...flags);
+    const { command } = here.heldSettings().hooks.Stop[0].hooks[0];
+    const runHook = () => {
+      const { stdout, stderr } = spawnSync('sh', ['-c', command], { env: here.env, encoding: 'utf8' });
+      return stdout + stderr;
+    };
+    return { ...here, runHook };
+  }
+
+  test('lets own edits to what it may load pass, and stops at its script until that is allowed elsewhere', () => {
+    const { root, runHook, answer } = session();
+    commit(write(root, { 'src/app.js': '// Edited.' }));
+    expect([runHook(), runHook()]).toEqual(['ran\n', 'ran\n']);
+    write(root, { 'check.js': "console.log('other')" });
+    expect(runHook()).toMatch(/^Pretrust stopped Stop .*check\.js.*pretrust review --all/);
+    answer();
+    expect(runHook()).toBe('other\n');
+  });
+
+  test.each([
+    [/^Pretrust stopped/, []],
+    [/^ran/, ['--follow', 'origin/main']],
+  ])('says %s after a pull, with %j', (expected, flags) => {
+    const { pull, runHook } = session(...flags);
+    pull({ 'src/app.js': '// Pulled.' });
+    expect(runHook()).toMatch(expected);
+  });
+
+  test.each([
+    ['you refused it', ({ run }) => run(['deny', 'Stop'])],
+    ['its definition has changed', ({ root }) => write(root, hooksRunning('true'))],
+    [
+      'it could not be checked',
+      ({ env }) => spawnSync('find', [env.PRETRUST_HOME, '-path', '*/checks/*', '!', '-name', '*.sh', '-delete']),
+    ],
+  ])('stops it when %s', (reason, change) => {
+    const here = session();
+    change(here);
+    expect(here.runHook()).toMatch(new RegExp(`^Pretrust stopped .*${reason}[^\\n]*\\n$`));
+  });
+});
+
+test("the answers that Claude Code writes into an untracked file are no warning, and a tracked file's are", () => {
+  const { root, report } = team();
+  const severity = () => report().findings.find(({ rule }) => rule === 'self-approval').severity;
+  write(root, { '.claude/settings.local.json': { enabledMcpjsonServers: ['docs'] } });
+  expect(severity()).toBe('note');
+  git(root, 'add', '--force', '.');
+  expect(severity()).toBe('warning');
+});
+
+test.skipIf(process.platform === 'win32')('one description and one entry in the list get an agent scanned, shimmed and listed', async () => {
+  vi.doMock('../packages/core/src/clients/index.ts', async (original) => {
+    const { usualServers } = await import('../packages/core/src/clients/shared/usual-servers.ts');
+    const acme = { id: 'acme', name: 'Acme', evidence: 'docs', programs: ['acme'], homes: ['.acme'], files: [usualServers(['.acme/mcp.json'])] };
+    return { CLIENTS: [...(await original()).CLIENTS, acme] };
+  });
+  const { top, root, env } = project({ '.acme/mcp.json': { mcpServers: { docs } } });
+  const shims = path.join(env.PRETRUST_HOME, 'shims');
+  for (const [name, value] of Object.entries({ ...env, PATH: `${shims}:${write(`${top}/bin`, { acme: '#!/bin/sh' })}` })) vi.stubEnv(name, value);
+  const printed = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
+  onTestFinished(() => void vi.unstubAllEnvs().restoreAllMocks());
+  const { openContext, scanFolder } = await import('../packages/system/src/index.ts');
+  const { writeShims } = await import('../packages/enforcement/src/index.ts');
+  const { statusCommand } = await import('../packages/cli/src/commands/status.ts');
+
+  expect(scanFolder(openContext(), root).launches).toMatchObject([{ name: 'docs', clients: ['Acme'] }]);
+  await writeShims(openContext(), shims, [process.execPath, CLI]);
+  statusCommand(openContext(), root);
+  expect(printed.mock.calls.join()).toContain('Guarded in this shell: acme.');
+});
