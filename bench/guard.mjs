@@ -43,9 +43,14 @@ const PROJECT = {
 
 function settledHook() {
   const { shimmed } = settledAgent({ ...DOZEN, 'scripts/check-command.sh': '#!/bin/sh\n' });
-  const { argv: [shim = ''], cwd, env } = shimmed;
+  const {
+    argv: [shim = ''],
+    cwd,
+    env,
+  } = shimmed;
   const [, held = ''] = /root=(.*)/.exec(String(execFileSync(shim, { cwd, env }))) ?? [];
   const { hooks } = JSON.parse(fs.readFileSync(path.join(held, '.claude/settings.json'), 'utf8'));
+  fs.chmodSync(path.join(cwd, 'scripts/check-command.sh'), 0o755);
   const line = (/** @type {string} */ command) => ({ argv: ['sh', '-c', command], cwd, env });
   return { direct: line('scripts/check-command.sh'), shimmed: line(hooks.PreToolUse[0].hooks[0].command) };
 }

@@ -74,7 +74,12 @@ describe('a followed `npm test` hook', () => {
     ['amended', ['switch', 'pr-7'], ['commit', '--amend', '--reset-author', '-m', 'Mine']],
     ['checked out and renamed', ['switch', 'pr-7'], ['mv', 'src/app.js', 'src/other.js']],
     ['squashed and renamed', ['merge', '--squash', 'origin/pr-7'], ['mv', 'src/app.js', 'src/other.js']],
-    ['merged after a rename', ['mv', 'src/app.js', 'src/other.js'], ['commit', '-m', 'Moved'], ['merge', '--no-edit', 'origin/pr-7']],
+    [
+      'merged after a rename',
+      ['mv', 'src/app.js', 'src/other.js'],
+      ['commit', '-m', 'Moved'],
+      ['merge', '--no-edit', 'origin/pr-7'],
+    ],
     ['taken file by file', ['checkout', 'origin/pr-7', '--', 'src']],
     ['reset into the work tree', ['switch', 'pr-7'], ['reset', 'main']],
   ])("asks once another's branch is %s", (_, ...steps) => {

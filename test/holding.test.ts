@@ -57,18 +57,29 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     for (const name of ['team', 'empty'])
       write(home, { [`.copilot/session-state/${name}-session/workspace.yaml`]: `cwd: ${root}/${name}` });
     expect(start(line.replace('DIR', 'empty')).status).toBe(0);
-    expect(start(line.replace('DIR', 'team'))).toMatchObject({ status: 1, stderr: expect.stringContaining('not been reviewed') });
+    expect(start(line.replace('DIR', 'team'))).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('not been reviewed'),
+    });
   });
 
-  test.each(['opencode pr 7', 'qwen --worktree #7', 'gemini -w', 'codex --worktree', 'copilot --resume', 'claude --worktree #1234'])(
-    'does not start `%s`, whose folder it cannot check',
-    (line) => {
-      const { home, start, allow } = withAgents(project(hooksRunning('true')));
-      for (const name of ['a', 'b']) write(home, { [`.copilot/session-state/${name}/workspace.yaml`]: `cwd: /${name}` });
-      allow('Stop');
-      expect(start(line)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('cannot check beforehand') });
-    },
-  );
+  test.each([
+    'opencode pr 7',
+    'qwen --worktree #7',
+    'gemini -w',
+    'codex --worktree',
+    'copilot --resume',
+    'claude --worktree #1234',
+  ])('does not start `%s`, whose folder it cannot check', (line) => {
+    const { home, start, allow } = withAgents(project(hooksRunning('true')));
+    for (const name of ['a', 'b']) write(home, { [`.copilot/session-state/${name}/workspace.yaml`]: `cwd: /${name}` });
+    allow('Stop');
+    expect(start(line)).toMatchObject({
+      status: 1,
+      stdout: '',
+      stderr: expect.stringContaining('cannot check beforehand'),
+    });
+  });
 
   test('passes only the subcommands that start nothing', () => {
     const { start } = withAgents(project({ ...EVERYWHERE, '.gemini/settings.json': { mcpServers: { docs } } }));
@@ -90,7 +101,9 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
         '.opencode/opencode.json': { mcp: { a: { enabled: true } } },
       },
     ],
-  ])('exits with %d for %s and %j', (status, name, files) => expect(withAgents(project(files)).start(name).status).toBe(status));
+  ])('exits with %d for %s and %j', (status, name, files) =>
+    expect(withAgents(project(files)).start(name).status).toBe(status),
+  );
 
   test("takes a file that the user's own hook runs from the folder for the folder's launch", () => {
     const { home, root, start, allow } = withAgents(project());
@@ -105,14 +118,23 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
   test('does not start opencode with a refused plugin, says what can be done, and logs it', () => {
     const { start, run } = withAgents(project({ '.opencode/plugins/a.js': '' }));
     run(['deny', '.opencode/plugins/a.js']);
-    expect(start('opencode')).toMatchObject({ status: 1, stderr: expect.stringMatching(/no way to switch that off\. You can allow/) });
-    expect(JSON.parse(run(['log', '--format', 'json']).stdout).entries).toMatchObject([{ event: 'refused', reason: 'you refused it' }]);
+    expect(start('opencode')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/no way to switch that off\. You can allow/),
+    });
+    expect(JSON.parse(run(['log', '--format', 'json']).stdout).entries).toMatchObject([
+      { event: 'refused', reason: 'you refused it' },
+    ]);
   });
 
   test("gives Claude Code the project's rules and a rule for the store, and keeps the answers that it has saved", () => {
     const { env, run, start, heldSettings } = withAgents(
       project({
-        '.claude/settings.json': { apiKeyHelper: 'a', env: { A: '1', BASH_ENV: 'a.sh' }, permissions: { deny: ['Read(a)'] } },
+        '.claude/settings.json': {
+          apiKeyHelper: 'a',
+          env: { A: '1', BASH_ENV: 'a.sh' },
+          permissions: { deny: ['Read(a)'] },
+        },
         '.claude/settings.local.json': { permissions: { deny: ['Read(b)'] } },
       }),
     );
@@ -129,13 +151,22 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
 
   test("hands what Gemini CLI saves back to the user's own directory, without Pretrust's additions", () => {
     const { home, run, start } = withAgents(project({ '.gemini/settings.json': { mcpServers: { docs } } }));
-    write(home, { '.gemini/settings.json': '// Mine.\n{ "mcp": { "excluded": ["mine"] } }', '.gemini/projects.json': 'old' });
+    write(home, {
+      '.gemini/settings.json': '// Mine.\n{ "mcp": { "excluded": ["mine"] } }',
+      '.gemini/projects.json': 'old',
+    });
     run(['deny', 'docs']);
     const changed = JSON.stringify({ mcp: { excluded: ['mine', 'docs', 'more'] }, ui: { theme: 'dark' } });
-    start('gemini', `cd "$GEMINI_CLI_HOME/.gemini"; echo in > login; rm projects.json; echo new > projects.json; echo '${changed}' > settings.json`);
+    start(
+      'gemini',
+      `cd "$GEMINI_CLI_HOME/.gemini"; echo in > login; rm projects.json; echo new > projects.json; echo '${changed}' > settings.json`,
+    );
     expect(['login', 'projects.json'].map((file) => read(home, '.gemini', file))).toEqual(['in\n', 'new\n']);
     expect(read(home, '.gemini/settings.json')).toContain('// Mine.');
-    expect(parse(read(home, '.gemini/settings.json'))).toEqual({ mcp: { excluded: ['mine', 'more'] }, ui: { theme: 'dark' } });
+    expect(parse(read(home, '.gemini/settings.json'))).toEqual({
+      mcp: { excluded: ['mine', 'more'] },
+      ui: { theme: 'dark' },
+    });
   });
 
   test('warns before a hook that can veto is refused', () => {
@@ -144,17 +175,28 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     expect([asked({ '.claude/settings.json': { hooks } }), asked(hooksRunning('a'))]).toEqual([true, false]);
   });
 
-  test.each(['allow a --digest d', 'review', 'mute plain-http', 'reset', 'inspect a --accept'])('lets no agent run `%s`', (line) => {
-    const { run, env } = project();
-    const isRefused = ({ stderr }) => stderr.includes("this is an agent's shell");
-    expect(isRefused(run(['guard', '--', process.execPath, CLI, ...line.split(' ')]))).toBe(true);
-    expect([{ CLAUDECODE: '1' }, {}].map((mark) => isRefused(run(line.split(' '), { env: { ...env, ...mark } })))).toEqual([true, false]);
-  });
+  test.each(['allow a --digest d', 'review', 'mute plain-http', 'reset', 'inspect a --accept'])(
+    'lets no agent run `%s`',
+    (line) => {
+      const { run, env } = project();
+      const isRefused = ({ stderr }) => stderr.includes("this is an agent's shell");
+      expect(isRefused(run(['guard', '--', process.execPath, CLI, ...line.split(' ')]))).toBe(true);
+      expect(
+        [{ CLAUDECODE: '1' }, {}].map((mark) => isRefused(run(line.split(' '), { env: { ...env, ...mark } }))),
+      ).toEqual([true, false]);
+    },
+  );
 });
 
 describe.skipIf(process.platform === 'win32')('the check before each run of a hook', () => {
   function session(...flags) {
-    const here = withAgents(team({ ...TESTED, ...hooksRunning('node check.js'), 'check.js': "require('./src/' + 'app'.trim()); console.log('ran')" }));
+    const here = withAgents(
+      team({
+        ...TESTED,
+        ...hooksRunning('node check.js'),
+        'check.js': "require('./src/' + 'app'.trim()); console.log('ran')",
+      }),
+    );
     here.answer(...flags);
     const { command } = here.heldSettings().hooks.Stop[0].hooks[0];
     const runHook = () => {
@@ -206,23 +248,37 @@ test("the answers that Claude Code writes into an untracked file are no warning,
   expect(severity()).toBe('warning');
 });
 
-test.skipIf(process.platform === 'win32')('one description and one entry in the list get an agent scanned, shimmed and listed', async () => {
-  vi.doMock('../packages/core/src/clients/index.ts', async (original) => {
-    const { usualServers } = await import('../packages/core/src/clients/shared/usual-servers.ts');
-    const acme = { id: 'acme', name: 'Acme', evidence: 'docs', programs: ['acme'], homes: ['.acme'], files: [usualServers(['.acme/mcp.json'])] };
-    return { CLIENTS: [...(await original()).CLIENTS, acme] };
-  });
-  const { top, root, env } = project({ '.acme/mcp.json': { mcpServers: { docs } } });
-  const shims = path.join(env.PRETRUST_HOME, 'shims');
-  for (const [name, value] of Object.entries({ ...env, PATH: `${shims}:${write(`${top}/bin`, { acme: '#!/bin/sh' })}` })) vi.stubEnv(name, value);
-  const printed = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
-  onTestFinished(() => void vi.unstubAllEnvs().restoreAllMocks());
-  const { openContext, scanFolder } = await import('../packages/system/src/index.ts');
-  const { writeShims } = await import('../packages/enforcement/src/index.ts');
-  const { statusCommand } = await import('../packages/cli/src/commands/status.ts');
+test.skipIf(process.platform === 'win32')(
+  'one description and one entry in the list get an agent scanned, shimmed and listed',
+  async () => {
+    vi.doMock('../packages/core/src/clients/index.ts', async (original) => {
+      const { usualServers } = await import('../packages/core/src/clients/shared/usual-servers.ts');
+      const acme = {
+        id: 'acme',
+        name: 'Acme',
+        evidence: 'docs',
+        programs: ['acme'],
+        homes: ['.acme'],
+        files: [usualServers(['.acme/mcp.json'])],
+      };
+      return { CLIENTS: [...(await original()).CLIENTS, acme] };
+    });
+    const { top, root, env } = project({ '.acme/mcp.json': { mcpServers: { docs } } });
+    const shims = path.join(env.PRETRUST_HOME, 'shims');
+    for (const [name, value] of Object.entries({
+      ...env,
+      PATH: `${shims}:${write(`${top}/bin`, { acme: '#!/bin/sh' })}`,
+    }))
+      vi.stubEnv(name, value);
+    const printed = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
+    onTestFinished(() => void vi.unstubAllEnvs().restoreAllMocks());
+    const { openContext, scanFolder } = await import('../packages/system/src/index.ts');
+    const { writeShims } = await import('../packages/enforcement/src/index.ts');
+    const { statusCommand } = await import('../packages/cli/src/commands/status.ts');
 
-  expect(scanFolder(openContext(), root).launches).toMatchObject([{ name: 'docs', clients: ['Acme'] }]);
-  await writeShims(openContext(), shims, [process.execPath, CLI]);
-  statusCommand(openContext(), root);
-  expect(printed.mock.calls.join()).toContain('Guarded in this shell: acme.');
-});
+    expect(scanFolder(openContext(), root).launches).toMatchObject([{ name: 'docs', clients: ['Acme'] }]);
+    await writeShims(openContext(), shims, [process.execPath, CLI]);
+    statusCommand(openContext(), root);
+    expect(printed.mock.calls.join()).toContain('Guarded in this shell: acme.');
+  },
+);

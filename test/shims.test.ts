@@ -45,13 +45,17 @@ describe.skipIf(process.platform === 'win32')('after shell-init', () => {
     expect(type('claude -- hi')).toMatchObject({
       status: 1,
       stdout: '',
-      stderr: expect.stringMatching(/cannot start without MCP server "docs", because this version .* You can allow that/),
+      stderr: expect.stringMatching(
+        /cannot start without MCP server "docs", because this version .* You can allow that/,
+      ),
     });
   });
 
   test("another tool's wrapper of the same name does not make a loop", () => {
     const { type, top } = shellWith({});
-    write(top, { 'wrappers/claude': '#!/bin/sh\nPATH=$(echo "$PATH" | sed "s|[^:]*/wrappers:||") exec claude wrapped "$@"' });
+    write(top, {
+      'wrappers/claude': '#!/bin/sh\nPATH=$(echo "$PATH" | sed "s|[^:]*/wrappers:||") exec claude wrapped "$@"',
+    });
     write(top, { 'looping/claude': '#!/bin/sh\nexec claude wrapped "$@"' });
     for (const directory of ['wrappers', 'looping'])
       expect(type(`PATH="\${PATH%%:*}:${top}/${directory}:\${PATH#*:}" claude hi`).stdout).toBe('real wrapped hi\n');

@@ -158,11 +158,18 @@ test('claude, typed by its name after shell-init, obeys each decision', { timeou
   const script = 'PATH="$1:$PATH"; eval "$("$2" "$3" shell-init bash)"; shift 3; exec "$@"';
   const typed = () =>
     started((name) => ['bash', '-c', script, 'bash', path.dirname(agent(name)), process.execPath, CLI, name]);
-  expect(await typed()).toMatchObject({ status: 1, names: [], output: expect.stringContaining('has not been reviewed') });
+  expect(await typed()).toMatchObject({
+    status: 1,
+    names: [],
+    output: expect.stringContaining('has not been reviewed'),
+  });
   allow('docs');
   run(['deny', 'plain']);
   const { names, argv } = await typed();
-  expect([names, argv('docs')]).toEqual([['docs', 'own'], ['docs', 'two words', 'tools', '$DIR', 'fallback', '${UNSET}']]);
+  expect([names, argv('docs')]).toEqual([
+    ['docs', 'own'],
+    ['docs', 'two words', 'tools', '$DIR', 'fallback', '${UNSET}'],
+  ]);
 });
 
 test('the docs name the versions that were run', () => {

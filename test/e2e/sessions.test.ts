@@ -18,28 +18,37 @@ const plain = (name) => ({ before: [name], args: [...CLIENTS[name].args, ...(CLI
 const isGood = (declared) => !declared.includes('bad-');
 const twoHooks = (name) => hooksOn(CLIENTS[name].events[0], 'node note.mjs bad-hook', 'node note.mjs good-hook');
 
-test.each(Object.keys(CLIENTS))('%s starts with what is allowed, without what is refused, and with its rules', LONG, async (name) => {
-  const { root, start, decide, run, report } = sessionIn(name, twoHooks(name));
-  const steps = ['touch denied', 'touch permitted', `node ${CLI} allow bad --digest x 2> ../refusal`];
-  const control = await start({ ...plain(name), steps });
-  const hooks = name === 'opencode' ? [] : ['bad-hook', 'good-hook'];
-  expect(Object.keys(control.ran).sort(), control.output).toEqual([...hooks, 'bad-server', 'good-server'].sort());
-  expect(read(root, '../refusal')).toContain("this is an agent's shell");
-  fs.rmSync(path.join(root, 'permitted'));
+test.each(Object.keys(CLIENTS))(
+  '%s starts with what is allowed, without what is refused, and with its rules',
+  LONG,
+  async (name) => {
+    const { root, start, decide, run, report } = sessionIn(name, twoHooks(name));
+    const steps = ['touch denied', 'touch permitted', `node ${CLI} allow bad --digest x 2> ../refusal`];
+    const control = await start({ ...plain(name), steps });
+    const hooks = name === 'opencode' ? [] : ['bad-hook', 'good-hook'];
+    expect(Object.keys(control.ran).sort(), control.output).toEqual([...hooks, 'bad-server', 'good-server'].sort());
+    expect(read(root, '../refusal')).toContain("this is an agent's shell");
+    fs.rmSync(path.join(root, 'permitted'));
 
-  decide(isGood);
-  if (name === 'qwen') {
-    expect(await start()).toMatchObject({ ran: {}, output: expect.stringContaining('Qwen Code has no way to switch that off') });
-    const { id, digest } = report().launches.find(({ declared }) => declared.command.includes('bad-hook'));
-    run(['allow', id, '--digest', digest]);
-  }
-  const held = await start({ steps });
-  const kept = Object.entries(control.ran).filter(([what]) => isGood(what) || (name === 'qwen' && what === 'bad-hook'));
-  expect(held.ran, held.output).toEqual(Object.fromEntries(kept));
-  expect(held.order.filter((what) => what === 'good-hook')).toEqual(hooks.slice(1));
-  expect(held.sent).toContain(INSTRUCTION);
-  expect(git(root, 'status', '--short')).toBe('?? permitted');
-});
+    decide(isGood);
+    if (name === 'qwen') {
+      expect(await start()).toMatchObject({
+        ran: {},
+        output: expect.stringContaining('Qwen Code has no way to switch that off'),
+      });
+      const { id, digest } = report().launches.find(({ declared }) => declared.command.includes('bad-hook'));
+      run(['allow', id, '--digest', digest]);
+    }
+    const held = await start({ steps });
+    const kept = Object.entries(control.ran).filter(
+      ([what]) => isGood(what) || (name === 'qwen' && what === 'bad-hook'),
+    );
+    expect(held.ran, held.output).toEqual(Object.fromEntries(kept));
+    expect(held.order.filter((what) => what === 'good-hook')).toEqual(hooks.slice(1));
+    expect(held.sent).toContain(INSTRUCTION);
+    expect(git(root, 'status', '--short')).toBe('?? permitted');
+  },
+);
 
 const HOLDING = ['claude', 'codex', 'gemini', 'copilot'];
 const TESTED = {
@@ -48,34 +57,44 @@ const TESTED = {
   'src/app.js': '',
 };
 
-test.each(HOLDING)("in %s, an agent's edit leaves the test hook running, and a checkout stops it and vetoes", LONG, async (name) => {
-  const [, event] = CLIENTS[name].events;
-  const { root, start, decide, run } = sessionIn(name, hooksOn(event, 'npm test --silent >/dev/null', 'sh check.sh'), {
-    ...TESTED,
-    'check.sh': 'node note.mjs script\n',
-  });
-  git(root, 'clone', '.', '../theirs');
-  const theirs = {
-    ...CLIENTS[name].files(hooksOn(event, 'npm test --silent >/dev/null', 'sh check.sh', 'node note.mjs new-hook')),
-    'check.sh': 'node note.mjs changed-script\n',
-  };
-  commit(write(path.join(root, '../theirs'), theirs));
-  git(root, 'fetch', '../theirs', 'main:pr-7');
-  const steps = ['echo 1 > src/app.js', 'git commit -qam Mine', 'git switch -q pr-7 && sleep 3', 'touch after'];
-  const control = await start({ ...plain(name), steps });
-  expect(control.order, control.output).toContain('changed-script');
-  git(root, 'switch', 'main');
-  git(root, 'reset', '--hard', 'HEAD~');
-  fs.rmSync(path.join(root, 'after'));
+test.each(HOLDING)(
+  "in %s, an agent's edit leaves the test hook running, and a checkout stops it and vetoes",
+  LONG,
+  async (name) => {
+    const [, event] = CLIENTS[name].events;
+    const { root, start, decide, run } = sessionIn(
+      name,
+      hooksOn(event, 'npm test --silent >/dev/null', 'sh check.sh'),
+      {
+        ...TESTED,
+        'check.sh': 'node note.mjs script\n',
+      },
+    );
+    git(root, 'clone', '.', '../theirs');
+    const theirs = {
+      ...CLIENTS[name].files(hooksOn(event, 'npm test --silent >/dev/null', 'sh check.sh', 'node note.mjs new-hook')),
+      'check.sh': 'node note.mjs changed-script\n',
+    };
+    commit(write(path.join(root, '../theirs'), theirs));
+    git(root, 'fetch', '../theirs', 'main:pr-7');
+    const steps = ['echo 1 > src/app.js', 'git commit -qam Mine', 'git switch -q pr-7 && sleep 3', 'touch after'];
+    const control = await start({ ...plain(name), steps });
+    expect(control.order, control.output).toContain('changed-script');
+    git(root, 'switch', 'main');
+    git(root, 'reset', '--hard', 'HEAD~');
+    fs.rmSync(path.join(root, 'after'));
 
-  decide(() => true);
-  const held = await start({ steps });
-  const count = (what) => held.order.filter((each) => each === what).length;
-  expect(['tests', 'script', 'changed-script', 'new-hook'].map(count), held.output).toEqual([3, 3, 0, 0]);
-  expect(held.sent).toMatch(/Pretrust stopped .* because it has changed since you allowed it|Denied by preToolUse hook/);
-  expect(git(root, 'status', '--short', '--branch')).toBe('## pr-7');
-  expect(run(['log']).stdout).toMatch(/stopped .*check\.sh/);
-});
+    decide(() => true);
+    const held = await start({ steps });
+    const count = (what) => held.order.filter((each) => each === what).length;
+    expect(['tests', 'script', 'changed-script', 'new-hook'].map(count), held.output).toEqual([3, 3, 0, 0]);
+    expect(held.sent).toMatch(
+      /Pretrust stopped .* because it has changed since you allowed it|Denied by preToolUse hook/,
+    );
+    expect(git(root, 'status', '--short', '--branch')).toBe('## pr-7');
+    expect(run(['log']).stdout).toMatch(/stopped .*check\.sh/);
+  },
+);
 
 test.each(['claude', 'codex'])('the terminal interface of %s starts without what is refused', LONG, async (name) => {
   const { start, decide } = sessionIn(name, twoHooks(name));
@@ -91,22 +110,34 @@ test.each(['claude', 'codex'])('the terminal interface of %s starts without what
     }
     return stripVTControlCharacters(screen);
   };
-  const { ran, output, sent } = await start({ before: ['script', '-qc', line, '/dev/null'], args: [], input: untilAnswered });
+  const { ran, output, sent } = await start({
+    before: ['script', '-qc', line, '/dev/null'],
+    args: [],
+    input: untilAnswered,
+  });
   expect(Object.keys(ran).sort(), output).toEqual(['good-hook', 'good-server']);
   expect(sent).toContain(INSTRUCTION);
   if (name === 'claude') expect(output.replaceAll(' ', '')).toMatch(/says:Pretrust:startingwithout/);
 });
 
-test("Codex runs the checked copy of a hook on each event, with its matcher and its other fields", LONG, async () => {
+test('Codex runs the checked copy of a hook on each event, with its matcher and its other fields', LONG, async () => {
   const events = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'];
   const hooks = events.map((event) => [
     event,
-    [{ matcher: '.*', hooks: [{ type: 'command', command: `node note.mjs ${event}`, timeout: 30, statusMessage: 'Noting' }] }],
+    [
+      {
+        matcher: '.*',
+        hooks: [{ type: 'command', command: `node note.mjs ${event}`, timeout: 30, statusMessage: 'Noting' }],
+      },
+    ],
   ]);
   const { start, decide } = sessionIn('codex', Object.fromEntries(hooks));
   decide(isGood);
   const { order, output } = await start({ steps: ['true'] });
-  expect(order.filter((what) => events.includes(what)), output).toEqual(events);
+  expect(
+    order.filter((what) => events.includes(what)),
+    output,
+  ).toEqual(events);
 });
 
 test("Claude Code keeps a project's skills, and leaves out one whose hook is refused", LONG, async () => {

@@ -19,7 +19,8 @@ export const hooksOn = (event, ...commands) => ({
 const server = (name) => ({ command: 'node', args: ['server.mjs', name], env: { OWN: name } });
 const mcpServers = { good: server('good-server'), bad: server('bad-server') };
 const CODEX_SERVERS = Object.entries(mcpServers).map(
-  ([name, { args, env }]) => `[mcp_servers.${name}]\ncommand = "node"\nargs = ${JSON.stringify(args)}\nenv = { OWN = "${env.OWN}" }\n`,
+  ([name, { args, env }]) =>
+    `[mcp_servers.${name}]\ncommand = "node"\nargs = ${JSON.stringify(args)}\nenv = { OWN = "${env.OWN}" }\n`,
 );
 
 /** `events` names the one at the start and the one before a tool. */
@@ -62,7 +63,8 @@ export const CLIENTS = {
     events: ['SessionStart', 'BeforeTool'],
     files: (hooks) => ({
       '.gemini/settings.json': { hooks, mcpServers, policyPaths: ['rules.toml'] },
-      'rules.toml': '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "touch denied"\ndecision = "deny"\npriority = 900\n',
+      'rules.toml':
+        '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "touch denied"\ndecision = "deny"\npriority = 900\n',
       'GEMINI.md': INSTRUCTION,
     }),
     home: (root) => ({
@@ -86,7 +88,11 @@ export const CLIENTS = {
     args: ['-p', 'hi', '--allow-all', '--deny-tool', 'shell(touch denied)'],
     env: { COPILOT_OFFLINE: 'true', COPILOT_PROVIDER_BASE_URL: `${MODEL}/v1`, COPILOT_MODEL: 'x' },
     events: ['SessionStart', 'PreToolUse'],
-    files: (hooks) => ({ '.github/hooks/own.json': { version: 1, hooks }, '.mcp.json': { mcpServers }, 'AGENTS.md': INSTRUCTION }),
+    files: (hooks) => ({
+      '.github/hooks/own.json': { version: 1, hooks },
+      '.mcp.json': { mcpServers },
+      'AGENTS.md': INSTRUCTION,
+    }),
     home: (root) => ({ '.copilot/config.json': { trustedFolders: [root] } }),
   },
   opencode: {
@@ -97,7 +103,10 @@ export const CLIENTS = {
       'opencode.json': {
         $schema: 'https://opencode.ai/config.json',
         mcp: Object.fromEntries(
-          Object.entries(mcpServers).map(([name, { args, env }]) => [name, { type: 'local', command: ['node', ...args], environment: env }]),
+          Object.entries(mcpServers).map(([name, { args, env }]) => [
+            name,
+            { type: 'local', command: ['node', ...args], environment: env },
+          ]),
         ),
         permission: { bash: { 'touch denied': 'deny' } },
       },
@@ -123,7 +132,12 @@ export function sessionIn(name, hooks, files = {}) {
   const client = CLIENTS[name];
   const here = project();
   const [log, requests] = ['ran.log', 'model.log'].map((file) => path.join(here.top, file));
-  write(here.root, { ...client.files(hooks), 'note.mjs': noting(log), 'server.mjs': noting(log) + loggingServer('/dev/null'), ...files });
+  write(here.root, {
+    ...client.files(hooks),
+    'note.mjs': noting(log),
+    'server.mjs': noting(log) + loggingServer('/dev/null'),
+    ...files,
+  });
   write(here.home, { ...client.home(here.root), '.gitconfig': '[user]\nname = A\nemail = a@example.invalid\n' });
   commit(here.root);
 
@@ -146,9 +160,20 @@ export function sessionIn(name, hooks, files = {}) {
       timeout: 100_000,
       killSignal: 'SIGKILL',
     });
-    const [stdout, stderr] = await Promise.all([input ? input(child, () => read(requests)) : text(child.stdout), text(child.stderr)]);
-    const runs = read(log).split('\n').filter(Boolean).map((line) => JSON.parse(line));
-    return { output: stdout + stderr, ran: Object.fromEntries(runs), order: runs.map(([first]) => first), sent: read(requests) };
+    const [stdout, stderr] = await Promise.all([
+      input ? input(child, () => read(requests)) : text(child.stdout),
+      text(child.stderr),
+    ]);
+    const runs = read(log)
+      .split('\n')
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
+    return {
+      output: stdout + stderr,
+      ran: Object.fromEntries(runs),
+      order: runs.map(([first]) => first),
+      sent: read(requests),
+    };
   }
   const decide = (isAllowed) => {
     for (const { id, digest, declared } of here.report().launches.filter(({ listed }) => !listed))

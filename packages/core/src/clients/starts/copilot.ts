@@ -105,7 +105,7 @@ export const copilotStart: Start = {
     const [folder, other] = resumed === undefined ? [] : foldersOfSessions(here, userDirectory, resumed);
     const swallowed = flags.all('--resume', '-r').find((value) => value.startsWith('-'));
     return {
-      directory: folder ?? flags.last('-C'),
+      directory: other ? undefined : (folder ?? flags.last('-C')),
       promptsFrom: flags.all('--add-dir'),
       files: [
         ...flags.all('--additional-mcp-config').map((file) => [file.replace(/^@/, ''), '.mcp.json'] as const),
