@@ -44,22 +44,26 @@ execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'packag
 // One CommonJS bundle serves both `import` and `require`, and this makes TypeScript read its types that way too.
 fs.writeFileSync('dist/library/package.json', '{ "type": "commonjs" }\n');
 
-const sample = writeFiles(fs.mkdtempSync(path.join(os.tmpdir(), 'pretrust-sample-')), WARM_UP);
+const top = fs.mkdtempSync(path.join(os.tmpdir(), 'pretrust-sample-'));
+const sample = writeFiles(path.join(top, 'app'), WARM_UP);
+// The only agent on this PATH answers the question about a flag, and does nothing else.
+const PATH = writeFiles(path.join(top, 'bin'), { claude: `#!/bin/sh\necho "'--project-config-root <dir>'"\n` });
+fs.chmodSync(path.join(PATH, 'claude'), 0o755);
 /** @param {string[]} commands */
 const warmUp = (...commands) =>
   execFileSync(process.execPath, [path.resolve('dist/cli/write-code-cache.cjs'), ...commands], {
     cwd: sample,
     stdio: 'pipe',
     input: 'y\n'.repeat(200),
-    env: { HOME: path.join(sample, 'home'), PRETRUST_HOME: path.join(sample, 'home', 'state') },
+    env: { PATH, HOME: path.join(top, 'home'), PRETRUST_HOME: path.join(top, 'state') },
   });
 try {
-  // There is no such agent, so `guard` starts nothing. Its cache is for a folder that it has checked before.
-  warmUp('scan', 'scan --format json', 'review --all', 'guard -- ./none');
+  // The cache of `guard` is for a folder that it has checked before.
+  warmUp('scan', 'scan --format json', 'review --all', 'guard --shim -- claude');
   for (const file of fs.readdirSync('dist/cli')) if (/^guard.*cache$/.test(file)) fs.rmSync(`dist/cli/${file}`);
-  warmUp('guard --ask --skip-refused -- ./none');
+  warmUp('guard --ask --skip-refused --shim -- claude');
 } finally {
-  for (const used of [sample, 'dist/cli/write-code-cache.cjs']) fs.rmSync(used, { recursive: true });
+  for (const used of [top, 'dist/cli/write-code-cache.cjs']) fs.rmSync(used, { recursive: true });
 }
 
 // The editor brings a Node of its own, to which this one's bytecode is of no use.

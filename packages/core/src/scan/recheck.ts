@@ -5,7 +5,8 @@ import { whyNotAllowed } from '../approvals/approval.ts';
 import { type Snapshot, standingOf } from '../approvals/decisions.ts';
 import { OWN_EDIT } from '../approvals/following.ts';
 import { identify } from '../binding/identity.ts';
-import { checkoutOf } from '../git/checkout.ts';
+import { commitOf } from '../git/checkout.ts';
+import { repositoryAround } from '../git/repositories.ts';
 import { Folder } from '../model/folder.ts';
 import type { Host } from '../model/host.ts';
 import { check } from './check.ts';
@@ -32,7 +33,8 @@ export type Started = v.InferOutput<typeof Started>;
 
 export function startedAs({ folder, subject, decisionKey, digests }: Checked, cwd: string): Started {
   const { definitionDigest = '', namedDigest = '' } = digests ?? {};
-  const { commit } = checkoutOf(folder, subject.base) ?? {};
+  const repository = repositoryAround(folder, subject.base);
+  const commit = repository && commitOf(folder, repository);
   return { root: folder.root, cwd, file: subject.file, decisionKey, definitionDigest, namedDigest, commit };
 }
 
