@@ -74,6 +74,9 @@ function bindFormatter({ site, name, args }: Call): void {
 /** After one of these, a computed word is a file to be tidied. */
 const TIDIES = /^(fmt|format|lint|--write|--fix)$/;
 
+/** No wrapper has more words than this before the name of a program that is not known. */
+const MOST_WRAPPED = 200;
+
 /** It may be a wrapper, read the project's settings, run any file that it is given, or be a build tool. */
 function bindUnknown({ site, name, args: given, stdin }: Call): void {
   const { folder, binding, place } = site;
@@ -102,7 +105,7 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
         each.follow('code', value.replace(/^(npm|pnpm|yarn):/, '$1 run '), { language: 'shell' });
       else if (key) continue;
       else if (isKnown(tail) || (isFile && isCodeFile(folder, path))) each.follow('command', args.slice(index), stdin);
-      else if (!isComputed(site.path(word))) bindBareName(each, word, isStranger);
+      else if (!isComputed(site.path(word))) bindBareName(each, index < MOST_WRAPPED ? word : '', isStranger);
       else if (!isClaimed && !place.isGuess && word !== USERS && site.path(word) !== USERS && !word.includes('://'))
         each.follow('script', word);
     }

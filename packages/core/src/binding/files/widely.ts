@@ -12,7 +12,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { Source } from '../../model/source.ts';
 import { isCodeFile } from '../site/code-files.ts';
 import { entriesOf, filesUnder, isCache, isManifest, projectOf } from '../site/project-files.ts';
-import type { Reach, Site } from '../site/site.ts';
+import type { Binding, Reach, Site } from '../site/site.ts';
 import { DATA_FILES, OUTSIDE } from '../site/site.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
 
@@ -25,6 +25,16 @@ const TEST = /[._](test|spec)\.\w+$|^(test_.*|conftest)\.py$|^(__)?tests?(__)?$/
 /** The words of a text that could be paths. A computed target is often put together from them. */
 const wordsIn = (text: string): string[] => unique(text.match(/[\w@./-]{2,300}/g) ?? []);
 const wordsOfFile = memoizeWeakly((source: Source) => wordsIn(source.text));
+
+const mentions = memoizeWeakly((_binding: Binding) => new Map<string, string[]>());
+
+const stemsIn = memoizeFor(
+  (folder: Folder, directory) => new Set(entriesOf(folder, directory).map(({ name }) => stemOf(name))),
+);
+const stemOf = (name: string): string => name.replace(/(?<=.)\..*/s, '');
+/** With any extension, since a runner may add one. */
+const isListed = (folder: Folder, path: string): boolean =>
+  stemsIn(folder, folder.paths.dirname(path)).has(stemOf(folder.paths.basename(path)));
 
 /** The paths that the launch's words, the loading file and the settings that it names could lead to. */
 function mentionedBy(site: Site, starts: readonly string[]): string[] {
@@ -41,7 +51,7 @@ function mentionedBy(site: Site, starts: readonly string[]): string[] {
   );
   binding.budget.spend(own.length, 'tokens');
   return unique(resolved([...own, ...settings.flatMap(wordsOfFile)]).map((path) => folder.paths.resolve(path))).filter(
-    (path) => folder.owns(path) && !starts.some((start) => folder.isInside(path, start)),
+    (path) => folder.owns(path) && isListed(folder, path) && !starts.some((start) => folder.isInside(path, start)),
   );
 }
 
@@ -64,7 +74,11 @@ export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void
   const tops = isAnywhere
     ? unique(starts.filter(folder.owns).map((each) => projectOf(folder, each, binding.launch.base)))
     : [directory];
-  const mentioned = name === undefined ? mentionedBy(site, unique([...starts, ...tops])) : [];
+  const from = isAnywhere ? unique([...starts, ...tops]) : starts;
+  const key = JSON.stringify([place.loader?.path, from]);
+  if (name === undefined && !mentions(binding).has(key)) mentions(binding).set(key, mentionedBy(site, from));
+  const mentioned = (name === undefined && mentions(binding).get(key)) || [];
+  binding.budget.spend(mentioned.length, 'syntax');
   const onTheWay = new Set(mentioned.flatMap((path) => folder.ancestors(path)));
 
   for (const top of tops) {
@@ -121,11 +135,7 @@ export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void
 
 function takeOutside(site: Site, paths: readonly string[], { language }: Reach, withDirectories: boolean): void {
   const { folder } = site;
-  const isListed = (path: string): boolean =>
-    entriesOf(folder, folder.paths.dirname(path)).some(({ name }) =>
-      name.startsWith(folder.paths.basename(path).replace(/\.\w+$/, '')),
-    );
-  for (const path of paths.filter(isListed))
+  for (const path of paths.filter((each) => isListed(folder, each)))
     if (!folder.isDirectory(path))
       take(
         site,
