@@ -56,7 +56,8 @@ export function announcement(
   const [launch] = only.launches;
   // A notification does not show the command, so it offers this only for one that the user has seen.
   const editable =
-    canAllowWhileEditing(only) && only.launches.every(({ changes }) => changes && changes.before === undefined);
+    canAllowWhileEditing(only) &&
+    only.launches.every(({ changes }) => changes && changes.before === undefined && !changes.objection);
   const files = editable ? ` (${clip(listOf((launch.changes?.files ?? []).map(brief)), 120)})` : '';
   return {
     text: `${headline(launch)} ${launch.decision === 'changed' ? 'has changed' : 'is new'}${files}${outcome('it')}`,
