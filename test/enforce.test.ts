@@ -82,6 +82,38 @@ describe('enforce', () => {
     expect(usersFiles(home)).toEqual({ '.keep': '', ...own });
   });
 
+  test("a refused hook is switched off in Codex's settings, and all that Codex writes there stays", () => {
+    const hooks = ['a', 'b'].map((command) => ({ hooks: [{ type: 'command', command }] }));
+    const { root, home, run } = project({ '.codex/hooks.json': { hooks: { Stop: hooks } } });
+    const [first, second] = [0, 1].map(
+      (at) => `[hooks.state.${JSON.stringify(path.join(root, `.codex/hooks.json:stop:${at}:0`))}]`,
+    );
+    const before = `# Mine.\r\n${first}\r\ntrusted_hash = "a"\r\n`;
+    write(home, { '.codex/config.toml': before });
+    run(['enforce', '--yes', '--client', 'codex']);
+    expect(run(['deny', 'Stop']).stdout.match(/Codex: blocked \(by position/g)).toHaveLength(2);
+    run(['reset']);
+    expect(read(home, '.codex/config.toml')).toBe(before);
+
+    run(['enforce', '--yes', '--client', 'codex']);
+    fs.appendFileSync(path.join(home, '.codex/config.toml'), 'trusted_hash = "b"\n');
+    run(['reset']);
+    expect(read(home, '.codex/config.toml')).toBe(`${before}\n${second} # Pretrust\ntrusted_hash = "b"\n`);
+  });
+
+  test("Gemini CLI's list gets no hook that the user has too, and none with a secret", () => {
+    const stop = (...commands) => ({
+      hooks: { AfterAgent: [{ hooks: commands.map((command) => ({ type: 'command', command })) }] },
+    });
+    const { home, run } = project({
+      '.gemini/settings.json': stop('theirs', 'shared', `send ghp_${'a1B2'.repeat(9)}`),
+    });
+    write(home, { '.gemini/settings.json': stop('shared') });
+    run(['enforce', '--yes', '--client', 'gemini']);
+    run(['deny', 'AfterAgent']);
+    expect(JSON.parse(read(home, '.gemini/settings.json')).hooksConfig).toEqual({ disabled: ['theirs'] });
+  });
+
   test('Codex is untrusted only on request, and reset takes the entry out again', () => {
     const { run, home, root } = project({ '.codex/config.toml': '[mcp_servers.docs]\ncommand = "a"' });
     write(home, { '.codex/config.toml': 'model = "x"' });
@@ -126,7 +158,7 @@ describe('enforce', () => {
     });
     expect(run(['enforce', 'api', '--untrust-codex'])).toMatchObject({
       status: 3,
-      stdout: '',
+      stdout: expect.not.stringContaining('does not trust'),
       stderr: expect.stringContaining('still trusts'),
     });
   });

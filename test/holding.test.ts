@@ -83,7 +83,15 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
 
   test('passes only the subcommands that start nothing', () => {
     const { start } = withAgents(project({ ...EVERYWHERE, '.gemini/settings.json': { mcpServers: { docs } } }));
-    for (const line of ['claude -v', 'claude update', 'claude auth login', 'codex login status', 'opencode upgrade'])
+    for (const line of [
+      'claude -v',
+      'claude update',
+      'claude auth login',
+      'claude mcp add a -- b',
+      'claude mcp --help',
+      'codex login status',
+      'opencode upgrade',
+    ])
       expect(start(line).stdout).toBe(`${line.replace(/\w+/, 'ran')}\n`);
     for (const line of ['gemini update', 'claude mcp list', 'claude update -p hi', 'opencode models'])
       expect(start(line).status, line).toBe(1);
@@ -167,6 +175,46 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
       mcp: { excluded: ['mine', 'more'] },
       ui: { theme: 'dark' },
     });
+  });
+
+  test('takes a logout over, and no file that is older than the one in the home', () => {
+    const { home, run, start } = withAgents(project({ '.gemini/settings.json': { mcpServers: { docs } } }));
+    write(home, { '.gemini/login': 'in', '.gemini/token': 'old' });
+    run(['deny', 'docs']);
+    const saved = 'rm login token; echo here > token; touch -t 200101010000 token; echo elsewhere > ~/.gemini/token';
+    start('gemini', `cd "$GEMINI_CLI_HOME/.gemini"; ${saved}`);
+    expect([fs.readdirSync(path.join(home, '.gemini')), read(home, '.gemini/token')]).toEqual([
+      ['token'],
+      'elsewhere\n',
+    ]);
+    start('gemini', 'rm -r "$GEMINI_CLI_HOME"');
+    expect(read(home, '.gemini/token')).toBe('elsewhere\n');
+  });
+
+  test.each([
+    ['has "args"', {}, { '.claude/settings.json': { hooks: { Stop: [{ hooks: [{ command: 'a', args: [] }] }] } } }],
+    ['is in use already', {}, { '.claude/settings.json': { env: { CLAUDE_CODE_SHELL_PREFIX: 'log' } } }],
+    ['leave out what .claude/agents/a.md starts', { '.claude/agents/a.md': EVERYWHERE['.claude/agents/a.md'] }, {}],
+  ])('does not hold Claude Code where that would lose something: %s', (reason, files, own) => {
+    const { home, report, run, start } = withAgents(project({ ...files, ...hooksRunning('true') }));
+    write(home, own);
+    for (const { id, digest } of report().launches) run(['allow', id, '--digest', digest]);
+    expect(start('claude')).toMatchObject({
+      stdout: 'ran\n',
+      stderr: expect.stringMatching(/nothing is checked again/),
+    });
+    run(['deny', 'Stop']);
+    expect(start('claude')).toMatchObject({ status: 1, stderr: expect.stringContaining(reason) });
+  });
+
+  test("leaves a server of Codex's as the user's own arguments set it", () => {
+    const { root, home, start, allow } = withAgents(
+      project({ '.codex/config.toml': EVERYWHERE['.codex/config.toml'] }),
+    );
+    write(home, { '.codex/config.toml': `[projects."${root}"]\ntrust_level = "trusted"` });
+    allow('docs');
+    expect(start('codex').stdout).toContain('mcp_servers.docs.command=');
+    expect(start('codex -c mcp_servers.docs.args=[]').stdout).toBe('ran -c mcp_servers.docs.args=[]\n');
   });
 
   test('warns before a hook that can veto is refused', () => {

@@ -150,3 +150,67 @@ test("Claude Code keeps a project's skills, and leaves out one whose hook is ref
   expect(ran['good-skill'], output).toMatchObject({ cwd: root });
   expect([sent.includes('The good skill'), sent.includes('The bad skill')]).toEqual([true, false]);
 });
+
+test(
+  "the user's own hook and server run in Claude Code where they would, and win over the project's",
+  LONG,
+  async () => {
+    const { root, home, start, decide } = sessionIn('claude', twoHooks('claude'));
+    const own = (name) => ({ command: 'node', args: ['server.mjs', name] });
+    const state = CLIENTS.claude.home(root)['.claude.json'];
+    state.projects[root].mcpServers = { good: own('local-server') };
+    write(home, {
+      '.claude.json': { ...state, mcpServers: { mine: own('own-server') } },
+      '.claude/settings.json': { hooks: hooksOn('PreToolUse', 'node "$CLAUDE_PROJECT_DIR"/note.mjs own-hook') },
+    });
+    const steps = ['mkdir -p sub && cd sub', 'echo "$PWD" ${BASH_VERSION:+bash} > ../../where', 'cd ..', 'true'];
+    const control = await start({ ...plain('claude'), steps });
+    const { 'bad-hook': _, 'bad-server': __, ...kept } = control.ran;
+    expect(Object.keys(kept).sort(), control.output).toEqual(['good-hook', 'local-server', 'own-hook', 'own-server']);
+    fs.rmSync(path.join(root, '../where'));
+
+    decide(isGood);
+    const held = await start({ steps });
+    expect(held.ran, held.output).toEqual(kept);
+    expect(read(root, '../where')).toBe(`${root}/sub bash\n`);
+  },
+);
+
+test.each([
+  ['claude', '.claude/settings.local.json'],
+  ['codex', '.codex/hooks.json'],
+])('in a linked work tree, %s is held to what is allowed in %s of the main one', LONG, async (name, file) => {
+  const { root, start, decide } = sessionIn(name, {});
+  const cwd = path.join(root, '../linked');
+  git(root, 'worktree', 'add', cwd);
+  write(root, { [file]: { hooks: twoHooks(name) } });
+  const control = await start({ ...plain(name), cwd });
+  expect(control.order, control.output).toContain('bad-hook');
+
+  decide(isGood);
+  const held = await start({ cwd });
+  expect(held.order.sort(), held.output).toEqual(['good-hook', 'good-server']);
+  expect(held.ran['good-hook']).toEqual(control.ran['good-hook']);
+});
+
+test.each(['gemini', 'codex'])('started without Pretrust, %s obeys the refusal of one hook', LONG, async (name) => {
+  const { home, start, decide, run } = sessionIn(name, twoHooks(name));
+  const hooks = async () => (await start(plain(name))).order.filter((what) => what.endsWith('hook')).sort();
+  const file = name === 'codex' ? '.codex/config.toml' : '.gemini/settings.json';
+  const before = read(home, file);
+  run(['enforce', '--yes', '--client', name]);
+  decide((declared) => !declared.includes('bad-hook'));
+  expect(await hooks()).toEqual(['good-hook']);
+  decide(() => true);
+  expect(read(home, file)).toBe(before);
+  expect(await hooks()).toEqual(['bad-hook', 'good-hook']);
+});
+
+test('started without Pretrust, Claude Code warns of a refused hook', LONG, async () => {
+  const { start, decide, run } = sessionIn('claude', twoHooks('claude'));
+  run(['enforce', '--yes', '--client', 'claude']);
+  decide(isGood);
+  const args = ['-p', 'hi', '--verbose', '--output-format', 'stream-json'];
+  const warns = async (before) => (await start({ before, args })).output.includes('a hook that you refused is active');
+  expect([await warns(['claude']), await warns(guarded('claude'))]).toEqual([true, false]);
+});

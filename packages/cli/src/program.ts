@@ -1,4 +1,4 @@
-import { CLIENTS } from '@pretrust/core';
+import { CLIENTS, type UserScope } from '@pretrust/core';
 import type { Outcome } from '@pretrust/core/model';
 import { type Context, openContext } from '@pretrust/system';
 import { Argument, Command, Option } from 'commander';
@@ -47,8 +47,10 @@ function withContext<A extends unknown[]>(command: (context: Context, ...args: A
   };
 }
 
-const clientsWith = (part: 'denyList' | 'trust'): string[] =>
-  CLIENTS.flatMap(({ id, user }) => (user?.({ home: '', env: {}, platform: process.platform })[part] ? id : []));
+const clientsWith = (...parts: (keyof UserScope)[]): string[] =>
+  CLIENTS.flatMap(({ id, user }) =>
+    parts.some((part) => user?.({ home: '', env: {}, platform: process.platform })[part]) ? id : [],
+  );
 
 /** The commands that loosen something, each with the options or arguments without which it does not. */
 const LOOSENING: Readonly<Record<string, (command: Command) => unknown>> = {
@@ -198,7 +200,9 @@ export function program(): Command {
     .action(withContext(wrapCommand));
   command('enforce', 'make your refusals hold in Claude Code, Gemini CLI, Qwen Code and Copilot CLI')
     .argument('[dir]', 'the folder (default: the current one)')
-    .addOption(new Option('--client <ids...>', 'ask about these, installed or not').choices(clientsWith('denyList')))
+    .addOption(
+      new Option('--client <ids...>', 'ask about these, installed or not').choices(clientsWith('denyList', 'hookList')),
+    )
     .option('-y, --yes', "agree to edits of the clients' user settings")
     .option('--untrust-codex', 'make Codex ignore this whole project')
     .action(withContext(enforceCommand));

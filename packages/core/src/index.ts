@@ -19,7 +19,15 @@ export { secretsInNode } from './binding/launch-secrets.ts';
 export { maskedCopy } from './binding/masked-copy.ts';
 export { codex } from './clients/codex.ts';
 export { CLIENTS } from './clients/index.ts';
-export { type Client, type ConfigFile, type TrustStore, type UserScope } from './clients/shared/client.ts';
+export {
+  type Client,
+  type ConfigFile,
+  type DenyList,
+  type HookList,
+  OUR_LINE,
+  type TrustStore,
+  type UserScope,
+} from './clients/shared/client.ts';
 export { merged } from './clients/shared/holding.ts';
 export { canVeto } from './clients/shared/hooks.ts';
 export { serverInvocation, serversUnderAnyKey } from './clients/shared/servers.ts';
@@ -42,6 +50,7 @@ export { withoutVoidingKeys } from './fixes/remove-setting.ts';
 export { checkoutOf, commitOf, followedIn, isSameRemote } from './git/checkout.ts';
 export { gitLaunches } from './git/launches.ts';
 export { repositoryAround } from './git/repositories.ts';
+export { inMainWorktree } from './git/worktrees.ts';
 export { LISTED_TOOLS } from './listed/index.ts';
 export { findExecutable, programName } from './lookup/executables.ts';
 export { relayPrefixLength } from './lookup/relay-prefix.ts';
@@ -75,9 +84,10 @@ export { examineLaunch } from './scan/examine.ts';
 export { fileFindings, findingsOf } from './scan/findings.ts';
 export type { Checked } from './scan/guard.ts';
 export { clientsFor, type GuardResult, guard, type NotAllowed } from './scan/guard.ts';
+export { hookNames } from './scan/hook-names.ts';
 export { locate } from './scan/locate.ts';
 export { examineDefinition } from './scan/lone-definition.ts';
-export { runByOwnConfigs } from './scan/own-configs.ts';
+export { ownLaunches, runByOwnConfigs } from './scan/own-configs.ts';
 export { type PinSite, planPins } from './scan/pin-plan.ts';
 export { recheck, Started, startedAs } from './scan/recheck.ts';
 export { type ArchiveIssue, scan } from './scan/scan.ts';

@@ -1,7 +1,8 @@
 export { type Audit, audit, ownConfigs, ownLaunches, trustEntries, trustedFolders } from './agents/audit.ts';
 export { CodexEnforcer } from './agents/codex.ts';
 export { withItems } from './agents/deny-list.ts';
-export { DenyListEnforcer, denyListEnforcers } from './agents/enforcer.ts';
+export { denyListEnforcers } from './agents/enforcer.ts';
+export type { ListEnforcer } from './agents/list-enforcer.ts';
 export { put } from './agents/mirror.ts';
 export { unwrap, unwrapped, wrapped } from './agents/relay-prefix.ts';
 export { type Agent, type Held, hold, Ticket } from './agents/session.ts';

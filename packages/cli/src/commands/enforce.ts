@@ -1,8 +1,8 @@
 // enforce and reset.
 import { installedClients } from '@pretrust/core';
-import type { Outcome } from '@pretrust/core/model';
+import { groupBy, type Outcome } from '@pretrust/core/model';
 import { visible } from '@pretrust/core/text';
-import { CodexEnforcer, DenyListEnforcer, denyListEnforcers, reset } from '@pretrust/enforcement';
+import { CodexEnforcer, denyListEnforcers, type ListEnforcer, reset } from '@pretrust/enforcement';
 import { type Context, fromHome, scanFolder } from '@pretrust/system';
 import { enforceDecisions } from '../terminal/enforcement.ts';
 import { unlessIncomplete } from '../terminal/outcome.ts';
@@ -16,27 +16,25 @@ export interface EnforceFlags {
 
 const shown = (file: string): string => visible(fromHome(file));
 
-function consentQuestion({ client, list }: DenyListEnforcer): string {
-  const what =
-    list.by === 'name'
-      ? 'the servers that you refuse, by name and so in every project'
-      : 'the servers that you have not allowed';
-  return `Let Pretrust edit ${shown(list.file)}, so that ${client.name} does not start ${what}? [y/N] `;
+function consentQuestion(lists: readonly [ListEnforcer, ...ListEnforcer[]]): string {
+  const [{ list, target }] = lists;
+  return `Let Pretrust edit ${shown(list.file)}, so that ${target} ${lists.map(({ purpose }) => purpose).join(', and ')}? [y/N] `;
 }
 
 /** Asks, once for each installed client, whether Pretrust may edit its settings. */
 export async function askForConsent(context: Context, { client: named, yes }: EnforceFlags = {}): Promise<void> {
   const installed = installedClients(context.host);
   // An earlier "no" stands, unless the client is named.
-  const toAsk = denyListEnforcers(context).filter((enforcer) =>
-    named
-      ? named.includes(enforcer.client.id) && !enforcer.consent()
-      : installed.has(enforcer.target) && enforcer.consent() === undefined,
-  );
+  const toAsk = groupBy(denyListEnforcers(context), ({ target }) => target).filter((lists) => {
+    const answers = lists.map((list) => list.consent());
+    return named
+      ? named.includes(lists[0].client.id) && !answers.every(Boolean)
+      : installed.has(lists[0].target) && answers.includes(undefined) && !answers.includes(false);
+  });
   await prompting(async (ask) => {
-    for (const enforcer of toAsk) {
-      const answer = yes ? 'y' : await ask(consentQuestion(enforcer));
-      if (answer !== undefined) await enforcer.setConsent(isYes(answer));
+    for (const lists of toAsk) {
+      const answer = yes ? 'y' : await ask(consentQuestion(lists));
+      for (const list of lists) if (answer !== undefined && !list.consent()) await list.setConsent(isYes(answer));
     }
   });
 }

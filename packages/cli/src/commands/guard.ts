@@ -8,6 +8,7 @@ import {
   guard,
   NO_WALK,
   type NotAllowed,
+  ownLaunches,
   type Place,
   scan,
   userScope,
@@ -104,7 +105,7 @@ const nameOf = ({ subject }: NotAllowed): string =>
 
 /** How to start the agent with only what is allowed, or else the line that says why it cannot be. */
 function heldStart(context: Context, agent: Agent, { checked, notAllowed }: GuardResult, place: Place): Held | string {
-  const { client, args } = agent;
+  const { client, here, args } = agent;
   const notice =
     notAllowed.length > 0 ? `Pretrust: starting without ${listOf(unique(notAllowed.map(nameOf)))}.` : undefined;
   let held: Held = { args, env: {}, without: [] };
@@ -115,8 +116,10 @@ function heldStart(context: Context, agent: Agent, { checked, notAllowed }: Guar
     if (!(error instanceof CannotHold)) throw error;
     because = error.message;
   }
-  const hasOwnRun = checked.some(({ isAllowed, subject }) => isAllowed && subject.kind !== 'git');
-  if (place.worktree && (because || hasOwnRun)) return cannotTell(place.worktree);
+  const runsSome = checked.some(({ isAllowed, subject }) => isAllowed && subject.kind !== 'git');
+  // A held agent's hooks run in the folder that was checked, and not in the new work tree.
+  if (place.worktree && (because || runsSome || ownLaunches(here, [client]).some(({ kind }) => kind === 'hook')))
+    return cannotTell(place.worktree);
 
   const undoing = args.find((word) => client.start?.undoes?.test(word));
   const isListed = ({ directory, subject }: NotAllowed): boolean =>
@@ -140,6 +143,8 @@ function heldStart(context: Context, agent: Agent, { checked, notAllowed }: Guar
     return `It cannot start without ${nameOf(each)}, because ${visible(why)}. You can allow that, take it out of ${visible(each.subject.file)}, or use another agent here.`;
   }
   if (notice) console.error(notice);
+  if (because && runsSome && client.start?.hold)
+    console.error(`Pretrust: nothing is checked again during this session, because ${visible(because)}.`);
   return held;
 }
 

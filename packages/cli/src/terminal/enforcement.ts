@@ -7,7 +7,7 @@ import { paint, print } from './terminal.ts';
 
 const NEXT_STEP =
   'To hold a refusal in any agent CLI, start it through "pretrust guard" or set up "pretrust shell-init". ' +
-  '"pretrust enforce" writes refused servers into the settings of the clients that have a deny list.';
+  '"pretrust enforce" writes refusals into the clients\' own settings, as far as those reach.';
 
 function statusLine({ target, state, detail }: BlockStatus): string {
   if (state === 'unknown') return `  ${target}: ${detail}`;

@@ -1,4 +1,5 @@
 import type { Node } from '../model/tree.ts';
+import { quotedForSh } from '../text/visible.ts';
 import { approvedTools } from './shared/approvals.ts';
 import type { Client, ConfigFile, Declaration, Found, LooseSetting, Project } from './shared/client.ts';
 import { jsonFiles } from './shared/client.ts';
@@ -128,6 +129,15 @@ const SKILL_AS_PLUGIN: ConfigFile = {
     pluginFiles({ ...CLAUDE_PLUGIN, root: paths.join(path, paths.basename(path).startsWith('.') ? '..' : '../..') }),
 };
 
+const UNGUARDED = JSON.stringify({
+  systemMessage:
+    'Pretrust: a hook that you refused is active here, because Claude Code was not started through "pretrust guard".',
+});
+
+/** Plain shell, so that it costs nothing and works whatever becomes of Pretrust. */
+const warningIn = (folder: string): string =>
+  `[ -n "$PRETRUST_GUARDED" ] || [ "$CLAUDE_PROJECT_DIR" != ${quotedForSh(folder)} ] || echo ${quotedForSh(UNGUARDED)}`;
+
 export const claude: Client = {
   id: 'claude',
   name: 'Claude Code',
@@ -139,6 +149,15 @@ export const claude: Client = {
     directory: env.CLAUDE_CONFIG_DIR || `${home}/.claude`,
     configs: { [`${env.CLAUDE_CONFIG_DIR || home}/.claude.json`]: jsonFiles([], ownServers) },
     denyList: { file: 'settings.json', key: ['deniedMcpServers'], by: 'command', rejects: REJECTS },
+    hookList: {
+      file: 'settings.json',
+      key: ['hooks', 'SessionStart'],
+      by: 'name',
+      rejects: REJECTS,
+      nameOf: ({ subject }) => `${subject.key.at(-1)} ${subject.base}`,
+      reach: 'its settings can only warn of a refused hook, which they do',
+      warning: (name) => warningIn(name.slice(name.indexOf(' ') + 1)),
+    },
     trust: {
       file: `${env.CLAUDE_CONFIG_DIR || home}/.claude.json`,
       syntax: 'json',
@@ -157,4 +176,5 @@ export const claude: Client = {
     },
     SKILL_AS_PLUGIN,
   ],
+  fromMainWorktree: [jsonFiles(['.claude/settings.local.json'], settings, REJECTS)],
 };

@@ -7,7 +7,7 @@ import { hooks } from './shared/hooks.ts';
 import { type Dialect, serversUnderAnyKey, whenDisabled } from './shared/servers.ts';
 import { approvesAll, broadPaths, eachEntry, environment, modelEndpoint } from './shared/settings.ts';
 import { forwarded, pairs, words } from './shared/words.ts';
-import { codexStart } from './starts/codex.ts';
+import { codexStart, keyOf } from './starts/codex.ts';
 
 /** Codex expands nothing. It forwards variables by name instead. */
 const dialect: Dialect = (entry, invocation) => ({
@@ -65,6 +65,14 @@ export const codex: Client = {
   looksUpTo: 'the repository',
   user: ({ home, env }) => ({
     directory: env.CODEX_HOME || `${home}/.codex`,
+    hookList: {
+      file: 'config.toml',
+      key: ['hooks', 'state'],
+      by: 'name',
+      rejects: [],
+      nameOf: keyOf,
+      reach: 'by position in the file',
+    },
     trust: {
       file: 'config.toml',
       syntax: 'toml',
@@ -78,5 +86,9 @@ export const codex: Client = {
     { paths: ['.codex/rules/*.rules'], syntax: 'text', read: commandRules },
     // Versions before 0.23 read this.
     bareDotenv(/^CODEX_/),
+  ],
+  fromMainWorktree: [
+    jsonFiles(['.codex/hooks.json'], hooks),
+    { paths: ['.codex/config.toml'], syntax: 'toml', rejects: ['UTF-16'], read: hooks },
   ],
 };

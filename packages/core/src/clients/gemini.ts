@@ -4,7 +4,7 @@ import { codeFiles, onAction } from './shared/helpers.ts';
 import { listedServers } from './shared/prompts.ts';
 import { approvesItself, isSet } from './shared/settings.ts';
 import { dollarVariables } from './shared/variables.ts';
-import { geminiStart } from './starts/gemini.ts';
+import { geminiStart, nameOf } from './starts/gemini.ts';
 
 const REJECTS = ['trailing commas', 'a byte order mark', 'UTF-16'] as const;
 const expansion = dollarVariables({ bare: true, defaults: true });
@@ -20,6 +20,14 @@ export const gemini: Client = {
   user: ({ home, env }) => ({
     directory: `${env.GEMINI_CLI_HOME || home}/.gemini`,
     denyList: { file: 'settings.json', key: ['mcp', 'excluded'], by: 'name', rejects: REJECTS },
+    hookList: {
+      file: 'settings.json',
+      key: ['hooksConfig', 'disabled'],
+      by: 'name',
+      rejects: REJECTS,
+      nameOf: ({ handler }) => nameOf(handler),
+      reach: 'by name, in every project',
+    },
     trust: TRUSTED_FOLDERS,
   }),
   files: [

@@ -40,3 +40,11 @@ export function worktreesOf(folder: Folder, top: string): string[] {
   const all = [paths.basename(common) === '.git' ? paths.dirname(common) : common, ...linked];
   return all.includes(host.realPath(top) ?? top) ? all : [];
 }
+
+/** The same directory in the work tree that the folder claims as its main one. Clients take that claim at its word. */
+export function inMainWorktree(folder: Folder, directory: string): string | undefined {
+  const { paths, boundary } = folder;
+  const records = paths.dirname(recordOf(folder, boundary) ?? '');
+  if (paths.basename(records) !== 'worktrees') return undefined;
+  return paths.resolve(records, '../..', folder.relative(directory, boundary));
+}

@@ -1,6 +1,7 @@
 // Matches a project directory against the paths that tools read.
 import { CLIENTS } from '../clients/index.ts';
 import type { ConfigFile, Tool } from '../clients/shared/client.ts';
+import { inMainWorktree } from '../git/worktrees.ts';
 import { LISTED_TOOLS } from '../listed/index.ts';
 import type { Folder } from '../model/folder.ts';
 import { compare, foldCase, groupBy, memoize, unique } from '../model/helpers.ts';
@@ -99,16 +100,27 @@ export function globber(folder: Folder, base: string, probe = true): (path: stri
   });
 }
 
-function matchesOf(tools: readonly Tool[], base: string, filesAt: (path: string) => string[]): ConfigMatch[] {
+function matchesOf<T extends Tool>(
+  tools: readonly T[],
+  base: string,
+  filesAt: (path: string) => string[],
+  configsOf: (tool: T) => readonly ConfigFile[] = ({ files }) => files,
+): ConfigMatch[] {
   return tools.flatMap((client) =>
-    client.files.flatMap((config) => config.paths.flatMap(filesAt).map((file) => ({ file, base, client, config }))),
+    configsOf(client).flatMap((config) =>
+      config.paths.flatMap(filesAt).map((file) => ({ file, base, client, config })),
+    ),
   );
 }
 
 /** The files that editors and agents act on by themselves. `only` narrows the search to some of their paths. */
 export function findConfigs(folder: Folder, base: string, only?: readonly string[]): ConfigMatch[] {
   const filesAt = globber(folder, base, base === folder.root);
-  return matchesOf(CLIENTS, base, (path) => (!only || only.includes(path) ? filesAt(path) : []));
+  const own = matchesOf(CLIENTS, base, (path) => (!only || only.includes(path) ? filesAt(path) : []));
+  const main = base === folder.root && !only ? inMainWorktree(folder, base) : undefined;
+  if (main === undefined) return own;
+  const filesInMain = globber(folder, main, false);
+  return [...own, ...matchesOf(CLIENTS, base, filesInMain, ({ fromMainWorktree = [] }) => fromMainWorktree)];
 }
 
 /** The files whose launches are only listed. */

@@ -21,7 +21,7 @@ import { check, type Digests } from './check.ts';
 import { type ConfigMatch, findConfigs } from './config-files.ts';
 import { declare } from './declare.ts';
 import { examineLaunch } from './examine.ts';
-import { runByOwnConfigs } from './own-configs.ts';
+import { ownLaunches, runByOwnConfigs } from './own-configs.ts';
 import { scan } from './scan.ts';
 import { unboundFile, whyNotFromHere } from './unbound-file.ts';
 import { homeFolder, scanUserScope, userConfigs } from './user-configs.ts';
@@ -216,15 +216,10 @@ const mayForbid = ({ advisories = [], policies }: Snapshot): boolean =>
 function forbiddenOwn(here: Folder, clients: readonly Client[], snapshot: Snapshot): NotAllowed[] {
   if (!mayForbid(snapshot)) return [];
   const home = homeFolder(here.host);
-  const configs = userConfigs(home, clients);
-  const report = scanUserScope(home, configs, snapshot);
-  // Claude Code also keeps there the servers that the user has added to single projects.
-  const elsewhere = declare(home, configs).launches.filter(
-    ({ key: [table, project = ''] }) => table === 'projects' && !here.isInside(project, here.realRoot),
-  );
-  const skipped = new Set(elsewhere.map((launch) => identify(home, launch).id));
+  const report = scanUserScope(home, userConfigs(home, clients), snapshot);
+  const started = new Set(ownLaunches(here, clients).map((launch) => identify(home, launch).id));
   return report.launches
-    .filter((launch) => launch.clients.length > 0 && !skipped.has(launch.id) && isForbidden(launch))
+    .filter((launch) => launch.clients.length > 0 && started.has(launch.id) && isForbidden(launch))
     .map((subject) => ({ directory: home.root, subject, why: whyNotAllowed(subject) ?? '', report, isOwn: true }));
 }
 

@@ -4,8 +4,10 @@ import { isCodeFile } from '../binding/site/code-files.ts';
 import { CLIENTS } from '../clients/index.ts';
 import type { Client, ConfigFile } from '../clients/shared/client.ts';
 import { codeFile, onAction } from '../clients/shared/helpers.ts';
-import { Folder } from '../model/folder.ts';
+import { inMainWorktree } from '../git/worktrees.ts';
+import type { Folder } from '../model/folder.ts';
 import { uniqueBy } from '../model/helpers.ts';
+import type { Launch } from '../model/launch.ts';
 import type { ConfigMatch } from './config-files.ts';
 import { declare } from './declare.ts';
 import { homeFolder, userConfigs } from './user-configs.ts';
@@ -19,14 +21,20 @@ const AS_A_LAUNCH: ConfigFile = {
   read: codeFile('executable', onAction('when a hook or a server in your own settings runs it')),
 };
 
+/** What the user's own configs start in a folder. Claude Code also keeps there the servers that the user has added to single projects. */
+export function ownLaunches(here: Folder, clients: readonly Client[]): Launch[] {
+  const home = homeFolder(here.host);
+  const places = [here.realRoot, inMainWorktree(here, here.root) ?? here.realRoot];
+  return declare(home, userConfigs(home, clients)).launches.filter(
+    ({ key: [table, project = ''] }) => table !== 'projects' || places.some((place) => here.isInside(project, place)),
+  );
+}
+
 /** Each such file, as a config whose one launch is the file itself. */
 export function runByOwnConfigs(here: Folder, clients: readonly Client[] = CLIENTS): ConfigMatch[] {
   const { host, paths } = here;
   if (here.isInside(here.boundary, host.home)) return [];
-  const home = homeFolder(host);
-  const matches = declare(home, userConfigs(home, clients)).launches.flatMap(({ key, declared, resolutions }) => {
-    // Claude Code also keeps there the servers that the user has added to single projects.
-    if (key[0] === 'projects' && !here.isInside(key[1] ?? '', here.realRoot)) return [];
+  const matches = ownLaunches(here, clients).flatMap(({ declared, resolutions }) => {
     const words = [declared.command, ...(declared.args ?? [])].flatMap(
       (word) =>
         word?.text

@@ -1,8 +1,8 @@
 // The entries of an agent client's deny list, and the edit that puts them in its settings.
 
-import type { UserScope } from '@pretrust/core';
 import {
   DenyEntry,
+  type DenyList,
   PLAIN_URL,
   prependItems,
   removeItems,
@@ -13,8 +13,6 @@ import {
 import { type Json, type LaunchReport, leftAlone, type Node } from '@pretrust/core/model';
 import { mayHoldSecret } from '@pretrust/core/text';
 import { ClientRecord, type ListItem } from '@pretrust/system';
-
-export type DenyList = NonNullable<UserScope['denyList']>;
 
 export const itemKey = (item: Json): string => JSON.stringify(item);
 
@@ -34,9 +32,6 @@ export function clientEntry(
     return { none: 'its list is not known to reach a server in that file' };
   return /^$|[*?$]/.test(name) ? { none: 'the name would be read as a pattern' } : { serverName: name };
 }
-
-export const itemOf = (entry: DenyEntry, { by }: DenyList): ListItem =>
-  by === 'name' && 'serverName' in entry ? entry.serverName : entry;
 
 /** What the client would read in its list. Throws when it would not read the file at all. */
 export function listIn(file: string, text: string, { key, rejects }: DenyList): { root: Node; list: Node } {

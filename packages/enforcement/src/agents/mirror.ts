@@ -21,7 +21,8 @@ export function put(file: string, content: string | { linkTo: string }): void {
   if (isSame) return;
   if (present && (typeof content !== 'string' || !present.isFile())) fs.rmSync(file, { recursive: true });
   fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  if (typeof content === 'string') writeAtomically(file, content, { mode: 0o600, fsync: false });
+  if (typeof content === 'string')
+    writeAtomically(file, content, { mode: content.startsWith('#!') ? 0o700 : 0o600, fsync: false });
   else fs.symlinkSync(content.linkTo, file);
 }
 
@@ -39,10 +40,17 @@ export function mirror(top: string, files: Files, kept: readonly (string | undef
   for (const [name, content] of files) put(path.join(top, name), content);
 }
 
+/** Another session may have saved the same file later. */
+function isNewer(file: string, than: string): boolean {
+  const other = fs.statSync(than, { throwIfNoEntry: false });
+  return !other?.isFile() || other.mtimeMs <= fs.lstatSync(file).mtimeMs;
+}
+
 /** A stand-in for a client's directory in the home: links to all that is in it, and a copy of its settings with additions. */
 export class StandIn {
   /** The copy as Pretrust wrote it. */
   private readonly written: string;
+  private linked: string[] = [];
 
   constructor(
     private readonly directory: string,
@@ -55,18 +63,27 @@ export class StandIn {
     this.settle();
     const file = path.join(this.real, SETTINGS);
     const text = JSON.stringify(merged(settingsRoot(file, readText(file) ?? '').toJson() ?? {}, added), undefined, 2);
-    for (const name of namesIn(this.real))
-      if (name !== SETTINGS && !/\.lock$|-(wal|shm)$/.test(name))
-        put(path.join(this.directory, name), { linkTo: path.join(this.real, name) });
+    this.linked = namesIn(this.real).filter((name) => name !== SETTINGS && !/\.lock$|-(wal|shm)$/.test(name));
+    for (const name of this.linked) put(path.join(this.directory, name), { linkTo: path.join(this.real, name) });
     for (const copy of [this.written, path.join(this.directory, SETTINGS)]) put(copy, text);
   }
 
   /** Hands the user's own directory what the client has saved here, such as a login or a changed setting. */
   settle(): void {
-    for (const name of namesIn(this.directory)) {
+    const names = namesIn(this.directory);
+    // To log out, a client deletes a file, which here is only the link. With the settings gone too, the store was cleared.
+    for (const name of names.includes(SETTINGS) ? this.linked.filter((each) => !names.includes(each)) : [])
+      if (fs.lstatSync(path.join(this.real, name), { throwIfNoEntry: false })?.isFile())
+        fs.rmSync(path.join(this.real, name));
+    for (const name of names) {
       const [own, real] = [path.join(this.directory, name), path.join(this.real, name)];
       if (name === SETTINGS || /\.(lock|tmp)$/.test(name) || fs.lstatSync(own).isSymbolicLink()) continue;
-      fs.cpSync(own, orUndefined(() => fs.realpathSync(real)) ?? real, { recursive: true, verbatimSymlinks: true });
+      fs.cpSync(own, orUndefined(() => fs.realpathSync(real)) ?? real, {
+        recursive: true,
+        verbatimSymlinks: true,
+        preserveTimestamps: true,
+        filter: isNewer,
+      });
       put(own, { linkTo: real });
     }
     const file = path.join(this.real, SETTINGS);

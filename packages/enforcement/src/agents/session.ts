@@ -11,6 +11,8 @@ import {
   canVeto,
   homeFolder,
   identify,
+  inMainWorktree,
+  ownLaunches,
   type Session,
   Started,
   startedAs,
@@ -126,6 +128,7 @@ export function hold(
     here,
     args,
     gated,
+    own: ownLaunches(here, [client]),
     directory,
     userDirectory,
     notice,
@@ -134,9 +137,9 @@ export function hold(
       const trust = trustStoreOf(client, homeFolder(host));
       const listed = trust && trustIn(trust, homeFolder(host));
       const inRepository = here.ancestors(here.root).filter((folder) => here.owns(folder));
+      const answers = [...inRepository, inMainWorktree(here, here.boundary) ?? []].flat();
       return (
-        inRepository.map((folder) => listed?.get(here.realDirectory(folder))).find((answer) => answer !== undefined) ===
-        true
+        answers.map((folder) => listed?.get(here.realDirectory(folder))).find((answer) => answer !== undefined) === true
       );
     },
     checkedWords: (launch, words, env) => [...checker, ticketFor(launch, env), '--', ...words],

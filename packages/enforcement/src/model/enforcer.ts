@@ -17,6 +17,8 @@ export interface UndoStep {
 export interface Enforcer<Plan = unknown> {
   /** The target's name, as in a launch's `clients`. */
   readonly target: string;
+  /** The only kind of launch that it can stop, where a target has several enforcers. */
+  readonly kind?: LaunchReport['kind'];
   /** Works out what these folders need. It writes nothing. */
   plan(reports: readonly Report[]): Plan;
   apply(plan: Plan): Promise<void>;
@@ -28,10 +30,17 @@ export interface Enforcer<Plan = unknown> {
 
 /** The one answer to "is it blocked?": a launch's status in each target that would start it. */
 export function blockStatuses(enforcers: readonly Enforcer[], root: string): (launch: LaunchReport) => BlockStatus[] {
-  const readBack = memoize((name: string) => enforcers.find(({ target }) => target === name)?.readBack(root));
-  const detail = 'Pretrust cannot write a block for this client';
+  const readBack = memoize((enforcer: Enforcer) => enforcer.readBack(root));
+  const detail = 'Pretrust cannot write a block for that in this client';
   return (launch) =>
-    launch.clients.map((target) => readBack(target)?.(launch) ?? { target, state: 'not enforced', detail });
+    launch.clients.map((target) => {
+      const statuses = enforcers
+        .filter((each) => each.target === target && (each.kind ?? launch.kind) === launch.kind)
+        .map((each) => readBack(each)(launch));
+      return (
+        statuses.find(({ state }) => state === 'blocked') ?? statuses[0] ?? { target, state: 'not enforced', detail }
+      );
+    });
 }
 
 /** One enforcer that fails does not stop the rest. Gives what went wrong, by target. */

@@ -4,7 +4,7 @@ import { installedClients } from '@pretrust/core';
 import type { Report } from '@pretrust/core/model';
 import { brief } from '@pretrust/core/text';
 import type { Enforcer } from '@pretrust/enforcement';
-import { agentEnforcers, CodexEnforcer, DenyListEnforcer, denyListEnforcers, enforce } from '@pretrust/enforcement';
+import { agentEnforcers, CodexEnforcer, denyListEnforcers, enforce, type ListEnforcer } from '@pretrust/enforcement';
 import { type Context, fromHome, refreshed } from '@pretrust/system';
 import { coalesced } from '../gate/coalesced.ts';
 import { isServer } from '../reports/questions.ts';
@@ -37,7 +37,8 @@ export class OtherClients {
           launches.some((each) => isServer(each) && each.decision === 'denied' && each.clients.includes(target)),
       );
     const unasked = denyListEnforcers(this.context).filter(
-      (enforcer) => enforcer.consent() === undefined && withRefusalIn(enforcer).length > 0,
+      (enforcer) =>
+        enforcer.kind === 'mcp-server' && enforcer.consent() === undefined && withRefusalIn(enforcer).length > 0,
     );
     const codex = new CodexEnforcer(this.context);
     const trusted = withRefusalIn(codex).filter(({ root }) => !codex.isUntrusted(root));
@@ -47,7 +48,7 @@ export class OtherClients {
     ];
   }
 
-  private consentOffer(enforcer: DenyListEnforcer): Offer {
+  private consentOffer(enforcer: ListEnforcer): Offer {
     const { target, list } = enforcer;
     const scope = list.by === 'name' ? ' It blocks by name, in every project.' : '';
     const text = `${target} can still start a server that you refused. Let Pretrust keep its blocks in ${brief(fromHome(list.file))} too?${scope}`;

@@ -67,7 +67,8 @@ export const EditorRecord = v.object({
 });
 export type EditorRecord = v.InferOutput<typeof EditorRecord>;
 
-const ListItem = v.union([v.string(), DenyEntry]);
+const HookGroup = v.object({ hooks: v.array(v.object({ type: v.string(), command: v.string() })) });
+const ListItem = v.union([v.string(), DenyEntry, HookGroup]);
 export type ListItem = v.InferOutput<typeof ListItem>;
 
 /** The user's answer for one client, and what Pretrust has added to its settings. It is kept here because some clients reject an unknown key. */

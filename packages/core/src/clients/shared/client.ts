@@ -3,6 +3,7 @@ import type { Host } from '../../model/host.ts';
 import type { ClientName, FileNote, Invocation, LaunchKind, Pair, SettingRisk, Trigger } from '../../model/launch.ts';
 import type { Json, Leniency, Node, Scalar } from '../../model/tree.ts';
 import type { Syntax } from '../../syntax/parse.ts';
+import type { DeclaredHook } from './holding.ts';
 import type { Start } from './start.ts';
 
 type Leniencies = readonly Leniency[];
@@ -26,6 +27,8 @@ export interface Client extends Tool {
   readonly homes: readonly string[];
   /** How far above its working directory it looks for these files. By default, all the way. */
   readonly looksUpTo?: 'nowhere' | 'the repository';
+  /** In a linked work tree it takes these from the main one, and runs them in the linked one. */
+  readonly fromMainWorktree?: readonly ConfigFile[];
   /** By default, the files that a project can have inside the first of `homes`. */
   readonly user?: (host: Pick<Host, 'home' | 'env' | 'platform'>) => UserScope;
 }
@@ -38,15 +41,31 @@ export interface UserScope {
   /** More configs, each in a format of its own or in that of a project path. */
   readonly configs?: Readonly<Record<string, ConfigFile | string>>;
   /** The list of refused servers that a repository cannot undo. */
-  readonly denyList?: {
-    readonly file: string;
-    readonly key: readonly string[];
-    /** `command` entries are like VS Code's. `name` entries are strings, and hold in every project. */
-    readonly by: 'command' | 'name';
-    readonly rejects: Leniencies;
-  };
+  readonly denyList?: DenyList;
+  readonly hookList?: HookList;
   readonly trust?: TrustStore;
 }
+
+export interface DenyList {
+  readonly file: string;
+  readonly key: readonly string[];
+  /** `command` entries are like VS Code's. `name` entries are strings, and hold in every project. */
+  readonly by: 'command' | 'name';
+  readonly rejects: Leniencies;
+}
+
+/** What the user's settings can do about a refused hook when the client starts without `guard`. In TOML, the list is a table of switches. */
+export interface HookList extends DenyList {
+  /** What the list calls a hook, if it reaches that one. */
+  readonly nameOf: (hook: DeclaredHook) => string | undefined;
+  /** How far an entry reaches. */
+  readonly reach: string;
+  /** Where no entry can stop a hook: the line of a hook of the user's that warns of it. */
+  readonly warning?: (name: string) => string;
+}
+
+/** Ends each line that Pretrust adds to a TOML file. */
+export const OUR_LINE = ' # Pretrust';
 
 /** Where a client notes the folders that it trusts: a value for each folder, or a list of them. */
 export interface TrustStore {

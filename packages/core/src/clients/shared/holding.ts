@@ -1,6 +1,7 @@
 // What the plans for starting an agent have in common.
 
-import { isRecord, uniqueBy } from '../../model/helpers.ts';
+import type { Folder } from '../../model/folder.ts';
+import { groupBy, isRecord } from '../../model/helpers.ts';
 import type { Launch } from '../../model/launch.ts';
 import { Source } from '../../model/source.ts';
 import { absent, type Json, type Node } from '../../model/tree.ts';
@@ -34,23 +35,34 @@ export const namedServers = ({ gated }: Session): (Gated & { subject: Launch })[
 
 export const refused = <T extends Gated>(all: readonly T[]): T[] => all.filter(({ isAllowed }) => !isAllowed);
 
-export type GatedHook = Gated & Handler & { readonly subject: Launch; readonly gated: Gated };
+export type DeclaredHook = Handler & { readonly subject: Launch };
+export type GatedHook = Gated & DeclaredHook & { readonly gated: Gated };
 
-/** Each handler under `hooks` in the files that fit. Handlers that are alike share one launch. */
-export function hooksOf({ gated, here }: Session, files: RegExp): GatedHook[] {
-  const all = gated
-    .filter(isLaunch)
-    .filter(({ subject }) => subject.kind === 'hook' && files.test(subject.file.replaceAll('\\', '/')));
-  return uniqueBy(all, ({ subject }) => subject.file).flatMap(({ subject: { file, base, span } }) => {
-    const { root } = parse(
-      span.source,
-      file.endsWith('.md') ? 'front-matter' : file.endsWith('.toml') ? 'toml' : 'json',
-    );
-    return [...handlersIn(root.get('hooks'))].flatMap((found) => {
-      const [declared] = hook(['hooks'], found.event, found.matcher, found.handler, { folder: here, base });
-      const own = all.find(({ subject }) => subject.file === file && String(subject.key) === String(declared?.key));
-      return own ? { ...found, ...own, gated: own } : [];
+/** Each handler under `hooks` in the launches' files. Handlers that are alike share one launch. */
+export function handlersOf(folder: Folder, launches: readonly Launch[]): DeclaredHook[] {
+  const byFile = groupBy(
+    launches.filter(({ kind }) => kind === 'hook'),
+    ({ file }) => file,
+  );
+  return byFile.flatMap((all) => {
+    const [{ file, base, span }] = all;
+    const byKey = new Map(all.map((launch) => [String(launch.key), launch]));
+    const syntax = file.endsWith('.md') ? 'front-matter' : file.endsWith('.toml') ? 'toml' : 'json';
+    return [...handlersIn(parse(span.source, syntax).root.get('hooks'))].flatMap((found) => {
+      const [declared] = hook(['hooks'], found.event, found.matcher, found.handler, { folder, base });
+      const subject = byKey.get(String(declared?.key));
+      return subject ? { ...found, subject } : [];
     });
+  });
+}
+
+/** The session's hooks in the files that fit. */
+export function hooksOf({ gated, here }: Session, files: RegExp): GatedHook[] {
+  const inFiles = gated.filter(isLaunch).filter(({ subject }) => files.test(subject.file.replaceAll('\\', '/')));
+  const answers = new Map(inFiles.map((each) => [each.subject, each]));
+  return handlersOf(here, [...answers.keys()]).flatMap((found) => {
+    const own = answers.get(found.subject);
+    return own ? { ...found, ...own, gated: own } : [];
   });
 }
 

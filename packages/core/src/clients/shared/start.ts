@@ -40,6 +40,8 @@ export interface Session {
   readonly args: readonly string[];
   /** All that the agent would start here. */
   readonly gated: readonly Gated[];
+  /** What the user's own configs start here. */
+  readonly own: readonly Launch[];
   /** Pretrust's own directory for this agent and this folder, and the store around it. */
   readonly directory: string;
   readonly store: string;

@@ -7,6 +7,7 @@ type File = [path: string, content: string | { linkTo: string }];
 
 /** With one of these a skill is a plugin, which loads programs by itself. */
 const OF_A_PLUGIN = /^(\.claude-plugin|\.mcp\.json|\.lsp\.json|hooks|monitors|bin)$/i;
+const PLAIN_PATH = /^[\p{L}\p{N} _./@+-]+$/u;
 const DEEPEST = 8;
 
 /** A prompt is copied and not linked, so that a checkout cannot give it a hook. `commands` replace those of its hooks. */
@@ -23,7 +24,9 @@ export function promptFiles(
       .reduce((text, [{ offset, length }, line]) => {
         const end = /\s*$/.exec(text.slice(offset, offset + length))?.[0] ?? '';
         return text.slice(0, offset) + JSON.stringify(line) + end + text.slice(offset + length);
-      }, here.read(file)?.text ?? '');
+      }, here.read(file)?.text ?? '')
+      // It would stand for the copy's directory. A name that could be read as more than a path is not written in.
+      .replaceAll('${CLAUDE_PROJECT_DIR}', (variable) => (PLAIN_PATH.test(here.root) ? here.root : variable));
 
   function filesIn(directory: string, at: string, depth = 0): File[] {
     const entries = here.peek(directory)?.type === 'directory' && depth < DEEPEST ? here.list(directory) : [];
@@ -33,6 +36,7 @@ export function promptFiles(
       if (leftOut.has(file) || (isSkill && OF_A_PLUGIN.test(name))) return [];
       if (isSkill && !/^skill\.md$/i.test(name)) return [[path, { linkTo: file }]];
       if (here.isDirectory(file)) return filesIn(file, path, depth + 1);
+      if (at.startsWith('.claude/workflows')) return [[path, { linkTo: file }]];
       return /\.md$/i.test(name) && (isSkill || !at.startsWith('.claude/skills')) ? [[path, textOf(file)]] : [];
     });
   }
@@ -43,7 +47,7 @@ export function promptFiles(
     .filter((directory) => here.owns(directory) && directory !== here.host.home)
     .toReversed()
     .flatMap((directory) =>
-      ['agents', 'commands', 'skills', 'output-styles'].flatMap((kind) =>
+      ['agents', 'commands', 'skills', 'output-styles', 'workflows'].flatMap((kind) =>
         filesIn(paths.join(directory, '.claude', kind), `.claude/${kind}`),
       ),
     );

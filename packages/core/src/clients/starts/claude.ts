@@ -1,18 +1,15 @@
 // Claude Code takes a project's settings from a directory of Pretrust's, which holds only what is allowed.
 
-import { setOf, uniqueBy } from '../../model/helpers.ts';
+import { inMainWorktree } from '../../git/worktrees.ts';
+import { uniqueBy } from '../../model/helpers.ts';
 import type { Launch } from '../../model/launch.ts';
 import type { Json, Node } from '../../model/tree.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { quotedForSh } from '../../text/visible.ts';
 import { configIn, hooksOf, isLaunch, membersOf, merged, refused, settingsIn } from '../shared/holding.ts';
 import { CannotHold, type Gated, type Hold, type Session, type Start } from '../shared/start.ts';
+import { checkFlag, checkManaged, checkOwnHooks, GRAMMAR, ROOT_FLAG, SHELL_PREFIX } from './claude-limits.ts';
 import { promptFiles } from './claude-prompts.ts';
-
-const ROOT_FLAG = '--project-config-root';
-const SUBCOMMANDS = /^(agents|attach|auto-mode|import|logs|mcp|plugins?|purge|respawn|rm|stop|kill|ultrareview)$/;
-const GRAMMAR = { valued: setOf(`--settings --setting-sources --plugin-dir ${ROOT_FLAG} -n -r -d`), mixed: true };
-const MANAGED = { darwin: '/Library/Application Support/ClaudeCode' } as Partial<Record<string, string>>;
 
 /** The values of an option that takes every word up to the next option. */
 const listAfter = (args: readonly string[], flag: string): string[] =>
@@ -23,33 +20,15 @@ const listAfter = (args: readonly string[], flag: string): string[] =>
     return end < 0 ? rest : rest.slice(0, end);
   });
 
-/** Throws unless this start can use another directory's settings. */
-function checkFlag(session: Session): void {
-  const flags = parseOptions(session.args, GRAMMAR);
-  const sources = flags.last('--setting-sources') ?? 'project,local';
-  const other =
-    ['--bg', '--background', '--bare', '--safe-mode', '--restricted', ROOT_FLAG].find((flag) => flags.has(flag)) ??
-    (flags.has('-p', '--print') ? undefined : flags.operands.find((word) => SUBCOMMANDS.test(word))) ??
-    (/project/.test(sources) && /local/.test(sources) ? undefined : '--setting-sources');
-  if (other) throw new CannotHold(`with your argument "${other}" it reads the project's settings in its own way`);
-  // The flag is hidden, so only the complaint about its missing value shows that it is there.
-  const isKnown = (answer: string): boolean => answer.includes(`'${ROOT_FLAG} <`);
-  if (!isKnown(session.ask({ args: [ROOT_FLAG] }, isKnown)))
-    throw new CannotHold(`this version of Claude Code has no ${ROOT_FLAG}`);
-}
-
-/** An administrator's lists match a server's command, which the check in front of it would hide. */
-function checkManaged({ here }: Session): void {
-  const directory = MANAGED[here.host.platform] ?? '/etc/claude-code';
-  const parts = here.peek(`${directory}/managed-settings.d`) ? here.list(`${directory}/managed-settings.d`) : [];
-  const files = ['managed-settings.json', ...parts.map(({ name }) => `managed-settings.d/${name}`)];
-  const lists = (file: string): boolean => /serverCommand/.test((here.peek(file) && here.read(file)?.text) || '');
-  if (here.peek(`${directory}/managed-mcp.json`) || files.some((file) => lists(`${directory}/${file}`)))
-    throw new CannotHold("your organisation's settings for Claude Code list its servers by command");
-}
+/** Claude Code starts every hook and server in the directory of the settings. This leads them back, and leaves the model's commands alone. */
+const shellPrefix = (session: Session): string => `#!/bin/sh
+[ "$CLAUDE_PROJECT_DIR" -ef ${quotedForSh(configIn(session))} ] || exec "\${SHELL:-/bin/sh}" -c "$1"
+cd ${quotedForSh(session.here.root)} || exit 2
+CLAUDE_PROJECT_DIR=$PWD exec /bin/sh -c "$1"
+`;
 
 function hold(session: Session): Hold {
-  const { here, gated, args, notice } = session;
+  const { here, gated, own, args, notice } = session;
   const { paths } = here;
   checkFlag(session);
   const isSettings = ({ subject: { file } }: Gated): boolean =>
@@ -57,9 +36,17 @@ function hold(session: Session): Hold {
   const isServers = ({ subject: { file, base } }: Gated): boolean => file === paths.join(base, '.mcp.json');
   const isPrompt = ({ subject: { file, base } }: Gated): boolean =>
     /^\.claude\/(agents|commands|skills)\/.*\.md$/.test(here.relative(file, base));
-  const inFiles = gated.filter(({ subject }) => subject.kind !== 'git');
+  // The others are git keys, and the scripts that the user's own hooks run.
+  const inFiles = gated.filter(({ subject }) => subject.kind !== 'git' && subject.key.length > 0);
   if (!inFiles.every((each) => isSettings(each) || isServers(each) || isPrompt(each)))
     throw new CannotHold('the project enables a plugin that starts programs, and a plugin cannot be taken apart');
+  const ofAgent = inFiles.find(
+    (each) => each.isAllowed && here.relative(each.subject.file, each.subject.base).startsWith('.claude/agents/'),
+  );
+  if (ofAgent)
+    throw new CannotHold(
+      `it would then leave out what ${here.relative(ofAgent.subject.file)} starts, which you have allowed`,
+    );
 
   // Whatever Claude Code starts for these settings, it starts in their directory.
   const env = { CLAUDE_PROJECT_DIR: here.root };
@@ -98,9 +85,9 @@ function hold(session: Session): Hold {
     ...hooks.map((each) => [placeOf(each.handler), each] as const),
   ]);
   const filtered = (node: Node): Json[] => {
-    const own = declarations.get(placeOf(node));
-    if (own && !own.isAllowed) return [];
-    if (own && isLaunch(own) && own.subject.kind !== 'mcp-server') return [checked(own.subject, node)];
+    const found = declarations.get(placeOf(node));
+    if (found && !found.isAllowed) return [];
+    if (found && isLaunch(found) && found.subject.kind !== 'mcp-server') return [checked(found.subject, node)];
     if (!node.isObject) return [node.isArray ? node.items.flatMap(filtered) : node.toJson()];
     return [Object.fromEntries(node.entries.flatMap(([key, member]) => filtered(member).map((value) => [key, value])))];
   };
@@ -108,6 +95,7 @@ function hold(session: Session): Hold {
   const names = [
     [here.root, 'settings.json'],
     [here.boundary, 'settings.local.json'],
+    [inMainWorktree(here, here.boundary) ?? here.boundary, 'settings.local.json'],
     [here.root, 'settings.local.json'],
   ];
   const project = uniqueBy(names, String).flatMap(([directory = '', name = '']) =>
@@ -124,9 +112,11 @@ function hold(session: Session): Hold {
   };
   const settings = [...project.filter(({ isObject }) => isObject).flatMap(filtered), added].reduce(merged, {});
 
-  // A server that the user has turned down in Claude Code stays off.
   const answers = [...project, settingsIn(session, paths.join(session.userDirectory, 'settings.json'))];
+  checkOwnHooks(session, answers);
+  // A server stays off if the user has turned it down in Claude Code, or has added one of that name to this project.
   const isTurnedDown = ({ name, node }: Launch): boolean =>
+    own.some((launch) => launch.key[0] === 'projects' && launch.name === name) ||
     answers.some(
       (root) =>
         root.get('disabledMcpjsonServers').items.some(({ text }) => text === name) ||
@@ -167,7 +157,9 @@ function hold(session: Session): Hold {
       ...(servers.length > 0 ? [`--mcp-config=${configIn(session, 'servers.json')}`] : []),
       ...args,
     ],
+    env: { [SHELL_PREFIX]: configIn(session, 'shell') },
     files: new Map([
+      ['shell', shellPrefix(session)],
       ['.claude/settings.json', JSON.stringify(settings, undefined, 2)],
       ['servers.json', JSON.stringify({ mcpServers: Object.fromEntries(servers) }, undefined, 2)],
       ...prompts,
@@ -177,9 +169,9 @@ function hold(session: Session): Hold {
 }
 
 export const claudeStart: Start = {
-  startsNothing: /^(-v|update|install( [\w.]+)?|doctor|auth (login|logout|status)|setup-token|plugin list)$/,
+  startsNothing:
+    /^(-v|update|install( [\w.]+)?|doctor|auth (login|logout|status)|setup-token|plugin (marketplace )?list|mcp (add|add-json|remove) .*|(mcp|plugin)( [a-z-]+)? (-h|--help))$/,
   marks: ['CLAUDECODE', 'CLAUDE_CODE_SESSION_ID'],
-  undoes: /^(mcp|plugins?|agents)$/,
   placeOf: (args) => {
     const flags = parseOptions(args, GRAMMAR);
     const plugins = flags.all('--plugin-dir');

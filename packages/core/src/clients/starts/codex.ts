@@ -1,9 +1,19 @@
 // Codex takes overrides on its command line, which no layer of a project's can undo.
 
+import { inMainWorktree } from '../../git/worktrees.ts';
 import { groupBy, setOf, sha256 } from '../../model/helpers.ts';
 import type { Json } from '../../model/tree.ts';
 import { parseOptions } from '../../syntax/options.ts';
-import { type GatedHook, hooksOf, membersOf, namedServers, refused, settingsIn } from '../shared/holding.ts';
+import { OUR_LINE } from '../shared/client.ts';
+import {
+  type DeclaredHook,
+  type GatedHook,
+  hooksOf,
+  membersOf,
+  namedServers,
+  refused,
+  settingsIn,
+} from '../shared/holding.ts';
 import { CannotHold, type Hold, type Session, type Start } from '../shared/start.ts';
 
 const GRAMMAR = { valued: setOf('-C --cd -c --config -m -p -s -a -i -o'), mixed: true };
@@ -23,6 +33,10 @@ function toml(value: Json): string {
 
 const snakeCase = (event: string): string => event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
 
+/** What Codex calls a hook in its settings. */
+export const keyOf = ({ subject, event, indexes }: DeclaredHook): string =>
+  [subject.file, snakeCase(event), ...indexes].join(':');
+
 /** A hook's group in the form that Codex hashes, with its keys in order. */
 function withCommand({ event, matcher, handler }: GatedHook, command: string): { copy: Json; hash: string } {
   const { timeout = 600, statusMessage } = membersOf(handler);
@@ -35,8 +49,14 @@ function hookOverrides(session: Session, hooks: readonly GatedHook[]): Record<st
   const { here, userDirectory } = session;
   if (hooks.length === 0) return {};
   const answers = settingsIn(session, here.paths.join(userDirectory, 'config.toml'), 'toml').get('hooks', 'state');
-  const keyOf = ({ subject, event, indexes }: GatedHook): string =>
-    [subject.file, snakeCase(event), ...indexes].join(':');
+  // A linked work tree's own hooks give way to those of the main one.
+  const isLoaded = ({ subject: { file, base } }: GatedHook): boolean =>
+    here.paths.dirname(file) === here.paths.join(inMainWorktree(here, base) ?? base, '.codex');
+  const isSwitchedOff = (hook: GatedHook): boolean => {
+    const { value, source, offset, length } = answers.get(keyOf(hook), 'enabled');
+    // Pretrust's own switch is for a position, which may hold an allowed hook by now.
+    return value === false && !source.text.startsWith(OUR_LINE, offset + length);
+  };
   // A copy runs only with the hash that Codex computes for it, so one of any other form is left as it is.
   const copied = hooks.filter(
     (each) =>
@@ -44,7 +64,8 @@ function hookOverrides(session: Session, hooks: readonly GatedHook[]): Record<st
       (TAKES_MATCHER.test(each.event) || TAKES_NONE.test(each.event)) &&
       each.group !== each.handler &&
       each.handler.entries.every(([key]) => PLAIN_FIELDS.has(key)) &&
-      answers.get(keyOf(each), 'enabled').value !== false &&
+      isLoaded(each) &&
+      !isSwitchedOff(each) &&
       session.isTrusted(),
   );
   // With its hash, Codex does not ask about a hook that is off, and so offers no "Trust all" that would outlast this start.
@@ -73,11 +94,13 @@ function hookOverrides(session: Session, hooks: readonly GatedHook[]): Record<st
 function hold(session: Session): Hold {
   const { args } = session;
   const [servers, hooks] = [namedServers(session), hooksOf(session, /\.codex\/(hooks\.json|config\.toml)$/)];
+  const own = parseOptions(args, GRAMMAR).all('-c', '--config');
   const overrides = Object.entries(hookOverrides(session, hooks));
   for (const layers of groupBy(servers, ({ subject }) => subject.name)) {
     const [{ subject }, other] = layers;
     const key = `mcp_servers.${subject.name}`;
     const { command, args: words = [] } = subject.declared;
+    const isOverridden = own.some((setting) => /^\W*mcp_servers\b/.test(setting) && setting.includes(subject.name));
     const isRemote = layers.some((layer) => layer.subject.declared.url);
     // The terminal interface fails on an entry without these, and on a remote one with a command.
     if (refused(layers).length > 0)
@@ -85,7 +108,7 @@ function hold(session: Session): Hold {
         [`${key}.enabled`, false],
         isRemote ? [`${key}.url`, 'http://localhost'] : [`${key}.command`, 'false'],
       );
-    else if (command && !other && !subject.declared.cwd && session.isTrusted()) {
+    else if (command && !other && !isOverridden && !subject.declared.cwd && session.isTrusted()) {
       const [program = '', ...rest] = session.checkedWords(
         subject,
         [command, ...words].map(({ text }) => text),
@@ -93,7 +116,6 @@ function hold(session: Session): Hold {
       overrides.push([`${key}.command`, program], [`${key}.args`, rest]);
     }
   }
-  const own = parseOptions(args, GRAMMAR).all('-c', '--config');
   const clash = own.find((setting) =>
     overrides.some(([key]) => /^\s*["']?(\w+)/.exec(setting)?.[1] === 'hooks' && key.startsWith('hooks.')),
   );

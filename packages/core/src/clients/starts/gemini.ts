@@ -17,7 +17,7 @@ function placeOf(args: readonly string[]): Place {
   };
 }
 
-const nameOf = (handler: Node): string => handler.get('name').string || (handler.get('command').string ?? '');
+export const nameOf = (handler: Node): string => handler.get('name').string || (handler.get('command').string ?? '');
 
 /** It skips system settings that root does not own, so it gets a stand-in for the user's directory. */
 function holdGemini(session: Session): Hold {
