@@ -39,10 +39,12 @@ export function checkManaged({ here }: Session): void {
 }
 
 /** The user's own hooks get back to the project only through the shell prefix, and one that ran elsewhere could fail open. */
-export function checkOwnHooks({ here, own, args }: Session, settings: readonly Node[]): void {
+export function checkOwnHooks({ here, own, args, directory }: Session, settings: readonly Node[]): void {
   const isSet =
     settings.some((root) => root.get('env', SHELL_PREFIX).exists) || args.some((word) => word.includes(SHELL_PREFIX));
   if (isSet || here.host.env[SHELL_PREFIX]) throw new CannotHold(`${SHELL_PREFIX} is in use already`);
+  if (directory.includes(' -'))
+    throw new CannotHold(`it would take the " -" in the path of Pretrust's store for an option`);
   const direct = own.find(({ kind, node }) => kind === 'hook' && node?.get('args').exists);
   if (direct) throw new CannotHold(`your own hook ${direct.name} has "args", and so would run in another directory`);
 }
