@@ -1,5 +1,8 @@
 // The gate in a real editor: how soon it blocks, and how often that is before a `dev` server starts.
+import { spawn } from 'node:child_process';
 import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { logged, startEditor } from '../test/editor/support/editor.ts';
@@ -74,4 +77,48 @@ test('written while the window is open', async () => {
   write(folder, config('control'));
   await expect.poll(() => editor.started().filter((name) => name === 'control').length).toBeGreaterThan(1);
   console.log(`Written while the window is open, the gate won ${TRIES - lost} of ${TRIES}.\n`);
+});
+
+test('arrived while its window was closed', async () => {
+  const bare = await startEditor({ trusted: true, bare: true });
+  await bare.open(bare.folder(config('control')));
+  await expect.poll(bare.started).toEqual(['control']);
+  await bare.stop();
+
+  const editor = await startEditor({ trusted: true });
+  write(path.dirname(editor.settingsFile), { 'mcp.json': { servers: { own: editor.installed('own') } } });
+  const folder = editor.folder(config('first'));
+  const visit = async (name, isLoaded) => {
+    const load = isLoaded ? os.cpus().map(() => spawn(process.execPath, ['-e', 'for (;;);'])) : [];
+    try {
+      const window = await editor.open(write(folder, config(name)));
+      await window.press(`"${name}"?`, 'Escape');
+      await sleep(SETTLE_MS);
+      return window;
+    } finally {
+      for (const child of load) child.kill();
+    }
+  };
+  const leave = async (window, stayOpen) => {
+    await window.close();
+    await expect
+      .poll(() => fs.readdirSync(path.join(editor.profile.env.PRETRUST_HOME, 'leases')))
+      .toHaveLength(stayOpen);
+  };
+  let window = await visit('first');
+  for (const stayOpen of [0, 1]) {
+    if (stayOpen)
+      await expect.poll((await editor.open(editor.folder(config('other'), 'other'))).status).toContain('blocked');
+    for (let index = 0; index < TRIES; index++) {
+      await leave(window, stayOpen);
+      window = await visit(`arrived-${stayOpen}-${index}`, index % 2);
+    }
+    await window.probe('supplyServer', editor.installed(`supplied-${stayOpen}`));
+    await expect
+      .poll(window.afterStarting(editor.alive))
+      .toEqual(expect.arrayContaining(['own', `supplied-${stayOpen}`]));
+  }
+  const lost = editor.started().filter((name) => name.startsWith('arrived'));
+  console.log(`Of ${2 * TRIES} servers that arrived while their window was closed, ${lost.length} started.\n`);
+  expect(lost).toEqual([]);
 });

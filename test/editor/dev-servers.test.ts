@@ -1,4 +1,5 @@
 // A server with a `dev` key starts with no chat at all.
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
 import { expect, test } from 'vitest';
@@ -34,6 +35,27 @@ test('logs nothing when the folder is opened restricted and then trusted, or was
   await expect.poll(editor.started).toEqual(['control', 'control']);
   await sleep(3000);
   expect(editor.started()).toEqual(['control', 'control']);
+  expect(await window.notifications()).not.toContain('may have run');
+});
+
+test('one that arrives while no window is open does not start, however late the block comes', async () => {
+  const editor = await startEditor({ trusted: true });
+  write(path.dirname(editor.settingsFile), { 'mcp.json': { servers: { own: editor.installed('own') } } });
+  const folder = editor.folder({ '.vscode/mcp.json': { servers: { known: logged('known') } } });
+  const first = await editor.open(folder);
+  await first.press('"known"?', 'Enter');
+  await first.close();
+  await expect.poll(() => editor.setting('chat.mcp.allowedServers')).toHaveLength(1);
+
+  write(folder, { '.vscode/mcp.json': { servers: { fresh: dev('fresh') } } });
+  // The last test here is the control: with this lock and no list, the server starts.
+  const release = await lock(editor.settingsFile);
+  const window = await editor.open(folder);
+  await expect.poll(window.afterStarting(editor.started)).toEqual(['own']);
+  await release();
+  await window.press('"fresh"?', 'Enter');
+  await window.probe('supplyServer', editor.installed('supplied'));
+  await expect.poll(window.afterStarting(editor.started)).toEqual(['own', 'supplied']);
   expect(await window.notifications()).not.toContain('may have run');
 });
 

@@ -66,7 +66,7 @@ test('invariant 4: no answer, Enter and Escape all hold, though the folder turns
   await window.dialog.getByRole('button', { name: "Don't Start" }).focus();
   await window.press('"three"?', 'Enter');
   await window.press('"one"?', 'Escape');
-  await window.choose('You refused 1 MCP server.', 'Autostart Is On…');
+  await window.notification('2 MCP servers are still undecided.');
   await window.notification("This folder's settings override chat.mcp.autostart");
   await window.startEverything();
   expect(editor.started()).toEqual([]);
@@ -176,7 +176,7 @@ test('in a multi-root window the servers of every folder and of the workspace fi
   const shared = { command: 'node', args: [path.join(first, 'server.mjs'), 'shared'] };
   const home = write(editor.profile.env.HOME, {
     'both.code-workspace': {
-      folders: [{ path: 'first' }, { path: 'second' }],
+      folders: [{ path: 'first' }, { path: 'second', name: 'Backend' }],
       settings: { mcp: { servers: { shared } } },
     },
   });
@@ -188,7 +188,7 @@ test('in a multi-root window the servers of every folder and of the workspace fi
   await window.showView();
   await window.view.hover();
   await window.view.getByRole('button', { name: 'Review Servers' }).click();
-  await expect.poll(async () => (await window.rows()).join()).toMatch(/one \(first\).*two \(second\)/);
+  await expect.poll(async () => (await window.rows()).join()).toMatch(/one \(first\).*two \(Backend\)/);
   for (const name of ['one', 'two', 'shared']) await window.answer(`"${name}"?`, 'Allow');
   await expect.poll(window.status).toBe('Pretrust: 3 allowed');
   await expect.poll(window.afterStarting(() => editor.started().toSorted())).toEqual(['one', 'shared', 'two']);

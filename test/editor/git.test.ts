@@ -10,7 +10,12 @@ const ARMED = { ...GIT_DIRECTORY, '.git/config': '[include]\n\tpath = ../shared.
 test("the modal's button and the quick fix disarm a key, and Undo brings it back", async () => {
   const editor = await startEditor();
   const folder = editor.folder(ARMED);
-  const window = await editor.open(folder);
+  editor.folder({}, 'other');
+  const home = write(editor.profile.env.HOME, {
+    'both.code-workspace': { folders: [{ path: 'app' }, { path: 'other' }] },
+  });
+  // With two folders, a command that had forgotten which one it was about would ask.
+  const window = await editor.open(path.join(home, 'both.code-workspace'), folder);
   const errors = async () => (await window.probe('diagnostics')).filter(({ severity }) => severity === 'Error');
   await window.answer('Trusting this folder would run it', 'Disarm…');
   expect(await window.modal('Switch off')).toContain('Comment out shared.conf:2, core.fsmonitor = touch marker #');
@@ -25,7 +30,7 @@ test("the modal's button and the quick fix disarm a key, and Undo brings it back
   await expect.poll(window.status).toBe('Pretrust: 1 dangerous program');
 
   await window.probe('open', path.join(folder, 'shared.conf'));
-  await expect.poll(errors).toMatchObject([{ file: 'shared.conf', text: '"touch marker #"' }]);
+  await expect.poll(errors).toMatchObject([{ file: 'app/shared.conf', text: '"touch marker #"' }]);
   await window.quickFix('touch marker', "Disarm this folder's git programs");
   await window.answer('Switch off', 'Disarm');
   await expect.poll(errors).toEqual([]);

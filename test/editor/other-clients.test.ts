@@ -18,12 +18,13 @@ test('with consent a block reaches Claude Code, the modal names it, and Reset an
     'Blocked: in VS Code until you allow it. Claude Code is not covered.',
   );
   await window.page.keyboard.press('Enter');
-  await window.choose('You refused 2 MCP servers.', 'Block in Codex…');
-  await window.notification('Codex can still start');
+  await window.choose('You refused 2 MCP servers.', 'More Protections…');
   expect([read(home, CLAUDE), read(home, '.codex/config.toml')]).toEqual(['{}', '']);
 
-  await window.choose('Codex can still start', 'Untrust in Codex');
-  await window.choose('Claude Code can still start', 'Block in Claude Code');
+  expect(await window.turnOnOnly('in Claude Code too', 'Make Codex ignore')).toMatch(
+    /^Keep .* Claude Code too(?![^]*Codex)/,
+  );
+  await expect.poll(() => read(home, '.codex/config.toml')).toContain('untrusted');
   await expect.poll(() => read(home, CLAUDE)).toContain('"server.mjs","docs"');
   await window.command('pretrust.review');
   expect(await window.modal('"other"?')).toContain('Blocked: in Codex (the whole project is untrusted)');
@@ -90,7 +91,8 @@ test("the first run offers an audit that settles trusted folders in one list; a 
   };
   const home = write(editor.profile.env.HOME, { '.claude.json': config });
   const window = await editor.open(editor.folder({}));
-  await window.choose('1 server or hook and your agent clients already trust 2 folders', 'Audit');
+  await window.choose('1 more protection', 'More Protections…');
+  await window.turnOnOnly('1 server or hook and your agent clients already trust 2 folders');
   await expect.poll(() => window.probe('text')).toMatch(/"mine"[^]*~\/a, trusted by Claude Code/);
   await window.picker.locator('.monaco-list-row', { hasText: '~/a/.mcp.json' }).getByRole('checkbox').click();
   await window.picker.getByRole('button', { name: 'OK' }).click();

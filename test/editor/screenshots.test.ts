@@ -22,7 +22,13 @@ test('the demo folder shows a git modal, a server modal and a diagnostic', async
   await window.screenshot(picture('review-all'));
   await window.page.keyboard.press('Enter');
   await window.notification('You refused 2 MCP servers');
+  await window.notification('Set chat.mcp.autostart');
   await window.screenshot(picture('notifications'));
+  expect(await window.page.locator('.notifications-center .notification-list-item').count()).toBe(2);
+  await window.choose('You refused 2 MCP servers', 'More Protections…');
+  await window.picker.getByText('Agents window').waitFor();
+  await window.screenshot(picture('protections'));
+  await window.page.keyboard.press('Escape');
 
   await window.probe('awaitCommand', 'notifications.clearAll');
   await window.probe('open', path.join(folder, '.vscode/mcp.json'));
@@ -43,6 +49,6 @@ test('the demo folder shows a git modal, a server modal and a diagnostic', async
   // code-server is installed without its native logger, so the channel opens but stays empty.
   await window.command('pretrust.showLog');
   await expect
-    .poll(() => window.view.locator('select').evaluateAll((all) => all.map(({ value }) => value)))
+    .poll(() => window.page.locator('.part.panel select').evaluateAll((all) => all.map(({ value }) => value)))
     .toContain('Pretrust');
 });

@@ -10,7 +10,7 @@ const OWN_SETTINGS = `// Mine.
   "chat.mcp.deniedServers": [
     // Never this one.
     { "serverName": "mine" }, // Really.
-  ],${JSON.stringify(BASE_SETTINGS, null, 2).slice(1)}
+  ],${JSON.stringify({ ...BASE_SETTINGS, 'task.allowAutomaticTasks': 'off' }, null, 2).slice(1)}
 `;
 
 test('invariant 5: a folder that voids the deny list is called not enforced, never blocked, and the fix works', async () => {
@@ -44,7 +44,8 @@ test('invariant 5: a folder that voids the deny list is called not enforced, nev
 
 test("the user's settings keep their comments and entries; Remove All Blocks and uninstalling restore them", async () => {
   const editor = await startEditor({ settings: OWN_SETTINGS });
-  const window = await editor.open(editor.folder(ONE_SERVER));
+  const folder = editor.folder(ONE_SERVER);
+  const window = await editor.open(folder);
   await window.press('"docs"?', 'Enter');
   const both = [{ serverCommand: ['node', 'server.mjs', 'docs'] }, { serverName: 'mine' }];
   expect(editor.denied()).toEqual(both);
@@ -59,9 +60,11 @@ test("the user's settings keep their comments and entries; Remove All Blocks and
   await expect.poll(window.status).toBe('Pretrust: Not enforced');
   expect(editor.settingsText()).toBe(OWN_SETTINGS);
 
-  await window.command('pretrust.review');
-  await window.press('"docs"?', 'Enter');
-  expect(editor.denied()).toEqual(both);
+  // Any review ends the pause, also that of a single new server.
+  write(folder, { '.mcp.json': { fresh: logged('fresh') } });
+  await window.choose('"fresh" is new', 'Review');
+  await window.press('"fresh"?', 'Enter');
+  await expect.poll(window.status).toBe('Pretrust: 2 blocked');
   await editor.uninstall(window);
   await expect.poll(editor.settingsText).toBe(OWN_SETTINGS);
 });
@@ -81,20 +84,18 @@ test.each(['full', 'read-only'])(
   },
 );
 
-test('the first refusal ever gives one notification, and each answer brings the next offer', async () => {
+test('the first refusal ever gives one notification that leads to one list, and the offer about autostart', async () => {
   const editor = await startEditor({ settings: { 'security.workspace.trust.enabled': false } });
   const window = await editor.open(editor.folder(ONE_SERVER));
   await window.press('"docs"?', 'Enter');
   await window.notification("That is Pretrust's block");
-  expect((await window.notifications()).match(/Source: Pretrust/g)).toHaveLength(1);
-  await window.choose('You refused 1 MCP server.', 'Turn Off Autostart…');
   expect(await (await window.notification('Set chat.mcp.autostart')).innerText()).toMatch(/Not Now\s+Don't Ask Again/);
   expect(await window.probe('setting', 'chat.mcp.autostart')).not.toBe('never');
   await window.choose('Set chat.mcp.autostart', 'Set to Never');
   await expect.poll(() => window.probe('userSetting', 'chat.mcp.autostart')).toBe('never');
   expect(editor.settingsText()).toContain('"chat.mcp.autostart": "never"');
-  await window.choose('Workspace Trust is switched off', 'Open Setting');
-  await window.choose('Agents window', 'Enable');
+  await window.choose('You refused 1 MCP server.', 'More Protections…');
+  expect(await window.turnOnOnly('Agents window')).toMatch(/Workspace Trust[^]*Agents window/);
   await expect.poll(() => editor.setting('extensions.supportAgentsWindow')).toEqual({ 'pretrust.pretrust': true });
   await expect.poll(window.status).toBe('Pretrust: 1 blocked');
 });

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { GIT_DIRECTORY, PIPE_TO_SHELL, read, TOKEN, write } from '../support/files.ts';
 import { logged, startEditor } from './support/editor.ts';
 
-test('the view groups every launch and decides in place; dangerous hooks and tasks get one honest modal', async () => {
+test('the view groups every launch and decides in place; what it cannot block gets one honest modal', async () => {
   const editor = await startEditor();
   const folder = editor.folder({
     ...GIT_DIRECTORY,
@@ -16,17 +16,16 @@ test('the view groups every launch and decides in place; dangerous hooks and tas
     '.claude/settings.json': { apiKeyHelper: PIPE_TO_SHELL, hooks: { Stop: [{ hooks: [{ command: 'prettier .' }] }] } },
   });
   const window = await editor.open(folder);
-  const summary = await window.modal('2 dangerous hooks, helpers or tasks');
-  expect(summary).toMatch(/can block MCP servers, but not these.*only staying in Restricted Mode/);
+  const summary = await window.modal('1 dangerous hook, helper or task');
+  expect(summary).toMatch(/does not block these.*only staying in Restricted Mode/);
   expect(summary).not.toContain('prettier');
   await window.page.keyboard.press('Enter');
   await window.press('"docs"?', 'Escape');
 
   await window.showView();
-  await window.command('workbench.action.toggleMaximizedPanel');
   const order = [
     /^On opening/,
-    /^setup.*Not reviewed · downloads/,
+    /^setup.*Not reviewed, blocked · downloads/,
     /^At agent start/,
     /^apiKeyHelper/,
     /^docs.*Not reviewed, blocked/,
@@ -36,7 +35,9 @@ test('the view groups every launch and decides in place; dangerous hooks and tas
     /^core\.editor/,
   ];
   await expect.poll(window.rows).toEqual(order.map((row) => expect.stringMatching(row)));
-  await window.view.getByRole('treeitem', { name: 'Task "setup": Not reviewed. Error: downloads a script' }).waitFor();
+  await window.view
+    .getByRole('treeitem', { name: 'Task "setup": Not reviewed, blocked. Error: downloads a script' })
+    .waitFor();
 
   const row = (name) => async () => (await window.rows()).find((text) => text.startsWith(name));
   await window.inRow('docs', 'Allow');
@@ -56,6 +57,18 @@ test('the view groups every launch and decides in place; dangerous hooks and tas
   for (const key of ['Home', ...Array(4).fill('ArrowDown'), 'Tab', 'ArrowRight', 'Enter'])
     await window.page.keyboard.press(key);
   await expect.poll(row('docs')).toContain('Allowed');
+
+  // An error that is allowed keeps its place, above the server.
+  await window.inRow('apiKeyHelper', 'Allow');
+  await window.answer('Allow helper "apiKeyHelper"?', 'Allow');
+  await expect.poll(async () => (await window.rows()).join()).toMatch(/apiKeyHelper\s?Allowed.*docs/);
+
+  // A view in the panel would give way to a terminal here, for which VS Code asks to trust the folder.
+  await window.page.reload();
+  await window.press('"setup" whenever this folder opens?', 'Escape');
+  await expect.poll(window.status).toContain('1 allowed');
+  await window.page.waitForTimeout(3000);
+  expect([await window.dialog.count(), await window.page.locator('.terminal-wrapper').count()]).toEqual([0, 0]);
 });
 
 test('a plug-in that is added blocks an allowed server, and the details show each changed file as a diff', async () => {
@@ -98,8 +111,11 @@ test('details, the diff, the lens, the hover and each quick fix', async () => {
     /read by VS Code[^]*node\n {2}server\.mjs\n {2}after[^]*Executable\n {2}\/.*node[^]*MODE=dev {2}\(from the config\)[^]*\(from your environment\)[^]*binds\n {2}server\.mjs/,
   );
   await expect.poll(() => window.page.locator('.monaco-diff-editor').innerText()).toMatch(/"before"[^]*"after"/);
+  write(folder, { '.mcp.json': { bad: { command: 'sh', args: ['-c', PIPE_TO_SHELL] } } });
+  await window.notification('"bad" is new');
   await window.choose('Close the details', 'Back to the Question');
   await window.press('"docs"?', 'Escape');
+  await window.press('"bad"?', 'Enter');
 
   await window.probe('open', path.join(folder, '.vscode/mcp.json'));
   const lens = async () => (await window.lenses()).find((text) => text.includes('Pretrust:'));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { decisionOn } from '../src/index.ts';
-import { snapshotOf } from './support.ts';
+import { decisionOn, recordOf, scan, scanOnce } from '../src/index.ts';
+import { folderOf, snapshotOf } from './support.ts';
 
 const policy = (more) => ({ mode: 'enforce', userApprovals: true, ...more });
 const RECORDS = {
@@ -24,4 +24,16 @@ test.each([
   const decide = (record) =>
     decisionOn(snapshotOf({ policies, get: () => record }), 'key', { digest: 'now', policy: matched });
   expect(Object.values(RECORDS).map(decide).join(' ')).toBe(expected);
+});
+
+test('a later decision gives the report that a new scan would, and leaves the other launches as they were', () => {
+  const servers = Object.fromEntries(['a', 'b'].map((name) => [name, { command: 'node', args: [`${name}.js`] }]));
+  const files = { '.mcp.json': { mcpServers: servers }, 'a.js': '', 'b.js': '' };
+  const { report, under } = scanOnce(folderOf(files));
+  const [first, second] = report.launches;
+  const decisions = new Map([[first.decisionKey, recordOf(first, 'allowed', new Date(0))]]);
+  const later = under(snapshotOf(decisions));
+  expect(JSON.stringify(later)).toBe(JSON.stringify(scan(folderOf(files), { snapshot: snapshotOf(decisions) })));
+  expect(later.launches[0].decision).toBe('allowed');
+  expect(later.launches[1]).toBe(second);
 });

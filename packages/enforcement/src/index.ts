@@ -42,7 +42,14 @@ export {
 } from './vscode/held-settings.ts';
 export { editorKey, remoteOf } from './vscode/lists.ts';
 export { type EnforcementProblem } from './vscode/problems.ts';
-export { type CheckedServer, statusInWindow, type WindowCheck, type WindowStatus } from './vscode/read-back.ts';
+export {
+  type CheckedServer,
+  isEditorHook,
+  isOpeningTask,
+  statusInWindow,
+  type WindowCheck,
+  type WindowStatus,
+} from './vscode/read-back.ts';
 export { type AllowedServers, allowedServers, readEditorConfigs, WORKSPACE_FILES } from './vscode/servers.ts';
 export { localSettings, ownServersIn, type UserSettings } from './vscode/user-settings.ts';
 export { type EditorWindow, type Scope } from './vscode/window.ts';

@@ -1,4 +1,4 @@
-import type { Report } from '@pretrust/core/model';
+import { messageOf, type Report } from '@pretrust/core/model';
 import { openContext, orUndefined } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { disarmFix } from './commands/disarm.ts';
@@ -9,10 +9,10 @@ import { Gate } from './gate/gate.ts';
 import type { GateView } from './gate/machine.ts';
 import { vscodeWindow } from './gate/vscode-window.ts';
 import { AgentShims } from './notices/agent-shims.ts';
-import { agentsWindowOffers, autostartOffers, trustOffers } from './notices/editor-settings.ts';
+import { autostartOffer, editorProtections } from './notices/editor-settings.ts';
 import { GateNotices } from './notices/gate.ts';
 import { HookHold } from './notices/hooks.ts';
-import { type Offer, Offers } from './notices/offers.ts';
+import { Offers } from './notices/offers.ts';
 import { OtherClients } from './notices/other-clients.ts';
 import { OwnConfigs } from './notices/own-configs.ts';
 import { PolicyNotices } from './notices/policy.ts';
@@ -24,12 +24,14 @@ import { Review } from './review/review.ts';
 import { Details } from './ui/details.ts';
 import { notify, reporting } from './ui/notify.ts';
 import { Pages } from './ui/pages.ts';
+import { pickProtections } from './ui/pickers.ts';
 import { gatedSection } from './views/gated-section.ts';
 import { LaunchView } from './views/launch-view.ts';
 import { Lenses } from './views/lenses.ts';
 import { reportText } from './views/report-text.ts';
 import type { Section } from './views/section.ts';
-import { StatusItem } from './views/status.ts';
+import { statusOf } from './views/status.ts';
+import { StatusBar } from './views/status-bar.ts';
 import { VirtualFolders } from './virtual/virtual-folders.ts';
 
 let activeGate: Gate | undefined;
@@ -56,38 +58,35 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     vscode.workspace.onDidGrantWorkspaceTrust(() => gate.dispatch({ type: 'trusted', now: Date.now() })),
   );
   // Block first. Everything below can wait, and the language server starts only once the blocks have been read back.
-  await gate.start();
+  const tasks = new FolderOpenTasks(context.store, window, () => reports.all);
+  const reports: FolderReports = new FolderReports(context, window.scopes, async (rescan) => (await server)(rescan));
+  // A failure shows in the gate's status, which has the same settings to write, and in each task's question.
+  await Promise.all([gate.start(), tasks.holdByDefault().catch((error: unknown) => log.warn(messageOf(error)))]);
 
   const server = gate.settled().then(async () => {
     const { startLanguageClient } = await import('./language-client.ts');
     const reportOn = window.scopes().filter(({ only }) => only);
     return startLanguageClient(extension, log, { reportOn }, (report) => reports.received(report));
   });
-  const reports: FolderReports = new FolderReports(context, window.scopes, async (rescan) => (await server)(rescan));
   const pages = new Pages();
   const inFolders = (): Report[] => reports.all.filter(({ key, root }) => key === root);
   const clients = new OtherClients(context, inFolders);
   const ownConfigs = new OwnConfigs(context, () => void clients.sync());
   const { globalState } = extension;
-  const aboutEditor = (): Offer[] => [
-    ...autostartOffers(globalState, window),
-    ...trustOffers(window),
-    ...agentsWindowOffers(window, extension.extension.id),
-  ];
-  const tasks = new FolderOpenTasks(context.store, window, inFolders);
-  const hooks = new HookHold(context.store, window, inFolders);
+  const hooks = new HookHold(context, window, inFolders);
   const shims = new AgentShims(extension, context, window, inFolders);
-  const offers = new Offers(
-    globalState,
-    () => [
-      ...clients.offers(),
-      ...(gate.view.servers.length > 0 ? aboutEditor() : []),
-      ...[hooks, tasks].flatMap((part) => part.offers()),
-      ...ownConfigs.offers,
-      ...shims.offers(),
+  const offers = new Offers({
+    memory: globalState,
+    protections: () => [
+      ...[clients, shims, tasks, hooks].flatMap((part) => part.protections()),
+      ...(gate.view.servers.length > 0 ? editorProtections(window, extension.extension.id) : []),
+      ...ownConfigs.protections,
     ],
+    autostart: () => (gate.view.servers.length > 0 ? autostartOffer(globalState, window) : undefined),
     notify,
-  );
+    pick: pickProtections,
+  });
+  const view = new LaunchView();
   const review = new Review({
     context,
     gate,
@@ -96,9 +95,9 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     clients,
     notices,
     offers,
+    whileRecording: (keys, work) => view.whileRecording(keys, work),
   });
-  const view = new LaunchView();
-  const displays = [new Lenses(), new StatusItem()];
+  const [lenses, statusBar] = [new Lenses(), new StatusBar('status', 'Pretrust')];
   const virtual = new VirtualFolders({
     isVirtual: ({ scheme }) => scheme !== 'file',
     rulePages: vscode.Uri.joinPath(extension.extensionUri, 'cli', 'rules'),
@@ -115,7 +114,8 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
   const redraw = (): void => {
     const questions = questionsIn(reports.all);
     policy.apply(gate.view.policy, questions);
-    for (const display of displays) display.update(questions, gate.view);
+    lenses.update(questions, gate.view);
+    statusBar.show(statusOf(gate.view, questions, reports.all));
     view.update(sections(questions));
   };
   let lastSeen: string | undefined;
@@ -132,7 +132,7 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     void reporting(() => reports.refresh(false));
   };
   reports.on('change', redraw).on('change', clients.sync).on('change', tasks.sync).on('change', hooks.sync);
-  gate.on('change', onGateChange);
+  gate.on('change', onGateChange).on('change', tasks.sync);
   onGateChange(gate.view);
 
   extension.subscriptions.push(
@@ -143,14 +143,15 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     vscode.workspace.onDidGrantWorkspaceTrust(tasks.sync),
     view,
     virtual,
-    ...displays,
+    lenses,
+    statusBar,
     vscode.commands.registerCommand('pretrust.showReport', () =>
       reporting(async () => {
         await Promise.all([reports.refresh(), virtual.refresh()]);
         await pages.show('Pretrust report', reportText(sections()));
       }),
     ),
-    ...registerCommands({ extension, context, log, gate, reports, pages, review, view, strict, shims }),
+    ...registerCommands({ extension, context, log, gate, reports, pages, review, view, strict, shims, offers }),
     vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, disarmFix),
   );
   void reporting(() => server);

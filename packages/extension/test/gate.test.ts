@@ -24,6 +24,20 @@ test('a server is blocked until it is allowed, and again when its script changes
   expect(window.gate.enforcer.readBack()({ decisionKey: 'elsewhere' }).state).toBe('not enforced');
 });
 
+test('of two servers with one command, the one that is not allowed is blocked by its name', async () => {
+  const { folder, open, decide, denied } = computer();
+  const twin = (MODE) => ({ ...script('docs'), env: { MODE } });
+  const root = folder('app', declaring({ staging: twin('staging'), production: twin('production') }));
+  await decide(root, 'staging', 'allowed');
+  await decide(root, 'production', 'denied');
+  const { status, gate } = await open(root);
+  expect([denied(), status('production'), gate.enforcer.collisions()]).toEqual([
+    [{ serverName: 'production' }],
+    'blocked',
+    [],
+  ]);
+});
+
 test('forty servers give forty entries', async () => {
   const { folder, open, denied } = computer();
   const names = Array.from({ length: 40 }, (_, index) => `s${index}`);

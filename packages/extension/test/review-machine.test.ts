@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { recordOf } from '../../core/src/index.ts';
 import { GIT_DIRECTORY, PIPE_TO_SHELL, scanOf } from '../../core/test/support.ts';
+import { questionsIn } from '../src/reports/questions.ts';
 import { INITIAL_REVIEW, nextReview } from '../src/review/machine.ts';
 import { declaring, script } from './support.ts';
 
@@ -13,7 +14,7 @@ function lineOf({ type, prompt, questions = [], index, total, answer, refused, u
   if (type === 'show')
     return `${prompt.kind} ${namesOf(prompt.questions)}${prompt.kind === 'server' ? ` ${index + 1}/${total}` : ''}`;
   if (type === 'finish')
-    return [refused > 0 && `refused ${refused}`, unasked > 0 && `unasked ${unasked}`].filter(Boolean);
+    return [refused.length > 0 && `refused ${refused.length}`, unasked > 0 && `unasked ${unasked}`].filter(Boolean);
   return `${isRevoked ? 'revoked' : (answer ?? type)} ${problem?.cause ?? namesOf(questions)}`;
 }
 
@@ -37,11 +38,12 @@ function windowOn(initial, { decisions = new Map(), root = '/work/app', ...prefe
   const scanned = (changes = {}, walked = true) => {
     files = { ...files, ...changes };
     const reports = [{ ...report(), key: root, walked }];
-    const input = { reports, decisions: [...decisions.values()], installedClients: new Set(), ...preferences };
+    const input = { reports, decisions: () => [...decisions.values()], installedClients: new Set(), ...preferences };
     return send({ type: 'reports', input });
   };
   return {
     decisions,
+    question: (name) => questionsIn([report()], (launch) => launch.name === name)[0],
     gate,
     scanned,
     send,
@@ -216,7 +218,7 @@ describe('one folder in two windows', () => {
     const [first, second] = both();
     first.reply('Allow');
     second.scanned();
-    expect(second.reply("Don't Start")).toEqual(['server two 2/2']);
+    expect(second.reply("Don't Start")).toEqual(['outdated one', 'server two 2/2']);
     expect([...first.decisions.values()]).toMatchObject([{ name: 'one', decision: 'allowed' }]);
   });
 });
@@ -261,4 +263,50 @@ test('a tick is not enough for a command that the list could not show', () => {
   window.open();
   window.reply('Review All');
   expect(window.tick()).toEqual(['allowed one', 'confirm long']);
+});
+
+describe('an answer to an outdated question is ignored, and the user is told', () => {
+  const answer = (window, question, given) => window.send({ type: 'answer', questions: [question], answer: given });
+
+  test('on an old notification, after a refusal', () => {
+    const window = windowOn({ ...declaring({ one: script('one') }), 'one.js': '' });
+    window.open();
+    window.reply('Allow');
+    expect(window.scanned({ 'one.js': '// Edited.' })).toEqual(['announce one']);
+    const shown = window.question('one');
+    expect(answer(window, shown, 'denied')).toEqual(['denied one']);
+    expect(answer(window, shown, 'allowed while editing')).toEqual(['outdated one']);
+    expect(window.question('one').launches[0].decision).toBe('denied');
+  });
+
+  test.each([
+    ['Allow', ['outdated one']],
+    ["Don't Start", ['denied one', 'refused 1']],
+  ])('in a modal whose definition has changed, unless it is a refusal: %s', (reply, expected) => {
+    const window = windowOn(declaring({ one: script('one') }));
+    window.open();
+    window.scanned(declaring({ one: script('other') }));
+    expect(window.reply(reply)).toEqual(expected);
+  });
+});
+
+test('what arrives while a question waits is announced at once, and an error gets its modal afterwards', () => {
+  const window = windowOn(declaring({ one: script('one') }));
+  window.open();
+  expect(window.scanned(declaring({ one: script('one'), bad: DANGEROUS, two: script('two') }))).toEqual([
+    'announce bad,two',
+  ]);
+  expect(window.scanned()).toEqual([]);
+  expect(window.reply('Allow')).toEqual(['allowed one', 'server bad 1/1']);
+});
+
+test('a folder-open task is asked about as a server is, and one that waits for the user is not', () => {
+  const task = (label, runOn) => ({ label, type: 'shell', command: 'make', runOptions: { runOn } });
+  const window = windowOn({
+    ...declaring({ one: script('one') }),
+    '.vscode/tasks.json': { tasks: [task('build', 'folderOpen'), task('test')] },
+  });
+  expect(window.open()).toEqual(['server one 1/2']);
+  expect(window.reply('Allow')).toEqual(['allowed one', 'server build 2/2']);
+  expect(window.reply("Don't Start")).toEqual(['denied build', 'refused 1']);
 });

@@ -37,6 +37,7 @@ export function computer(
       scopes: () => [{ root, key: root }],
       workspaceFile: () => undefined,
       setting: (key) => effective[key],
+      userSetting: (key) => effective[key],
       isSetByPolicy: () => false,
       hasUnsavedSettings: () => false,
       label: (file) => path.relative(root, file),

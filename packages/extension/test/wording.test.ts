@@ -4,7 +4,7 @@ import { questionsFor } from '../../core/src/present/index.ts';
 import { PIPE_TO_SHELL, scanOf } from '../../core/test/support.ts';
 import { approvalsInDialog } from '../src/reports/approvals.ts';
 import { announcement } from '../src/review/wording.ts';
-import { actionsOf, labelsIn } from '../src/views/state.ts';
+import { actionsOf } from '../src/views/state.ts';
 import { DOCS, declaring, script } from './support.ts';
 
 function questionOn(files, options) {
@@ -22,14 +22,6 @@ test.each([
   const question = questionOn({ ...DOCS, ...changes }, { decisions });
   expect(approvalsInDialog(question)).toEqual(['Allow', ...(isOffered ? ['Allow While I Edit It'] : [])]);
   expect(actionsOf(question).includes('allowWhileEditing')).toBe(isOffered);
-});
-
-test.each([
-  [['/work/api'], 'docs'],
-  [['/work/api', '/work/web'], 'docs (api)'],
-  [['/work/api', '/old/api'], 'docs (/work/api)'],
-])('in a window on %j a row is labelled %s', (roots, label) => {
-  expect(labelsIn(roots)(questionOn(DOCS, { root: '/work/api' }))).toBe(label);
 });
 
 test('a revoked decision is not called new', () => {

@@ -1,7 +1,7 @@
-import type { Host, Report } from '@pretrust/core/model';
+import type { Finding, Host, Report } from '@pretrust/core/model';
 import { type CodeAction, CodeActionKind, type Range, type TextEdit } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { findingsAt } from './ranges.ts';
+import { findingsAt, overlaps, rangeOf } from './ranges.ts';
 
 /** The smallest edit that gives the text, so that the cursor and the undo history stay useful. */
 function editTo(document: TextDocument, text: string): TextEdit {
@@ -27,7 +27,16 @@ export function fixesAt(
   document: TextDocument,
   range: Range,
 ): CodeAction[] {
-  return findingsAt(paths, report, file, range)
+  const found = findingsAt(paths, report, file, range);
+  // A fix for a whole list is not what someone wants whose cursor is on one flagged item of it.
+  const size = (finding: Finding): number => {
+    const { start, end } = rangeOf(finding);
+    return document.offsetAt(end) - document.offsetAt(start);
+  };
+  const isAround = (finding: Finding): boolean =>
+    found.some((other) => other.fixes && size(other) < size(finding) && overlaps(rangeOf(finding), rangeOf(other)));
+  return found
+    .filter((finding) => !isAround(finding))
     .flatMap((finding) => finding.fixes?.() ?? [])
     .map(({ title, text }) => ({
       title,

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Inventory, NO_WALK, projectsOf, rootOnly, scan, walk } from '@pretrust/core';
+import { type FinishedScan, type Inventory, NO_WALK, projectsOf, rootOnly, scan, scanOnce, walk } from '@pretrust/core';
 import { Folder, type Report } from '@pretrust/core/model';
 import { type Context, refreshed, Watcher } from '@pretrust/system';
 import { dependsOn, hostWithEdits, withOpenProjects } from './edits.ts';
@@ -7,6 +7,8 @@ import type { Listener, LiveFolder, Target } from './files.ts';
 import type { FolderReport } from './protocol.ts';
 
 const SETTLE_MS = 1;
+/** Lets a batch of decisions be written. */
+const DECISIONS_SETTLE_MS = 50;
 /** Long enough for the first report to be sent. */
 const FIRST_WALK_DELAY_MS = 20;
 const WALK_DELAY_MS = 300;
@@ -24,6 +26,12 @@ export class ScannedFolder implements LiveFolder {
   private edited: Folder | undefined;
   private isStale = true;
   private readonly watcher = new Watcher(() => this.scanSoon(true));
+  private finished: FinishedScan | undefined;
+  private readonly decisionWatcher = new Watcher(() => {
+    clearTimeout(this.decisionTimer);
+    this.decisionTimer = setTimeout(() => this.scanNow(), DECISIONS_SETTLE_MS);
+  });
+  private decisionTimer: NodeJS.Timeout | undefined;
   private scanTimer: NodeJS.Timeout | undefined;
   private walkTimer: NodeJS.Timeout | undefined;
   private walkDue = Number.POSITIVE_INFINITY;
@@ -56,13 +64,16 @@ export class ScannedFolder implements LiveFolder {
 
   catchUp(rescan = false): void {
     this.isStale ||= rescan;
-    if (this.scanTimer || rescan) this.scanNow();
+    this.decisionWatcher.check();
+    if (this.scanTimer ?? this.decisionTimer ?? rescan) this.scanNow();
   }
 
   dispose(): void {
     clearTimeout(this.scanTimer);
     clearTimeout(this.walkTimer);
+    clearTimeout(this.decisionTimer);
     this.watcher.dispose();
+    this.decisionWatcher.dispose();
   }
 
   private walkSoon(delay: number): void {
@@ -88,17 +99,22 @@ export class ScannedFolder implements LiveFolder {
   /** The disk is scanned when it has changed. It is scanned a second time only while a file that matters has unsaved edits. */
   private scanNow(afterWalk = false): void {
     clearTimeout(this.scanTimer);
-    this.scanTimer = undefined;
+    clearTimeout(this.decisionTimer);
+    const isDecided = this.decisionTimer !== undefined;
+    this.scanTimer = this.decisionTimer = undefined;
     try {
       const started = Date.now();
-      const { host, snapshot, snapshotInputs } = refreshed(this.context);
+      const { host, store, snapshot, snapshotInputs } = refreshed(this.context);
       const { root, only } = this.target;
       const { inventory } = this;
-      if (this.isStale || afterWalk) {
+      const walked = afterWalk || this.saved?.walked === true || !!only;
+      const readsDisk = this.isStale || afterWalk;
+      if (readsDisk) {
         this.onDisk = new Folder(host, root);
-        this.save(scan(this.onDisk, { snapshot, inventory, only }), afterWalk || this.saved?.walked === true || !!only);
+        this.finished = scanOnce(this.onDisk, { snapshot, inventory, only });
+        this.save(this.finished.report, walked);
         this.isStale = false;
-      }
+      } else if (isDecided && this.finished) this.save(this.finished.under(snapshot), walked);
       const { buffers } = this.listener;
       const withEdits = hostWithEdits(host, this.onDisk, this.edited, buffers);
       this.edited = withEdits && new Folder(withEdits, root);
@@ -110,7 +126,11 @@ export class ScannedFolder implements LiveFolder {
           })
         : this.saved;
       this.listener.onReport();
-      this.watcher.watch([...this.onDisk.touched, ...(this.edited?.touched ?? []), ...snapshotInputs], started);
+      const decisions = [store.decisions.directory, store.mutes.directory];
+      this.decisionWatcher.watch(decisions, started);
+      const others = snapshotInputs.filter((input) => !decisions.includes(input));
+      if (readsDisk || this.edited)
+        this.watcher.watch([...this.onDisk.touched, ...(this.edited?.touched ?? []), ...others], started);
     } catch (error) {
       this.listener.onError(error);
     }

@@ -28,13 +28,16 @@ export const logged = (name, more = {}) => ({ command: 'node', args: ['server.mj
 
 export const DEV = { dev: { watch: 'nothing/**' } };
 
-/** An editor with the packaged extension in a profile of its own. `trusted` switches Workspace Trust off. */
-export async function startEditor({ trusted = false, settings = {}, env = {}, policy, stateDisk, setup } = {}) {
+/** An editor with the packaged extension in a profile of its own. `trusted` switches Workspace Trust off, and `bare` leaves Pretrust out. */
+export async function startEditor({ trusted = false, settings = {}, env = {}, policy, stateDisk, setup, bare } = {}) {
   const editor = new Editor(scratch(), trusted, env, setup);
   write(editor.profile.directory, {
     'data/User/settings.json': typeof settings === 'string' ? settings : { ...BASE_SETTINGS, ...settings },
   });
-  await backend.manage(editor.profile, ['--install-extension', VSIX, '--install-extension', inject('probe')]);
+  await backend.manage(
+    editor.profile,
+    [...(bare ? [] : [VSIX]), inject('probe')].flatMap((vsix) => ['--install-extension', vsix]),
+  );
   if (policy) {
     const { etc, prefix } = withEtc(editor.profile.directory, { 'pretrust/policy.json': policy });
     editor.policyFile = path.join(etc, 'pretrust/policy.json');

@@ -14,7 +14,7 @@ export class Window {
     Object.assign(this, { page, mailbox, close });
     page.setDefaultTimeout(60_000);
     this.dialog = page.locator('.monaco-dialog-box');
-    this.view = page.locator('.part.panel');
+    this.view = page.locator('.part.sidebar');
     this.picker = page.locator('.quick-input-widget');
   }
 
@@ -99,6 +99,20 @@ export class Window {
     await this.picker.getByText(title).waitFor();
     await this.picker.locator('.quick-input-header').getByRole('checkbox').click();
     await this.picker.getByRole('button', { name: 'OK' }).click();
+  }
+
+  /** In the list of further protections, leaves ticked only the rows with these texts. Gives those that were ticked before. */
+  async turnOnOnly(...texts) {
+    await this.picker.getByText('More Protections').waitFor();
+    const recommended = [];
+    for (const row of await this.picker.locator('.monaco-list-row').all()) {
+      const [text, box] = [plain(await row.innerText()), row.getByRole('checkbox')];
+      const isTicked = await box.isChecked();
+      if (isTicked) recommended.push(text);
+      if (isTicked !== texts.some((each) => text.includes(each))) await box.click();
+    }
+    await this.picker.getByRole('button', { name: 'OK' }).click();
+    return recommended.join('\n');
   }
 
   async showView() {

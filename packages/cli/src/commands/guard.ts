@@ -8,7 +8,7 @@ import {
   guard,
   NO_WALK,
   type NotAllowed,
-  ownLaunches,
+  ownLaunchesIn,
   type Place,
   scan,
   userScope,
@@ -118,7 +118,7 @@ function heldStart(context: Context, agent: Agent, { checked, notAllowed }: Guar
   }
   const runsSome = checked.some(({ isAllowed, subject }) => isAllowed && subject.kind !== 'git');
   // A held agent's hooks run in the folder that was checked, and not in the new work tree.
-  if (place.worktree && (because || runsSome || ownLaunches(here, [client]).some(({ kind }) => kind === 'hook')))
+  if (place.worktree && (because || runsSome || ownLaunchesIn(here, [client]).some(({ kind }) => kind === 'hook')))
     return cannotTell(place.worktree);
 
   const undoing = args.find((word) => client.start?.undoes?.test(word));

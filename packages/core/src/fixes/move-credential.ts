@@ -12,9 +12,16 @@ const upperSnake = (text: string): string =>
     .replace(/^[_\d]+|_$/g, '')
     .toUpperCase();
 
+/** A variable that the file already uses stands for another value, so it is never used again. */
 function variableFor(launch: Launch, { name = '', value, span }: Secret): string {
   const isVariable = launch.declared.env?.some((pair) => pair.span === span && pair.text === value);
-  return upperSnake(isVariable ? name : `${launch.name}_${name.startsWith('-') ? name : 'token'}`) || 'TOKEN';
+  const header = launch.declared.headers?.find((pair) => pair.span === span && !/^authorization$/i.test(pair.name));
+  const purpose = header?.name.replace(/^x-/i, '') ?? (name.startsWith('-') ? name : 'token');
+  const wanted = upperSnake(isVariable ? name : `${launch.name}_${purpose}`) || 'TOKEN';
+  const used = new Set(span.source.text.match(/(?<=[$%{:]|"id"\s{0,9}:\s{0,9}")\w+/g));
+  let variable = wanted;
+  for (let number = 2; used.has(variable); number++) variable = `${wanted}_${number}`;
+  return variable;
 }
 
 /** Replaces a literal credential by a variable, in the spelling that the file's clients expand. */
@@ -44,12 +51,7 @@ export function moveCredential(launch: Launch, secret: Secret): Fix[] {
 
   const { root, problems } = parseJson(new Source(source.path, replacedBy(`\${input:${name}}`)));
   const inputs = root.get('inputs');
-  if (
-    problems.length > 0 ||
-    (inputs.exists && !inputs.isArray) ||
-    inputs.items.some((input) => input.get('id').text === name)
-  )
-    return fixes;
+  if (problems.length > 0 || (inputs.exists && !inputs.isArray)) return fixes;
   const input = { id: name, type: 'promptString', description: name, password: true };
   return [
     {

@@ -1,9 +1,10 @@
 import { looseSettings } from '../clients/vscode/settings.ts';
 import type { Setting } from '../model/launch.ts';
 import type { Fix } from '../model/report.ts';
+import { Source } from '../model/source.ts';
 import type { Node } from '../model/tree.ts';
 import { removeMembers } from '../syntax/json-edit.ts';
-import { parse } from '../syntax/parse.ts';
+import { parse, type Syntax } from '../syntax/parse.ts';
 import { settingsRoot } from '../syntax/settings-file.ts';
 
 function parentOf(node: Node, child: Node): Node | undefined {
@@ -13,9 +14,16 @@ function parentOf(node: Node, child: Node): Node | undefined {
   return holder === child ? node : holder && parentOf(holder, child);
 }
 
+const SYNTAXES: readonly (readonly [RegExp, Syntax])[] = [
+  [/\.toml$/i, 'toml'],
+  [/\.ya?ml$/i, 'yaml'],
+  [/\.md$/i, 'front-matter'],
+];
+
 /** In JSON any member can go. In the other formats, a setting that has one line to itself. */
 export function removeSetting({ span: node, file }: Setting): Fix[] {
-  const title = 'Remove this setting';
+  const members = node.isArray || node.isObject ? node.entries.length : 0;
+  const title = members > 1 ? `Remove this setting, with all ${members} of its items` : 'Remove this setting';
   const { source } = node;
   if (/\.(jsonc?|code-workspace)$/i.test(file)) {
     const { root, problems } = parse(source, 'json');
@@ -29,7 +37,12 @@ export function removeSetting({ span: node, file }: Setting): Fix[] {
     /^\s*(export\s+)?$/.test(source.text.slice(lineStart, start)) &&
     node.offset + node.length <= lineEnd &&
     !node.isObject;
-  return alone ? [{ title, text: source.text.slice(0, lineStart) + source.text.slice(lineEnd) }] : [];
+  const text = source.text.slice(0, lineStart) + source.text.slice(lineEnd);
+  const [, syntax] = SYNTAXES.find(([ending]) => ending.test(file)) ?? [];
+  const isLast = /^[,\s]*(#.*)?$/s.test(source.text.slice(node.offset + node.length, lineEnd));
+  // In YAML, another line may refer to this one.
+  const keepsTheRest = !syntax || (isLast && parse(new Source(file, text), syntax).problems.length === 0);
+  return alone && keepsTheRest ? [{ title, text }] : [];
 }
 
 /** A folder's settings without the keys that void the deny list. */

@@ -36,7 +36,7 @@ import { findingsOf } from './findings.ts';
 import { locate } from './locate.ts';
 import { candidateOf, reachedBy } from './reached.ts';
 
-type Examined<T> = { report: T; findings: Finding[] };
+export type Examined<T> = { report: T; findings: Finding[] };
 
 /** An approval accepts an error only if someone saw this exact content, so not once it is carried or by a general rule. */
 function accepts({ decision, policy, changed }: Approval, severity: Severity): boolean {

@@ -21,7 +21,7 @@ import { check, type Digests } from './check.ts';
 import { type ConfigMatch, findConfigs } from './config-files.ts';
 import { declare } from './declare.ts';
 import { examineLaunch } from './examine.ts';
-import { ownLaunches, runByOwnConfigs } from './own-configs.ts';
+import { ownLaunchesIn, runByOwnConfigs } from './own-configs.ts';
 import { scan } from './scan.ts';
 import { unboundFile, whyNotFromHere } from './unbound-file.ts';
 import { homeFolder, scanUserScope, userConfigs } from './user-configs.ts';
@@ -217,7 +217,7 @@ function forbiddenOwn(here: Folder, clients: readonly Client[], snapshot: Snapsh
   if (!mayForbid(snapshot)) return [];
   const home = homeFolder(here.host);
   const report = scanUserScope(home, userConfigs(home, clients), snapshot);
-  const started = new Set(ownLaunches(here, clients).map((launch) => identify(home, launch).id));
+  const started = new Set(ownLaunchesIn(here, clients).map((launch) => identify(home, launch).id));
   return report.launches
     .filter((launch) => launch.clients.length > 0 && started.has(launch.id) && isForbidden(launch))
     .map((subject) => ({ directory: home.root, subject, why: whyNotAllowed(subject) ?? '', report, isOwn: true }));

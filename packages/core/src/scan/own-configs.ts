@@ -22,7 +22,7 @@ const AS_A_LAUNCH: ConfigFile = {
 };
 
 /** What the user's own configs start in a folder. Claude Code also keeps there the servers that the user has added to single projects. */
-export function ownLaunches(here: Folder, clients: readonly Client[]): Launch[] {
+export function ownLaunchesIn(here: Folder, clients: readonly Client[]): Launch[] {
   const home = homeFolder(here.host);
   const places = [here.realRoot, inMainWorktree(here, here.root) ?? here.realRoot];
   return declare(home, userConfigs(home, clients)).launches.filter(
@@ -34,7 +34,7 @@ export function ownLaunches(here: Folder, clients: readonly Client[]): Launch[] 
 export function runByOwnConfigs(here: Folder, clients: readonly Client[] = CLIENTS): ConfigMatch[] {
   const { host, paths } = here;
   if (here.isInside(here.boundary, host.home)) return [];
-  const matches = ownLaunches(here, clients).flatMap(({ declared, resolutions }) => {
+  const matches = ownLaunchesIn(here, clients).flatMap(({ declared, resolutions }) => {
     const words = [declared.command, ...(declared.args ?? [])].flatMap(
       (word) =>
         word?.text

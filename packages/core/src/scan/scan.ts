@@ -3,15 +3,15 @@ import { gitLaunches } from '../git/launches.ts';
 import { ScanBudgets } from '../model/budget.ts';
 import type { Folder } from '../model/folder.ts';
 import { compare } from '../model/helpers.ts';
-import type { FileNote } from '../model/launch.ts';
-import { byLocation, type Report } from '../model/report.ts';
+import type { FileNote, Launch, Setting } from '../model/launch.ts';
+import { byLocation, type Report, type SubjectReport } from '../model/report.ts';
 import { Source } from '../model/source.ts';
 import { enforced } from '../policy/schema.ts';
 import { withAcceptances } from './accepted.ts';
 import { summariesOf } from './advisory-lists.ts';
 import { type ConfigMatch, findConfigs, findListed } from './config-files.ts';
 import { declare } from './declare.ts';
-import { examineLaunch, examineSetting } from './examine.ts';
+import { type Examined, examineLaunch, examineSetting } from './examine.ts';
 import { fileFindings, noteFindings } from './findings.ts';
 import { fold } from './fold.ts';
 import { withoutRepeats } from './nested-worktrees.ts';
@@ -40,7 +40,35 @@ export interface ArchiveIssue {
 const depthOf = (file: string): number => file.split(/[\\/]/).length;
 const topFirst = (a: string, b: string): number => depthOf(a) - depthOf(b) || compare(a, b);
 
-export function scan(folder: Folder, options: ScanOptions = {}): Report {
+export const scan = (folder: Folder, options: ScanOptions = {}): Report => scanOnce(folder, options).report;
+
+export interface FinishedScan {
+  readonly report: Report;
+  /** The report under later decisions and mutes. Only the launches whose decision differs are looked at again. */
+  readonly under: (snapshot: Snapshot) => Report;
+}
+
+/** Gives a function that examines the subjects, and later only those whose record has been replaced. */
+function examiner<S extends Launch | Setting, R extends SubjectReport>(
+  folder: Folder,
+  subjects: readonly S[],
+  examine: (folder: Folder, subject: S, snapshot: Snapshot, budgets: ScanBudgets) => Examined<R>,
+): (snapshot: Snapshot, budgets: Readonly<Record<'gated' | 'listed', ScanBudgets>>) => Examined<R>[] {
+  let known: { examined: Examined<R>; answer: string }[] = [];
+  return (snapshot, { gated, listed }) => {
+    const answerTo = ({ report }: Examined<R>): string =>
+      JSON.stringify({ ...snapshot.recordFor(report.decisionKey), files: undefined });
+    known = subjects.map((subject, index) => {
+      const old = known[index];
+      if (old && old.answer === answerTo(old.examined)) return old;
+      const examined = examine(folder, subject, snapshot, 'isListed' in subject && subject.isListed ? listed : gated);
+      return { examined, answer: answerTo(examined) };
+    });
+    return known.map(({ examined }) => examined);
+  };
+}
+
+export function scanOnce(folder: Folder, options: ScanOptions = {}): FinishedScan {
   const { snapshot = EMPTY_SNAPSHOT, inventory = walk(folder), only, archiveIssues = [] } = options;
   const policies = enforced(snapshot.policies);
   for (const { broken } of policies)
@@ -51,41 +79,40 @@ export function scan(folder: Folder, options: ScanOptions = {}): Report {
   const listed = options.configs || only ? [] : inventory.listed.flatMap((base) => findListed(folder, base));
   const declared = declare(folder, [...configs, ...(options.more ?? []), ...listed], !only);
   const programs = inventory.repositories.length > 0 ? gitLaunches(folder, inventory.repositories) : [];
-  // Listed launches must not use up the steps of gated ones, whose digests are the same with or without them.
-  const [shared, sharedByListed] = [new ScanBudgets(), new ScanBudgets()];
-  const launches = withoutRepeats(
-    folder,
-    inventory.repositories,
-    [...declared.launches, ...programs].map((launch) =>
-      examineLaunch(folder, launch, snapshot, launch.isListed ? sharedByListed : shared),
-    ),
-  );
-  const settings = withoutRepeats(
-    folder,
-    inventory.repositories,
-    declared.settings.map((setting) => examineSetting(folder, setting, snapshot, shared)),
-  );
-
+  const launchesUnder = examiner(folder, [...declared.launches, ...programs], examineLaunch);
+  const settingsUnder = examiner(folder, declared.settings, examineSetting);
   const unpacking = archiveIssues.map(({ topic, file, message }) => ({
     topic,
     message,
     span: new Source(file, '').span(0, 0),
   }));
-  const aboutFiles = fileFindings(folder, [...declared.notes.filter(({ topic }) => topic !== 'broken'), ...unpacking]);
-  const aboutListed = noteFindings(
-    folder,
-    declared.notes.filter(({ topic }) => topic === 'broken'),
-  );
-  const examined = [...launches, ...settings];
-  const all = [...examined.flatMap(({ findings }) => findings), ...aboutFiles];
-  const findings = withAcceptances(folder, all, snapshot).toSorted(byLocation);
-  return {
-    root: folder.root,
-    complete: folder.problems.length === 0 && !all.some(({ rule }) => rule === 'unreadable'),
-    ...fold(launches.map(({ report }) => report).toSorted(byLocation), findings, aboutListed),
-    settings: settings.map(({ report }) => report).toSorted(byLocation),
-    unchecked: [...folder.unchecked, ...inventory.buildScripts.toSorted(topFirst)].map((file) => folder.relative(file)),
-    advisoryLists,
-    muted: all.length - findings.length,
+
+  const under = (now: Snapshot): Report => {
+    // Listed launches must not use up the steps of gated ones, whose digests are the same with or without them.
+    const budgets = { gated: new ScanBudgets(), listed: new ScanBudgets() };
+    const launches = withoutRepeats(folder, inventory.repositories, launchesUnder(now, budgets));
+    const settings = withoutRepeats(folder, inventory.repositories, settingsUnder(now, budgets));
+    const aboutFiles = fileFindings(folder, [
+      ...declared.notes.filter(({ topic }) => topic !== 'broken'),
+      ...unpacking,
+    ]);
+    const aboutListed = noteFindings(
+      folder,
+      declared.notes.filter(({ topic }) => topic === 'broken'),
+    );
+    const all = [...[...launches, ...settings].flatMap(({ findings }) => findings), ...aboutFiles];
+    const findings = withAcceptances(folder, all, now).toSorted(byLocation);
+    return {
+      root: folder.root,
+      complete: folder.problems.length === 0 && !all.some(({ rule }) => rule === 'unreadable'),
+      ...fold(launches.map(({ report }) => report).toSorted(byLocation), findings, aboutListed),
+      settings: settings.map(({ report }) => report).toSorted(byLocation),
+      unchecked: [...folder.unchecked, ...inventory.buildScripts.toSorted(topFirst)].map((file) =>
+        folder.relative(file),
+      ),
+      advisoryLists,
+      muted: all.length - findings.length,
+    };
   };
+  return { report: under(snapshot), under };
 }

@@ -12,7 +12,7 @@ import {
   homeFolder,
   identify,
   inMainWorktree,
-  ownLaunches,
+  ownLaunchesIn,
   type Session,
   Started,
   startedAs,
@@ -128,16 +128,17 @@ export function hold(
     here,
     args,
     gated,
-    own: ownLaunches(here, [client]),
+    own: ownLaunchesIn(here, [client]),
     directory,
     userDirectory,
     notice,
     store: store.directory,
+    inMainWorktree: (place) => inMainWorktree(here, place) ?? place,
     isTrusted: () => {
       const trust = trustStoreOf(client, homeFolder(host));
       const listed = trust && trustIn(trust, homeFolder(host));
       const inRepository = here.ancestors(here.root).filter((folder) => here.owns(folder));
-      const answers = [...inRepository, inMainWorktree(here, here.boundary) ?? []].flat();
+      const answers = [...inRepository, session.inMainWorktree(here.boundary)];
       return (
         answers.map((folder) => listed?.get(here.realDirectory(folder))).find((answer) => answer !== undefined) === true
       );

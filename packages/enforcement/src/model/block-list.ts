@@ -83,13 +83,21 @@ export interface BlockListInput {
   readonly openFolders: ReadonlySet<string>;
   readonly snapshot: Snapshot;
   readonly ownServers: readonly OwnServer[];
+  /** A server whose command is also that of one in use may be blocked by its name instead. */
+  readonly mayUseNames?: boolean;
 }
 
 /**
  * An entry that would also stop a server which the user owns or has allowed is left out, unless an open window needs
  * it. A server that starts by itself is blocked while its folder is closed, even if allowed, since its files may change.
  */
-export function deriveBlocks({ records, openFolders, snapshot, ownServers: own }: BlockListInput): Block[] {
+export function deriveBlocks({
+  records,
+  openFolders,
+  snapshot,
+  ownServers: own,
+  mayUseNames,
+}: BlockListInput): Block[] {
   const ownServers = own.filter(({ isForbidden }) => !isForbidden);
   const forbidden = own.flatMap(({ name, entry, isForbidden }): Block[] =>
     isForbidden && entry ? [{ place: UNKNOWN, folder: UNKNOWN, name, entry, untilChecked: false, isOwn: true }] : [],
@@ -105,9 +113,15 @@ export function deriveBlocks({ records, openFolders, snapshot, ownServers: own }
   const allowed = declared.filter((server) => server.allowed);
   const wanted = new Set([...ownServers, ...allowed].flatMap(keysThatStop));
   const wantedNow = new Set([...ownServers, ...allowed.filter(({ isOpen }) => isOpen)].flatMap(keysThatStop));
+  // What another host wants is known only by its entry, so no name can be told from its own.
+  const nameless = new Set(ownServers.filter(({ name }) => name === '').flatMap(keysThatStop));
   const blocks = declared.flatMap((server): Block[] => {
     const key = entryKey(server.entry);
     const isNeeded = !server.allowed && (!wanted.has(key) || (server.isOpen && !server.retired));
+    const byName = { serverName: server.name };
+    const isToldApart = server.name !== '' && !nameless.has(key) && !wantedNow.has(entryKey(byName));
+    if (isNeeded && mayUseNames && wantedNow.has(key) && isToldApart)
+      return [{ ...server, entry: byName, untilChecked: false }];
     return isNeeded || (server.startsOnOpening && !wantedNow.has(key)) ? [{ ...server, untilChecked: !isNeeded }] : [];
   });
   return [...forbidden, ...blocks];

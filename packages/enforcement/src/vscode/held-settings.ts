@@ -1,4 +1,4 @@
-// Single settings of VS Code's that Pretrust sets at the user's request, and gives back as they were.
+// Single settings of VS Code's that Pretrust sets, and gives back as they were.
 import { removeMembers, setMember, settingsRoot } from '@pretrust/core';
 import type { Json } from '@pretrust/core/model';
 import { type HeldSetting, heldSettingKey, type Store } from '@pretrust/system';
@@ -21,14 +21,21 @@ export function isInEffect(store: Store, window: EditorWindow, key: string): boo
   return record?.isSet === true && window.setting(key) === record.value;
 }
 
-/** Records the user's consent, with nothing set yet. */
-export function consentTo(store: Store, window: EditorWindow, key: string, value: HeldSetting['value']): HeldSetting {
-  const record = heldSetting(store, window, key) ?? {
+/** Records that Pretrust may set it, with nothing set yet. */
+export function consentTo(
+  store: Store,
+  window: EditorWindow,
+  { key, value, isUnasked }: Pick<HeldSetting, 'key' | 'value' | 'isUnasked'>,
+): HeldSetting {
+  const earlier = heldSetting(store, window, key);
+  const record: HeldSetting = {
     version: 1,
     settingsFile: window.settings.file,
     key,
     value,
     isSet: false,
+    ...earlier,
+    isUnasked,
   };
   store.heldSettings.put(record);
   return record;
@@ -47,7 +54,11 @@ export async function setHeld(store: Store, window: EditorWindow, record: HeldSe
     found = present.exists ? present.toJson() : undefined;
     return text;
   });
-  store.heldSettings.put({ ...record, isSet: true, previous: isSet ? record.previous : JSON.stringify(found) });
+  store.heldSettings.put({
+    ...record,
+    isSet: true,
+    previous: isSet && found === value ? record.previous : JSON.stringify(found),
+  });
   await settings.edit((text) => setMember(settingsRoot(file, text), key, value));
   await window.reloadSettings();
   return isInEffect(store, window, key);

@@ -16,9 +16,11 @@ import {
   withAllows,
   withBlocks,
   withListScope,
+  withoutStandby,
+  withStandby,
 } from '@pretrust/core';
 import { isLockedByPolicy, sha256, uniqueBy } from '@pretrust/core/model';
-import type { Context, FolderRecord, Records, Store } from '@pretrust/system';
+import type { Context, FolderRecord, Lease, Records, Store } from '@pretrust/system';
 import { type BlockListInput, deriveAllows, deriveBlocks, knownFolders, type OwnServer } from '../model/block-list.ts';
 import type { UserSettings } from './user-settings.ts';
 
@@ -28,6 +30,8 @@ export interface WindowState {
   readonly records: readonly FolderRecord[];
   /** The window is closing, so its folders no longer count as open. */
   readonly isClosing?: boolean;
+  /** What becomes of the allow list for the time when no window is open. By default it stays as it is. */
+  readonly standby?: 'set' | 'lift' | undefined;
   /** The store cannot be written, so other windows' needs are unknown and no entry may go. */
   readonly addOnly?: boolean | undefined;
   /** The keys of other machines' entries that the user has just chosen to lift. */
@@ -60,12 +64,10 @@ export const remoteOf = ({ machine }: Claim): string | undefined => /\((.*)\)/.e
 export const editorKey = ({ file, remote }: Pick<UserSettings, 'file' | 'remote'>): string =>
   remote ? `${file}#${remote}` : file;
 
-/** The folders that the editor's windows have open. */
-function leasedFolders(store: Store, settings: UserSettings): string[] {
+/** One for each of the editor's open windows. */
+function leasesOf(store: Store, settings: UserSettings): Lease[] {
   const key = editorKey(settings);
-  return store.leases
-    .all()
-    .flatMap(({ editor = key, expires, folders }) => (editor === key && expires > Date.now() ? folders : []));
+  return store.leases.all().filter(({ editor = key, expires }) => editor === key && expires > Date.now());
 }
 
 /** Only a policy counts here. An advisory is reported, and the user's own server is theirs to remove. */
@@ -89,9 +91,10 @@ export function blockListInput(
   const others = knownFolders(foldersOf(store, settings), listed).filter(({ folder }) => !here.includes(folder));
   return {
     records: [...records, ...others],
-    openFolders: new Set([...(isClosing ? [] : here), ...leasedFolders(store, settings)]),
+    openFolders: new Set([...(isClosing ? [] : here), ...leasesOf(store, settings).flatMap(({ folders }) => folders)]),
     // Another process may have decided something while this one waited for the lock.
     snapshot: { ...snapshot, ...store.snapshot(snapshot.policies) },
+    mayUseNames: true,
     ownServers: settings.ownServers().map((server) => ({ ...server, isForbidden: isForbiddenOwn(context, server) })),
   };
 }
@@ -113,7 +116,7 @@ export function withLists(context: Context, settings: UserSettings, window: Wind
   const blocks = deriveBlocks({ ...input, ownServers: [...input.ownServers, ...wantedElsewhere] });
   const isLifted = (entry: DenyEntry): boolean => window.lift?.has(entryKey(entry)) === true;
 
-  let edited = text;
+  let edited = window.standby === 'lift' || strict ? withoutStandby(file, text) : text;
   for (const untilChecked of [false, true]) {
     const name = untilChecked ? untilCheckedOf(machine) : machine;
     const wanted = blocks.flatMap((block) => (block.untilChecked === untilChecked ? block.entry : []));
@@ -123,6 +126,12 @@ export function withLists(context: Context, settings: UserSettings, window: Wind
   // An allow list that another host keeps would otherwise stop the servers that are allowed here.
   const allows = strict || claims.allows ? deriveAllows(input, [...(strict?.own ?? []), ...letIn]) : undefined;
   if (!window.addOnly) edited = withAllows(file, edited, machine, allows);
+  if (window.standby === 'set' && leasesOf(store, settings).length === 0)
+    edited = withStandby(
+      file,
+      edited,
+      input.ownServers.flatMap(({ entry }) => entry ?? []),
+    );
 
   const liftedNow = foreignClaims(store, settings, text).flatMap(({ entry }) => (isLifted(entry) ? entry : []));
   const stillLifted = uniqueBy([...claimedBy(lifted, machine), ...liftedNow], entryKey).filter((entry) =>

@@ -3,6 +3,7 @@
 import { ALLOW_LIST, ALLOWS, DENY_LIST, entriesIn, entryKey, keysThatStop, type Policy, VS_CODE } from '@pretrust/core';
 import { groupBy, isRecord, type LaunchReport } from '@pretrust/core/model';
 import type { BlockStatus } from '../model/enforcer.ts';
+import { TASKS } from './held-settings.ts';
 import type { EnforcementProblem } from './problems.ts';
 import type { EditorServer } from './servers.ts';
 import { type EditorWindow, hasDenyList, isFork, type Scope } from './window.ts';
@@ -34,6 +35,10 @@ export interface WindowCheck {
   readonly isStrict?: boolean;
   /** Automatic tasks are off, and Pretrust starts those that are allowed. */
   readonly holdsTasks?: boolean;
+  /** VS Code runs no hooks. */
+  readonly holdsHooks?: boolean;
+  /** The allow list from the time when no window was open is still in effect here. */
+  readonly isOnStandby?: boolean;
   /** The machine's, if it is enforced. */
   readonly policy?: Policy | undefined;
 }
@@ -64,6 +69,13 @@ export function listsOf(
   };
 }
 
+/** A task that VS Code runs when it opens this folder or its workspace file, or one that such a task depends on. */
+export const isOpeningTask = ({ kind, isListed, file = '' }: Partial<LaunchReport>): boolean =>
+  kind === 'task' && !isListed && /^(\.vscode\/tasks\.json|[^/]+\.code-workspace)$/.test(file);
+
+export const isEditorHook = ({ kind, isListed, directory, clients = [] }: Partial<LaunchReport>): boolean =>
+  kind === 'hook' && !isListed && directory === '.' && clients.includes(VS_CODE.name);
+
 /** Gives the status of launches that are asked about together, or undefined if the window loads none of them. */
 export type WindowStatus = (
   launches: readonly (Pick<LaunchReport, 'decisionKey'> & Partial<LaunchReport>)[],
@@ -75,16 +87,17 @@ export function statusInWindow({
   likelyProblem,
   writeProblem,
   holdsTasks,
+  holdsHooks,
 }: WindowCheck): WindowStatus {
   const byKey = new Map(
     groupBy(servers, ({ decisionKey }) => decisionKey).map((group) => [group[0].decisionKey, group]),
   );
   return (launches) => {
-    const isHeldTask = launches.every(
-      ({ kind, file, decision, isListed }) =>
-        kind === 'task' && !isListed && file === '.vscode/tasks.json' && decision !== 'allowed',
-    );
-    if (holdsTasks && isHeldTask) return { target: VS_CODE.name, state: 'blocked' };
+    const isHeld = (launch: Partial<LaunchReport>): boolean | undefined =>
+      launch.decision !== 'allowed' && ((holdsTasks && isOpeningTask(launch)) || (holdsHooks && isEditorHook(launch)));
+    if (launches.some(isHeld)) return { target: VS_CODE.name, state: 'blocked' };
+    if (launches.some((launch) => launch.decision !== 'allowed' && isOpeningTask(launch)))
+      return { target: VS_CODE.name, state: 'not enforced', detail: `${TASKS.key} is not held off in this window.` };
     const here = launches.flatMap(({ decisionKey }) => byKey.get(decisionKey) ?? []);
     if (here.length === 0) return undefined;
     const isStuck = writeProblem && here.every(({ allowed }) => allowed);

@@ -1,6 +1,15 @@
 import fs from 'node:fs';
 import type { ContentSummary } from '@pretrust/core';
-import { type Claim, decisionOn, enforced, entryKey, keysThatStop, storedAnswer, VS_CODE } from '@pretrust/core';
+import {
+  type Claim,
+  decisionOn,
+  enforced,
+  entryKey,
+  keysThatStop,
+  STANDBY,
+  storedAnswer,
+  VS_CODE,
+} from '@pretrust/core';
 import { Folder, type LaunchReport, messageOf } from '@pretrust/core/model';
 import {
   type Context,
@@ -12,8 +21,9 @@ import {
 } from '@pretrust/system';
 import { type Block, deriveBlocks, mayBeRefused, updatedRecord } from '../model/block-list.ts';
 import type { BlockStatus, Enforcer, UndoStep } from '../model/enforcer.ts';
+import { recordClosedFolders, rememberFolders } from './closed-folders.ts';
 import { registerEditor, removeAllBlocks, turnOnStrictMode } from './editor-record.ts';
-import { isInEffect, TASKS } from './held-settings.ts';
+import { HOOKS, isInEffect, TASKS } from './held-settings.ts';
 import {
   blockListInput,
   editorKey,
@@ -35,7 +45,7 @@ import {
   readEditorConfigs,
   recordedServers,
 } from './servers.ts';
-import { type EditorWindow, hasDenyList, type Scope } from './window.ts';
+import { type EditorWindow, hasDenyList, isFork, type Scope } from './window.ts';
 import { WindowRecords } from './window-records.ts';
 
 interface ScopePlan {
@@ -54,6 +64,9 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   latest: WindowCheck = { servers: [] };
   /** The paths that the latest check depends on. */
   inputs: readonly string[] = [];
+  /** The paths that the blocks for closed folders depend on. Undefined until those have been read, and after a change. */
+  closedInputs: readonly string[] | undefined;
+  private openedHere = '';
   private readonly shared: WindowRecords;
   private records: readonly FolderRecord[] = [];
   private toLift = new Set<string>();
@@ -122,7 +135,9 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
     // The check may have carried an approval, or taken long enough for a refusal to arrive.
     this.context = refreshed(context);
     this.records = recordsWith(contentOf);
-    const failure = paused ? undefined : await this.write({ records: this.records, lift });
+    // Other windows may be loading too, so the allow list goes only once their folders are blocked as well.
+    this.readClosedFolders();
+    const failure = paused ? undefined : await this.write({ records: this.records, lift, standby: 'lift' });
 
     const lookUp = listsOf(window);
     const servers = plan.flatMap(({ scope, configs }) =>
@@ -151,6 +166,8 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
       writeProblem: failed,
       isStrict: isStrict(window),
       holdsTasks: isInEffect(this.context.store, window, TASKS.key),
+      holdsHooks: isInEffect(this.context.store, window, HOOKS.key),
+      isOnStandby: window.setting(STANDBY.owned) !== undefined && Array.isArray(window.setting(STANDBY.list)),
       policy,
     };
     this.inputs = [
@@ -220,8 +237,25 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   async release(): Promise<void> {
     const { context, window, records } = this;
     const addOnly = !this.shared.endLease();
-    if (this.latest.servers.length > 0 && this.canWrite && !window.settings.remote)
-      await writeLists(context, window.settings, { records, addOnly, isClosing: true });
+    const holds = !addOnly && !isFork(window) && window.userSetting('pretrust.holdWhileClosed') !== false;
+    if (this.canWrite && !window.settings.remote)
+      await writeLists(context, window.settings, {
+        records,
+        addOnly,
+        isClosing: true,
+        standby: holds ? 'set' : undefined,
+      });
+  }
+
+  private readClosedFolders(): void {
+    const { context, window } = this;
+    const keys = JSON.stringify(window.scopes());
+    if (!this.canWrite || (this.closedInputs && keys === this.openedHere)) return;
+    this.shared.tryWriteNow(() => {
+      if (keys !== this.openedHere) rememberFolders(context.store, window);
+      this.openedHere = keys;
+      this.closedInputs = recordClosedFolders(context, window);
+    });
   }
 
   private get folders(): Records<FolderRecord> {

@@ -40,10 +40,14 @@ export class WindowRecords {
         if (record.servers.length === 0) folders.delete(record.folder);
         else folders.put(record);
       }
-      const open = records.filter(({ servers }) => servers.length > 0).map(({ folder }) => folder);
-      const editor = editorKey(settings);
-      if (open.length === 0) leases.delete(this.id);
-      else leases.put({ version: 1, window: this.id, editor, folders: open, expires: this.leasedUntil });
+      const open = records.map(({ folder }) => folder);
+      leases.put({
+        version: 1,
+        window: this.id,
+        editor: editorKey(settings),
+        folders: open,
+        expires: this.leasedUntil,
+      });
     });
   }
 
@@ -61,7 +65,7 @@ export class WindowRecords {
     }
   }
 
-  private tryWriteNow(write: () => void): boolean {
+  tryWriteNow(write: () => void): boolean {
     if (Date.now() < this.pausedUntil) return false;
     try {
       write();

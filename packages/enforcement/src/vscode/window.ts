@@ -21,6 +21,8 @@ export interface EditorWindow {
   workspaceFile(): string | undefined;
   /** The value that is in effect in this window. */
   setting(key: string): unknown;
+  /** The user's own value, which no folder can change. */
+  userSetting(key: string): unknown;
   isSetByPolicy(key: string): boolean;
   hasUnsavedSettings(): boolean;
   reloadSettings(): Promise<void>;

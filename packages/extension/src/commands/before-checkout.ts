@@ -33,8 +33,10 @@ export async function reviewBranch(extension: vscode.ExtensionContext, context: 
   const root = (await pickFolder())?.uri.fsPath;
   const revision = root && (await pickRevision(context, root));
   if (!root || !revision) return;
-  const args = ['scan', `--rev=${revision}`, '--base-rev=HEAD', '--verbose', '--', root];
-  await pages.show('Pretrust branch review', await runCli(extension, 'Reviewing the branch', args));
+  const args = ['scan', `--rev=${revision}`, `--base-rev=HEAD...${revision}`, '--verbose', '--', root];
+  // The summary comes last for a terminal, which leaves the end in view. A document opens at its top.
+  const paragraphs = (await runCli(extension, 'Reviewing the branch', args)).trimEnd().split('\n\n');
+  await pages.show('Pretrust branch review', `${[...paragraphs.splice(-1), ...paragraphs].join('\n\n')}\n`);
 }
 
 export async function previewRepository(extension: vscode.ExtensionContext, pages: Pages): Promise<void> {

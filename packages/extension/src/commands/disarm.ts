@@ -29,7 +29,9 @@ export async function disarmFolder(context: Context, uri?: vscode.Uri): Promise<
     return;
   await git.apply(plan);
   const message = `Pretrust switched off ${count(plan.changes.length, 'git program')}.${left.length > 0 ? ' Something is still on; see Problems.' : ''}`;
-  notify(left.length > 0 ? 'warning' : 'info', message, { Undo: () => undoDisarm(context, uri) });
+  notify(left.length > 0 ? 'warning' : 'info', message, {
+    Undo: () => undoDisarm(context, vscode.Uri.file(git.folder.root)),
+  });
 }
 
 export async function undoDisarm(context: Context, uri?: vscode.Uri): Promise<void> {

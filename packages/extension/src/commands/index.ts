@@ -4,6 +4,7 @@ import { type Context, refreshed } from '@pretrust/system';
 import * as vscode from 'vscode';
 import type { Gate } from '../gate/gate.ts';
 import type { AgentShims } from '../notices/agent-shims.ts';
+import type { Offers } from '../notices/offers.ts';
 import type { StrictMode } from '../notices/strict-mode.ts';
 import { FolderReports } from '../reports/folder-reports.ts';
 import { Review } from '../review/review.ts';
@@ -30,13 +31,14 @@ interface Parts {
   readonly view: LaunchView;
   readonly strict: StrictMode;
   readonly shims: AgentShims;
+  readonly offers: Offers;
 }
 
 /** A row of the view, or a lens. */
 type Target = { readonly question?: Question; readonly isLens?: boolean } | undefined;
 
 export function registerCommands(parts: Parts): vscode.Disposable[] {
-  const { extension, context, log, gate, reports, pages, review, view, strict, shims } = parts;
+  const { extension, context, log, gate, reports, pages, review, view, strict, shims, offers } = parts;
   const command = <A>(name: string, run: (argument: A) => unknown): vscode.Disposable =>
     vscode.commands.registerCommand(`pretrust.${name}`, (argument: A) => reporting(async () => run(argument)));
   const onLaunch = (name: string, run: (question: Question) => Promise<void>): vscode.Disposable =>
@@ -61,6 +63,7 @@ export function registerCommands(parts: Parts): vscode.Disposable[] {
     onLaunch('copyRequest', (question) => copyRequest(extension, question)),
     command('turnOnStrictMode', () => strict.turnOn()),
     command('turnOffStrictMode', () => strict.turnOff()),
+    command('moreProtections', () => offers.choose()),
     command('guardTerminals', () => shims.turnOn()),
     command('unmute', () => unmute(context.store)),
     command('audit', () => auditAndReview(refreshed(context), pages, review)),

@@ -26,6 +26,10 @@ export class Gate extends EventEmitter<{ change: [GateView]; late: [readonly Che
   readonly enforcer: WindowEnforcer;
   private state: GateState;
   private readonly watcher = new Watcher(() => void this.refresh());
+  private readonly closedWatcher = new Watcher(() => {
+    this.enforcer.closedInputs = undefined;
+    void this.refresh();
+  });
   private readonly heartbeat = setInterval(() => void this.refresh(), LEASE_MS / 3);
   private retry: NodeJS.Timeout | undefined;
   private closing: Promise<void> | undefined;
@@ -49,10 +53,13 @@ export class Gate extends EventEmitter<{ change: [GateView]; late: [readonly Che
     if (this.closing) return;
     const started = Date.now();
     try {
+      const { closedInputs } = enforcer;
       await enforcer.apply(enforcer.plan());
       if (this.closing) return await enforcer.release();
       this.dispatch({ type: 'checked', now: Date.now(), check: enforcer.latest });
       this.watcher.watch(enforcer.inputs, started);
+      if (enforcer.closedInputs && enforcer.closedInputs !== closedInputs)
+        this.closedWatcher.watch(enforcer.closedInputs, started);
     } catch (error) {
       this.dispatch({ type: 'failed', message: messageOf(error) });
     }
@@ -90,6 +97,7 @@ export class Gate extends EventEmitter<{ change: [GateView]; late: [readonly Che
     clearInterval(this.heartbeat);
     clearTimeout(this.retry);
     this.watcher.dispose();
+    this.closedWatcher.dispose();
     this.closing ??= this.enforcer.release().catch((error: unknown) => this.window.log.warn(messageOf(error)));
     return this.closing;
   }

@@ -71,7 +71,7 @@ function afterCheck(state: GateState, check: WindowCheck, now: number): [GateSta
   // VS Code stops a denied server by itself. The others are stopped here, at every check.
   const unheld = isFolderProblem ? servers.filter(({ allowed }) => !allowed) : unblocked;
   const toStop = canStart ? unique([...unheld, ...late]) : [];
-  const isWaiting = pending.some(isRecent);
+  const isWaiting = pending.some(isRecent) || (check.isOnStandby === true && !check.writeProblem);
   const justPaused = paused && state.view.paused === false && servers.some(({ inDenyList }) => inDenyList);
 
   // VS Code tries to start a server that starts by itself only once, so one that a block held back is started here.
@@ -79,9 +79,9 @@ function afterCheck(state: GateState, check: WindowCheck, now: number): [GateSta
   const waiting = selfStarting.filter(
     ({ allowed, decisionKey }) => allowed && (state.held?.includes(decisionKey) ?? true),
   );
-  const released = waiting.filter(({ inDenyList }) => canStart && !inDenyList);
+  const released = waiting.filter(({ inDenyList }) => canStart && !inDenyList && !check.isOnStandby);
   const held = selfStarting
-    .filter((server) => server.inDenyList || (waiting.includes(server) && !canStart))
+    .filter((server) => server.inDenyList || (waiting.includes(server) && !released.includes(server)))
     .map(({ decisionKey }) => decisionKey);
 
   const actions: GateAction[] = [];

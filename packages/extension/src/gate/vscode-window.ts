@@ -27,6 +27,7 @@ export function vscodeWindow(
       serverId(server).startsWith('mcp.config.') ? serverCommand('startServer', server) : undefined,
     stopServer: (server) => serverCommand('stopServer', server),
     setting: (key) => vscode.workspace.getConfiguration().get(key),
+    userSetting: userValue,
     // The API reports a policy's value as the default.
     isSetByPolicy: (key) => Array.isArray(vscode.workspace.getConfiguration().inspect(key)?.defaultValue),
     hasUnsavedSettings: () =>

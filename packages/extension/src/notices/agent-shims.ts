@@ -15,7 +15,7 @@ import {
 import type { Context } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { notify } from '../ui/notify.ts';
-import type { Offer } from './offers.ts';
+import type { Protection } from '../ui/pickers.ts';
 
 export class AgentShims {
   private readonly directory: string;
@@ -29,7 +29,7 @@ export class AgentShims {
     this.directory = editorShimFolder(context);
   }
 
-  offers(): Offer[] {
+  protections(): Protection[] {
     const hasLaunches = this.reports().some(({ launches }) => launches.length > 0);
     if (
       !hasLaunches ||
@@ -37,13 +37,13 @@ export class AgentShims {
       (installedAgents(this.context).length === 0 && !this.canWrapClaude())
     )
       return [];
-    const text = `An agent that you start in a terminal runs this folder's servers and hooks without asking Pretrust. Put the agents in this editor's terminals${this.canWrapClaude() ? ", and Claude Code's extension," : ''} behind "pretrust guard"?`;
     return [
       {
         topic: 'shims',
-        level: 'info',
-        text,
-        actions: { 'Guard Them': () => this.turnOn(), 'No Thanks': () => undefined },
+        label: `Guard the agents in this editor's terminals${this.canWrapClaude() ? ", and Claude Code's extension" : ''}`,
+        detail: "Otherwise they run this folder's servers and hooks without asking Pretrust.",
+        isRecommended: true,
+        turnOn: () => this.turnOn(),
       },
     ];
   }
@@ -65,7 +65,8 @@ export class AgentShims {
     const { context, window, directory } = this;
     fs.mkdirSync(directory, { recursive: true, mode: 0o700 });
     await this.sync();
-    const record = this.canWrapClaude() && consentTo(context.store, window, CLAUDE_WRAPPER, wrapperIn(directory));
+    const record =
+      this.canWrapClaude() && consentTo(context.store, window, { key: CLAUDE_WRAPPER, value: wrapperIn(directory) });
     if (record && !(await setHeld(context.store, window, record)))
       notify(
         'warning',

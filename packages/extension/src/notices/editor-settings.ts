@@ -3,6 +3,7 @@
 import { isRecord } from '@pretrust/core/model';
 import type { EditorWindow } from '@pretrust/enforcement';
 import * as vscode from 'vscode';
+import type { Protection } from '../ui/pickers.ts';
 import type { Memory, Offer } from './offers.ts';
 
 export const AUTOSTART = 'chat.mcp.autostart';
@@ -17,20 +18,15 @@ export function setUserSetting({ settings }: EditorWindow, key: string, value: u
   );
 }
 
-export function autostartOffers(memory: Memory, window: EditorWindow): Offer[] {
+export function autostartOffer(memory: Memory, window: EditorWindow): Offer | undefined {
   const setting = vscode.workspace.getConfiguration().inspect<string>(AUTOSTART);
   // An editor without the setting has no default for it.
-  if (setting?.defaultValue === undefined) return [];
+  if (setting?.defaultValue === undefined) return undefined;
   const overridden = setting.workspaceValue !== undefined && setting.workspaceValue !== 'never';
   const override = `This folder's settings override ${AUTOSTART}, so here a chat message starts the servers that you allow.`;
   if (setting.globalValue === 'never') {
-    const offer = {
-      topic: `autostart is overridden in ${window.scopes()[0]?.key}`,
-      button: 'Autostart Is On…',
-      text: override,
-      actions: {},
-    };
-    return overridden ? [{ ...offer, repeats: true, level: 'warning' }] : [];
+    const topic = `autostart is overridden in ${window.scopes()[0]?.key}`;
+    return overridden ? { topic, level: 'warning', text: override, actions: {} } : undefined;
   }
   const text = `VS Code starts MCP servers when you send a chat message. Set ${AUTOSTART} to "never", so that you start each one yourself?${overridden ? ` ${override}` : ''}`;
   const actions = {
@@ -38,27 +34,26 @@ export function autostartOffers(memory: Memory, window: EditorWindow): Offer[] {
     'Not Now': () => undefined,
     "Don't Ask Again": () => memory.update(DECLINED, true),
   };
-  return memory.get(DECLINED)
-    ? []
-    : [{ topic: 'autostart', repeats: true, button: 'Turn Off Autostart…', level: 'info', text, actions }];
+  return memory.get(DECLINED) ? undefined : { topic: 'autostart', level: 'info', text, actions };
 }
 
-export function trustOffers(window: EditorWindow): Offer[] {
-  const text =
-    'Workspace Trust is switched off, so git and some MCP servers can run as a folder opens, before Pretrust can ask.';
-  const actions = { 'Open Setting': () => vscode.commands.executeCommand('workbench.action.openSettings', TRUST) };
-  return window.setting(TRUST) === false ? [{ topic: 'trust is off', level: 'warning', text, actions }] : [];
-}
-
-export function agentsWindowOffers(window: EditorWindow, extensionId: string): Offer[] {
+export function* editorProtections(window: EditorWindow, extensionId: string): Generator<Protection> {
+  if (window.setting(TRUST) === false)
+    yield {
+      topic: 'trust is off',
+      label: 'Open the setting that turns Workspace Trust back on',
+      detail: 'While it is off, git can run a program as a folder opens, before Pretrust can ask.',
+      isRecommended: true,
+      turnOn: () => vscode.commands.executeCommand('workbench.action.openSettings', TRUST),
+    };
   const { defaultValue, globalValue } = vscode.workspace.getConfiguration().inspect(AGENTS_WINDOW) ?? {};
   const chosen = isRecord(globalValue) ? globalValue : {};
-  if (defaultValue === undefined || extensionId in chosen) return [];
-  const text =
-    "VS Code's Agents window runs without extensions, so Pretrust cannot ask about a new server there. Enable Pretrust in it?";
-  const actions = {
-    Enable: () => setUserSetting(window, AGENTS_WINDOW, { ...chosen, [extensionId]: true }),
-    'No Thanks': () => undefined,
-  };
-  return [{ topic: 'agents window', level: 'info', text, actions }];
+  if (defaultValue !== undefined && !(extensionId in chosen))
+    yield {
+      topic: 'agents window',
+      label: "Enable Pretrust in VS Code's Agents window",
+      detail: 'That window runs without extensions, so nothing asks about a new server there.',
+      isRecommended: true,
+      turnOn: () => setUserSetting(window, AGENTS_WINDOW, { ...chosen, [extensionId]: true }),
+    };
 }

@@ -69,7 +69,11 @@ export class GateNotices {
     for (const { name, isOwn, block } of this.gate.enforcer.collisions()) {
       const subject = `${isOwn ? 'Your own MCP' : 'MCP'} server ${quoted(name)}`;
       const cause = `${quoted(block.name)} in ${brief(fromHome(block.folder))} has the same ${'serverName' in block.entry ? 'name' : 'command'} and is not allowed`;
-      const text = `${subject} cannot start for now. ${cause}, and VS Code has one deny list for all windows. Allow it there, or close that folder.`;
+      const isHere = !isOwn && this.gate.window.scopes().some(({ key }) => key === block.folder);
+      const advice = isHere
+        ? ', and VS Code cannot tell the two apart. Give one of them another name, or allow both.'
+        : ', and VS Code has one deny list for all windows. Allow it there, or close that folder.';
+      const text = `${subject} cannot start for now. ${cause}${advice}`;
       if (this.isFirst(`${subject} ${block.folder}`)) notify('warning', text);
     }
   }

@@ -1,15 +1,14 @@
-// Suggestions that can wait. They come one at a time, so that a review ends in one notification and not in a stack.
+// What Pretrust suggests after a review: one notification that leads to one list, and the offer about autostart.
 
-import { count } from '@pretrust/core/text';
+import type { Question } from '@pretrust/core/present';
+import { capitalized, count } from '@pretrust/core/text';
+import { countOf } from '../reports/questions.ts';
 import type { Actions, notify } from '../ui/notify.ts';
+import type { Protection } from '../ui/pickers.ts';
 
+/** A notification of its own. It is made once in a quiet window, and again after a review for as long as it applies. */
 export interface Offer {
-  /** Once shown, an offer with this topic is not shown again, unless it `repeats`. */
   readonly topic: string;
-  /** It comes back after a review in another window, for as long as it applies. */
-  readonly repeats?: boolean;
-  /** The label of the button that opens it from a review's summary. */
-  readonly button?: string;
   readonly level: 'info' | 'warning';
   readonly text: string;
   readonly actions: Actions;
@@ -22,7 +21,9 @@ export interface Memory {
 }
 
 export interface ReviewSummary {
-  readonly refused: number;
+  readonly refused: readonly Question[];
+  readonly undecided: readonly Question[];
+  /** How many of those got no question. */
   readonly unasked: number;
   /** VS Code's deny list holds a server that was refused. */
   readonly isBlocked: boolean;
@@ -30,73 +31,82 @@ export interface ReviewSummary {
   readonly reviewAll: () => unknown;
 }
 
+interface Parts {
+  readonly memory: Memory;
+  /** Those that apply now and are not on yet, the most important first. */
+  readonly protections: () => readonly Protection[];
+  readonly autostart: () => Offer | undefined;
+  readonly notify: typeof notify;
+  readonly pick: (protections: readonly Protection[]) => Promise<readonly Protection[] | undefined>;
+}
+
 const BLOCK_EXPLAINED = 'block explained';
-/** More do not fit a notification. */
-const BUTTONS = 3;
 
 export class Offers {
-  private readonly shownHere = new Set<string>();
   private hasSpoken = false;
+  private hasOfferedAutostart = false;
 
-  /** `applicable` gives the offers that apply now, the most important first. */
-  constructor(
-    private readonly memory: Memory,
-    private readonly applicable: () => readonly Offer[],
-    private readonly show: typeof notify,
-  ) {}
+  constructor(private readonly parts: Parts) {}
 
-  /** A window that had nothing to ask makes one offer that the user has never seen. */
+  /** A window that had nothing to ask offers only what the user has never been offered. */
   whenQuiet(): void {
-    if (!this.hasSpoken) this.offer(this.due(false)[0]);
+    if (this.hasSpoken) return;
+    this.say([], {});
+    this.offerAutostart(false);
   }
 
-  afterReview({ refused, unasked, isBlocked, reviewAgain, reviewAll }: ReviewSummary): void {
-    const offers = this.due(true);
-    if (refused + unasked === 0) return this.offer(offers[0]);
+  afterReview({ refused, undecided, unasked, isBlocked, reviewAgain, reviewAll }: ReviewSummary): void {
     const sentences: string[] = [];
-    const buttons: [string, () => unknown][] = [];
-    if (refused > 0) {
-      sentences.push(`You refused ${count(refused, 'MCP server')}.`);
-      buttons.push(['Review Again', reviewAgain]);
-    }
-    if (refused > 0 && isBlocked && !this.memory.get(BLOCK_EXPLAINED)) {
-      this.memory.update(BLOCK_EXPLAINED, true);
+    if (refused.length > 0) sentences.push(`You refused ${countOf(refused)}.`);
+    if (refused.length > 0 && isBlocked && this.isNew([BLOCK_EXPLAINED]))
       sentences.push(
         `VS Code will say "blocked by your organization's policy". That is Pretrust's block, and allowing the server lifts it.`,
       );
-    }
-    if (unasked > 0) {
+    if (undecided.length > 0)
+      sentences.push(`${capitalized(countOf(undecided))} ${undecided.length > 1 ? 'are' : 'is'} still undecided.`);
+    if (unasked > 0)
       sentences.push(
         `Not asked about: ${count(unasked, 'MCP server')} in subfolders or for clients that you have not installed.`,
       );
-      buttons.push(['Review All', reviewAll]);
-    }
-    for (const offer of offers) if (offer.button) buttons.push([offer.button, () => this.offer(offer)]);
-    this.hasSpoken = true;
-    this.show('info', sentences.join(' '), Object.fromEntries(buttons.slice(0, BUTTONS)));
+    this.say(sentences, {
+      ...(refused.length > 0 && { 'Review Again': reviewAgain }),
+      ...(undecided.length > 0 && { 'Review All': reviewAll }),
+    });
+    this.offerAutostart(true);
   }
 
-  private due(afterReview: boolean): Offer[] {
-    return this.applicable().filter(
-      ({ topic, repeats }) => !this.shownHere.has(topic) && (!this.memory.get(topic) || (repeats && afterReview)),
-    );
+  async choose(): Promise<void> {
+    const { protections, pick, notify: show } = this.parts;
+    if (protections().length === 0) return show('info', 'All of the protections that apply here are on.');
+    for (const { turnOn } of (await pick(protections())) ?? []) await turnOn();
   }
 
-  /** An answer brings the next offer. Closing or ignoring one leaves the rest for another time. */
-  private offer(offer: Offer | undefined): void {
-    if (!offer) return;
-    const { topic, level, text, actions } = offer;
+  private say(sentences: readonly string[], actions: Actions): void {
+    const protections = this.parts.protections();
+    const isNews = this.isNew(protections.map(({ topic }) => topic));
+    const text = [
+      ...sentences,
+      ...(isNews ? [`Pretrust has ${count(protections.length, 'more protection')} to offer.`] : []),
+    ];
+    if (text.length === 0) return;
     this.hasSpoken = true;
-    this.shownHere.add(topic);
-    this.memory.update(topic, true);
-    const thenNext = (action: () => unknown) => async (): Promise<void> => {
-      await action();
-      this.offer(this.due(true)[0]);
-    };
-    this.show(
-      level,
-      text,
-      Object.fromEntries(Object.entries(actions).map(([label, action]) => [label, thenNext(action)])),
-    );
+    this.parts.notify('info', text.join(' '), {
+      ...actions,
+      ...(protections.length > 0 && { 'More Protections…': () => this.choose() }),
+    });
+  }
+
+  private offerAutostart(repeats: boolean): void {
+    const offer = this.hasOfferedAutostart ? undefined : this.parts.autostart();
+    if (!offer || !(this.isNew([offer.topic]) || repeats)) return;
+    this.hasOfferedAutostart = true;
+    this.parts.notify(offer.level, offer.text, offer.actions);
+  }
+
+  /** Whether any of them is new to the user, which from then on none is. */
+  private isNew(topics: readonly string[]): boolean {
+    const fresh = topics.filter((topic) => !this.parts.memory.get(topic));
+    for (const topic of fresh) this.parts.memory.update(topic, true);
+    return fresh.length > 0;
   }
 }

@@ -1,15 +1,14 @@
 // Keeps the agent clients' settings in step with the decisions, and asks before it first does.
 
 import { installedClients } from '@pretrust/core';
-import type { Report } from '@pretrust/core/model';
+import { NOUNS, type Report } from '@pretrust/core/model';
 import { brief } from '@pretrust/core/text';
 import type { Enforcer } from '@pretrust/enforcement';
-import { agentEnforcers, CodexEnforcer, denyListEnforcers, enforce, type ListEnforcer } from '@pretrust/enforcement';
+import { agentEnforcers, CodexEnforcer, denyListEnforcers, enforce } from '@pretrust/enforcement';
 import { type Context, fromHome, refreshed } from '@pretrust/system';
 import { coalesced } from '../gate/coalesced.ts';
-import { isServer } from '../reports/questions.ts';
 import { firstTimes, notify } from '../ui/notify.ts';
-import { type Offer } from './offers.ts';
+import type { Protection } from '../ui/pickers.ts';
 
 export class OtherClients {
   readonly installed: ReadonlySet<string>;
@@ -28,45 +27,37 @@ export class OtherClients {
       if (this.isFirst(failure)) notify('warning', `Your decisions are not enforced in ${client}. ${failure}`);
   });
 
-  /** For each installed client that would still start a server which the user has refused. */
-  offers(): Offer[] {
-    const withRefusalIn = ({ target }: Enforcer): Report[] =>
+  /** For each installed client that would still start something which the user has refused. */
+  protections(): Protection[] {
+    const withRefusalIn = ({ target, kind = 'mcp-server' }: Enforcer): Report[] =>
       this.folderReports().filter(
         ({ launches }) =>
           this.installed.has(target) &&
-          launches.some((each) => isServer(each) && each.decision === 'denied' && each.clients.includes(target)),
+          launches.some(
+            (each) =>
+              each.kind === kind && !each.isListed && each.decision === 'denied' && each.clients.includes(target),
+          ),
       );
     const unasked = denyListEnforcers(this.context).filter(
-      (enforcer) =>
-        enforcer.kind === 'mcp-server' && enforcer.consent() === undefined && withRefusalIn(enforcer).length > 0,
+      (enforcer) => enforcer.consent() === undefined && withRefusalIn(enforcer).length > 0,
     );
     const codex = new CodexEnforcer(this.context);
     const trusted = withRefusalIn(codex).filter(({ root }) => !codex.isUntrusted(root));
     return [
-      ...unasked.map((enforcer) => this.consentOffer(enforcer)),
-      ...trusted.map(({ root }) => this.codexOffer(codex, root)),
+      ...unasked.map((enforcer) => ({
+        topic: `block ${enforcer.kind} in ${enforcer.target}`,
+        label: `Keep your refusals of ${NOUNS[enforcer.kind]}s in ${enforcer.target} too`,
+        detail: `Pretrust edits ${brief(fromHome(enforcer.list.file))}, so that it ${enforcer.purpose}.`,
+        isRecommended: true,
+        turnOn: () => enforcer.setConsent(true).then(this.sync),
+      })),
+      ...trusted.map(({ root }) => ({
+        topic: `untrust ${root}`,
+        label: 'Make Codex ignore this whole project',
+        detail: `Nothing else keeps it from starting a refused server. All of its settings in ${brief(fromHome(codex.projectOf(root)))} go too.`,
+        isRecommended: false,
+        turnOn: () => new CodexEnforcer(refreshed(this.context)).untrust(root),
+      })),
     ];
-  }
-
-  private consentOffer(enforcer: ListEnforcer): Offer {
-    const { target, list } = enforcer;
-    const scope = list.by === 'name' ? ' It blocks by name, in every project.' : '';
-    const text = `${target} can still start a server that you refused. Let Pretrust keep its blocks in ${brief(fromHome(list.file))} too?${scope}`;
-    const answer = (consent: boolean) => (): Promise<void> => enforcer.setConsent(consent).then(this.sync);
-    const actions = { [`Block in ${target}`]: answer(true), "Don't Ask Again": answer(false) };
-    return {
-      topic: `block in ${target}`,
-      repeats: true,
-      button: `Block in ${target}…`,
-      level: 'warning',
-      text,
-      actions,
-    };
-  }
-
-  private codexOffer(codex: CodexEnforcer, root: string): Offer {
-    const text = `Codex can still start a server that you refused. The only way to stop it is to make Codex ignore all of ${brief(fromHome(codex.projectOf(root)))}, with its other servers and settings.`;
-    const actions = { 'Untrust in Codex': () => new CodexEnforcer(refreshed(this.context)).untrust(root) };
-    return { topic: `untrust ${root}`, repeats: true, button: 'Block in Codex…', level: 'warning', text, actions };
   }
 }

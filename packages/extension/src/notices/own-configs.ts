@@ -9,7 +9,7 @@ import { ownLaunches, trustedFolders } from '@pretrust/enforcement';
 import { type Context, refreshed, Watcher } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { firstTimes, notify, openFile, reporting } from '../ui/notify.ts';
-import { type Offer } from './offers.ts';
+import type { Protection } from '../ui/pickers.ts';
 
 const SETTLE_MS = 200;
 const ANNOUNCED_SINGLY = 3;
@@ -19,7 +19,7 @@ const audit = (): Thenable<unknown> => vscode.commands.executeCommand('pretrust.
 
 export class OwnConfigs implements vscode.Disposable {
   /** The audit, at the first run. */
-  offers: readonly Offer[] = [];
+  protections: readonly Protection[] = [];
   /** Read once, so that every open window announces a newcomer and not just the fastest. */
   private known: Set<string> | undefined;
   private readonly watcher = new Watcher(() => {
@@ -58,7 +58,7 @@ export class OwnConfigs implements vscode.Disposable {
       if (known && news.length === 0) return;
       // Nothing is ever forgotten: a client that rewrites its file empties it for a moment.
       this.known = new Set([...(known ?? []), ...news.map(identityOf)]);
-      if (!known) this.offers = auditOffers(launches.length, trustedFolders(home).length);
+      if (!known) this.protections = firstAudit(launches.length, trustedFolders(home).length);
       for (const launch of known ? news.slice(0, ANNOUNCED_SINGLY) : []) {
         const error = findings.find(({ subject, severity }) => subject === launch.id && severity === 'error');
         const what = `${capitalized(headline(launch))} is new or changed in your own ${brief(launch.file)}, and is on no block list.`;
@@ -84,11 +84,12 @@ export class OwnConfigs implements vscode.Disposable {
   }
 }
 
-function auditOffers(launches: number, folders: number): Offer[] {
+function firstAudit(launches: number, folders: number): Protection[] {
   const found = [
     ...(launches > 0 ? [`your own configs hold ${count(launches, 'server or hook', 'servers and hooks')}`] : []),
     ...(folders > 0 ? [`your agent clients already trust ${count(folders, 'folder')}`] : []),
   ];
-  const text = `${capitalized(listOf(found))}. Look through them once?`;
-  return found.length > 0 ? [{ topic: 'audit', button: 'Audit…', level: 'info', text, actions: { Audit: audit } }] : [];
+  const label = 'Look through your own configs and trusted folders once';
+  const detail = `${capitalized(listOf(found))}.`;
+  return found.length > 0 ? [{ topic: 'audit', label, detail, isRecommended: false, turnOn: audit }] : [];
 }

@@ -1,15 +1,20 @@
 // Keeps VS Code's automatic tasks off, and starts in its place the folder-open tasks that the user has allowed.
 import path from 'node:path';
-import type { LaunchReport, Report } from '@pretrust/core/model';
+import type { Report } from '@pretrust/core/model';
 import { quoted } from '@pretrust/core/text';
-import { consentTo, type EditorWindow, heldSetting, isInEffect, setHeld, TASKS } from '@pretrust/enforcement';
-import type { Store } from '@pretrust/system';
+import {
+  consentTo,
+  type EditorWindow,
+  heldSetting,
+  isInEffect,
+  isOpeningTask,
+  setHeld,
+  TASKS,
+} from '@pretrust/enforcement';
+import { orUndefined, readText, type Store } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { notify, reporting } from '../ui/notify.ts';
-import type { Offer } from './offers.ts';
-
-const tasksOf = ({ launches }: Report): LaunchReport[] =>
-  launches.filter(({ kind, file }) => kind === 'task' && file === '.vscode/tasks.json');
+import type { Protection } from '../ui/pickers.ts';
 
 export class FolderOpenTasks {
   private readonly started = new Set<string>();
@@ -20,27 +25,33 @@ export class FolderOpenTasks {
     private readonly reports: () => readonly Report[],
   ) {}
 
-  offers(): Offer[] {
+  /** Only the first time, so that a user who sets it back is not overruled. It would stop their own tasks too. */
+  async holdByDefault(): Promise<void> {
     const { store, window } = this;
-    if (
-      window.settings.remote ||
-      !this.reports().some((report) => tasksOf(report).length > 0) ||
-      isInEffect(store, window, TASKS.key)
-    )
-      return [];
-    const isUndone = heldSetting(store, window, TASKS.key) !== undefined;
-    const text = isUndone
-      ? `${TASKS.key} is not off in this window, so VS Code may run tasks that you have not allowed. Either you or this folder's settings changed it.`
-      : 'This folder has tasks that run when it opens, and VS Code\'s own "Allow" switches those on for every folder. Keep them off, and have Pretrust start the ones that you allow?';
-    const actions = { 'Keep Them Off': () => this.hold(), 'Not Now': () => undefined };
-    return [{ topic: 'tasks', repeats: true, level: isUndone ? 'warning' : 'info', text, actions }];
+    if (!window.settings.remote && !heldSetting(store, window, TASKS.key) && !this.hasOwnTasks()) await this.hold();
+  }
+
+  protections(): Protection[] {
+    const { store, window } = this;
+    const hasTasks = this.reports().some(({ launches }) => launches.some(isOpeningTask));
+    if (window.settings.remote || !hasTasks || isInEffect(store, window, TASKS.key)) return [];
+    const turnOn = async (): Promise<void> => {
+      if (!(await this.hold()))
+        notify(
+          'warning',
+          `${TASKS.key} did not take effect here, so tasks are not held. This folder's settings may override it.`,
+        );
+    };
+    const label = 'Keep automatic tasks off, and start only those that you allow';
+    const detail = `Pretrust sets ${TASKS.key} to "off". Folder-open tasks in your user settings then stop too.`;
+    return [{ topic: 'tasks', label, detail, isRecommended: !this.hasOwnTasks(), turnOn }];
   }
 
   /** Each task starts once in a window: as it opens, or when the user allows it. */
   readonly sync = (): void => {
     if (!vscode.workspace.isTrusted || !isInEffect(this.store, this.window, TASKS.key)) return;
     for (const report of this.reports()) {
-      const tasks = tasksOf(report);
+      const tasks = report.launches.filter((launch) => isOpeningTask(launch) && this.isLoaded(report, launch.file));
       const areAllAllowed = tasks.every(({ decision }) => decision === 'allowed');
       // VS Code starts what a task depends on by itself, so that has to be allowed too.
       const ready = tasks.filter(
@@ -49,30 +60,39 @@ export class FolderOpenTasks {
           /"runOn": "folderOpen"/i.test(definition) &&
           (areAllAllowed || !definition.includes('"dependsOn"')),
       );
-      for (const { decisionKey, name } of ready) {
+      for (const { decisionKey, name, file } of ready) {
         if (this.started.has(decisionKey)) continue;
         this.started.add(decisionKey);
-        void reporting(() => start(report.root, name));
+        void reporting(() => start(name, file.endsWith('.code-workspace') ? undefined : report.root));
       }
     }
   };
 
-  private async hold(): Promise<void> {
+  private isLoaded({ root }: Report, file: string): boolean {
+    return !file.endsWith('.code-workspace') || path.join(root, file) === this.window.workspaceFile();
+  }
+
+  private hasOwnTasks(): boolean {
+    const file = path.join(this.window.settings.file, '../tasks.json');
+    return /"folderOpen"/i.test(orUndefined(() => readText(file)) ?? '');
+  }
+
+  private async hold(): Promise<boolean> {
     const { store, window } = this;
-    const tookEffect = await setHeld(store, window, consentTo(store, window, TASKS.key, TASKS.value));
-    if (tookEffect) this.sync();
-    else
-      notify(
-        'warning',
-        `${TASKS.key} did not take effect here, so tasks are not held. This folder's settings may override it.`,
-      );
+    const tookEffect = await setHeld(store, window, consentTo(store, window, TASKS));
+    this.sync();
+    return tookEffect;
   }
 }
 
-async function start(root: string, name: string): Promise<void> {
+/** A task without a `root` is one of the workspace file's. */
+async function start(name: string, root: string | undefined): Promise<void> {
+  const isDeclaredThere = ({ scope }: vscode.Task): boolean =>
+    typeof scope === 'object'
+      ? path.resolve(scope.uri.fsPath) === root
+      : root === undefined && scope === vscode.TaskScope.Workspace;
   const [task, other] = (await vscode.tasks.fetchTasks()).filter(
-    ({ name: label, scope, source }) =>
-      label === name && source === 'Workspace' && typeof scope === 'object' && path.resolve(scope.uri.fsPath) === root,
+    (each) => [each.name, `${each.source}: ${each.name}`].includes(name) && isDeclaredThere(each),
   );
   if (!task || other)
     throw new Error(

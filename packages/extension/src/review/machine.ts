@@ -1,17 +1,25 @@
 // Decides what to bring up and how: a modal when a folder opens, a notification while it is in use. A pure state machine.
-import { DecisionRecord } from '@pretrust/core';
+import type { Answer, DecisionRecord } from '@pretrust/core';
 import { isLockedByPolicy, isUndecided, type LaunchReport } from '@pretrust/core/model';
 import type { Question } from '@pretrust/core/present';
 import type { EnforcementProblem } from '@pretrust/enforcement';
 import type { FolderReport } from '@pretrust/server/protocol';
 import type { GateView } from '../gate/machine.ts';
-import { decisionKeysOf, hasOpenFinding, isServer, launchesIn, questionsIn } from '../reports/questions.ts';
+import {
+  decisionKeysOf,
+  hasOpenFinding,
+  isAskedAbout,
+  isServer,
+  launchesIn,
+  questionsIn,
+} from '../reports/questions.ts';
 import type { Prompt, Queue, Reply, ReviewAction } from './queue.ts';
-import { eachAs, queueOf, serverPrompts, showNext, takeReply } from './queue.ts';
+import { eachAs, queueOf, recording, serverPrompts, showNext, takeReply } from './queue.ts';
 
 export interface ReviewInput {
   readonly reports: readonly FolderReport[];
-  readonly decisions: readonly DecisionRecord[];
+  /** All that are in the store, which is read only when there is a question to ask. */
+  readonly decisions: () => readonly DecisionRecord[];
   readonly installedClients: ReadonlySet<string>;
   readonly asksAboutEveryServer: boolean;
   /** VS Code loads Cursor's servers too. */
@@ -26,6 +34,8 @@ export type ReviewEvent =
   | { readonly type: 'gate'; readonly view: GateView }
   | { readonly type: 'request'; readonly request: ReviewRequest }
   | { readonly type: 'reply'; readonly reply: Reply }
+  /** From outside a queue: the view, a lens or a notification. */
+  | { readonly type: 'answer'; readonly questions: readonly Question[]; readonly answer: Answer }
   | { readonly type: 'revoked'; readonly decisionKeys: readonly string[] };
 
 export interface ReviewState {
@@ -62,7 +72,7 @@ type Step = [ReviewState, ReviewAction[]];
 /** A policy's refusal stops only servers, so the user must still hear of a dangerous hook or git key. */
 const needsAttention = (launch: LaunchReport): boolean =>
   isUndecided(launch) || (isLockedByPolicy(launch) && !isServer(launch));
-const isAboutServer = ({ launches }: Question): boolean => isServer(launches[0]);
+const isAskable = ({ launches }: Question): boolean => isAskedAbout(launches[0]);
 const isError = (question: Question): boolean => hasOpenFinding(question, 'error');
 const isGitError = (question: Question): boolean => question.launches[0].kind === 'git' && isError(question);
 
@@ -71,7 +81,11 @@ export function nextReview(state: ReviewState, event: ReviewEvent): Step {
   const { input, gate, queue } = updated;
   const [request, ...requests] = updated.requests;
   // Block first, ask second, and one queue at a time.
-  if (queue || !input || !gate || gate.checking) return [updated, actions];
+  if (!input || !gate || gate.checking) return [updated, actions];
+  if (queue) {
+    const [told, announced] = announceMeanwhile(updated, input);
+    return [told, [...announced, ...actions]];
+  }
   const [started, more] = request
     ? answerRequest({ ...updated, requests }, request, input, gate)
     : bringUpNews(updated, input, gate);
@@ -82,6 +96,7 @@ function update(state: ReviewState, event: ReviewEvent): Step {
   if (event.type === 'gate') return [{ ...state, gate: event.view }, []];
   if (event.type === 'reports') return [withReports(state, event.input), []];
   if (event.type === 'request') return [{ ...state, requests: [...state.requests, event.request] }, []];
+  if (event.type === 'answer') return [state, recording(event.answer, event.questions, state.input?.reports ?? [])];
   // What the user has just revoked here is no news to them.
   if (event.type === 'revoked')
     return [
@@ -129,6 +144,19 @@ function withReports(state: ReviewState, input: ReviewInput): ReviewState {
   return { ...state, input, opened, atOpening, raised, revoked };
 }
 
+/** A queue can wait for long, as behind a details tab. An error that arrives meanwhile still gets its modal afterwards. */
+function announceMeanwhile(state: ReviewState, { reports }: ReviewInput): Step {
+  const isNew = ({ decisionKey }: LaunchReport): boolean =>
+    ![state.raised, state.atOpening, state.revoked].some((known) => known.has(decisionKey));
+  const queued = new Set(decisionKeysOf(state.queue?.prompts.flatMap(({ questions }) => questions) ?? []));
+  const news = questionsIn(
+    reports,
+    (launch) => needsAttention(launch) && isNew(launch) && !queued.has(launch.decisionKey),
+  ).filter((question) => isAskable(question) || isError(question));
+  const raised = new Map([...state.raised, ...decisionKeysOf(news).map((key) => [key, false] as const)]);
+  return [{ ...state, raised }, announce(news)];
+}
+
 function bringUpNews(state: ReviewState, input: ReviewInput, gate: GateView): Step {
   // A launch that has been brought up is brought up again if it turns into an error.
   const isNews = (question: Question): boolean =>
@@ -141,7 +169,7 @@ function bringUpNews(state: ReviewState, input: ReviewInput, gate: GateView): St
   const isOpening = (question: Question): boolean =>
     isAtOpening(state, question) && !state.raised.has(question.launches[0].decisionKey);
   const wanted = news.filter((question) => !(isOpening(question) && state.dismissed.has(question.root)));
-  const servers = wanted.filter(isAboutServer);
+  const servers = wanted.filter(isAskable);
   const asked = servers.filter((question) =>
     isOpening(question) ? deservesModal(question, input, gate) : isError(question),
   );
@@ -152,7 +180,7 @@ function bringUpNews(state: ReviewState, input: ReviewInput, gate: GateView): St
     ...eachAs('git', wanted.filter(isGitError)),
     {
       kind: 'unblockable',
-      questions: wanted.filter((each) => isError(each) && !isAboutServer(each) && !isGitError(each)),
+      questions: wanted.filter((each) => isError(each) && !isAskable(each) && !isGitError(each)),
     },
     ...problemPrompts,
     ...serverPrompts(asked, input.decisions),
@@ -176,7 +204,7 @@ function answerRequest(
   { problem }: GateView,
 ): Step {
   const serversThat = (wanted: (launch: LaunchReport) => boolean): Question[] =>
-    questionsIn(reports, (launch) => isServer(launch) && !isLockedByPolicy(launch) && wanted(launch));
+    questionsIn(reports, (launch) => isAskedAbout(launch) && wanted(launch));
   if (typeof request !== 'string') {
     const questions = serversThat((launch) => isUndecided(launch) && request.includes(launch.decisionKey));
     return proceed(state, queueOf(serverPrompts(questions, decisions)), []);
@@ -206,5 +234,8 @@ function deservesModal(question: Question, input: ReviewInput, { servers }: Gate
   const wouldStart = ({ decisionKey, directory, clients }: LaunchReport): boolean =>
     servers.some((server) => server.decisionKey === decisionKey && (input.discovers || !server.needsDiscovery)) ||
     (directory === '.' && clients.some((client) => input.installedClients.has(client)));
-  return input.asksAboutEveryServer || hasOpenFinding(question, 'warning') || question.launches.some(wouldStart);
+  const isTask = !isServer(question.launches[0]);
+  return (
+    isTask || input.asksAboutEveryServer || hasOpenFinding(question, 'warning') || question.launches.some(wouldStart)
+  );
 }

@@ -1,7 +1,7 @@
 // Feeds the review's state machine, shows its prompts and records the answers.
 
 import type { Answer } from '@pretrust/core';
-import { isRecord } from '@pretrust/core/model';
+import { isRecord, isUndecided } from '@pretrust/core/model';
 import { answerOf, commandFitsDialog, type Question, type Row, WHILE_EDITING } from '@pretrust/core/present';
 import { agentEnforcers } from '@pretrust/enforcement';
 import type { Context } from '@pretrust/system';
@@ -15,7 +15,7 @@ import { Offers } from '../notices/offers.ts';
 import { OtherClients } from '../notices/other-clients.ts';
 import { approvalLabels, approvalsInDialog, needsConfirmation } from '../reports/approvals.ts';
 import { FolderReports } from '../reports/folder-reports.ts';
-import { decisionKeysOf, isServer, questionsIn } from '../reports/questions.ts';
+import { decisionKeysOf, isAskedAbout, questionsIn } from '../reports/questions.ts';
 import { Details } from '../ui/details.ts';
 import {
   askAboutAllowedElsewhere,
@@ -27,10 +27,10 @@ import {
 } from '../ui/modals.ts';
 import { notify, openFile, reporting } from '../ui/notify.ts';
 import { pickAllowed, pickDecided } from '../ui/pickers.ts';
-import { INITIAL_REVIEW, nextReview, type ReviewEvent, type ReviewRequest } from './machine.ts';
+import { INITIAL_REVIEW, nextReview, type ReviewEvent, type ReviewInput, type ReviewRequest } from './machine.ts';
 import type { Prompt, Reply, ReviewAction, Tally } from './queue.ts';
 import { removeVoidingKeys } from './remove-setting.ts';
-import { announcement, coverageRows } from './wording.ts';
+import { announcement, coverageRows, ignoredAnswer } from './wording.ts';
 
 interface Parts {
   readonly context: Context;
@@ -40,6 +40,8 @@ interface Parts {
   readonly clients: OtherClients;
   readonly notices: GateNotices;
   readonly offers: Offers;
+  /** Shows at once that an answer about these launches was taken, until the work is done. */
+  readonly whileRecording: (decisionKeys: readonly string[], work: () => Promise<void>) => Promise<void>;
 }
 
 export class Review {
@@ -53,8 +55,8 @@ export class Review {
   async request(request: ReviewRequest): Promise<void> {
     const { gate, reports, details } = this.parts;
     if (details.resume() && request === 'review') return;
-    if (typeof request === 'string') await gate.start();
-    await reports.refresh();
+    await gate.start();
+    await reports.refresh(request === 'review');
     await this.sync();
     this.dispatch({ type: 'request', request });
   }
@@ -62,8 +64,11 @@ export class Review {
   /** An answer given in the view or the file. The view's button cannot spell out the branch that it would follow. */
   async answer(question: Question, wanted: Answer, isSpeltOut = true): Promise<void> {
     const answer = wanted === 'denied' ? wanted : await this.confirmed(question, wanted, isSpeltOut);
-    if (answer) await this.record([question], answer);
-    if (answer === 'denied' && isServer(question.launches[0])) this.summarize({ asked: 1, refused: 1, unasked: 0 });
+    if (!answer) return;
+    const [launch] = question.launches;
+    const actions = await this.answerNow([question], answer);
+    if (answer === 'denied' && isAskedAbout(launch) && actions.some(({ type }) => type === 'record'))
+      this.summarize({ asked: 1, refused: [question], unasked: 0 });
   }
 
   /** The approval that the user gives once they have been asked again, where that is needed. */
@@ -77,74 +82,107 @@ export class Review {
     const [launch] = question.launches;
     await this.parts.details.show(
       withOrigins(this.parts.context, [question])[0] ?? question,
-      isServer(launch) && launch.decision !== 'allowed' ? await this.coverage(question) : [],
+      isAskedAbout(launch) && launch.decision !== 'allowed' ? await this.coverage(question) : [],
     );
   }
 
   async revoke(given?: Question): Promise<void> {
-    const { context, reports } = this.parts;
+    const { context, gate, reports, whileRecording } = this.parts;
     const decided = questionsIn(reports.all, ({ decision }) => decision !== 'unreviewed');
     if (decided.length === 0) return notify('info', 'You have made no decision in this folder.');
     const question = given ?? (await pickDecided(decided, reports.all.length > 1));
     const decisionKeys = decisionKeysOf(question ? [question] : []);
-    for (const key of decisionKeys) context.store.revoke(key);
-    this.dispatch({ type: 'revoked', decisionKeys });
-    await reports.refresh();
+    await whileRecording(decisionKeys, async () => {
+      for (const key of decisionKeys) context.store.revoke(key);
+      this.dispatch({ type: 'revoked', decisionKeys });
+      await Promise.all([gate.refresh(), reports.refresh(false)]);
+    });
   }
 
-  /** The gate looks first, so that what is said about a new server's block is current. */
-  private readonly sync = coalesced(async () => {
+  private async answerNow(questions: readonly Question[], answer: Answer): Promise<ReviewAction[]> {
+    let actions: ReviewAction[] = [];
+    await this.parts.whileRecording(decisionKeysOf(questions), async () => {
+      // Another window may have answered a moment ago.
+      await this.parts.reports.refresh(false);
+      this.dispatch({ type: 'reports', input: this.input() });
+      [this.state, actions] = nextReview(this.state, { type: 'answer', questions, answer });
+      await this.carryOut(actions);
+    });
+    return actions;
+  }
+
+  private input(): ReviewInput {
     const { context, gate, reports, clients } = this.parts;
-    await gate.refresh();
     const discovery = gate.window.setting('chat.mcp.discovery.enabled');
-    const input = {
+    return {
       reports: reports.all,
-      decisions: context.store.decisions.all(),
+      decisions: () => context.store.decisions.all(),
       installedClients: clients.installed,
       asksAboutEveryServer: userValue('pretrust.askAboutEveryServer') === true,
       discovers: discovery === true || (isRecord(discovery) && discovery['cursor-workspace'] === true),
     };
-    this.dispatch({ type: 'reports', input });
-    const isQuiet = !this.state.queue && !gate.view.checking && input.reports.every(({ walked }) => walked);
-    if (isQuiet) this.parts.offers.whenQuiet();
+  }
+
+  /** The gate looks first, so that what is said about a new server's block is current. */
+  private readonly sync = coalesced(async () => {
+    const { gate, reports, offers } = this.parts;
+    await gate.refresh();
+    this.dispatch({ type: 'reports', input: this.input() });
+    if (!this.state.queue && !gate.view.checking && reports.all.every(({ walked }) => walked)) offers.whenQuiet();
   });
 
   private dispatch(event: ReviewEvent): void {
     const [state, actions] = nextReview(this.state, event);
     this.state = state;
+    void this.carryOut(actions);
+  }
+
+  /** Resolves when all but a prompt is done, since that may wait for long. */
+  private async carryOut(actions: readonly ReviewAction[]): Promise<void> {
+    const prompt = actions.find((action) => action.type === 'show');
+    let isDone = false;
+    await reporting(async () => {
+      for (const action of actions) if (action.type !== 'show') await this.run(action);
+      isDone = true;
+    });
+    if (!prompt) return;
     void reporting(async () => {
       let reply: Reply;
       try {
-        for (const action of actions) reply = await this.run(action);
+        if (isDone) reply = await this.show(prompt.prompt, prompt.index, prompt.total);
+        if (reply === undefined) return;
         // Another window may have answered a moment ago.
-        if (reply !== undefined) await this.parts.reports.refresh(false).then(this.sync);
+        await this.parts.reports.refresh(false);
+        this.dispatch({ type: 'reports', input: this.input() });
       } finally {
         // A failure, such as a decision that cannot be saved, ends the queue as a dismissal does.
-        if (actions.at(-1)?.type === 'show') this.dispatch({ type: 'reply', reply });
+        this.dispatch({ type: 'reply', reply });
       }
     });
   }
 
-  private async run(action: ReviewAction): Promise<Reply> {
+  private async run(action: Exclude<ReviewAction, { type: 'show' }>): Promise<void> {
     const { gate, notices } = this.parts;
-    if (action.type === 'show') return this.show(action.prompt, action.index, action.total);
     if (action.type === 'record') await this.record(action.questions, action.answer);
     else if (action.type === 'explain') notices.notEnforced(action.problem, action.again);
     else if (action.type === 'nothing-to-review') notify('info', nothingToReview());
+    else if (action.type === 'outdated')
+      notify('warning', ignoredAnswer(action.questions), { Review: () => this.request('review') });
     else if (action.type === 'announce') {
       const { text, editable } = announcement(action.questions, gate.view, action.isRevoked);
       notify('warning', text, {
         Review: () => this.request(decisionKeysOf(action.questions)),
-        ...(editable && { [WHILE_EDITING]: () => this.record(action.questions, 'allowed while editing') }),
+        ...(editable && { [WHILE_EDITING]: () => this.answerNow(action.questions, 'allowed while editing') }),
       });
-    } else if (action.asked + action.refused + action.unasked > 0) this.summarize(action);
-    return undefined;
+    } else if (action.asked + action.refused.length + action.unasked > 0) this.summarize(action);
   }
 
   private summarize({ refused, unasked }: Tally): void {
-    const { problem, servers } = this.parts.gate.view;
-    this.parts.offers.afterReview({
+    const { gate, reports, offers } = this.parts;
+    const { problem, servers } = gate.view;
+    offers.afterReview({
       refused,
+      undecided: questionsIn(reports.all, (launch) => isAskedAbout(launch) && isUndecided(launch)),
       unasked,
       isBlocked: !problem && servers.some(({ inDenyList }) => inDenyList),
       reviewAgain: () => this.request('review'),
@@ -202,7 +240,8 @@ export class Review {
     const launches = questions.flatMap((question) => question.launches);
     await context.store.decide(launches, answer);
     if (answer !== 'denied') gate.enforcer.liftSynced(decisionKeysOf(questions));
-    await Promise.all([gate.refresh(), reports.refresh()]);
+    // An answer is a review, and so ends the pause that "Remove All Blocks" began.
+    await Promise.all([gate.view.paused ? gate.start() : gate.refresh(), reports.refresh(false)]);
   }
 }
 

@@ -3,9 +3,10 @@
 import { VS_CODE } from '@pretrust/core';
 import { groupBy } from '@pretrust/core/model';
 import { canAllowWhileEditing, headline, type Question, type Row } from '@pretrust/core/present';
-import { brief, clip, listOf } from '@pretrust/core/text';
+import { brief, capitalized, clip, listOf } from '@pretrust/core/text';
 import { type BlockStatus, blockStatuses, type Enforcer, statusInWindow } from '@pretrust/enforcement';
 import type { GateView } from '../gate/machine.ts';
+import { countOf } from '../reports/questions.ts';
 
 export function coverageRows(
   { root, launches }: Question,
@@ -48,11 +49,11 @@ export function announcement(
   const [only] = questions;
   if (isRevoked) {
     const [subject, them] =
-      only && questions.length === 1 ? [headline(only.launches[0]), 'it'] : [`${questions.length} MCP servers`, 'them'];
+      only && questions.length === 1 ? [headline(only.launches[0]), 'it'] : [countOf(questions), 'them'];
     return { text: `Your decision on ${subject} was revoked${outcome(them)}`, editable: false };
   }
   if (!only || questions.length > 1)
-    return { text: `${questions.length} MCP servers are new or have changed${outcome('them')}`, editable: false };
+    return { text: `${countOf(questions)} are new or have changed${outcome('them')}`, editable: false };
   const [launch] = only.launches;
   // A notification does not show the command, so it offers this only for one that the user has seen.
   const editable =
@@ -60,7 +61,13 @@ export function announcement(
     only.launches.every(({ changes }) => changes && changes.before === undefined && !changes.objection);
   const files = editable ? ` (${clip(listOf((launch.changes?.files ?? []).map(brief)), 120)})` : '';
   return {
-    text: `${headline(launch)} ${launch.decision === 'changed' ? 'has changed' : 'is new'}${files}${outcome('it')}`,
+    text: `${capitalized(headline(launch))} ${launch.decision === 'changed' ? 'has changed' : 'is new'}${files}${outcome('it')}`,
     editable,
   };
+}
+
+export function ignoredAnswer(questions: readonly Question[]): string {
+  const [only] = questions;
+  const subject = only && questions.length === 1 ? headline(only.launches[0]) : countOf(questions);
+  return `Your answer about ${subject} was ignored, because the definition or your decision had changed since the question was shown.`;
 }

@@ -17,6 +17,7 @@ import { brief, capitalized, clip, count, listOf, quoted } from '@pretrust/core/
 import type { EnforcementProblem } from '@pretrust/enforcement';
 import { fromHome } from '@pretrust/system';
 import * as vscode from 'vscode';
+import { countOf } from '../reports/questions.ts';
 
 async function modal<T extends string>(
   title: string,
@@ -48,7 +49,8 @@ export function askAboutServer({
   total,
   mayRequest,
 }: Asking): Promise<string | undefined> {
-  const title = `Start ${headline(question.launches[0])}?${counter(index, total)}`;
+  const [launch] = question.launches;
+  const title = `Start ${headline(launch)}${launch.kind === 'task' ? ' whenever this folder opens' : ''}?${counter(index, total)}`;
   const buttons = ["Don't Start", ...approvals, 'Show Details', 'Review All', ...(mayRequest ? ['Copy Request'] : [])];
   return modal(title, questionDialog(question, os.homedir(), coverage), buttons);
 }
@@ -106,11 +108,10 @@ export function askAboutAllowedElsewhere(
     `The definitions and the files that they run equal those that you allowed in ${where}.`,
     ...(uncovered.length > 0 ? [`Not compared: ${listOf(uncovered)}.`] : []),
   ];
-  return modal(
-    `Allow ${count(launches.length, 'MCP server')} that you have allowed elsewhere?`,
-    listDialog(lines, same),
-    ['Ask About Each', 'Allow'],
-  );
+  return modal(`Allow ${countOf(questions)} that you have allowed elsewhere?`, listDialog(lines, same), [
+    'Ask About Each',
+    'Allow',
+  ]);
 }
 
 /** One summary for the hooks, helpers, tasks and listed launches that are rated an error. */
@@ -125,7 +126,7 @@ export function explainUnblockable(
   const inEditor = trusted
     ? 'This folder is trusted, so VS Code may run them, or may already have.'
     : 'In VS Code, only staying in Restricted Mode prevents them.';
-  const limits = `Pretrust can block MCP servers, but not these. ${inEditor} An agent in a terminal runs them either way, unless you start it with "pretrust guard".`;
+  const limits = `Pretrust does not block these. ${inEditor} An agent in a terminal runs them either way, unless you start it with "pretrust guard".`;
   const waiting = questions.filter(({ launches }) => launches[0].isListed).length;
   const afterStep =
     'Nothing holds back a program that waits for a step of yours, such as an install. Do not take that step.';

@@ -24,7 +24,7 @@ export async function reporting(action: () => Promise<unknown>): Promise<void> {
   try {
     await action();
   } catch (error) {
-    notify('error', `Pretrust: ${messageOf(error)}`);
+    if (!(error instanceof vscode.CancellationError)) notify('error', `Pretrust: ${messageOf(error)}`);
   }
 }
 

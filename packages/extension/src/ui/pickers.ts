@@ -1,8 +1,9 @@
 import { unique } from '@pretrust/core/model';
-import { commandLine, type Question, standingInWords } from '@pretrust/core/present';
+import { commandLine, type Question } from '@pretrust/core/present';
 import { brief, capitalized, clip, count } from '@pretrust/core/text';
 import { fromHome } from '@pretrust/system';
 import * as vscode from 'vscode';
+import { countOf, decisionInWords } from '../reports/questions.ts';
 import { withoutIcons } from './notify.ts';
 
 const ICONS = { error: '$(error) ', warning: '$(warning) ', note: '' };
@@ -33,8 +34,8 @@ export async function pickAllowed(questions: readonly Question[]): Promise<Quest
   const picked = await vscode.window.showQuickPick(
     questions.map((question) => itemOf(question, severalFolders)),
     {
-      title: `Review ${count(questions.length, 'MCP server')}`,
-      placeHolder: "Tick the servers to allow. The rest don't start.",
+      title: `Review ${countOf(questions)}`,
+      placeHolder: "Tick those to allow. The rest don't start.",
       canPickMany: true,
       ignoreFocusOut: true,
       matchOnDescription: true,
@@ -51,9 +52,29 @@ export async function pickDecided(
 ): Promise<Question | undefined> {
   const items = questions.map((question) => {
     const item = itemOf(question, severalFolders);
-    const [launch] = question.launches;
-    const state = launch.decision === 'denied' ? 'Refused' : withoutIcons(`Allowed${standingInWords(launch)}`);
-    return { ...item, description: `${state} · ${item.description}` };
+    return { ...item, description: `${withoutIcons(decisionInWords(question.launches[0]))} · ${item.description}` };
   });
   return (await vscode.window.showQuickPick(items, { title: 'Revoke a Decision', matchOnDescription: true }))?.question;
+}
+
+/** Something that Pretrust can turn on. */
+export interface Protection {
+  /** Only a topic that the user has never been told of is worth a notification by itself. */
+  readonly topic: string;
+  readonly label: string;
+  readonly detail: string;
+  readonly isRecommended: boolean;
+  readonly turnOn: () => unknown;
+}
+
+export async function pickProtections(protections: readonly Protection[]): Promise<Protection[] | undefined> {
+  const items = protections.map((protection) => ({
+    protection,
+    label: protection.label,
+    detail: withoutIcons(protection.detail),
+    picked: protection.isRecommended,
+  }));
+  const options = { title: 'More Protections', placeHolder: 'Tick those to turn on. The recommended ones are ticked.' };
+  const picked = await vscode.window.showQuickPick(items, { ...options, canPickMany: true, ignoreFocusOut: true });
+  return picked?.map(({ protection }) => protection);
 }

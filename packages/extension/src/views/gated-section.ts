@@ -5,7 +5,7 @@ import type { Question } from '@pretrust/core/present';
 import { statusInWindow } from '@pretrust/enforcement';
 import * as vscode from 'vscode';
 import type { GateView } from '../gate/machine.ts';
-import { isServer } from '../reports/questions.ts';
+import { isAskedAbout, isServer } from '../reports/questions.ts';
 import type { Section } from './section.ts';
 import { actionsOf, byDecision, labelsIn, stateOf } from './state.ts';
 
@@ -18,9 +18,14 @@ export function gatedSection(all: readonly Question[], gate: GateView, reports: 
     questions,
     caveats: gate.problem ? [`Not enforced. ${gate.problem.reason} ${gate.problem.advice}`] : [],
     needsAttention: gate.problem !== undefined,
-    waiting: questions.filter(({ launches: [launch] }) => isServer(launch) && isUndecided(launch)).length,
+    waiting: questions.filter(({ launches: [launch] }) => isAskedAbout(launch) && isUndecided(launch)).length,
     home: os.homedir(),
-    labelOf: labelsIn(reports.map(({ root }) => root)),
+    labelOf: labelsIn(
+      reports.map(({ root }) => root),
+      (root) =>
+        vscode.workspace.workspaceFolders?.find(({ uri }) => path.resolve(uri.fsPath) === root)?.name ??
+        path.basename(root),
+    ),
     stateOf: (question) => stateOf(question, statusOf),
     actionsOf(question) {
       const [launch] = question.launches;

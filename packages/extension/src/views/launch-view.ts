@@ -1,9 +1,10 @@
 // "What This Folder Runs".
 
-import { isOpen, SEVERITIES, type Trigger, unique } from '@pretrust/core/model';
+import { SEVERITIES, type Trigger, unique } from '@pretrust/core/model';
 import { commandLine, headline, type Question } from '@pretrust/core/present';
 import { brief, capitalized, clip, count } from '@pretrust/core/text';
 import * as vscode from 'vscode';
+import { alarmsBesideLaunches } from '../reports/findings.ts';
 import { withoutLinks } from '../ui/notify.ts';
 import type { Section } from './section.ts';
 
@@ -28,18 +29,24 @@ const ICONS = {
   warning: icon('warning', 'list.warningForeground'),
   note: icon('info'),
 };
+const DECISION_ICONS = {
+  allowed: 'pass',
+  denied: 'circle-slash',
+  unreviewed: 'circle-large-outline',
+  changed: 'circle-large-outline',
+};
 
 const worstOf = ({ findings }: Question): Question['findings'][number] | undefined =>
   findings.find(({ accepted }) => !accepted);
 const rank = (question: Question): number => SEVERITIES.findIndex((level) => level === worstOf(question)?.severity);
 
 /** Every text here is a plain string, which the editor never renders as Markdown. */
-function rowOf(question: Question, section: Section): TreeRow {
+function rowOf(question: Question, section: Section, isRecording: boolean): TreeRow {
   const { root, launches, findings } = question;
   const [launch] = launches;
   const worst = worstOf(question);
   const alarm = worst?.severity === 'note' ? undefined : worst;
-  const state = section.stateOf(question);
+  const state = isRecording ? 'Saving your answer' : section.stateOf(question);
   const commands = unique(
     launches.flatMap(({ resolutions }) => resolutions.map((form) => clip(commandLine(form), 300))),
   );
@@ -65,16 +72,13 @@ function rowOf(question: Question, section: Section): TreeRow {
     description: [state, alarm?.summary, commands[0]].filter(Boolean).join(' · '),
     tooltip: [...summary, ...commands].join('\n'),
     accessibilityInformation: { label: summary.join(' ') },
-    iconPath: alarm
-      ? ICONS[alarm.severity]
-      : icon(
-          launch.decision === 'allowed'
-            ? 'pass'
-            : launch.decision === 'denied'
-              ? 'circle-slash'
-              : 'circle-large-outline',
-        ),
-    contextValue: section.actionsOf(question).join(' '),
+    iconPath: isRecording
+      ? icon('loading~spin')
+      : alarm
+        ? ICONS[alarm.severity]
+        : icon(DECISION_ICONS[launch.decision]),
+    // With no buttons, a second click cannot land on the one that takes the first one's place.
+    contextValue: isRecording ? '' : section.actionsOf(question).join(' '),
     collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
     children: [
       ...commands.map((command) => leaf(command, icon('terminal'))),
@@ -92,8 +96,12 @@ function rowOf(question: Question, section: Section): TreeRow {
 }
 
 export class LaunchView implements vscode.Disposable {
+  private sections: readonly Section[] = [];
   private groups: readonly TreeRow[] = [];
   private shown = '';
+  /** Each launch's place in the list. */
+  private readonly places = new Map<string, number>();
+  private readonly recording = new Set<string>();
   private readonly changed = new vscode.EventEmitter<undefined>();
   private readonly view = vscode.window.createTreeView<TreeRow>(VIEW, {
     treeDataProvider: {
@@ -103,17 +111,36 @@ export class LaunchView implements vscode.Disposable {
     },
   });
 
+  async whileRecording(decisionKeys: readonly string[], work: () => Promise<void>): Promise<void> {
+    for (const key of decisionKeys) this.recording.add(key);
+    this.update(this.sections);
+    try {
+      await work();
+    } finally {
+      for (const key of decisionKeys) this.recording.delete(key);
+      this.update(this.sections);
+    }
+  }
+
   update(sections: readonly Section[]): void {
-    const rows = sections
-      .flatMap((section) => section.questions.map((question) => ({ question, section })))
+    const { places, recording } = this;
+    this.sections = sections;
+    const worstFirst = sections
+      .flatMap((section) =>
+        section.questions.map((question) => ({ question, section, key: question.launches[0].decisionKey })),
+      )
       .toSorted((a, b) => rank(b.question) - rank(a.question));
+    // While the rows are in view none moves, or another's button would come to lie under the pointer.
+    if (!this.view.visible) places.clear();
+    for (const { key } of worstFirst) if (!places.has(key)) places.set(key, places.size);
+    const rows = worstFirst.toSorted((a, b) => (places.get(a.key) ?? 0) - (places.get(b.key) ?? 0));
     // A server that one client starts on opening belongs there, whatever the others do.
     const triggerOf = ({ launches }: Question): Trigger =>
       (launches.find(({ trigger }) => trigger === 'open') ?? launches[0]).trigger;
     const groups = Object.entries(GROUPS).flatMap(([trigger, label]): TreeRow[] => {
       const children = rows
         .filter(({ question }) => triggerOf(question) === trigger)
-        .map(({ question, section }) => rowOf(question, section));
+        .map(({ question, section, key }) => rowOf(question, section, recording.has(key)));
       const collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
       const description = String(children.length);
       return children.length > 0 ? [{ id: trigger, label, description, children, collapsibleState }] : [];
@@ -122,9 +149,7 @@ export class LaunchView implements vscode.Disposable {
     this.view.badge = waiting > 0 ? { value: waiting, tooltip: `${waiting} to review` } : undefined;
     // The view can only point to the findings that belong to no launch.
     const reports = sections.flatMap((section) => section.reports);
-    const elsewhere = reports.flatMap(({ launches, findings }) =>
-      findings.filter((finding) => isOpen(finding, 'warning') && !launches.some(({ id }) => id === finding.subject)),
-    );
+    const elsewhere = alarmsBesideLaunches(reports);
     const messages = [
       ...sections.flatMap(({ caveats }) => caveats),
       ...(elsewhere.length > 0
@@ -132,7 +157,7 @@ export class LaunchView implements vscode.Disposable {
         : []),
     ];
     this.view.message = withoutLinks(messages.join(' '));
-    const hasContent = groups.length > 0 || sections.some(({ needsAttention }) => needsAttention);
+    const hasContent = groups.length + elsewhere.length > 0 || sections.some(({ needsAttention }) => needsAttention);
     // Redrawing closes a tooltip or a menu, and the gate reports often.
     const shown = JSON.stringify([groups, hasContent]);
     if (shown === this.shown) return;

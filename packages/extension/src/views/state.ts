@@ -1,24 +1,21 @@
-import path from 'node:path';
 import { groupBy, isLockedByPolicy, unique } from '@pretrust/core/model';
-import { canAllowWhileEditing, followableBranch, type Question, standingInWords } from '@pretrust/core/present';
+import { canAllowWhileEditing, followableBranch, type Question } from '@pretrust/core/present';
 import { brief } from '@pretrust/core/text';
-import type { WindowStatus } from '@pretrust/enforcement';
+import { isOpeningTask, type WindowStatus } from '@pretrust/enforcement';
 import { fromHome } from '@pretrust/system';
+import { decisionInWords } from '../reports/questions.ts';
 
 /** A launch's state in a few words. "Blocked" is only what this window has read back. */
 export function stateOf({ launches }: Question, statusOf: WindowStatus): string {
   const [{ decision, kind }] = launches;
   const status = statusOf(launches);
   const blocked = status?.state === 'blocked';
-  if (decision === 'allowed' && launches[0].policy?.enforced && !blocked) return 'Allowed by policy';
+  const words = decisionInWords(launches[0]);
   if (decision === 'allowed' && blocked)
     return status.detail ? `Allowed, but still blocked: ${status.detail}` : 'Allowed, but held by another block';
-  if (decision === 'allowed') return `Allowed${standingInWords(launches[0])}`;
-  const word = isLockedByPolicy(launches[0])
-    ? 'Not permitted by policy'
-    : { unreviewed: 'Not reviewed', changed: 'Changed', denied: 'Refused' }[decision];
-  if (blocked) return `${word}, blocked`;
-  return status || (decision === 'denied' && kind !== 'mcp-server') ? `${word}, not enforced` : word;
+  if (decision === 'allowed') return words;
+  if (blocked) return `${words}, blocked`;
+  return status || (decision === 'denied' && kind !== 'mcp-server') ? `${words}, not enforced` : words;
 }
 
 type Action = 'allow' | 'allowWhileEditing' | 'allowAndFollow' | 'dontStart' | 'refuse' | 'revoke' | 'copyRequest';
@@ -36,7 +33,7 @@ export function actionsOf(question: Question): Action[] {
     'allow',
     ...editing,
     ...(followableBranch(question) ? (['allowAndFollow'] as const) : []),
-    kind === 'mcp-server' ? 'dontStart' : 'refuse',
+    kind === 'mcp-server' || isOpeningTask(launch) ? 'dontStart' : 'refuse',
   ];
 }
 
@@ -45,10 +42,10 @@ export function byDecision(question: Question): Question[] {
   return groupBy(question.launches, ({ decision }) => decision).map((launches) => ({ ...question, launches }));
 }
 
-/** Gives a row's label. In a multi-root window it names the folder, by its path if two folders have the same name. */
-export function labelsIn(roots: readonly string[]): (question: Question) => string {
+/** Gives a row's label. In a multi-root window it has the workspace's name for the folder, or its path if two have one name. */
+export function labelsIn(roots: readonly string[], nameOf: (root: string) => string): (question: Question) => string {
   const folders = unique(roots);
-  const namesDiffer = unique(folders.map((root) => path.basename(root))).length === folders.length;
+  const namesDiffer = unique(folders.map(nameOf)).length === folders.length;
   return ({ root, launches: [{ name }] }) =>
-    brief(name) + (folders.length > 1 ? ` (${brief(namesDiffer ? path.basename(root) : fromHome(root))})` : '');
+    brief(name) + (folders.length > 1 ? ` (${brief(namesDiffer ? nameOf(root) : fromHome(root))})` : '');
 }

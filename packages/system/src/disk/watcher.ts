@@ -18,6 +18,7 @@ const signature = (stat: fs.Stats | undefined): string =>
 export class Watcher {
   private signatures = new Map<string, string>();
   private handles: fs.FSWatcher[] = [];
+  private shares: ReturnType<typeof sharesBeyond> | undefined;
   private timer: NodeJS.Timeout | undefined;
   private catchUp: NodeJS.Immediate | undefined;
 
@@ -44,8 +45,8 @@ export class Watcher {
       missed ||= signature(stat) !== earlier.get(file) && (stat?.ctimeMs ?? 0) >= readAt - CLOCK_SLACK_MS;
     }
     clearInterval(this.timer);
-    const shares = sharesBeyond(this.host, wanted);
-    this.timer = setInterval(() => this.poll(shares()), Math.max(POLL_MS, wanted.size)).unref();
+    this.shares = sharesBeyond(this.host, wanted);
+    this.timer = setInterval(() => this.check(), Math.max(POLL_MS, wanted.size)).unref();
     // In a later turn, or a file that never stops changing would starve the process.
     if (missed) {
       clearImmediate(this.catchUp);
@@ -66,9 +67,10 @@ export class Watcher {
     return orUndefined(() => fs.watch(directory, { persistent: false }, listener).on('error', () => undefined));
   }
 
-  /** A path that has become a link to a network share has changed, and must not be looked at. */
-  private poll(onShare: (file: string) => string | undefined): void {
-    if ([...this.signatures].some(([file, known]) => onShare(file) ?? signature(statOf(file)) !== known))
+  /** Looks now, without waiting for an event. A path that has become a link to a network share has changed, and is not looked at. */
+  check(): void {
+    const onShare = this.shares?.();
+    if ([...this.signatures].some(([file, known]) => onShare?.(file) ?? signature(statOf(file)) !== known))
       this.onChange();
   }
 }

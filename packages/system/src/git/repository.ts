@@ -83,6 +83,12 @@ export class Repository {
   }
 
   commitOf(revision: string): string {
+    // As in `git checkout A...B`, where the two went apart. Without such a commit, all that differs from A counts.
+    const [first = '', second] = revision.split('...');
+    if (second !== undefined) {
+      const [one, other] = [this.commitOf(first || 'HEAD'), this.commitOf(second || 'HEAD')];
+      return runGit(this.git, 'merge-base', one, other).output.trim() || one;
+    }
     this.refuseAmbiguous(revision.replace(/([~^]|@\{).*/s, ''));
     const { output, complaint } = runGit(
       this.git,

@@ -31,6 +31,14 @@ export type RecordedServer = v.InferOutput<typeof RecordedServer>;
 export const FolderRecord = v.object({ version: v.literal(1), folder: v.string(), servers: v.array(RecordedServer) });
 export type FolderRecord = v.InferOutput<typeof FolderRecord>;
 
+/** A folder or a workspace file that a window has had open, whatever it declared. */
+export const OpenedFolder = v.object({
+  version: v.literal(1),
+  key: v.string(),
+  root: v.string(),
+  openedAt: v.number(),
+});
+
 /** Says that a window has these folders open. It expires, so that a crashed window does not count for ever. */
 export const Lease = v.object({
   version: v.literal(1),
@@ -38,6 +46,9 @@ export const Lease = v.object({
   /** The `settingsFile` of its editor. Without it, the lease counts for every editor. */
   editor: v.optional(v.string()),
   folders: v.array(v.string()),
+  /** In a lease on hooks: whether the window has a refused one, and an allowed one that the hold would stop. */
+  refusesHooks: v.optional(v.boolean()),
+  runsHooks: v.optional(v.boolean()),
   expires: v.number(),
 });
 export type Lease = v.InferOutput<typeof Lease>;
@@ -174,6 +185,8 @@ export const HeldSetting = v.object({
   key: v.string(),
   value: v.union([v.string(), v.boolean()]),
   isSet: v.boolean(),
+  /** The user has not been asked, so it is set only while it stops nothing that they want. */
+  isUnasked: v.optional(v.boolean()),
   /** The value that it replaced, as JSON. */
   previous: v.optional(v.string()),
 });

@@ -40,13 +40,13 @@ export class Records<T> {
       .flatMap((name) => this.read(path.join(this.directory, name)) ?? []);
   }
 
-  put(record: T): void {
+  put(record: T, flush = this.durable): void {
     const file = this.fileOf(this.keyOf(record));
     const text = `${JSON.stringify(record, undefined, this.durable ? 2 : undefined)}\n`;
     // Other processes watch this directory, and a write that changes nothing would wake them all.
     if (orUndefined(() => fs.readFileSync(file, 'utf8')) === text) return;
     makeDirectory(this.directory, 0o700);
-    writeAtomically(file, text, { mode: 0o600, fsync: this.durable });
+    writeAtomically(file, text, { mode: 0o600, fsync: flush });
   }
 
   delete(key: string): void {

@@ -45,6 +45,7 @@ export function stateFolder({ platform, home, env }: Pick<Host, 'platform' | 'ho
   return paths.join(absolute(env.XDG_STATE_HOME) ?? paths.join(home, '.local', 'state'), 'pretrust');
 }
 
+const MOST_FLUSHED = 10;
 const KEPT_MS = 90 * 24 * 60 * 60 * 1000;
 
 /** An unmounted disk leaves a missing or empty parent, and a project inside a repository comes back with its branch. */
@@ -73,10 +74,11 @@ export class Store extends StateFolder {
   readonly log = new Log(path.join(this.directory, 'log.jsonl'));
   readonly copies = this.records('copies', formats.ApprovedCopies, ({ place }) => place, false);
   readonly folders = this.records('folders', formats.FolderRecord, ({ folder }) => folder, false);
+  readonly openedFolders = this.records('opened', formats.OpenedFolder, ({ key }) => key, false);
   readonly leases = this.records('leases', formats.Lease, ({ window }) => window, false);
   readonly editors = this.records('editors', formats.EditorRecord, ({ settingsFile }) => settingsFile);
   readonly heldSettings = this.records('held-settings', formats.HeldSetting, formats.heldSettingKey);
-  /** The windows that need VS Code's hooks held. */
+  /** Of the windows that have a refused hook or an allowed one. */
   readonly hookLeases = this.records('hook-leases', formats.Lease, ({ window }) => window, false);
   readonly backups = this.records('backups', formats.DisarmBackup, ({ folder }) => folder);
   readonly clients = this.records('mirrors', formats.ClientRecord, ({ client }) => client);
@@ -155,12 +157,21 @@ export class Store extends StateFolder {
         'findings',
       );
     try {
+      const host = diskHost();
+      const [keysOf, recordFor] = [
+        keysInWorktrees(host),
+        sharedBetweenWorktrees(host, (key) => this.decisions.find(key)),
+      ];
       for (const subject of subjects) {
-        const stored = sharedBetweenWorktrees(diskHost(), (key) => this.decisions.find(key))(subject.decisionKey);
-        const previous = stored && 'digest' in stored ? completed(diskHost(), stored) : undefined;
+        const stored = recordFor(subject.decisionKey);
+        const previous = stored && 'digest' in stored ? completed(host, stored) : undefined;
         const record = recordOf(subject, answer, new Date(), previous);
-        this.decisions.put({ ...record, project: projectOf(subject) });
-        this.share(record);
+        // A record that a power cut has damaged allows nothing, so a long batch of new ones need not wait for the disk.
+        this.decisions.put(
+          { ...record, project: projectOf(subject) },
+          stored !== undefined || subjects.length <= MOST_FLUSHED,
+        );
+        this.share(record, keysOf(record.place));
         this.keepCopies(subject, answer);
       }
     } catch (error) {
@@ -203,8 +214,7 @@ export class Store extends StateFolder {
   }
 
   /** A decision holds in all of the repository's work trees, through the record of the main one. */
-  private share(record: DecisionRecord): void {
-    const keys = keysInWorktrees(diskHost())(record.place);
+  private share(record: DecisionRecord, keys: readonly [string, ...string[]]): void {
     const [main] = keys;
     for (const key of keys)
       if (

@@ -3,8 +3,7 @@ import type { Host } from '../../model/host.ts';
 import type { ClientName, FileNote, Invocation, LaunchKind, Pair, SettingRisk, Trigger } from '../../model/launch.ts';
 import type { Json, Leniency, Node, Scalar } from '../../model/tree.ts';
 import type { Syntax } from '../../syntax/parse.ts';
-import type { DeclaredHook } from './holding.ts';
-import type { Start } from './start.ts';
+import type { DeclaredHook, Start } from './start.ts';
 
 type Leniencies = readonly Leniency[];
 

@@ -6,8 +6,8 @@ import type { Launch } from '../../model/launch.ts';
 import { Source } from '../../model/source.ts';
 import { absent, type Json, type Node } from '../../model/tree.ts';
 import { parse, type Syntax } from '../../syntax/parse.ts';
-import { type Handler, handlersIn, hook } from './hooks.ts';
-import { CannotHold, type Gated, type Session } from './start.ts';
+import { handlersIn, hook } from './hooks.ts';
+import { CannotHold, type DeclaredHook, type Gated, type Handler, type Session } from './start.ts';
 
 export const configIn = ({ here, directory }: Session, ...steps: readonly string[]): string =>
   here.paths.join(directory, 'config', ...steps);
@@ -35,7 +35,6 @@ export const namedServers = ({ gated }: Session): (Gated & { subject: Launch })[
 
 export const refused = <T extends Gated>(all: readonly T[]): T[] => all.filter(({ isAllowed }) => !isAllowed);
 
-export type DeclaredHook = Handler & { readonly subject: Launch };
 export type GatedHook = Gated & DeclaredHook & { readonly gated: Gated };
 
 /** Each handler under `hooks` in the launches' files. Handlers that are alike share one launch. */

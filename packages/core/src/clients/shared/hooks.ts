@@ -5,6 +5,7 @@ import { mask } from '../../text/masking.ts';
 import { findSecrets } from '../../text/secrets.ts';
 import { brief } from '../../text/visible.ts';
 import type { Declaration, Project } from './client.ts';
+import type { Handler } from './start.ts';
 import { dollarVariables } from './variables.ts';
 import { firstWord, lineOrArgv, pairs, word, words } from './words.ts';
 
@@ -79,16 +80,6 @@ export function hook(
     expansion: invocation.shell ? undefined : dollarVariables({ bare: true }),
     provided: projectVariables(project),
   }));
-}
-
-export interface Handler {
-  readonly event: string;
-  readonly matcher: string;
-  readonly group: Node;
-  /** The group itself, where that is flat. */
-  readonly handler: Node;
-  /** The positions of the group in its event, and of the handler in its group. */
-  readonly indexes: readonly [number, number];
 }
 
 /** By event or in one list, flat or in matcher groups. Any event name is accepted. */

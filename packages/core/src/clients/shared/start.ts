@@ -2,7 +2,7 @@
 
 import type { Folder } from '../../model/folder.ts';
 import type { Launch, Setting } from '../../model/launch.ts';
-import type { Json } from '../../model/tree.ts';
+import type { Json, Node } from '../../model/tree.ts';
 
 export interface Start {
   /** The arguments, joined by spaces, with which it was seen to start nothing of a project's. */
@@ -30,6 +30,18 @@ export interface Place {
   readonly worktree?: string | undefined;
 }
 
+export interface Handler {
+  readonly event: string;
+  readonly matcher: string;
+  readonly group: Node;
+  /** The group itself, where that is flat. */
+  readonly handler: Node;
+  /** The positions of the group in its event, and of the handler in its group. */
+  readonly indexes: readonly [number, number];
+}
+
+export type DeclaredHook = Handler & { readonly subject: Launch };
+
 export interface Gated {
   readonly subject: Launch | Setting;
   readonly isAllowed: boolean;
@@ -48,6 +60,8 @@ export interface Session {
   readonly userDirectory: string;
   /** A sentence about what is switched off, if anything is. */
   readonly notice: string | undefined;
+  /** The same directory in the main work tree, which outside a linked one is that directory itself. */
+  inMainWorktree(directory: string): string;
   /** Whether the client's own settings trust the folder. */
   isTrusted(): boolean;
   /** A shell line that checks a launch again and then runs `line`. */

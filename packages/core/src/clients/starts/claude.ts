@@ -1,6 +1,5 @@
 // Claude Code takes a project's settings from a directory of Pretrust's, which holds only what is allowed.
 
-import { inMainWorktree } from '../../git/worktrees.ts';
 import { uniqueBy } from '../../model/helpers.ts';
 import type { Launch } from '../../model/launch.ts';
 import type { Json, Node } from '../../model/tree.ts';
@@ -95,7 +94,7 @@ function hold(session: Session): Hold {
   const names = [
     [here.root, 'settings.json'],
     [here.boundary, 'settings.local.json'],
-    [inMainWorktree(here, here.boundary) ?? here.boundary, 'settings.local.json'],
+    [session.inMainWorktree(here.boundary), 'settings.local.json'],
     [here.root, 'settings.local.json'],
   ];
   const project = uniqueBy(names, String).flatMap(([directory = '', name = '']) =>

@@ -1,20 +1,11 @@
 // Codex takes overrides on its command line, which no layer of a project's can undo.
 
-import { inMainWorktree } from '../../git/worktrees.ts';
 import { groupBy, setOf, sha256 } from '../../model/helpers.ts';
 import type { Json } from '../../model/tree.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { OUR_LINE } from '../shared/client.ts';
-import {
-  type DeclaredHook,
-  type GatedHook,
-  hooksOf,
-  membersOf,
-  namedServers,
-  refused,
-  settingsIn,
-} from '../shared/holding.ts';
-import { CannotHold, type Hold, type Session, type Start } from '../shared/start.ts';
+import { type GatedHook, hooksOf, membersOf, namedServers, refused, settingsIn } from '../shared/holding.ts';
+import { CannotHold, type DeclaredHook, type Hold, type Session, type Start } from '../shared/start.ts';
 
 const GRAMMAR = { valued: setOf('-C --cd -c --config -m -p -s -a -i -o'), mixed: true };
 /** The events on which Codex was seen to hash a hook as it is given. */
@@ -51,7 +42,7 @@ function hookOverrides(session: Session, hooks: readonly GatedHook[]): Record<st
   const answers = settingsIn(session, here.paths.join(userDirectory, 'config.toml'), 'toml').get('hooks', 'state');
   // A linked work tree's own hooks give way to those of the main one.
   const isLoaded = ({ subject: { file, base } }: GatedHook): boolean =>
-    here.paths.dirname(file) === here.paths.join(inMainWorktree(here, base) ?? base, '.codex');
+    here.paths.dirname(file) === here.paths.join(session.inMainWorktree(base), '.codex');
   const isSwitchedOff = (hook: GatedHook): boolean => {
     const { value, source, offset, length } = answers.get(keyOf(hook), 'enabled');
     // Pretrust's own switch is for a position, which may hold an allowed hook by now.

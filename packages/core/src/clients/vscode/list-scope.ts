@@ -8,6 +8,7 @@ import { prependItems, removeMembers, setMember } from '../../syntax/json-edit.t
 import { settingsRoot } from '../../syntax/settings-file.ts';
 import { DenyEntry } from './deny-entry.ts';
 import { ALLOWS, BLOCKS, type Claim, hasUserBlocks, listNamed, withoutEntries } from './server-lists.ts';
+import { STANDBY, withoutStandby } from './standby-list.ts';
 
 /** Outside the default Profile, VS Code ignores its deny and allow lists unless this setting names them. */
 const ALL_PROFILES = 'workbench.settings.applyToAllProfiles';
@@ -62,8 +63,9 @@ function withScope(file: string, text: string, needsFrom: (before: Needs) => Nee
   let root = settingsRoot(file, text);
   const before = ownedIn(root);
   const { machines, lifted } = needsFrom(before);
-  const [hasBlocks, hasAllows] = [BLOCKS, ALLOWS].map(({ owned }) => root.get(owned).exists);
-  const inUse = [...(hasBlocks || machines.length > 0 ? [BLOCKS] : []), ...(hasAllows ? [ALLOWS] : [])];
+  const inUse = [BLOCKS, ALLOWS, STANDBY].filter(
+    (managed) => root.get(managed.owned).exists || (managed === BLOCKS && machines.length > 0),
+  );
   const isNeeded = inUse.length + lifted.length > 0;
   if (!isNeeded && !root.get(OWNED).exists) return text;
   const settings: Owned['settings'] = {};
@@ -75,7 +77,7 @@ function withScope(file: string, text: string, needsFrom: (before: Needs) => Nee
   const lists = inUse.map((managed) => managed.list);
   list(ALL_PROFILES, lists);
   // What the user wrote must go on reaching their other machines.
-  const local = inUse.filter((managed) => managed === ALLOWS || !hasUserBlocks(root));
+  const local = inUse.filter((managed) => managed !== BLOCKS || !hasUserBlocks(root));
   const ours =
     listNamed(root, ALL_PROFILES)?.items.length === (settings[ALL_PROFILES]?.keys.length ?? -1) ? [ALL_PROFILES] : [];
   list(NOT_SYNCED, isNeeded ? [...local.flatMap((managed) => [managed.list, managed.owned]), ...ours, OWNED] : []);
@@ -109,7 +111,7 @@ export const withoutAllows = (file: string, text: string): string =>
 
 /** Takes out all that Pretrust has put into the settings for its lists, whichever machine did. */
 export const withoutBlocks = (file: string, text: string): string =>
-  withScope(file, withoutEntries(BLOCKS, file, withoutEntries(ALLOWS, file, text)), () => ({
+  withScope(file, withoutEntries(BLOCKS, file, withoutEntries(ALLOWS, file, withoutStandby(file, text))), () => ({
     machines: [],
     lifted: [],
   }));
