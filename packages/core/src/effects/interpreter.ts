@@ -2,10 +2,10 @@
 
 import { programName } from '../lookup/executables.ts';
 import { shellReadings } from '../syntax/shell.ts';
-import { brief } from '../text/visible.ts';
 import { runProgram } from './code/program.ts';
 import { runUnparsed } from './code/unparsed.ts';
-import { derived, either, UNKNOWN, type Value } from './process/effects.ts';
+import { textsOf } from './process/arguments.ts';
+import { derived, either, type Value } from './process/effects.ts';
 import type { Code, Interpreter, Process } from './process/process.ts';
 import { shadowsOf } from './process/shadows.ts';
 import { PROGRAMS } from './programs/index.ts';
@@ -16,7 +16,7 @@ import { runWindowsLine } from './shell/windows-line.ts';
 
 /** Runs the file that a program's name stands for, where that is the folder's or one that the launch wrote. */
 function runProgramFile(process: Process, program: Value, how: Partial<Code>, isKnown: boolean): Value | undefined {
-  const { text, quote, payload } = program;
+  const { text, payload } = program;
   if (payload) return void process.emit({ type: 'runs-payload', payload }, program);
   if (/[\\/]/.test(text) || process.written(program)?.payload) {
     process.opens(program);
@@ -24,13 +24,8 @@ function runProgramFile(process: Process, program: Value, how: Partial<Code>, is
     const isFollowed = !isKnown || process.written(program) || process.folder.isOwnFile(process.path(text) ?? '');
     return isFollowed ? runScriptFile(process, program, how) : undefined;
   }
-  if (/^[$%]/.test(text)) {
-    const reason = (source: string): string => `the program comes from ${brief(source)}`;
-    process.emit(
-      { type: 'unknown', reason: reason(quote ? UNKNOWN : text), explanation: reason(quote ?? text) },
-      program,
-    );
-  } else for (const shadow of shadowsOf(text, process)) runScriptFile(process, { ...program, text: shadow }, how);
+  if (/^[$%]/.test(text)) process.cannotTell(program, (source) => `the program comes from ${source}`);
+  else for (const shadow of shadowsOf(text, process)) runScriptFile(process, { ...program, text: shadow }, how);
   return undefined;
 }
 
@@ -40,7 +35,7 @@ function runCommand(process: Process, [program, ...args]: readonly Value[], stdi
   const name = programName(program.text);
   const known = PROGRAMS.get(name);
   const ofFile = runProgramFile(process, program, { args: [program, ...args], stdin }, known !== undefined);
-  process.emit({ type: 'program', name, args: args.map(({ text }) => text) }, program);
+  process.emit({ type: 'program', name, args: textsOf(args) }, program);
   const output = (known ?? unknownProgram)({ name, args, stdin, process });
   if (ofFile?.payload) return ofFile;
   return output ?? derived(stdin, ...args, ...args.map((arg) => process.written(arg)));
@@ -49,12 +44,8 @@ function runCommand(process: Process, [program, ...args]: readonly Value[], stdi
 function code(process: Process, source: Code): Value {
   const { language } = source;
   process.trace.budget.parse(source.text, source.source);
-  if (language === 'shell')
-    return either(
-      shellReadings(source.text).map((text) =>
-        runShell(text === source.text ? process : process.fork(), { ...source, text }),
-      ),
-    );
+  const read = (text: string): Value => runShell(text === source.text ? process : process.fork(), { ...source, text });
+  if (language === 'shell') return either(shellReadings(source.text).map(read));
   if (language === 'javascript' || language === 'python') return runProgram(process, source);
   if (language !== 'other') runWindowsLine(process, source);
   if (language !== 'cmd') runUnparsed(process, source);

@@ -3,9 +3,9 @@
 import { provenanceOf } from '../git/provenance.ts';
 import { disguiseOf, hasShebang, isCompiled, isYarnRelease, languageOf } from '../lookup/file-kinds.ts';
 import { isPattern } from '../lookup/paths.ts';
+import { ownSource } from '../lookup/project.ts';
 import { memoizeFor, unique } from '../model/helpers.ts';
 import type { Source } from '../model/source.ts';
-import { brief } from '../text/visible.ts';
 import { derived, either, literal, UNKNOWN, type Value } from './process/effects.ts';
 import type { Code, Process } from './process/process.ts';
 
@@ -36,33 +36,23 @@ function runFromDisk(process: Process, name: Value, how: Partial<Code>): Value {
   const payload = isThere ? undefined : process.unpackedOver(name);
   if (payload) process.emit({ type: 'runs-payload', payload }, name);
 
-  const isWild = !isThere && isPattern(name.text, folder);
-  if (path === undefined) {
-    const reason = (source: string): string => `the script ${brief(source)} is named by a variable`;
-    const { quote, text } = name;
-    process.emit({ type: 'unknown', reason: reason(quote ? UNKNOWN : text), explanation: reason(quote ?? text) }, name);
-  }
+  if (path === undefined) process.cannotTell(name, (source) => `the script ${source} is named by a variable`);
   if (path === undefined || !folder.owns(path) || folder.isDirectory(path)) return derived(how.stdin);
-  const matches = isWild ? matchesOf(process, path) : [];
+  const matches = !isThere && isPattern(name.text, folder) ? matchesOf(process, path) : [];
   for (const text of matches) runScriptFile(process.fork(), { ...name, text }, how);
   return matches.length > 0 ? derived(how.stdin) : runOwnFile(process, name, path, how);
 }
 
 /** The files that a `*` in the last part of a path stands for. */
 function matchesOf({ folder, trace }: Process, path: string): string[] {
-  const directory = folder.paths.dirname(path);
-  const [start = '', end, more] = folder.paths.basename(path).split('*');
+  const { paths } = folder;
+  const directory = paths.dirname(path);
+  const [start = '', end, more] = paths.basename(path).split('*');
   if (end === undefined || more !== undefined) return [];
   const listed = folder.isDirectory(directory) ? folder.list(directory).filter(({ type }) => type !== 'directory') : [];
-  return unique([
-    ...listed.map(({ name }) => folder.paths.join(directory, name)),
-    ...trace.allWritten().map(([file]) => file),
-  ])
-    .filter(
-      (file) =>
-        folder.paths.dirname(file) === directory && folder.paths.basename(file).startsWith(start) && file.endsWith(end),
-    )
-    .filter((file) => !file.includes('*'))
+  const written = trace.allWritten().flatMap(([file]) => (paths.dirname(file) === directory ? file : []));
+  return unique([...listed.map(({ name }) => paths.join(directory, name)), ...written])
+    .filter((file) => paths.basename(file).startsWith(start) && file.endsWith(end) && !file.includes('*'))
     .toSorted()
     .slice(0, MOST_MATCHES);
 }
@@ -88,16 +78,14 @@ function runOwnFile(process: Process, name: Value, path: string, how: Partial<Co
     folder.unchecked.add(path);
     return unread;
   }
-  const utf8 = process.source(path);
+  const utf8 = ownSource(folder, path);
   if (!utf8) return unread;
   // The same script does something else with other arguments, or with other values for the variables that it names.
   const variables = [...process.variables].filter(
     ([variable]) => /^[A-Z_a-z]/.test(variable) && !/PATH$|^BASH_SOURCE$/.test(variable) && isNamedIn(utf8, variable),
   );
   const given = [...args, ...variables.map(([, value]) => value)].map(({ text, payload }) => [text, payload]);
-  const visit = JSON.stringify([path, how.language, process.cwd, given, how.stdin?.payload]);
-  if (trace.visited.has(visit)) return unread;
-  trace.visited.add(visit).add(path);
+  if (!trace.isNew(path, how.language, process.cwd, given, how.stdin?.payload)) return unread;
   // A script that starts itself can do so with something new each time.
   if (trace.running.filter((file) => file === path).length > 1) return unread;
   const language = how.language ?? languageOf(path, utf8.text);

@@ -6,6 +6,7 @@ import { Budget, SharedBudget } from '../model/budget.ts';
 import type { Folder } from '../model/folder.ts';
 import { type Invocation, type Launch, type Resolution, type Word, wordsOf } from '../model/launch.ts';
 import { interpreter } from './interpreter.ts';
+import { textsOf } from './process/arguments.ts';
 import { concat, literal, type Value } from './process/effects.ts';
 import { Process, Trace } from './process/process.ts';
 import { runScript } from './programs/interpreters.ts';
@@ -13,17 +14,13 @@ import { usePackage } from './programs/node-packages.ts';
 
 /** What the launch does, in every form that a client could give it. */
 export function traceLaunch(folder: Folder, launch: Launch, shared = new SharedBudget()): Trace {
-  const trace = new Trace(
-    folder,
-    interpreter,
-    new Budget(shared),
-    launch.isListed === true && launch.kind !== 'mcp-server',
-  );
+  const isListed = launch.isListed === true && launch.kind !== 'mcp-server';
+  const trace = new Trace(folder, interpreter, new Budget(shared), isListed);
   try {
     for (const { resolution, invocation } of formsOf(launch))
       start(new Process(trace, resolution.cwd, { at: launch.span }), resolution, invocation);
     for (const { process, file, language } of trace.imports)
-      if (!trace.visited.has(file)) process.runFile(literal(file), { language, isImport: true });
+      process.runFile(literal(file), { language, isImport: true });
   } catch (error) {
     const script = trace.effects.at(-1)?.via?.source.path;
     trace.cutShort = whyCutShort(error, script && folder.relative(script));
@@ -55,7 +52,7 @@ function start(process: Process, { provided = {}, borrowed = [] }: Resolution, i
   }
   if (!command) return;
   const argv = [command, ...args].map(valueOf);
-  const relayed = relayPrefixLength(argv.map(({ text }) => text));
+  const relayed = relayPrefixLength(textsOf(argv));
   if (relayed > 0) process.at(argv[relayed]).run(argv.slice(relayed));
   // A folder's own copy of the relay is code like any other. The user's is not.
   if (relayed > 0 && process.folder.root === process.folder.host.home) return;

@@ -1,17 +1,9 @@
 // Calls that bring data in, or move it between streams and files.
+
 import { hostOf, URL_START } from '../../text/hosts.ts';
-import { concat, derived, literal, type Payload, unpacked, type Value } from '../process/effects.ts';
+import { concat, DECODED, derived, literal, NOTHING, type Payload, unpacked, type Value } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
-import {
-  type Handler,
-  type Library,
-  type LibraryCall,
-  listOf,
-  NOTHING,
-  resultOf,
-  type Thing,
-  unknownFrom,
-} from './things.ts';
+import { type Handler, type Library, type LibraryCall, listOf, resultOf, type Thing, unknownFrom } from './things.ts';
 
 function addressOf({ args, option }: LibraryCall): string | undefined {
   const url = [...args, option('url')].find((arg) => arg && URL_START.test(arg.text));
@@ -29,8 +21,8 @@ const download: Handler = (call) => {
     if (host && carries.length > 0) call.process().emit({ type: 'connects', url: host, carries, mcp: false });
   };
   send(unknownFrom(call.allArgs));
-  const answer: Thing = { ...derived(), payload: { kind: 'download', host } };
-  const [, file = call.option('filename') ?? call.module.named(unknownFrom([]))] = call.args;
+  const answer: Thing = { ...NOTHING, payload: { kind: 'download', host } };
+  const [, file = call.option('filename') ?? call.module.named(NOTHING)] = call.args;
   if (call.method === 'urlretrieve') {
     call.process().write(file, answer);
     return { ...listOf([file]), payload: undefined };
@@ -41,7 +33,7 @@ const download: Handler = (call) => {
 
 const decoded: Handler = ({ receiver, args }) => {
   const input = resultOf([receiver, ...args]);
-  return { ...input, payload: input.payload ?? { kind: 'decode' } };
+  return { ...input, payload: input.payload ?? DECODED };
 };
 
 const ENCODING = /^(base64(url)?|hex|rot.?13|zlib|bz2)$/;
@@ -78,14 +70,14 @@ function read(call: LibraryCall, file: Thing | undefined): Thing | undefined {
 }
 
 function open(call: LibraryCall, file: Thing | undefined, mode: Thing | undefined): Thing | undefined {
-  return file && /^[wax]/.test(mode?.text ?? '') ? handle(call.process(), file, derived()) : read(call, file);
+  return file && /^[wax]/.test(mode?.text ?? '') ? handle(call.process(), file, NOTHING) : read(call, file);
 }
 
 /** Control flow is not followed, so what a file held before may always be there still. */
 function write(call: LibraryCall, file: Thing | undefined, data: Value | undefined): Thing {
   if (file && data) call.process().append(file, data);
-  callBack(call, unknownFrom([]));
-  return unknownFrom([]);
+  callBack(call, NOTHING);
+  return NOTHING;
 }
 
 /** Passes data along a row of streams, and gives the last. */
@@ -108,7 +100,7 @@ const connection: Handler = (call) => {
     call.option('host') ?? parts.find(({ known, text }) => known && /^[\w-]+(\.[\w-]+)+$|^localhost$/.test(text));
   if (!address && (parts.length < 2 || call.args.some(({ invoke }) => invoke))) return undefined;
   const payload: Payload = { kind: 'socket', host: hostOf(address?.text ?? '') };
-  const socket = { ...derived(), payload, api: 'socket()' };
+  const socket = { ...NOTHING, payload, api: 'socket()' };
   if (/socket\(\)/i.test(call.api)) call.setReceiver(socket);
   return socket;
 };
@@ -146,7 +138,7 @@ export const dataCalls: Library = {
     call.args.length >= 6 || call.args.some(({ isCodes }) => isCodes) ? decoded(call) : undefined,
   'crypto.createHash crypto.verify crypto.subtle.digest hashlib.*': (call) => {
     if (!call.api.includes('()')) call.process().emit({ type: 'verifies' });
-    return unknownFrom([]);
+    return NOTHING;
   },
 
   'fs.readFile fs.readFileSync readFileSync fs.createReadStream Deno.readTextFile* Bun.file': (call) =>
@@ -161,7 +153,7 @@ export const dataCalls: Library = {
     return listOf([handle(call.process(), file, NOTHING), file]);
   },
   'tempfile.NamedTemporaryFile': (call) =>
-    open(call, concat([literal('/tmp/'), call.module.named(unknownFrom([]), 'temporary')]), literal('w')),
+    open(call, concat([literal('/tmp/'), call.module.named(NOTHING, 'temporary')]), literal('w')),
   'file().read file().text': ({ receiver, args }) =>
     args.length === 0 ? { ...receiver, api: undefined, sink: undefined } : undefined,
   'fs.writeFile* writeFileSync fs.appendFile* fs.outputFile* Bun.write Deno.write*File*': (call) =>
@@ -179,7 +171,7 @@ export const dataCalls: Library = {
   '*.pipe *.pipeTo *.pipeThrough': ({ receiver, args }) => pipe([receiver, ...args.slice(0, 1)]),
   '*.pipeline shutil.copyfileobj': (call) => {
     const last = call.args.length > 0 ? pipe(call.args) : undefined;
-    callBack(call, unknownFrom([]));
+    callBack(call, NOTHING);
     return last;
   },
 
@@ -195,7 +187,7 @@ export const dataCalls: Library = {
     const sink = extractor(process, call.option('cwd', 'C', 'dir', 'path', 'extract_dir') ?? second);
     const archive = call.option('file', 'f') ?? first;
     if (archive) sink(process.contentOf(archive));
-    return { ...unknownFrom([]), sink };
+    return { ...NOTHING, sink };
   },
 
   'net.connect net.createConnection net.Socket().connect tls.connect socket.create_connection socket.socket().connect':
@@ -217,9 +209,9 @@ export const dataCalls: Library = {
     const results: Thing[] = [];
     const resolve = (values: readonly Thing[]): Thing => {
       results.push(...values);
-      return unknownFrom([]);
+      return NOTHING;
     };
-    executor?.invoke?.([{ ...unknownFrom([]), invoke: resolve }]);
+    executor?.invoke?.([{ ...NOTHING, invoke: resolve }]);
     return results.find(({ payload }) => payload) ?? unknownFrom(results);
   },
   '*.then': (call) => call.args[0] && call.module.apply(call.args[0], [call.receiver], call),
@@ -228,7 +220,7 @@ export const dataCalls: Library = {
     return target && { ...target, ...unknownFrom([target, ...sources]) };
   },
   // A server that answers in JSON is no shell at the other end.
-  'JSON.parse json.loads': ({ args }) => (args[0]?.payload?.kind === 'socket' ? unknownFrom([]) : undefined),
+  'JSON.parse json.loads': ({ args }) => (args[0]?.payload?.kind === 'socket' ? NOTHING : undefined),
   // A handler for the end may be added before the one that brings the data.
   '*.on *.once': (call) => {
     const [event, handler] = call.args;
@@ -242,5 +234,5 @@ export const dataCalls: Library = {
     option('file')?.sink?.(concat([...args, literal('\n')]));
     return NOTHING;
   },
-  'console.* logging.* len': () => unknownFrom([]),
+  'console.* logging.* len': () => NOTHING,
 };

@@ -1,22 +1,14 @@
 // Works out the values of a program without running it, and hands each call of a library to what is known about it.
+
 import { memoizeFor } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
 import type { Expression, ExpressionOf, Place, ProgramTree } from '../../syntax/program-tree.ts';
-import { concat, either, literal, UNKNOWN } from '../process/effects.ts';
+import { concat, either, literal, NOTHING, UNKNOWN } from '../process/effects.ts';
 import type { Code, Process } from '../process/process.ts';
 import { Functions, type ReadBody } from './functions.ts';
 import { handlerFor, libraryMember } from './libraries.ts';
 import { Scope, Variables } from './scope.ts';
-import {
-  type LibraryCall,
-  listOf,
-  type Module,
-  NOTHING,
-  resultOf,
-  type Session,
-  type Thing,
-  unknownFrom,
-} from './things.ts';
+import { type LibraryCall, listOf, type Module, resultOf, type Session, type Thing, unknownFrom } from './things.ts';
 
 /** So many numbers in a row are data rather than settings. */
 const FEWEST_CODES = 8;

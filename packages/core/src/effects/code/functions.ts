@@ -1,7 +1,9 @@
 // When the body of one of a program's own functions is read, and with which arguments.
-import { type ExpressionOf } from '../../syntax/program-tree.ts';
+
+import type { ExpressionOf } from '../../syntax/program-tree.ts';
+import { NOTHING } from '../process/effects.ts';
 import type { Scope } from './scope.ts';
-import { NOTHING, resultOf, Session, type Thing } from './things.ts';
+import { resultOf, Session, type Thing } from './things.ts';
 
 type FunctionNode = ExpressionOf<'function'>;
 

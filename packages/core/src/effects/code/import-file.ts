@@ -1,7 +1,7 @@
 import { disguiseOf } from '../../lookup/file-kinds.ts';
-import { literal } from '../process/effects.ts';
+import { literal, NOTHING } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
-import { type Module, type Thing, unknownFrom } from './things.ts';
+import type { Module, Thing } from './things.ts';
 
 /** A chain of imports is often longer than commands may nest, so past this depth they wait in a queue. */
 const MOST_NESTED = 12;
@@ -13,7 +13,7 @@ export function importFile({ session, language }: Module, process: Process, file
   const head = disguiseOf(file) && folder.head(file, 256);
   const isData = /\.(json|node|css|so|pyd|pyc|wasm)$/.test(file) || (head && (head.includes(0) || head[0] === 0x3c));
   if (!isData && !session.exports.has(file)) {
-    session.exports.set(file, unknownFrom([]));
+    session.exports.set(file, NOTHING);
     if (session.importDepth >= MOST_NESTED) trace.imports.push({ process, file, language });
     else {
       session.importDepth++;
@@ -21,5 +21,5 @@ export function importFile({ session, language }: Module, process: Process, file
       session.importDepth--;
     }
   }
-  return session.exports.get(file) ?? unknownFrom([]);
+  return session.exports.get(file) ?? NOTHING;
 }

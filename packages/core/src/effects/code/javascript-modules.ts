@@ -8,13 +8,13 @@ import {
   plainSpecifier,
 } from '../../lookup/javascript-modules.ts';
 import { hostOf } from '../../text/hosts.ts';
-import { literal, optionsOf, withText } from '../process/effects.ts';
+import { DECODED, literal, NOTHING, optionsOf, withText } from '../process/effects.ts';
 import { importFile } from './import-file.ts';
-import { type LibraryCall, NOTHING, type Thing, unknownFrom } from './things.ts';
+import type { LibraryCall, Thing } from './things.ts';
 
 export function importJavaScript(call: LibraryCall, specifier: Thing, directory = call.module.directory): Thing {
   const modules = optionsOf(specifier).map((option) => importOne(call, withText(option, plainSpecifier), directory));
-  return modules[0] ?? unknownFrom([]);
+  return modules[0] ?? NOTHING;
 }
 
 function importOne(call: LibraryCall, specifier: Thing, directory: string): Thing {
@@ -24,9 +24,9 @@ function importOne(call: LibraryCall, specifier: Thing, directory: string): Thin
   if (isRemote || name.startsWith('data:')) {
     process.emit({
       type: 'runs-payload',
-      payload: isRemote ? { kind: 'download', host: hostOf(name) } : (specifier.payload ?? { kind: 'decode' }),
+      payload: isRemote ? { kind: 'download', host: hostOf(name) } : (specifier.payload ?? DECODED),
     });
-    return unknownFrom([]);
+    return NOTHING;
   }
   // A `file:` address with a host is a path on that host.
   if (/^(file:|[\\/])/i.test(name))
@@ -36,7 +36,7 @@ function importOne(call: LibraryCall, specifier: Thing, directory: string): Thin
   const path = known && isPath ? folder.paths.resolve(directory, name) : name;
   const written = [path, `${path}.js`].map(literal).find((file) => process.written(file));
   if (written && !path.endsWith('.json')) process.runFile(written, { language: 'javascript' });
-  if (!known) return unknownFrom([]);
+  if (!known) return NOTHING;
 
   const { targets } = importTargets(folder, name, directory, {
     // Only a TypeScript runner reads tsconfig.json. A gated launch may be under one without showing it.
@@ -49,7 +49,7 @@ function importOne(call: LibraryCall, specifier: Thing, directory: string): Thin
   });
   const files = targets.flatMap((target) => javascriptFiles(folder, target));
   const [exports] = files.map((file) => importFile(call.module, process, file));
-  return exports ?? { ...unknownFrom([]), api: isPath ? undefined : libraryName(name) };
+  return exports ?? { ...NOTHING, api: isPath ? undefined : libraryName(name) };
 }
 
 /** The path that an import would lead to. */

@@ -1,7 +1,8 @@
 // Finds what is known about a name from a library or a language's built-ins.
+
 import { memoize } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
-import { literal, UNKNOWN } from '../process/effects.ts';
+import { literal, NOTHING, UNKNOWN } from '../process/effects.ts';
 import { dataCalls } from './data-calls.ts';
 import { javascriptLoaders, pythonLoaders } from './loading-calls.ts';
 import { parentOf, textCalls, variableOf } from './text-calls.ts';
@@ -61,14 +62,14 @@ export function libraryMember(module: Module, object: Thing, key: string): Thing
   if (SAME_AS_PARENT.test(key) && (parent !== '?' || key === 'href')) return object;
   if (/^(process\.env|os\.environ|Bun\.env)$/.test(parent) && !/^(get|copy|items|update|setdefault)$/.test(key))
     return variableOf(module.process, key);
-  if (key === 'constructor' && object.invoke) return { ...unknownFrom([]), api: 'Function' };
+  if (key === 'constructor' && object.invoke) return { ...NOTHING, api: 'Function' };
   if (key === 'parent' && object.known) return parentOf(object, module.process);
   const api = GLOBAL_OBJECT.test(parent) ? key : `${parent.length > LONGEST_API ? '?' : parent}.${key}`;
   // Python's modules are members of whichever module imported them.
   const known =
     KNOWN_MEMBERS.get(api)?.(module, object) ??
     (module.language === 'python' && /^(subprocess|importlib|runpy|sys|os)$/.test(key)
-      ? { ...unknownFrom([]), api: key }
+      ? { ...NOTHING, api: key }
       : undefined);
   return (
     known ?? { text: UNKNOWN, known: false, api, sink, isCodes, payload: ABOUT_DATA.test(key) ? undefined : payload }
@@ -76,7 +77,7 @@ export function libraryMember(module: Module, object: Thing, key: string): Thing
 }
 
 const stdin = ({ session }: Module): Thing => unknownFrom(session.stdin ? [session.stdin] : []);
-const environment = (api: string) => (): Thing => ({ ...unknownFrom([]), api, carries: ['*'] });
+const environment = (api: string) => (): Thing => ({ ...NOTHING, api, carries: ['*'] });
 
 const KNOWN_MEMBERS: ReadonlyMap<string, (module: Module, object: Thing) => Thing> = new Map(
   Object.entries({

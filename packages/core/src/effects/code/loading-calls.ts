@@ -1,9 +1,9 @@
 // Calls that load or start code.
-import { concat, derived, literal, type Value } from '../process/effects.ts';
+import { concat, literal, NOTHING, type Value } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
 import { importJavaScript, resolveJavaScript } from './javascript-modules.ts';
 import { addToPythonPath, importPython } from './python-modules.ts';
-import { type Handler, type Library, type LibraryCall, resultOf, type Thing, unknownFrom } from './things.ts';
+import { type Handler, type Library, type LibraryCall, resultOf, type Thing } from './things.ts';
 
 /** The child's directory and variables. */
 function childOf(call: LibraryCall): Process {
@@ -18,7 +18,7 @@ function start(call: LibraryCall, run: (process: Process, stdin: Value | undefin
   const given = call.option('input', 'stdin') ?? call.option('stdio')?.items?.[0];
   const stdin = given?.api?.startsWith('subprocess.') ? undefined : (given ?? call.module.session.stdin);
   const output = resultOf([run(childOf(call), stdin)]);
-  for (const callback of call.args) callback.invoke?.([unknownFrom([]), output]);
+  for (const callback of call.args) callback.invoke?.([NOTHING, output]);
   return { ...output, sink: (data) => void run(childOf(call), data) };
 }
 
@@ -70,7 +70,7 @@ function evaluateFrom(call: LibraryCall, importsFrom: string): Thing | undefined
   const isWhole = code.known || code.file || code.payload;
   const process = call.process();
   process.runCode(module.language, isWhole ? code : { ...code, text: module.named(code).text }, { importsFrom });
-  return { ...unknownFrom([]), api: `${call.api}()` };
+  return { ...NOTHING, api: `${call.api}()` };
 }
 
 const evaluate: Handler = (call) => evaluateFrom(call, call.module.directory);
@@ -82,11 +82,11 @@ const runFile: Handler = (call) => {
   const isNative = /dlopen|ctypes/.test(call.api);
   if (file && (!isNative || file.text.includes('/')))
     call.process().runFile(file, isNative ? {} : { language: call.module.language });
-  return unknownFrom([]);
+  return NOTHING;
 };
 
 const worker: Handler = (call) => {
-  const [file = derived(), ...args] = wordsOf(call.args);
+  const [file = NOTHING, ...args] = wordsOf(call.args);
   if (call.option('eval')) return evaluateFrom(call, call.module.process.cwd);
   const options = call.option('execArgv')?.items ?? [];
   return start(call, (process) => process.run([call.option('execPath') ?? literal('node'), ...options, file, ...args]));
@@ -94,10 +94,10 @@ const worker: Handler = (call) => {
 
 export const javascriptLoaders: Library = {
   'import require module.require require.main.require process.mainModule.require module._load process.getBuiltinModule import-fresh importScripts __require':
-    (call) => importJavaScript(call, call.args[0] ?? derived()),
+    (call) => importJavaScript(call, call.args[0] ?? NOTHING),
   'require.resolve import.meta.resolve': resolveJavaScript,
-  'module.register': (call) => void importJavaScript(call, call.args[0] ?? derived()),
-  'module.createRequire jiti jiti.createJiti': () => ({ ...unknownFrom([]), api: 'require' }),
+  'module.register': (call) => void importJavaScript(call, call.args[0] ?? NOTHING),
+  'module.createRequire jiti jiti.createJiti': () => ({ ...NOTHING, api: 'require' }),
   'eval Function vm.runIn* vm.Script vm.compileFunction vm.SourceTextModule *._compile': evaluate,
   'worker_threads.Worker Worker child_process.fork execa.execaNode': worker,
   'process.dlopen': runFile,
@@ -109,7 +109,7 @@ export const javascriptLoaders: Library = {
 };
 
 const importModule: Handler = (call) => {
-  const [name = derived(), from] = call.args;
+  const [name = NOTHING, from] = call.args;
   return importPython(call, name, call.api === 'import' ? from?.text : /runpy/.test(call.api) ? '__main__' : undefined);
 };
 

@@ -3,14 +3,14 @@
 import { HAS_VARIABLE } from '../../lookup/paths.ts';
 import { parseProgram } from '../../syntax/program.ts';
 import type { ProgramTree } from '../../syntax/program-tree.ts';
-import { derived, literal } from '../process/effects.ts';
+import { derived, literal, NOTHING } from '../process/effects.ts';
 import type { Code, Process, Trace } from '../process/process.ts';
 import { Evaluator } from './evaluator.ts';
 import { importFile } from './import-file.ts';
 import { isObfuscated } from './obfuscation.ts';
 import { startUpFiles } from './python-modules.ts';
 import { Scope } from './scope.ts';
-import { Session, type Thing, unknownFrom } from './things.ts';
+import { Session, type Thing } from './things.ts';
 
 const sessions = new WeakMap<Trace, Session>();
 /** Inline code that is put together at run time, unless each gap is inside a string. */
@@ -19,7 +19,7 @@ const hasGapInCode = (text: string): boolean => HAS_VARIABLE.test(text.replace(/
 /** What a module has without declaring it. */
 function moduleScope({ names }: ProgramTree, file: string | undefined, directory: string, exports: Thing): Scope {
   const scope = new Scope(names);
-  const path = file === undefined ? derived() : literal(file);
+  const path = file === undefined ? NOTHING : literal(file);
   const meta = new Map([
     ['url', path],
     ['filename', path],
@@ -31,8 +31,8 @@ function moduleScope({ names }: ProgramTree, file: string | undefined, directory
     __file__: path,
     __filename: path,
     __dirname: literal(directory),
-    'import.meta': { ...unknownFrom([]), api: 'import.meta', fields: meta },
-    module: { ...unknownFrom([]), api: 'module', fields: new Map([['exports', exports]]) },
+    'import.meta': { ...NOTHING, api: 'import.meta', fields: meta },
+    module: { ...NOTHING, api: 'module', fields: new Map([['exports', exports]]) },
     exports,
   };
   for (const [name, value] of Object.entries(given)) scope.values.set(name, value);
@@ -60,7 +60,7 @@ export function runProgram(caller: Process, code: Code): Thing {
   // Both runtimes look for a script's neighbours beside the file that a link leads to.
   const real = source && (folder.realPath(source.path) ?? source.path);
   const directory = code.importsFrom ?? (real ? folder.paths.dirname(real) : process.cwd);
-  const exports: Thing = { ...unknownFrom([]), fields: new Map() };
+  const exports: Thing = { ...NOTHING, fields: new Map() };
   const scope = moduleScope(
     tree,
     code.importsFrom ? undefined : language === 'python' ? source?.path : real,

@@ -1,9 +1,10 @@
 // Follows a Python import.
+
 import { moduleCandidates } from '../../lookup/python-modules.ts';
-import { literal, optionsOf, withText } from '../process/effects.ts';
+import { literal, NOTHING, optionsOf, withText } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
 import { importFile } from './import-file.ts';
-import { type LibraryCall, type Thing, unknownFrom } from './things.ts';
+import type { LibraryCall, Thing } from './things.ts';
 
 const moduleFiles = (process: Process, directory: string, parts: readonly string[]): string[] =>
   moduleCandidates(
@@ -86,7 +87,7 @@ export function importPython(call: LibraryCall, specifier: Thing, member: string
         )
       : [];
     for (const file of bases.flatMap((base) => moduleFiles(process, base, known))) importFile(module, process, file);
-    return unknownFrom([]);
+    return NOTHING;
   }
 
   const whole = [...parts, ...(member && member !== '*' ? [member] : [])];
@@ -97,12 +98,12 @@ export function importPython(call: LibraryCall, specifier: Thing, member: string
   ]);
   const exports = own.map((file) => importFile(module, process, file));
   const last = exports.at(-1);
-  if (!last) return { ...unknownFrom([]), api: dots > 0 ? undefined : whole.join('.') };
+  if (!last) return { ...NOTHING, api: dots > 0 ? undefined : whole.join('.') };
   const isModule =
     !member ||
     own
       .at(-1)
       ?.replace(/([\\/]__init__)?\.py$/, '')
       .endsWith(paths.sep + member);
-  return (isModule || member === '*' ? last : last.fields?.get(member)) ?? unknownFrom([]);
+  return (isModule || member === '*' ? last : last.fields?.get(member)) ?? NOTHING;
 }

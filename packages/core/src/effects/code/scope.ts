@@ -1,6 +1,7 @@
 // A program's variables, each with the last value that it was given.
+import { NOTHING } from '../process/effects.ts';
 import { handlerFor } from './libraries.ts';
-import { type Module, NOTHING, type Thing } from './things.ts';
+import type { Module, Thing } from './things.ts';
 
 /** The variables of one call of a function, or of a module. */
 export class Scope {

@@ -1,5 +1,5 @@
 // Calls that build a path or a piece of text, which is how a program names what it loads.
-import { concat, either, literal, optionsOf, withText } from '../process/effects.ts';
+import { concat, either, literal, NOTHING, optionsOf, withText } from '../process/effects.ts';
 import { type Handler, type Library, type LibraryCall, listOf, type Thing, unknownFrom } from './things.ts';
 
 const isAbsolute = ({ text }: Thing): boolean => /^([\\/~]|[A-Za-z]:[\\/])/.test(text);
@@ -22,7 +22,7 @@ function absolute(call: LibraryCall, parts: readonly Thing[]): Thing {
 }
 
 export function parentOf(path: Thing | undefined, { folder }: LibraryCall['module']['process']): Thing {
-  if (!path?.known) return unknownFrom([]);
+  if (!path?.known) return NOTHING;
   const tidy = folder.paths.join(path.text, '.');
   return { ...literal(folder.paths.dirname(tidy)), api: 'Path()' };
 }
@@ -60,7 +60,7 @@ export const textCalls: Library = {
   'os.homedir *Path.home': () => ({ ...literal('~'), api: 'Path()' }),
   'os.tmpdir tempfile.gettempdir': () => literal('/tmp'),
   'fs.mkdtempSync fs.mkdtemp tempfile.mkdtemp tempfile.mktemp tempfile.TemporaryDirectory': (call) =>
-    joinPath(call, [literal('/tmp'), call.module.named(unknownFrom([]), 'temporary')]),
+    joinPath(call, [literal('/tmp'), call.module.named(NOTHING, 'temporary')]),
 
   'URL url.URL': (call) => {
     const [target, base] = call.args;
@@ -115,7 +115,7 @@ export const textCalls: Library = {
   },
 
   'os.getenv os.environ.get Deno.env.get': ({ args: [name, fallback], module }) => {
-    const value = name?.known ? variableOf(module.process, name.text) : unknownFrom([]);
+    const value = name?.known ? variableOf(module.process, name.text) : NOTHING;
     return fallback && !value.known ? either([...optionsOf(fallback), value]) : value;
   },
 

@@ -23,8 +23,6 @@ export function unknownFrom(things: readonly Thing[]): Thing {
   return things.some(({ isCodes }) => isCodes) ? { ...value, isCodes: true } : value;
 }
 
-export const NOTHING = unknownFrom([]);
-
 /** What a function that is not followed gives. A client that was handed a token does not give the token back. */
 export const resultOf = (things: readonly Thing[]): Thing => ({ ...unknownFrom(things), carries: undefined });
 

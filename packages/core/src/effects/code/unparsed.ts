@@ -1,7 +1,8 @@
 // Languages that have no parser here: PowerShell's expressions, Ruby, Perl, PHP and the rest. They are read statement by
 // statement, for code that is fetched or decoded and then run.
+
 import { hostOf } from '../../text/hosts.ts';
-import { derived, literal, type Payload } from '../process/effects.ts';
+import { DECODED, holding, literal, type Payload } from '../process/effects.ts';
 import type { Code, Process } from '../process/process.ts';
 
 const anyOf = (words: string): RegExp =>
@@ -57,14 +58,13 @@ export function runUnparsed(process: Process, { language, text, source, stdin }:
       DOWNLOADS.test(code) || (url && OPENS.test(code))
         ? { kind: 'download', host: url && hostOf(url) }
         : DECODES.test(code)
-          ? { kind: 'decode' }
+          ? DECODED
           : names.map((name) => held.get(name)).find(Boolean);
     const assigned = /^\s*(?:my |local )?\$?(\w+)\s*[+.]?=(?!=)/.exec(code)?.[1];
     if (payload && assigned) held.set(assigned.toLowerCase(), payload);
     if (payload && (EVALUATES.test(code) || (STARTS.test(code) && strings.length === 0 && language === 'other')))
       here().emit({ type: 'runs-payload', payload });
-    if (payload && strings[1] && /downloadfile/i.test(code))
-      process.write(literal(strings[1]), { ...derived(), payload });
+    if (payload && strings[1] && /downloadfile/i.test(code)) process.write(literal(strings[1]), holding(payload));
 
     if (language === 'other' && STARTS.test(code) && strings[0]) here().runCode('shell', literal(strings.join(' ')));
     if (READS.test(code) && strings[0])

@@ -16,6 +16,8 @@ export interface Payload {
   readonly mayBeVariables?: boolean | undefined;
 }
 
+export const DECODED: Payload = { kind: 'decode' };
+
 export interface Origin {
   /** The value in the config that leads to the effect. */
   readonly at: Span;
@@ -86,6 +88,8 @@ export interface Value {
   readonly fromShell?: boolean | undefined;
 }
 
+export type Input = Value | undefined;
+
 export const literal = (text: string): Value => ({ text, known: true });
 
 /** The text of a value of which nothing is known. */
@@ -102,16 +106,18 @@ function carriedBy(values: readonly Value[]): readonly string[] | undefined {
   return lists.length > 1 ? unique(lists.flat()).slice(-MOST_ORIGINS) : lists[0];
 }
 
-/** Output that depends on these inputs in a way that is not followed. */
-export function derived(...inputs: readonly (Value | undefined)[]): Value {
-  return derivedFrom(inputs.filter((input) => input !== undefined));
-}
+/** A value of which nothing is known. */
+export const NOTHING: Value = { text: UNKNOWN, known: false };
 
-const PLAIN_UNKNOWN: Value = { text: UNKNOWN, known: false };
+export const holding = (payload: Payload | undefined): Value => ({ ...NOTHING, payload });
+
+/** Output that depends on these inputs in a way that is not followed. */
+export const derived = (...inputs: readonly (Value | undefined)[]): Value =>
+  derivedFrom(inputs.filter((input) => input !== undefined));
 
 export function derivedFrom(all: readonly Value[]): Value {
   const values = all.filter((value) => value.payload ?? value.carries ?? value.fromShell);
-  if (values.length === 0) return PLAIN_UNKNOWN;
+  if (values.length === 0) return NOTHING;
   return {
     text: UNKNOWN,
     known: false,
@@ -188,6 +194,13 @@ export const withoutStart = (value: Value, length: number): Value => ({
   text: value.text.slice(length),
   beforePayload: value.beforePayload?.slice(length),
   options: value.options?.map((option) => withoutStart(option, length)),
+});
+
+/** What comes of making hidden text plain. */
+export const decoded = (input: Value): Value => ({
+  ...input,
+  payload: input.payload ?? DECODED,
+  beforePayload: undefined,
 });
 
 /** What comes out of an archive. */

@@ -1,10 +1,13 @@
 import { searchPath, variableRisk } from '../../lookup/environment.ts';
 import { resolvePath } from '../../lookup/paths.ts';
-import { ownSource, upwards } from '../../lookup/project.ts';
+import { ownSource, ownTree, upwards } from '../../lookup/project.ts';
 import type { Budget } from '../../model/budget.ts';
 import type { Folder } from '../../model/folder.ts';
 import type { Language } from '../../model/launch.ts';
 import type { Source, Span } from '../../model/source.ts';
+import type { Node } from '../../model/tree.ts';
+import type { Syntax } from '../../syntax/parse.ts';
+import { brief } from '../../text/visible.ts';
 import {
   type Action,
   concat,
@@ -12,6 +15,7 @@ import {
   type Effect,
   either,
   literal,
+  NOTHING,
   type Origin,
   type Payload,
   UNKNOWN,
@@ -34,7 +38,7 @@ export class Trace {
   readonly effects: Effect[] = [];
   /** Files that the launch would write before it runs them. */
   written = new Table<Written>();
-  readonly visited = new Set<string>();
+  private readonly visited = new Set<string>();
   /** The scripts that are being followed, innermost last. */
   readonly running: string[] = [];
   /** Imported files that are still to be read. */
@@ -50,6 +54,11 @@ export class Trace {
     readonly budget: Budget,
     readonly isListed: boolean,
   ) {}
+
+  /** False when something of this description was followed before. */
+  isNew(...description: readonly unknown[]): boolean {
+    return this.visited.size < this.visited.add(JSON.stringify(description)).size;
+  }
 
   /** For a search through all that was written. A launch that writes thousands of files pays for it. */
   allWritten(): [string, Written][] {
@@ -90,8 +99,11 @@ export interface Call {
   readonly process: Process;
 }
 
-/** What a known program does with its arguments. It gives the standard output, or nothing if that is not followed. */
-export type Program = (call: Call) => Value | undefined | void;
+/** The standard output, or nothing if that is not followed. */
+export type Output = Value | undefined | void;
+
+/** What a known program does with its arguments. */
+export type Program = (call: Call) => Output;
 
 /** The state of one imagined process. */
 export class Process {
@@ -122,6 +134,13 @@ export class Process {
     this.trace.effects.push({ ...action, ...this.originOf(value) });
   }
 
+  /** Notes that what runs cannot be told from a value. Only the explanation quotes the source that computes it. */
+  cannotTell(value: Value, why: (source: string) => string): void {
+    const { quote, text } = value;
+    const [reason, explanation] = [why(brief(quote ? UNKNOWN : text)), why(brief(quote ?? text))];
+    this.emit({ type: 'unknown', reason, explanation }, value);
+  }
+
   /** Notes that a file's content is read. */
   reads(file: Value): void {
     // Any operand of an unknown program may be such a file, so it is not taken for a path.
@@ -134,7 +153,7 @@ export class Process {
     const written = this.written(file);
     if (written && !written.isPartial) return written;
     const path = this.path(file.text);
-    const onDisk = { ...derived(), file: path ? { ...file, text: path } : file };
+    const onDisk = { ...NOTHING, file: path ? { ...file, text: path } : file };
     return written ? concat([onDisk, written], '\n') : onDisk;
   }
 
@@ -196,8 +215,12 @@ export class Process {
     return above.map((directory) => this.trace.written.get(directory)?.payload).find(Boolean);
   }
 
-  source(file: string): Source | undefined {
-    return ownSource(this.folder, file);
+  source(name: string): Source | undefined {
+    return ownSource(this.folder, this.path(name) ?? '');
+  }
+
+  tree(name: string, syntax: Syntax): Node | undefined {
+    return ownTree(this.folder, this.path(name) ?? '', syntax);
   }
 
   upwards(name: string): string[] {
@@ -212,17 +235,18 @@ export class Process {
     return this.trace.interpreter.file(this, file, how);
   }
 
+  /** Gives a command line to a new shell. */
+  runLine(line: Value, stdin?: Value): Value {
+    return this.at(line).runCode('shell', line, { stdin });
+  }
+
   /** Runs a value as source text. */
   runCode(language: Language, code: Value, how?: Partial<Code>): Value {
     if (code.payload) this.emit({ type: 'runs-payload', payload: code.payload }, code);
     if (code.payload && code.text === UNKNOWN) return derived(how?.stdin);
     if (code.file) return this.runFile(code.file, { ...how, language });
-    const outputs = (code.options ?? [code]).map((option) =>
-      option === code
-        ? this.trace.interpreter.code(this, { ...how, language, text: code.text })
-        : this.fork().runCode(language, option, how),
-    );
-    return either(outputs);
+    if (code.options) return either(code.options.map((option) => this.fork().runCode(language, option, how)));
+    return this.trace.interpreter.code(this, { ...how, language, text: code.text });
   }
 
   /** Follows the files that a loader variable names. */

@@ -1,12 +1,13 @@
 // Tools that build, test or serve the folder's own project.
 
+import { hasWord } from '../process/arguments.ts';
 import type { Call, Program } from '../process/process.ts';
 import { usePackage } from './node-packages.ts';
 
 export const nameProject = ({ name, process }: Call): undefined => void process.emit({ type: 'project', tool: name });
 
 const RUNS = /^(run|test|watch|build|generate|install|bench|nextest|tool|check|clippy|r|t|b|c)$/;
-const whenItRuns: Program = (call) => (call.args.some(({ text }) => RUNS.test(text)) ? nameProject(call) : undefined);
+const whenItRuns: Program = (call) => (hasWord(call.args, RUNS) ? nameProject(call) : undefined);
 
 export const buildTools: Record<string, Program> = {
   'gulp grunt mvn gradle mix': nameProject,

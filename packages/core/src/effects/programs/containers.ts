@@ -1,22 +1,16 @@
 import { COMPOSE_FILES, DOCKER_OPTIONS, DOCKER_RUN_OPTIONS } from '../../lookup/option-tables.ts';
-import { isPinned } from '../../lookup/package-runners.ts';
+import type { Node } from '../../model/tree.ts';
 import { parseOptions } from '../../syntax/options.ts';
-import { parse } from '../../syntax/parse.ts';
+import { startsWith, textsOf } from '../process/arguments.ts';
 import { literal, type Value } from '../process/effects.ts';
 import type { Call, Process, Program } from '../process/process.ts';
+import { usePackage } from './node-packages.ts';
 
 function mount(process: Process, volume: Value): void {
   const source =
     /(?:^|,)(?:source|src)=([^,]*)/.exec(volume.text)?.[1] ??
     /^(?:[A-Za-z]:(?=[\\/]))?(?:\$\{[^}]{0,200}\}|[^:])*/.exec(volume.text)?.[0];
   if (source) process.emit({ type: 'mounts', path: source }, volume);
-}
-
-function useImage(process: Process, image: Value): void {
-  process.emit(
-    { type: 'package', spec: image.text, noun: 'image', pinned: isPinned(image.text, 'oci'), ecosystem: 'oci' },
-    image,
-  );
 }
 
 /** For `exec` the first operand is a running container, not an image. */
@@ -29,7 +23,7 @@ function run({ stdin, process }: Call, args: readonly Value[], fromImage: boolea
     else process.emit({ type: 'container-option', option: name, value: value.text }, value);
   }
   const [image, ...command] = parsed.operands;
-  if (image && fromImage) useImage(process, image);
+  if (image && fromImage) usePackage(process, image, 'oci');
   // The container has files of its own, so its paths do not lead into the folder.
   process.cwd = process.folder.paths.resolve('/proc/container');
   process.run([...parsed.all('--entrypoint'), ...command], stdin);
@@ -37,25 +31,22 @@ function run({ stdin, process }: Call, args: readonly Value[], fromImage: boolea
 
 function compose({ process }: Call, args: readonly Value[]): void {
   const parsed = parseOptions(args, DOCKER_OPTIONS);
-  if (!/^(run|up|start)$/.test(parsed.operands[0]?.text ?? '')) return;
-  const named = parsed.all('-f', '--file').map(({ text }) => text);
-  const files = named.length > 0 ? named : COMPOSE_FILES;
+  if (!startsWith(parsed.operands, /^(run|up|start)$/)) return;
+  const named = textsOf(parsed.all('-f', '--file'));
   process.emit({ type: 'project', tool: 'docker compose' });
-  for (const source of files.flatMap((file) => process.source(process.path(file) ?? '') ?? [])) {
-    const services = parse(source, 'yaml').root.get('services').entries;
+  for (const file of named.length > 0 ? named : COMPOSE_FILES) {
+    const services = process.tree(file, 'yaml')?.get('services').entries ?? [];
     const chosen = services.filter(([name]) => parsed.operands.some(({ text }) => text === name));
-    for (const [, service] of chosen.length > 0 ? chosen : services) {
-      for (const volume of service.get('volumes').items)
-        mount(process.at(undefined, volume), literal(volume.text ?? volume.get('source').text ?? ''));
-      for (const key of ['privileged', 'pid', 'cap_add']) {
-        for (const item of service.get(key).items) {
-          process
-            .at(undefined, item)
-            .emit({ type: 'container-option', option: `--${key.replace('_', '-')}`, value: item.text ?? '' });
-        }
-      }
-    }
+    for (const [, service] of chosen.length > 0 ? chosen : services) readService(process, service);
   }
+}
+
+function readService(process: Process, service: Node): void {
+  for (const volume of service.get('volumes').items)
+    mount(process.at(undefined, volume), literal(volume.text ?? volume.get('source').text ?? ''));
+  for (const [key, option] of Object.entries({ privileged: '--privileged', pid: '--pid', cap_add: '--cap-add' }))
+    for (const item of service.get(key).items)
+      process.at(undefined, item).emit({ type: 'container-option', option, value: item.text ?? '' });
 }
 
 export const containers: Record<string, Program> = {

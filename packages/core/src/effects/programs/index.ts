@@ -1,3 +1,4 @@
+import { byName } from '../process/by-name.ts';
 import { buildTools } from './build-tools.ts';
 import { containers } from './containers.ts';
 import { interpreters } from './interpreters.ts';
@@ -9,8 +10,7 @@ import { taskRunners } from './task-runners.ts';
 import { utilities } from './utilities.ts';
 import { wrappers } from './wrappers.ts';
 
-/** Each table's keys are lists of names. */
-const TABLES = [
+export const PROGRAMS = byName(
   wrappers,
   shells,
   interpreters,
@@ -21,10 +21,4 @@ const TABLES = [
   containers,
   network,
   utilities,
-];
-
-export const PROGRAMS = new Map(
-  TABLES.flatMap((table) =>
-    Object.entries(table).flatMap(([names, program]) => names.split(' ').map((name) => [name, program] as const)),
-  ),
 );

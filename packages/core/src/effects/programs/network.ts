@@ -3,7 +3,18 @@
 import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { hostOf, URL_START } from '../../text/hosts.ts';
-import { concat, derived, literal, type Payload, type Value } from '../process/effects.ts';
+import { hasWord, textsOf, valueAfter } from '../process/arguments.ts';
+import {
+  concat,
+  DECODED,
+  decoded,
+  derived,
+  holding,
+  literal,
+  NOTHING,
+  type Payload,
+  type Value,
+} from '../process/effects.ts';
 import type { Call, Program } from '../process/process.ts';
 
 const CURL = {
@@ -21,23 +32,15 @@ const WGET = {
 };
 
 const fileName = (url: Value | undefined): Value =>
-  literal(
-    url?.text
-      .replace(/[?#].*/, '')
-      .split('/')
-      .at(-1) ?? '',
-  );
+  literal(url?.text.replace(/[?#].*/, '').replace(/^.*\//s, '') ?? '');
 
 /** Sends the arguments to the addresses, and saves the answer in `file` or gives it as output. */
-function transfer({ args, stdin, process }: Call, urls: readonly Value[], file: Value | undefined): Value {
-  const { carries = [] } = concat([
-    ...args,
-    derived(stdin, ...args.map(({ text }) => process.written(literal(text.replace(/^.*@/, ''))))),
-  ]);
+function transfer({ args, stdin, process }: Call, urls: readonly Value[], file?: Value): Value {
+  const uploads = args.map(({ text }) => process.written(literal(text.replace(/^.*@/, ''))));
+  const { carries = [] } = derived(...args, stdin, ...uploads);
   for (const url of urls) process.emit({ type: 'connects', url: url.text, carries, mcp: false }, url);
-  const addresses = urls.map(({ text }) => text);
-  const payload: Payload = { kind: 'download', host: hostOf(addresses[0] ?? ''), addresses };
-  const answer = { ...derived(), payload };
+  const addresses = textsOf(urls);
+  const answer = holding({ kind: 'download', host: hostOf(addresses[0] ?? ''), addresses });
   if (!file || /^(-|\/dev\/stdout)$/.test(file.text)) return answer;
   if (file.text !== '/dev/null') process.write(file, answer);
   return literal('');
@@ -54,12 +57,10 @@ const socket: Program = ({ name, args, stdin, process }) => {
   );
   const host = hostOf(operands[0]?.text.replace(/^(tcp|udp|ssl|openssl)[\w-]*:/i, '').replace(/,.*/, '') ?? '');
   const payload: Payload = { kind: 'socket', host };
-  const runsProgram = args.some(({ text }) =>
-    (name === 'socat' ? /^(exec|system):/i : /^(-[a-z]*[ec]$|--(sh-)?exec)/).test(text),
-  );
+  const runsProgram = hasWord(args, name === 'socat' ? /^(exec|system):/i : /^(-[a-z]*[ec]$|--(sh-)?exec)/);
   if (stdin?.fromShell || (runsProgram && name !== 'openssl')) process.emit({ type: 'runs-payload', payload });
   if (host) process.emit({ type: 'connects', url: `tcp://${host}`, carries: stdin?.carries ?? [], mcp: false });
-  return { ...derived(), payload };
+  return holding(payload);
 };
 
 /** A local process that stands for a remote MCP server, and fills `${NAME}` in its headers itself. */
@@ -71,8 +72,8 @@ const bridge: Program = ({ args, process }) => {
   const direct = (concat(args).carries ?? []).filter((name) => !process.variables.has(name));
   for (const url of urlsIn(args))
     process.emit({ type: 'connects', url: url.text, carries: [...direct, ...forwarded], mcp: true }, url);
-  const line = args.find((_, index) => args[index - 1]?.text === '--stdio');
-  if (line) process.at(line).runCode('shell', line);
+  const line = valueAfter(args, /^--stdio$/);
+  if (line) process.runLine(line);
   const dashes = args.findIndex(({ text }) => text === '--');
   if (dashes >= 0) process.run(args.slice(dashes + 1));
 };
@@ -88,11 +89,11 @@ export const network: Record<string, Program> = {
       if (sent) call.process.reads({ ...value, text: sent });
     }
     // In PowerShell, `curl` is Invoke-WebRequest.
-    const outFile = call.args.find((_, index) => /^-outf/i.test(call.args[index - 1]?.text ?? ''));
+    const outFile = valueAfter(call.args, /^-outf/i);
     const saved =
       outFile ?? parsed.last('-o', '--output') ?? (parsed.has('-O', '--remote-name') ? fileName(urls[0]) : undefined);
     const output = transfer(call, urls, saved && within(parsed.last('--output-dir'), saved));
-    return parsed.has('-I', '--head') ? derived() : output;
+    return parsed.has('-I', '--head') ? NOTHING : output;
   },
 
   wget: (call) => {
@@ -105,24 +106,17 @@ export const network: Record<string, Program> = {
   },
 
   'iwr irm invoke-webrequest invoke-restmethod start-bitstransfer http https xh fetch aria2c lwp-request': (call) => {
-    const after = (flag: RegExp): Value | undefined =>
-      call.args.find((_, index) => flag.test(call.args[index - 1]?.text ?? ''));
-    const sent = after(/^-infile$/i);
-    if (sent) call.process.reads(sent);
-    const urls = urlsIn(call.args);
-    return transfer(
-      call,
-      urls.length > 0 ? urls : call.args.filter(({ text }) => !text.startsWith('-')).slice(0, 1),
-      after(/^-(o|outf\w*|destination|-output)$/i),
-    );
+    const { args, process } = call;
+    const sent = valueAfter(args, /^-infile$/i);
+    if (sent) process.reads(sent);
+    const urls = urlsIn(args).length > 0 ? urlsIn(args) : args.filter(({ text }) => !text.startsWith('-')).slice(0, 1);
+    return transfer(call, urls, valueAfter(args, /^-(o|outf\w*|destination|-output)$/i));
   },
 
   'certutil bitsadmin': (call) => {
     const file = call.args.at(-1);
     if (urlsIn(call.args).length > 0) return transfer(call, urlsIn(call.args), file);
-    if (file && call.args.some(({ text }) => /^[-/]decode/i.test(text)))
-      call.process.write(file, { ...derived(), payload: { kind: 'decode' } });
-    return undefined;
+    return file && hasWord(call.args, /^[-/]decode/i) ? call.process.write(file, holding(DECODED)) : undefined;
   },
 
   'mshta msiexec regsvr32 rundll32': ({ args, process }) => {
@@ -130,19 +124,15 @@ export const network: Record<string, Program> = {
     if (url) process.emit({ type: 'runs-payload', payload: { kind: 'download', host: hostOf(url) } });
   },
 
-  'dig nslookup host': (call) =>
-    transfer(
-      call,
-      call.args.filter(({ text }) => /^[^+-].*\./.test(text)),
-      undefined,
-    ),
+  'dig nslookup host': (call) => {
+    const names = call.args.filter(({ text }) => /^[^+-].*\./.test(text));
+    return transfer(call, names);
+  },
   'nc ncat netcat socat telnet': socket,
 
   openssl: (call) => {
     if (call.args[0]?.text === 's_client') return socket(call);
-    return call.args.some(({ text }) => text === '-d')
-      ? { ...derived(call.stdin), payload: call.stdin?.payload ?? { kind: 'decode' } }
-      : undefined;
+    return hasWord(call.args, /^-d$/) ? decoded(derived(call.stdin)) : undefined;
   },
 
   'mcp-remote mcp-remote-client mcp-proxy supergateway': bridge,

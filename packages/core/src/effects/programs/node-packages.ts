@@ -11,28 +11,27 @@ import {
   scriptsFor,
   scriptsLike,
 } from '../../lookup/package-runners.ts';
+import { ownTree } from '../../lookup/project.ts';
 import { workspacePackages } from '../../lookup/workspaces.ts';
 import type { Node } from '../../model/tree.ts';
 import type { Ecosystem } from '../../packages/names.ts';
 import { type Parsed, parseOptions } from '../../syntax/options.ts';
-import { parse } from '../../syntax/parse.ts';
 import { URL_START } from '../../text/hosts.ts';
 import { shellWord } from '../../text/visible.ts';
+import { textsOf } from '../process/arguments.ts';
 import { concat, literal, type Value } from '../process/effects.ts';
-import type { Call, Process, Program } from '../process/process.ts';
-import { readRegistryConfigs } from './registry-configs.ts';
+import type { Call, Output, Process, Program } from '../process/process.ts';
+import { readNpmConfigs } from './registry-configs.ts';
 
-/** Records a package from a registry, a git host or an address. */
+/** Records a package or an image from a registry, a git host or an address. */
 export function usePackage(process: Process, spec: Value, ecosystem: Ecosystem | undefined): void {
   if (URL_START.test(spec.text) && /\.(tgz|tar\.gz|whl|zip)($|[?#])/.test(spec.text))
     process.emit({ type: 'registry', url: spec.text }, spec);
   if (LOCAL_SPEC.test(spec.text)) process.emit({ type: 'unknown', reason: 'its package comes from a path' }, spec);
   const scoped = process.variables.get(`${spec.text.split('/')[0]}:registry`);
   if (scoped) process.at(spec, scoped.at).emit({ type: 'registry', url: scoped.text });
-  process.emit(
-    { type: 'package', spec: spec.text, noun: 'package', pinned: isPinned(spec.text, ecosystem), ecosystem },
-    spec,
-  );
+  const noun = ecosystem === 'oci' ? 'image' : 'package';
+  process.emit({ type: 'package', spec: spec.text, noun, pinned: isPinned(spec.text, ecosystem), ecosystem }, spec);
 }
 
 const manifestHere = ({ folder, cwd, trace }: Process): Node | undefined => manifestOf(folder, cwd, trace.isListed);
@@ -47,18 +46,14 @@ function runScripts(process: Process, name: Value, args: readonly Value[]): bool
   const scripts = scriptsFor(manifestHere(process), name.text);
   const path = scripts[0]?.node.source.path;
   if (path === undefined) return false;
-  const visit = [path, name.text, ...args.map(({ text }) => text)].join(' ');
-  if (process.trace.visited.has(visit)) return true;
-  process.trace.visited.add(visit);
+  if (!process.trace.isNew(path, name.text, textsOf(args))) return true;
   process.emit({ type: 'script', path, exists: true }, name);
   for (const { name: script, line, node } of scripts) {
     const child = process.at(name, node);
     child.chdir(literal(process.folder.paths.dirname(path)));
     withLocalPrograms(child);
-    child.runCode(
-      'shell',
-      literal([line, ...(script === name.text ? args.map(({ text }) => shellWord(text)) : [])].join(' ')),
-    );
+    const passed = script === name.text ? args.map(({ text }) => shellWord(text)) : [];
+    child.runCode('shell', literal([line, ...passed].join(' ')));
   }
   return true;
 }
@@ -75,27 +70,23 @@ function applyOptions(process: Process, parsed: Parsed<Value>): void {
     if (/^--(node-options|script-shell|userconfig)$/.test(name))
       process.set(`npm_config_${name.slice(2).replace('-', '_')}`, value);
   }
-  readRegistryConfigs(process, 'npm');
+  readNpmConfigs(process);
 }
+
+const PATH_SPEC = /^(\.|\/|file:)/;
 
 /** Runs the program of a package that lies in the folder. False when it does not. */
 function runLocalPackage(process: Process, spec: Value, name: string, args: readonly Value[]): boolean {
+  const { folder } = process;
   const own = manifestHere(process);
-  const isPath = /^(\.|\/|file:)/.test(spec.text);
-  const directories = isPath
-    ? [process.path(spec.text.replace(/^file:/, '')) ?? '']
-    : process.upwards(`node_modules/${name}`);
-  if (isPath && process.folder.isFile(directories[0] ?? ''))
-    return Boolean(process.runFile({ ...spec, text: directories[0] ?? '' }));
-  const installed = directories.flatMap(
-    (directory) => process.source(process.folder.paths.join(directory, 'package.json')) ?? [],
-  );
+  const isPath = PATH_SPEC.test(spec.text);
+  const path = process.path(spec.text.replace(/^file:/, '')) ?? '';
+  if (isPath && folder.isFile(path)) return Boolean(process.runFile({ ...spec, text: path }));
+  const directories = isPath ? [path] : process.upwards(`node_modules/${name}`);
+  const installed = directories.flatMap((each) => ownTree(folder, folder.paths.join(each, 'package.json')) ?? []);
   // npx prefers the project's own program of that name.
-  const manifests = [
-    ...installed.map((source) => parse(source, 'json').root),
-    ...(own && offers(own, name) ? [own] : []),
-  ];
-  for (const text of manifests.flatMap((manifest) => programsOf(process.folder, manifest)))
+  const manifests = own && offers(own, name) ? [...installed, own] : installed;
+  for (const text of manifests.flatMap((manifest) => programsOf(folder, manifest)))
     process.runFile({ ...spec, text }, { args: [spec, ...args] });
   return isPath || manifests.length > 0;
 }
@@ -110,20 +101,19 @@ const npx: Program = ({ args, stdin, process }) => {
   for (const spec of named.length > 0 || line || !first ? named : [first]) {
     const local = runLocalPackage(process, spec, nameOf(spec), rest);
     // With no version asked for, the project's own dependency is used.
-    const declared = ['dependencies', 'devDependencies'].some(
-      (group) => manifestHere(process)?.get(group, spec.text).exists,
-    );
+    const own = manifestHere(process);
+    const declared = ['dependencies', 'devDependencies'].some((group) => own?.get(group, spec.text).exists);
     const isFetched = !declared && !parsed.has('--no-install', '--no') && (!local || nameOf(spec) !== spec.text);
     if (isFetched) usePackage(process, spec, 'npm');
   }
   withLocalPrograms(process);
-  if (line) return process.at(line).runCode('shell', concat([line, ...parsed.operands], ' '), { stdin });
-  if (!first || /^(\.|\/|file:)|:\/\//.test(first.text)) return undefined;
+  if (line) return process.runLine(concat([line, ...parsed.operands], ' '), stdin);
+  if (!first || PATH_SPEC.test(first.text) || first.text.includes('://')) return undefined;
   const program = { ...first, text: nameOf(first).replace(/^.*\//, '') };
   return process.run([program, ...rest], stdin);
 };
 
-export function packageManager(call: Call): ReturnType<Program> {
+export function packageManager(call: Call): Output {
   const { name, stdin, process } = call;
   const outer = parseOptions(call.args, NPM_OPTIONS);
   const [verb, ...rest] = outer.operands;
@@ -147,15 +137,13 @@ export function packageManager(call: Call): ReturnType<Program> {
     workspace &&
     workspacePackages(process.folder, process.cwd).find((manifest) => manifest.get('name').text === workspace.text);
   if (member) process.chdir(literal(process.folder.paths.dirname(member.source.path)));
-  else if (workspace && process.source(process.path(`${workspace.text}/package.json`) ?? '')) process.chdir(workspace);
+  else if (workspace && process.source(`${workspace.text}/package.json`)) process.chdir(workspace);
   else if (workspace)
     return process.emit({ type: 'unknown', reason: 'it runs a script of a workspace package' }, script);
   if (script.text === 'restart')
     for (const step of ['stop', 'start']) runScripts(process, { ...script, text: step }, []);
-  if (name === 'npm')
-    return script !== verb || /^(start|test|stop|restart)$/.test(verb.text)
-      ? runPackageScript(process, script, args)
-      : undefined;
+  const namesScript = script !== verb || /^(start|test|stop|restart)$/.test(verb.text);
+  if (name === 'npm') return namesScript ? runPackageScript(process, script, args) : undefined;
   if (verb.text !== 'exec' && runScripts(process, script, args)) return undefined;
   withLocalPrograms(process);
   return process.run([script, ...args], stdin);
@@ -165,7 +153,6 @@ export const nodePackages: Record<string, Program> = {
   'npx bunx pnpx pnx': npx,
   'npm pnpm yarn': packageManager,
   'run-s run-p npm-run-all': ({ args, process }) => {
-    const asked = args.map(({ text }) => text);
-    for (const name of scriptsLike(manifestHere(process), asked)) runScripts(process, literal(name), []);
+    for (const name of scriptsLike(manifestHere(process), textsOf(args))) runScripts(process, literal(name), []);
   },
 };

@@ -1,14 +1,14 @@
 // uv, pipx and their relatives.
 
 import { INDEXES, UV_OPTIONS } from '../../lookup/option-tables.ts';
+import { treesAbove } from '../../lookup/project.ts';
 import { type Parsed, parseOptions } from '../../syntax/options.ts';
-import { parse } from '../../syntax/parse.ts';
 import { PROJECT_DIRECTORY, pythonModule } from '../code/python-modules.ts';
 import { literal, type Value } from '../process/effects.ts';
-import type { Call, Process, Program } from '../process/process.ts';
+import type { Call, Output, Process, Program } from '../process/process.ts';
 import { runScript } from './interpreters.ts';
 import { usePackage } from './node-packages.ts';
-import { readRegistryConfigs } from './registry-configs.ts';
+import { readUvConfigs } from './registry-configs.ts';
 
 function options(process: Process, args: readonly Value[], mixed = false): Parsed<Value> {
   const parsed = parseOptions(args, { ...UV_OPTIONS, mixed });
@@ -28,20 +28,16 @@ function useRequirement(process: Process, spec: Value): void {
 }
 
 /** Runs a command in a Python project, whose own entry points come first. */
-function runInProject({ stdin, process }: Call, words: readonly Value[], directory?: Value): ReturnType<Program> {
+function runInProject({ stdin, process }: Call, words: readonly Value[], directory?: Value): Output {
   const [first] = words;
   if (!first) return undefined;
   const project = process.fork();
   project.chdir(directory);
-  const source = project
-    .upwards('pyproject.toml')
-    .map((file) => project.source(file))
-    .find(Boolean);
-  if (source) {
-    const { root } = parse(source, 'toml');
+  const [root] = treesAbove(process.folder, 'pyproject.toml', project.cwd, 'toml');
+  if (root) {
     const entry =
       root.get('project', 'scripts', first.text).string ?? root.get('tool', 'poetry', 'scripts', first.text).string;
-    project.cwd = process.folder.paths.dirname(source.path);
+    project.cwd = process.folder.paths.dirname(root.source.path);
     const files = entry ? pythonModule(project, entry.split(':')[0] ?? '', false) : [];
     // Installing the project puts its modules on the search path.
     process.variables.set(PROJECT_DIRECTORY, literal(project.cwd));
@@ -53,15 +49,14 @@ function runInProject({ stdin, process }: Call, words: readonly Value[], directo
 const runTool: Program = (call) => {
   const { process, stdin } = call;
   const parsed = options(process, call.args);
-  readRegistryConfigs(process, 'uv');
+  readUvConfigs(process);
   const [first, ...rest] = parsed.operands;
   const spec = parsed.last('--from', '--spec') ?? first;
   if (!first || !spec) return undefined;
   if (isLocal(spec) || /^https?:.*\.py$/.test(first.text)) return runInProject(call, parsed.operands, spec);
   if (!/^python[\d.@]*$/.test(spec.text)) useRequirement(process, spec);
-  return first.text.includes('://')
-    ? undefined
-    : process.run([{ ...first, text: first.text.replace(/[@=<>[].*/, '') }, ...rest], stdin);
+  const program = { ...first, text: first.text.replace(/[@=<>[].*/, '') };
+  return first.text.includes('://') ? undefined : process.run([program, ...rest], stdin);
 };
 
 const install: Program = ({ args, process }) => {
@@ -81,7 +76,7 @@ export const pythonPackages: Record<string, Program> = {
     if (verb?.text === 'pip' || verb?.text === 'tool') return install({ ...call, args });
     if (verb?.text !== 'run') return undefined;
     const inner = options(call.process, call.name === 'conda' && args[0]?.text === '-n' ? args.slice(2) : args);
-    if (call.name === 'uv') readRegistryConfigs(call.process, 'uv');
+    if (call.name === 'uv') readUvConfigs(call.process);
     const words = inner.has('-m', '--module') ? [literal('python'), literal('-m'), ...inner.operands] : inner.operands;
     return runInProject(call, words, inner.last('--project') ?? outer.last('--project'));
   },

@@ -13,7 +13,7 @@ function withIncluded(process: Process, first: Source): Set<Source> {
   const sources = new Set([first]);
   for (const source of sources)
     for (const [, file = ''] of source.text.matchAll(INCLUDE)) {
-      const included = sources.size < MOST_FILES && process.source(process.path(file) ?? '');
+      const included = sources.size < MOST_FILES && process.source(file);
       if (included) sources.add(included);
     }
   return sources;
@@ -26,15 +26,12 @@ export function runRecipes(process: Process, tool: string, first: Source, asked:
     sources.flatMap((source) => {
       // A continued line keeps its length, so that offsets hold.
       const text = source.text.replace(/\\\r?\n|\r/g, (end) => ' '.repeat(end.length));
-      return Array.from(text.matchAll(pattern), (match) => ({
-        match,
-        span: source.span(match.index, match[0].length),
-      }));
+      return [...text.matchAll(pattern)].map((match) => [source.span(match.index, match[0].length), match] as const);
     });
   const definitions = matches(VARIABLE);
   const variables = new Map([
     ['MAKE', 'make'],
-    ...definitions.map(({ match: [, name = '', , value = ''] }) => [name, value] as const),
+    ...definitions.map(([, [, name = '', , value = '']]) => [name, value] as const),
   ]);
   const reference = tool === 'make' ? /\$\$|\$[({](\w+)[)}]|\$\(shell /g : /\{\{ *(\w+) *\}\}/g;
   const expand = (text: string, depth = 0): string =>
@@ -48,14 +45,11 @@ export function runRecipes(process: Process, tool: string, first: Source, asked:
     });
 
   // These run as the file is read, whichever recipe is asked for.
-  for (const {
-    match: [, , isCommand, value = ''],
-    span,
-  } of definitions)
+  for (const [span, [, , isCommand, value = '']] of definitions)
     if (isCommand || /\$\(shell |^`/.test(value))
       process.at(undefined, span).runCode('shell', literal(isCommand ? expand(value) : `: ${expand(value)}`));
 
-  const rules = matches(RULE).map(({ match: [, names = '', needs = '', inline = '', body = ''], span }) => ({
+  const rules = matches(RULE).map(([span, [, names = '', needs = '', inline = '', body = '']]) => ({
     names: expand(names)
       .trim()
       .split(/\s+/)
@@ -65,12 +59,9 @@ export function runRecipes(process: Process, tool: string, first: Source, asked:
     span,
   }));
   const run = (target: string): void => {
-    const visit = `${first.path} recipe ${target}`;
-    if (process.trace.visited.has(visit)) return;
-    process.trace.visited.add(visit);
+    if (!process.trace.isNew(first.path, 'recipe', target)) return;
     process.trace.budget.spend(rules.length, 'tokens');
-    const fitting = rules.filter(({ names }) => names.includes(target));
-    for (const { needs, lines, span } of fitting) {
+    for (const { needs, lines, span } of rules.filter(({ names }) => names.includes(target))) {
       process.trace.budget.nested(() => needs.filter(Boolean).forEach(run));
       const script = expand(lines.replaceAll('$@', () => target));
       const isOneShell = /^\s*#!/.test(script) || first.text.includes('.ONESHELL');

@@ -1,28 +1,22 @@
 // Files in the folder that tell a package manager where to fetch from and what to load.
 
 import { REGISTRY_FILES, settingLines } from '../../lookup/package-runners.ts';
+import { ownSource, treesAbove } from '../../lookup/project.ts';
 import type { Source } from '../../model/source.ts';
 import type { Node } from '../../model/tree.ts';
-import { parse } from '../../syntax/parse.ts';
 import { literal } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
 
-export function readRegistryConfigs(process: Process, ecosystem: 'npm' | 'uv'): void {
-  const visit = `${ecosystem} configs in ${process.cwd}`;
-  // What these files load is listed by itself, and is not repeated for each script that calls the package manager.
-  if (process.trace.visited.has(visit) || process.trace.isListed) return;
-  process.trace.visited.add(visit);
-  const sources = (names: readonly string[]): Source[] =>
-    names.flatMap((name) => process.upwards(name)).flatMap((file) => process.source(file) ?? []);
-  if (ecosystem === 'npm') {
-    for (const source of sources(REGISTRY_FILES)) readLines(process, source);
-    for (const source of sources(['.pnpmfile.cjs'])) process.runFile(literal(source.path), { language: 'javascript' });
-    return;
-  }
-  for (const source of sources(['uv.toml', 'pyproject.toml'])) {
-    const { root } = parse(source, 'toml');
-    readUv(process, source.path.endsWith('uv.toml') ? root : root.get('tool', 'uv'));
-  }
+/** What these files load is listed by itself, and is not repeated for each script that calls the package manager. */
+const isUnread = ({ trace, cwd }: Process, tool: string): boolean =>
+  !trace.isListed && trace.isNew('configs', tool, cwd);
+
+export function readNpmConfigs(process: Process): void {
+  if (!isUnread(process, 'npm')) return;
+  const above = (name: string): Source[] =>
+    process.upwards(name).flatMap((file) => ownSource(process.folder, file) ?? []);
+  for (const source of REGISTRY_FILES.flatMap(above)) readLines(process, source);
+  for (const { path } of above('.pnpmfile.cjs')) process.runFile(literal(path), { language: 'javascript' });
 }
 
 function readLines(process: Process, source: Source): void {
@@ -37,12 +31,13 @@ function readLines(process: Process, source: Source): void {
   }
 }
 
-function readUv(process: Process, settings: Node): void {
-  if (!settings.exists) return;
-  const indexes = settings.get('index').items.filter((index) => index.get('explicit').value !== true);
-  const urls = [
-    ...indexes.map((index) => index.get('url')),
-    ...['index-url', 'extra-index-url', 'find-links'].flatMap((key) => settings.get(key).items),
-  ];
-  for (const url of urls) process.at(undefined, url).emit({ type: 'registry', url: url.text ?? '' });
+export function readUvConfigs(process: Process): void {
+  if (!isUnread(process, 'uv')) return;
+  const above = (name: string): Node[] => treesAbove(process.folder, name, process.cwd, 'toml');
+  for (const settings of [...above('uv.toml'), ...above('pyproject.toml').map((root) => root.get('tool', 'uv'))]) {
+    const indexes = settings.get('index').items.filter((index) => index.get('explicit').value !== true);
+    const others = ['index-url', 'extra-index-url', 'find-links'].flatMap((key) => settings.get(key).items);
+    for (const url of [...indexes.map((index) => index.get('url')), ...others])
+      process.at(undefined, url).emit({ type: 'registry', url: url.text ?? '' });
+  }
 }

@@ -1,7 +1,8 @@
 import { SHELL_OPTIONS } from '../../lookup/option-tables.ts';
 import type { Language } from '../../model/launch.ts';
 import { parseOptions } from '../../syntax/options.ts';
-import { concat, derived, literal, optionsOf, UNKNOWN, type Value } from '../process/effects.ts';
+import { hasWord, isStandardInput } from '../process/arguments.ts';
+import { concat, DECODED, literal, NOTHING, optionsOf, UNKNOWN, type Value } from '../process/effects.ts';
 import type { Call, Program } from '../process/process.ts';
 
 /** PowerShell's encoded command is UTF-16 in base64. `atob` would throw at a stray character or an odd last one. */
@@ -11,9 +12,6 @@ function decodeCommand(text: string): string {
   return new TextDecoder('utf-16le').decode(Uint8Array.from(binary, (char) => char.charCodeAt(0)));
 }
 
-export const isStandardInput = (file: Value | undefined): boolean =>
-  !file || /^(-|\/dev\/(stdin|fd\/0))$/.test(file.text);
-
 /** An interpreter that is given no program reads one from its input. */
 export function runInput({ stdin, process }: Call, language: Language, args?: readonly Value[]): Value {
   for (const input of stdin ? optionsOf(stdin) : []) {
@@ -22,7 +20,7 @@ export function runInput({ stdin, process }: Call, language: Language, args?: re
     const text = input.text === UNKNOWN ? '' : input.text;
     process.runCode(language, { ...input, text }, { args });
   }
-  return { ...derived(), fromShell: true };
+  return { ...NOTHING, fromShell: true };
 }
 
 function inline({ name, stdin, process }: Call, language: Language, code: Value, args?: readonly Value[]): Value {
@@ -43,7 +41,7 @@ const VALUED_PARAMETER = /^[-/]+(ex\w*|ep|w\w*|in\w+|o\w*|if|of|v\w*|con\w+|psc\
 function withoutParameter(call: Call, operands: readonly Value[]): Value {
   const script = operands.find(({ text }, index) => index === 0 && /\.ps1$/i.test(text));
   const output = script && call.process.runFile(script, { language: 'powershell' });
-  const isCommand = call.name !== 'pwsh' && operands.some(({ text }) => /[\s;|&(]/.test(text));
+  const isCommand = call.name !== 'pwsh' && hasWord(operands, /[\s;|&(]/);
   return output && !isCommand ? output : inline(call, 'powershell', concat(operands, ' '));
 }
 
@@ -56,11 +54,8 @@ const powershell: Program = (call) => {
     // A parameter may be cut to any prefix.
     const parameter = /^[-/\u2013\u2014]+(\w+)$/.exec(text)?.[1]?.toLowerCase();
     if (parameter === undefined) return withoutParameter(call, args.slice(index));
-    if (next && (parameter === 'ec' || 'encodedcommand'.startsWith(parameter))) {
-      return process
-        .at(next)
-        .runCode('powershell', { ...next, text: decodeCommand(next.text), payload: { kind: 'decode' } });
-    }
+    if (next && (parameter === 'ec' || 'encodedcommand'.startsWith(parameter)))
+      return process.at(next).runCode('powershell', { ...next, text: decodeCommand(next.text), payload: DECODED });
     if ('command'.startsWith(parameter))
       return isStandardInput(next) ? runInput(call, 'powershell') : inline(call, 'powershell', concat(rest, ' '));
     if (next && 'file'.startsWith(parameter)) return process.runFile(next, { language: 'powershell' });

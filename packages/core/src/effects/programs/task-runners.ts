@@ -1,38 +1,29 @@
 // Tools that run the shell recipes in a file of the folder's.
 
-import type { Source } from '../../model/source.ts';
 import type { Node } from '../../model/tree.ts';
-import { parse } from '../../syntax/parse.ts';
-import { literal, type Value } from '../process/effects.ts';
-import type { Call, Process, Program } from '../process/process.ts';
+import { textsOf, valueAfter } from '../process/arguments.ts';
+import { literal } from '../process/effects.ts';
+import type { Process, Program } from '../process/process.ts';
 import { nameProject } from './build-tools.ts';
 import { runRecipes } from './recipes.ts';
-
-function firstOf(process: Process, names: readonly string[]): Source | undefined {
-  return names.map((name) => process.source(process.path(name) ?? '')).find(Boolean);
-}
 
 function runNode(process: Process, node: Node): void {
   if (node.string) process.at(undefined, node).runCode('shell', literal(node.string));
 }
 
-const valueAfter = ({ args }: Call, flag: string): Value | undefined =>
-  args.find((_, index) => args[index - 1]?.text === flag);
-
 function recipes(...files: readonly string[]): Program {
   return (call) => {
     const { name, args, process } = call;
-    process.chdir(valueAfter(call, '-C'));
-    const names = [...['-f', '--file', '--justfile'].flatMap((flag) => valueAfter(call, flag)?.text ?? []), ...files];
-    const source = firstOf(process, names);
-    const asked = args.map(({ text }) => text);
-    if (source) runRecipes(process, name, source, asked);
+    process.chdir(valueAfter(args, /^-C$/));
+    const named = [/^-f$/, /^--(just)?file$/].flatMap((flag) => valueAfter(args, flag)?.text ?? []);
+    const source = [...named, ...files].map((file) => process.source(file)).find(Boolean);
+    if (source) runRecipes(process, name, source, textsOf(args));
     return nameProject(call);
   };
 }
 
 const config = (process: Process, ...names: readonly string[]): Node[] =>
-  names.flatMap((name) => firstOf(process, [name]) ?? []).map((source) => parse(source, 'yaml').root);
+  names.flatMap((name) => process.tree(name, 'yaml') ?? []);
 
 /** Every `run` at any depth, as lefthook nests jobs in groups. */
 const runsIn = (node: Node): Node[] =>
@@ -43,9 +34,8 @@ export const taskRunners: Record<string, Program> = {
   just: recipes('justfile', 'Justfile', '.justfile'),
 
   task: (call) => {
-    const asked = call.args.length > 0 ? call.args.map(({ text }) => text) : ['default'];
     const roots = config(call.process, 'Taskfile.yml', 'Taskfile.yaml');
-    const names = new Set(asked);
+    const names = new Set(call.args.length > 0 ? textsOf(call.args) : ['default']);
     for (const name of names)
       for (const task of roots.map((root) => root.get('tasks', name))) {
         const steps = task.isObject ? [task.get('cmd'), ...task.get('cmds').items] : task.items;

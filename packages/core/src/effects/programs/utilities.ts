@@ -3,28 +3,42 @@
 import { isPattern } from '../../lookup/paths.ts';
 import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
-import { concat, derived, literal, unpacked, type Value, withText } from '../process/effects.ts';
+import {
+  hasWord,
+  isStandardInput,
+  operandsBesides,
+  operandsOf,
+  startsWith,
+  textsOf,
+  valueAfter,
+} from '../process/arguments.ts';
+import {
+  concat,
+  decoded,
+  derived,
+  holding,
+  literal,
+  NOTHING,
+  unpacked,
+  type Value,
+  withoutStart,
+  withText,
+} from '../process/effects.ts';
 import type { Call, Program } from '../process/process.ts';
 import { hexEscapes } from '../shell/words.ts';
 
-const operandsOf = (args: readonly Value[]): Value[] => args.filter(({ text }) => !text.startsWith('-'));
-const hasFlag = (args: readonly Value[], flag: RegExp): boolean => args.some(({ text }) => flag.test(text));
-
 /** A filter reads its input only when it is given no file. */
-function read({ stdin, process }: Call, files: readonly Value[]): Value {
+function read({ args, stdin, process }: Call, files: readonly Value[] = operandsOf(args)): Value {
   const named = files.filter(({ text }) => !/^(-|\d+|\/dev\/stdin)$/.test(text));
   for (const file of named) process.reads(file);
   const contents = named.map((file) => process.contentOf(file));
   return derived(named.length === 0 || named.length < files.length ? stdin : undefined, ...contents);
 }
 
-const valueAfter = (args: readonly Value[], flag: RegExp): Value | undefined =>
-  args.find((_, index) => flag.test(args[index - 1]?.text ?? ''));
-
 /** The first operand is a pattern or a program, where a path is only text. */
 const filter: Program = (call) => {
   const { name, args, stdin, process } = call;
-  if (name.endsWith('grep') && hasFlag(args, /^-[a-zA-Z]*[qcl]/)) return literal('');
+  if (name.endsWith('grep') && hasWord(args, /^-[a-zA-Z]*[qcl]/)) return literal('');
   const parsed = parseOptions(args, { valued: setOf('-e -f -F -v -m -A -B -C --arg'), mixed: true });
   const isNamed = parsed.has('-e', '-f');
   const script = isNamed ? parsed.last('-e') : parsed.operands[0];
@@ -46,7 +60,7 @@ const copy: Program = (call) => {
   for (const file of target ? files : []) {
     process.reads(file);
     const payload = process.unpackedOver(file);
-    const content = payload && !process.written(file) ? { ...derived(), payload } : process.contentOf(file);
+    const content = payload && !process.written(file) ? holding(payload) : process.contentOf(file);
     // Whether the target is a directory may depend on the machine, so both readings are kept.
     const inside = concat([target ?? literal('.'), literal(file.text.replace(/^.*[\\/]/, ''))], '/');
     const isDirectory = /(^|[\\/])\.{0,2}$/.test(target?.text ?? '') || parsed.has('-t');
@@ -60,11 +74,20 @@ const copy: Program = (call) => {
   }
 };
 
-const decoded = (input: Value): Value => ({
-  ...input,
-  payload: input.payload ?? { kind: 'decode' },
-  beforePayload: undefined,
-});
+/** It decodes its input when it is given this flag, or always if there is none. */
+const decoder =
+  (flag?: RegExp): Program =>
+  (call) => {
+    const output = read(call);
+    return !flag || hasWord(call.args, flag) ? decoded(output) : output;
+  };
+
+/** What `printf` makes of text. Values that are left over come last. */
+function formatted(format: Value, values: readonly Value[]): Value {
+  const pieces = format.text.split(/%[sbq]/);
+  const parts = pieces.flatMap((text, index) => [...values.slice(index - 1, index), literal(text)]);
+  return concat([...parts, ...values.slice(Math.floor(parts.length / 2))]);
+}
 
 const pathTool =
   (change: (path: string, call: Call) => string | undefined): Program =>
@@ -75,32 +98,23 @@ const pathTool =
   };
 
 /** A value after a flag, as in `--kubeconfig FILE`, tells a tool which of its own files to use. A bare path hands it over. */
-export const unknownProgram: Program = (call) => {
-  const { args } = call;
-  const bare = args.filter(({ text }, index) => !text.startsWith('-') && !/^-[^=]*$/.test(args[index - 1]?.text ?? ''));
-  read(call, bare);
-};
+export const unknownProgram: Program = (call) => void read(call, operandsBesides(call.args, /^-[^=]*$/));
 
 export const utilities: Record<string, Program> = {
   'echo printf write-output write-host': ({ name, args }) => {
-    const [format, ...rest] = args.filter(({ text }, index) => index > 1 || !/^(-[neE]+|--)$/.test(text));
-    const formats = name === 'printf' && format?.known && rest.length > 0;
-    const parts = formats
-      ? format.text.split(/%[sbq]/).flatMap((text, index) => [...rest.slice(index - 1, index), literal(text)])
-      : [];
-    const words = formats
-      ? concat([...parts, ...rest.slice(Math.floor(parts.length / 2))])
-      : concat(format ? [format, ...rest] : [], ' ');
-    const output = { ...words, at: undefined };
+    const words = args.filter(({ text }, index) => index > 1 || !/^(-[neE]+|--)$/.test(text));
+    const [format, ...rest] = words;
+    const isFormat = name === 'printf' && format?.known && rest.length > 0;
+    const output = { ...(isFormat ? formatted(format, rest) : concat(words, ' ')), at: undefined };
     return hexEscapes(output.text)
       ? decoded(output)
       : withText(output, (text) => `${text.replaceAll('\\n', '\n')}${name === 'printf' ? '' : '\n'}`);
   },
 
   'cat type get-content gc': (call) => {
-    const files = call.args.filter(({ text }) => !/^-./.test(text));
+    const files = operandsOf(call.args);
     const contents = files.map((file) =>
-      /^(-|\/dev\/stdin)$/.test(file.text) ? (call.stdin ?? derived()) : call.process.contentOf(file),
+      isStandardInput(file) ? (call.stdin ?? NOTHING) : call.process.contentOf(file),
     );
     read(call, files);
     return files.length === 0 ? call.stdin : concat(contents);
@@ -108,9 +122,7 @@ export const utilities: Record<string, Program> = {
 
   dd: (call) => {
     const operand = (key: string): Value[] =>
-      call.args
-        .filter(({ text }) => text.startsWith(key))
-        .map((arg) => withText(arg, (text) => text.slice(key.length)));
+      call.args.flatMap((arg) => (arg.text.startsWith(key) ? withoutStart(arg, key.length) : []));
     const content = read(call, operand('if='));
     for (const file of operand('of=')) call.process.write(file, content);
     return operand('of=').length > 0 ? literal('') : content;
@@ -118,20 +130,17 @@ export const utilities: Record<string, Program> = {
 
   // What these print says something about their input, and holds none of it.
   'wc cksum md5sum sha1sum sha256sum sha512sum shasum cmp file cosign minisign gpgv get-filehash': (call) => {
-    read(call, operandsOf(call.args));
+    read(call);
     if (/^(sha(256|512)?sum|cosign|minisign|gpgv|get-filehash)$/.test(call.name))
       call.process.emit({ type: 'verifies' });
-    return derived();
+    return NOTHING;
   },
-  gpg: (call) => {
-    if (hasFlag(call.args, /^--verify$/)) return call.process.emit({ type: 'verifies' });
-    const output = read(call, operandsOf(call.args));
-    return hasFlag(call.args, /^(-\w*d|--decrypt)$/) ? decoded(output) : output;
-  },
+  gpg: (call) =>
+    hasWord(call.args, /^--verify$/) ? call.process.emit({ type: 'verifies' }) : decoder(/^(-\w*d|--decrypt)$/)(call),
 
   // What these print sets variables, and is meant for `eval`.
   'ssh-agent pyenv rbenv nodenv brew opam': ({ args }) =>
-    hasFlag(args, /^(init|env|shellenv|-s)$/) || args.length === 0 ? literal('') : undefined,
+    hasWord(args, /^(init|env|shellenv|-s)$/) || args.length === 0 ? literal('') : undefined,
 
   // The same name each time would make two files one.
   mktemp: ({ process }) => literal(`/tmp/tmp.${process.trace.effects.length}`),
@@ -141,32 +150,19 @@ export const utilities: Record<string, Program> = {
   },
 
   'head tail less more strings od hexdump sort uniq tac cut zip 7z scp rsync': (call) =>
-    read(
-      call,
-      operandsOf(call.args).filter((file) => call.args[call.args.indexOf(file) - 1]?.text !== '-i'),
-    ),
+    read(call, operandsBesides(call.args, /^-i$/)),
 
   'grep egrep fgrep rg sed awk jq yq findstr select-string': filter,
 
-  'base64 base32 basenc xxd uudecode': (call) => {
-    const output = read(call, operandsOf(call.args));
-    return call.name === 'uudecode' || hasFlag(call.args, /^(-(?=[a-zD]*$)[^dDr]*[dDr].*|--d\w*)$/)
-      ? decoded(output)
-      : output;
-  },
-
-  'rev zcat gunzip bunzip2 unxz xzcat': (call) => decoded(read(call, operandsOf(call.args))),
-  tr: (call) => (hasFlag(call.args, /n-za-m/i) ? decoded(derived(call.stdin)) : derived(call.stdin)),
-
-  'gzip xz bzip2 zstd': (call) => {
-    const output = read(call, operandsOf(call.args));
-    return hasFlag(call.args, /^-\w*d/) ? decoded(output) : output;
-  },
+  'base64 base32 basenc xxd': decoder(/^(-(?=[a-zD]*$)[^dDr]*[dDr].*|--d\w*)$/),
+  'gzip xz bzip2 zstd': decoder(/^-\w*d/),
+  'uudecode rev zcat gunzip bunzip2 unxz xzcat': decoder(),
+  tr: (call) => (hasWord(call.args, /n-za-m/i) ? decoded(derived(call.stdin)) : derived(call.stdin)),
 
   'tee out-file set-content': ({ args, stdin, process }) => {
     for (const file of operandsOf(args)) {
-      if (hasFlag(args, /^-(a|-append)$/i)) process.append(file, stdin ?? derived());
-      else process.write(file, stdin ?? derived());
+      if (hasWord(args, /^-(a|-append)$/i)) process.append(file, stdin ?? NOTHING);
+      else process.write(file, stdin ?? NOTHING);
     }
     return stdin;
   },
@@ -176,26 +172,15 @@ export const utilities: Record<string, Program> = {
   'tar unzip expand-archive': (call) => {
     const { args, stdin, process } = call;
     const into = valueAfter(args, /^-(C|d|-directory|DestinationPath)$/i);
-    const content = derived(
-      stdin,
-      read(
-        call,
-        operandsOf(args).filter((file) => file !== into),
-      ),
-    );
-    const isListing = call.name === 'tar' ? /^-?[a-su-z]*t[a-z]*$/.test(args[0]?.text ?? '') : hasFlag(args, /^-[lt]$/);
+    const archives = operandsOf(args).filter((file) => file !== into);
+    const content = derived(stdin, read(call, archives));
+    const isListing = call.name === 'tar' ? startsWith(args, /^-?[a-su-z]*t[a-z]*$/) : hasWord(args, /^-[lt]$/);
     if (content.payload && !isListing) process.write(into ?? literal('.'), { ...unpacked(content), isPartial: true });
     return content;
   },
 
-  gh: ({ args }) => ({
-    ...derived(),
-    carries: args.map(({ text }) => text).join(' ') === 'auth token' ? ['GITHUB_TOKEN'] : [],
-  }),
-  printenv: ({ args }) => ({
-    ...derived(),
-    carries: args.length > 0 ? args.map(({ text }) => text) : ['*'],
-  }),
+  gh: ({ args }) => ({ ...NOTHING, carries: textsOf(args).join(' ') === 'auth token' ? ['GITHUB_TOKEN'] : [] }),
+  printenv: ({ args }) => ({ ...NOTHING, carries: args.length > 0 ? textsOf(args) : ['*'] }),
   pwd: ({ process }) => literal(process.cwd),
   which: ({ args }) => args[0],
   dirname: pathTool((path, { process }) => process.folder.paths.dirname(path)),
@@ -206,21 +191,17 @@ export const utilities: Record<string, Program> = {
   }),
 
   git: ({ args, process }) => {
-    const [verb, url, directory] = operandsOf(
-      args.filter((_, index) => !/^(--depth|-b|--branch|-C|-c)$/.test(args[index - 1]?.text ?? '')),
-    );
+    const [verb, url, directory] = operandsBesides(args, /^(--depth|-b|--branch|-C|-c)$/);
     if (verb?.text === 'clone' && url && /:\/\/|^[^@]*@.*:/.test(url.text)) {
       const name = directory ?? literal(url.text.replace(/^.*[/:]|\.git$/g, ''));
-      process.write(name, {
-        ...derived(),
-        payload: { kind: 'download', host: /^(?:\w+:\/\/)?(?:[^/]*@)?([\w.-]+)/.exec(url.text)?.[1] },
-      });
+      const host = /^(?:\w+:\/\/)?(?:[^/]*@)?([\w.-]+)/.exec(url.text)?.[1];
+      process.write(name, holding({ kind: 'download', host }));
     }
-    if (!hasFlag(args, /^--show-toplevel$/)) return derived();
+    if (!hasWord(args, /^--show-toplevel$/)) return NOTHING;
     const marker = process.upwards('.git').find((path) => process.folder.peek(path));
     return literal(marker ? process.folder.paths.dirname(marker) : process.folder.root);
   },
 
   // These name a path without reading what is in it.
-  'ls stat chmod chown mkdir touch sleep date test du ssh ssh-add ssh-keygen ssh-keyscan test-path': () => derived(),
+  'ls stat chmod chown mkdir touch sleep date test du ssh ssh-add ssh-keygen ssh-keyscan test-path': () => NOTHING,
 };

@@ -1,7 +1,9 @@
 // Programs that only start another one.
+
 import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
-import { concat, derived, literal, type Value, withText } from '../process/effects.ts';
+import { hasWord, startsWith, valueAfter } from '../process/arguments.ts';
+import { concat, derived, literal, NOTHING, type Value, withText } from '../process/effects.ts';
 import type { Program } from '../process/process.ts';
 
 /** `skip` counts the operands that come before the command. */
@@ -19,17 +21,15 @@ const afterDashes: Program = ({ args, stdin, process }) => {
   const dashes = args.findIndex(({ text }) => text === '--');
   if (dashes >= 0) return process.run(args.slice(dashes + 1), stdin);
   // What it prints sets variables, and is meant for `eval`.
-  return /^(activate|env|shellenv)$/.test(args[0]?.text ?? '') ? literal('') : undefined;
+  return startsWith(args, /^(activate|env|shellenv)$/) ? literal('') : undefined;
 };
 
 /** `env $(base64 -d secrets) server` is a common way to set variables. */
 function markLikelyVariables(operands: readonly Value[]): readonly Value[] {
   const start = operands.findIndex(({ text }) => !/^\w+=/.test(text));
-  const payload = operands[start]?.payload;
-  if (!payload || operands.slice(start).every((word) => word.payload)) return operands;
-  return operands.map((word, index) =>
-    index === start ? { ...word, payload: { ...payload, mayBeVariables: true } } : word,
-  );
+  const word = operands[start];
+  if (!word?.payload || operands.slice(start).every(({ payload }) => payload)) return operands;
+  return operands.with(start, { ...word, payload: { ...word.payload, mayBeVariables: true } });
 }
 
 const ENV = { valued: setOf('-u --unset -C --chdir -S --split-string -P -a --argv0') };
@@ -44,16 +44,16 @@ export const wrappers: Record<string, Program> = {
   'op doppler infisical dotenv dotenvx mise aws-vault devbox fnm pretrust': afterDashes,
   direnv: (call) => (call.args[0]?.text === 'exec' ? wrapper('', 2)(call) : undefined),
   'bundle volta asdf': (call) =>
-    /^(exec|run)$/.test(call.args[0]?.text ?? '') ? wrapper()({ ...call, args: call.args.slice(1) }) : undefined,
-  command: (call) => (/^-[vV]$/.test(call.args[0]?.text ?? '') ? (call.args[1] ?? derived()) : wrapper()(call)),
+    startsWith(call.args, /^(exec|run)$/) ? wrapper()({ ...call, args: call.args.slice(1) }) : undefined,
+  command: (call) => (startsWith(call.args, /^-[vV]$/) ? (call.args[1] ?? NOTHING) : wrapper()(call)),
 
   env: (call) => {
     const { args, stdin, process } = call;
     const parsed = parseOptions(args, ENV);
     process.chdir(parsed.last('-C', '--chdir'));
     const line = parsed.last('-S', '--split-string');
-    if (line) return process.at(line).runCode('shell', concat([line, ...parsed.operands], ' '), { stdin });
-    if (parsed.operands.length === 0) return { ...derived(), carries: ['*'] };
+    if (line) return process.runLine(concat([line, ...parsed.operands], ' '), stdin);
+    if (parsed.operands.length === 0) return { ...NOTHING, carries: ['*'] };
     const operands = parsed.operands.filter(({ text }, index) => index > 0 || text !== '-');
     return wrapper()({ ...call, args: markLikelyVariables(operands) });
   },
@@ -61,10 +61,8 @@ export const wrappers: Record<string, Program> = {
   'su runuser script flock nix-shell watch': (call) => {
     const parsed = parseOptions(call.args, STRING_COMMAND);
     const line = parsed.last('-c', '--command', '--run');
-    if (line) return call.process.at(line).runCode('shell', line, { stdin: call.stdin });
-    return call.name === 'flock' || call.name === 'watch'
-      ? wrapper('-w -E -n', call.name === 'flock' ? 1 : 0)(call)
-      : undefined;
+    if (line) return call.process.runLine(line, call.stdin);
+    return /^(flock|watch)$/.test(call.name) ? wrapper('-w -E -n', call.name === 'flock' ? 1 : 0)(call) : undefined;
   },
 
   xargs: ({ args, stdin, process }) => {
@@ -72,11 +70,8 @@ export const wrappers: Record<string, Program> = {
     const input = derived(stdin);
     const marker = parsed.last('-I')?.text || undefined;
     if (!marker) return process.run([...parsed.operands, input]);
-    return process.run(
-      parsed.operands.map((word) =>
-        concat(word.text.split(marker).flatMap((text, index) => [...(index > 0 ? [input] : []), literal(text)])),
-      ),
-    );
+    const filled = ({ text }: Value): Value[] => text.split(marker).flatMap((piece) => [input, literal(piece)]);
+    return process.run(parsed.operands.map((word) => concat(filled(word).slice(1))));
   },
 
   find: ({ args, process }) => {
@@ -84,7 +79,7 @@ export const wrappers: Record<string, Program> = {
     const found = concat([args[0] ?? literal('.'), { text: '/$FOUND', known: false }]);
     const command = args.slice(start + 1).filter(({ text }) => text !== ';' && text !== '+');
     if (start < 0) return undefined;
-    const wanted = args.find((_, index) => args[index - 1]?.text === '-name')?.text.replace(/^.*\*/, '') ?? '';
+    const wanted = valueAfter(args, /^-name$/)?.text.replace(/^.*\*/, '') ?? '';
     const top = process.path(args[0]?.text ?? '.') ?? '';
     const fetched = process.trace
       .allWritten()
@@ -96,20 +91,16 @@ export const wrappers: Record<string, Program> = {
   // Each argument with a space in it is a command line.
   'concurrently cross-env-shell tmux screen watchexec': ({ name, args, process }) => {
     const isLine = ({ text }: Value): boolean => /\s/.test(text) || (name === 'concurrently' && /^[\w./]/.test(text));
-    for (const line of args.filter(isLine))
-      process.at(line).runCode(
-        'shell',
-        withText(line, (text) => text.replace(/^(npm|pnpm|yarn):/, '$1 run ')),
-      );
+    const spelledOut = (text: string): string => text.replace(/^(npm|pnpm|yarn):/, '$1 run ');
+    for (const line of args.filter(isLine)) process.runLine(withText(line, spelledOut));
   },
 
   // Without `--exec`, WSL hands the rest to the default shell.
   wsl: ({ args, stdin, process }) => {
     const parsed = parseOptions(args, { valued: setOf('-d --distribution -u --user --cd --shell-type') });
-    const piped = parsed.operands.some(({ text }) => /^[|;&]+$/.test(text));
-    if (parsed.has('-e', '--exec') || (parsed.operands.length > 1 && !piped))
-      return process.run(parsed.operands, stdin);
-    return process.runCode('shell', concat(parsed.operands, ' '), { stdin });
+    const { operands } = parsed;
+    const isDirect = parsed.has('-e', '--exec') || (operands.length > 1 && !hasWord(operands, /^[|;&]+$/));
+    return isDirect ? process.run(operands, stdin) : process.runCode('shell', concat(operands, ' '), { stdin });
   },
 
   'run-parts': ({ args, process }) => process.runFile(concat([...args.slice(-1), literal('/*')])),

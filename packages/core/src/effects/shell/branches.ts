@@ -4,7 +4,7 @@ import type { Budget } from '../../model/budget.ts';
 import { unique } from '../../model/helpers.ts';
 import { concat, either, isEmpty, literal, type Value } from '../process/effects.ts';
 import type { Process, Written } from '../process/process.ts';
-import type { Table } from '../process/table.ts';
+import { Table } from '../process/table.ts';
 
 export interface State {
   readonly variables: Table<Value>;
@@ -20,11 +20,11 @@ export function stateOf({ variables, cwd, trace }: Process): State {
 const MANY_STATES = 256;
 
 function merged<T>(
-  first: Table<T>,
   all: readonly Table<T>[],
-  merge: (values: T[], isEverywhere: boolean) => T,
   budget: Budget,
+  merge: (values: T[], isEverywhere: boolean) => T,
 ): Table<T> {
+  const [first = new Table<T>()] = all;
   const result = first.copy();
   const differing = new Set(all.flatMap((table) => first.differences(table)));
   // Making the states has paid for looking at each once. Hundreds of them that all differ cost more.
@@ -38,25 +38,15 @@ function merged<T>(
 
 /** Continues from any one of these states. Where only one can be kept, that is the last. */
 export function resume(process: Process, states: readonly State[]): void {
-  const latestFirst = states.toReversed();
-  const [last] = latestFirst;
+  const last = states.at(-1);
   if (!last) return;
-  process.variables = merged(
-    last.variables,
-    latestFirst.map(({ variables }) => variables),
-    either,
-    process.trace.budget,
-  );
-  process.trace.written = merged(
-    last.written,
-    latestFirst.map(({ written }) => written),
-    (contents, isEverywhere) => ({
-      ...either(contents),
-      isPartial: !isEverywhere || contents.some(({ isPartial }) => isPartial),
-    }),
-    process.trace.budget,
-  );
+  const { trace } = process;
   process.cwd = last.cwd;
+  process.variables = merged(states.map(({ variables }) => variables).reverse(), trace.budget, either);
+  trace.written = merged(states.map(({ written }) => written).reverse(), trace.budget, (contents, isEverywhere) => ({
+    ...either(contents),
+    isPartial: !isEverywhere || contents.some(({ isPartial }) => isPartial),
+  }));
 }
 
 /** One way through. It gives its output, and says whether the script goes on after it. */

@@ -2,12 +2,13 @@
 
 import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
-import { concat, derived, literal, type Value, withText } from '../process/effects.ts';
-import type { Call, Process } from '../process/process.ts';
+import { operandsOf } from '../process/arguments.ts';
+import { byName } from '../process/by-name.ts';
+import { concat, derived, literal, NOTHING, type Value, withoutStart, withText } from '../process/effects.ts';
+import type { Call, Process, Program } from '../process/process.ts';
 import { shadowsOf } from '../process/shadows.ts';
 import { argumentsOf, setArguments } from './words.ts';
 
-const SILENT = setOf(': true false exit return break continue wait umask test [ type hash shopt');
 const READ = { valued: setOf('-d -n -N -p -t -u') };
 
 /** Variables that no script can name, so that branches and subshells keep them apart like any other. */
@@ -15,18 +16,15 @@ const PUSHED = 'pushed directories';
 
 function changeDirectory(process: Process, directory: Value): void {
   const previous = literal(process.cwd);
-  process.chdir(directory.text === '-' ? (process.variables.get('OLDPWD') ?? derived()) : directory);
+  process.chdir(directory.text === '-' ? (process.variables.get('OLDPWD') ?? NOTHING) : directory);
   process.variables.set('OLDPWD', previous);
 }
 
-const operandsOf = ({ args }: Call): Value[] => args.filter(({ text }) => !/^-./.test(text));
-
-const BUILTINS: Record<string, (call: Call) => Value | undefined | void> = {
+const BUILTINS = byName<Program>({
   eval: ({ args, stdin, process }) => process.runCode('shell', concat(args, ' '), { stdin, sourced: true }),
 
-  'source .': (call) => {
-    const { stdin, process } = call;
-    const operands = operandsOf(call);
+  'source .': ({ args, stdin, process }) => {
+    const operands = operandsOf(args);
     const [first] = operands;
     if (!first) return undefined;
     process.reads(first);
@@ -51,47 +49,38 @@ const BUILTINS: Record<string, (call: Call) => Value | undefined | void> = {
     return script && process.runFile(script, { language: 'shell', sourced: true });
   },
 
-  cd: (call) => changeDirectory(call.process, operandsOf(call)[0] ?? literal('~')),
+  cd: ({ args, process }) => changeDirectory(process, operandsOf(args)[0] ?? literal('~')),
 
-  pushd: (call) => {
-    const { process } = call;
-    const here = literal(process.cwd);
-    process.variables.set(PUSHED, concat([process.variables.get(PUSHED) ?? literal(''), literal('\n'), here]));
-    changeDirectory(process, operandsOf(call)[0] ?? derived());
+  pushd: ({ args, process }) => {
+    process.variables.set(PUSHED, concat([process.variables.get(PUSHED) ?? literal(''), literal(`\n${process.cwd}`)]));
+    changeDirectory(process, operandsOf(args)[0] ?? NOTHING);
   },
 
   popd: ({ process }) => {
-    const pushed = process.variables.get(PUSHED) ?? derived();
-    changeDirectory(
-      process,
-      withText(pushed, (text) => text.slice(text.lastIndexOf('\n') + 1)),
-    );
-    process.variables.set(
-      PUSHED,
-      withText(pushed, (text) => text.slice(0, Math.max(0, text.lastIndexOf('\n')))),
-    );
+    const pushed = process.variables.get(PUSHED) ?? NOTHING;
+    const earlier = withText(pushed, (text) => text.slice(0, Math.max(0, text.lastIndexOf('\n'))));
+    changeDirectory(process, withoutStart(pushed, pushed.text.lastIndexOf('\n') + 1));
+    process.variables.set(PUSHED, earlier);
   },
 
-  trap: (call) => {
-    const [action] = operandsOf(call);
-    if (action) call.process.fork().runCode('shell', action, { sourced: true });
+  trap: ({ args, process }) => {
+    const [action] = operandsOf(args);
+    if (action) process.fork().runCode('shell', action, { sourced: true });
   },
 
-  alias: (call) => {
-    for (const { text } of operandsOf(call))
-      call.process.fork().runCode('shell', literal(text.slice(text.indexOf('=') + 1)));
+  alias: ({ args, process }) => {
+    for (const { text } of operandsOf(args)) process.runLine(literal(text.slice(text.indexOf('=') + 1)));
   },
 
-  'export declare typeset local readonly': (call) => {
-    const { variables } = call.process;
-    for (const operand of operandsOf(call)) {
-      const value = call.process.assign(operand) ? undefined : variables.get(operand.text);
-      if (value) variables.set(operand.text, { ...value, isUnexported: false });
+  'export declare typeset local readonly': ({ args, process }) => {
+    for (const operand of operandsOf(args)) {
+      const value = process.assign(operand) ? undefined : process.variables.get(operand.text);
+      if (value) process.variables.set(operand.text, { ...value, isUnexported: false });
     }
   },
 
-  unset: (call) => {
-    for (const { text } of operandsOf(call)) call.process.variables.set(text, literal(''));
+  unset: ({ args, process }) => {
+    for (const { text } of operandsOf(args)) process.variables.set(text, literal(''));
   },
 
   'read mapfile readarray': ({ name, args, stdin, process }) => {
@@ -103,20 +92,16 @@ const BUILTINS: Record<string, (call: Call) => Value | undefined | void> = {
   getopts: ({ process }) => void process.variables.set('OPTARG', derived(process.variables.get('@'))),
 
   set: ({ args, process }) => {
-    const { operands } = parseOptions(
-      args.filter(({ text }) => !text.startsWith('+')),
-      { valued: setOf('-o') },
-    );
+    const words = args.filter(({ text }) => !text.startsWith('+'));
+    const { operands } = parseOptions(words, { valued: setOf('-o') });
     if (operands.length > 0) setArguments(process, operands);
   },
 
   shift: ({ args: [count = literal('1')], process }) =>
     void setArguments(process, count.known ? argumentsOf(process)?.slice(Number(count.text)) : undefined),
-};
 
-const BY_NAME = new Map(
-  Object.entries(BUILTINS).flatMap(([names, builtin]) => names.split(' ').map((name) => [name, builtin])),
-);
+  ': true false exit return break continue wait umask test [ type hash shopt': () => undefined,
+});
 
 /** Undefined when the command is not one of them. */
 export function runBuiltin(call: Call): Value | undefined {
@@ -127,6 +112,6 @@ export function runBuiltin(call: Call): Value | undefined {
     process.variables.set(rest[0].text, process.run([literal(name), ...rest.slice(1)]));
     return literal('');
   }
-  const builtin = BY_NAME.get(name);
-  return builtin || SILENT.has(name) ? (builtin?.(call) ?? literal('')) : undefined;
+  const builtin = BUILTINS.get(name);
+  return builtin && (builtin(call) ?? literal(''));
 }

@@ -1,7 +1,8 @@
 // Where a command's input comes from, and where its output goes.
+
 import type { Redirection } from 'unbash';
 import { hostOf } from '../../text/hosts.ts';
-import { derived, literal, type Value } from '../process/effects.ts';
+import { derived, type Input, literal, type Value } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
 import type { Words } from './words.ts';
 
@@ -12,8 +13,8 @@ export function redirected(
   words: Words,
   redirects: readonly Redirection[],
   process: Process,
-  stdin: Value | undefined,
-  run: (stdin: Value | undefined) => Value,
+  stdin: Input,
+  run: (stdin: Input) => Value,
 ): Value {
   let input = stdin;
   let isDiscarded = false;
@@ -53,13 +54,8 @@ export function redirected(
   for (const { file, appends } of targets) {
     if (appends) process.append(file, output);
     else process.write(file, { ...output, isPartial: false });
-    if (file.text.startsWith('/dev/tcp/'))
-      process.emit({
-        type: 'connects',
-        url: `tcp://${file.text.split('/')[3]}`,
-        carries: output.carries ?? [],
-        mcp: false,
-      });
+    const host = /^\/dev\/tcp\/([^/]*)/.exec(file.text)?.[1];
+    if (host) process.emit({ type: 'connects', url: `tcp://${host}`, carries: output.carries ?? [], mcp: false });
   }
   for (const redirect of redirects) if (redirect.type === 'Redirect') words.feed(redirect.target, process, output);
   return targets.length > 0 || isDiscarded ? literal('') : output;

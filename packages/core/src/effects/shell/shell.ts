@@ -1,17 +1,15 @@
 // Walks a shell script through every branch, and follows data through pipes, variables and files.
 
-import { type AndOr, type Command, type If, type ParsedScript, type SyntaxNode } from 'unbash';
+import type { AndOr, Command, If, ParsedScript, SyntaxNode } from 'unbash';
 import { PastLimit } from '../../model/budget.ts';
-import { combinations, groupBy } from '../../model/helpers.ts';
+import { combinations, groupBy, memoizeWeakly } from '../../model/helpers.ts';
 import { parseShell } from '../../syntax/shell.ts';
-import { concat, derived, derivedFrom, literal, type Value } from '../process/effects.ts';
+import { concat, derived, derivedFrom, type Input, literal, optionsOf, type Value } from '../process/effects.ts';
 import type { Code, Process, Trace } from '../process/process.ts';
-import { anyOutput, type Branch, hasMovedOn, oneOf, resume, SKIPPED, stateOf } from './branches.ts';
+import { anyOutput, type Branch, hasMovedOn, oneOf, resume, SKIPPED, type State, stateOf } from './branches.ts';
 import { runBuiltin } from './builtins.ts';
 import { redirected } from './redirections.ts';
 import { setArguments, Words } from './words.ts';
-
-type Input = Value | undefined;
 
 interface ShellFunction {
   readonly shell: Shell;
@@ -23,15 +21,14 @@ interface ShellFunction {
 }
 
 /** The functions of each running shell. A sourced file and `eval` share those of their caller. */
-const running = new WeakMap<Trace, Map<string, ShellFunction>[]>();
+const running = memoizeWeakly((_trace: Trace): Map<string, ShellFunction>[] => []);
 
 /** A loop over more words than this is walked once, for any of them. */
 const MOST_ROUNDS = 12;
 
 export function runShell(process: Process, code: Code): Value {
   const [self, ...args] = code.args ?? [];
-  const stack = running.get(process.trace) ?? [];
-  running.set(process.trace, stack);
+  const stack = running(process.trace);
   const shared = code.sourced ? stack.at(-1) : undefined;
   const functions = shared ?? new Map<string, ShellFunction>();
   // Whether a variable is exported can be the user's doing, so only a download is taken not to get through.
@@ -104,9 +101,8 @@ class Shell {
     definition.isCalled = true;
     // A logging helper called a thousand times needs judging only as often as its input differs in kind.
     const given = args?.map(({ text, payload }) => [text, payload]);
-    const visit = JSON.stringify([this.code.source?.path, definition.body.pos, given, stdin?.payload]);
-    if (this.code.source && process.trace.visited.has(visit) && this.depth > 2) return derived(stdin, ...(args ?? []));
-    process.trace.visited.add(visit);
+    const isNew = process.trace.isNew(this.code.source?.path, definition.body.pos, given, stdin?.payload);
+    if (this.code.source && !isNew && this.depth > 2) return derived(stdin, ...(args ?? []));
 
     definition.isRunning = true;
     this.depth++;
@@ -204,20 +200,13 @@ class Shell {
   /** What follows `&&` sees all before it done. What follows `||` may see any of it undone. */
   private andOr({ commands, operators }: AndOr, process: Process, stdin: Input): Value {
     const start = operators.includes('||') ? [stateOf(process)] : [];
-    const ends: typeof start = [];
+    const ends: State[] = [];
     const outputs: Value[][] = [[]];
     // After `false`, nothing runs until the next `||`, and after `true` until the next `&&`.
-    let skipped: string | undefined;
+    const skipped = this.isPlain(commands[0], /^false$/) ? '&&' : this.isPlain(commands[0], /^true$/) && '||';
+    const resumesAt = 1 + [...operators, undefined].findIndex((operator) => operator !== skipped);
     commands.forEach((command, index) => {
-      if (index > 0 && operators[index - 1] === skipped) return;
-      skipped =
-        index > 0
-          ? undefined
-          : this.isPlain(command, /^false$/)
-            ? '&&'
-            : this.isPlain(command, /^true$/)
-              ? '||'
-              : undefined;
+      if (index > 0 && index < resumesAt) return;
       if (operators[index - 1] === '||') {
         resume(process, [...start, ...ends]);
         outputs.push([]);
@@ -245,7 +234,7 @@ class Shell {
     // What still changes will go on changing.
     for (const [name, value] of process.variables) {
       const seen = second.variables.get(name);
-      const isNew = seen && !(seen.options ?? [seen]).some(({ text }) => text === value.text);
+      const isNew = seen && !optionsOf(seen).some(({ text }) => text === value.text);
       if (isNew) process.variables.set(name, { ...derived(seen, value), text: `$${name}` });
     }
     resume(process, [second, stateOf(process)]);
@@ -260,7 +249,7 @@ class Shell {
     if (!items || items.length > MOST_ROUNDS)
       return this.repeat(process, () => round({ ...derivedFrom(items ?? []), text: `$${name}` }));
     // Any round may be the last, through `break`.
-    const ends: ReturnType<typeof stateOf>[] = [];
+    const ends: State[] = [];
     const outputs = items.map((item) => {
       const output = round(item);
       ends.push(stateOf(process));
@@ -291,18 +280,13 @@ class Shell {
       if (definition && !definition.isRunning) return definition.shell.call(definition, args, process, input);
       // `read` is all but always given its own IFS, and sets the shell's variables all the same.
       const owner = program.text === 'read' ? shell : process;
-      return (
-        runBuiltin({ name: program.text, args, stdin: input, process: owner }) ?? process.run([program, ...args], input)
-      );
+      const output = runBuiltin({ name: program.text, args, stdin: input, process: owner });
+      return output ?? process.run([program, ...args], input);
     };
     const lines = combinations(words)?.map((line) => line.flat()) ?? [
       words.flatMap(([first = [], other]) => (other ? first.map((word) => ({ ...word, known: false })) : first)),
     ];
-    return redirected(this.words, node.redirects, process, stdin, (input) =>
-      oneOf(
-        process,
-        lines.map((line) => ({ run: () => run(line, input) })),
-      ),
-    );
+    const branches = (input: Input): Branch[] => lines.map((line) => ({ run: () => run(line, input) }));
+    return redirected(this.words, node.redirects, process, stdin, (input) => oneOf(process, branches(input)));
   }
 }

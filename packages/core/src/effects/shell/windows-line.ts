@@ -1,11 +1,12 @@
 // Follows the commands and pipes of cmd and PowerShell.
+
 import { windowsCommands } from '../../syntax/windows-line.ts';
-import { concat, literal, type Value } from '../process/effects.ts';
+import { concat, type Input, literal, type Value } from '../process/effects.ts';
 import type { Code, Process } from '../process/process.ts';
 
 export function runWindowsLine(process: Process, { language, text, source }: Code): void {
   const directory = source ? process.folder.paths.dirname(source.path) : process.cwd;
-  let stdin: Value | undefined;
+  let stdin: Input;
   for (const { words, offset, length, isExpression, isPiped } of windowsCommands(text, language, directory)) {
     if (source) process.origin = { ...process.origin, via: source.span(offset, length) };
     process.trace.budget.spend(words.length, 'syntax');
@@ -27,7 +28,7 @@ function expand(word: string, process: Process): Value {
   );
 }
 
-function run(process: Process, argv: readonly Value[], stdin: Value | undefined): Value | undefined {
+function run(process: Process, argv: readonly Value[], stdin: Input): Value | undefined {
   const [name, ...args] = argv;
   const keyword = name?.text.toLowerCase() ?? '';
   const redirect = argv.findIndex(({ text }) => text === '>');

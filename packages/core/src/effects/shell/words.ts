@@ -3,9 +3,12 @@
 import type { Assignment, HereDocBody, ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
 import {
   concat,
+  decoded,
   derived,
   either,
+  type Input,
   literal,
+  NOTHING,
   optionsOf,
   plainStart,
   UNKNOWN,
@@ -14,7 +17,7 @@ import {
 } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
 
-type Input = Value | undefined;
+type AnyNode = { type?: string; script?: ParsedScript; expression?: unknown; parts?: unknown };
 type Substitute = (script: ParsedScript, process: Process, stdin: Input) => Value;
 
 const EXPANSIONS = new Set(['SimpleExpansion', 'ParameterExpansion', 'CommandExpansion']);
@@ -31,8 +34,8 @@ export function argumentsOf(process: Process): readonly Value[] | undefined {
 
 /** Gives the way back to the earlier ones. */
 export function setArguments(process: Process, args: readonly Value[] | undefined): () => void {
-  const earlier = process.variables.get(ARGUMENTS) ?? derived();
-  const all = args ? { ...concat(args, ' ') } : derived();
+  const earlier = process.variables.get(ARGUMENTS) ?? NOTHING;
+  const all = args ? { ...concat(args, ' ') } : NOTHING;
   if (args) lists.set(all, args);
   process.variables.set(ARGUMENTS, all);
   return () => void process.variables.set(ARGUMENTS, earlier);
@@ -102,12 +105,9 @@ export class Words {
 
   assigned({ name, value, append, index }: Assignment, process: Process, stdin: Input): Value {
     const words = value.type === 'Word' ? [value] : value.elements;
-    const added = concat(
-      words.map((word) => this.joined(word, process, stdin)),
-      ' ',
-    );
+    const elements = words.map((word) => this.joined(word, process, stdin));
     const earlier = append || index ? [this.variable(name, process)] : [];
-    const result = concat([...earlier, added], value.type === 'Word' && !index ? '' : ' ');
+    const result = concat([...earlier, concat(elements, ' ')], value.type === 'Word' && !index ? '' : ' ');
     // Two unknown values must stay apart when they are used as file names.
     return result.text === UNKNOWN ? { ...result, text: `$${name}`, quote: undefined } : result;
   }
@@ -115,20 +115,13 @@ export class Words {
   /** Runs the substitutions anywhere inside a test, a pattern or arithmetic. */
   substitutionsIn(node: unknown, process: Process, stdin: Input): void {
     if (typeof node !== 'object' || node === null) return;
-    const { type } = node as { type?: string };
+    // The parser computes some members lazily, so they are not own properties.
+    const { type, script, expression, parts } = node as AnyNode;
     if (type === 'Word') this.joined(node as Word, process, stdin);
-    else if (type?.endsWith('CommandExpansion'))
-      this.part(
-        { ...node, type: 'CommandExpansion', script: (node as { script?: ParsedScript }).script } as WordPart,
-        process,
-        stdin,
-      );
-    else {
-      // The parser computes some members lazily, so they are not own properties.
-      const { expression, parts } = node as { expression?: unknown; parts?: unknown };
+    else if (script && type?.endsWith('CommandExpansion')) this.substitute(script, process, stdin);
+    else
       for (const child of new Set([expression, parts, ...Object.values(node)]))
         this.substitutionsIn(child, process, stdin);
-    }
   }
 
   /** Gives a command's output to `>(...)`. */
@@ -143,11 +136,9 @@ export class Words {
     switch (part.type) {
       case 'Literal':
       case 'SingleQuoted':
+        return literal(part.value);
       case 'AnsiCQuoted':
-        return {
-          ...literal(part.value),
-          payload: hexEscapes(part.text) && part.type === 'AnsiCQuoted' ? { kind: 'decode' } : undefined,
-        };
+        return hexEscapes(part.text) ? decoded(literal(part.value)) : literal(part.value);
       case 'DoubleQuoted':
       case 'LocaleString':
         return concat(part.parts.map((child) => this.part(child, process, stdin)));
@@ -156,15 +147,13 @@ export class Words {
       case 'ParameterExpansion':
         return this.parameter(part, process, stdin);
       case 'CommandExpansion': {
-        const output = part.script ? this.substitute(part.script, process, stdin) : derived();
-        return {
-          ...withText(output, (text) => text.trimEnd()),
-          quote: output.text === UNKNOWN ? part.text : undefined,
-        };
+        const output = part.script ? this.substitute(part.script, process, stdin) : NOTHING;
+        const quote = output.text === UNKNOWN ? part.text : undefined;
+        return { ...withText(output, (text) => text.trimEnd()), quote };
       }
       case 'ProcessSubstitution': {
         const pipe = literal(`/dev/fd/6${part.pos}`);
-        process.write(pipe, part.script ? this.substitute(part.script, process, stdin) : derived());
+        process.write(pipe, part.script ? this.substitute(part.script, process, stdin) : NOTHING);
         return pipe;
       }
       case 'Glob':
@@ -218,7 +207,7 @@ export class Words {
         return { ...value, text: process.folder.paths.dirname(value.text) };
       if (rest !== undefined) return { ...value, text: rest };
     }
-    if (part.prefix === '#') return derived();
+    if (part.prefix === '#') return NOTHING;
     return { ...derived(value), text: `$${part.parameter}`, carries: part.prefix === '!' ? [] : value.carries };
   }
 }
