@@ -1,9 +1,20 @@
 // Calls that bring data in, or move it between streams and files.
 
 import { hostOf, URL_START } from '../../text/hosts.ts';
-import { concat, DECODED, derived, literal, NOTHING, type Payload, unpacked, type Value } from '../process/effects.ts';
+import { concat, decoded, derived, holding, literal, NOTHING, unpacked, type Value } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
-import { type Handler, type Library, type LibraryCall, listOf, resultOf, type Thing, unknownFrom } from './things.ts';
+import { temporaryPath } from './text-calls.ts';
+import {
+  flattened,
+  type Handler,
+  type Library,
+  type LibraryCall,
+  listOf,
+  objectOf,
+  resultOf,
+  type Thing,
+  unknownFrom,
+} from './things.ts';
 
 function addressOf({ args, option }: LibraryCall): string | undefined {
   const url = [...args, option('url')].find((arg) => arg && URL_START.test(arg.text));
@@ -21,7 +32,7 @@ const download: Handler = (call) => {
     if (host && carries.length > 0) call.process().emit({ type: 'connects', url: host, carries, mcp: false });
   };
   send(unknownFrom(call.allArgs));
-  const answer: Thing = { ...NOTHING, payload: { kind: 'download', host } };
+  const answer = holding({ kind: 'download', host });
   const [, file = call.option('filename') ?? call.module.named(NOTHING)] = call.args;
   if (call.method === 'urlretrieve') {
     call.process().write(file, answer);
@@ -31,10 +42,7 @@ const download: Handler = (call) => {
   return { ...answer, sink: send };
 };
 
-const decoded: Handler = ({ receiver, args }) => {
-  const input = resultOf([receiver, ...args]);
-  return { ...input, payload: input.payload ?? DECODED };
-};
+const decode: Handler = ({ receiver, args }) => decoded(resultOf([receiver, ...args]));
 
 const ENCODING = /^(base64(url)?|hex|rot.?13|zlib|bz2)$/;
 
@@ -42,21 +50,13 @@ const ENCODING = /^(base64(url)?|hex|rot.?13|zlib|bz2)$/;
 const transcoded: Handler = (call) => {
   const isMethod = call.method === 'decode' && call.api !== 'codecs.decode';
   const input = isMethod && !call.api.includes('TextDecoder') ? call.receiver : call.args[0];
-  return input?.isCodes || call.args.some(({ text }) => ENCODING.test(text)) ? decoded(call) : input;
+  return input?.isCodes || call.args.some(({ text }) => ENCODING.test(text)) ? decode(call) : input;
 };
 
 /** A file that is open, for reading and for writing. */
 function handle(process: Process, file: Thing, content: Value): Thing {
   const sink = (data: Value): void => process.append(file, data);
-  return {
-    ...content,
-    api: 'file()',
-    sink,
-    fields: new Map([
-      ['name', file],
-      ['path', file],
-    ]),
-  };
+  return { ...content, api: 'file()', sink, fields: objectOf({ name: file, path: file }).fields };
 }
 
 function read(call: LibraryCall, file: Thing | undefined): Thing | undefined {
@@ -95,12 +95,11 @@ const extractor =
   };
 
 const connection: Handler = (call) => {
-  const parts = call.args.flatMap((arg) => arg.items ?? arg);
+  const parts = flattened(call.args);
   const address =
     call.option('host') ?? parts.find(({ known, text }) => known && /^[\w-]+(\.[\w-]+)+$|^localhost$/.test(text));
   if (!address && (parts.length < 2 || call.args.some(({ invoke }) => invoke))) return undefined;
-  const payload: Payload = { kind: 'socket', host: hostOf(address?.text ?? '') };
-  const socket = { ...NOTHING, payload, api: 'socket()' };
+  const socket = { ...holding({ kind: 'socket', host: hostOf(address?.text ?? '') }), api: 'socket()' };
   if (/socket\(\)/i.test(call.api)) call.setReceiver(socket);
   return socket;
 };
@@ -112,10 +111,8 @@ export const dataCalls: Library = {
     requests.*get requests.*post requests.*request httpx.*get httpx.*post httpx.*stream aiohttp.*.get aiohttp.*.post`]:
     download,
   '*.get *.post': (call) => {
-    const {
-      receiver,
-      args: [key = NOTHING, ...fallback],
-    } = call;
+    const { receiver } = call;
+    const [key = NOTHING, ...fallback] = call.args;
     if (/^https?:\/\//.test(key.text)) return download(call);
     // A key picks among what a table holds, and is not itself the result.
     const members = receiver.fields && [...receiver.fields.values(), ...fallback];
@@ -132,10 +129,10 @@ export const dataCalls: Library = {
     args[0] && { ...args[0], carries: unknownFrom(allArgs).carries },
 
   [`atob base64.*decode* binascii.unhexlify binascii.a2b_* *.fromhex *.decompress marshal.loads zlib.inflate* zlib.gunzip*
-    zlib.unzip* zlib.brotliDecompress* crypto.createDecipher* *.decrypt`]: decoded,
+    zlib.unzip* zlib.brotliDecompress* crypto.createDecipher* *.decrypt`]: decode,
   'Buffer Buffer.from *.decode': transcoded,
   'String.fromCharCode* String.fromCodePoint* chr bytes bytearray': (call) =>
-    call.args.length >= 6 || call.args.some(({ isCodes }) => isCodes) ? decoded(call) : undefined,
+    call.args.length >= 6 || call.args.some(({ isCodes }) => isCodes) ? decode(call) : undefined,
   'crypto.createHash crypto.verify crypto.subtle.digest hashlib.*': (call) => {
     if (!call.api.includes('()')) call.process().emit({ type: 'verifies' });
     return NOTHING;
@@ -149,11 +146,10 @@ export const dataCalls: Library = {
   'Path().open': (call) => open(call, call.receiver, call.option('mode') ?? call.args[0]),
   'fs.createWriteStream': (call) => open(call, call.args[0], literal('w')),
   'tempfile.mkstemp': (call) => {
-    const file = concat([literal('/tmp/'), call.module.named(NOTHING, 'temporary')]);
+    const file = temporaryPath(call);
     return listOf([handle(call.process(), file, NOTHING), file]);
   },
-  'tempfile.NamedTemporaryFile': (call) =>
-    open(call, concat([literal('/tmp/'), call.module.named(NOTHING, 'temporary')]), literal('w')),
+  'tempfile.NamedTemporaryFile': (call) => open(call, temporaryPath(call), literal('w')),
   'file().read file().text': ({ receiver, args }) =>
     args.length === 0 ? { ...receiver, api: undefined, sink: undefined } : undefined,
   'fs.writeFile* writeFileSync fs.appendFile* fs.outputFile* Bun.write Deno.write*File*': (call) =>
@@ -197,13 +193,10 @@ export const dataCalls: Library = {
   },
 
   '*.push *.append *.extend': ({ method, receiver, args, setReceiver }) => {
-    const added = method === 'extend' ? args.flatMap((arg) => arg.items ?? arg) : args;
+    const added = method === 'extend' ? flattened(args) : args;
     const { items } = receiver;
-    setReceiver(
-      items && items.length < 100
-        ? listOf([...items, ...added])
-        : { ...receiver, ...unknownFrom([receiver, ...added]) },
-    );
+    const isFollowed = items && items.length < 100;
+    setReceiver(isFollowed ? listOf([...items, ...added]) : { ...receiver, ...unknownFrom([receiver, ...added]) });
   },
   Promise: ({ args: [executor] }) => {
     const results: Thing[] = [];

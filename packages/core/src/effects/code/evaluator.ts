@@ -6,17 +6,27 @@ import type { Expression, ExpressionOf, Place, ProgramTree } from '../../syntax/
 import { concat, either, literal, NOTHING, UNKNOWN } from '../process/effects.ts';
 import type { Code, Process } from '../process/process.ts';
 import { Functions, type ReadBody } from './functions.ts';
-import { handlerFor, libraryMember } from './libraries.ts';
-import { Scope, Variables } from './scope.ts';
-import { type LibraryCall, listOf, type Module, resultOf, type Session, type Thing, unknownFrom } from './things.ts';
+import { handlerFor, libraryCall, libraryMember } from './libraries.ts';
+import { Scope } from './scope.ts';
+import {
+  type CallSite,
+  flattened,
+  listOf,
+  type Module,
+  resultOf,
+  type Session,
+  type Thing,
+  unknownFrom,
+} from './things.ts';
 
 /** So many numbers in a row are data rather than settings. */
-const FEWEST_CODES = 8;
+const areCodes = (parts: readonly Expression[]): boolean =>
+  parts.length >= 8 && parts.every(({ kind }) => kind === 'number');
 
 const isEnvironment = ({ api }: Thing): boolean => api === 'process.env' || api === 'os.environ';
 
 const stemOf = memoizeFor(
-  (_tree: ProgramTree, name) =>
+  (_session: Session, name) =>
     `_${name}`
       .replace(/\W+/g, '_')
       .replace(/^_+(?=\D)|(?<!_)_+$/g, '')
@@ -26,7 +36,6 @@ const stemOf = memoizeFor(
 export class Evaluator implements Module {
   readonly language: Language;
   private readonly functions: Functions;
-  private readonly variables: Variables;
   private readonly postponed: (() => void)[] = [];
   private returned: Thing[] = [];
   private isRepeat = false;
@@ -34,18 +43,16 @@ export class Evaluator implements Module {
   constructor(
     readonly process: Process,
     private readonly code: Code,
-    private readonly tree: ProgramTree,
     readonly directory: string,
     readonly session: Session,
   ) {
     this.language = code.language;
-    this.variables = new Variables(this);
     this.functions = new Functions(session, this.readBody);
   }
 
   /** Reads the module's statements, and then each function that they did not call. */
-  run(scope: Scope): void {
-    for (const statement of this.tree.statements) this.evaluate(statement, scope);
+  run({ statements }: ProgramTree, scope: Scope): void {
+    for (const statement of statements) this.evaluate(statement, scope);
     this.functions.readTheRest();
     for (const action of this.postponed.splice(0)) action();
   }
@@ -57,7 +64,7 @@ export class Evaluator implements Module {
   named(value: Thing, name = value.quote ?? 'value'): Thing {
     if (value.text !== UNKNOWN) return value;
     const { nameCounts, unknowns } = this.session;
-    const stem = stemOf(this.tree, name);
+    const stem = stemOf(this.session, name);
     const count = (nameCounts.get(stem) ?? 0) + 1;
     nameCounts.set(stem, count);
     const unique = count > 1 ? `${stem}_${count}` : stem;
@@ -66,24 +73,10 @@ export class Evaluator implements Module {
     return named;
   }
 
-  apply(callee: Thing, args: readonly Thing[], call: LibraryCall): Thing {
-    if (callee.invoke) return callee.invoke(args);
+  apply(callee: Thing, allArgs: readonly Thing[], site: CallSite): Thing {
+    if (callee.invoke) return callee.invoke(allArgs);
     const { api = '?' } = callee;
-    const handler = handlerFor(this, api);
-    if (!handler) return this.unknownCall(callee, args, call);
-    const options = args.findLast(({ fields, api: from }) => fields && !from)?.fields;
-    const option = (...names: readonly string[]): Thing | undefined =>
-      names.map((name) => options?.get(name)).find(Boolean);
-    const positional = args.filter(({ isKeywords }) => !isKeywords);
-    const result = handler({
-      ...call,
-      api,
-      method: api.slice(api.lastIndexOf('.') + 1),
-      args: positional,
-      allArgs: args,
-      option,
-    });
-    return result ?? this.unknownCall(callee, args, call);
+    return handlerFor(this, api)?.(libraryCall(site, api, allArgs)) ?? this.unknownCall(callee, allArgs, site);
   }
 
   private evaluate(node: Expression, scope: Scope): Thing {
@@ -93,15 +86,15 @@ export class Evaluator implements Module {
       case 'number':
         return literal(node.value);
       case 'name':
-        return this.variables.get(node.name, scope);
+        return scope.get(node.name);
       case 'member':
         return this.member(this.evaluate(node.object, scope), this.evaluate(node.key, scope));
       case 'call':
         return this.call(node, scope);
       case 'join':
-        return this.join(node.parts.map((part) => this.quoted(this.evaluate(part, scope), part)));
+        return this.join(node.parts.map((part) => this.quoted(part, scope)));
       case 'list':
-        return this.list(node.parts, scope);
+        return areCodes(node.parts) ? { ...NOTHING, isCodes: true } : listOf(this.items(node.parts, scope));
       case 'record':
         return this.record(node, scope);
       case 'either':
@@ -132,10 +125,11 @@ export class Evaluator implements Module {
     }
   }
 
-  private quoted(value: Thing, { from, to }: Place): Thing {
-    return value.text === UNKNOWN && !value.isKeywords
-      ? { ...value, quote: this.code.text.slice(from, Math.min(to, from + 80)) }
-      : value;
+  /** A value that is not known keeps the source that computes it. */
+  private quoted(node: Expression, scope: Scope): Thing {
+    const value = this.evaluate(node, scope);
+    if (value.text !== UNKNOWN || value.isKeywords) return value;
+    return { ...value, quote: this.code.text.slice(node.from, Math.min(node.to, node.from + 80)) };
   }
 
   private processAt({ from, to }: Place): Process {
@@ -158,7 +152,7 @@ export class Evaluator implements Module {
   }
 
   private join(parts: readonly Thing[]): Thing {
-    if (parts.some(({ items }) => items)) return listOf(parts.flatMap((part) => part.items ?? part));
+    if (parts.some(({ items }) => items)) return listOf(flattened(parts));
     const joined = concat(parts.map((part) => this.named(part)));
     this.process.trace.budget.spend(joined.text.length, 'copied characters');
     // Downloaded text in a part of a path picks a file. It is not that file's content.
@@ -166,23 +160,17 @@ export class Evaluator implements Module {
     return { ...joined, payload: isPath ? undefined : joined.payload, isCodes: parts.some(({ isCodes }) => isCodes) };
   }
 
-  private items(nodes: readonly Expression[], evaluate: (node: Expression) => Thing): Thing[] {
+  private items(nodes: readonly Expression[], scope: Scope): Thing[] {
     return nodes.flatMap((node) => {
-      if (node.kind !== 'spread') return this.quoted(evaluate(node), node);
-      const list = evaluate(node.value);
+      if (node.kind !== 'spread') return this.quoted(node, scope);
+      const list = this.evaluate(node.value, scope);
       return list.items && !list.isCodes ? list.items : unknownFrom([list]);
     });
   }
 
-  private list(parts: readonly Expression[], scope: Scope): Thing {
-    if (parts.length >= FEWEST_CODES && parts.every(({ kind }) => kind === 'number'))
-      return { ...NOTHING, isCodes: true };
-    return listOf(this.items(parts, (part) => this.evaluate(part, scope)));
-  }
-
   private record({ entries, role }: ExpressionOf<'record'>, outer: Scope): Thing {
     const fields = new Map<string, Thing>();
-    const scope = new Scope(new Set(['this']), outer);
+    const scope = new Scope(this, new Set(['this']), outer);
     const invoke = (args: readonly Thing[]): Thing => {
       const initialize = (fields.get('constructor') ?? fields.get('__init__'))?.invoke;
       initialize?.(args);
@@ -203,7 +191,7 @@ export class Evaluator implements Module {
   private assign(target: Expression, value: Thing, scope: Scope): void {
     switch (target.kind) {
       case 'name':
-        return this.variables.set(target.name, value, scope);
+        return scope.set(target.name, value);
       case 'member':
         return this.assignMember(target, value, scope);
       case 'assign': {
@@ -232,7 +220,7 @@ export class Evaluator implements Module {
   }
 
   private readonly readBody: ReadBody = (node, outer, args, isRepeat) => {
-    const scope = new Scope(node.names, outer);
+    const scope = new Scope(this, node.names, outer);
     const keywords = args.find(({ isKeywords }) => isKeywords);
     const positional = args.filter(({ isKeywords }) => !isKeywords);
     const rest = node.parameters.findIndex(({ kind }) => kind === 'spread');
@@ -258,32 +246,21 @@ export class Evaluator implements Module {
     const receiver = target.kind === 'member' ? this.evaluate(target.object, scope) : NOTHING;
     const callee =
       target.kind === 'member' ? this.member(receiver, this.evaluate(target.key, scope)) : this.evaluate(target, scope);
-    const args = this.items(node.args, (arg) => this.evaluate(arg, scope));
-    const process = (): Process => this.processAt(node);
+    const args = this.items(node.args, scope);
     const setReceiver = (value: Thing): void => {
       if (target.kind === 'member' && /^(name|member)$/.test(target.object.kind))
         this.assign(target.object, value, scope);
     };
-    return this.apply(callee, args, {
-      api: '',
-      method: '',
-      receiver,
-      args,
-      allArgs: args,
-      option: () => undefined,
-      module: this,
-      process,
-      setReceiver,
-    });
+    return this.apply(callee, args, { receiver, module: this, process: () => this.processAt(node), setReceiver });
   }
 
   /** What a function's receiver and arguments hold reaches its callbacks and its result. */
-  private unknownCall(callee: Thing, args: readonly Thing[], call: LibraryCall): Thing {
-    const { receiver } = call;
+  private unknownCall(callee: Thing, args: readonly Thing[], site: CallSite): Thing {
+    const { receiver } = site;
     const data = resultOf([callee, receiver, ...args]);
     const element = receiver.items?.length && !receiver.isCodes ? this.either(receiver.items) : data;
     const callbacks = args.filter(({ invoke, api }) => invoke ?? /^(eval|exec|chr|String\.fromC\w+)$/.test(api ?? ''));
-    const results = callbacks.map((callback) => this.apply(callback, [element], call));
+    const results = callbacks.map((callback) => this.apply(callback, [element], site));
     const api = callee.api && !callee.api.startsWith('?') ? `${callee.api}()` : undefined;
     return { ...resultOf([data, ...results]), api, sink: receiver.sink };
   }

@@ -1,9 +1,10 @@
 // Calls that load or start code.
+
 import { concat, literal, NOTHING, type Value } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
 import { importJavaScript, resolveJavaScript } from './javascript-modules.ts';
 import { addToPythonPath, importPython } from './python-modules.ts';
-import { type Handler, type Library, type LibraryCall, resultOf, type Thing } from './things.ts';
+import { flattened, type Handler, type Library, type LibraryCall, resultOf, type Thing } from './things.ts';
 
 /** The child's directory and variables. */
 function childOf(call: LibraryCall): Process {
@@ -25,16 +26,9 @@ function start(call: LibraryCall, run: (process: Process, stdin: Value | undefin
 function runLine(call: LibraryCall, words: readonly Thing[]): Thing {
   const { module } = call;
   const [only] = words;
-  const line =
-    words.length === 1 && only && !/\s/.test(only.text) && only.payload
-      ? only
-      : {
-          ...concat(
-            words.map((word) => module.named(word)),
-            ' ',
-          ),
-          payload: undefined,
-        };
+  const isPayload = words.length === 1 && only?.payload && !/\s/.test(only.text);
+  const named = (isPayload ? [] : words).map((word) => module.named(word));
+  const line = isPayload ? only : { ...concat(named, ' '), payload: undefined };
   return start(call, (process, stdin) => {
     // Each part that is not known is a variable to the shell, which decides whether it is code or an argument.
     for (const [, name = ''] of line.text.matchAll(/\$\{(\w+)\}/g)) {
@@ -46,7 +40,7 @@ function runLine(call: LibraryCall, words: readonly Thing[]): Thing {
 }
 
 const isData = ({ fields, invoke, items }: Thing): boolean => items !== undefined || (!fields && !invoke);
-const wordsOf = (args: readonly Thing[]): Thing[] => args.filter(isData).flatMap((arg) => arg.items ?? arg);
+const wordsOf = (args: readonly Thing[]): Thing[] => flattened(args.filter(isData));
 
 function runWords(call: LibraryCall, words: readonly Thing[]): Thing {
   if ((call.option('shell')?.text ?? '0') !== '0') return runLine(call, words);
@@ -63,17 +57,14 @@ const replaceProcess: Handler = (call) => {
   return program && runWords(call, [program, ...list.slice(1)]);
 };
 
-function evaluateFrom(call: LibraryCall, importsFrom: string): Thing | undefined {
+function evaluate(call: LibraryCall, importsFrom = call.module.directory): Thing | undefined {
   const { module, args } = call;
   const code = call.api === 'Function' ? args.at(-1) : args[0];
   if (!code) return undefined;
   const isWhole = code.known || code.file || code.payload;
-  const process = call.process();
-  process.runCode(module.language, isWhole ? code : { ...code, text: module.named(code).text }, { importsFrom });
+  call.process().runCode(module.language, isWhole ? code : module.named(code), { importsFrom });
   return { ...NOTHING, api: `${call.api}()` };
 }
-
-const evaluate: Handler = (call) => evaluateFrom(call, call.module.directory);
 
 const runFile: Handler = (call) => {
   const file =
@@ -87,16 +78,16 @@ const runFile: Handler = (call) => {
 
 const worker: Handler = (call) => {
   const [file = NOTHING, ...args] = wordsOf(call.args);
-  if (call.option('eval')) return evaluateFrom(call, call.module.process.cwd);
+  if (call.option('eval')) return evaluate(call, call.module.process.cwd);
   const options = call.option('execArgv')?.items ?? [];
   return start(call, (process) => process.run([call.option('execPath') ?? literal('node'), ...options, file, ...args]));
 };
 
 export const javascriptLoaders: Library = {
   'import require module.require require.main.require process.mainModule.require module._load process.getBuiltinModule import-fresh importScripts __require':
-    (call) => importJavaScript(call, call.args[0] ?? NOTHING),
+    importJavaScript,
   'require.resolve import.meta.resolve': resolveJavaScript,
-  'module.register': (call) => void importJavaScript(call, call.args[0] ?? NOTHING),
+  'module.register': (call) => void importJavaScript(call),
   'module.createRequire jiti jiti.createJiti': () => ({ ...NOTHING, api: 'require' }),
   'eval Function vm.runIn* vm.Script vm.compileFunction vm.SourceTextModule *._compile': evaluate,
   'worker_threads.Worker Worker child_process.fork execa.execaNode': worker,
@@ -108,21 +99,14 @@ export const javascriptLoaders: Library = {
     Bun.spawn* bun.spawn* Deno.Command Deno.run`]: words,
 };
 
-const importModule: Handler = (call) => {
-  const [name = NOTHING, from] = call.args;
-  return importPython(call, name, call.api === 'import' ? from?.text : /runpy/.test(call.api) ? '__main__' : undefined);
-};
-
 export const pythonLoaders: Library = {
   'import __import__ importlib.import_module importlib.__import__ importlib.util.find_spec runpy.run_module pkgutil.resolve_name pydoc.locate':
-    importModule,
-  'uvicorn.run': (call) => (call.args[0]?.text.includes(':') ? importModule(call) : undefined),
+    importPython,
+  'uvicorn.run': (call) => (call.args[0]?.text.includes(':') ? importPython(call) : undefined),
   'exec eval execfile': evaluate,
   'runpy.run_path importlib.util.spec_from_file_location importlib.machinery.*FileLoader imp.load_source ctypes.*DLL ctypes.*.LoadLibrary':
     runFile,
-  'sys.path.insert sys.path.append sys.path.extend site.addsitedir': (call) => {
-    for (const directory of wordsOf(call.args.slice(-1))) addToPythonPath(call, directory);
-  },
+  'sys.path.insert sys.path.append sys.path.extend site.addsitedir': addToPythonPath,
   'os.system os.popen subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell pexpect.spawn pexpect.run':
     line,
   [`subprocess.run subprocess.call subprocess.check_call subprocess.check_output subprocess.Popen asyncio.create_subprocess_exec

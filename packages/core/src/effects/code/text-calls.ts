@@ -1,6 +1,8 @@
 // Calls that build a path or a piece of text, which is how a program names what it loads.
+
 import { concat, either, literal, NOTHING, optionsOf, withText } from '../process/effects.ts';
-import { type Handler, type Library, type LibraryCall, listOf, type Thing, unknownFrom } from './things.ts';
+import type { Process } from '../process/process.ts';
+import { flattened, type Handler, type Library, type LibraryCall, listOf, type Thing, unknownFrom } from './things.ts';
 
 const isAbsolute = ({ text }: Thing): boolean => /^([\\/~]|[A-Za-z]:[\\/])/.test(text);
 
@@ -21,13 +23,16 @@ function absolute(call: LibraryCall, parts: readonly Thing[]): Thing {
   return isAbsolute(path) || path.text.startsWith('$') ? path : joinPath(call, [cwdOf(call), path]);
 }
 
-export function parentOf(path: Thing | undefined, { folder }: LibraryCall['module']['process']): Thing {
+export function parentOf(path: Thing | undefined, { folder }: Process): Thing {
   if (!path?.known) return NOTHING;
   const tidy = folder.paths.join(path.text, '.');
   return { ...literal(folder.paths.dirname(tidy)), api: 'Path()' };
 }
 
-const withoutScheme = (url: Thing): Thing => ({ ...url, ...withText(url, (text) => text.replace(/^file:\/\//, '')) });
+const withoutScheme = (url: Thing): Thing => withText(url, (text) => text.replace(/^file:\/\//, ''));
+
+export const temporaryPath = (call: LibraryCall): Thing =>
+  joinPath(call, [literal('/tmp'), call.module.named(NOTHING, 'temporary')]);
 
 /** Fills the places that a pattern finds, in order. */
 function fill(call: LibraryCall, template: Thing, place: RegExp, values: readonly Thing[]): Thing {
@@ -59,8 +64,7 @@ export const textCalls: Library = {
   'process.cwd os.getcwd *Path.cwd Deno.cwd': (call) => ({ ...cwdOf(call), api: 'Path()' }),
   'os.homedir *Path.home': () => ({ ...literal('~'), api: 'Path()' }),
   'os.tmpdir tempfile.gettempdir': () => literal('/tmp'),
-  'fs.mkdtempSync fs.mkdtemp tempfile.mkdtemp tempfile.mktemp tempfile.TemporaryDirectory': (call) =>
-    joinPath(call, [literal('/tmp'), call.module.named(NOTHING, 'temporary')]),
+  'fs.mkdtempSync fs.mkdtemp tempfile.mkdtemp tempfile.mktemp tempfile.TemporaryDirectory': temporaryPath,
 
   'URL url.URL': (call) => {
     const [target, base] = call.args;
@@ -93,25 +97,17 @@ export const textCalls: Library = {
     const [list, separator] =
       module.language === 'python' ? [argument, receiver] : [receiver, argument ?? literal(',')];
     const items = separator.known ? list?.items?.map((item) => module.named(item)) : undefined;
-    return items
-      ? { ...concat(items, separator.text), isCodes: list?.isCodes }
-      : unknownFrom([receiver, ...(list ? [list] : [])]);
+    if (!items) return unknownFrom([receiver, list ?? NOTHING]);
+    return { ...concat(items, separator.text), isCodes: list?.isCodes };
   },
-  '*.concat': ({ receiver, args }) =>
-    receiver.items && listOf([...receiver.items, ...args.flatMap((arg) => arg.items ?? arg)]),
+  '*.concat': ({ receiver, args }) => receiver.items && listOf([...receiver.items, ...flattened(args)]),
 
   'shlex.split *.split': ({ api, receiver, args: [first] }) => {
     const line = api === 'shlex.split' ? first : (first?.text ?? ' ') === ' ' ? receiver : undefined;
     if (!line || line.options || (!line.known && !/\s/.test(line.text))) return undefined;
     const words = line.text.match(/(?:'[^']*'|"[^"]*"|[^\s'"])+/g) ?? [];
-    return listOf(
-      words.map((word) => ({
-        ...line,
-        text: word.replace(/['"]/g, ''),
-        known: !word.includes('$'),
-        payload: undefined,
-      })),
-    );
+    const plain = { ...line, payload: undefined };
+    return listOf(words.map((word) => ({ ...plain, text: word.replace(/['"]/g, ''), known: !word.includes('$') })));
   },
 
   'os.getenv os.environ.get Deno.env.get': ({ args: [name, fallback], module }) => {
@@ -125,7 +121,7 @@ export const textCalls: Library = {
 };
 
 /** One of the launch's variables, or else one of the user's. */
-export function variableOf({ variables }: LibraryCall['module']['process'], name: string): Thing {
+export function variableOf({ variables }: Process, name: string): Thing {
   const value = variables.get(name);
   if (value) return { ...value, at: undefined, isGiven: true };
   return /^(HOME|USERPROFILE)$/.test(name) ? literal('~') : { text: `\${${name}}`, known: false, carries: [name] };

@@ -1,6 +1,7 @@
 // The values of a JavaScript or Python program.
+
 import type { Language } from '../../model/launch.ts';
-import { derivedFrom, type Value } from '../process/effects.ts';
+import { derivedFrom, NOTHING, type Value } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
 
 export interface Thing extends Value {
@@ -32,22 +33,34 @@ const MOST_ITEMS = 256;
 export const listOf = (items: readonly Thing[]): Thing =>
   items.length > MOST_ITEMS ? unknownFrom(items) : { ...unknownFrom(items), items };
 
-/** A call to something that the program did not define. */
-export interface LibraryCall {
-  readonly api: string;
-  /** The last part of `api`. */
-  readonly method: string;
+/** The things, with the items of each list in its place. */
+export const flattened = (things: readonly Thing[]): Thing[] => things.flatMap((thing) => thing.items ?? thing);
+
+export const objectOf = (members: Readonly<Record<string, Thing>>, api?: string): Thing => ({
+  ...NOTHING,
+  api,
+  fields: new Map(Object.entries(members)),
+});
+
+export interface CallSite {
   readonly receiver: Thing;
-  readonly args: readonly Thing[];
-  /** With Python's keyword arguments too. */
-  readonly allArgs: readonly Thing[];
-  /** The members of an options object, or the keyword arguments. */
-  readonly option: (...names: readonly string[]) => Thing | undefined;
   readonly module: Module;
   /** A new process, whose effects are laid at this call. */
   readonly process: () => Process;
   /** Changes the variable that the receiver came from. */
   readonly setReceiver: (value: Thing) => void;
+}
+
+/** A call to something that the program did not define. */
+export interface LibraryCall extends CallSite {
+  readonly api: string;
+  /** The last part of `api`. */
+  readonly method: string;
+  readonly args: readonly Thing[];
+  /** With Python's keyword arguments too. */
+  readonly allArgs: readonly Thing[];
+  /** The members of an options object, or the keyword arguments. */
+  readonly option: (...names: readonly string[]) => Thing | undefined;
 }
 
 /** The file, or the inline code, that is being followed. */
@@ -62,7 +75,7 @@ export interface Module {
   /** Runs an action once more when the module's statements have been read. */
   later(action: () => void): void;
   /** Calls a function of the program's or of a library's. */
-  apply(callee: Thing, args: readonly Thing[], call: LibraryCall): Thing;
+  apply(callee: Thing, args: readonly Thing[], site: CallSite): Thing;
 }
 
 /** What the modules of one launch share. */
@@ -74,8 +87,6 @@ export class Session {
   /** Python's search path, and the imports that a later addition to it may send elsewhere. */
   readonly pythonPath = new Set<string>();
   readonly pythonImports = new Set<string>();
-  /** What is known about each name from a library, by language and name. */
-  readonly handlers = new Map<string, Handler | undefined>();
   importDepth = 0;
   callDepth = 0;
   /** The nodes that were evaluated more than once. */
@@ -88,5 +99,5 @@ export class Session {
 /** Undefined stands for what any unknown function gives. */
 export type Handler = (call: LibraryCall) => Thing | undefined | void;
 
-/** Each key is a list of names, in which `*` stands for any text. */
+/** Each key is a list of names, in which `*` stands for any text. A name without one goes first. */
 export type Library = Readonly<Record<string, Handler>>;

@@ -74,7 +74,7 @@ const python: Program = (call) => {
   const module = parsed.last('-m');
   if (!module)
     return parsed.has('-V', '--version') ? undefined : interpret(call, 'python', parsed.all('-c'), parsed.operands);
-  const files = pythonModule(call.process, module.text, true);
+  const files = pythonModule(call.process, `${module.text}.__main__`);
   for (const text of files) call.process.runFile({ ...module, text }, { language: 'python' });
   const isProgram = files.length === 0 && /^(pip|uv|pipx|poetry|base64|pre_commit|fastmcp)$/.test(module.text);
   return isProgram ? call.process.run([module, ...parsed.operands], call.stdin) : undefined;

@@ -38,7 +38,7 @@ function runInProject({ stdin, process }: Call, words: readonly Value[], directo
     const entry =
       root.get('project', 'scripts', first.text).string ?? root.get('tool', 'poetry', 'scripts', first.text).string;
     project.cwd = process.folder.paths.dirname(root.source.path);
-    const files = entry ? pythonModule(project, entry.split(':')[0] ?? '', false) : [];
+    const files = entry ? pythonModule(project, entry.split(':')[0] ?? '') : [];
     // Installing the project puts its modules on the search path.
     process.variables.set(PROJECT_DIRECTORY, literal(project.cwd));
     for (const text of files) process.runFile({ ...first, text }, { language: 'python', isImport: true });
