@@ -6,86 +6,75 @@ import type { Effect } from './process/effects.ts';
 import type { Trace } from './process/process.ts';
 
 const PATH = String.raw`(?:[\w~.@/:\\-]+|"[\w~.@/:\\ -]+"|'[\w~.@/:\\ -]+')`;
-const whole = (...patterns: readonly string[]): RegExp => new RegExp(`^(?:${patterns.join('|')})$`);
+const usual = (keys: RegExp, ...values: readonly string[]) => ({
+  keys,
+  values: new RegExp(`^(?:${values.join('|')})$`),
+});
 
 /** Flags are listed too: `ssh -F`, `delta --pager`, `less +cmd` and `vim -c` all run other programs. */
-const VALUES: readonly [keys: RegExp, values: RegExp][] = [
-  [
+const VALUES = [
+  usual(
     /^filter\.|\.textconv$/,
-    whole(
-      'git[- ]lfs (clean|smudge( --skip)?)( --)? %f',
-      'git[- ]lfs smudge --skip( --)? %f',
-      'git[- ]lfs filter-process( --skip)?',
-      String.raw`git-crypt (clean|smudge|diff)( --key-name=[\w-]+)?`,
-      String.raw`(python[\d.]* -m )?nbstripout( -t| --(keep|drop|strip)-[a-z-]+)*`,
-      'jupyter nbconvert( --(clear-output|ClearOutputPreprocessor.enabled=True|to[= ]notebook|stdin|stdout|log-level=ERROR))+',
-      'git[- ]annex (smudge( --clean)? -- %f|filter-process)',
-      'cat',
-    ),
-  ],
-  [
+    'git[- ]lfs (clean|smudge( --skip)?)( --)? %f',
+    'git[- ]lfs smudge --skip( --)? %f',
+    'git[- ]lfs filter-process( --skip)?',
+    String.raw`git-crypt (clean|smudge|diff)( --key-name=[\w-]+)?`,
+    String.raw`(python[\d.]* -m )?nbstripout( -t| --(keep|drop|strip)-[a-z-]+)*`,
+    'jupyter nbconvert( --(clear-output|ClearOutputPreprocessor.enabled=True|to[= ]notebook|stdin|stdout|log-level=ERROR))+',
+    'git[- ]annex (smudge( --clean)? -- %f|filter-process)',
+    'cat',
+  ),
+  usual(
     /\.textconv$/,
-    whole(
-      'exiftool',
-      'strings',
-      'hexdump( -v)?( -C)?',
-      'xxd',
-      'pdftotext',
-      'zcat',
-      'unzip -c -a',
-      'sops (-d|decrypt)',
-      'ansible-vault view',
-      String.raw`pandoc (--to=|-t )\w+`,
-      'plutil -convert xml1 -o -',
-    ),
-  ],
-  [/^diff\.(external|.*\.command)$/, whole('difft', 'git-nbdiffdriver diff')],
-  [
+    'exiftool',
+    'strings',
+    'hexdump( -v)?( -C)?',
+    'xxd',
+    'pdftotext',
+    'zcat',
+    'unzip -c -a',
+    'sops (-d|decrypt)',
+    'ansible-vault view',
+    String.raw`pandoc (--to=|-t )\w+`,
+    'plutil -convert xml1 -o -',
+  ),
+  usual(/^diff\.(external|.*\.command)$/, 'difft', 'git-nbdiffdriver diff'),
+  usual(
     /pager|^interactive\.difffilter$/,
-    whole(
-      String.raw`(diff-so-fancy \| |diff-highlight \| )?(less( -[+]?[FRXSKMNIirmnqeEwJ]+| -x\d+| --tabs=\d+| --(quit-if-one-screen|no-init|mouse|RAW-CONTROL-CHARS))*|more|most|cat|bat( -p| --plain)?)`,
-      'delta( --(color-only|dark|light|side-by-side|line-numbers|navigate|diff-so-fancy|diff-highlight|syntax-theme[= ](\\w+|"[\\w ()-]+")))*',
-      'diff-so-fancy( --patch)?',
-      'diff-highlight',
-    ),
-  ],
-  [
+    String.raw`(diff-so-fancy \| |diff-highlight \| )?(less( -[+]?[FRXSKMNIirmnqeEwJ]+| -x\d+| --tabs=\d+| --(quit-if-one-screen|no-init|mouse|RAW-CONTROL-CHARS))*|more|most|cat|bat( -p| --plain)?)`,
+    'delta( --(color-only|dark|light|side-by-side|line-numbers|navigate|diff-so-fancy|diff-highlight|syntax-theme[= ](\\w+|"[\\w ()-]+")))*',
+    'diff-so-fancy( --patch)?',
+    'diff-highlight',
+  ),
+  usual(
     /editor$/,
-    whole(
-      'n?vim?( -f)?',
-      'nano( -w)?',
-      'emacs(client)?( -nw| -t)?',
-      'hx|micro|notepad|true|interactive-rebase-tool',
-      '(code|code-insiders|codium|cursor|zed|subl|mate|idea)( -n| --wait| -w)+',
-    ),
-  ],
-  [/^core\.sshcommand$/, whole('(tortoise)?plink( -batch)?')],
-  [/^gpg\./, whole('gpg2?|gpgsm|ssh-keygen|op-ssh-sign|gitsign|smimesign')],
-  [
+    'n?vim?( -f)?',
+    'nano( -w)?',
+    'emacs(client)?( -nw| -t)?',
+    'hx|micro|notepad|true|interactive-rebase-tool',
+    '(code|code-insiders|codium|cursor|zed|subl|mate|idea)( -n| --wait| -w)+',
+  ),
+  usual(/^gpg\./, 'gpg2?|gpgsm|ssh-keygen|op-ssh-sign|gitsign|smimesign'),
+  usual(
     /^core\.sshcommand$/,
-    whole(
-      String.raw`ssh( -i ?${PATH}| -p ?\d+| -l [\w.-]+| -[46aqTvx]| -F ?(/dev/null|none)| -o ?["']?(IdentitiesOnly|IdentityFile|IdentityAgent|AddKeysToAgent|UseKeychain|BatchMode|ConnectTimeout|ServerAliveInterval|PreferredAuthentications|StrictHostKeyChecking|User|Port)[= ][\w~.@/-]+["']?)*`,
-    ),
-  ],
-  [
+    '(tortoise)?plink( -batch)?',
+    String.raw`ssh( -i ?${PATH}| -p ?\d+| -l [\w.-]+| -[46aqTvx]| -F ?(/dev/null|none)| -o ?["']?(IdentitiesOnly|IdentityFile|IdentityAgent|AddKeysToAgent|UseKeychain|BatchMode|ConnectTimeout|ServerAliveInterval|PreferredAuthentications|StrictHostKeyChecking|User|Port)[= ][\w~.@/-]+["']?)*`,
+  ),
+  usual(
     /^credential\./,
-    whole(
-      String.raw`git[ -]credential-(manager(-core)?|osxkeychain|wincred|libsecret|gnome-keyring|oauth|gcloud\.sh|store( --file[= ]~/[\w./-]*credentials[\w.-]*)?|cache( --timeout[= ]\d+)?)`,
-      '(gh|glab) auth git-credential',
-      String.raw`aws( --profile [\w-]+)? codecommit credential-helper \$@`,
-    ),
-  ],
-  [
+    String.raw`git[ -]credential-(manager(-core)?|osxkeychain|wincred|libsecret|gnome-keyring|oauth|gcloud\.sh|store( --file[= ]~/[\w./-]*credentials[\w.-]*)?|cache( --timeout[= ]\d+)?)`,
+    '(gh|glab) auth git-credential',
+    String.raw`aws( --profile [\w-]+)? codecommit credential-helper \$@`,
+  ),
+  usual(
     /^merge\./,
-    whole(
-      'true',
-      'false',
-      'git-nbmergedriver merge( %[OABLP])+',
-      'mergiraf merge --git( -[sxypl])?( %[OABSXYPL]| -[sxypl])+',
-    ),
-  ],
-  [/^remote\..*pack$/, whole('git[- ](upload|receive)-pack')],
-  [/^(remote|branch|url|submodule)\./, whole('git-remote-(https?|hg|gcrypt|codecommit|keybase|s3|annex)')],
+    'true',
+    'false',
+    'git-nbmergedriver merge( %[OABLP])+',
+    'mergiraf merge --git( -[sxypl])?( %[OABSXYPL]| -[sxypl])+',
+  ),
+  usual(/^remote\..*pack$/, 'git[- ](upload|receive)-pack'),
+  usual(/^(remote|branch|url|submodule)\./, 'git-remote-(https?|hg|gcrypt|codecommit|keybase|s3|annex)'),
 ];
 
 /** Whether a config value is a well-known tool that is installed on the machine, not shipped in the folder. */
@@ -100,7 +89,7 @@ export function isOrdinaryValue(launch: Launch, { effects, folder }: Trace): boo
   if (program.includes('/') && !installed) return false;
   const value = program.replace(/^.*\/|\.exe$/g, '') + rest;
   return (
-    VALUES.some(([keys, values]) => keys.test(launch.name) && values.test(value)) &&
+    VALUES.some(({ keys, values }) => keys.test(launch.name) && values.test(value)) &&
     !effects.some(({ type }) => type === 'script')
   );
 }
@@ -114,10 +103,8 @@ const DISPATCHERS =
 
 function managerIn(effect: Effect): string | undefined {
   if (effect.type !== 'program') return undefined;
-  const words =
-    effect.name === 'git'
-      ? [`git-${effect.args[0]}`]
-      : [effect.name, ...(RUNNERS.has(effect.name) ? effect.args.slice(0, 7) : [])];
+  const operands = RUNNERS.has(effect.name) ? effect.args.slice(0, 7) : [];
+  const words = effect.name === 'git' ? [`git-${effect.args[0]}`] : [effect.name, ...operands];
   return words.map((word) => word.replace(/^-m/, '')).find((word) => MANAGERS.test(word));
 }
 
@@ -135,23 +122,11 @@ export function hookManagerOf(launch: Launch, { effects, written }: Trace): stri
       effect.name === 'sed' && effect.args.every((arg) => /^s\/\w+\/\w+\/(;s\/\w+\/\w+\/)*$/.test(arg));
     const asksGit = effect.name === 'git' && effect.args[0] === 'rev-parse';
     const isSelf = launch.name === `${effect.name} hook` && effect.via === undefined;
-    return (
-      PLUMBING.has(effect.name) ||
-      tidiesName ||
-      asksGit ||
-      isSelf ||
-      effect.name === '$lefthook_bin' ||
-      managerIn(effect) !== undefined
-    );
+    const isManager = effect.name === '$lefthook_bin' || managerIn(effect) !== undefined;
+    return PLUMBING.has(effect.name) || tidiesName || asksGit || isSelf || isManager;
   };
-  const isShell =
-    /^(#!\s*\S*\/(env +)?(ba|da|z)?sh( -\w+)?\s|(?!#!))/.test(launch.span.source.text) &&
-    !launch.span.source.text.includes('\0');
+  const { text } = launch.span.source;
+  const isShell = /^(#!\s*\S*\/(env +)?(ba|da|z)?sh( -\w+)?\s|(?!#!))/.test(text) && !text.includes('\0');
   if (!isShell || written.size > 0 || !effects.every(harmless)) return undefined;
-  return (
-    effects
-      .filter(({ via }) => via)
-      .map(managerIn)
-      .find(Boolean) ?? ''
-  );
+  return effects.map((effect) => effect.via && managerIn(effect)).find(Boolean) ?? '';
 }

@@ -1,3 +1,4 @@
+import { memoize, memoizeWeakly } from '../model/helpers.ts';
 import type { Source } from '../model/source.ts';
 import { type Document, type Leniency, Node } from '../model/tree.ts';
 import { parseFrontMatter } from './front-matter.ts';
@@ -28,15 +29,12 @@ const ENCODING_LENIENCIES: Record<Source['encoding'], Leniency[]> = {
   'utf-16': ['UTF-16'],
 };
 
-const parsed = new WeakMap<Source, Partial<Record<Syntax, Document>>>();
+const parserOf = memoizeWeakly((source: Source) =>
+  memoize((syntax: Syntax): Document => {
+    const document = PARSERS[syntax](source);
+    return { ...document, leniencies: [...document.leniencies, ...ENCODING_LENIENCIES[source.encoding]] };
+  }),
+);
 
 /** Parses leniently, once per source. Who would accept the file is for each client to say. */
-export function parse(source: Source, syntax: Syntax): Document {
-  const documents = parsed.get(source) ?? {};
-  parsed.set(source, documents);
-  if (!documents[syntax]) {
-    const document = PARSERS[syntax](source);
-    documents[syntax] = { ...document, leniencies: [...document.leniencies, ...ENCODING_LENIENCIES[source.encoding]] };
-  }
-  return documents[syntax];
-}
+export const parse = (source: Source, syntax: Syntax): Document => parserOf(source)(syntax);

@@ -26,22 +26,14 @@ export function* windowsCommands(text: string, language: Language, directory: st
       command = undefined;
     }
     if (!groups.word) continue;
-    // PowerShell runs what a variable names only after `&`.
-    command ??= {
-      words: [],
-      offset: index,
-      length: token.length,
-      isExpression:
-        language === 'powershell' &&
-        /^\$\w+$/.test(token) &&
-        !/&[\s(]*$/.test(text.slice(Math.max(0, index - 99), index)),
-      isPiped: false,
-    };
-    command.words.push(
-      token
-        .replace(language === 'cmd' ? /"|\^|^@/g : /^'|'$|"|`/g, '')
-        .replace(/%~dp0|\$PSScriptRoot/gi, () => `${directory}/`),
-    );
+    if (!command) {
+      // PowerShell runs what a variable names only after `&`.
+      const isVariable = language === 'powershell' && /^\$\w+$/.test(token);
+      const isExpression = isVariable && !/&[\s(]*$/.test(text.slice(Math.max(0, index - 99), index));
+      command = { words: [], offset: index, length: token.length, isExpression, isPiped: false };
+    }
+    const word = token.replace(language === 'cmd' ? /"|\^|^@/g : /^'|'$|"|`/g, '');
+    command.words.push(word.replace(/%~dp0|\$PSScriptRoot/gi, () => `${directory}/`));
   }
   if (command) yield command;
 }
