@@ -6,8 +6,8 @@ import { isPattern } from '../lookup/paths.ts';
 import { ownSource } from '../lookup/project.ts';
 import { memoizeFor, unique } from '../model/helpers.ts';
 import type { Source } from '../model/source.ts';
-import { derived, either, literal, UNKNOWN, type Value } from './process/effects.ts';
 import type { Code, Process } from './process/process.ts';
+import { derived, either, literal, UNKNOWN, type Value } from './process/values.ts';
 
 /** The rules read no more than this many of the files that a wildcard stands for. */
 const MOST_MATCHES = 100;

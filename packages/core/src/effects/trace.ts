@@ -7,8 +7,8 @@ import type { Folder } from '../model/folder.ts';
 import { type Invocation, type Launch, type Resolution, type Word, wordsOf } from '../model/launch.ts';
 import { interpreter } from './interpreter.ts';
 import { textsOf } from './process/arguments.ts';
-import { concat, literal, type Value } from './process/effects.ts';
 import { Process, Trace } from './process/process.ts';
+import { concat, literal, type Value } from './process/values.ts';
 import { runScript } from './programs/interpreters.ts';
 import { usePackage } from './programs/node-packages.ts';
 

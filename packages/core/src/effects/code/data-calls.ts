@@ -1,8 +1,8 @@
 // Calls that bring data in, or move it between streams and files.
 
 import { hostOf, URL_START } from '../../text/hosts.ts';
-import { concat, decoded, derived, holding, literal, NOTHING, unpacked, type Value } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
+import { concat, decoded, derived, holding, literal, NOTHING, unpacked, type Value } from '../process/values.ts';
 import { temporaryPath } from './text-calls.ts';
 import {
   flattened,

@@ -3,8 +3,8 @@
 import { memoizeFor } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
 import type { Expression, ExpressionOf, Place, ProgramTree } from '../../syntax/program-tree.ts';
-import { concat, either, literal, NOTHING, UNKNOWN } from '../process/effects.ts';
 import type { Code, Process } from '../process/process.ts';
+import { concat, either, literal, NOTHING, UNKNOWN } from '../process/values.ts';
 import { Functions, type ReadBody } from './functions.ts';
 import { handlerFor, libraryCall, libraryMember } from './libraries.ts';
 import { Scope } from './scope.ts';

@@ -1,7 +1,7 @@
 // When the body of one of a program's own functions is read, and with which arguments.
 
 import type { ExpressionOf } from '../../syntax/program-tree.ts';
-import { NOTHING } from '../process/effects.ts';
+import { NOTHING } from '../process/values.ts';
 import type { Scope } from './scope.ts';
 import { resultOf, Session, type Thing } from './things.ts';
 

@@ -1,6 +1,6 @@
 import { disguiseOf } from '../../lookup/file-kinds.ts';
-import { literal, NOTHING } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
+import { literal, NOTHING } from '../process/values.ts';
 import type { Module, Thing } from './things.ts';
 
 /** A chain of imports is often longer than commands may nest, so past this depth they wait in a queue. */

@@ -8,7 +8,7 @@ import {
   plainSpecifier,
 } from '../../lookup/javascript-modules.ts';
 import { hostOf } from '../../text/hosts.ts';
-import { DECODED, literal, NOTHING, optionsOf, type Payload, withText } from '../process/effects.ts';
+import { DECODED, literal, NOTHING, optionsOf, type Payload, withText } from '../process/values.ts';
 import { importFile } from './import-file.ts';
 import type { LibraryCall, Thing } from './things.ts';
 

@@ -3,7 +3,7 @@
 import { memoize, memoizeFor } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
 import { byName } from '../process/by-name.ts';
-import { literal, NOTHING, UNKNOWN } from '../process/effects.ts';
+import { literal, NOTHING, UNKNOWN } from '../process/values.ts';
 import { dataCalls } from './data-calls.ts';
 import { javascriptLoaders, pythonLoaders } from './loading-calls.ts';
 import { parentOf, textCalls, variableOf } from './text-calls.ts';

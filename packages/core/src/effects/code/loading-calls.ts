@@ -1,7 +1,7 @@
 // Calls that load or start code.
 
-import { concat, literal, NOTHING, type Value } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
+import { concat, literal, NOTHING, type Value } from '../process/values.ts';
 import { importJavaScript, resolveJavaScript } from './javascript-modules.ts';
 import { addToPythonPath, importPython } from './python-modules.ts';
 import { flattened, type Handler, type Library, type LibraryCall, resultOf, type Thing } from './things.ts';

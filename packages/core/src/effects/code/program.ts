@@ -3,8 +3,8 @@
 import { HAS_VARIABLE } from '../../lookup/paths.ts';
 import { memoizeWeakly } from '../../model/helpers.ts';
 import { parseProgram } from '../../syntax/program.ts';
-import { derived, literal, NOTHING } from '../process/effects.ts';
 import type { Code, Process, Trace } from '../process/process.ts';
+import { derived, literal, NOTHING } from '../process/values.ts';
 import { Evaluator } from './evaluator.ts';
 import { isObfuscated } from './obfuscation.ts';
 import { startPython } from './python-modules.ts';

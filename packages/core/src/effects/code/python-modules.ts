@@ -2,8 +2,8 @@
 
 import { moduleCandidates } from '../../lookup/python-modules.ts';
 import { unique } from '../../model/helpers.ts';
-import { literal, NOTHING, optionsOf, withText } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
+import { literal, NOTHING, optionsOf, withText } from '../process/values.ts';
 import { importFile } from './import-file.ts';
 import { flattened, type Handler, type LibraryCall, type Module, type Thing } from './things.ts';
 

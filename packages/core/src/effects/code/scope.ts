@@ -1,5 +1,5 @@
 // A program's variables, each with the last value that it was given.
-import { NOTHING } from '../process/effects.ts';
+import { NOTHING } from '../process/values.ts';
 import { handlerFor } from './libraries.ts';
 import type { Module, Thing } from './things.ts';
 

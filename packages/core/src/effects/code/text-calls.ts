@@ -1,7 +1,7 @@
 // Calls that build a path or a piece of text, which is how a program names what it loads.
 
-import { concat, either, literal, NOTHING, optionsOf, withText } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
+import { concat, either, literal, NOTHING, optionsOf, withText } from '../process/values.ts';
 import { flattened, type Handler, type Library, type LibraryCall, listOf, type Thing, unknownFrom } from './things.ts';
 
 const isAbsolute = ({ text }: Thing): boolean => /^([\\/~]|[A-Za-z]:[\\/])/.test(text);

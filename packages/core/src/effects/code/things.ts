@@ -1,8 +1,8 @@
 // The values of a JavaScript or Python program.
 
 import type { Language } from '../../model/launch.ts';
-import { derivedFrom, NOTHING, type Value } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
+import { derivedFrom, NOTHING, type Value } from '../process/values.ts';
 
 export interface Thing extends Value {
   /** How it is reached from a library or a built-in, as in `fs.createWriteStream().write`. `?` is any other start. */

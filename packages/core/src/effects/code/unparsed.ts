@@ -2,8 +2,8 @@
 // statement, for code that is fetched or decoded and then run.
 
 import { hostOf } from '../../text/hosts.ts';
-import { DECODED, holding, literal, type Payload } from '../process/effects.ts';
 import type { Code, Process } from '../process/process.ts';
+import { DECODED, holding, literal, type Payload } from '../process/values.ts';
 
 const anyOf = (words: string): RegExp =>
   new RegExp(`(?<![\\w$@-])(?:${words.trim().split(/\s+/).join('|')})(?![\\w-])`, 'i');

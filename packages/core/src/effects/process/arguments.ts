@@ -1,10 +1,10 @@
 // Quick readings of a command's arguments, for the programs whose options need no table.
-import type { Value } from './effects.ts';
+import type { Value } from './values.ts';
 
 export const textsOf = (args: readonly Value[]): string[] => args.map(({ text }) => text);
 export const operandsOf = (args: readonly Value[]): Value[] => args.filter(({ text }) => !/^-./s.test(text));
 export const hasWord = (args: readonly Value[], word: RegExp): boolean => args.some(({ text }) => word.test(text));
-export const startsWith = ([first]: readonly Value[], word: RegExp): boolean => word.test(first?.text ?? '');
+export const firstIs = ([first]: readonly Value[], word: RegExp): boolean => word.test(first?.text ?? '');
 
 export const valueAfter = (args: readonly Value[], flag: RegExp): Value | undefined =>
   args.find((_, index) => flag.test(args[index - 1]?.text ?? ''));

@@ -8,22 +8,20 @@ import type { Source, Span } from '../../model/source.ts';
 import type { Node } from '../../model/tree.ts';
 import type { Syntax } from '../../syntax/parse.ts';
 import { brief } from '../../text/visible.ts';
+import type { Action, Effect, Origin } from './effects.ts';
+import { sharesInText, sharesOfPath } from './shares.ts';
+import { Table } from './table.ts';
 import {
-  type Action,
   concat,
   derived,
-  type Effect,
   either,
   literal,
   NOTHING,
-  type Origin,
   type Payload,
   UNKNOWN,
   type Value,
   withoutStart,
-} from './effects.ts';
-import { sharesInText, sharesOfPath } from './shares.ts';
-import { Table } from './table.ts';
+} from './values.ts';
 
 /** The content that a launch gives a file. */
 export interface Written extends Value {

@@ -1,9 +1,9 @@
 import { COMPOSE_FILES, DOCKER_OPTIONS, DOCKER_RUN_OPTIONS } from '../../lookup/option-tables.ts';
 import type { Node } from '../../model/tree.ts';
 import { parseOptions } from '../../syntax/options.ts';
-import { startsWith, textsOf } from '../process/arguments.ts';
-import { literal, type Value } from '../process/effects.ts';
+import { firstIs, textsOf } from '../process/arguments.ts';
 import type { Call, Process, Program } from '../process/process.ts';
+import { literal, type Value } from '../process/values.ts';
 import { usePackage } from './node-packages.ts';
 
 function mount(process: Process, volume: Value): void {
@@ -31,7 +31,7 @@ function run({ stdin, process }: Call, args: readonly Value[], fromImage: boolea
 
 function compose({ process }: Call, args: readonly Value[]): void {
   const parsed = parseOptions(args, DOCKER_OPTIONS);
-  if (!startsWith(parsed.operands, /^(run|up|start)$/)) return;
+  if (!firstIs(parsed.operands, /^(run|up|start)$/)) return;
   const named = textsOf(parsed.all('-f', '--file'));
   process.emit({ type: 'project', tool: 'docker compose' });
   for (const file of named.length > 0 ? named : COMPOSE_FILES) {

@@ -7,9 +7,9 @@ import { parseDotenv } from '../../syntax/dotenv.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { hostOf } from '../../text/hosts.ts';
 import { pythonModule } from '../code/python-modules.ts';
-import { isStandardInput, startsWith } from '../process/arguments.ts';
-import { concat, DECODED, either, literal, type Value } from '../process/effects.ts';
+import { firstIs, isStandardInput } from '../process/arguments.ts';
 import type { Call, Output, Process, Program } from '../process/process.ts';
+import { concat, DECODED, either, literal, type Value } from '../process/values.ts';
 import { nameProject } from './build-tools.ts';
 import { packageManager, runPackageScript, usePackage } from './node-packages.ts';
 import { runInput } from './shells.ts';
@@ -65,7 +65,7 @@ const node: Program = (call) => {
   const script = parsed.last('--run');
   if (script) return runPackageScript(process, script, []);
   if (parsed.has('--test', '-v', '--version', '--check', '-c')) return undefined;
-  const operands = parsed.operands.slice(call.name === 'tsx' && startsWith(parsed.operands, /^watch$/) ? 1 : 0);
+  const operands = parsed.operands.slice(call.name === 'tsx' && firstIs(parsed.operands, /^watch$/) ? 1 : 0);
   return interpret(call, 'javascript', parsed.all('-e', '--eval', '-p', '--print', '-pe'), operands);
 };
 

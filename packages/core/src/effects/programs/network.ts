@@ -4,6 +4,7 @@ import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { hostOf, URL_START } from '../../text/hosts.ts';
 import { hasWord, textsOf, valueAfter } from '../process/arguments.ts';
+import type { Call, Program } from '../process/process.ts';
 import {
   concat,
   DECODED,
@@ -14,8 +15,7 @@ import {
   NOTHING,
   type Payload,
   type Value,
-} from '../process/effects.ts';
-import type { Call, Program } from '../process/process.ts';
+} from '../process/values.ts';
 
 const CURL = {
   mixed: true,

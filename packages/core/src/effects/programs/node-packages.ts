@@ -19,8 +19,8 @@ import { type Parsed, parseOptions } from '../../syntax/options.ts';
 import { URL_START } from '../../text/hosts.ts';
 import { shellWord } from '../../text/visible.ts';
 import { textsOf } from '../process/arguments.ts';
-import { concat, literal, type Value } from '../process/effects.ts';
 import type { Call, Output, Process, Program } from '../process/process.ts';
+import { concat, literal, type Value } from '../process/values.ts';
 import { readNpmConfigs } from './registry-configs.ts';
 
 /** Records a package or an image from a registry, a git host or an address. */

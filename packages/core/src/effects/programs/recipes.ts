@@ -1,7 +1,7 @@
 // Makefiles and justfiles, as far as their usual forms go.
 import type { Source } from '../../model/source.ts';
-import { literal } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
+import { literal } from '../process/values.ts';
 
 /** Names, a colon and what must run first, and then a `;` or indented lines. */
 const RULE = /^@?([\w.$(][^:=#\n]{0,200})::?(?![=:])([^;\n]*)(?:;(.*))?((?:\n(?:[ \t].*|#.*|(?=\n)))*)/gm;

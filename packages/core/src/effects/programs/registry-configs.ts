@@ -4,8 +4,8 @@ import { REGISTRY_FILES, settingLines } from '../../lookup/package-runners.ts';
 import { ownSource, treesAbove } from '../../lookup/project.ts';
 import type { Source } from '../../model/source.ts';
 import type { Node } from '../../model/tree.ts';
-import { literal } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
+import { literal } from '../process/values.ts';
 
 /** What these files load is listed by itself, and is not repeated for each script that calls the package manager. */
 const isUnread = ({ trace, cwd }: Process, tool: string): boolean =>

@@ -2,8 +2,8 @@ import { SHELL_OPTIONS } from '../../lookup/option-tables.ts';
 import type { Language } from '../../model/launch.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { hasWord, isStandardInput } from '../process/arguments.ts';
-import { concat, DECODED, literal, NOTHING, optionsOf, UNKNOWN, type Value } from '../process/effects.ts';
 import type { Call, Program } from '../process/process.ts';
+import { concat, DECODED, literal, NOTHING, optionsOf, UNKNOWN, type Value } from '../process/values.ts';
 
 /** PowerShell's encoded command is UTF-16 in base64. `atob` would throw at a stray character or an odd last one. */
 function decodeCommand(text: string): string {

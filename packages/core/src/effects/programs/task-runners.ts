@@ -2,8 +2,8 @@
 
 import type { Node } from '../../model/tree.ts';
 import { textsOf, valueAfter } from '../process/arguments.ts';
-import { literal } from '../process/effects.ts';
 import type { Process, Program } from '../process/process.ts';
+import { literal } from '../process/values.ts';
 import { nameProject } from './build-tools.ts';
 import { runRecipes } from './recipes.ts';
 

@@ -4,14 +4,15 @@ import { isPattern } from '../../lookup/paths.ts';
 import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import {
+  firstIs,
   hasWord,
   isStandardInput,
   operandsBesides,
   operandsOf,
-  startsWith,
   textsOf,
   valueAfter,
 } from '../process/arguments.ts';
+import type { Call, Program } from '../process/process.ts';
 import {
   concat,
   decoded,
@@ -23,8 +24,7 @@ import {
   type Value,
   withoutStart,
   withText,
-} from '../process/effects.ts';
-import type { Call, Program } from '../process/process.ts';
+} from '../process/values.ts';
 import { hexEscapes } from '../shell/words.ts';
 
 /** A filter reads its input only when it is given no file. */
@@ -52,24 +52,24 @@ const filter: Program = (call) => {
 };
 
 /** The files go to a new name, or into a directory. */
-const copy: Program = (call) => {
-  const { process } = call;
-  const parsed = parseOptions(call.args, { valued: setOf('-m -o -g -t -Destination'), mixed: true });
+const copy: Program = ({ args, process }) => {
+  const parsed = parseOptions(args, { valued: setOf('-m -o -g -t -Destination'), mixed: true });
   const files = [...parsed.operands];
   const target = parsed.last('-t', '-Destination') ?? files.pop();
-  for (const file of target ? files : []) {
+  if (!target) return;
+  const isDirectory = /(^|[\\/])\.{0,2}$/.test(target.text) || parsed.has('-t');
+  for (const file of files) {
     process.reads(file);
     const payload = process.unpackedOver(file);
     const content = payload && !process.written(file) ? holding(payload) : process.contentOf(file);
     // Whether the target is a directory may depend on the machine, so both readings are kept.
-    const inside = concat([target ?? literal('.'), literal(file.text.replace(/^.*[\\/]/, ''))], '/');
-    const isDirectory = /(^|[\\/])\.{0,2}$/.test(target?.text ?? '') || parsed.has('-t');
-    for (const place of target && !isDirectory ? [target, inside] : [inside])
+    const inside = concat([target, literal(file.text.replace(/^.*[\\/]/, ''))], '/');
+    for (const place of isDirectory ? [inside] : [target, inside])
       process.write(place, { ...content, isPartial: false });
     // What the launch wrote into a directory moves with it.
     const from = `${process.path(file.text)}${process.folder.paths.sep}`;
     for (const [path, written] of process.trace.allWritten().filter(([each]) => each.startsWith(from)))
-      for (const place of target ? [target, inside] : [])
+      for (const place of [target, inside])
         process.write(concat([place, literal(path.slice(from.length))], '/'), written);
   }
 };
@@ -116,7 +116,7 @@ export const utilities: Record<string, Program> = {
     const contents = files.map((file) =>
       isStandardInput(file) ? (call.stdin ?? NOTHING) : call.process.contentOf(file),
     );
-    read(call, files);
+    read(call);
     return files.length === 0 ? call.stdin : concat(contents);
   },
 
@@ -174,7 +174,7 @@ export const utilities: Record<string, Program> = {
     const into = valueAfter(args, /^-(C|d|-directory|DestinationPath)$/i);
     const archives = operandsOf(args).filter((file) => file !== into);
     const content = derived(stdin, read(call, archives));
-    const isListing = call.name === 'tar' ? startsWith(args, /^-?[a-su-z]*t[a-z]*$/) : hasWord(args, /^-[lt]$/);
+    const isListing = call.name === 'tar' ? firstIs(args, /^-?[a-su-z]*t[a-z]*$/) : hasWord(args, /^-[lt]$/);
     if (content.payload && !isListing) process.write(into ?? literal('.'), { ...unpacked(content), isPartial: true });
     return content;
   },

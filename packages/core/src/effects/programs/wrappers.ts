@@ -2,9 +2,9 @@
 
 import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
-import { hasWord, startsWith, valueAfter } from '../process/arguments.ts';
-import { concat, derived, literal, NOTHING, type Value, withText } from '../process/effects.ts';
+import { firstIs, hasWord, valueAfter } from '../process/arguments.ts';
 import type { Program } from '../process/process.ts';
+import { concat, derived, literal, NOTHING, type Value, withText } from '../process/values.ts';
 
 /** `skip` counts the operands that come before the command. */
 function wrapper(valued = '', skip = 0): Program {
@@ -21,7 +21,7 @@ const afterDashes: Program = ({ args, stdin, process }) => {
   const dashes = args.findIndex(({ text }) => text === '--');
   if (dashes >= 0) return process.run(args.slice(dashes + 1), stdin);
   // What it prints sets variables, and is meant for `eval`.
-  return startsWith(args, /^(activate|env|shellenv)$/) ? literal('') : undefined;
+  return firstIs(args, /^(activate|env|shellenv)$/) ? literal('') : undefined;
 };
 
 /** `env $(base64 -d secrets) server` is a common way to set variables. */
@@ -44,8 +44,8 @@ export const wrappers: Record<string, Program> = {
   'op doppler infisical dotenv dotenvx mise aws-vault devbox fnm pretrust': afterDashes,
   direnv: (call) => (call.args[0]?.text === 'exec' ? wrapper('', 2)(call) : undefined),
   'bundle volta asdf': (call) =>
-    startsWith(call.args, /^(exec|run)$/) ? wrapper()({ ...call, args: call.args.slice(1) }) : undefined,
-  command: (call) => (startsWith(call.args, /^-[vV]$/) ? (call.args[1] ?? NOTHING) : wrapper()(call)),
+    firstIs(call.args, /^(exec|run)$/) ? wrapper()({ ...call, args: call.args.slice(1) }) : undefined,
+  command: (call) => (firstIs(call.args, /^-[vV]$/) ? (call.args[1] ?? NOTHING) : wrapper()(call)),
 
   env: (call) => {
     const { args, stdin, process } = call;

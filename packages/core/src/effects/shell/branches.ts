@@ -2,9 +2,9 @@
 
 import type { Budget } from '../../model/budget.ts';
 import { unique } from '../../model/helpers.ts';
-import { concat, either, isEmpty, literal, type Value } from '../process/effects.ts';
 import type { Process, Written } from '../process/process.ts';
 import { Table } from '../process/table.ts';
+import { concat, either, isEmpty, literal, type Value } from '../process/values.ts';
 
 export interface State {
   readonly variables: Table<Value>;

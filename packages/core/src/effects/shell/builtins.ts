@@ -4,9 +4,9 @@ import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { operandsOf } from '../process/arguments.ts';
 import { byName } from '../process/by-name.ts';
-import { concat, derived, literal, NOTHING, type Value, withoutStart, withText } from '../process/effects.ts';
 import type { Call, Process, Program } from '../process/process.ts';
 import { shadowsOf } from '../process/shadows.ts';
+import { concat, derived, literal, NOTHING, type Value, withoutStart, withText } from '../process/values.ts';
 import { argumentsOf, setArguments } from './words.ts';
 
 const READ = { valued: setOf('-d -n -N -p -t -u') };

@@ -2,8 +2,8 @@
 
 import type { Redirection } from 'unbash';
 import { hostOf } from '../../text/hosts.ts';
-import { derived, type Input, literal, type Value } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
+import { derived, type Input, literal, type Value } from '../process/values.ts';
 import type { Words } from './words.ts';
 
 /** An open descriptor is kept as the file that stands for it. */

@@ -1,8 +1,8 @@
 // Follows the commands and pipes of cmd and PowerShell.
 
 import { windowsCommands } from '../../syntax/windows-line.ts';
-import { concat, type Input, literal, type Value } from '../process/effects.ts';
 import type { Code, Process } from '../process/process.ts';
+import { concat, type Input, literal, type Value } from '../process/values.ts';
 
 export function runWindowsLine(process: Process, { language, text, source }: Code): void {
   const directory = source ? process.folder.paths.dirname(source.path) : process.cwd;

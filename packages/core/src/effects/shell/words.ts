@@ -1,6 +1,7 @@
 // Expands a shell's words as far as that can be done without running anything.
 
 import type { Assignment, HereDocBody, ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
+import type { Process } from '../process/process.ts';
 import {
   concat,
   decoded,
@@ -14,8 +15,7 @@ import {
   UNKNOWN,
   type Value,
   withText,
-} from '../process/effects.ts';
-import type { Process } from '../process/process.ts';
+} from '../process/values.ts';
 
 type AnyNode = { type?: string; script?: ParsedScript; expression?: unknown; parts?: unknown };
 type Substitute = (script: ParsedScript, process: Process, stdin: Input) => Value;
