@@ -9,7 +9,7 @@ import { isCompiledSource } from '../site/code-files.ts';
 import { bindPythonStart } from '../site/search-paths.ts';
 import type { Run, Site } from '../site/site.ts';
 import { OUTSIDE } from '../site/site.ts';
-import { choices, GAP, isComputed, joined, USERS } from '../site/words.ts';
+import { choices, GAP, isComputed, reference, USERS } from '../site/words.ts';
 import { bindProgram } from './program.ts';
 import { bindShell } from './shell.ts';
 
@@ -115,25 +115,20 @@ export function bindCode(site: Site, text: string, run: Run & { language: Langua
   if (language !== 'other') bindWindowsCommands(site, text, language);
 }
 
+/** The environment's variables are looked up. A script's own, and its arguments, are gaps. */
+const withReferences = (word: string): string =>
+  word.replace(/%(\w+)%|\$env:(\w+)|%[%~]*\w|\$\w+/gi, (_, cmd?: string, powershell?: string) => {
+    const name = cmd ?? powershell;
+    return name ? reference(name) : GAP;
+  });
+
 function bindWindowsCommands(outer: Site, text: string, language: Language): void {
   const { folder, place } = outer;
   const directory = place.loader ? folder.paths.dirname(place.loader.path) : place.cwd;
   let stdin: string | undefined;
   for (const { words, isExpression, isPiped } of windowsCommands(text, language, directory)) {
     for (const site of isExpression ? [] : outer.everywhere()) {
-      const fill = (word: string): string[] =>
-        joined(
-          word
-            .split(/(%\w+%|\$env:\w+|%[%~]*\w|\$\w+)/i)
-            .map((piece, index) =>
-              index % 2 === 0
-                ? [piece]
-                : /^%\w+%$|:/.test(piece)
-                  ? site.variable(piece.replace(/%|\$env:/gi, ''))
-                  : [GAP],
-            ),
-        );
-      for (const [name = '', ...args] of choices(words.map(fill), GAP)) {
+      for (const [name = '', ...args] of choices(words.map(withReferences).map(site.filled), GAP)) {
         const [, key, value = ''] = /^set$/i.test(name) ? (/^(\w+)=(.*)/s.exec(args.join(' ')) ?? []) : [];
         if (key) site.follow('variable', key, value);
         else if (/^(cd|chdir|pushd|(set|push)-location)$/i.test(name)) site.mayMoveTo(args.at(-1) ?? '~');

@@ -11,7 +11,7 @@ import type { Json } from '../../model/tree.ts';
 import { type Package } from '../../packages/names.ts';
 import type { Variables } from './variables.ts';
 import { MOVED_TO, WRITTEN } from './variables.ts';
-import { GAP, isComputed, USERS } from './words.ts';
+import { GAP, isComputed, joined, USERS } from './words.ts';
 
 export interface Run {
   readonly language?: Language | undefined;
@@ -216,6 +216,12 @@ export class Site {
     if (name === 'HOME' || name === 'USERPROFILE') return ['~'];
     return [/^(?!(_|REPLY|OPTARG|MAPFILE|OLDPWD|BASH_\w+)$)[A-Z_][A-Z\d_]*$/.test(name) ? USERS : GAP];
   }
+
+  /** The texts that come of putting the variables' values in for their references. */
+  readonly filled = (text: string): string[] => {
+    const valuesOf = (piece: string): string[] => (/\w/.test(piece) ? this.variable(piece) : [`\0${piece}\0`]);
+    return joined(text.split(/\0(\??|\w+)\0/).map((piece, index) => (index % 2 === 0 ? [piece] : valuesOf(piece))));
+  };
 
   /** This place, and wherever else the launch may have moved to. */
   everywhere(): Site[] {

@@ -5,6 +5,9 @@ export const GAP = '\0?\0';
 /** A gap that the folder cannot fill, such as one of the user's own variables. */
 export const USERS = '\0\0';
 
+/** Stands for one of the launch's variables, which differ between the launches that share a file. */
+export const reference = (name: string): string => `\0${name}\0`;
+
 export const isComputed = (word: string): boolean => word.includes('\0');
 
 /** Each way to take one word from each list. Where there are too many, a choice becomes a gap. */
