@@ -3,8 +3,7 @@
 import { SharedBudget } from '../model/budget.ts';
 import type { Folder } from '../model/folder.ts';
 import { unique } from '../model/helpers.ts';
-import type { Launch } from '../model/launch.ts';
-import { type Setting } from '../model/launch.ts';
+import { type Launch, type Setting } from '../model/launch.ts';
 import { isInert } from '../text/secrets.ts';
 import { boundFilesOf } from './binder.ts';
 import { type Content, contentOf, fileHashes } from './digest.ts';

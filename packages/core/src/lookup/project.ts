@@ -9,6 +9,9 @@ import { parse, type Syntax } from '../syntax/parse.ts';
 export const ownSource = (folder: Folder, file: string): Source | undefined =>
   folder.isOwnFile(file) && folder.reallyOwns(file) ? folder.readUtf8(file) : undefined;
 
+export const smallSource = (folder: Folder, file: string, mostBytes: number): Source | undefined =>
+  folder.owns(file) && (folder.stat(file)?.size ?? 0) <= mostBytes ? ownSource(folder, file) : undefined;
+
 /** The tree of a manifest or a settings file. */
 export function ownTree(folder: Folder, file: string, syntax: Syntax = 'json'): Node | undefined {
   const source = ownSource(folder, file);

@@ -8,13 +8,11 @@ import {
   plainSpecifier,
 } from '../../lookup/javascript-modules.ts';
 import { workspacePackages } from '../../lookup/workspaces.ts';
-import { unique } from '../../model/helpers.ts';
 import { type Language } from '../../model/launch.ts';
 import { BUILD_TOOLS } from '../site/build-tools.ts';
 import { isFormatter, isInertLibrary } from '../site/closed-lists.ts';
-import { pythonDirectories, pythonFiles, searchedBy } from '../site/search-paths.ts';
-import type { Site } from '../site/site.ts';
-import { INSTALLED } from '../site/site.ts';
+import { bindPythonModule, pythonDirectories, searchedBy } from '../site/search-paths.ts';
+import { INSTALLED, type Site } from '../site/site.ts';
 import { LIBRARIES } from '../site/variables.ts';
 import { GAP, isComputed } from '../site/words.ts';
 
@@ -46,7 +44,7 @@ function importJavaScript(site: Site, specifier: string, directory: string): voi
   for (const file of files.length > 0 || packageName ? files : targets)
     site.follow('script', file, { language: 'javascript', isShared: true });
   if (packageName === undefined) return;
-  site.with({ cwd: directory }).follow('dependency', { ecosystem: 'npm', as: 'package', name: packageName });
+  site.with({ cwd: directory }).follow('dependency', 'npm', 'package', packageName);
   const isOwn =
     files.length > 0 ||
     workspacePackages(folder, directory).some((manifest) => manifest.get('name').text === packageName);
@@ -64,8 +62,8 @@ function importPython(site: Site, specifier: string, directory: string): void {
   // A package's `__all__` can name submodules.
   const isOpen = isComputed(whole) || member === '*';
   const known = isOpen ? whole.replace(/\.?[^.]*[\0*].*/s, '') : whole;
-  const own = unique([...(from ? pythonFiles(site, '__init__', from) : []), ...pythonFiles(site, known, from)]);
-  for (const file of own) site.follow('script', file, { language: 'python', isShared: true });
+  if (from) bindPythonModule(site, '__init__', from);
+  const isOwn = bindPythonModule(site, known, from);
   site.runsIfWritten(`${known.split('.').at(-1)}.py`);
   if (isOpen && known === '' && !from) site.follow('widely', GAP, { language: 'python' });
   for (const base of isOpen ? (from ?? pythonDirectories(site)) : []) {
@@ -74,8 +72,8 @@ function importPython(site: Site, specifier: string, directory: string): void {
       site.follow('widely', `${inside}/${GAP}`, { language: 'python' });
   }
   const [library = ''] = known.split('.');
-  if (dots || own.length > 0 || library === '') return;
-  site.with({ cwd: directory }).follow('dependency', { ecosystem: 'python', as: 'package', name: library });
+  if (dots || isOwn || library === '') return;
+  site.with({ cwd: directory }).follow('dependency', 'python', 'package', library);
   useLibrary(site, 'python', library, whole, directory);
 }
 

@@ -7,8 +7,7 @@ import { packageIn } from '../../packages/names.ts';
 import { windowsCommands } from '../../syntax/windows-line.ts';
 import { isCompiledSource } from '../site/code-files.ts';
 import { bindPythonStart } from '../site/search-paths.ts';
-import type { Run, Site } from '../site/site.ts';
-import { OUTSIDE } from '../site/site.ts';
+import { OUTSIDE, type Run, type Site } from '../site/site.ts';
 import { choices, GAP, isComputed, reference, USERS } from '../site/words.ts';
 import { bindProgram } from './program.ts';
 import { bindShell } from './shell.ts';
@@ -19,25 +18,30 @@ const INSTALLED_PATH =
 /** A path into a place where packages are installed, whether or not they are yet. */
 function dependOnInstalled(site: Site, path: string): void {
   const { folder, binding } = site;
+  if (!/node_modules|venv/.test(path)) return;
   const isOwn = !isComputed(path) && folder.owns(path);
-  const match = /node_modules|venv/.test(path)
-    ? INSTALLED_PATH.exec(
-        isOwn ? folder.relative(path) : path.replaceAll('\\', '/').replace(/^.*(?=node_modules\/)/s, ''),
-      )
-    : null;
-  const { top = '', bin, name: spelled, script } = match?.groups ?? {};
+  const spelling = isOwn ? folder.relative(path) : path.replaceAll('\\', '/').replace(/^.*(?=node_modules\/)/s, '');
+  const { top = '', bin, name: spelled, script } = INSTALLED_PATH.exec(spelling)?.groups ?? {};
   const name = bin ? spelled?.replace(/\.(cmd|ps1|exe)$/, '') : spelled;
   const here = isOwn ? site.at(folder.paths.resolve(folder.root, top)) : site;
   // The version of a package that is installed elsewhere differs from machine to machine.
   if (name && !isOwn) binding.locked.push(...[packageIn('npm', name) ?? []].flat());
-  if (name && (isOwn || isComputed(path)))
-    here.follow('dependency', { ecosystem: 'npm', as: bin ? 'command' : 'package', name });
+  if (name && (isOwn || isComputed(path))) here.follow('dependency', 'npm', bin ? 'command' : 'package', name);
   if (script && isOwn)
-    here.follow('dependency', {
-      ecosystem: 'python',
-      as: script.startsWith('python') ? 'usual command' : 'command',
-      name: script,
-    });
+    here.follow('dependency', 'python', script.startsWith('python') ? 'usual command' : 'command', script);
+}
+
+/** Its bytes count, and reading them as a script would tell nothing. */
+function isOpaque({ folder, place }: Site, path: string, run: Run): boolean {
+  const head = folder.head(path, 256) ?? new Uint8Array();
+  if (isCompiled(head) || isYarnRelease(path, folder.stat(path)?.size)) return true;
+  // A file that is only named runs as what it looks like, and a header or a query looks like no script.
+  if (!run.language && (!run.args || place.isGuess) && isCompiledSource(path) && !hasShebang(head)) return true;
+  // A bundler lets a program import a picture or a style sheet. Node runs any such file as JavaScript.
+  const isMedia = disguiseOf(path) !== undefined && (head.includes(0) || head[0] === 0x3c);
+  return (
+    run.isShared === true && run.language !== 'shell' && (isMedia || /\.(json|node|css|so|pyd|pyc|wasm)$/.test(path))
+  );
 }
 
 export function bindScript(site: Site, word: string, run: Run = {}): void {
@@ -49,21 +53,7 @@ export function bindScript(site: Site, word: string, run: Run = {}): void {
   if (!folder.owns(path)) return void (/^\/(usr|bin|opt|dev)\//.test(path) || binding.notCovered.add(OUTSIDE));
   if (folder.isDirectory(path)) return site.follow('widely', `${path}/${GAP}`, { language: run.language });
   binding.sought.add(path);
-  if (!site.bind(path)) return;
-
-  // A bundler lets a program import a picture or a style sheet. Node runs any such file as JavaScript.
-  const head = folder.head(path, 256) ?? new Uint8Array();
-  const isData =
-    /\.(json|node|css|so|pyd|pyc|wasm)$/.test(path) || (disguiseOf(path) && (head.includes(0) || head[0] === 0x3c));
-  // A file that is only named runs as what it looks like, and a header or a query looks like no script.
-  const isOnlyNamed = !run.language && (!run.args || site.place.isGuess) && isCompiledSource(path) && !hasShebang(head);
-  if (
-    isOnlyNamed ||
-    isCompiled(head) ||
-    (run.isShared && run.language !== 'shell' && isData) ||
-    isYarnRelease(path, folder.stat(path)?.size)
-  )
-    return;
+  if (!site.bind(path) || isOpaque(site, path, run)) return;
   const source = ownSource(folder, path);
   if (!source) {
     binding.notCovered.add('what the script loads');
@@ -79,7 +69,7 @@ export function bindScript(site: Site, word: string, run: Run = {}): void {
     : /^#! *(?!\S*\/(?:env +)?\w[\w.]*(?: -\w+)?\s*$|\/)?(.*)/m.exec(source.text.slice(0, 256));
   const words = line?.index === 0 ? (line[1] ?? '').trim().split(/\s+/) : [];
   if (words.length > 2 || words[0]?.startsWith('.')) inside.follow('command', [...words, path]);
-  if (language === 'python' && !run.language) bindPythonStart(inside, undefined);
+  if (language === 'python' && !run.language) bindPythonStart(inside);
   bindCode(inside, loader.text, { ...run, language, args });
 }
 
@@ -89,6 +79,9 @@ const LOADS = {
   powershell:
     /\b(import-module|ipmo|using module|invoke-(expression|command|item)|iex|add-type|start-(process|job)|scriptblock|process\]|comobject)\b|(^|[\s;{(])[.&]\s*[$("']/i,
 };
+
+const EVALUATES =
+  /\b(eval|iex|invoke-expression)\b|\b(ENV|getenv)\b[^]*\b(system|exec)\b|\b(system|exec)\b.*\b(ENV|getenv)\b/;
 
 export function bindCode(site: Site, text: string, run: Run & { language: Language }): void {
   const { binding, place } = site;
@@ -100,17 +93,9 @@ export function bindCode(site: Site, text: string, run: Run & { language: Langua
   if (text === GAP) return site.follow('widely', GAP, { evaluates: true, language });
   if (language === 'shell') return bindShell(site, text, run);
   if (language === 'javascript' || language === 'python') return bindProgram(site, text, run);
-  if (
-    /\b(eval|iex|invoke-expression)\b|\b(ENV|getenv)\b[^]*\b(system|exec)\b|\b(system|exec)\b.*\b(ENV|getenv)\b/.test(
-      text,
-    )
-  )
-    binding.evaluated.add(GAP);
-  if (
-    language === 'other'
-      ? source || LOADS.other.test(text.replace(/"[^"$@#`\\]*"/g, '""'))
-      : language === 'powershell' && LOADS.powershell.test(text)
-  )
+  if (EVALUATES.test(text)) binding.evaluated.add(GAP);
+  const loadsOther = language === 'other' && (source || LOADS.other.test(text.replace(/"[^"$@#`\\]*"/g, '""')));
+  if (loadsOther || (language === 'powershell' && LOADS.powershell.test(text)))
     site.follow('widely', GAP, { language: 'other' });
   if (language !== 'other') bindWindowsCommands(site, text, language);
 }
@@ -127,7 +112,7 @@ function bindWindowsCommands(outer: Site, text: string, language: Language): voi
   const directory = place.loader ? folder.paths.dirname(place.loader.path) : place.cwd;
   let stdin: string | undefined;
   for (const { words, isExpression, isPiped } of windowsCommands(text, language, directory)) {
-    for (const site of isExpression ? [] : outer.everywhere()) {
+    for (const site of isExpression ? [] : outer.everywhere())
       for (const [name = '', ...args] of choices(words.map(withReferences).map(site.filled), GAP)) {
         const [, key, value = ''] = /^set$/i.test(name) ? (/^(\w+)=(.*)/s.exec(args.join(' ')) ?? []) : [];
         if (key) site.follow('variable', key, value);
@@ -137,7 +122,6 @@ function bindWindowsCommands(outer: Site, text: string, language: Language): voi
         else if (language === 'cmd' || !/^[A-Z][a-z]+-[A-Z]\w+$|^[[@$.-]?[[@-]|^\w+:\/\/|\s|^\0\?\0[.[]/.test(name))
           site.follow('command', [name, ...args], stdin);
       }
-    }
     stdin = isPiped ? GAP : undefined;
   }
 }

@@ -142,10 +142,7 @@ class Script {
 
   private assign({ name, value, append, index }: Assignment, isForOneCommand = false): string {
     const words = value.type === 'Word' ? [value] : value.elements;
-    const values = joined(
-      words.map((word) => this.texts(word)),
-      ' ',
-    );
+    const values = joined(words.map(this.texts, this), ' ');
     // Where it may be skipped, the variable may also stay empty.
     const isFirst =
       this.isOptional && !isForOneCommand && !this.site.binding.variables.has(name) && !SEARCHED.test(name);
@@ -182,12 +179,9 @@ class Script {
   }
 
   private move(targets: readonly string[]): string[] {
-    const {
-      sites,
-      site: { folder },
-    } = this;
+    const { folder } = this.site;
     for (const directory of this.directories) this.visited.add(directory);
-    const moved = sites.flatMap((site) =>
+    const moved = this.sites.flatMap((site) =>
       targets.flatMap((target) => {
         if (target === '-') return [...this.visited];
         if (this.isRepeated) site.mayMoveTo(target);
@@ -205,23 +199,21 @@ class Script {
     const [name, ...args] = words;
     const operands = args.filter((word) => !/^-./.test(word));
     const [first = ''] = operands;
+    const self = this.run.args?.[0] ?? GAP;
     const shared = {
       language: 'shell',
-      args: [this.run.args?.[0] ?? GAP, ...(this.args?.slice(1) ?? [GAP])],
+      args: [self, ...(this.args?.slice(1) ?? [GAP])],
       stdin,
       isShared: true,
     } as const;
     if (name === undefined) return [];
     if (/^(command|builtin)$/.test(name) && args[0] === first) return this.simple(site, args, stdin);
     if (name === 'eval') site.follow('code', args.join(' '), shared);
-    else if (name === 'trap' || name === 'alias')
-      this.later.push(() =>
-        this.sites.forEach((each) =>
-          each.follow('code', first.replace(name === 'alias' ? /^[^=]*=/ : /^-$/, ''), shared),
-        ),
-      );
-    else if (/^(source|\.|source_env\w*)$/.test(name)) {
-      const own = operands.length > 1 ? { ...shared, args: [shared.args[0], ...operands.slice(1)] } : shared;
+    else if (name === 'trap' || name === 'alias') {
+      const code = first.replace(name === 'alias' ? /^[^=]*=/ : /^-$/, '');
+      this.later.push(() => this.sites.forEach((each) => each.follow('code', code, shared)));
+    } else if (/^(source|\.|source_env\w*)$/.test(name)) {
+      const own = operands.length > 1 ? { ...shared, args: [self, ...operands.slice(1)] } : shared;
       for (const file of [first, ...(first.includes('/') ? [] : filesOnPath(site, first))])
         site.follow('script', file, own);
       // A virtual environment's script puts its programs first on the search path.
@@ -232,10 +224,8 @@ class Script {
         /^(read|mapfile|readarray|getopts|let)$/.test(name) ||
         /^(printf -v|(declare|local|typeset) -\w*n)/.test(words.join(' '));
       for (const word of setsUnknown ? operands.filter((each) => /^\w+$/.test(each)) : []) this.set(word, [GAP]);
-      for (const [, key = '', value = ''] of name === 'export'
-        ? operands.map((word) => /^(\w+)=(.*)/s.exec(word) ?? [])
-        : [])
-        if (key) this.set(key, [value]);
+      for (const [, key, value = ''] of operands.map((word) => /^(\w+)=(.*)/s.exec(word) ?? []))
+        if (key && name === 'export') this.set(key, [value]);
       // Most lines of a script only print or test, and one step can stand for them all.
       const isPlain = LOADS_NOTHING.has(name) && !args.some((word) => /env|:\/\/|^(node|python|\w*sh)/.test(word));
       site.follow('command', isPlain && site.place.loader ? [name, GAP] : words, stdin);
@@ -257,9 +247,7 @@ class Script {
       if (/^(which|command -v) /.test(line)) return [first];
     }
     if (/^git (-C \S+ )?rev-parse --show-toplevel$/.test(line))
-      return [
-        repositoryAround(folder, isComputed(place.cwd) ? site.binding.launch.base : place.cwd)?.workTree ?? folder.root,
-      ];
+      return [repositoryAround(folder, site.directory)?.workTree ?? folder.root];
     return [PRINTS_NO_CODE.test(line) ? USERS : GAP];
   }
 
@@ -288,7 +276,7 @@ class Script {
   private part(part: WordPart): string[] {
     if (part.type === 'Literal' || part.type === 'SingleQuoted' || part.type === 'AnsiCQuoted')
       return [withGaps(part.value)];
-    if (part.type === 'DoubleQuoted') return joined(part.parts.map((child) => this.part(child)));
+    if (part.type === 'DoubleQuoted') return joined(part.parts.map(this.part, this));
     if (part.type === 'SimpleExpansion') return this.variable(part.text.slice(1));
     if (part.type === 'CommandExpansion' || part.type === 'ProcessSubstitution') {
       const output = part.script ? this.apart(part.script, this.run.stdin) : [GAP];

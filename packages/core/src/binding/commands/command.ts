@@ -7,8 +7,7 @@ import { MOST_COMBINATIONS } from '../../model/helpers.ts';
 import { hostOf } from '../../text/hosts.ts';
 import { isFormatter, LOADS_NOTHING, STARTS_ONLY } from '../site/closed-lists.ts';
 import { isCodeFile } from '../site/code-files.ts';
-import type { Site } from '../site/site.ts';
-import { INSTALLED } from '../site/site.ts';
+import { INSTALLED, type Site } from '../site/site.ts';
 import { FUNCTIONS } from '../site/variables.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
 import type { Call } from './call.ts';
@@ -44,12 +43,9 @@ export function bindCommand(site: Site, [program = '', ...args]: readonly string
     if (script && site.folder.isFile(script)) site.follow('command', [word, script]);
   });
 
-  const isOwnScript = bindProgramFile(
-    call,
-    program,
-    FORMS.has(call.name) || LOADS_NOTHING.has(call.name) || STARTS_ONLY.has(call.name),
-  );
   const form = FORMS.get(call.name);
+  const isUsual = form !== undefined || LOADS_NOTHING.has(call.name) || STARTS_ONLY.has(call.name);
+  const isOwnScript = bindProgramFile(call, program, isUsual);
   if (form && form(call) !== false) return;
   if (isOwnScript || LOADS_NOTHING.has(call.name) || binding.variables.get(FUNCTIONS).has(program)) return;
   if (isFormatter(call.name)) bindFormatter(call);

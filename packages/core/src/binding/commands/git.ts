@@ -24,7 +24,7 @@ export const git: Forms = {
       if (/hookspath$/i.test(key)) site.follow('widely', site.path(`${value}/${GAP}`));
       else if (keyFor(key.toLowerCase())) site.follow('code', value.replace(/^!/, ''), { language: 'shell' });
 
-    const repository = repositoryAround(folder, isComputed(site.place.cwd) ? binding.launch.base : site.place.cwd);
+    const repository = repositoryAround(folder, site.directory);
     for (const { name, tier, isHookFile, span, invocation } of repository ? hooksAndAliases(folder, repository) : []) {
       const isAlias = name.startsWith('alias.');
       const runs = isAlias

@@ -2,27 +2,20 @@
 
 import { javascriptFiles } from '../../lookup/javascript-modules.ts';
 import { DENO_OPTIONS, NODE_OPTIONS, PRELOADS, PYTHON_OPTIONS, SHELL_OPTIONS } from '../../lookup/option-tables.ts';
-import { upwards } from '../../lookup/project.ts';
 import { setOf } from '../../model/helpers.ts';
 import { type Language } from '../../model/launch.ts';
 import { Parsed, parseOptions } from '../../syntax/options.ts';
 import { isInertLibrary } from '../site/closed-lists.ts';
 import { isCodeFile } from '../site/code-files.ts';
-import { pythonFiles } from '../site/search-paths.ts';
-import { INSTALLED } from '../site/site.ts';
+import { bindPythonModule } from '../site/search-paths.ts';
+import { INSTALLED, type Site } from '../site/site.ts';
 import { GAP, isComputed } from '../site/words.ts';
-import type { Call, Forms } from './call.ts';
-import { directoriesWith } from './call.ts';
+import { type Call, directoriesWith, type Forms } from './call.ts';
 import { packageManager, usePackage } from './node-packages.ts';
 
 export const INTERPRETERS = /^(node|tsx|bun|deno|python|(ba|z|da)?sh|ruby|perl|php)$/;
 
-function interpret(
-  { site, stdin }: Call,
-  language: Language,
-  inline: readonly string[],
-  operands: readonly string[],
-): false | void {
+function interpret({ site, stdin }: Call, language: Language, inline: string[], operands: string[]): false | void {
   const [script = '-'] = operands;
   for (const code of inline) site.follow('code', code, { language, args: operands, stdin });
   if (inline.length > 0) return;
@@ -39,20 +32,19 @@ function interpret(
 }
 
 /** `--name=FILE` may load the file, whatever the option is. */
-function bindOptions({ site }: Call, { options }: Parsed<string>): void {
+function bindOptions(site: Site, { options }: Parsed<string>): void {
   for (const { name, value } of options) {
     const file = /^--(?!env-file|eval|print)/.test(name) && site.ownPath(value);
-    if (file && site.folder.isFile(file))
-      site
-        .with({ config: isCodeFile(site.folder, file) ? undefined : 'loads' })
-        .follow(isCodeFile(site.folder, file) ? 'script' : 'config', file);
+    if (!file || !site.folder.isFile(file)) continue;
+    if (isCodeFile(site.folder, file)) site.with({ config: undefined }).follow('script', file);
+    else site.with({ config: 'loads' }).follow('config', file);
   }
 }
 
 function node(call: Call): false | void {
   const parsed = parseOptions(call.args, NODE_OPTIONS);
   const site = call.site.at(parsed.last('--cwd'));
-  bindOptions({ ...call, site }, parsed);
+  bindOptions(site, parsed);
   for (const file of parsed.all('--env-file', '--env-file-if-exists')) site.follow('envFile', site.path(file));
   for (const preload of parsed.all(...PRELOADS)) site.follow('import', 'javascript', preload, site.place.cwd);
   const script = parsed.last('--run');
@@ -71,12 +63,10 @@ function python(call: Call): false | void {
     return parsed.has('-V', '--version') ? undefined : interpret(call, 'python', parsed.all('-c'), parsed.operands);
   if (!/^[\w.-]+$/.test(module) || isComputed(site.place.cwd))
     site.follow('widely', isComputed(module) ? GAP : `${GAP}/${module.split('.')[0]}`);
-  const files = isComputed(module) ? [] : pythonFiles(site, `${module}.__main__`);
-  for (const file of files) site.follow('script', file, { language: 'python', isShared: true });
-  if (files.length > 0) return;
+  if (!isComputed(module) && bindPythonModule(site, `${module}.__main__`)) return;
   const [top = ''] = module.split('.');
   site.binding.notCovered.add(INSTALLED);
-  site.follow('dependency', { ecosystem: 'python', as: 'package', name: top });
+  site.follow('dependency', 'python', 'package', top);
   if (!isInertLibrary('python', top, module) || top === 'mcp') site.follow('command', [top, ...parsed.operands], stdin);
 }
 
@@ -97,11 +87,9 @@ export const interpreters: Forms = {
   'cmd powershell pwsh': windowsShell,
 
   'sh bash zsh dash ksh ash mksh': (call) => {
-    const parsed = parseOptions(
-      call.args.map((word) => word.replace(/^\+(?=\w+$)/, '-')),
-      SHELL_OPTIONS,
-    );
-    bindOptions(call, parsed);
+    const args = call.args.map((word) => word.replace(/^\+(?=\w+$)/, '-'));
+    const parsed = parseOptions(args, SHELL_OPTIONS);
+    bindOptions(call.site, parsed);
     if (parsed.has('-n', '--version')) return;
     const inline = parsed.has('-c') ? parsed.operands.splice(0, 1) : [];
     return interpret(call, 'shell', inline, parsed.has('-s') ? ['-', ...parsed.operands] : parsed.operands);
@@ -112,21 +100,17 @@ export const interpreters: Forms = {
     const outer = parseOptions(args, NODE_OPTIONS).operands;
     const [first] = outer[0] === 'run' ? parseOptions(outer.slice(1), NODE_OPTIONS).operands : outer;
     for (const here of directoriesWith(site, 'bunfig.toml'))
-      for (const file of upwards(site.folder, 'bunfig.toml', here.place.cwd))
-        here.with({ config: 'loads' }).follow('config', file);
+      for (const file of here.above('bunfig.toml')) here.with({ config: 'loads' }).follow('config', file);
     if (/^(test|build)$/.test(outer[0] ?? '')) return site.follow('widely', GAP, { findsTests: true });
     if (first && !/[./]/.test(first)) return packageManager(call);
-    return node({
-      ...call,
-      args: args.filter((_, index) => outer[0] !== 'run' || index !== args.length - outer.length),
-    });
+    return node({ ...call, args: outer[0] === 'run' ? args.toSpliced(args.length - outer.length, 1) : args });
   },
 
   deno: (call) => {
     const [verb = '', ...rest] = call.args;
     const parsed = parseOptions(/^(run|serve|eval|x)$/.test(verb) ? rest : call.args, DENO_OPTIONS);
     const [first = '-'] = parsed.operands;
-    bindOptions(call, parsed);
+    bindOptions(call.site, parsed);
     if (verb === 'eval') return interpret(call, 'javascript', [first], []);
     if (/^(npm|jsr):/.test(first)) return usePackage(call.site, first, 'npm');
     if (/^-$|[./]/.test(first)) return interpret(call, 'javascript', [], parsed.operands);

@@ -19,11 +19,9 @@ import { workspacePackages } from '../../lookup/workspaces.ts';
 import { Node } from '../../model/tree.ts';
 import { type Ecosystem } from '../../packages/names.ts';
 import { Parsed, parseOptions } from '../../syntax/options.ts';
-import type { Site } from '../site/site.ts';
-import { INSTALLED } from '../site/site.ts';
+import { INSTALLED, type Site } from '../site/site.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
-import type { Call, Forms } from './call.ts';
-import { directoriesWith } from './call.ts';
+import { type Call, directoriesWith, type Forms } from './call.ts';
 
 /** A package from a registry is a stranger's program. One from a path is the folder's code. */
 export function usePackage(site: Site, spec: string, ecosystem: Ecosystem | undefined): void {
@@ -118,7 +116,7 @@ function npx({ site: outer, args, stdin }: Call): void {
       if (/^(@[\w.-]+\/)?[\w.-]+$/.test(spec) && !offers(own, spec)) {
         // Unless it is told to fetch, npx takes the name for the program of any installed package.
         const isPackage = parsed.has('-y', '--yes') || spec.startsWith('@') || named.length > 0;
-        site.follow('dependency', { ecosystem: 'npm', as: isPackage ? 'package' : 'command', name: spec });
+        site.follow('dependency', 'npm', isPackage ? 'package' : 'command', spec);
       }
       const isDeclared = ['dependencies', 'devDependencies'].some((group) => own?.get(group, spec).exists);
       isFetched =
@@ -173,7 +171,7 @@ export function packageManager(call: Call): void {
         for (const member of workspacePackages(folder, site.place.cwd))
           for (const each of ['install', 'preinstall', 'postinstall', 'prepare'])
             runScript(site.at(folder.paths.dirname(member.source.path)), each);
-        site.follow('dependency', { ecosystem: 'npm', as: 'everything', name: '' });
+        site.follow('dependency', 'npm', 'everything', '');
         site.binding.notCovered.add(INSTALLED);
         continue;
       }

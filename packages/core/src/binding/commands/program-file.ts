@@ -2,10 +2,9 @@
 
 import { WINDOWS_EXTENSIONS } from '../../lookup/executables.ts';
 import { isCompiled } from '../../lookup/file-kinds.ts';
-import { ownSource, upwards } from '../../lookup/project.ts';
-import { unique } from '../../model/helpers.ts';
+import { ownSource } from '../../lookup/project.ts';
 import { LOADS_NOTHING } from '../site/closed-lists.ts';
-import { bindPythonStart, environmentsOf, pythonFiles, searchedBy } from '../site/search-paths.ts';
+import { bindPythonModule, bindPythonStart, environmentsOf, searchedBy } from '../site/search-paths.ts';
 import type { Site } from '../site/site.ts';
 import { GAP, isComputed } from '../site/words.ts';
 import type { Call } from './call.ts';
@@ -13,46 +12,37 @@ import type { Call } from './call.ts';
 /** The folder's own files that some system would start for a bare name. */
 export function filesOnPath(site: Site, name: string): string[] {
   const { folder, place } = site;
-  const cwd = isComputed(place.cwd) ? site.binding.launch.base : place.cwd;
-  const directories = [
-    ...searchedBy(site, 'PATH'),
-    ...(place.hasLocalPrograms ? upwards(folder, 'node_modules/.bin', cwd) : []),
-  ];
+  const directories = [...searchedBy(site, 'PATH'), ...(place.hasLocalPrograms ? site.above('node_modules/.bin') : [])];
   // Windows looks in the working directory first. Checked everywhere, so that a digest is the same on all systems.
   const endings = WINDOWS_EXTENSIONS.some((ending) => name.toLowerCase().endsWith(ending)) ? [''] : WINDOWS_EXTENSIONS;
   return [
     ...directories.map((directory) => `${directory}${folder.paths.sep}${name}`),
-    ...endings.map((ending) => folder.paths.join(cwd, name + ending)),
+    ...endings.map((ending) => folder.paths.join(site.directory, name + ending)),
   ].filter((file) => isComputed(file) || folder.isOwnFile(file));
 }
 
+const ENTRY_POINT = /([\w.-]{1,99})["']?[ \t]*=[ \t]*["']?([\w.]+):\w/g;
+
 /** The modules behind a console script, which an editable install takes from the project's source. */
 function bindConsoleScript(site: Site, name: string, installed: readonly string[]): boolean {
-  const { folder, binding, place } = site;
-  const cwd = isComputed(place.cwd) ? binding.launch.base : place.cwd;
-  const manifests = ['pyproject.toml', 'setup.cfg', 'setup.py'].flatMap((file) => upwards(folder, file, cwd));
-  const declared = manifests.flatMap((file) =>
-    Array.from(ownSource(folder, file)?.text.matchAll(/([\w.-]{1,99})["']?[ \t]*=[ \t]*["']?([\w.]+):\w/g) ?? [])
-      .filter(([, script]) => script === name)
-      .map(([entry, , module = '']) => {
-        if (!binding.files.get(file)?.has('project.scripts'))
-          site.bind(file, { label: `script ${name}`, content: entry });
-        for (const directory of ['..', '../src'])
-          site.follow('variable', 'PYTHONPATH', folder.paths.join(file, directory));
-        return module;
-      }),
-  );
+  const { folder, binding } = site;
+  let isDeclared = false;
+  for (const file of site.above('pyproject.toml', 'setup.cfg', 'setup.py'))
+    for (const [entry, script, module = ''] of ownSource(folder, file)?.text.matchAll(ENTRY_POINT) ?? []) {
+      if (script !== name) continue;
+      isDeclared = true;
+      if (!binding.files.get(file)?.has('project.scripts'))
+        site.bind(file, { label: `script ${name}`, content: entry });
+      for (const path of ['..', '../src']) site.follow('variable', 'PYTHONPATH', folder.paths.join(file, path));
+      if (!bindPythonModule(site, module)) site.follow('widely', GAP);
+    }
   const written = installed.flatMap((file) => {
     const head = folder.isOwnFile(file) ? new TextDecoder().decode(folder.head(file, 1024)) : '';
     return /^from ([\w.]+) import/m.exec(head)?.[1] ?? [];
   });
-  if (declared.length + written.length > 0) bindPythonStart(site, installed[0]);
-  for (const module of unique([...declared, ...written])) {
-    const files = pythonFiles(site, module);
-    for (const file of files) site.follow('script', file, { language: 'python', isShared: true });
-    if (files.length === 0 && declared.includes(module)) site.follow('widely', GAP);
-  }
-  return declared.length > 0;
+  for (const module of written) bindPythonModule(site, module);
+  if (isDeclared || written.length > 0) bindPythonStart(site, installed[0]);
+  return isDeclared;
 }
 
 /** True if the program is a script of the folder's, which is followed in its place. `isUsual` says that a machine has it anyway. */
@@ -67,9 +57,8 @@ export function bindProgramFile({ site, name, args, stdin }: Call, program: stri
     site.runsIfWritten(program);
     const as = isUsual || place.supplied === program ? 'usual command' : 'command';
     const search = searchedBy(site, 'PATH').join();
-    if (place.hasLocalPrograms || /node_modules[\\/]\.bin/.test(search))
-      site.follow('dependency', { ecosystem: 'npm', as, name: program });
-    if (/venv[\\/](bin|Scripts)/.test(search)) site.follow('dependency', { ecosystem: 'python', as, name: program });
+    if (place.hasLocalPrograms || /node_modules[\\/]\.bin/.test(search)) site.follow('dependency', 'npm', as, program);
+    if (/venv[\\/](bin|Scripts)/.test(search)) site.follow('dependency', 'python', as, program);
   }
   if (/^(python|py|pypy)$/.test(name)) bindPythonStart(site, files[0]);
   const isInstalled = !isPath || /[\\/](bin|Scripts)[\\/][^\\/]+$/.test(program);
@@ -78,9 +67,7 @@ export function bindProgramFile({ site, name, args, stdin }: Call, program: stri
     if (bindConsoleScript(site, name, isPath ? files.filter((file) => !isComputed(file)) : inEnvironments)) return true;
   }
   const [file = GAP] = files;
-  const head =
-    isPath && !isComputed(file) && folder.isOwnFile(file) && folder.reallyOwns(file)
-      ? folder.head(file, 64)
-      : undefined;
+  const isOwn = isPath && !isComputed(file) && folder.isOwnFile(file) && folder.reallyOwns(file);
+  const head = isOwn ? folder.head(file, 64) : undefined;
   return head !== undefined && !isCompiled(head) && !/node_modules|venv/.test(folder.relative(file));
 }

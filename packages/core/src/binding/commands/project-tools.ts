@@ -8,8 +8,7 @@ import { parseOptions } from '../../syntax/options.ts';
 import { BUILD_TOOLS } from '../site/build-tools.ts';
 import { INSTALLED } from '../site/site.ts';
 import { GAP, isComputed } from '../site/words.ts';
-import type { Call, Forms } from './call.ts';
-import { directoriesWith } from './call.ts';
+import { type Call, directoriesWith, type Forms } from './call.ts';
 import { usePackage } from './node-packages.ts';
 
 function build({ site: outer, name, args }: Call): false | void {

@@ -4,11 +4,9 @@ import { programName } from '../../lookup/executables.ts';
 import { UV_OPTIONS } from '../../lookup/option-tables.ts';
 import { treesAbove } from '../../lookup/project.ts';
 import { Parsed, parseOptions } from '../../syntax/options.ts';
-import type { Site } from '../site/site.ts';
-import { INSTALLED } from '../site/site.ts';
+import { INSTALLED, type Site } from '../site/site.ts';
 import { GAP } from '../site/words.ts';
-import type { Call, Forms } from './call.ts';
-import { directoriesWith } from './call.ts';
+import { type Call, directoriesWith, type Forms } from './call.ts';
 import { usePackage } from './node-packages.ts';
 
 function optionsOf(
@@ -62,7 +60,7 @@ function runInProject(site: Site, words: readonly string[], stdin: string | unde
       manifest.get('project', 'scripts', first).exists || manifest.get('tool', 'poetry', 'scripts', first).exists;
     if (isOwn && project.place.cwd !== site.place.cwd) project.follow('command', [first]);
     const as = isOwn || /^python[\d.]*$|\.py$/.test(first) ? 'usual command' : first ? 'command' : 'everything';
-    project.follow('dependency', { ecosystem: 'python', as, name: first });
+    project.follow('dependency', 'python', as, first);
     site.binding.notCovered.add(INSTALLED);
   }
   site.bind(site.path(`${first}.lock`));

@@ -13,7 +13,7 @@ export interface Lockfile {
 }
 
 /** A project asks about each of its dependencies. */
-function byName<T extends { name: string }>(entries: readonly T[]): (name: string) => readonly T[] {
+export function byName<T extends { name: string }>(entries: readonly T[]): (name: string) => readonly T[] {
   const groups = new Map(groupBy(entries, ({ name }) => name).map((group) => [group[0].name, group]));
   return (name) => groups.get(name) ?? [];
 }
@@ -58,6 +58,8 @@ function bunLockfile(source: Source): Lockfile | undefined {
 /** Escapes, anchors and merges can say something about a package without its name. No package manager writes them. */
 const INDIRECT = /\\[xuU]|<<|[:-] [&*]\w/;
 
+const KEY = /^['"]?\/?((?:@[\w.~-]+\/)?[\w.~-]+)(.*)/;
+
 /** pnpm's and Yarn's files are too long for a YAML parser, and both give each package an indented block. */
 function indentedLockfile({ text }: Source): Lockfile | undefined {
   if (INDIRECT.test(text)) return undefined;
@@ -71,31 +73,21 @@ function indentedLockfile({ text }: Source): Lockfile | undefined {
       .map((line) => line.trim())
       .filter(Boolean);
   };
-  const isAbout = (line: string, name: string): boolean =>
-    line.includes(name) &&
-    line
+  const keys = lines.flatMap((line, index) => {
+    const names = line
       .trim()
-      .split(/, /)
-      .map((key) => key.replace(/^['"]?\/?/, ''))
-      .some((key) => {
-        const rest = key.startsWith(name) ? key.slice(name.length) : '';
-        return /^(@|\/\d|['"]?:$)/.test(rest) || (indent(line) === 2 && /^['"]?:/.test(rest));
+      .split(', ')
+      .flatMap((key) => {
+        const [, name = '', rest = ''] = KEY.exec(key) ?? [];
+        return /^(@|\/\d|['"]?:$)/.test(rest) || (indent(line) === 2 && /^['"]?:/.test(rest)) ? name : [];
       });
-  // A project has hundreds of dependencies, so the lines that may name each are found in one pass.
-  const mentioning = new Map<string, number[]>();
-  for (const [index, line] of lines.entries())
-    for (const word of unique(line.match(/[\w.~-]+/g) ?? [])) {
-      const known = mentioning.get(word);
-      if (known) known.push(index);
-      else mentioning.set(word, [index]);
-    }
-  const candidates = (name: string): Iterable<number> =>
-    /^(@[\w.~-]+\/)?[\w.~-]+$/.test(name) ? (mentioning.get(name.slice(name.indexOf('/') + 1)) ?? []) : lines.keys();
-  return {
-    entriesOf: memoize((name) =>
-      [...candidates(name)].filter((index) => isAbout(lines[index] ?? '', name)).map(blockAt),
-    ),
-  };
+    return unique(names).map((name) => ({ name, index }));
+  });
+  const called = byName(keys);
+  // No registry has a name that a key cannot spell, so any mention of one counts.
+  const blocksOf = (name: string): Json[] =>
+    KEY.exec(name)?.[1] === name ? called(name).map(({ index }) => blockAt(index)) : text.includes(name) ? [text] : [];
+  return { entriesOf: memoize(blocksOf) };
 }
 
 /** uv's and Poetry's files are a list of tables, which are cut apart without parsing megabytes of file hashes. */
@@ -106,9 +98,7 @@ function pythonLockfile({ text }: Source): Lockfile | undefined {
   const linesOf = (table: string): string[] =>
     table.split(/\r?\n/).filter((line) => /\S/.test(line) && !/^(groups|markers) = /.test(line));
   const called = byName(named.map(({ name = '', table }) => ({ name: pythonName(name), table })));
-  return {
-    entriesOf: (name) => called(name).map(({ table }) => linesOf(table)),
-  };
+  return { entriesOf: (name) => called(name).map(({ table }) => linesOf(table)) };
 }
 
 /** A reader gives undefined for a file that it cannot take apart, which is then bound whole. */

@@ -122,9 +122,7 @@ export function bindTool(site: Site, name: string): void {
     for (const manifest of treesAbove(folder, 'package.json', paths.dirname(file)))
       for (const [dependency] of ['dependencies', 'devDependencies'].flatMap((group) => manifest.get(group).entries))
         if (squeezed(dependency).includes(tool))
-          site
-            .with({ cwd: paths.dirname(file), isSupposed: true })
-            .follow('dependency', { ecosystem: 'npm', as: 'package', name: dependency });
+          site.with({ cwd: paths.dirname(file), isSupposed: true }).follow('dependency', 'npm', 'package', dependency);
   }
 }
 

@@ -12,8 +12,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { Source } from '../../model/source.ts';
 import { isCodeFile } from '../site/code-files.ts';
 import { entriesOf, filesUnder, isCache, isManifest, projectOf } from '../site/project-files.ts';
-import type { Binding, Reach, Site } from '../site/site.ts';
-import { DATA_FILES, OUTSIDE } from '../site/site.ts';
+import { type Binding, DATA_FILES, OUTSIDE, type Reach, type Site } from '../site/site.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
 
 /** Even an empty file takes a step of the launch's budget. */
@@ -70,7 +69,7 @@ export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void
   const ending = rest.at(-1)?.replace(/^.*\/\.\.?(?=\/)/s, '') ?? '';
   const name = /\/[^/]+$/.test(ending) ? ending.replace(/\.[cm]?[jt]sx?$/, '') : undefined;
   const beside = place.loader && folder.owns(place.loader.path) ? [paths.dirname(place.loader.path)] : [];
-  const starts = unique([...beside, isComputed(place.cwd) ? binding.launch.base : place.cwd]);
+  const starts = unique([...beside, site.directory]);
   const tops = isAnywhere
     ? unique(starts.filter(folder.owns).map((each) => projectOf(folder, each, binding.launch.base)))
     : [directory];
@@ -95,7 +94,7 @@ export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void
             onTheWay.has(nested) ||
             mentioned.some((path) => folder.isInside(path, nested)) ||
             (reach.findsTests === true &&
-              filesUnder(folder, nested, { enters: () => true }).some((file) =>
+              filesUnder(folder, nested, () => true).some((file) =>
                 folder
                   .relative(file, nested)
                   .split('/')
@@ -121,7 +120,7 @@ export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void
     binding.directories.add(top);
     binding.notCovered.add(DATA_FILES);
     // As after reading the directory, nothing is hashed where nothing can be approved.
-    const files = folder.isApprovable ? filesUnder(folder, top, { enters }) : [];
+    const files = folder.isApprovable ? filesUnder(folder, top, enters) : [];
     binding.budget.spend(files.length, 'tokens');
     take(site, files.filter(fits), reach, isAnywhere && name === undefined ? top : undefined);
   }
@@ -166,9 +165,7 @@ function take(outer: Site, files: readonly string[], reach: Reach, project?: str
   const site = outer.with({ isSupposed: true, isGuess: false, config: undefined, loader: undefined });
   const everything = (cwd: string, of: Language | undefined): void => {
     if (of === 'javascript' || of === 'python')
-      site
-        .with({ cwd })
-        .follow('dependency', { ecosystem: of === 'python' ? 'python' : 'npm', as: 'everything', name: '' });
+      site.with({ cwd }).follow('dependency', of === 'python' ? 'python' : 'npm', 'everything', '');
   };
   if (project)
     for (const of of [language, site.place.hasLocalPrograms ? ('javascript' as const) : undefined])

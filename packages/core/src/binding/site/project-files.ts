@@ -34,6 +34,9 @@ export const entriesOf = memoizeFor((folder: Folder, directory): readonly Entry[
   folder.isDirectory(directory) ? folder.list(directory).toSorted((a, b) => compare(a.name, b.name)) : [],
 );
 
+export const pathsIn = (folder: Folder, directory: string): string[] =>
+  entriesOf(folder, directory).map(({ name }) => folder.paths.join(directory, name));
+
 /** The names of the files that make a directory a project. */
 const manifestsIn = memoizeFor((folder: Folder, directory): string[] => {
   const makesProject = (name: string): boolean => {
@@ -54,13 +57,11 @@ export function projectOf(folder: Folder, directory: string, base: string): stri
   return above.find((candidate) => candidate === base || manifestsIn(folder, candidate).length > 0) ?? folder.boundary;
 }
 
-export interface Walk {
-  /** Whether to enter a project that lies inside the directory. */
-  enters(directory: string, manifests: readonly string[]): boolean;
-}
+/** Whether to enter a project that lies inside the directory. */
+type Enters = (directory: string, manifests: readonly string[]) => boolean;
 
 /** Of what an install or a build makes, only the files that git tracks are taken: the rest comes and goes by itself. */
-export function filesUnder(folder: Folder, top: string, { enters }: Walk): string[] {
+export function filesUnder(folder: Folder, top: string, enters: Enters): string[] {
   const provenance = provenanceOf(folder);
   const files: string[] = [];
   const pending = new Map([[top, false]]);
@@ -94,5 +95,5 @@ export function filesUnder(folder: Folder, top: string, { enters }: Walk): strin
 export const filesOfFolder = memoizeWeakly((folder: Folder): string[] =>
   folder.isInside(folder.boundary, folder.host.home)
     ? []
-    : filesUnder(folder, folder.boundary, { enters: (_, manifests) => !manifests.includes('.git') }),
+    : filesUnder(folder, folder.boundary, (_, manifests) => !manifests.includes('.git')),
 );

@@ -1,10 +1,10 @@
 // Where a launch has told its programs to look for code.
 
 import { provenanceOf } from '../../git/provenance.ts';
-import { ownSource, upwards } from '../../lookup/project.ts';
+import { ownSource } from '../../lookup/project.ts';
 import { moduleCandidates } from '../../lookup/python-modules.ts';
 import { unique } from '../../model/helpers.ts';
-import { entriesOf } from './project-files.ts';
+import { pathsIn } from './project-files.ts';
 import type { Site } from './site.ts';
 import { isComputed, USERS } from './words.ts';
 
@@ -17,12 +17,10 @@ export const searchedBy = (site: Site, variable: string): string[] =>
   );
 
 export function pythonDirectories(site: Site): string[] {
-  const { folder, place } = site;
+  const { folder, place, directory } = site;
   const beside = place.loader ? [folder.paths.dirname(place.loader.path)] : [];
-  const cwd = isComputed(place.cwd) ? site.binding.launch.base : place.cwd;
-  return unique([...beside, cwd, folder.paths.join(cwd, 'src'), ...searchedBy(site, 'PYTHONPATH')]).filter(
-    (path) => !isComputed(path),
-  );
+  const all = [...beside, directory, folder.paths.join(directory, 'src'), ...searchedBy(site, 'PYTHONPATH')];
+  return unique(all).filter((path) => !isComputed(path));
 }
 
 /** The folder's files that importing a module runs. */
@@ -34,42 +32,40 @@ export function pythonFiles(site: Site, module: string, from: readonly string[] 
     .flatMap(({ file, exists }) => (exists && !provenanceOf(folder).isInstalled(file) ? file : []));
 }
 
-export const environmentsOf = ({ folder, place, binding }: Site): string[] =>
-  ['.venv', 'venv']
-    .flatMap((name) => upwards(folder, name, isComputed(place.cwd) ? binding.launch.base : place.cwd))
-    .filter((directory) => folder.isDirectory(directory));
+/** False if the folder has no part of the module. */
+export function bindPythonModule(site: Site, module: string, from?: readonly string[]): boolean {
+  const files = pythonFiles(site, module, from);
+  for (const file of files) site.follow('script', file, { language: 'python', isShared: true });
+  return files.length > 0;
+}
+
+export const environmentsOf = (site: Site): string[] =>
+  site.above('.venv', 'venv').filter((directory) => site.folder.isDirectory(directory));
+
+/** An editable install says where the source is, in a line of a `.pth` file or in its finder's table. */
+function bindSitePackages(site: Site, packages: string): void {
+  const { folder } = site;
+  const search = (path: string): void => site.follow('variable', 'PYTHONPATH', folder.paths.resolve(packages, path));
+  if (provenanceOf(folder).holdsTracked(packages)) search('.');
+  for (const file of pathsIn(folder, packages)) {
+    const finder = /[\\/]__editable__[^\\/]*\.py$/.test(file) ? ownSource(folder, file)?.text : undefined;
+    for (const path of finder?.match(/^MAPPING.*/m)?.[0].match(/(?<=: ')[^']+/g) ?? []) search(`${path}/..`);
+    if (!file.endsWith('.pth')) continue;
+    const loader = ownSource(folder, file);
+    const cameWithFolder = provenanceOf(folder).isTracked(file) !== false && site.bind(file);
+    for (const line of loader?.text.split(/\r?\n/) ?? [])
+      if (/^(?!import[ \t])[^#]/.test(line)) search(line);
+      else if (cameWithFolder) site.with({ loader }).follow('code', line, { language: 'python' });
+  }
+}
 
 /** What Python loads before any script: `sitecustomize`, and the `.pth` files of its virtual environment. */
-export function bindPythonStart(site: Site, program: string | undefined): void {
+export function bindPythonStart(site: Site, program?: string): void {
   const { folder } = site;
   const { paths } = folder;
   const own = program === undefined || isComputed(program) ? [] : [paths.join(program, '../..')].filter(folder.owns);
-  const libraries = [...own, ...environmentsOf(site)].flatMap((environment) => [
-    paths.join(environment, 'Lib'),
-    ...entriesOf(folder, paths.join(environment, 'lib')).map(({ name }) => paths.join(environment, 'lib', name)),
-  ]);
-  for (const packages of unique(libraries).map((library) => paths.join(library, 'site-packages'))) {
-    if (provenanceOf(folder).holdsTracked(packages)) site.follow('variable', 'PYTHONPATH', packages);
-    for (const { name } of entriesOf(folder, packages).filter((entry) =>
-      /\.pth$|^__editable__.*\.py$/.test(entry.name),
-    )) {
-      const file = paths.join(packages, name);
-      const loader = ownSource(folder, file);
-      const cameWithFolder = name.endsWith('.pth') && provenanceOf(folder).isTracked(file) !== false && site.bind(file);
-      // An editable install says where the source is, in a line of its own or in its finder's table.
-      const lines = name.endsWith('.pth')
-        ? loader?.text.split(/\r?\n/)
-        : loader?.text
-            .match(/^MAPPING.*/m)?.[0]
-            .match(/(?<=: ')[^']+/g)
-            ?.map((path) => `${path}/..`);
-      for (const line of lines ?? [])
-        if (/^(?!import[ \t])[^#]/.test(line)) site.follow('variable', 'PYTHONPATH', paths.resolve(packages, line));
-        else if (cameWithFolder) site.with({ loader }).follow('code', line, { language: 'python' });
-    }
-  }
-  for (const file of ['sitecustomize', 'usercustomize'].flatMap((name) =>
-    pythonFiles(site, name, searchedBy(site, 'PYTHONPATH')),
-  ))
-    site.follow('script', file, { language: 'python', isShared: true });
+  for (const environment of unique([...own, ...environmentsOf(site)]))
+    for (const library of [paths.join(environment, 'Lib'), ...pathsIn(folder, paths.join(environment, 'lib'))])
+      bindSitePackages(site, paths.join(library, 'site-packages'));
+  for (const name of ['sitecustomize', 'usercustomize']) bindPythonModule(site, name, searchedBy(site, 'PYTHONPATH'));
 }

@@ -2,6 +2,7 @@
 
 import { provenanceOf } from '../../git/provenance.ts';
 import { isPattern, resolvePath, UNKNOWN_PART } from '../../lookup/paths.ts';
+import { upwards } from '../../lookup/project.ts';
 import type { Budget } from '../../model/budget.ts';
 import type { Folder } from '../../model/folder.ts';
 import { unique } from '../../model/helpers.ts';
@@ -9,8 +10,7 @@ import type { Language, Launch } from '../../model/launch.ts';
 import { Source } from '../../model/source.ts';
 import type { Json } from '../../model/tree.ts';
 import { type Package } from '../../packages/names.ts';
-import type { Variables } from './variables.ts';
-import { MOVED_TO, WRITTEN } from './variables.ts';
+import { MOVED_TO, type Variables, WRITTEN } from './variables.ts';
 import { GAP, isComputed, joined, USERS } from './words.ts';
 
 export interface Run {
@@ -34,12 +34,8 @@ export interface Reach {
   readonly findsTests?: boolean;
 }
 
-export interface Dependency {
-  readonly ecosystem: 'npm' | 'python';
-  /** `command` is a program that some package may supply. `usual command` is one that a machine has anyway. */
-  readonly as: 'package' | 'command' | 'usual command' | 'everything';
-  readonly name: string;
-}
+/** `command` is a program that some package may supply. `usual command` is one that a machine has anyway. */
+export type UsedAs = 'package' | 'command' | 'usual command' | 'everything';
 
 /** All that can lead to a file. Each step binds files or queues further steps, so none imports another. */
 export interface Steps {
@@ -54,7 +50,7 @@ export interface Steps {
   config: [path: string];
   /** Text in a config, or in code that uses an unknown library, which may name the folder's code. */
   mention: [text: string, directory: string];
-  dependency: [dependency: Dependency];
+  dependency: [ecosystem: 'npm' | 'python', as: UsedAs, name: string];
   /** Any file that fits a path, which may have gaps. A lone gap is the whole project. */
   widely: [pattern: string, reach?: Reach];
 }
@@ -145,6 +141,16 @@ export class Site {
     readonly place: Place,
   ) {
     this.folder = binding.folder;
+  }
+
+  /** The working directory, or the launch's own where that is not known. */
+  get directory(): string {
+    return isComputed(this.place.cwd) ? this.binding.launch.base : this.place.cwd;
+  }
+
+  /** The paths of these names from here up to the top of the project, whether or not they are there. */
+  above(...names: readonly string[]): string[] {
+    return names.flatMap((name) => upwards(this.folder, name, this.directory));
   }
 
   with(change: Partial<Place>): Site {
