@@ -106,6 +106,7 @@ describe('besides its script, a launch binds', () => {
     ['a directory for an unknown name in it', node("require('./plugins/' + name)"), ['tools/plugins/p.js']],
     ['the project for an unknown target', node('require(name)'), PROJECT],
     ['the project for a loader that is handed on', node('use(require)'), PROJECT],
+    ['the project for a package that moves its modules', python("__path__ = ['src']"), PROJECT],
     ['the project for code that does not parse', node('if ('), PROJECT],
     ['the project for a compiler', sh('tsc --watch'), PROJECT],
     ['the project for a compiler whose output then runs', sh('tsc && node dist/s.js'), PROJECT],
@@ -141,6 +142,12 @@ test('a script that starts a formatter in a computed directory binds itself and 
     expect(boundBy({ ...AROUND, ...configs, ...launch }).filter((file) => !file.startsWith('tools/s.'))).toEqual(
       Object.keys(configs),
     );
+});
+
+// Binding the project's code would not do instead, since a config need not look like code.
+test("a helper that starts a formatter for its callers binds the formatter's configs", () => {
+  const helper = "const run = (line) => require('child_process').execSync(line); run('npx prettier --write .')";
+  expect(boundBy({ ...AROUND, '.prettierrc': '{}', ...node(helper) })).toEqual(['.prettierrc', 'tools/s.js']);
 });
 
 test.each([
@@ -267,6 +274,11 @@ describe('a dependency', () => {
       'changed',
       'allowed',
     ]);
+  });
+
+  test('under a name that no registry has is bound by the whole lockfile', () => {
+    const files = { ...node("require('db!')"), 'package.json': {}, 'yarn.lock': '"db!@1":\n  integrity a\n' };
+    expect(after(files, { 'yarn.lock': '"db!@1":\n  integrity b\n' })).toBe('changed');
   });
 
   test('is bound by its specifier, and by what overrides it', () => {

@@ -10,7 +10,7 @@ import { type Content, contentOf, fileHashes } from './digest.ts';
 import { type LaunchSecrets, launchSecrets, type Masking, secretsInNode } from './launch-secrets.ts';
 import { Binding } from './site/site.ts';
 
-export interface Bound {
+interface Bound {
   /** Absent for a setting that loads nothing. */
   readonly binding: Binding | undefined;
   readonly secrets: Masking & Pick<LaunchSecrets, 'written'>;

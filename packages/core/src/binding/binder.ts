@@ -43,13 +43,7 @@ export function boundFilesOf(folder: Folder, launch: Launch, shared = new Shared
     try {
       for (const { resolution, invocation } of formsOf(launch))
         start(new Site(binding, { cwd: resolution.cwd }), resolution, invocation);
-      const [first, late] = binding.pending.map((steps) => ({ steps, taken: 0 }));
-      for (;;) {
-        const queue = [first, variables.isStale ? undefined : late].find(
-          (each) => each && each.taken < each.steps.length,
-        );
-        const step = queue?.steps[queue.taken++];
-        if (!step) break;
+      for (const step of binding.steps()) {
         script = step.site.place.loader?.path ?? script;
         (STEPS[step.kind] as (site: Site, ...args: unknown[]) => unknown)(step.site, ...step.args);
       }

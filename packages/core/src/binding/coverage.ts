@@ -1,6 +1,6 @@
 // What an approval covers, in the form that a report gives.
 
-import { compare, groupBy, memoize } from '../model/helpers.ts';
+import { compare, memoize } from '../model/helpers.ts';
 import type { Coverage } from '../model/report.ts';
 import { secretsToMask } from '../text/joined-tokens.ts';
 import { type Hide, mask } from '../text/masking.ts';
@@ -15,14 +15,9 @@ export function coverageOf(
   const outermost = memoize(
     (directory: string) => widest.find((other) => folder.isInside(other, directory)) ?? directory,
   );
-  const counted = groupBy(
-    Array.from(enclosed, (file) => outermost(folder.paths.dirname(file))),
-    (directory) => directory,
-  );
-  const counts = new Map([
-    ...widest.map((directory) => [outermost(directory), 0] as const),
-    ...counted.map((group) => [group[0], group.length] as const),
-  ]);
+  const counts = new Map(widest.map((directory) => [outermost(directory), 0]));
+  for (const directory of Array.from(enclosed, (file) => outermost(folder.paths.dirname(file))))
+    counts.set(directory, (counts.get(directory) ?? 0) + 1);
 
   // The text that a client inlines is usually a key.
   const parts = [...bound].flatMap(([file, labelled]) => {

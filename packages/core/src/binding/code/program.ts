@@ -33,6 +33,7 @@ function summaryOf(tree: ProgramTree, file: string | undefined, sharesTop: boole
     constants.apis(value).map((api) => api.replace(/^[\w.]+\.(?=(subprocess|importlib|runpy)(\.|$))/, ''));
   const calls = names.calls.flatMap(({ callee, args }) => [
     ...apisOf(callee).flatMap((api) => (formOf(api) ? { api, args } : [])),
+    // A method of Python's paths writes to its object.
     ...(callee.kind === 'member' && /^write_(text|bytes)$/.test(keyOf(callee))
       ? [{ api: 'fs.writeFile', args: [callee.object] }]
       : []),

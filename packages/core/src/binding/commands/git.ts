@@ -51,19 +51,13 @@ export const git: Forms = {
         '.git',
         isHookFile ? `hooks/${folder.paths.basename(line)}` : 'config',
       );
-      binding.files.set(
-        usual,
-        (binding.files.get(usual) ?? new Map()).set(name, isHookFile ? (folder.hash(line) ?? '') : line),
-      );
+      const content = isHookFile ? (folder.hash(line) ?? '') : line;
+      binding.files.set(usual, (binding.files.get(usual) ?? new Map()).set(name, content));
       binding.hasCode = true;
       const text = isHookFile ? span.source.text : `${line} "$@"`;
-      top.follow('code', text, {
-        language: isHookFile ? languageOf(line, text) : 'shell',
-        args: [line, ...(isAlias ? rest : [])],
-      });
+      const language = isHookFile ? languageOf(line, text) : 'shell';
+      top.follow('code', text, { language, args: [line, ...(isAlias ? rest : [])] });
     }
-    return rest.some((word) => /^(foreach|run|-x|--exec|--extcmd)\b/.test(word)) && !QUIET.has(verb)
-      ? false
-      : undefined;
+    if (!QUIET.has(verb) && rest.some((word) => /^(foreach|run|-x|--exec|--extcmd)\b/.test(word))) return false;
   },
 };

@@ -14,7 +14,7 @@ import {
   scriptsLike,
   settingLines,
 } from '../../lookup/package-runners.ts';
-import { ownSource, ownTree, upwards } from '../../lookup/project.ts';
+import { ownSource, ownTree } from '../../lookup/project.ts';
 import { workspacePackages } from '../../lookup/workspaces.ts';
 import { Node } from '../../model/tree.ts';
 import { type Ecosystem } from '../../packages/names.ts';
@@ -43,10 +43,9 @@ function placesFor(outer: Site, parsed: Parsed<string>): Site[] {
       outer.follow('variable', `npm_config_${name.slice(2).replace('-', '_')}`, value);
   const sites = directoriesWith(outer.at(parsed.last('--prefix', '-C', '--dir', '--cwd')), 'package.json');
   for (const site of outer.binding.bindsNamedOnly ? [] : sites) {
-    const { folder, place } = site;
-    const above = (name: string): string[] => upwards(folder, name, place.cwd);
+    const { folder } = site;
     const files = [
-      ...REGISTRY_FILES.flatMap(above),
+      ...site.above(...REGISTRY_FILES),
       ...parsed.all('--userconfig').flatMap((file) => site.ownPath(file) ?? []),
     ];
     for (const source of files.flatMap((file) => ownSource(folder, file) ?? [])) {
@@ -59,7 +58,7 @@ function placesFor(outer: Site, parsed: Parsed<string>): Site[] {
         else if (/^(yarn-?)?path$/i.test(key))
           site.follow('script', folder.paths.resolve(source.path, '..', value), { language: 'javascript' });
     }
-    for (const file of above('.pnpmfile.cjs'))
+    for (const file of site.above('.pnpmfile.cjs'))
       if (folder.isFile(file)) site.follow('script', file, { language: 'javascript' });
   }
   return sites.map((site) => site.with({ hasLocalPrograms: true }));
@@ -72,11 +71,8 @@ const manifestAt = ({ folder, place, binding }: Site): Node | undefined =>
 function runScript(site: Site, asked: string, args: readonly string[] = []): boolean {
   if (isComputed(asked)) site.follow('widely', GAP, { manifests: ['package.json'] });
   const scripts = scriptsFor(manifestAt(site), asked);
-  for (const {
-    name,
-    line,
-    node: { source },
-  } of scripts) {
+  for (const { name, line, node } of scripts) {
+    const { source } = node;
     const given = name === asked ? args : [];
     site.bind(source.path, { label: `scripts.${name}`, content: line });
     site
@@ -86,56 +82,63 @@ function runScript(site: Site, asked: string, args: readonly string[] = []): boo
   return scripts.length > 0;
 }
 
+const PATH_SPEC = /^(\.|\/|file:)/;
+const nameOf = (spec: string): string => spec.replace(/(?<=.)@.*/s, '');
+
+/** npx prefers the project's own program of that name. True if it fetches the package instead. */
+function bindSpec(site: Site, spec: string, args: readonly string[], parsed: Parsed<string>): boolean {
+  const { folder } = site;
+  const own = manifestAt(site);
+  const path = PATH_SPEC.test(spec) ? site.path(spec.replace(/^file:/, '')) : undefined;
+  const manifests = (path ? [path] : site.above(`node_modules/${nameOf(spec)}`))
+    .flatMap((place) => (isComputed(place) ? [] : (ownTree(folder, folder.paths.join(place, 'package.json')) ?? [])))
+    .concat(own && offers(own, nameOf(spec)) ? own : []);
+  for (const manifest of manifests) {
+    site.bind(manifest.source.path, { label: 'bin', content: manifest.get('bin').toJson() });
+    for (const file of programsOf(folder, manifest)) site.follow('script', file, { args: [spec, ...args] });
+  }
+  if (path && manifests.length === 0) site.follow('script', path);
+  if (/^(@[\w.-]+\/)?[\w.-]+$/.test(spec) && !offers(own, spec)) {
+    // Unless it is told to fetch, npx takes the name for the program of any installed package.
+    const isPackage = parsed.has('-y', '--yes', '-p', '--package') || spec.startsWith('@');
+    site.follow('dependency', 'npm', isPackage ? 'package' : 'command', spec);
+  }
+  const isDeclared = ['dependencies', 'devDependencies'].some((group) => own?.get(group, spec).exists);
+  const isThere = path !== undefined || isDeclared || (manifests.length > 0 && nameOf(spec) === spec);
+  const isFetched = !isThere && !parsed.has('--no-install', '--no');
+  if (isFetched) usePackage(site, spec, 'npm');
+  else if (!path && !offers(own, spec)) site.binding.notCovered.add(INSTALLED);
+  return isFetched;
+}
+
 function npx({ site: outer, args, stdin }: Call): void {
   const parsed = parseOptions(args, NPM_OPTIONS);
   const named = parsed.all('-p', '--package');
   const [first, ...rest] = parsed.operands;
   const line = parsed.last('-c', '--call');
-  const nameOf = (spec: string): string => spec.replace(/(?<=.)@.*/s, '');
+  const specs = named.length > 0 || line || !first ? named : [first];
+  const isNamed = first !== undefined && !PATH_SPEC.test(first) && !first.includes('://');
+  const program = isNamed ? nameOf(first).replace(/^.*\//s, '') : 'a package';
   for (const site of placesFor(outer, parsed)) {
-    const { folder, place } = site;
-    const own = manifestAt(site);
-    let isFetched = false;
-    for (const spec of named.length > 0 || line || !first ? named : [first]) {
-      const isPath = /^(\.|\/|file:)/.test(spec);
-      const places = isPath
-        ? [site.path(spec.replace(/^file:/, ''))]
-        : upwards(folder, `node_modules/${nameOf(spec)}`, place.cwd);
-      // npx prefers the project's own program of that name.
-      const manifests = [
-        ...places.flatMap((path) =>
-          isComputed(path) ? [] : (ownTree(folder, folder.paths.join(path, 'package.json')) ?? []),
-        ),
-        ...(own && offers(own, nameOf(spec)) ? [own] : []),
-      ];
-      for (const manifest of manifests) {
-        site.bind(manifest.source.path, { label: 'bin', content: manifest.get('bin').toJson() });
-        for (const file of programsOf(folder, manifest)) site.follow('script', file, { args: [spec, ...rest] });
-      }
-      if (isPath && manifests.length === 0) site.follow('script', places[0] ?? '');
-      if (/^(@[\w.-]+\/)?[\w.-]+$/.test(spec) && !offers(own, spec)) {
-        // Unless it is told to fetch, npx takes the name for the program of any installed package.
-        const isPackage = parsed.has('-y', '--yes') || spec.startsWith('@') || named.length > 0;
-        site.follow('dependency', 'npm', isPackage ? 'package' : 'command', spec);
-      }
-      const isDeclared = ['dependencies', 'devDependencies'].some((group) => own?.get(group, spec).exists);
-      isFetched =
-        !isDeclared &&
-        !parsed.has('--no-install', '--no') &&
-        !isPath &&
-        (manifests.length === 0 || nameOf(spec) !== spec);
-      if (isFetched) usePackage(site, spec, 'npm');
-      else if (!isPath && !offers(own, spec)) site.binding.notCovered.add(INSTALLED);
-    }
-    const program =
-      first === undefined || /^(\.|\/|file:)|:\/\//.test(first) ? 'a package' : nameOf(first).replace(/^.*\//s, '');
+    const fetched = specs.map((spec) => bindSpec(site, spec, rest, parsed)).at(-1) ? programName(program) : undefined;
     if (line) site.follow('code', [line, ...parsed.operands].join(' '), { language: 'shell', stdin });
-    else
-      site
-        .with({ fetched: isFetched ? programName(program) : undefined, supplied: program })
-        .follow('command', [program, ...rest], stdin);
+    else site.with({ fetched, supplied: program }).follow('command', [program, ...rest], stdin);
   }
 }
+
+function install(site: Site, specs: readonly string[]): void {
+  const members = workspacePackages(site.folder, site.place.cwd).map(({ source }) =>
+    site.at(site.folder.paths.dirname(source.path)),
+  );
+  for (const spec of specs) usePackage(site, spec, 'npm');
+  for (const here of [site, ...members])
+    for (const script of ['install', 'preinstall', 'postinstall', 'prepare']) runScript(here, script);
+  site.follow('dependency', 'npm', 'everything', '');
+  site.binding.notCovered.add(INSTALLED);
+}
+
+/** Any other command of npm's may run the project's lifecycle scripts. */
+const QUIET = /^(test|stop|restart|view|info|ls|list|outdated|audit|root|prefix|config|whoami)$/;
 
 export function packageManager(call: Call): void {
   const { name, stdin } = call;
@@ -148,6 +151,10 @@ export function packageManager(call: Call): void {
   if (verb === 'workspace') return packageManager({ ...call, args: ['-w', ...rest] });
   if (outer.has('-v', '--version')) return;
   outer.options.push(...inner.options);
+  const isRun = /^(run|run-script|rum|urn|exec)$/.test(verb);
+  const [script = '', ...args] = isRun
+    ? inner.operands
+    : [verb.replace(/^(t|tst)$/, 'test'), ...(name === 'npm' ? inner.operands : rest)];
   const workspaces = outer.all('-w', '--workspace', '--filter', '-F');
   for (const top of placesFor(call.site, outer)) {
     const { folder } = top;
@@ -161,31 +168,13 @@ export function packageManager(call: Call): void {
       members.length < workspaces.length;
     if (isForOthers) top.follow('widely', GAP, { manifests: ['package.json'] });
     for (const site of members.length > 0 ? members.map((file) => top.at(folder.paths.dirname(file))) : [top]) {
-      const isRun = /^(run|run-script|rum|urn|exec)$/.test(verb);
-      const [script = '', ...args] = isRun
-        ? inner.operands
-        : [verb.replace(/^(t|tst)$/, 'test'), ...(name === 'npm' ? inner.operands : rest)];
-      if (INSTALL_VERBS.has(verb)) {
-        for (const spec of inner.operands) usePackage(site, spec, 'npm');
-        for (const each of ['install', 'preinstall', 'postinstall', 'prepare']) runScript(site, each);
-        for (const member of workspacePackages(folder, site.place.cwd))
-          for (const each of ['install', 'preinstall', 'postinstall', 'prepare'])
-            runScript(site.at(folder.paths.dirname(member.source.path)), each);
-        site.follow('dependency', 'npm', 'everything', '');
-        site.binding.notCovered.add(INSTALLED);
-        continue;
-      }
       if (script === 'restart') for (const each of ['stop', 'start']) runScript(site, each);
-      if (script === '' || (verb !== 'exec' && runScript(site, script, args))) continue;
+      if (INSTALL_VERBS.has(verb)) install(site, inner.operands);
+      else if (script === '' || (verb !== 'exec' && runScript(site, script, args))) continue;
       // Without a script of that name, `npm start` runs this file.
-      if (script === 'start') site.follow('command', ['node', 'server.js']);
+      else if (script === 'start') site.follow('command', ['node', 'server.js']);
       else if (name !== 'npm') site.follow('command', [script, ...args], stdin);
-      // Any other command of npm's may run the project's lifecycle scripts.
-      else if (
-        !isRun &&
-        !/^(test|stop|restart|view|info|ls|list|outdated|audit|root|prefix|config|whoami)$/.test(script)
-      )
-        site.follow('widely', GAP);
+      else if (!isRun && !QUIET.test(script)) site.follow('widely', GAP);
     }
   }
 }
@@ -194,11 +183,9 @@ export const nodePackages: Forms = {
   'npx bunx pnpx pnx': npx,
   'npm pnpm yarn': packageManager,
   'run-s run-p npm-run-all': ({ site, args }) => {
+    const patterns = args.map((word) => word.replace(/\0.*| .*/s, '*'));
     for (const here of directoriesWith(site, 'package.json'))
-      for (const name of scriptsLike(
-        manifestAt(here),
-        args.map((word) => word.replace(/\0.*| .*/s, '*')),
-      ))
+      for (const name of scriptsLike(manifestAt(here), patterns))
         runScript(here.with({ hasLocalPrograms: true }), name);
   },
 };

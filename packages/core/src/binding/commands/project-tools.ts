@@ -44,6 +44,9 @@ function build({ site: outer, name, args }: Call): false | void {
     .follow('widely', GAP, { manifests, findsTests: manifests.length === 0 });
 }
 
+const USES_FOLDER =
+  /^\s*(build|include|extends|env_file):|^\s*(-|source:)\s*["']?(\.|\$\{?PWD)|[{,]\s*(build|volumes):/m;
+
 function compose({ site }: Call, args: readonly string[]): void {
   const parsed = parseOptions(args, DOCKER_OPTIONS);
   if (!/^(run|up|start|build|exec)$/.test(parsed.operands[0] ?? '')) return;
@@ -51,12 +54,9 @@ function compose({ site }: Call, args: readonly string[]): void {
   for (const name of parsed.has('-f', '--file') ? parsed.all('-f', '--file') : COMPOSE_FILES)
     for (const here of directoriesWith(site, name)) {
       const file = here.path(name);
-      const usesFolder =
-        /^\s*(build|include|extends|env_file):|^\s*(-|source:)\s*["']?(\.|\$\{?PWD)|[{,]\s*(build|volumes):/m;
-      if (isComputed(file) || (here.bind(file) && usesFolder.test(ownSource(site.folder, file)?.text ?? '')))
-        here
-          .with({ loader: isComputed(file) ? undefined : ownSource(site.folder, file) })
-          .follow('widely', GAP, { manifests: ['package.json'] });
+      const loader = isComputed(file) ? undefined : ownSource(site.folder, file);
+      if (isComputed(file) || (here.bind(file) && USES_FOLDER.test(loader?.text ?? '')))
+        here.with({ loader }).follow('widely', GAP, { manifests: ['package.json'] });
     }
 }
 

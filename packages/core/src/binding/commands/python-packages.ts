@@ -9,11 +9,7 @@ import { GAP } from '../site/words.ts';
 import { type Call, directoriesWith, type Forms } from './call.ts';
 import { usePackage } from './node-packages.ts';
 
-function optionsOf(
-  { site: outer, name }: Call,
-  args: readonly string[],
-  mixed = false,
-): { site: Site; parsed: Parsed<string> } {
+function optionsOf({ site: outer, name, args }: Call, mixed = false): { site: Site; parsed: Parsed<string> } {
   const parsed = parseOptions(args, { ...UV_OPTIONS, mixed });
   const site = outer.at(parsed.last('--directory'));
   const { folder } = site;
@@ -22,13 +18,10 @@ function optionsOf(
   for (const file of parsed.all('--with-requirements', '--config-file', '-r', '--requirement'))
     site.bind(site.path(file));
   for (const file of parsed.all('--env-file')) site.follow('envFile', site.path(file));
-  for (const { place } of name === 'pip' || site.binding.bindsNamedOnly
-    ? []
-    : directoriesWith(site, 'pyproject.toml')) {
-    const own = treesAbove(folder, 'pyproject.toml', place.cwd, 'toml').map((root) => root.get('tool', 'uv'));
-    for (const settings of /^(uvx?|pipx)$/.test(name)
-      ? [...treesAbove(folder, 'uv.toml', place.cwd, 'toml'), ...own]
-      : [])
+  const readsSettings = /^(uvx?|pipx)$/.test(name) && !site.binding.bindsNamedOnly;
+  for (const { directory } of readsSettings ? directoriesWith(site, 'pyproject.toml') : []) {
+    const own = treesAbove(folder, 'pyproject.toml', directory, 'toml').map((root) => root.get('tool', 'uv'));
+    for (const settings of [...treesAbove(folder, 'uv.toml', directory, 'toml'), ...own])
       if (settings.exists) site.bind(settings.source.path, { label: 'uv', content: settings.toJson() });
   }
   return { site, parsed };
@@ -68,7 +61,7 @@ function runInProject(site: Site, words: readonly string[], stdin: string | unde
 }
 
 function runTool(call: Call): void {
-  const { site, parsed } = optionsOf(call, call.args);
+  const { site, parsed } = optionsOf(call);
   const [first = '', ...rest] = parsed.operands;
   const spec = parsed.last('--from', '--spec') ?? first;
   if (/^(\.|\/|\$|\0)/.test(spec)) return runInProject(site, parsed.operands, call.stdin, spec);
@@ -78,7 +71,7 @@ function runTool(call: Call): void {
 }
 
 function install(call: Call): void {
-  const { site, parsed } = optionsOf(call, call.args, true);
+  const { site, parsed } = optionsOf(call, true);
   if (parsed.operands[0] === 'install') for (const spec of parsed.operands.slice(1)) usePackage(site, spec, 'pypi');
 }
 
@@ -88,22 +81,18 @@ export const pythonPackages: Forms = {
   pipx: (call) => (call.args[0] === 'run' ? runTool({ ...call, args: call.args.slice(1) }) : install(call)),
 
   'uv poetry pdm pipenv hatch rye pixi': (call) => {
-    const outer = optionsOf(call, call.args);
+    const outer = optionsOf(call);
     const [verb = '', ...args] = outer.parsed.operands;
-    const inner = { ...call, site: outer.site };
+    const inner = { ...call, site: outer.site, args };
     if (verb === 'tool' && args[0] === 'run') return runTool({ ...inner, args: args.slice(1) });
-    if (verb === 'pip' || verb === 'tool') return install({ ...inner, args });
+    if (verb === 'pip' || verb === 'tool') return install(inner);
     if (!/^(run|sync|install|add|lock)$/.test(verb)) return false;
-    const { site, parsed } = optionsOf(inner, args);
+    const { site, parsed } = optionsOf(inner);
     // The others have scripts and tasks in settings of their own.
     if (!/^(uv|poetry)$/.test(call.name)) site.with({ config: 'runs' }).follow('tool', call.name);
     const words = [...(parsed.has('-m', '--module') ? ['python', '-m'] : []), ...parsed.operands];
-    runInProject(
-      site,
-      verb === 'run' ? words : [],
-      call.stdin,
-      parsed.last('--project') ?? outer.parsed.last('--project'),
-    );
+    const project = parsed.last('--project') ?? outer.parsed.last('--project');
+    runInProject(site, verb === 'run' ? words : [], call.stdin, project);
   },
 
   'fastmcp mcp': ({ site, args }) => {

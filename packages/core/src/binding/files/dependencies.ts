@@ -35,10 +35,10 @@ function lockfilesOf(site: Site, manifest: Node | undefined): { file: string; lo
 function bindLocked(site: Site, manifest: Node | undefined, name: string, isDeclared: boolean): Json[] {
   if (isDeclared) site.binding.notCovered.add("a package's dependencies");
   return lockfilesOf(site, manifest).flatMap(({ file, lockfile }) => {
-    const content = lockfile?.entriesOf(name) ?? [];
-    if (content.length > 0) site.bind(file, { label: name, content });
-    else if (!lockfile && isDeclared) site.bind(file);
-    return content;
+    const content = lockfile?.entriesOf(name);
+    if (content?.length) site.bind(file, { label: name, content });
+    else if (!content && (lockfile || isDeclared)) site.bind(file);
+    return content ?? [];
   });
 }
 

@@ -6,8 +6,8 @@ import { pythonName } from '../../packages/names.ts';
 import { parse } from '../../syntax/parse.ts';
 
 export interface Lockfile {
-  /** Empty when it does not list the package. */
-  entriesOf(name: string): Json[];
+  /** Empty when it does not list the package, and undefined when it cannot tell which entries are the package's. */
+  entriesOf(name: string): Json[] | undefined;
   /** The packages that supply a program, in a format that records this. */
   suppliersOf?: (program: string) => string[];
 }
@@ -58,13 +58,21 @@ function bunLockfile(source: Source): Lockfile | undefined {
 /** Escapes, anchors and merges can say something about a package without its name. No package manager writes them. */
 const INDIRECT = /\\[xuU]|<<|[:-] [&*]\w/;
 
-const KEY = /^['"]?\/?((?:@[\w.~-]+\/)?[\w.~-]+)(.*)/;
+/** It takes only the names that a registry allows. A file that holds any other is bound whole for that name. */
+const KEY = /^['"]?\/?((?:@[\w.~-]+\/)?[\w.~-]+)(.*)/s;
+const indent = (line = ''): number => line.search(/\S|$/);
+
+/** The packages that a line is about. Only in a table at the top may a value follow the name on its line. */
+function namesIn(line: string): string[] {
+  const follows = indent(line) === 2 ? /^(@|\/\d|['"]?:)/ : /^(@|\/\d|['"]?:$)/;
+  const keys = line.split(', ').map((key) => KEY.exec(key.trim()) ?? []);
+  return unique(keys.flatMap(([, name = '', rest = '']) => (follows.test(rest) ? name : [])));
+}
 
 /** pnpm's and Yarn's files are too long for a YAML parser, and both give each package an indented block. */
 function indentedLockfile({ text }: Source): Lockfile | undefined {
   if (INDIRECT.test(text)) return undefined;
   const lines = text.split(/\r?\n/);
-  const indent = (line = ''): number => line.search(/\S|$/);
   const blockAt = (start: number): string[] => {
     let end = start + 1;
     while (end < lines.length && (lines[end]?.trim() === '' || indent(lines[end]) > indent(lines[start]))) end++;
@@ -73,21 +81,13 @@ function indentedLockfile({ text }: Source): Lockfile | undefined {
       .map((line) => line.trim())
       .filter(Boolean);
   };
-  const keys = lines.flatMap((line, index) => {
-    const names = line
-      .trim()
-      .split(', ')
-      .flatMap((key) => {
-        const [, name = '', rest = ''] = KEY.exec(key) ?? [];
-        return /^(@|\/\d|['"]?:$)/.test(rest) || (indent(line) === 2 && /^['"]?:/.test(rest)) ? name : [];
-      });
-    return unique(names).map((name) => ({ name, index }));
-  });
-  const called = byName(keys);
-  // No registry has a name that a key cannot spell, so any mention of one counts.
-  const blocksOf = (name: string): Json[] =>
-    KEY.exec(name)?.[1] === name ? called(name).map(({ index }) => blockAt(index)) : text.includes(name) ? [text] : [];
-  return { entriesOf: memoize(blocksOf) };
+  // A project has hundreds of dependencies, so the lines that name each are found in one pass.
+  const called = byName(lines.flatMap((line, index) => namesIn(line).map((name) => ({ name, index }))));
+  return {
+    entriesOf: memoize((name) =>
+      KEY.exec(name)?.[1] !== name && text.includes(name) ? undefined : called(name).map(({ index }) => blockAt(index)),
+    ),
+  };
 }
 
 /** uv's and Poetry's files are a list of tables, which are cut apart without parsing megabytes of file hashes. */

@@ -3,15 +3,17 @@
 import { programName } from '../../lookup/executables.ts';
 import { hasShebang, isProse, isState, languageOfName, mayBeCode } from '../../lookup/file-kinds.ts';
 import { javascriptFiles } from '../../lookup/javascript-modules.ts';
-import { ownSource, ownTree, treesAbove, upwards } from '../../lookup/project.ts';
+import { ownSource, ownTree, smallSource, treesAbove } from '../../lookup/project.ts';
+import type { Folder } from '../../model/folder.ts';
 import { unique } from '../../model/helpers.ts';
+import type { Source } from '../../model/source.ts';
 import { type Json } from '../../model/tree.ts';
 import { parse, type Syntax } from '../../syntax/parse.ts';
 import { startsCode } from '../commands/command.ts';
 import { isEnvFile } from '../commands/environment.ts';
 import { isFormatter } from '../site/closed-lists.ts';
 import { isCodeFile } from '../site/code-files.ts';
-import { entriesOf, filesOfFolder, isCache, isManifest } from '../site/project-files.ts';
+import { entriesOf, filesOfFolder, isCache, isManifest, pathsIn } from '../site/project-files.ts';
 import { pythonDirectories, pythonFiles } from '../site/search-paths.ts';
 import type { Site } from '../site/site.ts';
 import { GAP, isComputed } from '../site/words.ts';
@@ -25,6 +27,7 @@ const SYNTAXES: Readonly<Record<string, Syntax>> = {
   '.yml': 'yaml',
   '.toml': 'toml',
 };
+const SHARED_MANIFEST = /^(package\.(json|yaml)|pyproject\.toml|setup\.cfg|tox\.ini)$/;
 
 const squeezed = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
 
@@ -48,33 +51,24 @@ function isConfigOf(tool: string, fileName: string): boolean {
 }
 
 /** The table for a tool in the manifests that tools share. */
+function sectionsOf(folder: Folder, tool: string, { path, text }: Source): [string, Json][] {
+  const syntax = SYNTAXES[folder.paths.extname(path)];
+  const root = syntax && ownTree(folder, path, syntax);
+  const isOwn = (section: string): boolean => squeezed(/^\[(?:tool:)?([\w-]+)/.exec(section)?.[1] ?? '') === tool;
+  if (!root) return text.split(/^(?=\[)/m).flatMap((section) => (isOwn(section) ? [[tool, section]] : []));
+  return (syntax === 'toml' ? root.get('tool') : root).entries
+    .filter(
+      ([key, node]) => squeezed(key).replace(/(?<=.)config$/, '') === tool && (node.string?.startsWith('.') ?? true),
+    )
+    .map(([key, node]) => [key, node.toJson()]);
+}
+
 function bindSections(site: Site, tool: string, file: string): void {
-  const name = site.folder.paths.basename(file);
-  const source = /^(package\.(json|yaml)|pyproject\.toml|setup\.cfg|tox\.ini)$/.test(name)
-    ? ownSource(site.folder, file)
-    : undefined;
-  if (!source || !squeezed(source.text).includes(tool)) return;
-  const tree = name.startsWith('package.')
-    ? ownTree(site.folder, file, name === 'package.json' ? 'json' : 'yaml')
-    : name.endsWith('.toml')
-      ? ownTree(site.folder, file, 'toml')?.get('tool')
-      : undefined;
-  const sections: [string, Json][] = tree
-    ? tree.entries
-        .filter(
-          ([key, node]) =>
-            squeezed(key).replace(/(?<=.)config$/, '') === tool && (node.string?.startsWith('.') ?? true),
-        )
-        .map(([key, node]) => [key, node.toJson()])
-    : source.text
-        .split(/^(?=\[)/m)
-        .flatMap((section) =>
-          squeezed(/^\[(?:tool:)?([\w-]+)/.exec(section)?.[1] ?? '') === tool ? [[tool, section]] : [],
-        );
-  for (const [key, content] of sections) {
+  const { folder } = site;
+  const loader = SHARED_MANIFEST.test(folder.paths.basename(file)) ? ownSource(folder, file) : undefined;
+  for (const [key, content] of loader && squeezed(loader.text).includes(tool) ? sectionsOf(folder, tool, loader) : []) {
     site.bind(file, { label: `config ${key}`, content, isCode: true });
-    for (const text of stringsOf(content))
-      site.with({ loader: source }).follow('mention', text, site.folder.paths.dirname(file));
+    for (const text of stringsOf(content)) site.with({ loader }).follow('mention', text, folder.paths.dirname(file));
   }
 }
 
@@ -94,28 +88,21 @@ export function bindTool(site: Site, name: string): void {
   // A formatter looks for its configs beside each file that it is given.
   const looksEverywhere =
     !binding.bindsNamedOnly && (isComputed(place.cwd) || isFormatter(name) || tool.includes('lint'));
-  const inside = (directory: string): string[] =>
-    entriesOf(folder, directory).map((entry) => paths.join(directory, entry.name));
-  const above = isComputed(place.cwd)
-    ? []
-    : upwards(folder, '.', place.cwd).filter((directory) => !folder.isInside(directory, folder.host.home));
-  const near = above.flatMap((directory) => [...inside(directory), ...inside(paths.join(directory, '.config'))]);
+  const above = isComputed(place.cwd) ? [] : site.above('.').filter((each) => !folder.isInside(each, folder.host.home));
+  const near = above.flatMap((each) => [each, paths.join(each, '.config')]).flatMap((each) => pathsIn(folder, each));
   const files = unique([...near, ...(looksEverywhere ? filesOfFolder(folder) : [])]);
   binding.budget.spend(files.length, 'tokens');
   for (const file of files) {
     const fileName = paths.basename(file);
     bindSections(site, tool, file);
     if (tool.includes('env') && isEnvFile(fileName) && paths.dirname(file) === place.cwd) site.follow('envFile', file);
-    if (
-      file === binding.launch.file ||
-      !isConfigOf(tool, paths.dirname(file).endsWith('.config') && !fileName.includes('.') ? `.${fileName}` : fileName)
-    )
-      continue;
+    const hidden = paths.dirname(file).endsWith('.config') && !fileName.includes('.') ? `.${fileName}` : fileName;
+    if (file === binding.launch.file || !isConfigOf(tool, hidden)) continue;
     const here = site.at(isComputed(place.cwd) ? paths.dirname(file) : undefined);
     if (!folder.isDirectory(file)) here.follow('config', file);
     else if (!isCache(fileName)) {
-      const own = inside(file).filter((each) => paths.basename(each).startsWith('config.'));
-      for (const each of [...own, ...inside(paths.join(file, 'conf.d'))]) here.follow('config', each);
+      const own = pathsIn(folder, file).filter((each) => paths.basename(each).startsWith('config.'));
+      for (const each of [...own, ...pathsIn(folder, paths.join(file, 'conf.d'))]) here.follow('config', each);
       here.follow('widely', `${file}/${GAP}`, { isGuess: true });
     }
     // A config names a plugin by a short form of its package's name.
@@ -126,9 +113,8 @@ export function bindTool(site: Site, name: string): void {
   }
 }
 
-function textsIn(site: Site, file: string): string[] {
-  const { folder } = site;
-  const source = (folder.stat(file)?.size ?? 0) <= SETTINGS_BYTES ? ownSource(folder, file) : undefined;
+function textsIn({ folder }: Site, file: string): string[] {
+  const source = smallSource(folder, file, SETTINGS_BYTES);
   // An rc file is JSON or YAML as a rule, and YAML takes in both.
   const syntax = SYNTAXES[folder.paths.extname(file)] ?? (file.endsWith('rc') ? 'yaml' : undefined);
   const { root, problems } = source && syntax ? parse(source, syntax) : { root: undefined, problems: [] };
@@ -139,28 +125,69 @@ export function bindConfig(site: Site, file: string): void {
   const { folder } = site;
   const name = folder.paths.basename(file);
   if (isEnvFile(name)) return site.follow('envFile', file);
+  const directory = folder.paths.dirname(file);
   if (name === '.envrc')
-    return site
-      .with({ config: undefined })
-      .at(folder.paths.dirname(file))
-      .follow('script', file, { language: 'shell' });
+    return site.at(directory).with({ config: undefined }).follow('script', file, { language: 'shell' });
   if (!folder.isOwnFile(file)) return;
   if (languageOfName(name) || hasShebang(folder.head(file, 2) ?? new Uint8Array())) return site.follow('script', file);
   if (!site.bind(file) || isManifest(name)) return;
   if (name === 'flake.nix') site.bind(file.replace(/nix$/, 'lock'));
-  const inside = site.with({
-    loader: (folder.stat(file)?.size ?? 0) <= SETTINGS_BYTES ? ownSource(folder, file) : undefined,
-  });
-  for (const text of textsIn(site, file)) inside.follow('mention', text, folder.paths.dirname(file));
+  const inside = site.with({ loader: smallSource(folder, file, SETTINGS_BYTES) });
+  for (const text of textsIn(site, file)) inside.follow('mention', text, directory);
 }
 
 /** A line of prose starts with a capital, and a command line has a program that is known, or a script. */
 const mayBeCommand = (text: string): boolean => /^\s*[@+-]?([a-z./]|[A-Z_]+=)/.test(text) && text.length < 1000;
 
-/** True if the text names some of the folder's code. */
-export function bindMention(site: Site, written: string, directory: string, depth = 0): boolean {
+/** The folder's paths that a word may stand for. Python's names have dots where a path has slashes. */
+function pathsFor(site: Site, word: string, starts: readonly string[]): string[] {
+  const { folder, place } = site;
+  if (word === '' || word.length >= 1024) return [];
+  // Nothing is looked up that does not start in a directory's listing.
+  const [top = ''] = word.split(/[\\/]/);
+  const isListed = (start: string): boolean =>
+    /^(\.{0,2}|[A-Za-z]:)$/.test(top) ||
+    entriesOf(folder, start).some(({ name }) => name.split('.')[0] === top.split('.')[0]);
+  const isModule = /^\w+(\.\w+)*$/.test(word) && !/\.[cm]?[jt]sx?$/.test(place.loader?.path ?? '');
+  const modules = isModule ? pythonDirectories(site).filter(isListed) : [];
+  return [
+    ...pythonFiles(site, word, modules),
+    ...starts.filter(isListed).map((start) => site.with({ cwd: start }).path(word)),
+    ...modules.map((start) => folder.paths.join(start, ...word.split('.'))),
+  ].filter((path) => !isComputed(path) && folder.owns(path));
+}
+
+/** `isNested` is for a word in the settings that a script reads. True if it names some of the folder's code. */
+function bindNamed(site: Site, word: string, path: string, starts: readonly string[], isNested: boolean): boolean {
   const { folder, binding, place } = site;
   const { paths } = folder;
+  if (folder.isDirectory(path)) {
+    if (starts.some((start) => folder.isInside(path, start)) || isCache(paths.basename(path))) return false;
+    // A config names the directories that it is about as well as those that it loads from.
+    if (place.config && !/^\.{1,2}\/|^\/|\bbin$/.test(word)) return false;
+    site.follow('widely', `${path}/${GAP}`, { isGuess: true });
+    return true;
+  }
+  const [file = path] = word.includes('/') ? javascriptFiles(folder, path) : [];
+  if (!folder.isOwnFile(file) || file === binding.launch.file || isManifest(paths.basename(file))) return false;
+  const isInConfig = place.config !== undefined && !isNested;
+  if (isCodeFile(folder, file)) {
+    if (isInConfig) site.with({ config: 'loads' }).follow('script', file);
+    else site.follow('widely', file);
+    return true;
+  }
+  if (isInConfig && (word.startsWith('.') || isEnvFile(word)) && !isState(paths.basename(file)))
+    site.follow('config', file);
+  if (place.config || !/\.(json|ya?ml|toml|ini|conf|cfg)$/.test(file)) return false;
+  // The settings that a script reads are bound only once they name code.
+  const settings = site.with({ config: 'loads', loader: smallSource(folder, file, SETTINGS_BYTES) });
+  const naming = textsIn(site, file).filter((text) => bindMention(settings, text, paths.dirname(file), true));
+  return naming.length > 0 && site.bind(file);
+}
+
+/** True if the text names some of the folder's code. */
+export function bindMention(site: Site, written: string, directory: string, isNested = false): boolean {
+  const { folder, place } = site;
   // A config has a word of its own for its directory.
   const text = place.config ? written.replace(/(\{\{[^{}]*\}\}|<rootDir>)(?=\/)/g, '.') : written;
   const isLine = /[\s="']/.test(text.replace(folder.boundary, ''));
@@ -170,58 +197,8 @@ export function bindMention(site: Site, written: string, directory: string, dept
       .follow('code', text.replace(/^\s*[@+-]/, ''), { language: 'shell' });
   const words = isLine ? (place.config ? (text.match(/[\w@./-]+(:[\w.]+)?/g) ?? []) : []) : [text];
   const starts = unique([directory, place.cwd]).filter((start) => !isComputed(start));
-  const found = words.flatMap((whole) => {
-    const word = whole.replace(/^file:\/\/|^["'(]+|["',)]+$|(?<=\w\w):[\w.]+$/g, '');
-    // Python's names have dots where a path has slashes. Nothing is looked up that does not start in a directory's listing.
-    const [top = ''] = word.split(/[\\/]/);
-    const isListed = (start: string): boolean =>
-      /^(\.{0,2}|[A-Za-z]:)$/.test(top) ||
-      entriesOf(folder, start).some(({ name }) => name.split('.')[0] === top.split('.')[0]);
-    const modules =
-      /^\w+(\.\w+)*$/.test(word) && !/\.[cm]?[jt]sx?$/.test(place.loader?.path ?? '')
-        ? pythonDirectories(site).filter(isListed)
-        : [];
-    const places = [
-      ...starts.filter(isListed).map((start) => site.with({ cwd: start }).path(word)),
-      ...modules.map((start) => paths.join(start, ...word.split('.'))),
-    ];
-    return [...pythonFiles(site, word, modules), ...places]
-      .filter((path) => word !== '' && word.length < 1024 && (isComputed(path) || folder.owns(path)))
-      .map((path) => ({ word, path }));
-  });
-  return found
-    .map(({ word, path }) => {
-      const isAround = starts.some((start) => isComputed(path) || folder.isInside(path, start));
-      if (isComputed(path) || folder.isDirectory(path)) {
-        // A config names the directories that it is about as well as those that it loads from.
-        const isLoaded =
-          !isComputed(path) &&
-          !isAround &&
-          !isCache(paths.basename(path)) &&
-          (!place.config || /^\.{1,2}\/|^\/|\bbin$/.test(word));
-        if (isLoaded) site.follow('widely', `${path}/${GAP}`, { isGuess: true });
-        return isLoaded;
-      }
-      const [file = path] = word.includes('/') ? javascriptFiles(folder, path) : [];
-      if (!folder.isOwnFile(file) || file === binding.launch.file || isManifest(paths.basename(file))) return false;
-      const isCode = isCodeFile(folder, file);
-      if (isCode && place.config && depth === 0) site.with({ config: 'loads' }).follow('script', file);
-      else if (isCode) site.follow('widely', file);
-      else if (
-        place.config &&
-        depth === 0 &&
-        (word.startsWith('.') || isEnvFile(word)) &&
-        !isState(paths.basename(file))
-      )
-        site.follow('config', file);
-      if (isCode || place.config) return isCode;
-      // The settings that a script reads are bound only once they name code.
-      const names = depth === 0 && /\.(json|ya?ml|toml|ini|conf|cfg)$/.test(file) ? textsIn(site, file) : [];
-      const settings = site.with({ config: 'loads', loader: names.length > 0 ? ownSource(folder, file) : undefined });
-      return (
-        names.filter((each) => bindMention(settings, each, paths.dirname(file), depth + 1)).length > 0 &&
-        site.bind(file)
-      );
-    })
+  return words
+    .map((whole) => whole.replace(/^file:\/\/|^["'(]+|["',)]+$|(?<=\w\w):[\w.]+$/g, ''))
+    .flatMap((word) => pathsFor(site, word, starts).map((path) => bindNamed(site, word, path, starts, isNested)))
     .includes(true);
 }

@@ -3,7 +3,7 @@
 import { provenanceOf } from '../../git/provenance.ts';
 import { isProse, languageOf, languageOfName, mayBeCode } from '../../lookup/file-kinds.ts';
 import { javascriptFiles } from '../../lookup/javascript-modules.ts';
-import { ownSource, ownTree } from '../../lookup/project.ts';
+import { ownTree, smallSource } from '../../lookup/project.ts';
 import { PastLimit } from '../../model/budget.ts';
 import { Folder } from '../../model/folder.ts';
 import { memoize, memoizeFor, memoizeWeakly, unique } from '../../model/helpers.ts';
@@ -19,13 +19,11 @@ import { GAP, isComputed, USERS } from '../site/words.ts';
 const LEAST_BYTES = 512;
 /** Walking a shell script costs this much more than reading a module. */
 const SHELL_WEIGHT = 8;
-const TEST = /[._](test|spec)\.\w+$|^(test_.*|conftest)\.py$|^(__)?tests?(__)?$/;
+const TEST = /([._](test|spec)\.\w+|(^|\/)((test_[^/]*|conftest)\.py|(__)?tests?(__)?))(\/|$)/;
 
 /** The words of a text that could be paths. A computed target is often put together from them. */
 const wordsIn = (text: string): string[] => unique(text.match(/[\w@./-]{2,300}/g) ?? []);
 const wordsOfFile = memoizeWeakly((source: Source) => wordsIn(source.text));
-
-const mentions = memoizeWeakly((_binding: Binding) => new Map<string, string[]>());
 
 const stemsIn = memoizeFor(
   (folder: Folder, directory) => new Set(entriesOf(folder, directory).map(({ name }) => stemOf(name))),
@@ -35,114 +33,109 @@ const stemOf = (name: string): string => name.replace(/(?<=.)\..*/s, '');
 const isListed = (folder: Folder, path: string): boolean =>
   stemsIn(folder, folder.paths.dirname(path)).has(stemOf(folder.paths.basename(path)));
 
+const pathsOf = (folder: Folder, words: readonly string[], starts: readonly string[]): string[] =>
+  unique(words.flatMap((word) => starts.map((start) => folder.paths.resolve(folder.paths.join(start, word)))));
+
+const mentions = memoizeWeakly((_binding: Binding) => new Map<string, string[]>());
+
 /** The paths that the launch's words, the loading file and the settings that it names could lead to. */
-function mentionedBy(site: Site, starts: readonly string[]): string[] {
-  const { folder, binding, place } = site;
-  const resolved = (words: readonly string[]): string[] =>
-    words.flatMap((word) => starts.map((start) => folder.paths.join(start, word)));
+function mentionedBy({ folder, binding, place }: Site, starts: readonly string[]): string[] {
+  const key = JSON.stringify([place.loader?.path, starts]);
+  const known = mentions(binding).get(key);
+  if (known) return known;
   const declared = binding.launch.resolutions.flatMap(({ invocation }) => wordsOf(invocation));
   const own = [
     ...wordsIn(declared.map(({ text }) => text.replaceAll(binding.launch.base, '.')).join(' ')),
     ...(place.loader ? wordsOfFile(place.loader) : []),
   ];
-  const settings = resolved(own.filter((word) => /\.(json|ya?ml|toml)$/.test(word) && !isManifest(word))).flatMap(
-    (file) => (folder.owns(file) && (folder.stat(file)?.size ?? 0) <= 64 * 1024 ? (ownSource(folder, file) ?? []) : []),
-  );
+  const names = own.filter((word) => /\.(json|ya?ml|toml)$/.test(word) && !isManifest(word));
+  const settings = pathsOf(folder, names, starts).flatMap((file) => smallSource(folder, file, 64 * 1024) ?? []);
   binding.budget.spend(own.length, 'tokens');
-  return unique(resolved([...own, ...settings.flatMap(wordsOfFile)]).map((path) => folder.paths.resolve(path))).filter(
+  const found = pathsOf(folder, [...own, ...settings.flatMap(wordsOfFile)], starts).filter(
     (path) => folder.owns(path) && isListed(folder, path) && !starts.some((start) => folder.isInside(path, start)),
   );
+  mentions(binding).set(key, found);
+  return found;
 }
 
-export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void {
-  const { folder, binding, place } = site;
-  const { paths } = folder;
-  if (pattern === USERS) return void binding.notCovered.add('what your own variables name');
-  if (binding.bindsNamedOnly) return;
-  if (!isComputed(pattern)) return take(site, [pattern], reach);
+/** What a path with gaps tells of its target. It has no `directory` if it may lead anywhere. */
+function targetOf(folder: Folder, pattern: string): { directory?: string; ending: string; name: string | undefined } {
   const [start = '', ...rest] = pattern.replaceAll('\\', '/').split('\0');
-  const directory = paths.resolve(start.slice(0, start.lastIndexOf('/') + 1));
+  const directory = folder.paths.resolve(start.slice(0, start.lastIndexOf('/') + 1));
   const isAnywhere =
     start === '' ||
     rest.some((part) => /(^|\/)\.\.(\/|$)/.test(part)) ||
     (!folder.owns(directory) && folder.isInside(directory, folder.root));
   const ending = rest.at(-1)?.replace(/^.*\/\.\.?(?=\/)/s, '') ?? '';
   const name = /\/[^/]+$/.test(ending) ? ending.replace(/\.[cm]?[jt]sx?$/, '') : undefined;
+  return isAnywhere ? { ending, name } : { directory, ending, name };
+}
+
+const hasTests = (folder: Folder, project: string): boolean =>
+  filesUnder(folder, project, () => true).some((file) => TEST.test(folder.relative(file, project)));
+
+export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void {
+  const { folder, binding, place } = site;
+  const { paths } = folder;
+  const { base } = binding.launch;
+  if (pattern === USERS) return void binding.notCovered.add('what your own variables name');
+  if (binding.bindsNamedOnly) return;
+  if (!isComputed(pattern)) return take(site, [pattern], reach);
+  const { directory, ending, name } = targetOf(folder, pattern);
   const beside = place.loader && folder.owns(place.loader.path) ? [paths.dirname(place.loader.path)] : [];
   const starts = unique([...beside, site.directory]);
-  const tops = isAnywhere
-    ? unique(starts.filter(folder.owns).map((each) => projectOf(folder, each, binding.launch.base)))
-    : [directory];
-  const from = isAnywhere ? unique([...starts, ...tops]) : starts;
-  const key = JSON.stringify([place.loader?.path, from]);
-  if (name === undefined && !mentions(binding).has(key)) mentions(binding).set(key, mentionedBy(site, from));
-  const mentioned = (name === undefined && mentions(binding).get(key)) || [];
+  const tops = directory
+    ? [directory]
+    : unique(starts.filter(folder.owns).map((each) => projectOf(folder, each, base)));
+  const mentioned = name ? [] : mentionedBy(site, directory ? starts : unique([...starts, ...tops]));
   binding.budget.spend(mentioned.length, 'syntax');
   const onTheWay = new Set(mentioned.flatMap((path) => folder.ancestors(path)));
 
   for (const top of tops) {
     // A config in the home, or a folder that holds it, has no project around it.
     if (!folder.owns(top) || folder.isInside(top, folder.host.home)) return void binding.notCovered.add(OUTSIDE);
-    const isProject = projectOf(folder, top, binding.launch.base) === top;
+    const isProject = projectOf(folder, top, base) === top;
     const enters = (nested: string, manifests: readonly string[]): boolean => {
-      const isPart =
-        name !== undefined
-          ? !manifests.includes('.git')
-          : (!isAnywhere && (!isProject || !reach.isGuess)) ||
-            manifests.some((manifest) => reach.manifests?.includes(manifest)) ||
-            beside.some((each) => each !== top && folder.isInside(each, nested)) ||
-            onTheWay.has(nested) ||
-            mentioned.some((path) => folder.isInside(path, nested)) ||
-            (reach.findsTests === true &&
-              filesUnder(folder, nested, () => true).some((file) =>
-                folder
-                  .relative(file, nested)
-                  .split('/')
-                  .some((step) => TEST.test(step)),
-              ));
+      const isPart = name
+        ? !manifests.includes('.git')
+        : (directory !== undefined && (!isProject || !reach.isGuess)) ||
+          manifests.some((manifest) => reach.manifests?.includes(manifest)) ||
+          beside.some((each) => each !== top && folder.isInside(each, nested)) ||
+          onTheWay.has(nested) ||
+          mentioned.some((path) => folder.isInside(path, nested)) ||
+          (reach.findsTests === true && hasTests(folder, nested));
       if (!isPart) binding.notCovered.add("code that it picks at run time from the folder's other projects");
       return isPart;
     };
     // A directory that exists to be loaded from holds nothing else, whatever its files are called.
-    const isSetAside = !isAnywhere && !isProject && !reach.isGuess && !starts.includes(top);
+    const isSetAside = directory !== undefined && !isProject && !reach.isGuess && !starts.includes(top);
+    const runsAnyName = reach.evaluates === true || reach.language === 'shell' || reach.language === 'other';
     const fits = (file: string): boolean => {
-      const [base, path] = [paths.basename(file), file.replaceAll('\\', '/')];
-      if (isProse(base)) return false;
+      const [fileName, path] = [paths.basename(file), file.replaceAll('\\', '/')];
+      if (isProse(fileName)) return false;
       if (ending !== '' && path.endsWith(ending)) return true;
       // A runner may add an extension, take another for the one that is written, or look inside a directory.
-      if (name !== undefined)
-        return (path.includes(`${name}.`) || path.includes(`${name}/`)) && isCodeFile(folder, file);
-      if (reach.manifests?.includes(base) || base === 'package.json' || isCodeFile(folder, file)) return true;
-      const runsAnyName = reach.evaluates || reach.language === 'shell' || reach.language === 'other';
-      const isOddName = mayBeCode(base) || (reach.evaluates === true && base.endsWith('.txt'));
-      return isOddName && (isSetAside || (runsAnyName === true && provenanceOf(folder).isTracked(file) !== false));
+      if (name) return (path.includes(`${name}.`) || path.includes(`${name}/`)) && isCodeFile(folder, file);
+      if (reach.manifests?.includes(fileName) || fileName === 'package.json' || isCodeFile(folder, file)) return true;
+      const isOddName = mayBeCode(fileName) || (reach.evaluates === true && fileName.endsWith('.txt'));
+      return isOddName && (isSetAside || (runsAnyName && provenanceOf(folder).isTracked(file) !== false));
     };
     binding.directories.add(top);
     binding.notCovered.add(DATA_FILES);
     // As after reading the directory, nothing is hashed where nothing can be approved.
     const files = folder.isApprovable ? filesUnder(folder, top, enters) : [];
     binding.budget.spend(files.length, 'tokens');
-    take(site, files.filter(fits), reach, isAnywhere && name === undefined ? top : undefined);
+    take(site, files.filter(fits), reach, directory || name ? undefined : top);
   }
-  takeOutside(
-    site,
-    mentioned.filter((path) => !tops.some((top) => folder.isInside(top, path))),
-    reach,
-    isAnywhere,
-  );
+  const outside = mentioned.filter((path) => !tops.some((top) => folder.isInside(top, path)));
+  takeOutside(site, outside, reach.language, !directory);
 }
 
-function takeOutside(site: Site, paths: readonly string[], { language }: Reach, withDirectories: boolean): void {
+function takeOutside(site: Site, paths: string[], language: Language | undefined, withDirectories: boolean): void {
   const { folder } = site;
+  const mayRun = (file: string): boolean => isCodeFile(folder, file) || mayBeCode(folder.paths.basename(file));
   for (const path of paths.filter((each) => isListed(folder, each)))
-    if (!folder.isDirectory(path))
-      take(
-        site,
-        javascriptFiles(folder, path).filter(
-          (file) => isCodeFile(folder, file) || mayBeCode(folder.paths.basename(file)),
-        ),
-        { language },
-      );
+    if (!folder.isDirectory(path)) take(site, javascriptFiles(folder, path).filter(mayRun), { language });
     else if (withDirectories && !isCache(folder.paths.basename(path)))
       site.with({ loader: undefined }).follow('widely', `${path}/${GAP}`, { language, isGuess: true });
 }
@@ -167,9 +160,8 @@ function take(outer: Site, files: readonly string[], reach: Reach, project?: str
     if (of === 'javascript' || of === 'python')
       site.with({ cwd }).follow('dependency', of === 'python' ? 'python' : 'npm', 'everything', '');
   };
-  if (project)
-    for (const of of [language, site.place.hasLocalPrograms ? ('javascript' as const) : undefined])
-      everything(project, of);
+  if (project) everything(project, language);
+  if (project && site.place.hasLocalPrograms) everything(project, 'javascript');
   const scripts = files.flatMap((file) => {
     const isNamed = binding.files.has(file) && !binding.enclosed.has(file) && !binding.files.get(file);
     if (paths.basename(file) === 'package.json') {
@@ -177,11 +169,8 @@ function take(outer: Site, files: readonly string[], reach: Reach, project?: str
       if (listed?.entries.length) site.bind(file, { label: 'scripts', content: listed.toJson() });
       return [];
     }
-    if (
-      file.endsWith('.lock') &&
-      !provenanceOf(folder).cameWithFolder(file, paths.join(file, '..', manifests[0] ?? ''))
-    )
-      return [];
+    const manifest = paths.join(file, '..', manifests[0] ?? '');
+    if (file.endsWith('.lock') && !provenanceOf(folder).cameWithFolder(file, manifest)) return [];
     const runsAs = site.bind(file) && !isNamed ? languageIn(folder, file, language) : undefined;
     return (runsAs ?? manifests.includes(paths.basename(file))) && binding.isNew('taken', file, runsAs)
       ? [{ file, runsAs }]
@@ -191,28 +180,27 @@ function take(outer: Site, files: readonly string[], reach: Reach, project?: str
     throw new PastLimit(`it may load any of more than the limit of ${LIMITS.boundFiles} files`);
 
   // A file that may be loaded can load others in turn. Past a size, its project is taken whole, which needs no parsing.
+  const sizeOf = (file: string): number => Math.max(folder.stat(file)?.size ?? 0, LEAST_BYTES);
   const cost = scripts.reduce(
-    (sum, { file, runsAs }) =>
-      sum + Math.max(folder.stat(file)?.size ?? 0, LEAST_BYTES) * (runsAs === 'shell' ? SHELL_WEIGHT : 1),
+    (sum, { file, runsAs }) => sum + sizeOf(file) * (runsAs === 'shell' ? SHELL_WEIGHT : 1),
     0,
   );
   const isRead = cost <= binding.unreadBytes;
   binding.unreadBytes = isRead ? binding.unreadBytes - cost : 0;
   for (const { file, runsAs } of scripts) {
-    const around = projectOf(folder, paths.dirname(file), binding.launch.base);
     if (runsAs && isRead && (runsAs !== 'other' || !project)) {
       site.follow('script', file, {
         language: runsAs,
-        isShared: runsAs !== 'shell',
-        args: runsAs === 'shell' ? [file, GAP] : undefined,
+        ...(runsAs === 'shell' ? { args: [file, GAP] } : { isShared: true }),
       });
       continue;
     }
+    const around = projectOf(folder, paths.dirname(file), binding.launch.base);
     if (runsAs && binding.isNew('around', around, runsAs)) {
       site.with({ cwd: around }).follow('widely', GAP, { language });
       everything(around, runsAs);
     }
-    takeOutside(site, namedBeyond(folder, around)(file), { language }, true);
+    takeOutside(site, namedBeyond(folder, around)(file), language, true);
   }
 }
 
@@ -220,7 +208,7 @@ function take(outer: Site, files: readonly string[], reach: Reach, project?: str
 const namedBeyond = memoizeFor((folder: Folder, project) =>
   memoize((file: string): string[] => {
     const { paths } = folder;
-    const source = (folder.stat(file)?.size ?? 0) <= LIMITS.fileBytes ? ownSource(folder, file) : undefined;
+    const source = smallSource(folder, file, LIMITS.fileBytes);
     const isShell = languageIn(folder, file, undefined) === 'shell';
     const words = source ? wordsOfFile(source).filter((word) => isShell || word.includes('/')) : [];
     const named = unique([paths.dirname(file), project]).flatMap((start) => {

@@ -105,6 +105,13 @@ export class Binding {
     this.bindsNamedOnly = launch.isListed === true && launch.kind !== 'mcp-server';
   }
 
+  /** The second list is left alone once another round is due. */
+  *steps(): Generator<Step> {
+    const [first, late] = this.pending;
+    for (let [at, lateAt] = [0, 0]; at < first.length || (lateAt < late.length && !this.variables.isStale); )
+      yield (at < first.length ? first[at++] : late[lateAt++]) as Step;
+  }
+
   isNew(...key: readonly unknown[]): boolean {
     const text = JSON.stringify(key);
     this.budget.spend(text.length, 'copied characters');
