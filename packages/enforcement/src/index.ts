@@ -45,7 +45,6 @@ export { type EnforcementProblem } from './vscode/problems.ts';
 export {
   type CheckedServer,
   isEditorHook,
-  isOpeningTask,
   statusInWindow,
   type WindowCheck,
   type WindowStatus,

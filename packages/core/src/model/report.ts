@@ -282,6 +282,10 @@ export const byLocation = (a: Location, b: Location): number =>
 export const worstFirst = (a: Finding, b: Finding): number =>
   SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity);
 
+/** A task that VS Code runs when it opens this folder or its workspace file, or one that such a task depends on. */
+export const isOpeningTask = ({ kind, isListed, file = '' }: Partial<LaunchReport>): boolean =>
+  kind === 'task' && !isListed && /^(\.vscode\/tasks\.json|[^/]+\.code-workspace)$/.test(file);
+
 export const isUndecided = ({ decision }: SubjectReport): boolean =>
   decision === 'unreviewed' || decision === 'changed';
 

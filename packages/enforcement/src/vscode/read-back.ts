@@ -1,7 +1,7 @@
 // What a window's effective settings say about its servers.
 
 import { ALLOW_LIST, ALLOWS, DENY_LIST, entriesIn, entryKey, keysThatStop, type Policy, VS_CODE } from '@pretrust/core';
-import { groupBy, isRecord, type LaunchReport } from '@pretrust/core/model';
+import { groupBy, isOpeningTask, isRecord, type LaunchReport } from '@pretrust/core/model';
 import type { BlockStatus } from '../model/enforcer.ts';
 import { TASKS } from './held-settings.ts';
 import type { EnforcementProblem } from './problems.ts';
@@ -68,10 +68,6 @@ export function listsOf(
     };
   };
 }
-
-/** A task that VS Code runs when it opens this folder or its workspace file, or one that such a task depends on. */
-export const isOpeningTask = ({ kind, isListed, file = '' }: Partial<LaunchReport>): boolean =>
-  kind === 'task' && !isListed && /^(\.vscode\/tasks\.json|[^/]+\.code-workspace)$/.test(file);
 
 export const isEditorHook = ({ kind, isListed, directory, clients = [] }: Partial<LaunchReport>): boolean =>
   kind === 'hook' && !isListed && directory === '.' && clients.includes(VS_CODE.name);

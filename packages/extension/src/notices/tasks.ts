@@ -1,16 +1,8 @@
 // Keeps VS Code's automatic tasks off, and starts in its place the folder-open tasks that the user has allowed.
 import path from 'node:path';
-import type { Report } from '@pretrust/core/model';
+import { isOpeningTask, type Report } from '@pretrust/core/model';
 import { quoted } from '@pretrust/core/text';
-import {
-  consentTo,
-  type EditorWindow,
-  heldSetting,
-  isInEffect,
-  isOpeningTask,
-  setHeld,
-  TASKS,
-} from '@pretrust/enforcement';
+import { consentTo, type EditorWindow, heldSetting, isInEffect, setHeld, TASKS } from '@pretrust/enforcement';
 import { orUndefined, readText, type Store } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { notify, reporting } from '../ui/notify.ts';

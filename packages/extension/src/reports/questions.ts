@@ -2,6 +2,7 @@ import {
   groupBy,
   isLockedByPolicy,
   isOpen,
+  isOpeningTask,
   type LaunchReport,
   NOUNS,
   type Report,
@@ -10,7 +11,6 @@ import {
 } from '@pretrust/core/model';
 import { type Question, questionsFor, standingInWords } from '@pretrust/core/present';
 import { count, listOf } from '@pretrust/core/text';
-import { isOpeningTask } from '@pretrust/enforcement';
 
 /** Folders of a window can nest or share a repository. Each launch comes once, from the folder that declares it at its top. */
 export function launchesIn(reports: readonly Report[]): LaunchReport[] {

@@ -1,7 +1,7 @@
-import { groupBy, isLockedByPolicy, unique } from '@pretrust/core/model';
+import { groupBy, isLockedByPolicy, isOpeningTask, unique } from '@pretrust/core/model';
 import { canAllowWhileEditing, followableBranch, type Question } from '@pretrust/core/present';
 import { brief } from '@pretrust/core/text';
-import { isOpeningTask, type WindowStatus } from '@pretrust/enforcement';
+import { type WindowStatus } from '@pretrust/enforcement';
 import { fromHome } from '@pretrust/system';
 import { decisionInWords } from '../reports/questions.ts';
 
