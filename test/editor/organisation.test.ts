@@ -35,7 +35,7 @@ test('a server that policy allows gets no modal, one that it denies cannot be al
   expect(await row.getByRole('button', { name: 'Allow' }).count()).toBe(0);
 
   fs.writeFileSync(editor.policyFile, '{"version": 1, "allow": ');
-  await expect.poll(window.status).toBe('Pretrust: 3 blocked');
+  await expect.poll(window.status).toBe('Pretrust: 1 unreadable file, 3 blocked');
   await window.notification('policy is broken');
   await window.startEverything();
   expect(editor.alive()).toEqual([]);
@@ -44,7 +44,7 @@ test('a server that policy allows gets no modal, one that it denies cannot be al
 
 /** The user's own server starts by itself too, which shows in each opening that VS Code has got that far. */
 async function inStrictMode() {
-  const editor = await startEditor({ trusted: true });
+  const editor = await startEditor({ trusted: true, settings: { 'task.allowAutomaticTasks': 'off' } });
   const server = editor.installed;
   const writeOwn = (more) =>
     write(path.dirname(editor.settingsFile), { 'mcp.json': { servers: { own: server('own', DEV), ...more } } });

@@ -1,10 +1,13 @@
 // The gate's only contact with VS Code's API.
 
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type CheckedServer, type Scope, type UserSettings, WORKSPACE_FILES } from '@pretrust/enforcement';
 import * as vscode from 'vscode';
 import { touchSettings } from './find-settings.ts';
 import type { GateWindow } from './gate.ts';
+
+const SECOND_START_MS = 1000;
 
 export function vscodeWindow(
   { extensionPath }: vscode.ExtensionContext,
@@ -22,9 +25,7 @@ export function vscodeWindow(
     log,
     scopes,
     workspaceFile,
-    // VS Code ignores `dev` in other clients' files.
-    startServer: async (server) =>
-      serverId(server).startsWith('mcp.config.') ? serverCommand('startServer', server) : undefined,
+    startServer,
     stopServer: (server) => serverCommand('stopServer', server),
     setting: (key) => vscode.workspace.getConfiguration().get(key),
     userSetting: userValue,
@@ -60,6 +61,15 @@ function serverId({ file, name, scope: { index = 0 } }: CheckedServer): string {
   if (path.basename(file).toLowerCase() === '.mcp.json') collection = `workspace-dot-mcp.${index}`;
   if (file.endsWith('.code-workspace')) collection = 'mcp.config.workspace';
   return `${collection}.${name}`;
+}
+
+/** A settings file that was written a moment earlier can still be on its way in, and would cancel the first try. */
+async function startServer(server: CheckedServer): Promise<void> {
+  // VS Code ignores `dev` in other clients' files.
+  if (!serverId(server).startsWith('mcp.config.')) return;
+  await serverCommand('startServer', server);
+  await sleep(SECOND_START_MS);
+  await serverCommand('startServer', server);
 }
 
 async function serverCommand(command: string, server: CheckedServer): Promise<void> {
