@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { read, write } from '../support/files.ts';
 import { BASE_SETTINGS, DEV, logged, startEditor } from './support/editor.ts';
 
-const SETTINGS = `// Mine.\n${JSON.stringify({ ...BASE_SETTINGS, 'workbench.settings.applyToAllProfiles': ['files.autoSave'] }, null, 2)}\n`;
+const SETTINGS = `// Mine.\n${JSON.stringify({ ...BASE_SETTINGS, 'task.allowAutomaticTasks': 'off', 'workbench.settings.applyToAllProfiles': ['files.autoSave'] }, null, 2)}\n`;
 
 /** Each gives an editor whose user has a server of their own, and a way to read the settings that hold the lists. */
 const SETUPS = {

@@ -46,6 +46,8 @@ interface Parts {
 
 export class Review {
   private state = INITIAL_REVIEW;
+  /** How many lists of actions are being carried out. One may yet end in a summary. */
+  private running = 0;
 
   constructor(private readonly parts: Parts) {
     parts.gate.on('change', (view) => this.dispatch({ type: 'gate', view }));
@@ -125,11 +127,17 @@ export class Review {
 
   /** The gate looks first, so that what is said about a new server's block is current. */
   private readonly sync = coalesced(async () => {
-    const { gate, reports, offers } = this.parts;
-    await gate.refresh();
+    await this.parts.gate.refresh();
     this.dispatch({ type: 'reports', input: this.input() });
-    if (!this.state.queue && !gate.view.checking && reports.all.every(({ walked }) => walked)) offers.whenQuiet();
+    this.offerIfQuiet();
   });
+
+  private offerIfQuiet(): void {
+    const { gate, reports, offers } = this.parts;
+    const isSettled =
+      this.state.input !== undefined && !gate.view.checking && reports.all.every(({ walked }) => walked);
+    if (isSettled && !this.state.queue && this.running === 0) offers.whenQuiet();
+  }
 
   private dispatch(event: ReviewEvent): void {
     const [state, actions] = nextReview(this.state, event);
@@ -140,12 +148,15 @@ export class Review {
   /** Resolves when all but a prompt is done, since that may wait for long. */
   private async carryOut(actions: readonly ReviewAction[]): Promise<void> {
     const prompt = actions.find((action) => action.type === 'show');
+    if (actions.length === 0) return;
     let isDone = false;
+    this.running++;
     await reporting(async () => {
       for (const action of actions) if (action.type !== 'show') await this.run(action);
       isDone = true;
     });
-    if (!prompt) return;
+    this.running--;
+    if (!prompt) return this.offerIfQuiet();
     void reporting(async () => {
       let reply: Reply;
       try {
