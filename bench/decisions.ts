@@ -8,8 +8,8 @@ import { startEditor } from '../test/editor/support/editor.ts';
 import { manyFiles } from './repositories.mjs';
 import { median, printTable } from './support.mjs';
 
-const ROUNDS = 9;
-const SETTLE_MS = 3000;
+const ROUNDS = 7;
+const SETTLE_MS = 2000;
 
 const withServers = (count) => {
   const names = Array.from({ length: count }, (_, index) => `s${index}`);

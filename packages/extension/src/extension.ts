@@ -54,7 +54,7 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
   extension.subscriptions.push(
     log,
     vscode.workspace.onDidChangeWorkspaceFolders(gate.refresh),
-    vscode.workspace.onDidChangeConfiguration(gate.refresh),
+    vscode.workspace.onDidChangeConfiguration(gate.settingsChanged),
     vscode.workspace.onDidGrantWorkspaceTrust(() => gate.dispatch({ type: 'trusted', now: Date.now() })),
   );
   // Block first. Everything below can wait, and the language server starts only once the blocks have been read back.
@@ -118,9 +118,12 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     statusBar.show(statusOf(gate.view, questions, reports.all));
     view.update(sections(questions));
   };
-  let lastSeen: string | undefined;
+  let [lastSeen, lastDrawn] = ['', ''];
   const onGateChange = ({ servers, checking }: GateView): void => {
-    redraw();
+    // Most rounds find what the last one did.
+    const state = JSON.stringify(gate.view);
+    if (state !== lastDrawn) redraw();
+    lastDrawn = state;
     strict.offerNewOwnServers();
     // The language server sees the same change by itself. Asking it finds out whether it is still there.
     const seen = JSON.stringify([

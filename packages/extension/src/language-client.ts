@@ -1,9 +1,9 @@
 // A bundle of its own: it is half of the extension's code, and the gate must not wait for it to load.
 import {
+  CATCH_UP_REQUEST,
   type FolderReport,
   type InitializationOptions,
   REPORT_NOTIFICATION,
-  REPORTS_REQUEST,
 } from '@pretrust/server/protocol';
 import type * as vscode from 'vscode';
 import {
@@ -30,13 +30,13 @@ export const nodeClient = (
     options,
   );
 
-/** Gives the function that asks the server for its reports. */
+/** Gives the function that makes the server send the reports that have changed. */
 export async function startLanguageClient(
   extension: vscode.ExtensionContext,
   log: vscode.LogOutputChannel,
   initializationOptions: InitializationOptions,
   onReport: (report: FolderReport) => void,
-): Promise<(rescan: boolean) => Promise<FolderReport[]>> {
+): Promise<(rescan: boolean) => Promise<string[]>> {
   const client = nodeClient(extension, {
     // By scheme alone, since a folder's `files.associations` can change any file's language.
     documentSelector: [{ scheme: 'file' }],
@@ -47,5 +47,5 @@ export async function startLanguageClient(
   client.onNotification(REPORT_NOTIFICATION, onReport);
   extension.subscriptions.push(client);
   await client.start();
-  return (rescan) => client.sendRequest(REPORTS_REQUEST, { rescan });
+  return (rescan) => client.sendRequest(CATCH_UP_REQUEST, { rescan });
 }

@@ -8,13 +8,17 @@ function reportsFrom(server) {
   const reports = new FolderReports(
     context,
     () => [{ root, key: root }],
-    () => server(root),
+    () => server(root, reports),
   );
   return reports.refresh().then(() => reports.all);
 }
 
 test('the extension does not scan a folder that the language server reports on', async () => {
-  expect(await reportsFrom(async (key) => [{ key, launches: [] }])).toMatchObject([{ launches: [] }]);
+  const server = async (key, reports) => {
+    reports.received({ key, launches: [] });
+    return [key];
+  };
+  expect(await reportsFrom(server)).toMatchObject([{ launches: [] }]);
 });
 
 test.each([

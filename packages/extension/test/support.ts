@@ -47,7 +47,7 @@ export function computer(
         void setImmediate(() => {
           const before = JSON.stringify(effective);
           effective = parse(read(settingsFile)) ?? {};
-          if (isOpen && JSON.stringify(effective) !== before) void gate.refresh();
+          if (isOpen && JSON.stringify(effective) !== before) gate.settingsChanged();
         }),
       ...overrides,
     });

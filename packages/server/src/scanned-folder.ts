@@ -137,8 +137,10 @@ export class ScannedFolder implements LiveFolder {
   }
 
   private save(report: Report, walked: boolean): void {
-    const earlier = JSON.stringify(this.saved);
+    const earlier = this.saved;
     this.saved = { ...report, key: this.target.key, walked };
-    if (JSON.stringify(this.saved) !== earlier) this.listener.onSavedReport(this.saved);
+    // A decision that differs spares writing both out to compare them.
+    const isSame = earlier?.launches.every((launch, index) => launch.decision === report.launches[index]?.decision);
+    if (!isSame || JSON.stringify(this.saved) !== JSON.stringify(earlier)) this.listener.onSavedReport(this.saved);
   }
 }

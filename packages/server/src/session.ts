@@ -15,7 +15,7 @@ import { diagnosticsOf } from './diagnostics.ts';
 import type { Files, Listener, LiveFolder, Target } from './files.ts';
 import { fixesAt } from './fixes.ts';
 import { hoverAt } from './hover.ts';
-import { type InitializationOptions, REPORT_NOTIFICATION, REPORTS_REQUEST } from './protocol.ts';
+import { CATCH_UP_REQUEST, type InitializationOptions, REPORT_NOTIFICATION, REPORTS_REQUEST } from './protocol.ts';
 
 /** `filesFor` is asked once, when the client has said what it wants. */
 export function serveOn(connection: Connection, filesFor: (options: InitializationOptions) => Files): void {
@@ -113,6 +113,10 @@ export function serveOn(connection: Connection, filesFor: (options: Initializati
   connection.onRequest(REPORTS_REQUEST, async ({ rescan }: { rescan: boolean }) => {
     await catchUp(rescan);
     return [...folders.values()].flatMap(({ saved }) => saved ?? []);
+  });
+  connection.onRequest(CATCH_UP_REQUEST, async ({ rescan }: { rescan: boolean }) => {
+    await catchUp(rescan);
+    return [...folders.values()].flatMap(({ saved }) => saved?.key ?? []);
   });
   connection.onHover(({ textDocument, position }) => {
     // A folder on disk has caught up when this returns. A virtual one may be in a long walk, which is not waited for.

@@ -11,6 +11,15 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
   };
 }
 
+/** Keeps only the last result, for a costly function that is often asked the same several times in a row. */
+export function memoizeLast<A extends readonly unknown[], V>(compute: (...args: A) => V): (...args: A) => V {
+  let last: { args: A; value: V } | undefined;
+  return (...args) => {
+    if (!last?.args.every((arg, index) => arg === args[index])) last = { args, value: compute(...args) };
+    return last.value;
+  };
+}
+
 /** Keeps a result only for as long as its key lives. */
 export function memoizeWeakly<K extends object, V extends NonNullable<unknown>>(compute: (key: K) => V): (key: K) => V {
   const cache = new WeakMap<K, V>();

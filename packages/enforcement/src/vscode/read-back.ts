@@ -1,11 +1,29 @@
 // What a window's effective settings say about its servers.
 
-import { ALLOW_LIST, ALLOWS, DENY_LIST, entriesIn, entryKey, keysThatStop, type Policy, VS_CODE } from '@pretrust/core';
+import {
+  ALLOW_LIST,
+  ALLOWS,
+  DENY_LIST,
+  entriesIn,
+  entryKey,
+  keysThatStop,
+  type Policy,
+  STANDBY,
+  VS_CODE,
+} from '@pretrust/core';
 import { groupBy, isOpeningTask, isRecord, type LaunchReport } from '@pretrust/core/model';
+import type { Store } from '@pretrust/system';
 import type { BlockStatus } from '../model/enforcer.ts';
-import { TASKS } from './held-settings.ts';
-import type { EnforcementProblem } from './problems.ts';
-import type { EditorServer } from './servers.ts';
+import { HOOKS, isInEffect, TASKS } from './held-settings.ts';
+import {
+  type EnforcementProblem,
+  folderProblem,
+  PAUSED,
+  readBackProblem,
+  setupProblem,
+  writeProblem,
+} from './problems.ts';
+import type { EditorConfigs, EditorServer } from './servers.ts';
 import { type EditorWindow, hasDenyList, isFork, type Scope } from './window.ts';
 
 export interface CheckedServer extends Omit<EditorServer, 'content'> {
@@ -45,7 +63,7 @@ export interface WindowCheck {
 
 const obeysLists = (window: EditorWindow): boolean => hasDenyList(window) && !isFork(window);
 
-export function isStrict(window: EditorWindow): boolean {
+function isStrict(window: EditorWindow): boolean {
   const owned = window.setting(ALLOWS.owned);
   const isOurs = isRecord(owned) && 'entries' in owned && !window.isSetByPolicy(ALLOW_LIST);
   return obeysLists(window) && isOurs && Array.isArray(window.setting(ALLOW_LIST));
@@ -66,6 +84,38 @@ export function listsOf(
       offAllowList:
         Array.isArray(allowed) && isExact && !allowedKeys.some((key) => key.includes('*') || keys.includes(key)),
     };
+  };
+}
+
+/** What a round has decided and tried to write. */
+export interface Written extends Pick<WindowCheck, 'policy'> {
+  readonly servers: readonly Omit<CheckedServer, 'inDenyList' | 'offAllowList'>[];
+  readonly configs: readonly EditorConfigs[];
+  /** Why the settings could not be written. */
+  readonly failure: string | undefined;
+  readonly paused: boolean;
+}
+
+export function checkOf(store: Store, window: EditorWindow, written: Written): WindowCheck {
+  const { configs, failure, paused, policy } = written;
+  const lookUp = listsOf(window);
+  const servers = written.servers.map((server) => ({ ...server, ...lookUp(server) }));
+  const unwanted = servers.filter(({ allowed }) => !allowed);
+  const failed = failure === undefined ? undefined : writeProblem(window, failure);
+  const problem =
+    folderProblem(window, configs, unwanted) ??
+    (unwanted.every(({ inDenyList }) => inDenyList) ? undefined : paused ? PAUSED : (setupProblem(window) ?? failed));
+  return {
+    servers,
+    problem,
+    likelyProblem: readBackProblem(window),
+    paused,
+    writeProblem: failed,
+    isStrict: isStrict(window),
+    holdsTasks: isInEffect(store, window, TASKS.key),
+    holdsHooks: isInEffect(store, window, HOOKS.key),
+    isOnStandby: window.setting(STANDBY.owned) !== undefined && Array.isArray(window.setting(STANDBY.list)),
+    policy,
   };
 }
 

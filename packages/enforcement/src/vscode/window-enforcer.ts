@@ -1,16 +1,7 @@
 import fs from 'node:fs';
 import type { ContentSummary } from '@pretrust/core';
-import {
-  type Claim,
-  decisionOn,
-  enforced,
-  entryKey,
-  keysThatStop,
-  STANDBY,
-  storedAnswer,
-  VS_CODE,
-} from '@pretrust/core';
-import { Folder, type LaunchReport, messageOf } from '@pretrust/core/model';
+import { type Claim, decisionOn, enforced, entryKey, keysThatStop, storedAnswer, VS_CODE } from '@pretrust/core';
+import { Folder, type Host, type LaunchReport, messageOf } from '@pretrust/core/model';
 import {
   type Context,
   type FolderRecord,
@@ -23,7 +14,6 @@ import { type Block, deriveBlocks, mayBeRefused, updatedRecord } from '../model/
 import type { BlockStatus, Enforcer, UndoStep } from '../model/enforcer.ts';
 import { recordClosedFolders, rememberFolders } from './closed-folders.ts';
 import { registerEditor, removeAllBlocks, turnOnStrictMode } from './editor-record.ts';
-import { HOOKS, isInEffect, TASKS } from './held-settings.ts';
 import {
   blockListInput,
   editorKey,
@@ -34,8 +24,7 @@ import {
   withLists,
   writeLists,
 } from './lists.ts';
-import { folderProblem, PAUSED, readBackProblem, setupProblem, writeProblem } from './problems.ts';
-import { isStrict, listsOf, statusInWindow, type WindowCheck } from './read-back.ts';
+import { checkOf, listsOf, statusInWindow, type WindowCheck, type Written } from './read-back.ts';
 import {
   type AllowedServers,
   allowedServers,
@@ -62,11 +51,15 @@ type ContentOf = (server: EditorServer, earlier: readonly RecordedServer[]) => C
 export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   readonly target = VS_CODE.name;
   latest: WindowCheck = { servers: [] };
-  /** The paths that the latest check depends on. */
+  /** The paths that the latest check depends on: in the window's folders, and in the store and the settings. */
   inputs: readonly string[] = [];
+  sharedInputs: readonly string[] = [];
   /** The paths that the blocks for closed folders depend on. Undefined until those have been read, and after a change. */
   closedInputs: readonly string[] | undefined;
+  private written: Written | undefined;
   private openedHere = '';
+  /** What the window's folders declare, by their keys. Whoever watches the `inputs` clears it. */
+  readonly configsRead = new Map<string, Pick<ScopePlan, 'folder' | 'configs'>>();
   private readonly shared: WindowRecords;
   private records: readonly FolderRecord[] = [];
   private toLift = new Set<string>();
@@ -84,10 +77,15 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   plan(): ScopePlan[] {
     this.context = refreshed(this.context);
     const { host } = this.context;
-    return this.window.scopes().map((scope) => {
-      const folder = new Folder(host, scope.root);
+    const scopes = this.window.scopes();
+    // A folder that has left the window is no longer watched.
+    for (const key of this.configsRead.keys())
+      if (!scopes.some((scope) => scope.key === key)) this.configsRead.delete(key);
+    return scopes.map((scope) => {
+      const read = this.configsRead.get(scope.key) ?? readScope(host, scope);
+      this.configsRead.set(scope.key, read);
       const known = this.folders.find(scope.key) ?? this.records.find((record) => record.folder === scope.key);
-      return { scope, folder, configs: readEditorConfigs(folder, scope.only), earlier: known?.servers ?? [] };
+      return { scope, ...read, earlier: known?.servers ?? [] };
     });
   }
 
@@ -118,12 +116,16 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
       });
     // The undecided servers are blocked first. An allowed one keeps its last digest until its scripts are read again,
     // unless it starts by itself and was blocked when its last window closed.
+    const isListed = listsOf(window);
     const isOpening = ({ file }: EditorServer): boolean => !this.latest.servers.some((known) => known.file === file);
     const lastContent: ContentOf = (server, earlier) =>
-      isOpening(server) && server.startsOnOpening && listsOf(window)(server).inDenyList
+      isOpening(server) && server.startsOnOpening && isListed(server).inDenyList
         ? undefined
         : recordedContent(server, earlier);
-    if (!paused) await this.write({ records: recordsWith(lastContent) });
+    const isUrgent = (server: EditorServer): boolean =>
+      isOpening(server) || !(hasApproval(server) || isListed(server).inDenyList);
+    if (!paused && (this.records.length === 0 || plan.some(({ configs }) => configs.servers.some(isUrgent))))
+      await this.write({ records: recordsWith(lastContent) });
     // A server that could not be checked has no content, and so is blocked.
     const checked = await Promise.all(
       plan
@@ -139,11 +141,9 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
     this.readClosedFolders();
     const failure = paused ? undefined : await this.write({ records: this.records, lift, standby: 'lift' });
 
-    const lookUp = listsOf(window);
     const servers = plan.flatMap(({ scope, configs }) =>
       configs.servers.map((server) => ({
         ...server,
-        ...lookUp(server),
         scope,
         hasApproval: hasApproval(server),
         allowed:
@@ -151,32 +151,23 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
         changedAt: (server.startsOnOpening && orUndefined(() => fs.statSync(server.file).ctimeMs)) || 0,
       })),
     );
-    const unwanted = servers.filter(({ allowed }) => !allowed);
-    const configs = plan.map((each) => each.configs);
-    const failed = failure === undefined ? undefined : writeProblem(window, failure);
-    const problem =
-      folderProblem(window, configs, unwanted) ??
-      (unwanted.every(({ inDenyList }) => inDenyList) ? undefined : paused ? PAUSED : (setupProblem(window) ?? failed));
-    const likelyProblem = readBackProblem(window);
-    this.latest = {
-      servers,
-      problem,
-      likelyProblem,
-      paused,
-      writeProblem: failed,
-      isStrict: isStrict(window),
-      holdsTasks: isInEffect(this.context.store, window, TASKS.key),
-      holdsHooks: isInEffect(this.context.store, window, HOOKS.key),
-      isOnStandby: window.setting(STANDBY.owned) !== undefined && Array.isArray(window.setting(STANDBY.list)),
-      policy,
-    };
+    this.written = { servers, configs: plan.map(({ configs }) => configs), failure, paused, policy };
+    this.readAgain();
     this.inputs = [
       ...plan.flatMap(({ folder }) => [...folder.touched]),
       ...checked.flatMap((found) => found?.inputs ?? []),
+    ];
+    this.sharedInputs = [
       ...[this.folders, store.leases, store.editors].map(({ directory }) => directory),
       ...context.snapshotInputs,
       ...settings.inputs(),
     ];
+  }
+
+  /** Holds the last round's servers against the settings that are in effect now, which is far quicker than a new round. */
+  readAgain(): WindowCheck | undefined {
+    if (this.written) this.latest = checkOf(this.context.store, this.window, this.written);
+    return this.written && this.latest;
   }
 
   readBack(): (launch: LaunchReport) => BlockStatus {
@@ -292,6 +283,11 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
       return messageOf(error);
     }
   }
+}
+
+function readScope(host: Host, { root, only }: Scope): Pick<ScopePlan, 'folder' | 'configs'> {
+  const folder = new Folder(host, root);
+  return { folder, configs: readEditorConfigs(folder, only) };
 }
 
 function recordedContent({ decisionKey, entry }: EditorServer, earlier: readonly RecordedServer[]): Content {

@@ -7,7 +7,10 @@ export function checkThread(file: string): (scope: Scope) => Promise<AllowedServ
   let worker: Worker | undefined;
   let last: Promise<unknown> = Promise.resolve();
   const ask = async ({ root, only }: Scope): Promise<AllowedServers> => {
-    worker ??= new Worker(file, { execArgv: [] }).once('error', () => (worker = undefined));
+    worker ??= new Worker(file, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 4 } }).once(
+      'error',
+      () => (worker = undefined),
+    );
     worker.unref();
     worker.postMessage({ root, only });
     const [answer] = await once(worker, 'message');

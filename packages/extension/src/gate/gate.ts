@@ -14,6 +14,8 @@ import { type Context, Watcher } from '@pretrust/system';
 import { coalesced } from './coalesced.ts';
 import { type GateEvent, type GateState, type GateView, initialGate, nextGate } from './machine.ts';
 
+const ECHO_MS = 250;
+
 export interface GateWindow extends EditorWindow {
   /** As the window opened. */
   readonly isTrusted: boolean;
@@ -25,12 +27,14 @@ export interface GateWindow extends EditorWindow {
 export class Gate extends EventEmitter<{ change: [GateView]; late: [readonly CheckedServer[]] }> {
   readonly enforcer: WindowEnforcer;
   private state: GateState;
-  private readonly watcher = new Watcher(() => void this.refresh());
+  private readonly watcher = new Watcher(() => this.readAnew());
+  private readonly storeWatcher = new Watcher(() => this.refreshSoon());
   private readonly closedWatcher = new Watcher(() => {
     this.enforcer.closedInputs = undefined;
     void this.refresh();
   });
-  private readonly heartbeat = setInterval(() => void this.refresh(), LEASE_MS / 3);
+  private readonly heartbeat = setInterval(() => this.readAnew(), LEASE_MS / 3);
+  private echo: NodeJS.Timeout | undefined;
   private retry: NodeJS.Timeout | undefined;
   private closing: Promise<void> | undefined;
 
@@ -53,17 +57,42 @@ export class Gate extends EventEmitter<{ change: [GateView]; late: [readonly Che
     if (this.closing) return;
     const started = Date.now();
     try {
+      this.watcher.check();
       const { closedInputs } = enforcer;
       await enforcer.apply(enforcer.plan());
       if (this.closing) return await enforcer.release();
       this.dispatch({ type: 'checked', now: Date.now(), check: enforcer.latest });
       this.watcher.watch(enforcer.inputs, started);
+      this.storeWatcher.watch(enforcer.sharedInputs, started);
       if (enforcer.closedInputs && enforcer.closedInputs !== closedInputs)
         this.closedWatcher.watch(enforcer.closedInputs, started);
     } catch (error) {
+      enforcer.configsRead.clear();
       this.dispatch({ type: 'failed', message: messageOf(error) });
     }
   });
+
+  /** Most such changes are the gate's own entries taking effect, which can be shown before the next round. */
+  readonly settingsChanged = (): void => {
+    const isWaiting = this.view.servers.some(({ allowed, inDenyList }) => allowed === inDenyList);
+    const check = isWaiting && !this.closing ? this.enforcer.readAgain() : undefined;
+    if (check?.servers.every(({ allowed, inDenyList }) => allowed !== inDenyList))
+      this.dispatch({ type: 'checked', now: Date.now(), check });
+    this.refreshSoon();
+  };
+
+  private readAnew(): void {
+    this.enforcer.configsRead.clear();
+    void this.refresh();
+  }
+
+  /** One write echoes from several watchers. A change to a folder's own files never waits like this. */
+  private refreshSoon(): void {
+    this.echo ??= setTimeout(() => {
+      this.echo = undefined;
+      void this.refresh();
+    }, ECHO_MS);
+  }
 
   /** Also ends the pause that "Remove All Blocks" began. */
   async start(): Promise<void> {
@@ -78,7 +107,7 @@ export class Gate extends EventEmitter<{ change: [GateView]; late: [readonly Che
   }
 
   dispatch(event: GateEvent): void {
-    const before = logLine(this.view);
+    const before = this.view;
     const [state, actions] = nextGate(this.state, event);
     this.state = state;
     clearTimeout(this.retry);
@@ -89,15 +118,15 @@ export class Gate extends EventEmitter<{ change: [GateView]; late: [readonly Che
       else if (action.type === 'stop') for (const server of action.servers) void this.window.stopServer(server);
       else this.emit('late', action.servers);
     }
-    if (logLine(state.view) !== before) this.window.log.info(logLine(state.view));
+    if (logLine(state.view) !== logLine(before)) this.window.log.info(logLine(state.view));
     this.emit('change', state.view);
   }
 
   dispose(): Promise<void> {
     clearInterval(this.heartbeat);
+    clearTimeout(this.echo);
     clearTimeout(this.retry);
-    this.watcher.dispose();
-    this.closedWatcher.dispose();
+    for (const watcher of [this.watcher, this.storeWatcher, this.closedWatcher]) watcher.dispose();
     this.closing ??= this.enforcer.release().catch((error: unknown) => this.window.log.warn(messageOf(error)));
     return this.closing;
   }

@@ -14,19 +14,22 @@ const SERVER_TIMEOUT_MS = 5000;
 export class FolderReports extends EventEmitter<{ change: [] }> {
   all: readonly FolderReport[] = [];
   private readonly latest = new Map<string, FolderReport>();
+  /** The language server's, which one that was made here may have replaced in `latest`. */
+  private readonly sent = new Map<string, FolderReport>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly context: Context,
     private readonly scopes: () => readonly Scope[],
-    private readonly request: (rescan: boolean) => Promise<readonly FolderReport[]>,
+    /** Gives the keys of the folders whose latest report has been sent. */
+    private readonly request: (rescan: boolean) => Promise<readonly string[]>,
   ) {
     super();
   }
 
   received(report: FolderReport): void {
     const isFirst = !this.latest.has(report.key);
-    this.latest.set(report.key, report);
+    for (const reports of [this.sent, this.latest]) reports.set(report.key, report);
     // The first questions are counted over all of the window's folders.
     if (this.scopes().every(({ key }) => this.latest.has(key)))
       this.timer ??= setTimeout(() => this.publish(), isFirst ? 0 : SETTLE_MS);
@@ -35,13 +38,13 @@ export class FolderReports extends EventEmitter<{ change: [] }> {
   /** A language server that has crashed or hangs must not keep a question from being asked, so the top is then read here. */
   async refresh(rescan = true): Promise<void> {
     const earlier = new Map(this.latest);
-    const answer = await Promise.race([
+    const current: readonly string[] = await Promise.race([
       this.request(rescan).catch(() => []),
       sleep(SERVER_TIMEOUT_MS, [], { ref: false }),
     ]);
     for (const { key, root, only } of this.scopes()) {
-      const report = answer.find((each) => each.key === key);
-      if (report) this.latest.set(key, report);
+      const sent = current.includes(key) ? this.sent.get(key) : undefined;
+      if (sent) this.latest.set(key, sent);
       else if (this.latest.get(key) === earlier.get(key)) {
         const { host, snapshot } = refreshed(this.context);
         const inventory = only ? { ...NO_WALK, projects: [root] } : rootOnly(root);
@@ -58,7 +61,10 @@ export class FolderReports extends EventEmitter<{ change: [] }> {
   private publish(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.all = this.scopes().flatMap(({ key }) => this.latest.get(key) ?? []);
+    const all = this.scopes().flatMap(({ key }) => this.latest.get(key) ?? []);
+    if (all.length > 0 && all.length === this.all.length && all.every((report, index) => report === this.all[index]))
+      return;
+    this.all = all;
     this.emit('change');
   }
 }

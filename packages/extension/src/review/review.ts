@@ -104,13 +104,18 @@ export class Review {
   private async answerNow(questions: readonly Question[], answer: Answer): Promise<ReviewAction[]> {
     let actions: ReviewAction[] = [];
     await this.parts.whileRecording(decisionKeysOf(questions), async () => {
-      // Another window may have answered a moment ago.
-      await this.parts.reports.refresh(false);
-      this.dispatch({ type: 'reports', input: this.input() });
+      await this.catchUp();
       [this.state, actions] = nextReview(this.state, { type: 'answer', questions, answer });
       await this.carryOut(actions);
     });
     return actions;
+  }
+
+  /** Before an answer is taken, since another window may have answered a moment ago. */
+  private async catchUp(): Promise<void> {
+    const { reports } = this.parts;
+    await reports.refresh(false);
+    if (this.state.input?.reports !== reports.all) this.dispatch({ type: 'reports', input: this.input() });
   }
 
   private input(): ReviewInput {
@@ -127,7 +132,8 @@ export class Review {
 
   /** The gate looks first, so that what is said about a new server's block is current. */
   private readonly sync = coalesced(async () => {
-    await this.parts.gate.refresh();
+    // A decision's own round has just been made.
+    if (this.running === 0) await this.parts.gate.refresh();
     this.dispatch({ type: 'reports', input: this.input() });
     this.offerIfQuiet();
   });
@@ -162,9 +168,7 @@ export class Review {
       try {
         if (isDone) reply = await this.show(prompt.prompt, prompt.index, prompt.total);
         if (reply === undefined) return;
-        // Another window may have answered a moment ago.
-        await this.parts.reports.refresh(false);
-        this.dispatch({ type: 'reports', input: this.input() });
+        await this.catchUp();
       } finally {
         // A failure, such as a decision that cannot be saved, ends the queue as a dismissal does.
         this.dispatch({ type: 'reply', reply });

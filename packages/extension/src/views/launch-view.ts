@@ -19,7 +19,7 @@ const GROUPS: Record<Trigger, string> = {
 
 interface TreeRow extends vscode.TreeItem {
   readonly question?: Question;
-  readonly children?: readonly TreeRow[];
+  readonly children?: () => readonly TreeRow[];
 }
 
 const icon = (id: string, color?: string): vscode.ThemeIcon =>
@@ -80,7 +80,7 @@ function rowOf(question: Question, section: Section, isRecording: boolean): Tree
     // With no buttons, a second click cannot land on the one that takes the first one's place.
     contextValue: isRecording ? '' : section.actionsOf(question).join(' '),
     collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
-    children: [
+    children: () => [
       ...commands.map((command) => leaf(command, icon('terminal'))),
       ...findings.map(({ severity, summary: says }) =>
         leaf(capitalized(says), ICONS[severity], { accessibilityInformation: { label: `${severity}: ${says}` } }),
@@ -98,16 +98,19 @@ function rowOf(question: Question, section: Section, isRecording: boolean): Tree
 export class LaunchView implements vscode.Disposable {
   private sections: readonly Section[] = [];
   private groups: readonly TreeRow[] = [];
-  private shown = '';
+  /** The groups and the order of their rows. */
+  private outline = '';
+  /** The editor knows a row by its object, so one that changes is changed in place and redrawn alone. */
+  private rows = new Map<string, { readonly row: TreeRow; readonly shows: string }>();
   /** Each launch's place in the list. */
   private readonly places = new Map<string, number>();
   private readonly recording = new Set<string>();
-  private readonly changed = new vscode.EventEmitter<undefined>();
+  private readonly changed = new vscode.EventEmitter<TreeRow[] | undefined>();
   private readonly view = vscode.window.createTreeView<TreeRow>(VIEW, {
     treeDataProvider: {
       onDidChangeTreeData: this.changed.event,
       getTreeItem: (row) => row,
-      getChildren: (row) => [...(row ? (row.children ?? []) : this.groups)],
+      getChildren: (row) => [...(row ? (row.children?.() ?? []) : this.groups)],
     },
   });
 
@@ -137,13 +140,36 @@ export class LaunchView implements vscode.Disposable {
     // A server that one client starts on opening belongs there, whatever the others do.
     const triggerOf = ({ launches }: Question): Trigger =>
       (launches.find(({ trigger }) => trigger === 'open') ?? launches[0]).trigger;
+    const earlier = this.rows;
+    const changed: TreeRow[] = [];
+    this.rows = new Map(
+      rows.map(({ question, section, key }) => {
+        const { launches, findings } = question;
+        const parts = launches.map(({ digest, decision, line, resolutions }) => [digest, decision, line, resolutions]);
+        const shows = JSON.stringify([
+          recording.has(key),
+          section.labelOf(question),
+          section.stateOf(question),
+          section.actionsOf(question),
+          parts,
+          findings.map(({ summary }) => summary),
+        ]);
+        const old = earlier.get(key);
+        if (old?.shows === shows) return [key, old];
+        const row = Object.assign(old?.row ?? {}, rowOf(question, section, recording.has(key)));
+        changed.push(row);
+        return [key, { row, shows }];
+      }),
+    );
     const groups = Object.entries(GROUPS).flatMap(([trigger, label]): TreeRow[] => {
-      const children = rows
-        .filter(({ question }) => triggerOf(question) === trigger)
-        .map(({ question, section, key }) => rowOf(question, section, recording.has(key)));
+      const children = rows.flatMap(
+        ({ question, key }) => (triggerOf(question) === trigger && this.rows.get(key)?.row) || [],
+      );
       const collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
       const description = String(children.length);
-      return children.length > 0 ? [{ id: trigger, label, description, children, collapsibleState }] : [];
+      return children.length > 0
+        ? [{ id: trigger, label, description, children: () => children, collapsibleState }]
+        : [];
     });
     const waiting = sections.reduce((sum, section) => sum + section.waiting, 0);
     this.view.badge = waiting > 0 ? { value: waiting, tooltip: `${waiting} to review` } : undefined;
@@ -159,9 +185,9 @@ export class LaunchView implements vscode.Disposable {
     this.view.message = withoutLinks(messages.join(' '));
     const hasContent = groups.length + elsewhere.length > 0 || sections.some(({ needsAttention }) => needsAttention);
     // Redrawing closes a tooltip or a menu, and the gate reports often.
-    const shown = JSON.stringify([groups, hasContent]);
-    if (shown === this.shown) return;
-    [this.groups, this.shown] = [groups, shown];
+    const outline = JSON.stringify([rows.map(({ question, key }) => [triggerOf(question), key]), hasContent]);
+    if (outline === this.outline) return changed.length > 0 ? this.changed.fire(changed) : undefined;
+    [this.groups, this.outline] = [groups, outline];
     this.changed.fire(undefined);
     void vscode.commands.executeCommand('setContext', 'pretrust.hasLaunches', hasContent);
   }

@@ -1,5 +1,6 @@
 // Entries of VS Code's deny list.
 import * as v from 'valibot';
+import { memoizeWeakly } from '../../model/helpers.ts';
 
 export const DenyEntry = v.union([
   v.strictObject({ serverName: v.string() }),
@@ -9,11 +10,11 @@ export const DenyEntry = v.union([
 export type DenyEntry = v.InferOutput<typeof DenyEntry>;
 
 /** Equal for entries that stop the same servers. */
-export function entryKey(entry: DenyEntry): string {
+export const entryKey = memoizeWeakly((entry: DenyEntry): string => {
   if (!('serverUrl' in entry) || !URL.canParse(entry.serverUrl)) return JSON.stringify(entry);
   const { origin, pathname, search } = new URL(entry.serverUrl);
   return JSON.stringify({ serverUrl: (origin + pathname + search).toLowerCase() });
-}
+});
 
 /** The keys of the entries that would stop a server. */
 export const keysThatStop = ({ name, entry }: { name: string; entry?: DenyEntry | undefined }): string[] =>

@@ -2,7 +2,7 @@
 
 import * as v from 'valibot';
 import { leftAlone } from '../../model/errors.ts';
-import { uniqueBy } from '../../model/helpers.ts';
+import { memoizeWeakly, uniqueBy } from '../../model/helpers.ts';
 import type { Node } from '../../model/tree.ts';
 import { prependItems, removeMembers, setMember } from '../../syntax/json-edit.ts';
 import { settingsRoot } from '../../syntax/settings-file.ts';
@@ -52,12 +52,15 @@ export const claimedBy = (claims: readonly Claim[], machine: string): DenyEntry[
 /** Whether the deny list holds an entry that Pretrust did not add. */
 export function hasUserBlocks(root: Node): boolean {
   const owned = new Set(ownedIn(root, BLOCKS).entries.map(({ entry }) => entryKey(entry)));
-  return entriesIn(listNamed(root, DENY_LIST)?.toJson()).some((entry) => !owned.has(entryKey(entry)));
+  return listNamed(root, DENY_LIST)?.items.some((item) => keyOf(item) !== '' && !owned.has(keyOf(item))) === true;
 }
+
+const parsedClaims = memoizeWeakly((node: Node) => v.safeParse(Owned, node.toJson()));
+const keyOf = memoizeWeakly((item: Node) => entriesIn([item.toJson()]).map(entryKey)[0] ?? '');
 
 function ownedIn(root: Node, managed: Managed): Owned {
   if (!root.get(managed.owned).exists) return { version: 1, addedList: !listNamed(root, managed.list), entries: [] };
-  const parsed = v.safeParse(Owned, root.get(managed.owned).toJson());
+  const parsed = parsedClaims(root.get(managed.owned));
   if (parsed.success) return parsed.output;
   throw leftAlone(root.source.path, `its "${managed.owned}" is damaged or from a newer Pretrust`);
 }
@@ -82,7 +85,6 @@ function withEntries(
   if (!wanted && !root.get(managed.owned).exists) return text;
   if (listNamed(root, managed.list)?.isArray === false) throw leftAlone(file, `its "${managed.list}" is not a list`);
 
-  const keyOf = (item: Node): string | undefined => entriesIn([item.toJson()]).map(entryKey)[0];
   const listed = new Set(listNamed(root, managed.list)?.items.map(keyOf));
   const ownedBefore = new Set(before.entries.map(({ entry }) => entryKey(entry)));
   const theirs = before.entries.filter((owned) => owned.machine !== machine && !lift(owned.entry));
@@ -95,8 +97,8 @@ function withEntries(
 
   const list = listNamed(root, managed.list);
   // Of equal items the first is Pretrust's, as it inserts at the top.
-  const stale = uniqueBy(list?.items ?? [], (item) => keyOf(item) ?? '').filter(
-    (item) => ownedBefore.has(keyOf(item) ?? '') && !ownedNow.has(keyOf(item) ?? ''),
+  const stale = uniqueBy(list?.items ?? [], keyOf).filter(
+    (item) => ownedBefore.has(keyOf(item)) && !ownedNow.has(keyOf(item)),
   );
   if (list) edit(removeMembers(list, stale));
   const missing = mine.filter((entry) => !listed.has(entryKey(entry)));
