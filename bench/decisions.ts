@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { startEditor } from '../test/editor/support/editor.ts';
 import { manyFiles } from './repositories.mjs';
-import { median, printTable } from './support.mjs';
+import { median, printTable, verdictOn } from './support.mjs';
 
 const ROUNDS = 7;
 const SETTLE_MS = 2000;
@@ -39,55 +39,62 @@ async function timed({ page }, click, status) {
 
 const peakOf = (pid) => Number(/VmHWM:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
 
-async function measure(count) {
+/** A window on a new folder, with its questions dismissed and the view open. */
+async function opened(count) {
   const editor = await startEditor({ trusted: true });
   const folder = editor.folder(withServers(count));
+  const window = await editor.open(folder);
+  await window.press('"s0"?', 'Escape');
+  await window.showView();
+  await sleep(3 * SETTLE_MS);
+  const host = fs.readFileSync(path.join(window.mailbox, 'owner'), 'utf8');
+  const server = execFileSync('pgrep', ['-P', host, '-f', 'pretrust.cjs lsp'], { encoding: 'utf8' }).trim();
+  const close = () => {
+    const peaks = `${peakOf(host).toFixed(0)} and ${peakOf(server).toFixed(0)} MB`;
+    return editor.stop().then(() => peaks);
+  };
+  return { editor, folder, window, close };
+}
+
+async function allowOne(count) {
+  const { window, close } = await opened(count);
+  const times = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    times.push(await timed(window, () => window.inRow('s0', 'Allow'), `Pretrust: ${count - 1} blocked, 1 allowed`));
+    await timed(window, () => window.inRow('s0', 'Revoke'), `Pretrust: ${count} blocked`);
+  }
+  return { time: median(times), peaks: await close() };
+}
+
+async function allowAll(count) {
+  const { editor, folder, window, close } = await opened(count);
+  await window.command('pretrust.reviewAll');
+  await window.picker.locator('.quick-input-header').getByRole('checkbox').click();
+  await sleep(SETTLE_MS);
+  const confirm = () => window.picker.getByRole('button', { name: 'OK' }).click();
+  const time = await timed(window, confirm, `Pretrust: ${count} allowed`);
+  expect([editor.denied(), await window.probe('setting', 'chat.mcp.deniedServers')]).toEqual([[], undefined]);
+  const peaks = await close();
   const scans = Array.from({ length: 5 }, () => {
     const started = performance.now();
     editor.cli(folder, 'scan');
     return performance.now() - started;
   });
-  const window = await editor.open(folder);
-  await window.press('"s0"?', 'Escape');
-  await window.showView();
-  await sleep(5 * SETTLE_MS);
-  const allows = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    allows.push(await timed(window, () => window.inRow('s0', 'Allow'), `Pretrust: ${count - 1} blocked, 1 allowed`));
-    await timed(window, () => window.inRow('s0', 'Revoke'), `Pretrust: ${count} blocked`);
-  }
-  await window.command('pretrust.reviewAll');
-  await window.picker.locator('.quick-input-header').getByRole('checkbox').click();
-  await sleep(SETTLE_MS);
-  const all = await timed(
-    window,
-    () => window.picker.getByRole('button', { name: 'OK' }).click(),
-    `Pretrust: ${count} allowed`,
-  );
-  expect(editor.denied()).toEqual([]);
-  const host = fs.readFileSync(path.join(window.mailbox, 'owner'), 'utf8');
-  const server = execFileSync('pgrep', ['-P', host, '-f', 'pretrust.cjs lsp'], { encoding: 'utf8' }).trim();
-  const result = { scan: median(scans), allow: median(allows), all, host: peakOf(host), server: peakOf(server) };
-  await editor.stop();
-  return result;
+  return { time, peaks, scan: median(scans) };
 }
 
 test('a decision among 300 servers and among 3', async () => {
-  const [few, many] = [await measure(3), await measure(300)];
+  const [few, many, all] = [await allowOne(3), await allowOne(300), await allowAll(300)];
   const ms = (time) => `${time.toFixed(0)} ms`;
-  const row = (name, time, against, base, target) => [
-    name,
-    ms(time),
-    `${against}, ${ms(base)}`,
-    (time / base).toFixed(1),
-    target,
-  ];
   printTable([
-    ['With 300 servers among 20,000 files', 'Shows after', 'Against', 'Ratio', 'Target'],
-    row('One "Allow"', many.allow, 'With 3 servers', few.allow, '2'),
-    row('"Review All"', many.all, "The CLI's scan", many.scan, '5'),
+    ['Among 20,000 files', 'Shows after', 'Ratio', 'Target', 'Peak of the extension host and the language server'],
+    ['"Allow", with 3 servers', ms(few.time), '', '', few.peaks],
+    ['"Allow", with 300', ms(many.time), ...verdictOn(many.time / few.time, 2), many.peaks],
+    [
+      `"Review All" of 300, against the CLI's scan (${ms(all.scan)})`,
+      ms(all.time),
+      ...verdictOn(all.time / all.scan, 5),
+      all.peaks,
+    ],
   ]);
-  console.log(
-    `The extension host peaked at ${many.host.toFixed(0)} MB (${few.host.toFixed(0)} MB with 3 servers), and the language server at ${many.server.toFixed(0)} MB.\n`,
-  );
 });

@@ -1,4 +1,5 @@
-import { messageOf, type Report } from '@pretrust/core/model';
+import { memoizeLast, messageOf, type Report } from '@pretrust/core/model';
+import type { Question } from '@pretrust/core/present';
 import { openContext, orUndefined } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { disarmFix } from './commands/disarm.ts';
@@ -20,6 +21,7 @@ import { StrictMode } from './notices/strict-mode.ts';
 import { FolderOpenTasks } from './notices/tasks.ts';
 import { FolderReports } from './reports/folder-reports.ts';
 import { questionsIn } from './reports/questions.ts';
+import { PendingAnswers } from './review/pending-answers.ts';
 import { Review } from './review/review.ts';
 import { Details } from './ui/details.ts';
 import { notify, reporting } from './ui/notify.ts';
@@ -86,7 +88,8 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     notify,
     pick: pickProtections,
   });
-  const view = new LaunchView();
+  const pending = new PendingAnswers(() => redraw());
+  const view = new LaunchView((key) => pending.has(key));
   const review = new Review({
     context,
     gate,
@@ -95,7 +98,7 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     clients,
     notices,
     offers,
-    whileRecording: (keys, work) => view.whileRecording(keys, work),
+    pending,
   });
   const [lenses, statusBar] = [new Lenses(), new StatusBar('status', 'Pretrust')];
   const virtual = new VirtualFolders({
@@ -105,18 +108,19 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
     createClient: async (options) => (await import('./language-client.ts')).nodeClient(extension, options),
     onChange: () => redraw(),
   });
-  const sections = (questions = questionsIn(reports.all)): Section[] => [
-    gatedSection(questions, gate.view, reports.all),
+  const sections = (questions: readonly Question[] = questionsIn(reports.all), state = gate.view): Section[] => [
+    gatedSection(questions, state, reports.all),
     ...virtual.sections,
   ];
   const strict = new StrictMode(context.store, gate);
   const policy = new PolicyNotices(window);
+  const allQuestions = memoizeLast((all: readonly Report[]) => questionsIn(all));
   const redraw = (): void => {
-    const questions = questionsIn(reports.all);
-    policy.apply(gate.view.policy, questions);
-    lenses.update(questions, gate.view);
-    statusBar.show(statusOf(gate.view, questions, reports.all));
-    view.update(sections(questions));
+    const [questions, state] = pending.appliedTo(allQuestions(reports.all), gate.view);
+    statusBar.show(statusOf(state, questions, reports.all));
+    view.update(sections(questions, state));
+    lenses.update(questions, state);
+    policy.apply(state.policy, questions);
   };
   let [lastSeen, lastDrawn] = ['', ''];
   const onGateChange = ({ servers, checking }: GateView): void => {

@@ -1,6 +1,17 @@
 export { Failure, leftAlone, type Outcome } from './errors.ts';
 export { Folder } from './folder.ts';
-export { compare, foldCase, groupBy, isRecord, memoize, messageOf, sha256, unique, uniqueBy } from './helpers.ts';
+export {
+  compare,
+  foldCase,
+  groupBy,
+  isRecord,
+  memoize,
+  memoizeLast,
+  messageOf,
+  sha256,
+  unique,
+  uniqueBy,
+} from './helpers.ts';
 export { type Entry, type EntryType, environmentValue, type Host } from './host.ts';
 export { type Launch, type Pair, type Resolution, shownResolutions, type Trigger, type Word } from './launch.ts';
 export { LIMITS, mebibytes } from './limits.ts';

@@ -33,6 +33,8 @@ export interface CheckedServer extends Omit<EditorServer, 'content'> {
   readonly hasApproval: boolean;
   /** An entry that matches it was read back from the window's deny list. */
   readonly inDenyList: boolean;
+  /** It is allowed and the settings file no longer blocks it, which the window has yet to take up. */
+  readonly isBeingLifted?: boolean;
   /** The window has an allow list, as in strict mode, and nothing on it could match the server. */
   readonly offAllowList: boolean;
   /** When its config last changed, for a server that starts by itself. */
@@ -93,13 +95,19 @@ export interface Written extends Pick<WindowCheck, 'policy'> {
   readonly configs: readonly EditorConfigs[];
   /** Why the settings could not be written. */
   readonly failure: string | undefined;
+  /** The keys in the deny list as it was written. */
+  readonly listed: ReadonlySet<string> | undefined;
   readonly paused: boolean;
 }
 
 export function checkOf(store: Store, window: EditorWindow, written: Written): WindowCheck {
-  const { configs, failure, paused, policy } = written;
+  const { configs, failure, listed, paused, policy } = written;
   const lookUp = listsOf(window);
-  const servers = written.servers.map((server) => ({ ...server, ...lookUp(server) }));
+  const servers = written.servers.map((server) => ({
+    ...server,
+    ...lookUp(server),
+    isBeingLifted: server.allowed && listed !== undefined && !keysThatStop(server).some((key) => listed.has(key)),
+  }));
   const unwanted = servers.filter(({ allowed }) => !allowed);
   const failed = failure === undefined ? undefined : writeProblem(window, failure);
   const problem =
@@ -147,7 +155,7 @@ export function statusInWindow({
     const here = launches.flatMap(({ decisionKey }) => byKey.get(decisionKey) ?? []);
     if (here.length === 0) return undefined;
     const isStuck = writeProblem && here.every(({ allowed }) => allowed);
-    return problem?.cause !== 'folder' && here.every(({ inDenyList }) => inDenyList)
+    return problem?.cause !== 'folder' && here.every(({ inDenyList, isBeingLifted }) => inDenyList && !isBeingLifted)
       ? { target: VS_CODE.name, state: 'blocked', ...(isStuck && { detail: writeProblem.reason }) }
       : { target: VS_CODE.name, state: 'not enforced', detail: (problem ?? likelyProblem)?.reason };
   };

@@ -1,6 +1,16 @@
 import fs from 'node:fs';
 import type { ContentSummary } from '@pretrust/core';
-import { type Claim, decisionOn, enforced, entryKey, keysThatStop, storedAnswer, VS_CODE } from '@pretrust/core';
+import {
+  type Claim,
+  DENY_LIST,
+  decisionOn,
+  deniedKeysIn,
+  enforced,
+  entryKey,
+  keysThatStop,
+  storedAnswer,
+  VS_CODE,
+} from '@pretrust/core';
 import { Folder, type Host, type LaunchReport, messageOf } from '@pretrust/core/model';
 import {
   type Context,
@@ -151,7 +161,10 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
         changedAt: (server.startsOnOpening && orUndefined(() => fs.statSync(server.file).ctimeMs)) || 0,
       })),
     );
-    this.written = { servers, configs: plan.map(({ configs }) => configs), failure, paused, policy };
+    // A list that a policy sets, or one that could not be written, stays as it is whatever the file says.
+    const isTakenUp = !paused && failure === undefined && this.canWrite && !window.isSetByPolicy(DENY_LIST);
+    const listed = isTakenUp ? deniedKeysIn(settings.file, this.settingsText ?? '') : undefined;
+    this.written = { servers, listed, configs: plan.map(({ configs }) => configs), failure, paused, policy };
     this.readAgain();
     this.inputs = [
       ...plan.flatMap(({ folder }) => [...folder.touched]),

@@ -60,7 +60,11 @@ function afterCheck(state: GateState, check: WindowCheck, now: number): [GateSta
   const isRecent = (server: CheckedServer): boolean => now - (waitingSince.get(keyOf(server)) ?? 0) < READ_BACK_MS;
   const unblocked = pending.filter(({ allowed }) => !allowed);
   const problem = check.problem ?? (unblocked.every(isRecent) ? undefined : check.likelyProblem);
-  const view = { ...check, problem, checking: unblocked.length > 0 && !problem };
+  // An entry that the window has kept for this long is not about to go.
+  const shown = servers.map((server) =>
+    server.isBeingLifted && server.inDenyList && !isRecent(server) ? { ...server, isBeingLifted: false } : server,
+  );
+  const view = { ...check, servers: shown, problem, checking: unblocked.length > 0 && !problem };
 
   const canStart = state.trustedAt !== undefined && !paused;
   const isFolderProblem = problem?.cause === 'folder';

@@ -1,5 +1,6 @@
 // Feeds the review's state machine, shows its prompts and records the answers.
 
+import { setImmediate } from 'node:timers/promises';
 import type { Answer } from '@pretrust/core';
 import { isRecord, isUndecided } from '@pretrust/core/model';
 import { answerOf, commandFitsDialog, type Question, type Row, WHILE_EDITING } from '@pretrust/core/present';
@@ -28,6 +29,7 @@ import {
 import { notify, openFile, reporting } from '../ui/notify.ts';
 import { pickAllowed, pickDecided } from '../ui/pickers.ts';
 import { INITIAL_REVIEW, nextReview, type ReviewEvent, type ReviewInput, type ReviewRequest } from './machine.ts';
+import type { PendingAnswers } from './pending-answers.ts';
 import type { Prompt, Reply, ReviewAction, Tally } from './queue.ts';
 import { removeVoidingKeys } from './remove-setting.ts';
 import { announcement, coverageRows, ignoredAnswer } from './wording.ts';
@@ -40,8 +42,7 @@ interface Parts {
   readonly clients: OtherClients;
   readonly notices: GateNotices;
   readonly offers: Offers;
-  /** Shows at once that an answer about these launches was taken, until the work is done. */
-  readonly whileRecording: (decisionKeys: readonly string[], work: () => Promise<void>) => Promise<void>;
+  readonly pending: PendingAnswers;
 }
 
 export class Review {
@@ -89,12 +90,12 @@ export class Review {
   }
 
   async revoke(given?: Question): Promise<void> {
-    const { context, gate, reports, whileRecording } = this.parts;
+    const { context, gate, reports, pending } = this.parts;
     const decided = questionsIn(reports.all, ({ decision }) => decision !== 'unreviewed');
     if (decided.length === 0) return notify('info', 'You have made no decision in this folder.');
     const question = given ?? (await pickDecided(decided, reports.all.length > 1));
     const decisionKeys = decisionKeysOf(question ? [question] : []);
-    await whileRecording(decisionKeys, async () => {
+    await pending.during(decisionKeys, async () => {
       for (const key of decisionKeys) context.store.revoke(key);
       this.dispatch({ type: 'revoked', decisionKeys });
       await Promise.all([gate.refresh(), reports.refresh(false)]);
@@ -103,7 +104,7 @@ export class Review {
 
   private async answerNow(questions: readonly Question[], answer: Answer): Promise<ReviewAction[]> {
     let actions: ReviewAction[] = [];
-    await this.parts.whileRecording(decisionKeysOf(questions), async () => {
+    await this.parts.pending.during(decisionKeysOf(questions), async () => {
       await this.catchUp();
       [this.state, actions] = nextReview(this.state, { type: 'answer', questions, answer });
       await this.carryOut(actions);
@@ -251,9 +252,12 @@ export class Review {
 
   /** Records the digests that were shown, not those of the files as they are now. */
   private async record(questions: readonly Question[], answer: Answer): Promise<void> {
-    const { context, gate, reports } = this.parts;
+    const { context, gate, reports, pending } = this.parts;
     const launches = questions.flatMap((question) => question.launches);
     await context.store.decide(launches, answer);
+    pending.saved(decisionKeysOf(questions), answer === 'denied' ? answer : 'allowed');
+    // What has just been drawn is sent before the gate takes the thread.
+    await setImmediate();
     if (answer !== 'denied') gate.enforcer.liftSynced(decisionKeysOf(questions));
     // An answer is a review, and so ends the pause that "Remove All Blocks" began.
     await Promise.all([gate.view.paused ? gate.start() : gate.refresh(), reports.refresh(false)]);

@@ -41,12 +41,12 @@ const worstOf = ({ findings }: Question): Question['findings'][number] | undefin
 const rank = (question: Question): number => SEVERITIES.findIndex((level) => level === worstOf(question)?.severity);
 
 /** Every text here is a plain string, which the editor never renders as Markdown. */
-function rowOf(question: Question, section: Section, isRecording: boolean): TreeRow {
+function rowOf(question: Question, section: Section, isPending: boolean): TreeRow {
   const { root, launches, findings } = question;
   const [launch] = launches;
   const worst = worstOf(question);
   const alarm = worst?.severity === 'note' ? undefined : worst;
-  const state = isRecording ? 'Saving your answer' : section.stateOf(question);
+  const state = section.stateOf(question);
   const commands = unique(
     launches.flatMap(({ resolutions }) => resolutions.map((form) => clip(commandLine(form), 300))),
   );
@@ -72,13 +72,9 @@ function rowOf(question: Question, section: Section, isRecording: boolean): Tree
     description: [state, alarm?.summary, commands[0]].filter(Boolean).join(' · '),
     tooltip: [...summary, ...commands].join('\n'),
     accessibilityInformation: { label: summary.join(' ') },
-    iconPath: isRecording
-      ? icon('loading~spin')
-      : alarm
-        ? ICONS[alarm.severity]
-        : icon(DECISION_ICONS[launch.decision]),
+    iconPath: isPending ? icon('loading~spin') : alarm ? ICONS[alarm.severity] : icon(DECISION_ICONS[launch.decision]),
     // With no buttons, a second click cannot land on the one that takes the first one's place.
-    contextValue: isRecording ? '' : section.actionsOf(question).join(' '),
+    contextValue: isPending ? '' : section.actionsOf(question).join(' '),
     collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
     children: () => [
       ...commands.map((command) => leaf(command, icon('terminal'))),
@@ -96,7 +92,6 @@ function rowOf(question: Question, section: Section, isRecording: boolean): Tree
 }
 
 export class LaunchView implements vscode.Disposable {
-  private sections: readonly Section[] = [];
   private groups: readonly TreeRow[] = [];
   /** The groups and the order of their rows. */
   private outline = '';
@@ -104,7 +99,6 @@ export class LaunchView implements vscode.Disposable {
   private rows = new Map<string, { readonly row: TreeRow; readonly shows: string }>();
   /** Each launch's place in the list. */
   private readonly places = new Map<string, number>();
-  private readonly recording = new Set<string>();
   private readonly changed = new vscode.EventEmitter<TreeRow[] | undefined>();
   private readonly view = vscode.window.createTreeView<TreeRow>(VIEW, {
     treeDataProvider: {
@@ -114,20 +108,11 @@ export class LaunchView implements vscode.Disposable {
     },
   });
 
-  async whileRecording(decisionKeys: readonly string[], work: () => Promise<void>): Promise<void> {
-    for (const key of decisionKeys) this.recording.add(key);
-    this.update(this.sections);
-    try {
-      await work();
-    } finally {
-      for (const key of decisionKeys) this.recording.delete(key);
-      this.update(this.sections);
-    }
-  }
+  /** `isPending` says whether an answer about a launch is still being carried out. */
+  constructor(private readonly isPending: (decisionKey: string) => boolean = () => false) {}
 
   update(sections: readonly Section[]): void {
-    const { places, recording } = this;
-    this.sections = sections;
+    const { places, isPending } = this;
     const worstFirst = sections
       .flatMap((section) =>
         section.questions.map((question) => ({ question, section, key: question.launches[0].decisionKey })),
@@ -147,7 +132,7 @@ export class LaunchView implements vscode.Disposable {
         const { launches, findings } = question;
         const parts = launches.map(({ digest, decision, line, resolutions }) => [digest, decision, line, resolutions]);
         const shows = JSON.stringify([
-          recording.has(key),
+          isPending(key),
           section.labelOf(question),
           section.stateOf(question),
           section.actionsOf(question),
@@ -156,7 +141,7 @@ export class LaunchView implements vscode.Disposable {
         ]);
         const old = earlier.get(key);
         if (old?.shows === shows) return [key, old];
-        const row = Object.assign(old?.row ?? {}, rowOf(question, section, recording.has(key)));
+        const row = Object.assign(old?.row ?? {}, rowOf(question, section, isPending(key)));
         changed.push(row);
         return [key, { row, shows }];
       }),

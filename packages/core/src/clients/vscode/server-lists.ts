@@ -49,6 +49,9 @@ export function claimsIn(file: string, text: string): { blocks: Claim[]; allows:
 export const claimedBy = (claims: readonly Claim[], machine: string): DenyEntry[] =>
   claims.flatMap((claim) => (claim.machine === machine ? claim.entry : []));
 
+export const deniedKeysIn = (file: string, text: string): Set<string> =>
+  new Set(listNamed(settingsRoot(file, text), DENY_LIST)?.items.map(keyOf));
+
 /** Whether the deny list holds an entry that Pretrust did not add. */
 export function hasUserBlocks(root: Node): boolean {
   const owned = new Set(ownedIn(root, BLOCKS).entries.map(({ entry }) => entryKey(entry)));
