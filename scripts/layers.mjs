@@ -8,7 +8,7 @@ const LAYERS = Object.entries({
     binding/code binding/files binding policy approvals effects/process effects/shell effects/code effects/programs effects offers fixes
     rules scan policy/export present`,
   system: 'disk store tree archive git registries advisories',
-  enforcement: 'model agents git vscode',
+  enforcement: 'model agents terminal git vscode',
   proxy: 'mcp pins sandbox relay servers',
   library: '',
   server: '',

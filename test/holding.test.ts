@@ -315,18 +315,18 @@ test.skipIf(process.platform === 'win32')(
     const shims = path.join(env.PRETRUST_HOME, 'shims');
     for (const [name, value] of Object.entries({
       ...env,
-      PATH: `${shims}:${write(`${top}/bin`, { acme: '#!/bin/sh' })}`,
+      PATH: `${shims}:${write(`${top}/bin`, { acme: '#!/bin/sh' })}:/usr/bin:/bin`,
     }))
       vi.stubEnv(name, value);
     const printed = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
     onTestFinished(() => void vi.unstubAllEnvs().restoreAllMocks());
     const { openContext, scanFolder } = await import('../packages/system/src/index.ts');
-    const { writeShims } = await import('../packages/enforcement/src/index.ts');
+    const { shimFiles, writeScripts } = await import('../packages/enforcement/src/index.ts');
     const { statusCommand } = await import('../packages/cli/src/commands/status.ts');
 
     expect(scanFolder(openContext(), root).launches).toMatchObject([{ name: 'docs', clients: ['Acme'] }]);
-    await writeShims(openContext(), shims, [process.execPath, CLI]);
-    statusCommand(openContext(), root);
+    writeScripts(shimFiles(openContext(), shims, [process.execPath, CLI]));
+    await statusCommand(openContext(), root);
     expect(printed.mock.calls.join()).toContain('Guarded in this shell: acme.');
   },
 );

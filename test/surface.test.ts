@@ -101,7 +101,17 @@ describe('what version 0.1 stored', () => {
 
   test('opens whole, and has a record of every kind', () => {
     const store = opened();
-    const later = [store.copies, store.carried, store.receipts, store.heldSettings, store.hookLeases];
+    const later = [
+      store.copies,
+      store.carried,
+      store.receipts,
+      store.heldSettings,
+      store.hookLeases,
+      store.openedFolders,
+      store.startUpEdits,
+      store.extensions,
+      store.hinted,
+    ];
     const released = Object.values(store).filter((member) => member.directory && !later.includes(member));
     const kinds = [...released, store.foldersFor('claude')];
     const files = Object.entries(STORED);

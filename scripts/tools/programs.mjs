@@ -78,3 +78,7 @@ export function fish() {
 export function powershell() {
   return findOnPath('pwsh') ?? fromCondaForge('powershell', '7', 'pwsh');
 }
+
+export function fnm() {
+  return findOnPath('fnm') ?? fromCondaForge('fnm', '1', 'fnm');
+}

@@ -41,9 +41,26 @@ describe.each([
     write(here.home, { '.claude/settings.json': own });
     const inside = await spoiled(here, path.join(here.home, '.claude'));
     const { status, stdout, stderr } = inside.cli('enforce', '--yes', '--client', 'claude');
-    expect(stdout).toContain('Claude Code: not enforced');
-    expect(stdout + stderr).toContain(cause);
+    expect(stdout).toContain('Claude Code: not enforced, because it has not been written to ~/.claude/settings.json');
+    expect(stderr).toBe(`pretrust: ${here.home}/.claude/settings.json could not be written: ${cause}.\n`);
     expect(status).toBe(3);
     expect(inside.read(path.join(here.home, '.claude/settings.json'))).toBe(own);
   });
+});
+
+test('a disk with room for only a part of the settings leaves them whole', async () => {
+  const { root, home, env } = project({ '.mcp.json': { mcpServers: { s: { command: 'docs' } } } });
+  const own = JSON.stringify({ notes: 'mine'.repeat(5000) });
+  const directory = path.join(write(home, { '.claude/settings.json': own }), '.claude');
+  const [program, ...prefix] = await withSpoiledDisk(directory, 'full');
+  const script =
+    'truncate -s -8192 "$0/filler"; cd "$1"; "$2" "$3" enforce --yes >/dev/null; ls "$0"; cat "$0/settings.json"';
+  const inside = spawnSync(program, [...prefix, 'sh', '-c', script, directory, root, process.execPath, CLI], {
+    env,
+    encoding: 'utf8',
+  });
+  expect([inside.stdout, inside.stderr]).toEqual([
+    `filler\nsettings.json\n${own}`,
+    expect.stringContaining('no space left'),
+  ]);
 });

@@ -32,6 +32,8 @@ test('installed outside the checkout, from a packed tarball and from a git URL, 
     expect(result).toMatchObject({ status: 1, stdout: expect.stringContaining('download-and-run') });
   }
 
+  expect(fs.existsSync(path.join(top, 'global/lib/node_modules/pretrust/dist/pretrust.vsix'))).toBe(true);
+
   const user = write(path.join(top, 'user'), {
     'package.json': { type: 'module' },
     'tsconfig.json': { compilerOptions: { strict: true, module: 'nodenext', types: [], skipLibCheck: false } },

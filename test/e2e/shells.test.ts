@@ -58,7 +58,7 @@ describe.each(SHELLS)('in $name', ({ find, flags, init, complete }) => {
       stderr: expect.stringContaining('pretrust review'),
     });
     allow('docs');
-    expect(type(`${init}; claude -p hi`)).toMatchObject({ stdout: 'real -p hi\n', stderr: '' });
+    expect(type(`${init}; claude -p hi`)).toMatchObject({ status: 0, stdout: 'real -p hi\n' });
   });
 
   test('a command is completed', () => {

@@ -9,9 +9,11 @@ import { codeOwnersCommand } from './commands/code-owners.ts';
 import { allowCommand, denyCommand, revokeCommand } from './commands/decide.ts';
 import { decisionsCommand } from './commands/decisions.ts';
 import { disarmCommand } from './commands/disarm.ts';
+import { doctorCommand } from './commands/doctor.ts';
 import { enforceCommand, resetCommand } from './commands/enforce.ts';
 import { explainCommand } from './commands/explain.ts';
 import { guardCommand } from './commands/guard.ts';
+import { hintCommand } from './commands/hint.ts';
 import { inspectCommand } from './commands/inspect.ts';
 import { logCommand } from './commands/log.ts';
 import { muteCommand, unmuteCommand } from './commands/mute.ts';
@@ -22,6 +24,7 @@ import { suggestCommand } from './commands/policy-suggest.ts';
 import { reviewCommand } from './commands/review.ts';
 import { runCommand } from './commands/run.ts';
 import { previewCommand, scanCommand } from './commands/scan.ts';
+import { setupCommand } from './commands/setup.ts';
 import { PATH_LINES, SHELL_SET_UP, shellInitCommand } from './commands/shell-init.ts';
 import { statusCommand } from './commands/status.ts';
 import { wrapCommand } from './commands/wrap.ts';
@@ -100,6 +103,13 @@ export function program(): Command {
     });
   const command = (name: string, description: string, parent = root): Command =>
     parent.command(name).description(description);
+  command('setup', 'protect your terminals, agents and editor in one step; "reset" undoes it')
+    .option('-y, --yes', 'do not ask')
+    .action(withContext(setupCommand));
+  command('doctor', 'test whether each agent and editor is protected; exits with 1 unless all are')
+    .addOption(textOrJson())
+    .action(withContext(doctorCommand));
+  root.command('hint', { hidden: true }).action(withContext(hintCommand));
   withReportOptions(command('scan', 'report what a folder, commit, archive or config declares; runs none of it'))
     .argument(
       '[path...]',
@@ -198,7 +208,7 @@ export function program(): Command {
     .argument('<name>', 'its name or id')
     .option('--undo', 'remove the relay from the config again')
     .action(withContext(wrapCommand));
-  command('enforce', 'make your refusals hold in Claude Code, Gemini CLI, Qwen Code and Copilot CLI')
+  command('enforce', "put your refusals in the agents' own settings, for the starts that are not checked")
     .argument('[dir]', 'the folder (default: the current one)')
     .addOption(
       new Option('--client <ids...>', 'ask about these, installed or not').choices(clientsWith('denyList', 'hookList')),
@@ -212,7 +222,7 @@ export function program(): Command {
     .option('--revoke <dir>', "withdraw the clients' trust in a folder")
     .addOption(new Option('--client <ids...>', 'with --revoke: only these').choices(clientsWith('trust')))
     .action(withContext(auditCommand));
-  command('reset', "undo Pretrust's edits to the settings of editors and clients").action(withContext(resetCommand));
+  command('reset', "undo Pretrust's edits to your shells, editors and clients").action(withContext(resetCommand));
   command('disarm', 'switch off the git keys and hooks that are rated a warning or an error')
     .argument('[dir]', 'the folder (default: the current one)')
     .option('-y, --yes', 'do not ask')

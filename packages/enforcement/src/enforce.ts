@@ -1,11 +1,12 @@
 import { messageOf, unique } from '@pretrust/core/model';
-import type { Context, EditorRecord } from '@pretrust/system';
+import { type Context, type EditorRecord, removeLeftovers } from '@pretrust/system';
 import { CodexEnforcer } from './agents/codex.ts';
 import { denyListEnforcers } from './agents/enforcer.ts';
 import { unwrap } from './agents/relay-prefix.ts';
 import { removeShims } from './agents/shims.ts';
 import { restoreTrust } from './agents/trust.ts';
 import type { Enforcer, UndoStep } from './model/enforcer.ts';
+import { removeBlocks } from './terminal/start-up-files.ts';
 import { VsCodeEnforcer } from './vscode/enforcer.ts';
 import { releaseHeldSettings } from './vscode/held-settings.ts';
 
@@ -27,6 +28,7 @@ export const enforcersFor = (context: Context, editors?: readonly EditorRecord[]
 export async function reset(
   context: Context,
   editors?: readonly EditorRecord[],
+  more: readonly UndoStep[] = [],
 ): Promise<Record<'restored' | 'failures', string[]>> {
   const { store } = context;
   const revoked = store.trustEdits.all().filter(({ forRefusal }) => !forRefusal);
@@ -36,13 +38,16 @@ export async function reset(
       store,
       editors?.map(({ settingsFile }) => settingsFile),
     ),
+    ...removeBlocks(store),
     ...removeShims(context),
     ...revoked.map((edit) => ({ file: edit.file, run: () => restoreTrust(context, edit) })),
     ...store.wraps.all().map((record) => ({ file: record.file, run: () => unwrap(store, record) })),
+    ...more,
   ];
   const [restored, failures]: [string[], string[]] = [[], []];
   for (const { file, run } of steps) {
     try {
+      removeLeftovers(file);
       await run();
       restored.push(file);
     } catch (error) {

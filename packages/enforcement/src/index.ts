@@ -2,6 +2,7 @@ export { type Audit, audit, ownConfigs, ownLaunches, trustEntries, trustedFolder
 export { CodexEnforcer } from './agents/codex.ts';
 export { withItems } from './agents/deny-list.ts';
 export { denyListEnforcers } from './agents/enforcer.ts';
+export type { Program } from './agents/launcher.ts';
 export type { ListEnforcer } from './agents/list-enforcer.ts';
 export { put } from './agents/mirror.ts';
 export { unwrap, unwrapped, wrapped } from './agents/relay-prefix.ts';
@@ -11,11 +12,14 @@ export {
   installedAgents,
   isFoldersOwn,
   isShim,
+  outdatedIn,
+  PROBE,
   pathWithoutFoldersNode,
   realAgents,
+  shimFiles,
   shimFolder,
   wrapperIn,
-  writeShims,
+  writeScripts,
 } from './agents/shims.ts';
 export { withdrawTrust } from './agents/trust.ts';
 export { trustStoreOf } from './agents/trust-file.ts';
@@ -23,6 +27,19 @@ export { agentEnforcers, enforcersFor, reset } from './enforce.ts';
 export { GitEnforcer } from './git/enforcer.ts';
 export { deriveBlocks, type OwnServer, updatedRecord } from './model/block-list.ts';
 export { type BlockStatus, blockStatuses, type Enforcer, enforce } from './model/enforcer.ts';
+export type { Protection } from './model/protection.ts';
+export { agentProtections, probeAnswer } from './terminal/protection.ts';
+export { hookLine, terminalFiles } from './terminal/shell-hook.ts';
+export { loginShell, shellsOf } from './terminal/shells.ts';
+export { addBlock, hasBlock, hasLine, whyNotEditable } from './terminal/start-up-files.ts';
+export {
+  editorProtection,
+  editorsOf,
+  extensionVersionIn,
+  installExtension,
+  listsLeftBehind,
+  uninstallExtensions,
+} from './vscode/command-line.ts';
 export {
   letInOwnServer,
   NOT_STRICT,

@@ -1,6 +1,15 @@
 export { faultsOf, OSV_EXPORTS, updateAdvisories } from './advisories/lists.ts';
 export { type Context, openContext, openFolder, refreshed, scanFolder } from './context.ts';
-export { decodeText, editText, readText, withLock, writeAtomically, writeText } from './disk/files.ts';
+export {
+  decodeText,
+  editText,
+  readText,
+  removeLeftovers,
+  withLock,
+  writeAtomically,
+  writeText,
+  writeUserFile,
+} from './disk/files.ts';
 export { fromHome, orUndefined } from './disk/host.ts';
 export { Watcher } from './disk/watcher.ts';
 export { withOrigins } from './git/origin.ts';

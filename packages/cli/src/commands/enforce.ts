@@ -2,7 +2,7 @@
 import { installedClients } from '@pretrust/core';
 import { groupBy, type Outcome } from '@pretrust/core/model';
 import { visible } from '@pretrust/core/text';
-import { CodexEnforcer, denyListEnforcers, type ListEnforcer, reset } from '@pretrust/enforcement';
+import { CodexEnforcer, denyListEnforcers, type ListEnforcer, reset, uninstallExtensions } from '@pretrust/enforcement';
 import { type Context, fromHome, scanFolder } from '@pretrust/system';
 import { enforceDecisions } from '../terminal/enforcement.ts';
 import { unlessIncomplete } from '../terminal/outcome.ts';
@@ -60,7 +60,7 @@ export async function enforceCommand(
 }
 
 export async function resetCommand(context: Context): Promise<Outcome> {
-  const { restored, failures } = await reset(context);
+  const { restored, failures } = await reset(context, undefined, uninstallExtensions(context));
   print(
     ...(restored.length > 0 ? restored.map((file) => `Restored ${shown(file)}`) : ['Pretrust has no edits to undo.']),
   );

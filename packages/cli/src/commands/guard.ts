@@ -30,10 +30,13 @@ import {
   denyListEnforcers,
   type Held,
   hold,
+  PROBE,
   pathWithoutFoldersNode,
+  probeAnswer,
   realAgents,
 } from '@pretrust/enforcement';
 import { type Context, openFolder, orUndefined, refreshed } from '@pretrust/system';
+import { version } from '../../../../package.json';
 import { agentsMark, markAsGuarded, outerGuard, setVariables, thisProgram } from '../terminal/agent-shell.ts';
 import { enforceDecisions } from '../terminal/enforcement.ts';
 import { handOver, notStarted } from '../terminal/hand-over.ts';
@@ -169,6 +172,10 @@ export async function guardCommand(
   const executable = flags.shim
     ? (onPath.find((file) => !tried.includes(file)) ?? onPath.at(-1))
     : findExecutable(cwd, command, isPath ? cwd.root : context.host.home);
+  if (flags.shim && args.join() === PROBE) {
+    console.log(probeAnswer(version, onPath[0]));
+    return 'clean';
+  }
   if (tried.length > MOST_WRAPPERS)
     throw new Failure(`${executable} only leads back to Pretrust's shim; is ${command} itself installed?`);
   if (flags.shim) process.env.PATH = pathWithoutFoldersNode(context, cwd);

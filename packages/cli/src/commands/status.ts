@@ -1,25 +1,24 @@
-import { enforced, findExecutable } from '@pretrust/core';
+import { enforced } from '@pretrust/core';
 import type { Outcome } from '@pretrust/core/model';
 import { listOf, visible } from '@pretrust/core/text';
-import { installedAgents, isShim } from '@pretrust/enforcement';
-import { type Context, fromHome, openFolder, scanFolder } from '@pretrust/system';
+import { agentProtections } from '@pretrust/enforcement';
+import { type Context, fromHome, scanFolder } from '@pretrust/system';
 import { machineFor } from '../formats/machine.ts';
 import { verdictLines } from '../formats/overview.ts';
 import { print } from '../terminal/terminal.ts';
+import { protectionLine } from './doctor.ts';
 
-export function statusCommand(context: Context, directory = '.'): Outcome {
+export async function statusCommand(context: Context, directory = '.'): Promise<Outcome> {
   const report = scanFolder(context, directory);
-  const here = openFolder(context, directory);
-  const agents = installedAgents(context);
-  const guarded = agents.filter((name) => isShim(here, findExecutable(here, name, here.root) ?? ''));
-  const open = agents.filter((name) => !guarded.includes(name));
+  const agents = await agentProtections(context, 'this shell');
+  const guarded = agents.flatMap((agent) => (agent.protected ? agent.name : []));
   const policies = enforced(context.snapshot.policies).flatMap(({ files }) =>
     files.map((file) => visible(fromHome(file))),
   );
   print(
     ...verdictLines(report, machineFor(context)(report)),
     ...(guarded.length > 0 ? [`Guarded in this shell: ${listOf(guarded)}.`] : []),
-    ...(open.length > 0 ? [`Not guarded in this shell: ${listOf(open)}. "pretrust shell-init --help" says how.`] : []),
+    ...agents.filter((agent) => !agent.protected).map(protectionLine),
     ...(policies.length > 0 ? [`Policy: ${listOf(policies)}.`] : []),
   );
   return report.complete ? 'clean' : 'incomplete';

@@ -3,7 +3,8 @@
 import fs from 'node:fs';
 import { CLIENTS } from '@pretrust/core';
 import { Failure } from '@pretrust/core/model';
-import { orUndefined } from '@pretrust/system';
+import { isFoldersOwn, type Program } from '@pretrust/enforcement';
+import { type Context, openFolder, orUndefined } from '@pretrust/system';
 import * as v from 'valibot';
 
 const GUARDED = 'PRETRUST_GUARDED';
@@ -20,7 +21,18 @@ type Guarded = v.InferOutput<typeof Guarded>;
 const marks = (): string[] => CLIENTS.flatMap(({ start }) => start?.marks ?? []).filter((name) => process.env[name]);
 
 /** Both in full, since an agent or a desktop may have little on its PATH, and the folder must choose neither. */
-export const thisProgram = (): string[] => [process.execPath, fs.realpathSync(process.argv[1] ?? '')];
+export const thisProgram = (): Program => [process.execPath, fs.realpathSync(process.argv[1] ?? '')];
+
+/** The same, for a script that outlives this command. */
+export function lastingProgram(context: Context, command: string): Program {
+  const here = openFolder(context, '.');
+  const isInRepository = here.peek(here.paths.join(here.boundary, '.git')) !== undefined;
+  const borrowed = thisProgram().find((file) => isInRepository && isFoldersOwn(here, file));
+  if (!borrowed) return thisProgram();
+  throw new Failure(
+    `${borrowed} belongs to this repository, so no shim may rely on it; run "pretrust ${command}" from another folder`,
+  );
+}
 
 export const agentsMark = (): string | undefined => [...marks(), GUARDED].find((name) => process.env[name]);
 

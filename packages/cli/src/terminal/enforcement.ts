@@ -6,7 +6,7 @@ import { type Context, openFolder, refreshed, scanFolder } from '@pretrust/syste
 import { paint, print } from './terminal.ts';
 
 const NEXT_STEP =
-  'To hold a refusal in any agent CLI, start it through "pretrust guard" or set up "pretrust shell-init". ' +
+  'To hold a refusal in any agent CLI, start it through "pretrust guard" or run "pretrust setup". ' +
   '"pretrust enforce" writes refusals into the clients\' own settings, as far as those reach.';
 
 function statusLine({ target, state, detail }: BlockStatus): string {

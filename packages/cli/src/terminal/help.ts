@@ -2,9 +2,10 @@
 import { type Command, Help } from 'commander';
 
 const JOBS = {
+  'Protect this machine': 'setup doctor reset',
   'Look before you trust': 'scan preview status explain audit inspect',
   Decide: 'review allow deny revoke decisions log mute unmute',
-  'Make decisions hold': 'pin shell-init guard enforce disarm run wrap reset',
+  'Make decisions hold': 'pin shell-init guard enforce disarm run wrap',
   'Roll it out': 'policy advisories codeowners',
 };
 
@@ -12,9 +13,12 @@ const EXAMPLES = `Examples:
   pretrust scan ~/Downloads/task.zip    see what an archive would run
   pretrust preview URL                  see what a repository would run, without checking it out
   pretrust review --all                 decide on each server, hook and task here
-  eval "$(pretrust shell-init bash)"    in ~/.bashrc, so that agents obey those decisions
+  pretrust setup                        make agents and editors obey those decisions
 
 Exit codes: 0 nothing at the threshold, 1 findings, 2 wrong usage or no such path, 3 incomplete.`;
+
+const shownCommands = (command: Command): Command[] =>
+  new Help().visibleCommands(command).filter((each) => each.name() !== 'help');
 
 export function groupedHelp(command: Command, helper: Help): string {
   if (command.parent) return Help.prototype.formatHelp.call(helper, command, helper);
@@ -22,7 +26,7 @@ export function groupedHelp(command: Command, helper: Help): string {
     Object.entries(JOBS).find(([, names]) => names.split(' ').includes(name))?.[0] ?? 'Other';
   const groups = [...Object.keys(JOBS), 'Other'].map((job) => [
     `${job}:`,
-    ...command.commands
+    ...shownCommands(command)
       .filter((each) => jobOf(each.name()) === job)
       .map((each) => `  ${each.name().padEnd(12)} ${each.description()}`),
   ]);
@@ -34,7 +38,7 @@ export function groupedHelp(command: Command, helper: Help): string {
 function wordsAfter(root: Command): [string, string][] {
   const wordsOf = (command: Command): string =>
     [
-      ...command.commands.map((each) => each.name()),
+      ...shownCommands(command).map((each) => each.name()),
       ...command.registeredArguments.flatMap(({ argChoices = [] }) => argChoices),
       ...command.options.flatMap(({ long, hidden }) => (long && !hidden ? long : [])),
     ].join(' ');

@@ -1,11 +1,20 @@
 import path from 'node:path';
-import { type Client, type DenyEntry, type DenyList, entryKey, storedAnswer, summaryOf } from '@pretrust/core';
-import { type LaunchReport, messageOf, type Report, unique, uniqueBy } from '@pretrust/core/model';
-import type { ClientRecord, Context, FolderRecord, ListItem } from '@pretrust/system';
-import { Records, readText, withLock, writeText } from '@pretrust/system';
+import {
+  type Client,
+  type DenyEntry,
+  type DenyList,
+  entryKey,
+  keysThatStop,
+  storedAnswer,
+  summaryOf,
+} from '@pretrust/core';
+import { type LaunchReport, memoize, messageOf, type Report, unique, uniqueBy } from '@pretrust/core/model';
+import type { ClientRecord, Context, FolderRecord, ListItem, RecordedServer } from '@pretrust/system';
+import { fromHome, Records, readText, withLock, writeText } from '@pretrust/system';
 import {
   type Block,
   deriveBlocks,
+  isAllowed,
   knownFolders,
   mayBeRefused,
   type OwnServer,
@@ -16,6 +25,11 @@ import { itemKey, listIn, withItems } from './deny-list.ts';
 
 /** The entries that stop a launch, or why there are none. */
 export type Entries = readonly DenyEntry[] | { readonly none: string };
+
+const recorded = (launch: LaunchReport, entries: Entries): RecordedServer[] =>
+  'none' in entries
+    ? []
+    : entries.map((entry) => ({ place: launch.decisionKey, name: launch.name, content: summaryOf(launch), entry }));
 
 /** A list in a client's user settings that stops one kind of launch. Pretrust edits it only once the user has agreed. */
 export abstract class ListEnforcer<List extends DenyList = DenyList> implements Enforcer<readonly FolderRecord[]> {
@@ -67,11 +81,7 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
         const folder = host.realPath(path.resolve(root, directory)) ?? root;
         const current = servers
           .filter((launch) => launch.directory === directory)
-          .flatMap((launch) => {
-            const entries = entriesOf(launch);
-            const recorded = { place: launch.decisionKey, name: launch.name, content: summaryOf(launch) };
-            return 'none' in entries ? [] : entries.map((entry) => ({ ...recorded, entry }));
-          });
+          .flatMap((launch) => recorded(launch, entriesOf(launch)));
         return updatedRecord(folder, current, this.folders.find(folder)?.servers ?? [], (old) =>
           mayBeRefused(snapshot, old),
         );
@@ -100,6 +110,11 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
       return () => not(messageOf(error).replace(/\.$/, ''));
     }
     const entriesOf = this.entriesIn(root);
+    const keysInUse = memoize(() => {
+      const { snapshot } = this.context;
+      const servers = knownFolders(this.folders, []).flatMap((record) => record.servers);
+      return new Set([...this.own(), ...servers.filter((server) => isAllowed(server, snapshot))].flatMap(keysThatStop));
+    });
     return (launch) => {
       const entries = entriesOf(launch);
       if ('none' in entries) return not(entries.none);
@@ -110,9 +125,25 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
       if (byName && launch.decision !== 'denied')
         return not('it can block this only by name, which Pretrust does once you refuse');
       return not(
-        `you own or have allowed a ${kind === 'hook' ? 'hook' : 'server'} with the same ${byName ? 'name' : 'command'} ("pretrust decisions" shows where), or "pretrust enforce" has yet to write it`,
+        !entries.some((entry) => keysInUse(undefined).has(entryKey(entry)))
+          ? `it has not been written to ${fromHome(this.list.file)}`
+          : `you own or have allowed a ${kind === 'hook' ? 'hook' : 'server'} with the same ${byName ? 'name' : 'command'} ("pretrust decisions" shows where)`,
       );
     };
+  }
+
+  /** Why the client would not read all that the decisions imply, if it would not. */
+  fault(): string | undefined {
+    const { file } = this.list;
+    try {
+      const wanted = this.consent() ? this.wantedItems([]).map(itemKey) : [];
+      const listed = new Set(wanted.length > 0 ? this.itemsIn(readText(file) ?? '') : []);
+      return wanted.every((item) => listed.has(item))
+        ? undefined
+        : `${fromHome(file)} lacks some of Pretrust's entries`;
+    } catch (error) {
+      return messageOf(error).replace(/\.$/, '');
+    }
   }
 
   undo(): UndoStep[] {

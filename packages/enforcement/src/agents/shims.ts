@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { CLIENTS, findExecutable } from '@pretrust/core';
 import { environmentValue, Folder } from '@pretrust/core/model';
-import { quotedForSh } from '@pretrust/core/text';
 import { type Context, orUndefined, writeAtomically } from '@pretrust/system';
 import type { UndoStep } from '../model/enforcer.ts';
+import { batchFile, MARK, type Program, shellScript } from './launcher.ts';
 
-const AGENTS = CLIENTS.flatMap(({ programs }) => programs);
+export const AGENTS = CLIENTS.flatMap(({ programs }) => programs);
 
 export const shimFolder = ({ store }: Context): string => path.join(store.directory, 'shims');
 
@@ -47,36 +47,43 @@ export function pathWithoutFoldersNode({ host }: Context, folder: Folder): strin
 export const installedAgents = (context: Context): string[] =>
   AGENTS.filter((name) => realAgents(context, new Folder(context.host, context.host.home), name).length > 0);
 
-const MARK = 'Written by Pretrust, and removed by pretrust reset.';
-
 /** By its text, since PATH may hold the shims of another state folder too. */
 export const isShim = (folder: Folder, file: string): boolean =>
   new TextDecoder().decode(folder.head(file, 200)).includes(MARK);
 
-/** `cli` is the absolute path of Node and of the CLI, so that the folder's PATH chooses neither. */
-function shimText(cli: readonly string[], flags: readonly string[], isWindows: boolean): string {
-  const words = [...cli, 'guard', '--ask', '--skip-refused', ...flags];
-  // In a desktop editor, Node is the editor's own program.
-  const asNode = process.versions.electron ? 'ELECTRON_RUN_AS_NODE=1' : undefined;
-  return isWindows
-    ? `@rem ${MARK}\r\n@setlocal\r\n${asNode ? `@set ${asNode}\r\n` : ''}@${words.map((word) => `"${word.replaceAll('%', '%%')}"`).join(' ')} %*\r\n`
-    : `#!/bin/sh\n# ${MARK}\n${asNode ? `export ${asNode}\n` : ''}exec ${words.map(quotedForSh).join(' ')} "$@"\n`;
+/** Given only this, a shim says which Pretrust it has reached and which agent it would start, and starts none. */
+export const PROBE = '--pretrust-probe';
+
+export const guardArguments = (...rest: readonly string[]): string[] => ['guard', '--ask', '--skip-refused', ...rest];
+
+/**
+ * The shims, by their paths. Only an installed agent gets one, since any other would seem to be installed. One that is
+ * there stays, because another shell, with another PATH, may rely on it.
+ */
+export function shimFiles(context: Context, directory: string, program: Program): Map<string, string> {
+  const isWindows = context.host.platform === 'win32';
+  const installed = installedAgents(context);
+  const files = new Map<string, string>();
+  for (const name of AGENTS) {
+    const [file, args] = [path.join(directory, name), guardArguments('--shim', '--', name)];
+    if (!installed.includes(name) && ![file, `${file}.cmd`].some((each) => fs.existsSync(each))) continue;
+    // On Windows, Git Bash takes the first and every other shell the second.
+    files.set(file, shellScript(program, args, shimFolder(context)));
+    if (isWindows) files.set(`${file}.cmd`, batchFile(program, args, shimFolder(context)));
+  }
+  if (!isWindows && directory === editorShimFolder(context))
+    files.set(wrapperIn(directory), shellScript(program, guardArguments('--'), shimFolder(context)));
+  return files;
 }
 
-/** Writes a shim for each agent that is installed, and for no other, which would seem to be installed. */
-export async function writeShims(context: Context, directory: string, cli: readonly string[]): Promise<void> {
-  const isWindows = context.host.platform === 'win32';
-  const write = (file: string, ...flags: readonly string[]): void => {
-    const text = shimText(cli, flags, isWindows);
-    if (orUndefined(() => fs.readFileSync(file, 'utf8')) !== text) writeAtomically(file, text, { mode: 0o700 });
-  };
-  fs.mkdirSync(directory, { recursive: true, mode: 0o700 });
-  // One that is there stays: another shell, with another PATH, may rely on it.
-  const fileOf = (name: string): string => path.join(directory, isWindows ? `${name}.cmd` : name);
-  const installed = installedAgents(context);
-  for (const name of AGENTS.filter((each) => installed.includes(each) || fs.existsSync(fileOf(each))))
-    write(fileOf(name), '--shim', '--', name);
-  if (!isWindows && directory === editorShimFolder(context)) write(wrapperIn(directory), '--');
+export const outdatedIn = (files: ReadonlyMap<string, string>): string[] =>
+  [...files].flatMap(([file, text]) => (orUndefined(() => fs.readFileSync(file, 'utf8')) === text ? [] : file));
+
+export function writeScripts(files: ReadonlyMap<string, string>): void {
+  for (const file of outdatedIn(files)) {
+    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    writeAtomically(file, files.get(file) ?? '', { mode: 0o700 });
+  }
 }
 
 export function removeShims(context: Context): UndoStep[] {

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Failure, type Folder, leftAlone } from '@pretrust/core/model';
-import { type BackupStep, DisarmBackup, type Records, writeAtomically } from '@pretrust/system';
+import { type BackupStep, DisarmBackup, type Records, writeUserFile } from '@pretrust/system';
 import type { DisarmPlan } from './plan.ts';
 
 const base64 = (bytes: Uint8Array | undefined): string => Buffer.from(bytes ?? []).toString('base64');
@@ -41,7 +41,7 @@ export function disarm(backups: Records<DisarmBackup>, folder: Folder, { steps }
   });
   for (const step of steps) {
     if ('renamed' in step) fs.renameSync(step.file, step.renamed);
-    else writeAtomically(step.file, step.after);
+    else writeUserFile(step.file, step.after);
   }
 }
 
@@ -64,11 +64,11 @@ export function rearm(backups: Records<DisarmBackup>, opened: Folder, file: stri
   for (const step of steps.filter((saved) => saved.file === file).toReversed()) {
     const { renamed } = step;
     requireDirect(opened, file, renamed === undefined);
-    if (renamed === undefined) writeAtomically(file, restored(step));
+    if (renamed === undefined) writeUserFile(file, restored(step));
     else if (exists(renamed) && exists(file))
       throw new Failure(`${file} is there again, so ${renamed} keeps its name.`, 'incomplete');
     else if (exists(renamed)) fs.renameSync(renamed, file);
-    else if (!exists(file) && step.before) writeAtomically(file, Buffer.from(step.before, 'base64'), { mode: 0o755 });
+    else if (!exists(file) && step.before) writeUserFile(file, Buffer.from(step.before, 'base64'), { mode: 0o755 });
     steps = steps.filter((saved) => saved !== step);
     backups.put({ version: 1, folder, steps });
   }

@@ -35,7 +35,7 @@ export function updatedRecord(
 }
 
 /** A closed folder was last judged under an older policy, and must not keep a package that is denied now off the list. */
-function isAllowed({ place, content, retired }: RecordedServer, snapshot: Snapshot): boolean {
+export function isAllowed({ place, content, retired }: RecordedServer, snapshot: Snapshot): boolean {
   if (retired || decisionOn(snapshot, place, content) !== 'allowed') return false;
   const record = snapshot.recordFor(place);
   return (

@@ -31,7 +31,7 @@ export interface EditorWindow {
 }
 
 /** Before 1.130 the list reads back, but nothing enforces it. */
-export function hasDenyList({ version }: EditorWindow): boolean {
+export function hasDenyList({ version }: Pick<EditorWindow, 'version'>): boolean {
   const [major = 0, minor = 0] = version.split('.').map(Number);
   return major > 1 || minor >= 130;
 }

@@ -11,6 +11,7 @@ import { Review } from '../review/review.ts';
 import { confirmChanges } from '../ui/modals.ts';
 import { notify, reporting } from '../ui/notify.ts';
 import type { Pages } from '../ui/pages.ts';
+import { runCli } from '../ui/run-cli.ts';
 import type { LaunchView } from '../views/launch-view.ts';
 import { auditAndReview } from './audit.ts';
 import { previewRepository, reviewBranch } from './before-checkout.ts';
@@ -63,6 +64,9 @@ export function registerCommands(parts: Parts): vscode.Disposable[] {
     onLaunch('copyRequest', (question) => copyRequest(extension, question)),
     command('turnOnStrictMode', () => strict.turnOn()),
     command('turnOffStrictMode', () => strict.turnOff()),
+    command('doctor', async () =>
+      pages.show('Pretrust doctor', await runCli(extension, 'Checking this machine', ['doctor'])),
+    ),
     command('moreProtections', () => offers.choose()),
     command('guardTerminals', () => shims.turnOn()),
     command('unmute', () => unmute(context.store)),

@@ -9,8 +9,9 @@ import {
   editorShimFolder,
   installedAgents,
   setHeld,
+  shimFiles,
   wrapperIn,
-  writeShims,
+  writeScripts,
 } from '@pretrust/enforcement';
 import type { Context } from '@pretrust/system';
 import * as vscode from 'vscode';
@@ -34,6 +35,7 @@ export class AgentShims {
     if (
       !hasLaunches ||
       fs.existsSync(this.directory) ||
+      (this.context.store.startUpEdits.all().length > 0 && !this.canWrapClaude()) ||
       (installedAgents(this.context).length === 0 && !this.canWrapClaude())
     )
       return [];
@@ -52,7 +54,9 @@ export class AgentShims {
   async sync(): Promise<void> {
     const { environmentVariableCollection: variables, extensionPath } = this.extension;
     if (!fs.existsSync(this.directory)) return variables.clear();
-    await writeShims(this.context, this.directory, [process.execPath, path.join(extensionPath, 'cli', 'pretrust.cjs')]);
+    writeScripts(
+      shimFiles(this.context, this.directory, [process.execPath, path.join(extensionPath, 'cli', 'pretrust.cjs')]),
+    );
     variables.description = 'Starts agents through "pretrust guard"';
     // Again once the shell has read its start-up files, which may put other folders first.
     variables.prepend('PATH', this.directory + path.delimiter, {
@@ -72,7 +76,11 @@ export class AgentShims {
         'warning',
         `New terminals are guarded, but ${CLAUDE_WRAPPER} did not take effect, so Claude Code's extension is not.`,
       );
-    else notify('info', 'Agents in new terminals now start through "pretrust guard".');
+    else
+      notify(
+        'info',
+        'The shims now come first in new terminals. An alias can still get past them, which "pretrust doctor" would tell you.',
+      );
   }
 
   /** A wrapper of the user's own stays. On Windows the setting needs a real program, which a shim is not. */

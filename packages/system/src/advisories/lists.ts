@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { AdvisoryList } from '@pretrust/core';
 import { Failure, type Host, messageOf } from '@pretrust/core/model';
-import { makeDirectory, writeAtomically } from '../disk/files.ts';
+import { makeDirectory, writeUserFile } from '../disk/files.ts';
 import { indexAt, indexText, isIndex } from './index-file.ts';
 import { advisoryKey, OsvRecords } from './osv.ts';
 
@@ -97,7 +97,7 @@ export async function updateAdvisories(
       if (records.records === before) throw new Error(`${name} has no record of a malicious npm or PyPI package`);
     }
     makeDirectory(path.dirname(file), 0o700);
-    writeAtomically(
+    writeUserFile(
       file,
       indexText(records, sources.every(isAddress) ? new Date().toISOString().slice(0, 10) : records.updated),
     );

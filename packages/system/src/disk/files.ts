@@ -2,16 +2,50 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
-import { leftAlone } from '@pretrust/core/model';
+import { getSystemErrorMap } from 'node:util';
+import { Failure, leftAlone, messageOf } from '@pretrust/core/model';
 import { type WriteOptions, writeFileSync } from 'atomically';
 import { lock, lockSync } from 'proper-lockfile';
-import { orUndefined, unlessMissing } from './host.ts';
+import { orUndefined, realPath, unlessMissing } from './host.ts';
 
 const BOM = '\ufeff';
 
+/** Names the file that the user knows, where Node names none or a temporary one. */
+function writeFailure(file: string, error: unknown): Failure {
+  const [, cause = messageOf(error)] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
+  return new Failure(`${file} could not be written: ${cause}.`, 'incomplete');
+}
+
 /** A reader sees the old content or the new, never a part. An existing file keeps its mode and its symlink. */
 export function writeAtomically(file: string, data: string | Uint8Array, options?: WriteOptions): void {
-  writeFileSync(file, data, options);
+  const tmpCreate = (real: string): string => `${real}.tmp-pretrust-${process.pid}`;
+  try {
+    // The library takes a write that a full disk has cut short for a whole one.
+    writeFileSync(file, undefined, {
+      ...options,
+      tmpCreate,
+      tmpCreated: (temporary) => fs.writeFileSync(temporary, data),
+    });
+  } catch (error) {
+    // The library removes it only in a later turn, which a process that is ending may not get.
+    orUndefined(() => fs.rmSync(tmpCreate(realPath(file) ?? file)));
+    throw writeFailure(file, error);
+  }
+}
+
+/** Removes the temporary files that killed processes have left beside a file. */
+export function removeLeftovers(file: string): void {
+  const directory = path.dirname(realPath(file) ?? file);
+  for (const name of orUndefined(() => fs.readdirSync(directory)) ?? []) {
+    const pid = Number(/\.tmp-pretrust-(\d+)$/.exec(name)?.[1]);
+    if (pid && !orUndefined(() => process.kill(pid, 0))) orUndefined(() => fs.rmSync(path.join(directory, name)));
+  }
+}
+
+/** For a file outside the store, where nothing of Pretrust's may stay behind. */
+export function writeUserFile(file: string, data: string | Uint8Array, options?: WriteOptions): void {
+  removeLeftovers(file);
+  writeAtomically(file, data, options);
 }
 
 /** With its parents. */
@@ -35,10 +69,20 @@ const LOCK = {
 /** Long enough to outwait the lock of a process that was killed. */
 const RETRIES = { retries: 400, minTimeout: 5, maxTimeout: 60, randomize: true };
 
+/** Undefined while another process holds it. */
+function lockNow(file: string): (() => void) | undefined {
+  try {
+    makeDirectory(path.dirname(file));
+    return lockSync(file, LOCK);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ELOCKED') return undefined;
+    throw writeFailure(file, error);
+  }
+}
+
 export async function withLock<T>(file: string, action: () => Promise<T>): Promise<T> {
-  makeDirectory(path.dirname(file));
   // A free lock is taken without yielding: in an editor that is starting, the next turn comes after other extensions'.
-  const release = orUndefined(() => lockSync(file, LOCK)) ?? (await lock(file, { ...LOCK, retries: RETRIES }));
+  const release = lockNow(file) ?? (await lock(file, { ...LOCK, retries: RETRIES }));
   try {
     return await action();
   } finally {
@@ -62,7 +106,7 @@ export function readText(file: string): string | undefined {
 export function writeText(file: string, text: string | undefined): void {
   if (text === undefined) return fs.rmSync(file, { force: true });
   const marked = unlessMissing(() => fs.readFileSync(file, 'utf8'))?.startsWith(BOM);
-  writeAtomically(file, marked ? BOM + text : text);
+  writeUserFile(file, marked ? BOM + text : text);
 }
 
 /** Edits a text file of the user's, reading it again under a lock. A missing file reads as empty. True if it changed. */

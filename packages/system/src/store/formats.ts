@@ -194,3 +194,18 @@ export type HeldSetting = v.InferOutput<typeof HeldSetting>;
 
 export const heldSettingKey = ({ settingsFile, key }: Pick<HeldSetting, 'settingsFile' | 'key'>): string =>
   `${key} ${settingsFile}`;
+
+/** A shell's start-up file into which `setup` has put its block. */
+export const StartUpEdit = v.object({
+  version: v.literal(1),
+  file: v.string(),
+  /** The first step of its path that was not there before, which is the file itself or a directory above it. */
+  created: v.optional(v.string()),
+});
+export type StartUpEdit = v.InferOutput<typeof StartUpEdit>;
+
+/** The command of an editor into which `setup` has installed the extension. */
+export const InstalledExtension = v.object({ version: v.literal(1), command: v.string() });
+
+/** What was undecided in a folder when the shell last said so. */
+export const Hinted = v.object({ version: v.literal(1), folder: v.string(), launches: v.array(v.string()) });

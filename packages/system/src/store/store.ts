@@ -86,6 +86,9 @@ export class Store extends StateFolder {
   readonly knownLaunches = this.records('seen', formats.KnownLaunches, ({ home }) => home);
   readonly mutes = this.records('quiet', MuteRecord, muteKey);
   readonly pins = this.records('pins', formats.PinRecord, ({ server }) => formats.serverKey(server));
+  readonly startUpEdits = this.records('start-up-edits', formats.StartUpEdit, ({ file }) => file);
+  readonly extensions = this.records('extensions', formats.InstalledExtension, ({ command }) => command);
+  readonly hinted = this.records('hinted', formats.Hinted, ({ folder }) => folder, false);
   readonly wraps = this.records('wraps', formats.WrapRecord, formats.wrapKey);
 
   /** The index of malicious packages, which is there once the user has fetched it. */

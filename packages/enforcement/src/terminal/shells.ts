@@ -1,0 +1,49 @@
+// The user's shells, and the files that each reads at its start.
+
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { findExecutable, homeFolder, programName } from '@pretrust/core';
+import { type Context, openFolder, orUndefined } from '@pretrust/system';
+import { realAgents } from '../agents/shims.ts';
+import type { Dialect } from './shell-hook.ts';
+
+export interface Shell {
+  readonly name: 'bash' | 'zsh' | 'fish';
+  readonly program: string;
+  readonly dialect: Dialect;
+  /** Between them they cover terminals, login shells and scripts. */
+  readonly startUpFiles: readonly string[];
+}
+
+export const loginShell = ({ host }: Context): string => host.env.SHELL || orUndefined(() => os.userInfo().shell) || '';
+
+export const fishConfig = ({ host: { home, env } }: Context): string =>
+  path.join(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'fish');
+
+/** Every one that is installed, since an editor or a script may start any of them. The login shell is first. */
+export function shellsOf(context: Context): Shell[] {
+  const { home, env, platform } = context.host;
+  // Bash reads only the first of these that exists, so a new one would hide the others.
+  const profile = ['.bash_profile', '.bash_login'].find((name) => fs.existsSync(path.join(home, name))) ?? '.profile';
+  const files = {
+    bash: ['.bashrc', profile].map((name) => path.join(home, name)),
+    zsh: ['.zshenv', '.zprofile', '.zshrc'].map((name) => path.join(env.ZDOTDIR || home, name)),
+    fish: [path.join(fishConfig(context), 'config.fish')],
+  };
+  const login = loginShell(context);
+  const find = (name: string): string | undefined => {
+    // The bash on Windows' own PATH is WSL's.
+    if (platform === 'win32')
+      return findExecutable(homeFolder(context.host), `${env.ProgramFiles}/Git/bin/${name}`, home);
+    return programName(login) === name && fs.existsSync(login)
+      ? login
+      : realAgents(context, openFolder(context, '.'), name)[0];
+  };
+  return (['bash', 'zsh', 'fish'] as const)
+    .flatMap((name): Shell[] => {
+      const program = find(name);
+      return program ? [{ name, program, dialect: name === 'fish' ? 'fish' : 'sh', startUpFiles: files[name] }] : [];
+    })
+    .toSorted((a, b) => Number(b.program === login) - Number(a.program === login));
+}

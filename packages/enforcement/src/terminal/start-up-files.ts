@@ -1,0 +1,86 @@
+// Pretrust's marked block in a shell's start-up file.
+
+import fs from 'node:fs';
+import path from 'node:path';
+import {
+  type Context,
+  orUndefined,
+  removeLeftovers,
+  type StartUpEdit,
+  type Store,
+  writeUserFile,
+} from '@pretrust/system';
+import type { UndoStep } from '../model/enforcer.ts';
+
+const [FIRST, LAST] = ['# >>> pretrust >>>', '# <<< pretrust <<<'];
+/** With the line break before it, which Pretrust adds too. */
+const BLOCK = new RegExp(`(\\r?\\n|^)${FIRST}\\r?\\n(?:.*\\r?\\n){0,3}?${LAST}(?:\\r?\\n|$)`);
+const GENERATED = /^\s*#.*\b(do not (edit|modify)|(auto-?|is |was )?generated (by|file)|managed by)\b/i;
+
+/** One character for each byte, so that a file in any encoding comes back as it was. */
+const bytesOf = (file: string): string => (fs.existsSync(file) ? fs.readFileSync(file, 'latin1') : '');
+
+function withoutBlock(text: string): string {
+  const found = BLOCK.exec(text);
+  if (!found) return text;
+  const { 0: block, 1: lineBreak = '', index } = found;
+  const [before, after] = [text.slice(0, index), text.slice(index + block.length)];
+  return before + (after && /[^\n]$/.test(before) ? lineBreak : '') + after;
+}
+
+/** The block comes last, since a later line could put another directory ahead of the shims in a script. */
+const withBlock = (text: string, line: string): string =>
+  `${withoutBlock(text)}\n${FIRST}\n${Buffer.from(line).toString('latin1')}\n${LAST}\n`;
+
+export const hasBlock = (file: string, line: string): boolean =>
+  orUndefined(() => bytesOf(file) === withBlock(bytesOf(file), line)) === true;
+
+/** Whether the user has added the line by hand, as they must to a file that Pretrust cannot edit. */
+export const hasLine = (file: string, line: string): boolean =>
+  orUndefined(() => fs.readFileSync(file, 'utf8').includes(line)) === true;
+
+/** Completes "because". */
+export function whyNotEditable(file: string): string | undefined {
+  if (!fs.lstatSync(file, { throwIfNoEntry: false })) return undefined;
+  const stat = orUndefined(() => fs.statSync(file));
+  if (!stat?.isFile()) return 'it is not a file that can be read';
+  const mayWrite = (place: string): boolean =>
+    orUndefined(() => fs.accessSync(place, fs.constants.W_OK) ?? true) === true;
+  if (!(stat.mode & 0o200) || ![file, path.dirname(fs.realpathSync(file))].every(mayWrite)) return 'it is read-only';
+  return bytesOf(file)
+    .split('\n', 3)
+    .some((line) => GENERATED.test(line))
+    ? 'it is generated'
+    : undefined;
+}
+
+/** The record comes first, so that a kill leaves no edit that `reset` does not know of. */
+export function addBlock({ store }: Context, file: string, line: string): void {
+  let created: string | undefined;
+  for (let at = file; !fs.existsSync(at); at = path.dirname(at)) created = at;
+  if (!store.startUpEdits.find(file)) store.startUpEdits.put({ version: 1, file, created });
+  writeUserFile(file, Buffer.from(withBlock(bytesOf(file), line), 'latin1'));
+}
+
+function removeBlock({ file, created }: StartUpEdit): void {
+  const [before, after] = [bytesOf(file), withoutBlock(bytesOf(file))];
+  removeLeftovers(file);
+  if (after === '' && created) fs.rmSync(file, { force: true });
+  else if (after !== before) writeUserFile(file, Buffer.from(after, 'latin1'));
+  // Only an empty directory can be removed in this way.
+  for (let at = path.dirname(file); created && at.startsWith(created); at = path.dirname(at))
+    orUndefined(() => fs.rmdirSync(at));
+}
+
+/** The file for which a directory was made goes last, when the others have left it. */
+export const removeBlocks = ({ startUpEdits }: Store): UndoStep[] =>
+  startUpEdits
+    .all()
+    .toSorted((a, b) => (b.created?.length ?? 0) - (a.created?.length ?? 0))
+    .map((edit) => ({
+      file: edit.file,
+      run: () => {
+        removeBlock(edit);
+        startUpEdits.delete(edit.file);
+      },
+    }));
