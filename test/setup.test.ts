@@ -87,8 +87,16 @@ describe.skipIf(process.platform === 'win32')('setup', () => {
     const { setUp, run, home, append } = laptop({ '.bashrc': 'A=1' });
     setUp();
     append('B=2');
+    write(home, { '.bashrc': read(home, '.bashrc').replace('# <<<', 'INSIDE=1\n$&') });
     run(['reset']);
-    expect(read(home, '.bashrc')).toBe('A=1\nB=2\n');
+    expect(read(home, '.bashrc')).toBe('A=1\nINSIDE=1\nB=2\n');
+  });
+
+  test('reset names the store from which the shells were set up, if that is another', () => {
+    const { setUp, run, env, top } = laptop();
+    setUp();
+    const { status, stderr } = run(['reset'], { env: { ...env, PRETRUST_HOME: path.join(top, 'second') } });
+    expect([status, stderr]).toEqual([3, expect.stringContaining(`PRETRUST_HOME=${env.PRETRUST_HOME}`)]);
   });
 
   test.each([
@@ -112,7 +120,8 @@ describe.skipIf(process.platform === 'win32')('after setup', () => {
   test.each([
     ['an alias to its path', ({ top }) => `alias claude='KEY=${TOKEN} ${top}/other/claude'`, /an alias/],
     ['an alias that runs it twice', ({ top }) => `alias claude='claude -v; ${top}/other/claude'`, /an alias/],
-    ['an alias that adds a flag', () => "alias claude='claude --model a'"],
+    ['an alias that adds a flag', () => `alias claude="claude --add-dir ~/notes --model 'a'"`],
+    ['an alias of two lines', ({ top }) => `alias claude='claude -v\n${top}/other/claude'`, /an alias/],
     ['a function', ({ top }) => `claude() { ${top}/other/claude "$@"; }`, /a function/],
     ['a later PATH line', ({ top }) => onPath(`${top}/other`)],
     [
@@ -141,6 +150,29 @@ describe.skipIf(process.platform === 'win32')('after setup', () => {
         .run(['status'], { env: { ...here.env, PATH: `${here.env.PRETRUST_HOME}/shims:${here.env.PATH}` } })
         .stdout.includes('Guarded in this shell: claude'),
     ).toBe(!cause);
+  });
+
+  test.each([
+    ['an alias that needs a terminal', 'if [ -t 1 ]; then alias claude=/bin/claude; fi', /an alias/],
+    [
+      'a later prompt hook that acts in some folders',
+      'PROMPT_COMMAND+="; [ ! -f .nvmrc ] || PATH=/n:\\$PATH"',
+      /not last/,
+    ],
+  ])('doctor sees %s', (_, line, cause) => {
+    const { setUp, append, doctor } = laptop();
+    setUp();
+    append(line);
+    expect(doctor().claude.reason).toMatch(cause);
+  });
+
+  test('a shell that only inherits PROMPT_COMMAND is not disturbed, and an agent is found behind a quoted tilde', () => {
+    const { setUp, type, top, home } = laptop({ '.bashrc': 'export PROMPT_COMMAND=: PATH="~/own:$PATH"\n' });
+    setUp();
+    fs.renameSync(path.join(top, 'bin'), path.join(home, 'own'));
+    const typed = type('cd', 'claude hi', 'bash --norc -i </dev/null');
+    expect(typed).toContain('started hi');
+    expect(typed).not.toContain('not found');
   });
 
   test('the shims come first again before each prompt, which sees the exit code as it was', () => {

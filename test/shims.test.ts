@@ -62,11 +62,11 @@ describe.skipIf(process.platform === 'win32')('after shell-init', () => {
     expect(type(`PATH="\${PATH%%:*}:${top}/looping:/usr/bin:/bin" claude`).stderr).toContain('only leads back');
   });
 
-  test('a deny list is enough, except for a subcommand that may not obey it', () => {
+  test('a deny list is enough, also for a subcommand', () => {
     const { type, run } = shellWith(SERVER);
     run(['deny', 'docs']);
     run(['enforce', '--client', 'claude', '--yes']);
-    expect([type('claude -p hi').stdout, type('claude mcp list').status]).toEqual(['real -p hi\n', 1]);
+    expect([type('claude -p hi').stdout, type('claude mcp list').stdout]).toEqual(['real -p hi\n', 'real mcp list\n']);
   });
 
   test('only installed agents have a shim, and reset removes it', () => {

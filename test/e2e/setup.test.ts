@@ -70,7 +70,12 @@ test('after setup, Claude Code runs nothing of a new repository in any shell, al
   const before = snapshotOf(home);
   expect(pretrust('setup', '--yes')).toMatchObject({ status: 0, stderr: '' });
   expect([pretrust('reset').status, snapshotOf(home)]).toEqual([0, before]);
-  write(home, { '.zshrc': '' });
+  write(home, {
+    '.zshenv': 'ZDOTDIR=$HOME/zsh\n',
+    'zsh/.zshrc': 'setopt err_return\n',
+    'zsh/.zlogin': `PATH=${top}/bin:$PATH\n`,
+    '.config/fish/config.fish': "status is-interactive; or exit\nabbr -a claude 'claude --model a'\n",
+  });
   expect(SHELLS.map((shell) => runsHook(shell))).toEqual([true, true, true]);
 
   expect(pretrust('setup', '--yes').stdout).toContain('claude: protected');
@@ -87,7 +92,7 @@ test('after setup, Claude Code runs nothing of a new repository in any shell, al
   expect(runsHook('bash', `${manager('bash').join('; ')}; claude -p hi </dev/null; exit`)).toBe(true);
 
   for (const [shell, file, line] of [
-    ['zsh', '.zshrc', `alias claude=${agent('claude')}`],
+    ['zsh', 'zsh/.zshrc', `alias claude=${agent('claude')}`],
     ['fish', '.config/fish/config.fish', `alias claude ${agent('claude')}`],
   ]) {
     const text = read(home, file);

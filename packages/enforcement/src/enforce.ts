@@ -6,7 +6,7 @@ import { unwrap } from './agents/relay-prefix.ts';
 import { removeShims } from './agents/shims.ts';
 import { restoreTrust } from './agents/trust.ts';
 import type { Enforcer, UndoStep } from './model/enforcer.ts';
-import { removeBlocks } from './terminal/start-up-files.ts';
+import { blocksOfOtherStores, removeBlocks } from './terminal/start-up-files.ts';
 import { VsCodeEnforcer } from './vscode/enforcer.ts';
 import { releaseHeldSettings } from './vscode/held-settings.ts';
 
@@ -54,5 +54,7 @@ export async function reset(
       failures.push(messageOf(error));
     }
   }
+  for (const other of unique(blocksOfOtherStores(context)))
+    failures.push(`Your shells were set up from another store. To undo that, run this with PRETRUST_HOME=${other}`);
   return { restored: unique(restored), failures };
 }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { read, write } from '../../../test/support/files.ts';
 import { localSettings, reset } from '../../enforcement/src/index.ts';
-import { computer, declaring, ENTRY, script } from './support.ts';
+import { computer, DOCS, declaring, ENTRY, script } from './support.ts';
 
 const ALLOWED = 'chat.mcp.allowedServers';
 const DEV = declaring({ docs: { ...script('docs'), dev: {} } });
@@ -12,7 +12,9 @@ const EMPTY = { 'README.md': '' };
 
 test("while no window is open only the user's own servers may start, and the next window gives the settings back", async () => {
   const { open, folder, setting, settingsFile } = computer('// Mine.\n{}');
-  write(path.dirname(settingsFile), { 'mcp.json': { servers: { own: script('own') } } });
+  write(path.dirname(settingsFile), {
+    'mcp.json': { servers: { own: script('own'), byName: script('$' + '{userHome}/own') } },
+  });
   const root = folder('app', EMPTY);
   const [first, second] = [await open(root), await open(folder('other', EMPTY))];
   await first.close();
@@ -43,6 +45,29 @@ test('an open window blocks one that arrives in a closed folder', async () => {
   await (await open(root)).close();
   write(root, DEV);
   await expect.poll(denied).toEqual([ENTRY]);
+});
+
+test('so it does in a folder that is known only by its servers, and by name if the command is in use', async () => {
+  const { open, folder, denied, decide, context } = computer();
+  const closed = folder('closed', declaring({ old: script('old') }));
+  await (await open(closed)).close();
+  fs.rmSync(context.store.openedFolders.directory, { recursive: true });
+  const root = folder('app', DOCS);
+  await decide(root, 'docs', 'allowed');
+  await open(root);
+  write(closed, declaring({ twin: { ...script('docs'), dev: {} } }));
+  await expect.poll(denied).toContainEqual({ serverName: 'twin' });
+  expect(denied()).not.toContainEqual(ENTRY);
+});
+
+test('a window that closes in the middle of a round leaves the list, and no lease', async () => {
+  const { open, folder, decide, setting, context } = computer();
+  const root = folder('app', DOCS);
+  await decide(root, 'docs', 'allowed');
+  const { gate } = await open(root);
+  gate.enforcer.findAllowed = () => gate.dispose();
+  await gate.refresh();
+  expect([setting(ALLOWED), context.store.leases.all()]).toEqual([[], []]);
 });
 
 test.each([

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { scanFolder } from '../../system/src/index.ts';
 import { FolderReports } from '../src/reports/folder-reports.ts';
 import { computer, declaring, script } from './support.ts';
 
@@ -26,4 +27,17 @@ test.each([
   ['hangs', () => new Promise(() => undefined)],
 ])('it reads the top of the folder itself when the server %s', async (_, server) => {
   expect(await reportsFrom(server)).toMatchObject([{ walked: false, launches: [{ name: 'docs' }] }]);
+});
+
+test('it then still knows the subfolders that the server had found', async () => {
+  const { context, folder } = computer();
+  const root = folder('app', { 'sub/.mcp.json': { mcpServers: { below: script('below') } } });
+  const reports = new FolderReports(
+    context,
+    () => [{ root, key: root }],
+    () => Promise.reject(new Error('gone')),
+  );
+  reports.received({ ...scanFolder(context, root), key: root, walked: true });
+  await reports.refresh();
+  expect(reports.all).toMatchObject([{ walked: false, launches: [{ name: 'below' }] }]);
 });

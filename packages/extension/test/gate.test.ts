@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { read, write } from '../../../test/support/files.ts';
 import { localSettings, statusInWindow, turnOnStrictMode } from '../../enforcement/src/index.ts';
@@ -204,4 +205,32 @@ test('changes during a check share one further check, which begins after them', 
   finish[1]();
   await later;
   expect(finish).toHaveLength(2);
+});
+
+test('an allowed server whose command is replaced is blocked before its files are checked', async () => {
+  const { open, folder, decide, denied } = computer();
+  const root = folder('app', DOCS);
+  await decide(root, 'docs', 'allowed');
+  const { gate } = await open(root);
+  const atCheck = [];
+  const { findAllowed } = gate.enforcer;
+  gate.enforcer.findAllowed = (scope) => atCheck.push(denied()) && findAllowed(scope);
+  write(root, declaring({ docs: { ...script('other'), dev: {} } }));
+  await gate.refresh();
+  expect(atCheck[0]).toContainEqual({ serverCommand: ['node', 'other.js'] });
+});
+
+test('a round that fails after a change does not set off the next', async () => {
+  const { open, folder } = computer();
+  const root = folder('app', DOCS);
+  const { gate } = await open(root);
+  let rounds = 0;
+  gate.enforcer.plan = () => {
+    if (++rounds > 50) void gate.dispose();
+    throw new Error('broken');
+  };
+  write(root, declaring({ other: script('other') }));
+  await gate.refresh();
+  await sleep(100);
+  expect(rounds).toBeLessThan(50);
 });

@@ -268,6 +268,15 @@ test('a tick is not enough for a command that the list could not show', () => {
 describe('an answer to an outdated question is ignored, and the user is told', () => {
   const answer = (window, question, given) => window.send({ type: 'answer', questions: [question], answer: given });
 
+  test('but a refusal of an allowed server counts although its script has changed since', () => {
+    const window = windowOn({ ...declaring({ one: script('one') }), 'one.js': '' });
+    window.open();
+    window.reply('Allow');
+    const shown = window.question('one');
+    window.scanned({ 'one.js': '// Edited.' });
+    expect(answer(window, shown, 'denied')).toEqual(['denied one']);
+  });
+
   test('on an old notification, after a refusal', () => {
     const window = windowOn({ ...declaring({ one: script('one') }), 'one.js': '' });
     window.open();

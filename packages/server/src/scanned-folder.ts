@@ -64,6 +64,7 @@ export class ScannedFolder implements LiveFolder {
 
   catchUp(rescan = false): void {
     this.isStale ||= rescan;
+    this.watcher.check();
     this.decisionWatcher.check();
     if (this.scanTimer ?? this.decisionTimer ?? rescan) this.scanNow();
   }

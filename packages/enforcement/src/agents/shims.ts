@@ -26,6 +26,7 @@ export function realAgents(context: Context, folder: Folder, name: string): stri
   const { host } = context;
   return (environmentValue(host, 'PATH') ?? '')
     .split(path.delimiter)
+    .map((directory) => directory.replace(/^~(?=\/)/, () => host.home))
     .filter((directory) => path.isAbsolute(directory))
     .flatMap((directory) => findExecutable(folder, path.join(directory, name), directory) ?? [])
     .filter((file) => !isFoldersOwn(folder, file) && !isShim(folder, file));

@@ -120,8 +120,8 @@ export function deriveBlocks({
     const isNeeded = !server.allowed && (!wanted.has(key) || (server.isOpen && !server.retired));
     const byName = { serverName: server.name };
     const isToldApart = server.name !== '' && !nameless.has(key) && !wantedNow.has(entryKey(byName));
-    if (isNeeded && mayUseNames && wantedNow.has(key) && isToldApart)
-      return [{ ...server, entry: byName, untilChecked: false }];
+    if ((isNeeded || server.startsOnOpening) && mayUseNames && wantedNow.has(key) && isToldApart)
+      return [{ ...server, entry: byName, untilChecked: !isNeeded }];
     return isNeeded || (server.startsOnOpening && !wantedNow.has(key)) ? [{ ...server, untilChecked: !isNeeded }] : [];
   });
   return [...forbidden, ...blocks];

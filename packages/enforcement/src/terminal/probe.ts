@@ -1,6 +1,6 @@
 // Asks a real shell what each agent's name leads to, and a shim whether it works. No agent is started.
 
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -25,17 +25,25 @@ export interface Resolution {
   readonly file?: string | undefined;
   /** What the file answered, if it is a shim. */
   readonly answer?: string | undefined;
+  /** Something else has the last word on PATH before a command, and may use it in some folders only. */
+  readonly isHookDisplaced?: boolean;
 }
 
 /** Each runs what the shell runs before a prompt, and defines `alias_of` and `file_of`. */
 const PRELUDES = {
-  bash: `unset HISTFILE
-    case $- in *i*) for hook in "\${PROMPT_COMMAND[@]}"; do eval "$hook"; done >/dev/null 2>&1 ;; esac
-    alias_of() { shopt -q expand_aliases && builtin alias "$1" 2>/dev/null | while IFS= read -r line; do printf '%s ' "\${line#*=\\'}"; done; }
+  bash: `unset HISTFILE; set +eu
+    case $- in *i*) for hook in "\${PROMPT_COMMAND[@]}"; do eval "$hook"; done >/dev/null 2>&1
+      case "\${preexec_functions[*]} \${PROMPT_COMMAND[*]}" in
+        *_pretrust_first*) _pretrust_first ;;
+        *"$_pretrust_entry") ;;
+        *) printf '\\n${TAG} displaced\\n' ;;
+      esac ;;
+    esac
+    alias_of() { shopt -q expand_aliases && text=$(builtin alias "$1") && eval "text=\${text#*=}" && printf %s "\${text//$'\\n'/;}"; }
     file_of() { builtin type -P "$1"; }`,
-  zsh: `unset HISTFILE
+  zsh: `unset HISTFILE; unsetopt err_return err_exit no_unset
     case $- in *i*) for hook in precmd $precmd_functions \${(M)preexec_functions:#_pretrust_first}; do $hook; done >/dev/null 2>&1 ;; esac
-    alias_of() { print -rn -- "\${aliases[$1]-}"; }
+    alias_of() { print -rn -- "\${aliases[$1]//$'\\n'/;}"; }
     file_of() { builtin whence -p "$1"; }`,
 };
 
@@ -45,7 +53,7 @@ const scriptFor = ({ name }: Shell): string =>
       status is-interactive; and emit fish_preexec >/dev/null 2>&1
       for name in ${AGENTS.join(' ')}
         functions -q $name; and printf '\\n${TAG} %s function\\n' $name
-        abbr -q $name; and printf '\\n${TAG} %s alias other\\n' $name
+        abbr -q $name; and printf '\\n${TAG} %s alias %s\\n' $name (abbr --show | string replace -rf "^abbr -a (-U )?-- $name '?" ''; or echo other)
         set -l file (command -s $name); or continue
         printf '\\n${TAG} %s file %s\\n' $name $file
         head -c 200 $file | grep -qF '${MARK}'; and printf '${TAG} %s answer %s\\n' $name ($file ${PROBE} 2>&1 | string collect)
@@ -77,6 +85,28 @@ function scratchHomes(context: Context, scratch: string): Record<string, string>
   };
 }
 
+type Command = readonly [program: string, ...args: string[]];
+
+/** A start-up file can test for a terminal, which `script` gives the shell wherever it is installed. */
+function inTerminal(command: Command, SHELL = ''): Command {
+  const through = (words: readonly string[]): Command =>
+    process.platform === 'linux'
+      ? [
+          '/usr/bin/env',
+          'SHELL=/bin/sh',
+          '/usr/bin/script',
+          '-qec',
+          `exec ${words.map(quotedForSh).join(' ')}`,
+          '/dev/null',
+        ]
+      : ['/usr/bin/script', '-q', '/dev/null', ...words];
+  const [program, ...args] = through(['/bin/sh', '-c', ':']);
+  // TMUX keeps a start-up file from opening a session that would outlive the question.
+  return spawnSync(program, args, { stdio: 'ignore' }).status === 0
+    ? through(['/usr/bin/env', `SHELL=${SHELL}`, 'TMUX=/dev/null', ...command])
+    : command;
+}
+
 /** By the agent's name. Undefined if the shell did not get to the end of the question. */
 export async function askShell(
   context: Context,
@@ -89,18 +119,20 @@ export async function askShell(
   try {
     // To a file, because what a start-up file leaves running, such as ssh-agent, would keep a pipe open.
     const output = fs.openSync(path.join(scratch, 'output'), 'w');
-    // In a session of its own, an interactive shell cannot take over the terminal.
-    const child = spawn(shell.program, [OCCASIONS[occasion], scriptFor(shell)], {
+    const command: Command = [shell.program, OCCASIONS[occasion], scriptFor(shell)];
+    const [program, ...args] = occasion === 'a login script' ? command : inTerminal(command, env.SHELL);
+    const child = spawn(program, args, {
       cwd: home,
       env: { ...env, PATH, ...(shell.name === 'fish' && scratchHomes(context, scratch)) },
       stdio: ['ignore', output, 'ignore'],
+      // In a session of its own, an interactive shell cannot take over the terminal.
       detached: process.platform !== 'win32',
       timeout: TIMEOUT_MS,
       killSignal: 'SIGKILL',
     });
     fs.closeSync(output);
     await once(child, 'exit');
-    return resolutionsIn(fs.readFileSync(path.join(scratch, 'output'), 'utf8'));
+    return resolutionsIn(fs.readFileSync(path.join(scratch, 'output'), 'utf8').replaceAll('\r', ''));
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });
   }
@@ -109,11 +141,12 @@ export async function askShell(
 function resolutionsIn(output: string): Map<string, Resolution> | undefined {
   const found = new Map<string, Resolution>();
   for (const [, name = '', part, text = ''] of output.matchAll(new RegExp(`^${TAG} (\\S+) (\\w+) ?(.*)$`, 'gm'))) {
-    // Anything but plain words could run the agent a second time, by its path.
-    const addsArguments = text === '' || new RegExp(`^(command )?${name}( [\\w =:,./@-]*)?'? *$`).test(text);
+    // Anything but words could run the agent a second time, by its path.
+    const addsArguments = text === '' || new RegExp(`^(command )?${name}( [^;&|()\`\\\\]*)?$`).test(text);
     const shadow = part === 'function' ? 'a function' : part === 'alias' && !addsArguments ? 'an alias' : undefined;
     found.set(name, {
       ...found.get(name),
+      isHookDisplaced: output.includes(`\n${TAG} displaced\n`),
       ...(shadow && { shadow }),
       ...((part === 'file' || part === 'answer') && { [part]: text }),
     });

@@ -18,18 +18,27 @@ const SET_UP = 'Run "pretrust setup".';
 const ANSWER = /^pretrust \S+ guards (.*)$/;
 export const probeAnswer = (version: string, agent = ''): string => `pretrust ${version} guards ${agent}`;
 
-function faultIn(name: string, where: string, { shadow, file, answer }: Resolution): Fault | undefined {
+function faultIn(
+  name: string,
+  where: string,
+  { shadow, file, answer, isHookDisplaced }: Resolution,
+): Fault | undefined {
   if (shadow)
     return {
       reason: `in ${where} its name is ${shadow}, which can start it without the shim`,
-      fix: `Remove that, or make it an alias that starts with "${name}".`,
+      fix: `Remove that, or make it ${where.endsWith('fish') ? 'an abbreviation' : 'an alias'} that starts with "${name}".`,
     };
   if (file === undefined) return undefined;
   if (answer === undefined)
-    return { reason: `in ${where} PATH leads to ${fromHome(file)} and not to a shim`, fix: SET_UP };
-  return ANSWER.test(answer)
-    ? undefined
-    : { reason: `in ${where} its shim cannot start Pretrust, and so starts nothing`, fix: SET_UP };
+    return {
+      reason: `in ${where} PATH leads to ${fromHome(file)} and not to a shim`,
+      fix: `${SET_UP} If that changes nothing, a start-up file returns before Pretrust's block.`,
+    };
+  if (!ANSWER.test(answer))
+    return { reason: `in ${where} its shim cannot start Pretrust, and so starts nothing`, fix: SET_UP };
+  return isHookDisplaced
+    ? { reason: `in ${where} Pretrust's hook is not last in PROMPT_COMMAND, so the shim can be displaced`, fix: SET_UP }
+    : undefined;
 }
 
 /** What the shell that started this process would find, apart from its aliases and functions. */
@@ -83,7 +92,10 @@ export async function agentProtections(
     const inShells = answers.map(({ where, found }) =>
       found
         ? faultIn(name, where, found.get(name) ?? {})
-        : { reason: `${where} did not answer`, fix: 'See that its start-up files finish without a terminal.' },
+        : {
+            reason: `${where} did not answer`,
+            fix: 'See that its start-up files neither wait for input nor "exec" another program.',
+          },
     );
     const inLists = lists
       .filter(({ client }) => client.programs.includes(name))

@@ -82,13 +82,18 @@ case $- in *i*)
     autoload -Uz add-zsh-hook
     add-zsh-hook precmd _pretrust_prompt
     add-zsh-hook preexec _pretrust_first
+  elif [ -n "\${bash_preexec_imported-}\${__bp_imported-}" ]; then
+    # bash-preexec must be last in PROMPT_COMMAND itself.
+    eval 'precmd_functions+=(_pretrust_prompt) preexec_functions+=(_pretrust_first)'
   elif [ -n "\${BASH_VERSION-}" ]; then
+    # It expands to nothing in a shell that has only inherited PROMPT_COMMAND.
+    _pretrust_entry='\${_pretrust_shims:+_pretrust_prompt}'
     eval 'case \${PROMPT_COMMAND[*]-} in
-      *_pretrust_prompt) ;;
+      *"$_pretrust_entry") ;;
       *) case \${PROMPT_COMMAND[1]+list} in
-        list) PROMPT_COMMAND+=(_pretrust_prompt) ;;
+        list) PROMPT_COMMAND+=("$_pretrust_entry") ;;
         *) PROMPT_COMMAND=\${PROMPT_COMMAND:+$PROMPT_COMMAND
-}_pretrust_prompt ;;
+}$_pretrust_entry ;;
       esac ;;
     esac'
   fi ;;

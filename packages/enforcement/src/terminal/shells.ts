@@ -1,5 +1,6 @@
 // The user's shells, and the files that each reads at its start.
 
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -13,7 +14,7 @@ export interface Shell {
   readonly program: string;
   readonly dialect: Dialect;
   /** Between them they cover terminals, login shells and scripts. */
-  readonly startUpFiles: readonly string[];
+  startUpFiles(): readonly string[];
 }
 
 export const loginShell = ({ host }: Context): string => host.env.SHELL || orUndefined(() => os.userInfo().shell) || '';
@@ -21,15 +22,26 @@ export const loginShell = ({ host }: Context): string => host.env.SHELL || orUnd
 export const fishConfig = ({ host: { home, env } }: Context): string =>
   path.join(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'fish');
 
+/** The first file can move the others. */
+function zshFiles({ host: { home, env } }: Context, program: string): string[] {
+  const ask = ['-c', 'print; print -rn -- $ZDOTDIR'];
+  const { stdout } = spawnSync(program, ask, { cwd: home, env, encoding: 'utf8', timeout: 10_000 });
+  const directory = stdout.split('\n').at(-1) || home;
+  const later = ['.zprofile', '.zshrc'].map((name) => path.join(directory, name));
+  const last = path.join(directory, '.zlogin');
+  return [path.join(env.ZDOTDIR || home, '.zshenv'), ...later, ...(fs.existsSync(last) ? [last] : [])];
+}
+
 /** Every one that is installed, since an editor or a script may start any of them. The login shell is first. */
 export function shellsOf(context: Context): Shell[] {
   const { home, env, platform } = context.host;
   // Bash reads only the first of these that exists, so a new one would hide the others.
   const profile = ['.bash_profile', '.bash_login'].find((name) => fs.existsSync(path.join(home, name))) ?? '.profile';
   const files = {
-    bash: ['.bashrc', profile].map((name) => path.join(home, name)),
-    zsh: ['.zshenv', '.zprofile', '.zshrc'].map((name) => path.join(env.ZDOTDIR || home, name)),
-    fish: [path.join(fishConfig(context), 'config.fish')],
+    bash: () => ['.bashrc', profile].map((name) => path.join(home, name)),
+    zsh: (program: string) => zshFiles(context, program),
+    // A config.fish often ends early in a shell that is not interactive.
+    fish: () => ['config.fish', 'conf.d/pretrust.fish'].map((name) => path.join(fishConfig(context), name)),
   };
   const login = loginShell(context);
   const find = (name: string): string | undefined => {
@@ -43,7 +55,9 @@ export function shellsOf(context: Context): Shell[] {
   return (['bash', 'zsh', 'fish'] as const)
     .flatMap((name): Shell[] => {
       const program = find(name);
-      return program ? [{ name, program, dialect: name === 'fish' ? 'fish' : 'sh', startUpFiles: files[name] }] : [];
+      return program
+        ? [{ name, program, dialect: name === 'fish' ? 'fish' : 'sh', startUpFiles: () => files[name](program) }]
+        : [];
     })
     .toSorted((a, b) => Number(b.program === login) - Number(a.program === login));
 }

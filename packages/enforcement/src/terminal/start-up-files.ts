@@ -11,10 +11,12 @@ import {
   writeUserFile,
 } from '@pretrust/system';
 import type { UndoStep } from '../model/enforcer.ts';
+import { shellsOf } from './shells.ts';
 
 const [FIRST, LAST] = ['# >>> pretrust >>>', '# <<< pretrust <<<'];
 /** With the line break before it, which Pretrust adds too. */
-const BLOCK = new RegExp(`(\\r?\\n|^)${FIRST}\\r?\\n(?:.*\\r?\\n){0,3}?${LAST}(?:\\r?\\n|$)`);
+const BLOCK = new RegExp(`(\\r?\\n|^)${FIRST}\\r?\\n((?:.*\\r?\\n)*?)${LAST}(?:\\r?\\n|$)`);
+const HOOK_LINE = /^.*shims\/shell\/hook\.(sh|fish).*\r?\n/m;
 const GENERATED = /^\s*#.*\b(do not (edit|modify)|(auto-?|is |was )?generated (by|file)|managed by)\b/i;
 
 /** One character for each byte, so that a file in any encoding comes back as it was. */
@@ -23,8 +25,8 @@ const bytesOf = (file: string): string => (fs.existsSync(file) ? fs.readFileSync
 function withoutBlock(text: string): string {
   const found = BLOCK.exec(text);
   if (!found) return text;
-  const { 0: block, 1: lineBreak = '', index } = found;
-  const [before, after] = [text.slice(0, index), text.slice(index + block.length)];
+  const { 0: block, 1: lineBreak = '', 2: inside = '', index } = found;
+  const [before, after] = [text.slice(0, index), inside.replace(HOOK_LINE, '') + text.slice(index + block.length)];
   return before + (after && /[^\n]$/.test(before) ? lineBreak : '') + after;
 }
 
@@ -70,6 +72,16 @@ function removeBlock({ file, created }: StartUpEdit): void {
   // Only an empty directory can be removed in this way.
   for (let at = path.dirname(file); created && at.startsWith(created); at = path.dirname(at))
     orUndefined(() => fs.rmdirSync(at));
+}
+
+/** A block that no record here accounts for. XDG_STATE_HOME can differ between a terminal and whatever ran `setup`. */
+export function blocksOfOtherStores(context: Context): string[] {
+  const files = shellsOf(context).flatMap((shell) => shell.startUpFiles());
+  return files.flatMap((file) => {
+    const inside = BLOCK.exec(orUndefined(() => fs.readFileSync(file, 'utf8')) ?? '')?.[2] ?? '';
+    const store = /'([^']*)\/shims\/shell\/hook\./.exec(inside)?.[1];
+    return store && store !== context.store.directory ? store : [];
+  });
 }
 
 /** The file for which a directory was made goes last, when the others have left it. */

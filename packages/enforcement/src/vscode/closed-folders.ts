@@ -1,8 +1,9 @@
 // While any window is open, it blocks the servers that would start by themselves in the folders that are closed.
 
 import fs from 'node:fs';
+import path from 'node:path';
 import { entryKey } from '@pretrust/core';
-import { Folder } from '@pretrust/core/model';
+import { Folder, uniqueBy } from '@pretrust/core/model';
 import type { Context, RecordedServer, Store } from '@pretrust/system';
 import { foldersOf } from './lists.ts';
 import { readEditorConfigs, recordedServers, WORKSPACE_FILES } from './servers.ts';
@@ -26,7 +27,12 @@ export function recordClosedFolders(context: Context, window: EditorWindow): str
   const here = new Set(window.scopes().map(({ key }) => key));
   const idOf = ({ place, entry }: RecordedServer): string => `${place} ${entryKey(entry)}`;
   // A folder that another window has open is read too, since that window may close at any moment.
-  const others = store.openedFolders.all().filter(({ key }) => !here.has(key));
+  const declaring = records
+    .all()
+    .map(({ folder: key }) => ({ key, root: key.endsWith('.code-workspace') ? path.dirname(key) : key }));
+  const others = uniqueBy([...store.openedFolders.all(), ...declaring], ({ key }) => key)
+    .slice(0, MOST_FOLDERS)
+    .filter(({ key }) => !here.has(key));
   const inputs = others.flatMap(({ key, root }) => {
     if (!fs.existsSync(key)) return key;
     const folder = new Folder(host, root);

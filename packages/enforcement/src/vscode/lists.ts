@@ -130,7 +130,8 @@ export function withLists(context: Context, settings: UserSettings, window: Wind
     edited = withStandby(
       file,
       edited,
-      input.ownServers.flatMap(({ entry }) => entry ?? []),
+      // A name would also let in a folder's server of that name.
+      input.ownServers.flatMap(({ entry }) => (entry && !('serverName' in entry) ? entry : [])),
     );
 
   const liftedNow = foreignClaims(store, settings, text).flatMap(({ entry }) => (isLifted(entry) ? entry : []));

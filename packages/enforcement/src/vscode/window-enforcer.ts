@@ -74,6 +74,9 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   private records: readonly FolderRecord[] = [];
   private toLift = new Set<string>();
   private settingsText: string | undefined;
+  /** What was last written, which a round that is under way has not yet made `records`. */
+  private lastShared: readonly FolderRecord[] | undefined;
+  private isReleased = false;
 
   constructor(
     private context: Context,
@@ -132,10 +135,10 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
       isOpening(server) && server.startsOnOpening && isListed(server).inDenyList
         ? undefined
         : recordedContent(server, earlier);
-    const isUrgent = (server: EditorServer): boolean =>
-      isOpening(server) || !(hasApproval(server) || isListed(server).inDenyList);
-    if (!paused && (this.records.length === 0 || plan.some(({ configs }) => configs.servers.some(isUrgent))))
-      await this.write({ records: recordsWith(lastContent) });
+    const isUrgent = (server: EditorServer, earlier: readonly RecordedServer[]): boolean =>
+      isOpening(server) || !(isListed(server).inDenyList || (hasApproval(server) && recordedContent(server, earlier)));
+    const mustNotWait = plan.some(({ configs, earlier }) => configs.servers.some((each) => isUrgent(each, earlier)));
+    if (!paused && (this.records.length === 0 || mustNotWait)) await this.write({ records: recordsWith(lastContent) });
     // A server that could not be checked has no content, and so is blocked.
     const checked = await Promise.all(
       plan
@@ -239,7 +242,8 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
 
   /** For when the window closes. A remote window has lost its other side by then, and leaves this to those still open. */
   async release(): Promise<void> {
-    const { context, window, records } = this;
+    const { context, window, lastShared: records = this.records } = this;
+    this.isReleased = true;
     const addOnly = !this.shared.endLease();
     const holds = !addOnly && !isFork(window) && window.userSetting('pretrust.holdWhileClosed') !== false;
     if (this.canWrite && !window.settings.remote)
@@ -279,14 +283,16 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   /** Gives the reason if the settings could not be written. */
   private async write(state: WindowState): Promise<string | undefined> {
     const { context, window } = this;
+    if (this.isReleased) return undefined;
+    this.lastShared = state.records;
     // The store comes first, or another window would see an entry that nothing accounts for and take it out.
     const addOnly = !this.shared.share(state.records);
     try {
       if (!this.canWrite) return undefined;
       const earlier = this.settingsText;
       const { settings } = window;
-      const wrote = await settings.edit(
-        (text) => (this.settingsText = withLists(context, settings, { ...state, addOnly }, text)),
+      const wrote = await settings.edit((text) =>
+        this.isReleased ? text : (this.settingsText = withLists(context, settings, { ...state, addOnly }, text)),
       );
       if (wrote) window.log.info('Wrote the deny list.');
       // The editor can also miss a write by another window or by the CLI.

@@ -57,10 +57,10 @@ export class Gate extends EventEmitter<{ change: [GateView]; late: [readonly Che
     if (this.closing) return;
     const started = Date.now();
     try {
-      this.watcher.check();
+      if (this.watcher.hasChanged()) enforcer.configsRead.clear();
       const { closedInputs } = enforcer;
       await enforcer.apply(enforcer.plan());
-      if (this.closing) return await enforcer.release();
+      if (this.closing) return;
       this.dispatch({ type: 'checked', now: Date.now(), check: enforcer.latest });
       this.watcher.watch(enforcer.inputs, started);
       this.storeWatcher.watch(enforcer.sharedInputs, started);

@@ -99,7 +99,7 @@ export class HookHold {
       });
 
     const record = heldSetting(store, window, HOOKS.key);
-    const isNeeded = this.leases().some(({ refusesHooks }) => refusesHooks);
+    const isNeeded = this.leases().some(({ refusesHooks = true }) => refusesHooks);
     if (!isNeeded || (!this.hasConsent() && this.wouldStopOthers())) {
       if (record?.isSet) await unsetHeld(store, record).then(window.reloadSettings);
       if (isNeeded && (record?.isSet || (earlier && refused.some((key) => !earlier.includes(key)))))

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { NO_WALK, rootOnly, scan } from '@pretrust/core';
-import { Folder } from '@pretrust/core/model';
+import { NO_WALK, projectsOf, rootOnly, scan } from '@pretrust/core';
+import { Folder, unique } from '@pretrust/core/model';
 import type { Scope } from '@pretrust/enforcement';
 import type { FolderReport } from '@pretrust/server/protocol';
 import { type Context, refreshed } from '@pretrust/system';
@@ -35,7 +35,7 @@ export class FolderReports extends EventEmitter<{ change: [] }> {
       this.timer ??= setTimeout(() => this.publish(), isFirst ? 0 : SETTLE_MS);
   }
 
-  /** A language server that has crashed or hangs must not keep a question from being asked, so the top is then read here. */
+  /** A language server that has crashed or hangs must not keep a question from being asked, so the known files are then read here. */
   async refresh(rescan = true): Promise<void> {
     const earlier = new Map(this.latest);
     const current: readonly string[] = await Promise.race([
@@ -47,8 +47,14 @@ export class FolderReports extends EventEmitter<{ change: [] }> {
       if (sent) this.latest.set(key, sent);
       else if (this.latest.get(key) === earlier.get(key)) {
         const { host, snapshot } = refreshed(this.context);
-        const inventory = only ? { ...NO_WALK, projects: [root] } : rootOnly(root);
-        this.latest.set(key, { ...scan(new Folder(host, root), { snapshot, inventory, only }), key, walked: false });
+        const folder = new Folder(host, root);
+        const known = (earlier.get(key)?.launches ?? []).flatMap(({ file }) =>
+          projectsOf(folder, folder.paths.join(root, file)),
+        );
+        const inventory = only
+          ? { ...NO_WALK, projects: [root] }
+          : { ...rootOnly(root), projects: unique([root, ...known]) };
+        this.latest.set(key, { ...scan(folder, { snapshot, inventory, only }), key, walked: false });
       }
     }
     this.publish();

@@ -79,7 +79,8 @@ export function recording(answer: Answer, questions: readonly Question[], report
   const isCurrent = ({ decisionKey, decision, definitionDigest }: LaunchReport): boolean => {
     const launch = now.get(decisionKey);
     // A refusal survives edits, so one in the meantime does not outdate it.
-    return launch?.decision === decision && (answer === 'denied' || launch.definitionDigest === definitionDigest);
+    if (answer === 'denied') return launch?.decision === decision || launch?.decision === 'changed';
+    return launch?.decision === decision && launch.definitionDigest === definitionDigest;
   };
   const current = questions.flatMap((question): Question[] => {
     const [first, ...others] = question.launches.filter(isCurrent);

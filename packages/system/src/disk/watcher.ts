@@ -67,11 +67,15 @@ export class Watcher {
     return orUndefined(() => fs.watch(directory, { persistent: false }, listener).on('error', () => undefined));
   }
 
-  /** Looks now, without waiting for an event. A path that has become a link to a network share has changed, and is not looked at. */
+  /** Looks now, without waiting for an event. */
   check(): void {
+    if (this.hasChanged()) this.onChange();
+  }
+
+  /** A path that has become a link to a network share has changed, and is not looked at. */
+  hasChanged(): boolean {
     const onShare = this.shares?.();
-    if ([...this.signatures].some(([file, known]) => onShare?.(file) ?? signature(statOf(file)) !== known))
-      this.onChange();
+    return [...this.signatures].some(([file, known]) => onShare?.(file) ?? signature(statOf(file)) !== known);
   }
 }
 
