@@ -16,3 +16,6 @@ const entryPoints = {
 await Promise.all([bundleLibraries('dist/cli/lib'), bundle('dist/cli', entryPoints, './lib')]);
 fs.chmodSync('dist/cli/pretrust.cjs', 0o755);
 fs.cpSync('docs/rules', 'dist/cli/rules', { recursive: true });
+// It points Java at the sandbox's proxy. Where the runtime does not find it, it runs npm to look for another.
+const AGENT = 'vendor/java-proxy-agent/srt-proxy-agent.jar';
+fs.cpSync(`node_modules/@anthropic-ai/sandbox-runtime/${AGENT}`, `dist/cli/${AGENT}`);

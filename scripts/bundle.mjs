@@ -15,6 +15,7 @@ const LIBRARIES = {
   versions: ['semver', '@renovatebot/pep440'],
   text: ['diff', 'dotenv'],
   writing: ['atomically', 'proper-lockfile'],
+  sandbox: ['@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-manager.js'],
   archives: ['yauzl', 'modern-tar', 'fflate'],
 };
 /** Node's own modules that are slow to load and that a scan has no use for. */
@@ -121,6 +122,11 @@ export const bundleLibraries = (outdir) =>
       build({
         ...COMMON,
         outfile: path.join(outdir, `${file}.cjs`),
+        // The sandbox's runtime looks for a file beside itself.
+        ...(file === 'sandbox' && {
+          banner: { js: "const ownUrl = require('node:url').pathToFileURL(__dirname + '/sandbox.cjs').href;" },
+          define: { 'import.meta.url': 'ownUrl' },
+        }),
         stdin: { contents: names.map((name) => `export * as '${name}' from '${name}';`).join('\n'), resolveDir: '.' },
       }),
     ),

@@ -233,12 +233,12 @@ describe('many writers', () => {
     'a kill in the middle of any write leaves every file readable, and every entry with its owner',
     async () => {
       const { start, home, run, top } = crowded();
-      // Writes half of the Nth chunk, then dies.
+      // Writes half of the Nth file, then dies.
       write(top, {
-        'kill.cjs': `const fs = require('node:fs'), { writeSync } = fs; let left = Number(process.argv.pop());
-        fs.writeSync = (fd, data, ...rest) => {
-          if (fd > 2 && --left === 0) { writeSync(fd, data.slice(0, data.length >> 1)); process.kill(process.pid, 'SIGKILL'); }
-          return writeSync(fd, data, ...rest);
+        'kill.cjs': `const fs = require('node:fs'), { writeFileSync } = fs; let left = Number(process.argv.pop());
+        fs.writeFileSync = (file, data, ...rest) => {
+          if (--left === 0) { writeFileSync(file, data.slice(0, data.length >> 1)); process.kill(process.pid, 'SIGKILL'); }
+          return writeFileSync(file, data, ...rest);
         };`,
       });
       let kills = 0;

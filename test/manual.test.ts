@@ -33,7 +33,7 @@ test.skipIf(process.platform === 'win32').each([...new Set(COMMANDS.map((line) =
     ...(line.includes('policy init') ? {} : { 'policy.json': policy }),
     '../main/.github/pretrust-policy.json': { version: 1 },
     '../bin/pretrust': `#!/bin/sh\nexec node '${CLI}' "$@"\n`,
-    '../bin/claude': '#!/bin/sh\necho started\n',
+    '../bin/claude': `#!/bin/sh\necho "started, with '--project-config-root <dir>'"\n`,
   });
   const [{ digest }] = here.report().launches;
   here.run(['allow', 'docs', '--digest', digest]);
@@ -49,7 +49,11 @@ test.skipIf(process.platform === 'win32').each([...new Set(COMMANDS.map((line) =
     write(here.root, { '.git/config': '[core]\n\tfsmonitor = touch marker\n' });
     here.run(['disarm', '--yes']);
   }
-  const env = { ...here.env, PATH: `${here.top}/bin:${here.env.PATH}`, digest };
+  // `setup` would find the agents and editors of this machine on its usual PATH.
+  const isOfMachine = /^pretrust (setup|doctor)/.test(line);
+  if (isOfMachine) fs.symlinkSync(process.execPath, path.join(here.top, 'bin/node'));
+  const env = { ...here.env, PATH: `${here.top}/bin:${isOfMachine ? '/usr/bin:/bin' : here.env.PATH}`, digest };
+  if (line.includes('doctor')) here.run(['setup', '--yes'], { env });
   const { status, stdout, stderr } = spawnSync('sh', ['-c', line], {
     cwd: here.root,
     env,

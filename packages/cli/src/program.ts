@@ -23,6 +23,7 @@ import { exportCommand } from './commands/policy-export.ts';
 import { suggestCommand } from './commands/policy-suggest.ts';
 import { reviewCommand } from './commands/review.ts';
 import { runCommand } from './commands/run.ts';
+import { sandboxCommand } from './commands/sandbox.ts';
 import { previewCommand, scanCommand } from './commands/scan.ts';
 import { setupCommand } from './commands/setup.ts';
 import { PATH_LINES, SHELL_SET_UP, shellInitCommand } from './commands/shell-init.ts';
@@ -30,7 +31,7 @@ import { statusCommand } from './commands/status.ts';
 import { wrapCommand } from './commands/wrap.ts';
 import { exitWith } from './exit.ts';
 import { FORMATS } from './formats/index.ts';
-import { repeated, withRelayOptions, withStartOptions } from './servers/options.ts';
+import { repeated, withGrantOptions, withRelayOptions, withStartOptions } from './servers/options.ts';
 import { refuseAgents } from './terminal/agent-shell.ts';
 import { COMPLETIONS, groupedHelp } from './terminal/help.ts';
 import { THRESHOLDS } from './terminal/outcome.ts';
@@ -62,6 +63,7 @@ const LOOSENING: Readonly<Record<string, (command: Command) => unknown>> = {
   revoke: () => true,
   reset: () => true,
   wrap: () => true,
+  sandbox: (command) => command.opts().remember,
   mute: ({ args }) => args[0],
   disarm: (command) => command.opts().undo,
   inspect: (command) => command.opts().accept ?? command.opts().acceptFlagged ?? process.stdin.isTTY,
@@ -122,6 +124,13 @@ export function program(): Command {
   withReportOptions(command('preview', 'report what a remote repository declares, with nothing checked out'))
     .argument('<url>', 'a git URL, or the address of a pull request')
     .action(withContext(previewCommand));
+  withGrantOptions(command('sandbox', 'run a command, an agent or a shell that can change only this project'))
+    .usage('[options] [-- <command> [args...]]')
+    .option('--remember', 'keep these grants for this folder')
+    .option('--forget', 'drop the grants that were kept for this folder')
+    .argument('[command...]', 'by default, your shell')
+    .passThroughOptions()
+    .action(withContext(sandboxCommand));
   command('status', 'say in a few lines what this folder declares and what you have decided')
     .argument('[dir]', 'the folder (default: the current one)')
     .action(withContext(statusCommand));

@@ -51,7 +51,7 @@ export { withoutVoidingKeys } from './fixes/remove-setting.ts';
 export { checkoutOf, commitOf, followedIn, isSameRemote } from './git/checkout.ts';
 export { gitLaunches } from './git/launches.ts';
 export { repositoryAround } from './git/repositories.ts';
-export { inMainWorktree } from './git/worktrees.ts';
+export { inMainWorktree, worktreesOf } from './git/worktrees.ts';
 export { LISTED_TOOLS } from './listed/index.ts';
 export { findExecutable, programName } from './lookup/executables.ts';
 export { relayPrefixLength } from './lookup/relay-prefix.ts';

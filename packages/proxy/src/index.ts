@@ -7,8 +7,6 @@ export { OfferFilter } from './relay/filter.ts';
 export { type Timeouts } from './relay/relay.ts';
 export { scopeFault } from './relay/scope.ts';
 export { refuseClient, relaySession } from './relay/session.ts';
-export { type SandboxOptions } from './sandbox/bubblewrap.ts';
-export { planMounts } from './sandbox/mounts.ts';
 export { bareCommand, relayApprovalFor } from './servers/approval.ts';
 export { knownServers, serversNamed, theServerNamed } from './servers/by-name.ts';
 export { relayedProgram, transportTo } from './servers/connect.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { enforced, findExecutable, homeFolder, installedClients } from '@pretrust/core';
+import { enforced, homeFolder, installedClients } from '@pretrust/core';
 import { groupBy, messageOf, type Outcome, unique } from '@pretrust/core/model';
 import { count, listOf, visible, visibleJson } from '@pretrust/core/text';
 import {
@@ -13,6 +13,7 @@ import {
   type Protection,
   shimFolder,
 } from '@pretrust/enforcement';
+import { missingForSandbox } from '@pretrust/sandbox';
 import { type Context, faultsOf, fromHome, orUndefined, writeAtomically } from '@pretrust/system';
 import { version } from '../../../../package.json';
 import { paint, print } from '../terminal/terminal.ts';
@@ -69,8 +70,8 @@ function* advice(context: Context): Generator<string> {
     yield `Started by a full path, ${listOf(unlisted)} would not obey all that it could. "pretrust enforce --client" changes that.`;
   for (const file of listsLeftBehind(context))
     yield `${fromHome(file)} has an allow list that the extension left behind, which stops new servers. "pretrust reset" removes it.`;
-  if (host.platform === 'linux' && !findExecutable(homeFolder(host), 'bwrap', host.home))
-    yield 'The sandbox needs bubblewrap, which is not installed.';
+  const missing = missingForSandbox(homeFolder(host));
+  if (missing) yield `The sandbox cannot be used: ${missing}.`;
 }
 
 function logCounts({ store }: Context): Diagnosis['log'] {

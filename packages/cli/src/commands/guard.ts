@@ -40,6 +40,7 @@ import { version } from '../../../../package.json';
 import { agentsMark, markAsGuarded, outerGuard, setVariables, thisProgram } from '../terminal/agent-shell.ts';
 import { enforceDecisions } from '../terminal/enforcement.ts';
 import { handOver, notStarted } from '../terminal/hand-over.ts';
+import { stopsInstall } from '../terminal/installs.ts';
 import { Dialogue } from '../terminal/questions.ts';
 
 function refusal(command: string, { notAllowed, incomplete }: GuardResult): string[] {
@@ -78,6 +79,8 @@ export interface GuardFlags {
   readonly ask?: boolean;
   readonly skipRefused?: boolean;
   readonly shim?: boolean;
+  /** Takes the place of the start, once nothing stands in its way. */
+  readonly instead?: (context: Context, checked: GuardResult['checked']) => Promise<number>;
 }
 
 const ASKS_ABOUT_ITSELF = /^(--version|--help|-h)$/;
@@ -196,7 +199,8 @@ export async function guardCommand(
   const line = args.join(' ');
   const isHarmless = client && (ASKS_ABOUT_ITSELF.test(line) || client.start?.startsNothing?.test(line));
   const isGuardedAlready = tried.length > 0 && client?.start?.hold;
-  if ((flags.shim && !executable) || isHarmless || isGuardedAlready) return start();
+  if ((flags.shim && !executable) || isHarmless || isGuardedAlready) return flags.instead?.(context, []) ?? start();
+  if (!client && stopsInstall(context, cwd, command, args)) return 'findings';
 
   // An outer agent's stand-ins are not the user's own settings.
   setVariables(before);
@@ -224,6 +228,7 @@ export async function guardCommand(
     );
   let obstacle = place.unknown && cannotTell(place.unknown);
   if (!obstacle && incomplete.length === 0 && notAllowed.every(isOff)) {
+    if (flags.instead) return flags.instead(context, result.checked);
     const held =
       client && executable ? heldStart(context, { client, executable, here, args }, result, place) : undefined;
     if (typeof held === 'object' || notAllowed.length + (held?.length ?? 0) === 0)

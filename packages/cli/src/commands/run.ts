@@ -14,7 +14,7 @@ import { openContext, openFolder } from '@pretrust/system';
 import { bannerLog, faultSentence, inspectCommandFor, notStarted, reviewCommandFor } from '../servers/messages.ts';
 import { checkFlags, type RelayFlags, tierOf } from '../servers/options.ts';
 
-function start(argv: readonly string[], flags: RelayFlags): Promise<Outcome | number> {
+async function start(argv: readonly string[], flags: RelayFlags): Promise<Outcome | number> {
   checkFlags(flags);
   const context = openContext(flags);
   const { store, snapshot } = context;
@@ -41,16 +41,16 @@ function start(argv: readonly string[], flags: RelayFlags): Promise<Outcome | nu
     remedy: () => inspectCommandFor(described(server), server, flags),
     log: (lines) => console.error(`pretrust: ${lines.join('\n  ')}`),
   });
-  const program = relayedProgram(argv, here, server, flags);
+  const program = await relayedProgram(argv, here, server, flags);
   return relaySession(program, filter, flags, {
     explain: (fault) => faultSentence(fault, described(server), server, flags),
     printed: bannerLog(server.identity(snapshot).name, server),
   });
 }
 
-export function runCommand(argv: readonly string[], flags: RelayFlags): Promise<Outcome | number> {
+export async function runCommand(argv: readonly string[], flags: RelayFlags): Promise<Outcome | number> {
   try {
-    return start(argv, flags);
+    return await start(argv, flags);
   } catch (error) {
     refuseClient(`Pretrust: ${visible(messageOf(error))}`);
     throw error;

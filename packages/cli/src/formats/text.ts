@@ -18,6 +18,8 @@ import { brief, capitalized, count, listOf, visible } from '@pretrust/core/text'
 import { fromHome } from '@pretrust/system';
 import { paint, SEVERITY_STYLES } from '../terminal/terminal.ts';
 
+const SANDBOX_NEXT = 'To install it without trusting it, put "pretrust sandbox --" before the command.';
+
 const locationText = ({ file, line, column }: Finding | Finding['related'][number]): string =>
   `${visible(file)}:${line}:${column}`;
 
@@ -142,6 +144,7 @@ export function asText(report: Report, withNotChecked = true): string {
     [
       ...summary(report),
       ...foldedLine(report),
+      ...(withNotChecked && launches.some(({ kind }) => kind === 'install-script') ? [SANDBOX_NEXT] : []),
       ...(withNotChecked ? [notCheckedIn(report), ...advisoryLine(report)].map((line) => paint('dim', line)) : []),
     ],
   ];

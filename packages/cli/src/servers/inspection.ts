@@ -5,8 +5,9 @@ import { offerTitle, whyNotAllowed } from '@pretrust/core';
 import { Failure, isLockedByPolicy, type OfferReport, type Report } from '@pretrust/core/model';
 import { aligned, findingLines, headline, type Question, rowsOf, WHOLE } from '@pretrust/core/present';
 import { count } from '@pretrust/core/text';
-import type { Fields, SandboxOptions, Server, Timeouts } from '@pretrust/proxy';
+import type { Fields, Server, Timeouts } from '@pretrust/proxy';
 import { fetchOffers, offersToPin, transportTo } from '@pretrust/proxy';
+import type { SandboxOptions } from '@pretrust/sandbox';
 import type { Context } from '@pretrust/system';
 import { type Ask, isYes, paint, print } from '../terminal/terminal.ts';
 import { bannerLog, faultSentence, notStarted, reviewCommandFor } from './messages.ts';
@@ -39,7 +40,7 @@ export async function listingOf(
   flags: StartFlags,
 ): Promise<Fields> {
   return fetchOffers(
-    transportTo(host, server, flags),
+    await transportTo(host, server, flags),
     flags.timeout,
     bannerLog(question.launches[0].name, server),
   ).catch((fault: unknown) => {

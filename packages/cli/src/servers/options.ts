@@ -1,7 +1,8 @@
 // The options of `run`. `wrap` takes the same and writes them into a config, and `inspect` reads them back from there.
 import path from 'node:path';
 import { Failure } from '@pretrust/core/model';
-import type { SandboxOptions, Timeouts } from '@pretrust/proxy';
+import type { Timeouts } from '@pretrust/proxy';
+import { hostGrant, type SandboxOptions } from '@pretrust/sandbox';
 import { Command, InvalidArgumentError, Option } from 'commander';
 
 /** Each tier by its name, and by the short name that configs written for version 0.1 have. */
@@ -34,14 +35,25 @@ function seconds(text: string): number {
   throw new InvalidArgumentError(`It must be a number of seconds, up to ${DAY}.`);
 }
 
-export function withStartOptions(command: Command): Command {
+export function withGrantOptions(command: Command): Command {
   return command
-    .option('--timeout <seconds>', 'how long the server may take to start, and to list', seconds, TIMEOUT)
-    .option('--sandbox', 'confine the server with bubblewrap (Linux only)')
     .option('--read <path>', 'in the sandbox, let it read this; repeatable', repeated)
     .option('--write <path>', 'in the sandbox, let it write here; repeatable', repeated)
-    .option('--env <name>', 'in the sandbox, hand on this variable besides the declared ones; repeatable', repeated)
-    .option('--network', 'in the sandbox, let it use the network');
+    .option('--env <name>', 'in the sandbox, hand on this variable too; repeatable', repeated)
+    .option(
+      '--allow-host <host>',
+      'in the sandbox, let it reach NAME, *.NAME or NAME:PORT; repeatable',
+      (text: string, earlier?: readonly string[]) => repeated(hostGrant(text), earlier),
+    )
+    .option('--network', "in the sandbox, let it use the whole network, and this machine's ports");
+}
+
+export function withStartOptions(command: Command): Command {
+  return withGrantOptions(
+    command
+      .option('--timeout <seconds>', 'how long the server may take to start, and to list', seconds, TIMEOUT)
+      .option('--sandbox', 'confine the server (Linux only)'),
+  );
 }
 
 export function withRelayOptions(command: Command): Command {
@@ -62,10 +74,10 @@ export function withRelayOptions(command: Command): Command {
 
 /** Refuses an option that would do nothing, since the user would count on it for protection. */
 export function checkFlags(flags: Partial<RelayFlags>): void {
-  const { root, host, sandbox, read, write, env, network } = flags;
+  const { root, host, sandbox, read, write, env, allowHost, network } = flags;
   if (tierOf(flags) !== 'scoped' && (root || host)) throw new Failure('--root and --host need --tier scoped');
-  if (!sandbox && (read || write || env || network))
-    throw new Failure('--read, --write, --env and --network need --sandbox');
+  if (!sandbox && (read || write || env || allowHost || network))
+    throw new Failure('--read, --write, --env, --allow-host and --network need --sandbox');
   const odd = host?.find((name) => !/^(\*|(\*\.)?[\w.-]+|\[[\da-f:]+\])$/i.test(name));
   if (odd !== undefined) throw new Failure(`--host takes a name without scheme, port or path, not ${odd}`);
 }
@@ -89,11 +101,12 @@ const paths = (flag: string, values: readonly string[] = []): string[] =>
     values.map((value) => path.resolve(value)),
   );
 
-export function sandboxWords({ sandbox, read, write, env, network }: RelayFlags): string[] {
+export function sandboxWords({ sandbox, read, write, env, allowHost, network }: RelayFlags): string[] {
   const grants = [
     ...paths('--read', read),
     ...paths('--write', write),
     ...valued('--env', env),
+    ...valued('--allow-host', allowHost),
     ...(network ? ['--network'] : []),
   ];
   return sandbox ? ['--sandbox', ...grants] : [];

@@ -38,6 +38,11 @@ export const agentsMark = (): string | undefined => [...marks(), GUARDED].find((
 
 /** `command` is what the person should run. */
 export function refuseAgents(command: string): void {
+  if (process.env.PRETRUST_SANDBOX)
+    throw new Failure(
+      `nothing was changed, because this is a sandbox. Run "pretrust ${command}" outside it`,
+      'findings',
+    );
   const mark = agentsMark();
   if (mark)
     throw new Failure(

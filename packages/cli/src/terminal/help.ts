@@ -3,7 +3,7 @@ import { type Command, Help } from 'commander';
 
 const JOBS = {
   'Protect this machine': 'setup doctor reset',
-  'Look before you trust': 'scan preview status explain audit inspect',
+  'Look before you trust': 'scan preview sandbox status explain audit inspect',
   Decide: 'review allow deny revoke decisions log mute unmute',
   'Make decisions hold': 'pin shell-init guard enforce disarm run wrap',
   'Roll it out': 'policy advisories codeowners',
@@ -12,6 +12,7 @@ const JOBS = {
 const EXAMPLES = `Examples:
   pretrust scan ~/Downloads/task.zip    see what an archive would run
   pretrust preview URL                  see what a repository would run, without checking it out
+  pretrust sandbox -- npm install       run it where it cannot reach your home or the network
   pretrust review --all                 decide on each server, hook and task here
   pretrust setup                        make agents and editors obey those decisions
 

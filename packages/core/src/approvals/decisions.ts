@@ -57,6 +57,8 @@ export interface Snapshot {
   readonly carriedFor?: ((decisionKey: string) => CarriedRecord | undefined) | undefined;
   /** Absent where the files are not those of a checkout. */
   readonly history?: History | undefined;
+  /** Whether a sandboxed command may have changed the launch's files after this time. */
+  readonly sandboxedSince?: ((decisionKey: string, time: string) => boolean) | undefined;
   /** These two are absent where nothing may be written. */
   readonly keepCarried?:
     | ((record: CarriedRecord, change: { name: string; from: readonly string[]; files: readonly string[] }) => void)

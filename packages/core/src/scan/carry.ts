@@ -40,6 +40,9 @@ export function carry(
         approved,
       }) ?? { from: [], objection: 'this is not a checkout' });
   if (origin.objection) return { files, ...origin };
+  const mayBeOwn = files.length > 0 && origin.from.includes(OWN_EDIT);
+  if (mayBeOwn && snapshot.sandboxedSince?.(place, approved?.decidedAt ?? ''))
+    return { files, from: ['a sandbox'], objection: 'a command in a sandbox may have made the change' };
 
   const findings = launch.findings().filter(({ alarm }) => alarm);
   const known = new Set([...(approved?.alarms ?? []), ...(last?.alarms ?? [])]);

@@ -18,6 +18,7 @@ import { previewRepository, reviewBranch } from './before-checkout.ts';
 import { copyRequest } from './copy-request.ts';
 import { disarmFolder, undoDisarm } from './disarm.ts';
 import { inspectTools } from './inspect-tools.ts';
+import { openSandboxTerminal, sandboxProfile } from './sandbox-terminal.ts';
 import { scanArchive } from './scan-archive.ts';
 import { unmute } from './unmute.ts';
 
@@ -69,6 +70,8 @@ export function registerCommands(parts: Parts): vscode.Disposable[] {
     ),
     command('moreProtections', () => offers.choose()),
     command('guardTerminals', () => shims.turnOn()),
+    command('sandboxTerminal', () => openSandboxTerminal(extension)),
+    sandboxProfile(extension),
     command('unmute', () => unmute(context.store)),
     command('audit', () => auditAndReview(refreshed(context), pages, review)),
     command('scanArchive', (uri?: vscode.Uri) => scanArchive(extension, pages, uri)),

@@ -13,6 +13,8 @@ export interface Program {
   readonly env: NodeJS.ProcessEnv;
   /** Written to file descriptor 3, for what must not be seen in the list of processes. */
   readonly privateInput?: string | undefined;
+  /** For when it has ended. */
+  readonly release?: () => Promise<void>;
 }
 
 export interface RunningServer extends Transport {
@@ -92,7 +94,7 @@ export function startServer(program: Program, stderr: 'inherit' | 'keep', listen
       for (const stream of child.stdio) stream?.destroy();
       resolve();
     });
-  });
+  }).then(program.release);
 
   return {
     input: stdin,

@@ -3,14 +3,18 @@
 import os from 'node:os';
 import path from 'node:path';
 import { Failure, Folder, type Host } from '@pretrust/core/model';
+import { type SandboxOptions, sandboxed } from '@pretrust/sandbox';
 import { connect } from '../mcp/http.ts';
 import type { Listener, Transport } from '../mcp/messages.ts';
 import { type Program, STOP_SIGNALS, startServer } from '../mcp/stdio.ts';
-import { type SandboxOptions, sandboxed } from '../sandbox/bubblewrap.ts';
 import { UNFILLED } from './approval.ts';
 import { Server } from './server.ts';
 
-export function transportTo(host: Host, { start }: Server, flags: SandboxOptions): (listener: Listener) => Transport {
+export async function transportTo(
+  host: Host,
+  { start }: Server,
+  flags: SandboxOptions,
+): Promise<(listener: Listener) => Transport> {
   const { argv, cwd, env, url, headers } = start;
   const unfilled = UNFILLED.exec([...argv, url].join(' '))?.[0];
   if (unfilled) throw new Failure(`only a client can fill in ${unfilled}; set it, or pass a saved list with --tools`);
@@ -21,7 +25,7 @@ export function transportTo(host: Host, { start }: Server, flags: SandboxOptions
   }
   // The editor runs this program through its own binary, and that must not spread to an Electron server.
   const program = { argv, cwd, env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, ...env } };
-  const confined = flags.sandbox ? sandboxed(program, new Folder(host, cwd), Object.keys(env), flags) : program;
+  const confined = flags.sandbox ? await sandboxed(program, new Folder(host, cwd), Object.keys(env), flags) : program;
   // Leaving through `exit` is what ends the server's process group.
   for (const signal of STOP_SIGNALS) process.once(signal, () => process.exit(128 + os.constants.signals[signal]));
   return (listener) => startServer(confined, 'keep', listener);
@@ -33,7 +37,7 @@ export function relayedProgram(
   here: Folder,
   { isOwn, launch, start }: Server,
   flags: SandboxOptions,
-): Program {
+): Program | Promise<Program> {
   // `python -m` imports from the working directory first, and the user's own server may be started in anyone's.
   const importsFromHere = path.basename(argv[0] ?? '').startsWith('python') && argv.includes('-m');
   const isElsewhere = isOwn && ![launch.base, start.cwd].includes(here.root);

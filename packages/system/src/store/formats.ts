@@ -209,3 +209,32 @@ export const InstalledExtension = v.object({ version: v.literal(1), command: v.s
 
 /** What was undecided in a folder when the shell last said so. */
 export const Hinted = v.object({ version: v.literal(1), folder: v.string(), launches: v.array(v.string()) });
+
+/** A sandboxed command that is running, or was killed. */
+export const SandboxRun = v.object({
+  version: v.literal(1),
+  id: v.string(),
+  folder: v.string(),
+  /** The machine and the namespace in which `pid` is Pretrust's. */
+  space: v.string(),
+  pid: v.number(),
+  scratch: v.string(),
+  placeholders: v.array(v.string()),
+});
+export type SandboxRun = v.InferOutput<typeof SandboxRun>;
+
+/** When a sandbox last changed the launch with this decision key, or anything in this folder. */
+export const SandboxEdit = v.object({ version: v.literal(1), place: v.string(), time: v.string() });
+
+const words = v.pipe(v.array(v.string()), v.readonly());
+
+/** What `sandbox --remember` keeps. `env` has only names. */
+export const SandboxGrants = v.object({
+  version: v.literal(1),
+  folder: v.string(),
+  read: words,
+  write: words,
+  env: words,
+  allowHost: words,
+  network: v.boolean(),
+});

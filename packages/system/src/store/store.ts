@@ -7,6 +7,7 @@ import {
   CarriedRecord,
   commentOf,
   DecisionRecord,
+  fileOfKey,
   followedIn,
   isSameRemote,
   keysInWorktrees,
@@ -89,6 +90,9 @@ export class Store extends StateFolder {
   readonly startUpEdits = this.records('start-up-edits', formats.StartUpEdit, ({ file }) => file);
   readonly extensions = this.records('extensions', formats.InstalledExtension, ({ command }) => command);
   readonly hinted = this.records('hinted', formats.Hinted, ({ folder }) => folder, false);
+  readonly sandboxRuns = this.records('sandbox-runs', formats.SandboxRun, ({ id }) => id, false);
+  readonly sandboxEdits = this.records('sandbox-edits', formats.SandboxEdit, ({ place }) => place, false);
+  readonly sandboxGrants = this.records('sandbox-grants', formats.SandboxGrants, ({ folder }) => folder);
   readonly wraps = this.records('wraps', formats.WrapRecord, formats.wrapKey);
 
   /** The index of malicious packages, which is there once the user has fetched it. */
@@ -133,6 +137,12 @@ export class Store extends StateFolder {
             fileCount: files.length,
           });
         });
+      },
+      sandboxedSince: (key, time) => {
+        const folders = folderAt(host.home).ancestors(fileOfKey(key));
+        const isIn = ({ folder: top }: formats.SandboxRun): boolean => folders.includes(top);
+        const isLater = (place: string): boolean => (this.sandboxEdits.find(place)?.time ?? '') > time;
+        return this.sandboxRuns.all().some(isIn) || [key, ...folders].some(isLater);
       },
       receipts: {
         find: (name) => [this.receipts.find(name)].find((stored) => stored?.pretrust === version)?.receipt,

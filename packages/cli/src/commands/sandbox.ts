@@ -1,0 +1,132 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { type Client, clientsFor, findExecutable, type GuardResult, programName, scan, walk } from '@pretrust/core';
+import { Failure, type Folder, type Outcome, type Report, type SubjectReport, unique } from '@pretrust/core/model';
+import { type Grants, planCommand, runAttached, Session } from '@pretrust/sandbox';
+import { type Context, openFolder, Store } from '@pretrust/system';
+import { closingLines, openingLines } from '../formats/sandbox.ts';
+import { thisProgram } from '../terminal/agent-shell.ts';
+import { paint } from '../terminal/terminal.ts';
+import { guardCommand } from './guard.ts';
+
+export interface SandboxFlags extends Partial<Grants> {
+  readonly remember?: boolean;
+  readonly forget?: boolean;
+}
+
+interface Agent {
+  readonly client: Client;
+  readonly checked: GuardResult['checked'];
+}
+
+function grantsFor({ store }: Context, folder: string, flags: SandboxFlags): Grants {
+  const kept = flags.forget ? undefined : store.sandboxGrants.find(folder);
+  const both = (name: Exclude<keyof Grants, 'network'>, given = (text: string): string => text): string[] =>
+    unique([...(kept?.[name] ?? []), ...(flags[name] ?? []).map((text) => given(text))]);
+  // By their real paths, or the folder could point a remembered link somewhere else.
+  const real = (text: string): string => (fs.existsSync(text) ? fs.realpathSync(text) : path.resolve(text));
+  const network = flags.network ?? kept?.network ?? false;
+  return {
+    read: both('read', real),
+    write: both('write', real),
+    env: both('env'),
+    allowHost: both('allowHost'),
+    network,
+  };
+}
+
+const subjectsIn = ({ launches, folded, settings }: Report): SubjectReport[] => [
+  ...launches,
+  ...(folded?.launches ?? []),
+  ...settings,
+];
+
+/** Inside, `guard` gets a store of its own, which has the answers that `guard` came to outside and nothing of other folders. */
+async function storeFor({ checked }: Agent, report: Report, scratch: string): Promise<Store> {
+  const store = new Store(path.join(scratch, 'store'));
+  fs.mkdirSync(store.decisions.directory, { recursive: true });
+  const answers = new Map(checked.map(({ decisionKey, isAllowed }) => [decisionKey, isAllowed]));
+  for (const subject of subjectsIn(report).filter(({ decisionKey }) => answers.has(decisionKey))) {
+    const stands = subject.cutShort || ('resolved' in subject && ('whileEditing' in subject || 'follows' in subject));
+    await store.decide(
+      [subject],
+      answers.get(subject.decisionKey) ? (stands ? 'allowed while editing' : 'allowed') : 'denied',
+    );
+  }
+  return store;
+}
+
+async function run(
+  context: Context,
+  here: Folder,
+  argv: readonly string[],
+  flags: SandboxFlags,
+  agent?: Agent,
+): Promise<number> {
+  const { store } = context;
+  const root = here.boundary;
+  const session = await Session.begin(store, root);
+  // Nothing that the command writes may be carried as the user's own edit.
+  const snapshot = { ...context.snapshot, keepCarried: undefined, mutes: () => [] };
+  let changed: string[] = [];
+  try {
+    const folder = openFolder(context, root);
+    const inventory = walk(folder);
+    const report = scan(folder, { snapshot, inventory });
+    const grants = grantsFor(context, root, flags);
+    const plan = planCommand(
+      { here, argv, agent: agent?.client },
+      { folder, inventory, report },
+      grants,
+      session.scratch,
+    );
+    if (flags.remember) store.sandboxGrants.put({ version: 1, folder: root, ...grants });
+    else if (flags.forget) store.sandboxGrants.delete(root);
+    await session.holdPlaces(plan.places);
+    console.error(paint('dim', openingLines(root, plan, grants, agent?.client).join('\n')));
+
+    const inner = agent && (await storeFor(agent, report, session.scratch));
+    const [node, cli] = thisProgram();
+    const guarded = inner && {
+      argv: [node, cli, 'guard', '--skip-refused', '--', ...argv],
+      env: { ...plan.env, PRETRUST_HOME: inner.directory },
+      mounts: [...plan.mounts, [inner.directory, true] as const, [inner.decisions.directory, false] as const],
+      installations: [...plan.installations, node, path.join(node, '../../lib'), path.dirname(cli)],
+    };
+    changed = [root];
+    const { code, deniedHosts } = await runAttached(here, { ...plan, ...guarded });
+    await session.releasePlaces();
+
+    const after = scan(openFolder(context, root), { snapshot });
+    const digests = new Map(subjectsIn(report).map(({ id, digest }) => [id, digest]));
+    const differing = subjectsIn(after).filter(({ id, digest }) => digests.get(id) !== digest);
+    changed = [...differing, ...subjectsIn(after).filter(({ cutShort }) => cutShort)].map(
+      ({ decisionKey }) => decisionKey,
+    );
+    console.error(closingLines(deniedHosts, differing, new Set(digests.keys()), after).join('\n'));
+    return code;
+  } finally {
+    await session.end(changed);
+  }
+}
+
+export function sandboxCommand(
+  context: Context,
+  words: readonly string[],
+  flags: SandboxFlags,
+): Promise<Outcome | number> {
+  const here = openFolder(context, openFolder(context, '.').realRoot);
+  if (here.isInside(here.root, here.realDirectory(context.host.home)))
+    throw new Failure('the sandbox makes the current folder writable, so start it in a project and not in your home');
+  const [command = context.host.env.SHELL || '/bin/sh', ...args] = words;
+  const argv = [command, ...args];
+  // A program in the folder is no known agent, whatever it is called, and gets no login.
+  const executable = findExecutable(here, command, here.root);
+  const client = clientsFor(command).find(({ programs }) => programs.includes(programName(command)));
+  if (!client || !executable || here.owns(executable)) return run(context, here, argv, flags);
+  return guardCommand(context, command, args, {
+    ask: true,
+    skipRefused: true,
+    instead: (current, checked) => run(current, here, argv, flags, { client, checked }),
+  });
+}

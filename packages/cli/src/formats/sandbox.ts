@@ -1,0 +1,81 @@
+// What `pretrust sandbox` says before and after its command.
+
+import type { Client } from '@pretrust/core';
+import { isOpen, type LaunchReport, type Report, type SubjectReport, unique } from '@pretrust/core/model';
+import { commandLine, headline } from '@pretrust/core/present';
+import { brief, count, listOf, quoted, visible } from '@pretrust/core/text';
+import { type CommandPlan, type Grants, isAgentWithLogin, isHost } from '@pretrust/sandbox';
+import { fromHome } from '@pretrust/system';
+import { paint, SEVERITY_STYLES } from '../terminal/terminal.ts';
+
+const MOST_LISTED = 10;
+
+const shown = (file: string): string => visible(fromHome(file));
+const withoutUsualPort = (host: string): string => host.replace(/^(?!localhost:|127\.)(.*):(80|443)$/, '$1');
+
+export function openingLines(
+  root: string,
+  { network, fixed }: CommandPlan,
+  grants: Grants,
+  agent: Client | undefined,
+): string[] {
+  const hosts = typeof network === 'object' ? unique(network.hosts.map(withoutUsualPort)) : ['the whole network'];
+  const parts = [
+    `write in ${listOf([root, ...grants.write].map(shown))}`,
+    ...(grants.read.length > 0 ? [`read ${listOf(grants.read.map(shown))}`] : []),
+    ...(grants.env.length > 0 ? [`see ${listOf(grants.env.map(visible))}`] : []),
+    ...(agent && isAgentWithLogin(agent) ? [`use your login for ${agent.name}`] : []),
+    `reach ${listOf(hosts.map(visible)) || 'no host'}`,
+  ];
+  return [
+    `pretrust: in this sandbox it can ${listOf(parts)}.`,
+    ...(agent && !isAgentWithLogin(agent)
+      ? [`pretrust: give ${agent.name} its key with --env, and its model with --allow-host.`]
+      : []),
+    ...fixed.map(
+      (directory) => `pretrust: nothing can be added to ${shown(directory)}, or a config there could be replaced.`,
+    ),
+  ];
+}
+
+const atMost = (lines: readonly string[]): string[] => [
+  ...lines.slice(0, MOST_LISTED),
+  ...(lines.length > MOST_LISTED ? [`  and ${lines.length - MOST_LISTED} more`] : []),
+];
+
+export function closingLines(
+  deniedHosts: ReadonlySet<string>,
+  differing: readonly SubjectReport[],
+  known: ReadonlySet<string>,
+  { findings, complete }: Report,
+): string[] {
+  const hosts = unique([...deniedHosts].map(withoutUsualPort));
+  const describe = (subject: SubjectReport | LaunchReport): string => {
+    const what =
+      'resolved' in subject
+        ? `${headline(subject)} in ${visible(subject.file)}: ${brief(commandLine(subject.resolved))}`
+        : `setting ${quoted(subject.name)} in ${visible(subject.file)}`;
+    const level = (['error', 'warning'] as const).find((least) =>
+      findings.some((each) => each.subject === subject.id && isOpen(each, least)),
+    );
+    return `  ${known.has(subject.id) ? 'changed' : 'new'} ${what}${level ? ` ${paint(SEVERITY_STYLES[level], `(${level})`)}` : ''}`;
+  };
+  const newFirst = differing.toSorted((a, b) => Number(known.has(a.id)) - Number(known.has(b.id)));
+  return [
+    ...(hosts.length > 0
+      ? [
+          `pretrust: ${count(hosts.length, 'host')} could not be reached. These flags would allow that, and --remember would keep them:`,
+        ]
+      : []),
+    ...atMost(hosts.map((host) => (isHost(host) ? `  --allow-host ${host}` : `  --network (for ${brief(host)})`))),
+    ...(differing.length > 0
+      ? ['pretrust: what this folder runs is no longer the same. "pretrust scan --verbose" has the details:']
+      : []),
+    ...atMost(newFirst.map(describe)),
+    ...(complete ? [] : ['pretrust: something in the folder cannot be read, so a new launch may have gone unseen.']),
+    paint(
+      'dim',
+      'pretrust: the sandbox has ended. What it wrote, such as packages, is not confined if you run it outside.',
+    ),
+  ];
+}

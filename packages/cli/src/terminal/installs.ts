@@ -1,0 +1,56 @@
+// `guard` in front of a package manager, which would run the folder's install scripts.
+
+import { programName, scan, walk } from '@pretrust/core';
+import { Folder, isOpen, type LaunchReport } from '@pretrust/core/model';
+import { commandLine, headline } from '@pretrust/core/present';
+import { brief, shellWord, visible } from '@pretrust/core/text';
+import { type Context, orUndefined } from '@pretrust/system';
+
+const MANAGERS = /^(npm|pnpm|yarn|bun|corepack)$/;
+/** With npm's aliases and the misspellings that it accepts. `pack` and `publish` run `prepare`. */
+const INSTALLS =
+  /^(add|i|ic|ci|it|cit|sit|in|ins|inst|insta|install?|isnt|isnta|isntall?|(clean-)?install-.*|(isntall-)?clean(-install)?|up|update|upgrade|udpate|rb|rebuild|link|ln|dedupe|pack|publish)$/;
+
+/** Says why, if the command installs and an install script has been refused or is rated an error. */
+export function stopsInstall(
+  { host, snapshot, store }: Context,
+  here: Folder,
+  command: string,
+  args: readonly string[],
+): boolean {
+  const name = programName(command);
+  const words = args.filter((word) => !word.startsWith('-'));
+  const isBareYarn =
+    name === 'yarn' && words.length === 0 && !args.some((word) => /^(-v|-h|--version|--help)$/.test(word));
+  if (!MANAGERS.test(name) || !(isBareYarn || words.some((word) => INSTALLS.test(word)))) return false;
+
+  // An install in one workspace runs the scripts of the others too.
+  const folder = new Folder(host, here.boundary);
+  const inventory = { ...walk(folder), projects: [], repositories: [] };
+  const report = scan(folder, { snapshot, inventory });
+  const whyNot = (launch: LaunchReport): string | undefined => {
+    if (launch.kind !== 'install-script') return undefined;
+    if (args.includes('--ignore-scripts') && /(package\.json|\.gypi?)$/.test(launch.file)) return undefined;
+    if (launch.policy?.enforced && launch.policy.verdict === 'denied') return 'a policy denies it';
+    if (launch.decision === 'denied') return 'you refused it';
+    const error = report.findings.find((finding) => finding.subject === launch.id && isOpen(finding, 'error'));
+    return error && `it ${error.summary}`;
+  };
+  const lines = [...report.launches, ...(report.folded?.launches ?? [])].flatMap((launch) => {
+    const reason = whyNot(launch);
+    if (!reason) return [];
+    orUndefined(() => store.log.add({ event: 'refused', folder: folder.root, name: launch.name, reason }));
+    return [
+      `  ${headline(launch)} in ${visible(launch.file)}:${launch.line}: ${reason}`,
+      `    ${commandLine(launch.resolved)}`,
+    ];
+  });
+  if (lines.length === 0) return false;
+  const again = visible([command, ...args].map(shellWord).join(' '));
+  console.error(
+    [`pretrust: ${brief(command)} was not started.`, ...lines, `To run it confined: pretrust sandbox -- ${again}`].join(
+      '\n',
+    ),
+  );
+  return true;
+}

@@ -1,0 +1,96 @@
+// The sandbox of a command: its folder is writable, and it has what that kind of command plainly needs.
+
+import fs from 'node:fs';
+import path from 'node:path';
+import { type Client, findExecutable, programName, worktreesOf } from '@pretrust/core';
+import { type Folder, unique } from '@pretrust/core/model';
+import { User } from '@pretrust/system';
+import { installationOf } from './confine/installations.ts';
+import { type Mount, planMounts, type Scanned, storesOf } from './confine/mounts.ts';
+import { cannotConfine, checkConfinable } from './confine/programs.ts';
+import type { Confinement } from './confine/runtime.ts';
+import type { Equipment } from './equip/equipment.ts';
+import { makeHome } from './equip/home.ts';
+import { loginOf } from './equip/logins.ts';
+import { registriesFor } from './equip/registries.ts';
+import { toolchains } from './equip/toolchains.ts';
+
+export interface Grants {
+  /** Absolute. */
+  readonly read: readonly string[];
+  readonly write: readonly string[];
+  readonly env: readonly string[];
+  readonly allowHost: readonly string[];
+  readonly network: boolean;
+}
+
+export interface Command {
+  /** The directory that it starts in. */
+  readonly here: Folder;
+  readonly argv: readonly string[];
+  readonly agent?: Client | undefined;
+}
+
+export interface CommandPlan extends Confinement {
+  /** Paths that must exist before they can be mounted. */
+  readonly places: readonly string[];
+  readonly fixed: readonly string[];
+}
+
+/** A linked work tree keeps its history in the main one. */
+function historyOutside(folder: Folder): string[] {
+  const [main] = worktreesOf(folder, folder.root);
+  if (main === undefined || main === folder.root) return [];
+  return [fs.existsSync(path.join(main, '.git')) ? path.join(main, '.git') : main];
+}
+
+/** `scanned` is the whole work tree around the command's directory. */
+export function planCommand(
+  { here, argv, agent }: Command,
+  scanned: Scanned,
+  grants: Grants,
+  scratch: string,
+): CommandPlan {
+  const { folder } = scanned;
+  const { host } = folder;
+  checkConfinable(folder, !grants.network);
+  const stores = storesOf(host);
+  const { mounts, fixed, places } = planMounts(
+    folder,
+    { read: [...grants.read, ...historyOutside(folder)], write: [folder.root, ...grants.write] },
+    stores,
+    { ...scanned, start: here.root },
+  );
+  if (mounts.some(([top]) => folder.isInside(top, scratch)))
+    throw cannotConfine(`it may not have ${path.dirname(scratch)} as a whole`);
+
+  const [command = '', ...args] = argv;
+  const tools = toolchains(here, stores);
+  const executable = findExecutable(here, command, here.root, tools.env.PATH);
+  const parts: Equipment[] = [
+    tools,
+    // What a program in the folder links to is the folder's choice.
+    { installations: executable && !folder.owns(executable) ? installationOf(executable, folder) : [] },
+    ...(agent ? [loginOf(agent, here)] : registriesFor(new User(folder), programName(command), args)),
+    { hosts: grants.allowHost, env: Object.fromEntries(grants.env.map((name) => [name, host.env[name]])) },
+  ];
+  const installations = parts.flatMap((part) => part.installations ?? []);
+  const files = Object.fromEntries(parts.flatMap((part) => Object.entries(part.files ?? {})));
+  const home = makeHome(folder, scratch, { files, installations, isAgent: agent !== undefined });
+  const hosts = unique(parts.flatMap((part) => part.hosts ?? []));
+  return {
+    argv,
+    cwd: here.root,
+    env: {
+      ...Object.fromEntries(parts.flatMap((part) => Object.entries(part.env ?? {}))),
+      ...home.env,
+      PRETRUST_SANDBOX: '1',
+    },
+    mounts: [...home.mounts, ...mounts] satisfies Mount[],
+    installations,
+    network: grants.network ? 'open' : { hosts, logins: parts.flatMap((part) => part.logins ?? []) },
+    scratch,
+    places,
+    fixed,
+  };
+}

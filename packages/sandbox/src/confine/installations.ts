@@ -1,0 +1,30 @@
+// Where programs are installed, which is what a sandbox must see besides its folder.
+
+import path from 'node:path';
+import { type Folder, unique } from '@pretrust/core/model';
+
+export const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'];
+
+/** Of /etc only what programs need to load, to resolve names and to check certificates. */
+export const SYSTEM_SETTINGS =
+  `alternatives ld.so.cache localtime passwd group hosts resolv.conf nsswitch.conf os-release
+  services protocols ssl/certs ssl/cert.pem ssl/openssl.cnf ca-certificates pki/tls/certs pki/ca-trust`
+    .split(/\s+/)
+    .map((name) => `/etc/${name}`);
+
+/** What the programs in a directory need around them. A prefix is not shown whole, since `~/.cargo` also holds a login. */
+export function installationAround(directory: string, here: Folder): string[] {
+  const packages = /^.*?\/node_modules(?=\/|$)/.exec(directory)?.[0];
+  if (packages) return [packages];
+  const prefix = path.dirname(directory);
+  if (path.basename(directory) !== 'bin' || here.isInside(prefix, here.host.home)) return [];
+  if (here.peek(path.join(prefix, 'go.env'))) return [prefix];
+  return ['bin', 'lib', 'lib64', 'libexec', 'include', 'pyvenv.cfg'].map((name) => path.join(prefix, name));
+}
+
+/** A program that is installed outside the system's folders, as by nvm or in a virtual environment, needs its libraries. */
+export const installationOf = (executable: string, here: Folder): string[] =>
+  unique([executable, here.host.realPath(executable) ?? executable]).flatMap((file) => {
+    const around = installationAround(path.dirname(file), here);
+    return around.length > 0 ? around : file;
+  });

@@ -1,0 +1,243 @@
+// What a sandbox sees of the disk, and what of that it can change.
+
+import type { Inventory } from '@pretrust/core';
+import {
+  CLIENTS,
+  homeFolder,
+  installedClients,
+  mayHoldGated,
+  policyFolder,
+  scan,
+  userConfigs,
+  userScope,
+  walk,
+} from '@pretrust/core';
+import { Folder, foldCase, type Host, type Report, unique } from '@pretrust/core/model';
+import { brief } from '@pretrust/core/text';
+import { stateFolder } from '@pretrust/system';
+import { cannotConfine } from './programs.ts';
+
+/** A real path. With a `source`, the sandbox sees that in its place. */
+export type Mount = readonly [path: string, writable: boolean, source?: string];
+
+interface Grants {
+  /** Absolute. */
+  readonly read: readonly string[];
+  readonly write: readonly string[];
+}
+
+export interface MountPlan {
+  /** A directory comes before what is in it. */
+  readonly mounts: readonly Mount[];
+  /** Granted directories in which nothing can be added, removed or renamed. */
+  readonly fixed: readonly string[];
+  /** The mounts that stand where a config could be put, which need not exist yet. */
+  readonly places: readonly string[];
+}
+
+export interface Scanned {
+  readonly folder: Folder;
+  readonly inventory: Inventory;
+  readonly report: Report;
+}
+
+export const storesOf = (host: Host): string[] => [stateFolder(host), stateFolder({ ...host, env: {} })];
+
+/** An install replaces what is in these. */
+const INSTALLED = /(^|\/)(node_modules|\.?venv)\//;
+const MOST_LINKS = 40;
+/** Git looks for these everywhere, and none of them starts a program by itself. */
+const GIT_LOOKS_FOR = /^(\.git\w*|HEAD|refs|objects|commondir)$/;
+
+const isGuardedName = (name: string): boolean => foldCase(name) === '.git' || mayHoldGated(foldCase(name));
+
+const firstMissing = (folder: Folder, path: string): string | undefined =>
+  folder.ancestors(path).findLast((each) => !folder.peek(each));
+
+/** The included files and hook directories that git would read, and where it would find one that is not there yet. */
+function gitInputs(folder: Folder, inventory: Inventory): { present: string[]; awaited: string[] } {
+  scan(folder, { inventory: { ...inventory, projects: [], listed: [] } });
+  const inputs = [...folder.touched].filter(
+    (path) => !inventory.repositories.some((top) => folder.isInside(path, top)),
+  );
+  return {
+    present: inputs.filter((path) => folder.peek(path)),
+    awaited: inputs.flatMap((path) => firstMissing(folder, path) ?? []),
+  };
+}
+
+/** What the clients and git read for this user. */
+function ownSettings(home: Folder): string[] {
+  const { host, paths } = home;
+  return [
+    ...CLIENTS.map((client) => paths.resolve(userScope(client, host).directory)).filter((path) => path !== host.home),
+    ...userConfigs(home).map(({ file }) => file),
+    paths.join(host.home, '.gitconfig'),
+    paths.join(host.env.XDG_CONFIG_HOME ?? paths.join(host.home, '.config'), 'git'),
+  ];
+}
+
+function scannedForServer(folder: Folder): Scanned {
+  // A listed place, such as `package.json`, is a project's ordinary file, and a server may be granted it.
+  const inventory = { ...walk(folder), listed: [] };
+  const report = scan(folder, { inventory });
+  if (report.complete) return { folder, inventory, report };
+  throw cannotConfine(
+    `something in ${brief(folder.root)} cannot be read, so its configs cannot be kept from being written`,
+  );
+}
+
+/** What a link leads to, and so on, for as long as that is a link too. */
+function* linksFrom({ host, paths }: Folder, file: string): Generator<string> {
+  for (let at = file, left = MOST_LINKS; left > 0; left--) {
+    const target = host.readLink(at);
+    if (target === undefined) return;
+    at = paths.resolve(host.realPath(paths.dirname(at)) ?? paths.dirname(at), target);
+    yield at;
+  }
+}
+
+interface Guarded {
+  /** What decides which programs some tool runs. */
+  readonly guarded: readonly string[];
+  /** The directories in which a config is, and those in which a link to one could be swapped. */
+  readonly configsIn: readonly string[];
+  readonly linksIn: readonly string[];
+  /** Where git or a link would find something that is not there yet. */
+  readonly awaited: readonly string[];
+}
+
+function guardedBelow({ folder, inventory, report }: Scanned, isForCommand: boolean): Guarded {
+  const { paths, root, host } = folder;
+  const directories = unique([...inventory.projects, ...inventory.repositories]);
+  const configs = directories.flatMap((directory) =>
+    folder
+      .list(directory)
+      .filter(({ name }) => isGuardedName(name))
+      .map(({ name }) => paths.join(directory, name)),
+  );
+  const bare = inventory.repositories.filter(
+    (directory) => folder.isFile(paths.join(directory, 'HEAD')) && !configs.includes(paths.join(directory, '.git')),
+  );
+  // Not all the code that a launch might load, or a grant to write in a project would be worth nothing.
+  const used = [...report.launches, ...(report.folded?.launches ?? [])]
+    .filter(({ isListed, decision }) => !isListed && (!isForCommand || decision === 'allowed'))
+    .flatMap(({ file, directory, named }) => [
+      paths.resolve(root, file),
+      ...named
+        .filter((name) => !(isForCommand && INSTALLED.test(name)))
+        .map((name) => paths.resolve(root, directory, name)),
+    ]);
+  // The scan's own reads add the files that a link leads to.
+  const read = [...folder.touched].filter(
+    (file) => (folder.isFile(file) || host.readLink(file)) && configs.some((config) => folder.isInside(config, file)),
+  );
+  const git = gitInputs(new Folder(host, root), inventory);
+  const guarded = [...configs, ...bare, ...used, ...read, ...git.present];
+  const steps = unique(guarded.flatMap((file) => folder.ancestors(file)));
+  const targets = steps.flatMap((file) => [...linksFrom(folder, file)]);
+  const links = unique([...steps, ...targets.flatMap((file) => folder.ancestors(file))]).filter(
+    (file) => host.readLink(file) !== undefined,
+  );
+  return {
+    guarded: guarded.flatMap((file) => host.realPath(file) ?? []),
+    configsIn: configs.map((file) => paths.dirname(file)),
+    linksIn: links.map((file) => paths.dirname(file)),
+    awaited: [...git.awaited, ...targets.flatMap((file) => firstMissing(folder, file) ?? [])].filter(
+      (file) => !links.includes(file),
+    ),
+  };
+}
+
+/** The names with which a client's paths start. An empty directory with no dot in its name would pass for a Python package. */
+function configNames(host: Host): string[] {
+  const installed = installedClients(host);
+  const names = CLIENTS.flatMap(({ name: client, files }) =>
+    files
+      .flatMap(({ paths }) => paths.map((path) => path.replace(/\/.*/, '')))
+      .filter((name) => !name.includes('*') && (name.includes('.') || installed.has(client))),
+  );
+  return unique(['.git', ...names]);
+}
+
+/**
+ * A mount can protect only what exists. For a server, a directory in which a client would look for a new config is itself
+ * read-only, and its other entries are mounted writable one by one. A `command` has to add files there, so it gets
+ * `places` instead. `stores` are Pretrust's state folders.
+ */
+export function planMounts(
+  here: Folder,
+  grants: Grants,
+  stores: readonly string[],
+  command?: Scanned & { readonly start: string },
+): MountPlan {
+  const { host, paths } = here;
+  // A path that does not exist yet may still lie behind a link.
+  const real = (path: string): string =>
+    host.realPath(path) ??
+    (paths.dirname(path) === path ? path : paths.join(real(paths.dirname(path)), paths.basename(path)));
+  const home = real(host.home);
+  const granted = (path: string): string => {
+    if (!host.realPath(path)) throw cannotConfine(`${brief(path)} does not exist`);
+    if (here.isInside(real(path), home)) throw cannotConfine(`${brief(path)} is, or holds, your home`);
+    return real(path);
+  };
+  const write = grants.write.map(granted);
+  const settings = [...stores, policyFolder(host.platform), ...ownSettings(homeFolder(host))].map(real);
+  for (const path of write) {
+    const isConfig =
+      here.relative(path, paths.parse(path).root).split('/').some(isGuardedName) ||
+      settings.some((directory) => here.isInside(directory, path) || here.isInside(path, directory));
+    if (isConfig)
+      throw cannotConfine(
+        `${brief(path)} holds agent settings, git's own files or Pretrust's, which are never writable`,
+      );
+  }
+
+  // A client may start a server anywhere. The home and its hidden directories are no project.
+  const isHome = here.isInside(here.realRoot, home) || /^\.[^./][^/]*$/.test(here.relative(here.realRoot, home));
+  if (command && isHome) throw cannotConfine(`${brief(here.root)} holds settings of yours, and is no project`);
+  const folder = isHome || stores.some((store) => here.isInside(here.realRoot, real(store))) ? [] : [here.realRoot];
+  const modes = new Map([...folder, ...grants.read.map(granted)].map((path) => [path, false]));
+  const isGranted = (path: string): boolean => write.some((top) => here.isInside(top, path));
+  // The folder's launches can use files in a directory that is granted by itself.
+  const tops = write.length > 0 ? unique([...folder, ...write]).filter((path) => here.isDirectory(path)) : [];
+  const ofCommand = command && guardedBelow(command, true);
+  const found = tops.flatMap((top) =>
+    command && here.isInside(here.realRoot, top) ? [] : guardedBelow(scannedForServer(new Folder(host, top)), false),
+  );
+  const existing = unique([...found, ...(ofCommand ? [ofCommand] : [])].flatMap((each) => each.guarded)).filter(
+    isGranted,
+  );
+  const isIn = (guarded: readonly string[], path: string): boolean => guarded.some((top) => here.isInside(top, path));
+  const holders = [
+    ...(ofCommand?.linksIn ?? folder),
+    ...found.flatMap(({ configsIn, linksIn, awaited }) => [
+      ...configsIn,
+      ...linksIn,
+      ...awaited.map((path) => paths.dirname(path)),
+    ]),
+  ];
+  const fixed = unique(holders.map(real)).filter((directory) => isGranted(directory) && !isIn(existing, directory));
+  const names = command ? configNames(host) : [];
+  const starts = command ? here.ancestors(command.start).filter((directory) => here.owns(directory)) : [];
+  const places = unique([
+    ...starts.flatMap((directory) => names.map((name) => paths.join(directory, name))),
+    ...(ofCommand?.awaited ?? []).filter((path) => !GIT_LOOKS_FOR.test(paths.basename(path))).map(real),
+  ]).filter((path) => isGranted(path) && !fixed.includes(paths.dirname(path)) && !isIn(existing, paths.dirname(path)));
+  const guarded = unique([...existing, ...places]);
+  const isGuarded = (path: string): boolean => isIn(guarded, path);
+
+  // A mount point cannot be renamed, so each directory on the way is made one.
+  const onTheWay = [...guarded, ...fixed].flatMap((path) => here.ancestors(path));
+  const entries = fixed.flatMap((directory) =>
+    here
+      .list(directory)
+      .filter(({ type }) => type === 'file' || type === 'directory')
+      .map(({ name }) => paths.join(directory, name)),
+  );
+  for (const path of [...write, ...onTheWay, ...entries])
+    if (isGranted(path) && !isGuarded(path)) modes.set(path, true);
+  for (const path of [...guarded.filter((each) => !isGuarded(paths.dirname(each))), ...fixed]) modes.set(path, false);
+  return { mounts: [...modes].toSorted(([a], [b]) => a.length - b.length), fixed, places };
+}

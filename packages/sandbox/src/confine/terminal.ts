@@ -1,0 +1,63 @@
+// Runs a confined command with the terminal, the signals and the exit code that it would have outside.
+
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import os from 'node:os';
+import type { Duplex } from 'node:stream';
+import { isatty } from 'node:tty';
+import type { Folder } from '@pretrust/core/model';
+import { quotedForSh } from '@pretrust/core/text';
+import { orUndefined } from '@pretrust/system';
+import { cannotConfine } from './programs.ts';
+import { type Confinement, confine } from './runtime.ts';
+
+const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR2', 'SIGWINCH'] as const;
+const SCRIPT = '/usr/bin/script';
+
+/** Bubblewrap takes the controlling terminal away, or a command could type into the user's shell. `script` gives it a new one. */
+function withOwnTerminal(plan: Confinement): Confinement {
+  if (process.platform !== 'linux' || ![0, 1, 2].every((each) => isatty(each)) || !fs.existsSync(SCRIPT)) return plan;
+  const line = `SHELL=${quotedForSh(plan.env.SHELL ?? '')} exec ${plan.argv.map(quotedForSh).join(' ')}`;
+  return { ...plan, argv: ['/usr/bin/env', 'SHELL=/bin/sh', SCRIPT, '-qefc', line, '/dev/null'] };
+}
+
+export async function runAttached(
+  here: Folder,
+  plan: Confinement,
+): Promise<{ code: number; deniedHosts: ReadonlySet<string> }> {
+  const isLinux = process.platform === 'linux';
+  const confined = await confine(here, withOwnTerminal(plan), ['--json-status-fd 4']);
+  const [program = '', ...args] = confined.argv;
+  // Apart from the terminal's process group, since any signal would end bubblewrap before the command had seen it.
+  const child = spawn(program, args, {
+    cwd: confined.cwd,
+    env: confined.env,
+    stdio: isLinux ? [0, 1, 2, 'pipe', 'pipe'] : 'inherit',
+    detached: isLinux,
+  });
+  const [input, output] = child.stdio.slice(3) as Duplex[];
+  let status = '';
+  input?.on('error', () => undefined).end(confined.privateInput);
+  output?.on('data', (chunk: Buffer) => {
+    status += chunk.toString();
+  });
+  const forward = (signal: NodeJS.Signals): void => {
+    const leader = /"child-pid": (\d+)/.exec(status)?.[1];
+    if (leader && orUndefined(() => process.kill(-Number(leader), signal))) return;
+    const isFromTerminal = !isLinux && isatty(0) && ['SIGINT', 'SIGQUIT'].includes(signal);
+    if (!isFromTerminal && signal !== 'SIGWINCH') child.kill(signal);
+  };
+  // Stopped, this process would give the terminal back to a shell while the command could still read from it.
+  const stay = (): void => undefined;
+  for (const signal of SIGNALS) process.on(signal, forward);
+  if (isLinux) process.on('SIGTSTP', stay);
+  try {
+    const [code, signal] = (await once(child, 'close')) as [number | null, NodeJS.Signals];
+    if (isLinux && code !== null && !status.includes('"exit-code"'))
+      throw cannotConfine('bubblewrap failed, as it says above');
+    return { code: code ?? 128 + os.constants.signals[signal], deniedHosts: confined.deniedHosts };
+  } finally {
+    await confined.release();
+  }
+}

@@ -1,0 +1,42 @@
+// What a command is given so that it works without the user's home.
+
+import { merged, parse } from '@pretrust/core';
+import { type Json, leftAlone, type Node, Source } from '@pretrust/core/model';
+import { readText } from '@pretrust/system';
+import { stringify } from 'smol-toml';
+import type { RegistryLogin } from '../confine/network.ts';
+
+export interface Equipment {
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  /** Written into its home, which is thrown away afterwards. */
+  readonly files?: Readonly<Record<string, string | undefined>>;
+  readonly installations?: readonly string[];
+  readonly hosts?: readonly string[];
+  readonly logins?: readonly RegistryLogin[];
+}
+
+export const variablesLike = (env: NodeJS.ProcessEnv, pattern: RegExp): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => pattern.test(name)));
+
+/** A web address, if the text is one. */
+export const addressIn = (text: string | undefined): URL[] =>
+  text && /^https?:\/\//i.test(text) && URL.canParse(text) ? [new URL(text)] : [];
+
+const syntaxOf = (file: string): 'toml' | 'json' => (file.endsWith('.toml') ? 'toml' : 'json');
+
+/** One of the user's own files, which need not exist. */
+export function settingsAt(file: string): Node {
+  const { root, problems } = parse(new Source(file, readText(file) ?? ''), syntaxOf(file));
+  if (problems.length > 0 && root.source.text.trim() !== '') throw leftAlone(file, 'it does not parse');
+  return root;
+}
+
+/** The text of such a file with only these keys. */
+export function keeping(root: Node, keys: readonly (readonly string[])[]): string | undefined {
+  const kept = keys
+    .filter((key) => root.get(...key).exists)
+    .map((key) => key.reduceRight<Json>((inner, name) => ({ [name]: inner }), root.get(...key).toJson()));
+  if (kept.length === 0) return undefined;
+  const all = kept.reduce(merged);
+  return syntaxOf(root.source.path) === 'toml' ? stringify(all) : JSON.stringify(all);
+}

@@ -1,0 +1,51 @@
+// The user's compilers and runtimes, which are often installed in the home.
+
+import path from 'node:path';
+import { type Folder, unique } from '@pretrust/core/model';
+import { installationAround } from '../confine/installations.ts';
+import { isCertificateVariable } from '../confine/runtime.ts';
+import { type Equipment, keeping, settingsAt, variablesLike } from './equipment.ts';
+
+/** What version managers keep in the home besides the directory that they put on PATH. */
+const IN_HOME = `.nvm/versions .fnm .volta .asdf .tool-versions .pyenv .rbenv .rustup .sdkman/candidates
+  .local/share/fnm .local/share/mise .local/share/pipx .local/share/uv/python .local/share/uv/tools`.split(/\s+/);
+
+const NAMES_A_TOOLCHAIN =
+  /^((PYENV|RBENV)_ROOT|(RUSTUP|VOLTA|JAVA)_HOME|(MISE|ASDF)_DATA_DIR|FNM_DIR|GOROOT|VIRTUAL_ENV)$/;
+const HARMLESS =
+  /^(TERM|COLORTERM|NO_COLOR|FORCE_COLOR|COLUMNS|LINES|LANG|LANGUAGE|LC_\w+|TZ|USER|LOGNAME|SHELL|CI|NODE_ENV|(PYENV|RBENV)_VERSION|RUSTUP_TOOLCHAIN)$/;
+
+/** `stores` hold the shims, which would not work inside. */
+export function toolchains(folder: Folder, stores: readonly string[]): Equipment & { readonly env: { PATH: string } } {
+  const { home, env } = folder.host;
+  const real = (place: string): string => folder.host.realPath(place) ?? place;
+  // A link in the folder could lead anywhere, so nothing is shown for the sake of a path that starts there.
+  const isUsers = (place: string): boolean =>
+    path.isAbsolute(place) && !folder.owns(place) && !folder.isInside(real(place), real(home));
+  const search = (env.PATH ?? '')
+    .split(path.delimiter)
+    .filter((directory) => !stores.some((store) => folder.isInside(store, directory)));
+  const directories = unique(search.filter(isUsers).map(real));
+  const named = Object.entries(env).filter(
+    ([name, value = '']) => (NAMES_A_TOOLCHAIN.test(name) || isCertificateVariable(name)) && path.isAbsolute(value),
+  );
+  const mise = settingsAt(path.join(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'mise/config.toml'));
+  const managed = IN_HOME.map((name) => path.join(real(home), name));
+  return {
+    env: {
+      ...variablesLike(env, HARMLESS),
+      ...Object.fromEntries(named),
+      PATH: unique(search.map((directory) => (isUsers(directory) ? real(directory) : directory))).join(path.delimiter),
+      // mise would ask about a file that can do no more here than the rest of the folder.
+      MISE_TRUSTED_CONFIG_PATHS: folder.realRoot,
+    },
+    // Its other tables can hold secrets.
+    files: { '.config/mise/config.toml': keeping(mise, [['tools']]) },
+    installations: [
+      ...directories.flatMap((directory) => [directory, ...installationAround(directory, folder)]),
+      ...[...managed, ...named.flatMap(([, value = '']) => value)]
+        .filter(isUsers)
+        .flatMap((place) => [place, real(place)]),
+    ],
+  };
+}

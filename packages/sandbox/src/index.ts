@@ -1,0 +1,8 @@
+export { type CommandPlan, type Grants, planCommand } from './command.ts';
+export { planMounts } from './confine/mounts.ts';
+export { hostGrant, isHost } from './confine/network.ts';
+export { missingForSandbox } from './confine/programs.ts';
+export { runAttached } from './confine/terminal.ts';
+export { isAgentWithLogin } from './equip/logins.ts';
+export { type SandboxOptions, sandboxed } from './server.ts';
+export { Session } from './session.ts';

@@ -1,0 +1,76 @@
+// What one run of a sandboxed command puts on the disk, recorded so that the next run can clear up after a kill.
+
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { orUndefined, type SandboxRun, type Store, withLock } from '@pretrust/system';
+
+/** Not under TMPDIR, which may be in the folder, or too long for the path of a socket. */
+export const makeScratch = (): string => fs.mkdtempSync(path.join(fs.realpathSync('/tmp'), 'pretrust-sandbox-'));
+
+/** A process id means something only here. */
+const processSpace = (): string => `${os.hostname()} ${orUndefined(() => fs.readlinkSync('/proc/self/ns/pid'))}`;
+
+const isOver = ({ space, pid }: SandboxRun): boolean =>
+  space === processSpace() && (pid === process.pid || !orUndefined(() => process.kill(pid, 0)));
+
+export class Session {
+  private constructor(
+    private readonly store: Store,
+    private run: SandboxRun,
+  ) {}
+
+  static async begin(store: Store, folder: string): Promise<Session> {
+    for (const run of store.sandboxRuns.all().filter(isOver)) await new Session(store, run).end([run.folder]);
+    const id = randomUUID();
+    const run = { id, folder, space: processSpace(), pid: process.pid, scratch: makeScratch(), placeholders: [] };
+    store.sandboxRuns.put({ version: 1, ...run });
+    return new Session(store, { version: 1, ...run });
+  }
+
+  get scratch(): string {
+    return this.run.scratch;
+  }
+
+  /**
+   * A mount can protect only what exists, so each of these that does not becomes an empty directory, which git does not
+   * show. To remove one would lift the mount in every sandbox, so runs in one folder share them.
+   */
+  holdPlaces(places: readonly string[]): Promise<void> {
+    return this.locked(() => {
+      const shared = this.heldByOthers();
+      const absent = places.filter((place) => !fs.lstatSync(place, { throwIfNoEntry: false }));
+      this.run = { ...this.run, placeholders: [...absent, ...places.filter((place) => shared.has(place))] };
+      this.store.sandboxRuns.put(this.run);
+      for (const place of absent) fs.mkdirSync(place);
+    });
+  }
+
+  releasePlaces(): Promise<void> {
+    return this.locked(() => {
+      const shared = this.heldByOthers();
+      // Only an empty directory can be removed in this way.
+      for (const place of this.run.placeholders) if (!shared.has(place)) orUndefined(() => fs.rmdirSync(place));
+      this.run = { ...this.run, placeholders: [] };
+      this.store.sandboxRuns.put(this.run);
+    });
+  }
+
+  /** `changed` has the decision keys of the launches that it changed, or the folder if that is not known. */
+  async end(changed: readonly string[]): Promise<void> {
+    await this.releasePlaces();
+    for (const place of changed) this.store.sandboxEdits.put({ version: 1, place, time: new Date().toISOString() });
+    orUndefined(() => fs.rmSync(this.run.scratch, { recursive: true, force: true }));
+    this.store.sandboxRuns.delete(this.run.id);
+  }
+
+  private heldByOthers(): Set<string> {
+    const others = this.store.sandboxRuns.all().filter(({ id }) => id !== this.run.id);
+    return new Set(others.flatMap(({ placeholders }) => placeholders));
+  }
+
+  private locked(action: () => void): Promise<void> {
+    return withLock(this.store.sandboxRuns.directory, () => Promise.resolve(action()));
+  }
+}
