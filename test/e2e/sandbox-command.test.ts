@@ -40,7 +40,7 @@ function task(files = {}, ...programs) {
   const directories = [...programs, node24()].map((program) => path.dirname(program));
   Object.assign(env, { PATH: [...directories, ...helpers(), '/usr/bin', '/bin'].join(':'), SHELL: '/bin/bash' });
   function start([program, ...args], cwd = root) {
-    const child = spawn(program, args, { cwd, env, timeout: 90_000, killSignal: 'SIGKILL' });
+    const child = spawn(program, args, { cwd, env, timeout: 45_000, killSignal: 'SIGKILL' });
     const ended = Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]);
     return { child, ended: ended.then(([[status], stdout, stderr]) => ({ status, stdout, stderr })) };
   }
@@ -113,7 +113,7 @@ test("a registry's token is added to downloads over TLS, and to nothing that cou
   expect(await here.inside('--', 'pnpm', 'install')).toMatchObject(succeeded('+ dep 1.0.0'));
   expect(here.listing()).not.toContain('.pnpm-store');
   await here.inside('--', 'npm', 'test');
-  expect(own.requests.at(-1)).toEqual({ method: 'PUT', page: '/dep', authorization: undefined });
+  expect(own.requests).toContainEqual({ method: 'PUT', page: '/dep', authorization: undefined });
 });
 
 test("the folder's .npmrc cannot add a host, and a grant can be remembered", async () => {

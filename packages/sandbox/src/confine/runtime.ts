@@ -162,7 +162,9 @@ export async function confine(here: Folder, plan: Confinement, options: readonly
     ...(network ? proxyLines(network) : []),
     ...(network && isLinux ? relayLines(network, helper('socat'), SandboxManager.getProxyAuthToken() ?? '') : []),
     ...(plan.env.TMPDIR ? [`export TMPDIR=${quotedForSh(plan.env.TMPDIR)}`] : []),
-    `exec -- ${plan.argv.map(quotedForSh).join(' ')}`,
+    // The shell stays, as the parent of the relays, for which a command might wait. It leaves the signals to the command.
+    'trap : INT QUIT TERM HUP USR2',
+    `(exec -- ${plan.argv.map(quotedForSh).join(' ')})`,
   ].join('\n');
   const env = {
     ...plan.env,

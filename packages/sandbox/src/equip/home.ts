@@ -5,11 +5,9 @@ import path from 'node:path';
 import { type Folder, sha256 } from '@pretrust/core/model';
 import type { Mount } from '../confine/mounts.ts';
 
-/** An agent loads code of its own from the first two, so it gets only the others. */
-const CACHES = [
-  ...['.cache', 'Library/Caches'],
-  ...['.npm', '.pnpm-store', '.yarn/berry', '.bun/install/cache', '.cargo/registry', '.cargo/git', 'go/pkg'],
-];
+/** An agent loads code of its own from these, so it does not get them. */
+const GENERAL_CACHES = process.platform === 'darwin' ? ['.cache', 'Library/Caches'] : ['.cache'];
+const CACHES = ['.npm', '.pnpm-store', '.yarn/berry', '.bun/install/cache', '.cargo/registry', '.cargo/git', 'go/pkg'];
 
 const PROMPTS = { '.bashrc': "PS1='(sandbox) \\W \\$ '\n", '.zshrc': "PROMPT='(sandbox) %1~ %# '\n" };
 
@@ -36,13 +34,11 @@ export function makeHome(
     if (text !== undefined) fs.writeFileSync(inOwn(name), text, { mode: 0o600 });
 
   const all = path.isAbsolute(env.XDG_CACHE_HOME ?? '') ? (env.XDG_CACHE_HOME ?? '') : path.join(home, '.cache');
-  const caches = CACHES.slice(isAgent ? 2 : 0)
-    .filter((name) => platform === 'darwin' || !name.startsWith('Library'))
-    .map((name) => {
-      const kept = path.join(all, 'pretrust', sha256(folder.realRoot).slice(0, 16), name.replaceAll('/', '-'));
-      fs.mkdirSync(kept, { recursive: true, mode: 0o700 });
-      return { name, kept: fs.realpathSync(kept) };
-    });
+  const caches = [...(isAgent ? [] : GENERAL_CACHES), ...CACHES].map((name) => {
+    const kept = path.join(all, 'pretrust', sha256(folder.realRoot).slice(0, 16), name.replaceAll('/', '-'));
+    fs.mkdirSync(kept, { recursive: true, mode: 0o700 });
+    return { name, kept: fs.realpathSync(kept) };
+  });
   // At the usual path, so that what a virtual environment or pnpm has noted of it still holds in the next run.
   if (platform === 'linux')
     return {
