@@ -109,5 +109,9 @@ test.skipIf(process.platform === 'win32').each([
     stdout: '',
     stderr: expect.stringContaining('pretrust sandbox -- npm ci'),
   });
-  expect([npm('test').stdout, npm('ci', '--ignore-scripts').stdout]).toEqual(['ran\n', 'ran\n']);
+  expect(
+    ['run clean', 'ci --ignore-scripts', 'ci --ignore-scripts false', '-w test i'].map(
+      (line) => npm(...line.split(' ')).status,
+    ),
+  ).toEqual([0, 0, 1, 1]);
 });

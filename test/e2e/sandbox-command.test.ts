@@ -105,7 +105,12 @@ test("npm installs and tests with no flags, and a dependency's script gets at no
 
 test("a registry's token is added to downloads over TLS, and to nothing that could publish", async () => {
   const own = await registry({ authorization: 'Bearer secret', isSecure: true });
-  const here = task({ 'package.json': { ...PACKAGE, scripts: { test: `curl -sX PUT ${own.url}/dep` } } });
+  const here = task({
+    'package.json': {
+      ...PACKAGE,
+      scripts: { test: `curl -sX PUT ${own.url}/dep; curl -s ${own.url}/-/npm/v1/tokens` },
+    },
+  });
   write(here.home, { '.npmrc': `registry=${own.url}\n//${own.host}/:_authToken=$\{TOKEN}\n` });
   write(here.home, { 'bin/pnpm': new Link(path.join(nodeModules(), 'pnpm/bin/pnpm.cjs')) });
   here.env.PATH = `${here.home}/bin:${here.env.PATH}`;
@@ -113,6 +118,7 @@ test("a registry's token is added to downloads over TLS, and to nothing that cou
   expect(await here.inside('--', 'pnpm', 'install')).toMatchObject(succeeded('+ dep 1.0.0'));
   expect(here.listing()).not.toContain('.pnpm-store');
   await here.inside('--', 'npm', 'test');
+  expect(own.requests).toContainEqual({ method: 'GET', page: '/-/npm/v1/tokens', authorization: undefined });
   expect(own.requests).toContainEqual({ method: 'PUT', page: '/dep', authorization: undefined });
 });
 
@@ -282,10 +288,38 @@ test('a link cannot be used to put a config in place, or to bring the home in', 
   const { root, home, env } = here;
   write(home, { 'private/bin/tool': '#!/bin/sh\necho private\n' });
   write(root, { tools: new Link(`${home}/private/bin`) });
-  env.PATH = `${root}/tools:${env.PATH}`;
+  write(here.top, { alias: new Link(root) });
+  env.PATH = `${here.top}/alias/tools:${env.PATH}`;
+  expect((await here.inside('--read', 'tools', 'true')).stderr).toContain('out of the project');
   const attempts = ['sh', '-c', 'echo {} > conf/later.json && echo made; rm .mcp.json && echo swapped; tool'];
   expect([(await here.inside(...attempts)).stdout, (await here.inside('tool')).stdout]).toEqual(['', '']);
   expect((await here.outside(...attempts)).stdout).toBe('made\nswapped\nprivate\n');
+});
+
+test("a git hook's scripts are read-only, and what they would install is not", async () => {
+  const { inside, outside, root, top } = task({
+    'package.json': PACKAGE,
+    '.husky/_/pre-commit': '#!/bin/sh\nsh .husky/pre-commit\n',
+    '.husky/pre-commit': 'npm test\n',
+    '../out/.keep': '',
+  });
+  await outside('git', 'config', 'core.hooksPath', '.husky/_');
+  const files = ['.husky/_/pre-push', '.husky/pre-commit', 'package.json', 'yarn.lock', '../out/new'];
+  const writes = ['sh', '-c', 'for file; do echo >> $file && echo $file; done', 'sh', ...files];
+  expect((await inside('--write', `${top}/out`, ...writes)).stdout.trim().split('\n')).toEqual(files.slice(2));
+  expect([(await outside(...writes)).stdout.trim().split('\n'), read(root, 'yarn.lock')]).toEqual([files, '\n\n']);
+});
+
+test("a project's own bubblewrap is not used, also from a repository inside it", async () => {
+  const { start, root, env } = task({
+    'bin/bwrap': '#!/bin/sh\necho > "$0.ran"\n',
+    '.claude/settings.json': new Link('../README.md/x'),
+  });
+  fs.mkdirSync(path.join(root, 'inner/.git'), { recursive: true });
+  env.PATH = `${root}/bin:${env.PATH}`;
+  const hasRun = async (argv, cwd) => [(await start(argv, cwd).ended).status, fs.existsSync(`${root}/bin/bwrap.ran`)];
+  for (const cwd of [root, `${root}/inner`]) expect(await hasRun([...SANDBOX, 'true'], cwd)).toEqual([0, false]);
+  expect(await hasRun(['bwrap'])).toEqual([0, true]);
 });
 
 test('where it cannot confine, it runs nothing and says what to do', async () => {

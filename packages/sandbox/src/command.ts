@@ -7,6 +7,7 @@ import { type Folder, unique } from '@pretrust/core/model';
 import { User } from '@pretrust/system';
 import { installationOf } from './confine/installations.ts';
 import { type Mount, planMounts, type Scanned, storesOf } from './confine/mounts.ts';
+import { leadsThroughProject } from './confine/ownership.ts';
 import { cannotConfine, checkConfinable } from './confine/programs.ts';
 import type { Confinement } from './confine/runtime.ts';
 import type { Equipment } from './equip/equipment.ts';
@@ -41,7 +42,9 @@ export interface CommandPlan extends Confinement {
 function historyOutside(folder: Folder): string[] {
   const [main] = worktreesOf(folder, folder.root);
   if (main === undefined || main === folder.root) return [];
-  return [fs.existsSync(path.join(main, '.git')) ? path.join(main, '.git') : main];
+  return [path.join(main, '.git'), main]
+    .filter((directory) => ['HEAD', 'objects'].every((name) => fs.existsSync(path.join(directory, name))))
+    .slice(0, 1);
 }
 
 /** `scanned` is the whole work tree around the command's directory. */
@@ -65,12 +68,15 @@ export function planCommand(
     throw cannotConfine(`it may not have ${path.dirname(scratch)} as a whole`);
 
   const [command = '', ...args] = argv;
-  const tools = toolchains(here, stores);
-  const executable = findExecutable(here, command, here.root, tools.env.PATH);
+  // The shims in the store would not work inside.
+  const search = (host.env.PATH ?? '')
+    .split(path.delimiter)
+    .filter((directory) => !stores.some((store) => folder.isInside(store, directory)));
+  const executable = findExecutable(here, command, here.root, search.join(path.delimiter));
   const parts: Equipment[] = [
-    tools,
+    toolchains(here, search),
     // What a program in the folder links to is the folder's choice.
-    { installations: executable && !folder.owns(executable) ? installationOf(executable, folder) : [] },
+    { installations: executable && !leadsThroughProject(folder, executable) ? installationOf(executable, folder) : [] },
     ...(agent ? [loginOf(agent, here)] : registriesFor(new User(folder), programName(command), args)),
     { hosts: grants.allowHost, env: Object.fromEntries(grants.env.map((name) => [name, host.env[name]])) },
   ];

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type Client, clientsFor, findExecutable, type GuardResult, programName, scan, walk } from '@pretrust/core';
 import { Failure, type Folder, type Outcome, type Report, type SubjectReport, unique } from '@pretrust/core/model';
-import { type Grants, planCommand, runAttached, Session } from '@pretrust/sandbox';
+import { type Grants, leadsThroughProject, planCommand, runAttached, Session } from '@pretrust/sandbox';
 import { type Context, openFolder, Store } from '@pretrust/system';
 import { closingLines, openingLines } from '../formats/sandbox.ts';
 import { thisProgram } from '../terminal/agent-shell.ts';
@@ -23,12 +23,10 @@ function grantsFor({ store }: Context, folder: string, flags: SandboxFlags): Gra
   const kept = flags.forget ? undefined : store.sandboxGrants.find(folder);
   const both = (name: Exclude<keyof Grants, 'network'>, given = (text: string): string => text): string[] =>
     unique([...(kept?.[name] ?? []), ...(flags[name] ?? []).map((text) => given(text))]);
-  // By their real paths, or the folder could point a remembered link somewhere else.
-  const real = (text: string): string => (fs.existsSync(text) ? fs.realpathSync(text) : path.resolve(text));
   const network = flags.network ?? kept?.network ?? false;
   return {
-    read: both('read', real),
-    write: both('write', real),
+    read: both('read', path.resolve),
+    write: both('write', path.resolve),
     env: both('env'),
     allowHost: both('allowHost'),
     network,
@@ -118,12 +116,14 @@ export function sandboxCommand(
   const here = openFolder(context, openFolder(context, '.').realRoot);
   if (here.isInside(here.root, here.realDirectory(context.host.home)))
     throw new Failure('the sandbox makes the current folder writable, so start it in a project and not in your home');
+  if (flags.env?.some((name) => name.includes('=')))
+    throw new Failure('--env takes only the name of a variable that is set');
   const [command = context.host.env.SHELL || '/bin/sh', ...args] = words;
   const argv = [command, ...args];
   // A program in the folder is no known agent, whatever it is called, and gets no login.
   const executable = findExecutable(here, command, here.root);
   const client = clientsFor(command).find(({ programs }) => programs.includes(programName(command)));
-  if (!client || !executable || here.owns(executable)) return run(context, here, argv, flags);
+  if (!client || !executable || leadsThroughProject(here, executable)) return run(context, here, argv, flags);
   return guardCommand(context, command, args, {
     ask: true,
     skipRefused: true,

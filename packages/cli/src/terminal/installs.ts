@@ -11,6 +11,27 @@ const MANAGERS = /^(npm|pnpm|yarn|bun|corepack)$/;
 const INSTALLS =
   /^(add|i|ic|ci|it|cit|sit|in|ins|inst|insta|install?|isnt|isnta|isntall?|(clean-)?install-.*|(isntall-)?clean(-install)?|up|update|upgrade|udpate|rb|rebuild|link|ln|dedupe|pack|publish)$/;
 
+const RUNS_OTHER = /^(run|run-script|exec|x|dlx|test|t|start)$/;
+
+/** The value of an option cannot be told from a command, so any word counts, up to one that starts something else. */
+function isInstall(name: string, args: readonly string[]): boolean {
+  const isValue = (index: number): boolean => /^-[^=]*$/.test(args[index - 1] ?? '');
+  const end = args.findIndex((word, index) => RUNS_OTHER.test(word) && !isValue(index));
+  if (args.slice(0, end < 0 ? undefined : end).some((word) => INSTALLS.test(word))) return true;
+  const hasCommand = args.some(
+    (word, index) => /^(-v|-h|--version|--help)$/.test(word) || !(word.startsWith('-') || isValue(index)),
+  );
+  return name === 'yarn' && !hasCommand;
+}
+
+const ignoresScripts = (args: readonly string[]): boolean =>
+  /^--ignore-scripts(=true)?$/.test(
+    args
+      .join(' ')
+      .match(/--(no-)?ignore-scripts\S*( false)?/g)
+      ?.at(-1) ?? '',
+  );
+
 /** Says why, if the command installs and an install script has been refused or is rated an error. */
 export function stopsInstall(
   { host, snapshot, store }: Context,
@@ -19,10 +40,7 @@ export function stopsInstall(
   args: readonly string[],
 ): boolean {
   const name = programName(command);
-  const words = args.filter((word) => !word.startsWith('-'));
-  const isBareYarn =
-    name === 'yarn' && words.length === 0 && !args.some((word) => /^(-v|-h|--version|--help)$/.test(word));
-  if (!MANAGERS.test(name) || !(isBareYarn || words.some((word) => INSTALLS.test(word)))) return false;
+  if (!MANAGERS.test(name) || !isInstall(name, args)) return false;
 
   // An install in one workspace runs the scripts of the others too.
   const folder = new Folder(host, here.boundary);
@@ -30,7 +48,7 @@ export function stopsInstall(
   const report = scan(folder, { snapshot, inventory });
   const whyNot = (launch: LaunchReport): string | undefined => {
     if (launch.kind !== 'install-script') return undefined;
-    if (args.includes('--ignore-scripts') && /(package\.json|\.gypi?)$/.test(launch.file)) return undefined;
+    if (ignoresScripts(args) && /(package\.json|\.gypi?)$/.test(launch.file)) return undefined;
     if (launch.policy?.enforced && launch.policy.verdict === 'denied') return 'a policy denies it';
     if (launch.decision === 'denied') return 'you refused it';
     const error = report.findings.find((finding) => finding.subject === launch.id && isOpen(finding, 'error'));

@@ -3,6 +3,7 @@
 import type { Inventory } from '@pretrust/core';
 import {
   CLIENTS,
+  gitLaunches,
   homeFolder,
   installedClients,
   mayHoldGated,
@@ -12,9 +13,10 @@ import {
   userScope,
   walk,
 } from '@pretrust/core';
-import { Folder, foldCase, type Host, type Report, unique } from '@pretrust/core/model';
+import { Folder, foldCase, type Host, type LaunchReport, type Report, unique } from '@pretrust/core/model';
 import { brief } from '@pretrust/core/text';
 import { stateFolder } from '@pretrust/system';
+import { leadsThroughProject, projectAround } from './ownership.ts';
 import { cannotConfine } from './programs.ts';
 
 /** A real path. With a `source`, the sandbox sees that in its place. */
@@ -45,7 +47,11 @@ export const storesOf = (host: Host): string[] => [stateFolder(host), stateFolde
 
 /** An install replaces what is in these. */
 const INSTALLED = /(^|\/)(node_modules|\.?venv)\//;
+/** As in `.husky`, where the hooks that git starts find the project's own. */
+const BESIDE_HOOKS = /^\.[^./][^/]*\//;
 const MOST_LINKS = 40;
+/** Bubblewrap takes 9,000 arguments, and three for each mount. */
+const MOST_MOUNTS = 2500;
 /** Git looks for these everywhere, and none of them starts a program by itself. */
 const GIT_LOOKS_FOR = /^(\.git\w*|HEAD|refs|objects|commondir)$/;
 
@@ -55,8 +61,14 @@ const firstMissing = (folder: Folder, path: string): string | undefined =>
   folder.ancestors(path).findLast((each) => !folder.peek(each));
 
 /** The included files and hook directories that git would read, and where it would find one that is not there yet. */
-function gitInputs(folder: Folder, inventory: Inventory): { present: string[]; awaited: string[] } {
-  scan(folder, { inventory: { ...inventory, projects: [], listed: [] } });
+function gitInputs(
+  folder: Folder,
+  inventory: Inventory,
+  isForCommand: boolean,
+): { present: string[]; awaited: string[] } {
+  // A scan adds all that the hooks read, such as lock files, which an install has to write.
+  if (isForCommand) gitLaunches(folder, inventory.repositories);
+  else scan(folder, { inventory: { ...inventory, projects: [], listed: [] } });
   const inputs = [...folder.touched].filter(
     (path) => !inventory.repositories.some((top) => folder.isInside(path, top)),
   );
@@ -120,32 +132,37 @@ function guardedBelow({ folder, inventory, report }: Scanned, isForCommand: bool
     (directory) => folder.isFile(paths.join(directory, 'HEAD')) && !configs.includes(paths.join(directory, '.git')),
   );
   // Not all the code that a launch might load, or a grant to write in a project would be worth nothing.
+  const isKept = ({ kind, decision }: LaunchReport, name: string): boolean =>
+    !isForCommand || (!INSTALLED.test(name) && (decision === 'allowed' || (kind === 'git' && BESIDE_HOOKS.test(name))));
   const used = [...report.launches, ...(report.folded?.launches ?? [])]
-    .filter(({ isListed, decision }) => !isListed && (!isForCommand || decision === 'allowed'))
-    .flatMap(({ file, directory, named }) => [
-      paths.resolve(root, file),
-      ...named
-        .filter((name) => !(isForCommand && INSTALLED.test(name)))
-        .map((name) => paths.resolve(root, directory, name)),
+    .filter(({ isListed }) => !isListed)
+    .flatMap((launch) => [
+      paths.resolve(root, launch.file),
+      ...launch.named.filter((name) => isKept(launch, name)).map((name) => paths.resolve(root, launch.directory, name)),
     ]);
   // The scan's own reads add the files that a link leads to.
   const read = [...folder.touched].filter(
     (file) => (folder.isFile(file) || host.readLink(file)) && configs.some((config) => folder.isInside(config, file)),
   );
-  const git = gitInputs(new Folder(host, root), inventory);
+  const git = gitInputs(new Folder(host, root), inventory, isForCommand);
   const guarded = [...configs, ...bare, ...used, ...read, ...git.present];
   const steps = unique(guarded.flatMap((file) => folder.ancestors(file)));
   const targets = steps.flatMap((file) => [...linksFrom(folder, file)]);
   const links = unique([...steps, ...targets.flatMap((file) => folder.ancestors(file))]).filter(
     (file) => host.readLink(file) !== undefined,
   );
+  const awaited = [...git.awaited, ...targets.flatMap((file) => firstMissing(folder, file) ?? [])].filter(
+    (file) => !links.includes(file),
+  );
+  // Nothing can be put there for as long as that file stays one.
+  const isBehindFile = (file: string): boolean => folder.isFile(paths.dirname(file));
   return {
-    guarded: guarded.flatMap((file) => host.realPath(file) ?? []),
+    guarded: [...guarded, ...awaited.filter(isBehindFile).map((file) => paths.dirname(file))].flatMap(
+      (file) => host.realPath(file) ?? [],
+    ),
     configsIn: configs.map((file) => paths.dirname(file)),
     linksIn: links.map((file) => paths.dirname(file)),
-    awaited: [...git.awaited, ...targets.flatMap((file) => firstMissing(folder, file) ?? [])].filter(
-      (file) => !links.includes(file),
-    ),
+    awaited: awaited.filter((file) => !isBehindFile(file)),
   };
 }
 
@@ -180,6 +197,10 @@ export function planMounts(
   const granted = (path: string): string => {
     if (!host.realPath(path)) throw cannotConfine(`${brief(path)} does not exist`);
     if (here.isInside(real(path), home)) throw cannotConfine(`${brief(path)} is, or holds, your home`);
+    if (leadsThroughProject(here, path) && !here.isInside(projectAround(here) ?? path, real(path)))
+      throw cannotConfine(
+        `a link leads from ${brief(path)} out of the project; if you mean ${brief(real(path))}, grant that`,
+      );
     return real(path);
   };
   const write = grants.write.map(granted);
@@ -206,17 +227,16 @@ export function planMounts(
   const found = tops.flatMap((top) =>
     command && here.isInside(here.realRoot, top) ? [] : guardedBelow(scannedForServer(new Folder(host, top)), false),
   );
-  const existing = unique([...found, ...(ofCommand ? [ofCommand] : [])].flatMap((each) => each.guarded)).filter(
-    isGranted,
+  const existing = new Set(
+    [...found, ...(ofCommand ? [ofCommand] : [])].flatMap((each) => each.guarded).filter(isGranted),
   );
-  const isIn = (guarded: readonly string[], path: string): boolean => guarded.some((top) => here.isInside(top, path));
+  const isIn = (guarded: ReadonlySet<string>, path: string): boolean =>
+    here.ancestors(path).some((top) => guarded.has(top));
   const holders = [
     ...(ofCommand?.linksIn ?? folder),
-    ...found.flatMap(({ configsIn, linksIn, awaited }) => [
-      ...configsIn,
-      ...linksIn,
-      ...awaited.map((path) => paths.dirname(path)),
-    ]),
+    ...found.flatMap(({ configsIn, linksIn, awaited }) =>
+      command ? linksIn : [...configsIn, ...linksIn, ...awaited.map((path) => paths.dirname(path))],
+    ),
   ];
   const fixed = unique(holders.map(real)).filter((directory) => isGranted(directory) && !isIn(existing, directory));
   const names = command ? configNames(host) : [];
@@ -225,7 +245,7 @@ export function planMounts(
     ...starts.flatMap((directory) => names.map((name) => paths.join(directory, name))),
     ...(ofCommand?.awaited ?? []).filter((path) => !GIT_LOOKS_FOR.test(paths.basename(path))).map(real),
   ]).filter((path) => isGranted(path) && !fixed.includes(paths.dirname(path)) && !isIn(existing, paths.dirname(path)));
-  const guarded = unique([...existing, ...places]);
+  const guarded = new Set([...existing, ...places]);
   const isGuarded = (path: string): boolean => isIn(guarded, path);
 
   // A mount point cannot be renamed, so each directory on the way is made one.
@@ -238,6 +258,9 @@ export function planMounts(
   );
   for (const path of [...write, ...onTheWay, ...entries])
     if (isGranted(path) && !isGuarded(path)) modes.set(path, true);
-  for (const path of [...guarded.filter((each) => !isGuarded(paths.dirname(each))), ...fixed]) modes.set(path, false);
+  for (const path of [...[...guarded].filter((each) => !isGuarded(paths.dirname(each))), ...fixed])
+    modes.set(path, false);
+  if (modes.size > MOST_MOUNTS)
+    throw cannotConfine(`it would take more than the limit of ${MOST_MOUNTS} mounts to protect its configs`);
   return { mounts: [...modes].toSorted(([a], [b]) => a.length - b.length), fixed, places };
 }

@@ -4,7 +4,7 @@ import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { Failure, uniqueBy } from '@pretrust/core/model';
 import { brief, quotedForSh } from '@pretrust/core/text';
 
-/** The proxy adds it to each download below the address, so that nothing inside ever has it. */
+/** The proxy adds it to each download from the registry at this address, so that nothing inside ever has it. */
 export interface RegistryLogin {
   readonly below: URL;
   readonly authorization: string;
@@ -33,6 +33,20 @@ export const hostOf = ({ hostname, port, protocol }: URL): string =>
 
 const nameOf = (host: string): string => host.replace(/:\d+$/, '');
 
+const ARCHIVE = /\.(tgz|whl|whl\.metadata|tar\.gz|zip)$/;
+/** Where registries hand out or list a user's tokens. */
+const ACCOUNT = /\/api\/npm\/([^/]+\/)?auth\/(?!-\/)|\/-\/(npm|user)\//i;
+
+/** The host may serve more than packages. Only their archives are often kept outside the registry's own path. */
+function loginFor({ origin, pathname }: URL, logins: readonly RegistryLogin[]): RegistryLogin | undefined {
+  if (ACCOUNT.test(pathname)) return undefined;
+  const ofHost = logins
+    .filter(({ below }) => below.origin === origin)
+    .toSorted((a, b) => b.below.href.length - a.below.href.length);
+  const own = ofHost.find(({ below }) => pathname.startsWith(below.pathname.replace(/\/?$/, '/')));
+  return own ?? (ARCHIVE.test(pathname) ? ofHost[0] : undefined);
+}
+
 export function proxySettings(
   { hosts, logins = [] }: Network,
   certificates: readonly string[],
@@ -51,9 +65,7 @@ export function proxySettings(
     }),
     ...(logins.length > 0 && {
       filterRequest: ({ method, url }: Request) => {
-        const login = logins
-          .toSorted((a, b) => b.below.href.length - a.below.href.length)
-          .find(({ below }) => url.startsWith(below.href));
+        const login = loginFor(new URL(url), logins);
         // A login that can publish must not do so for a script.
         const isAdded = login && ['GET', 'HEAD'].includes(method);
         return Promise.resolve({

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { findExecutable } from '@pretrust/core';
 import { Failure, type Folder } from '@pretrust/core/model';
 import { listOf } from '@pretrust/core/text';
+import { leadsThroughProject } from './ownership.ts';
 
 export const cannotConfine = (why: string): Failure =>
   new Failure(`nothing was started, because it cannot be sandboxed: ${why}`, 'incomplete');
@@ -13,14 +14,12 @@ export const cannotConfine = (why: string): Failure =>
 const PACKAGES = { bwrap: 'bubblewrap', socat: 'socat', bash: 'bash', which: 'which' };
 export type Helper = keyof typeof PACKAGES;
 
-/** Entries of PATH inside the folder are skipped, because the folder's own `bwrap` would confine nothing. */
+/** A project's directories on PATH are skipped, because its own `bwrap` would confine nothing. */
 export function findHelper(here: Folder, name: string): string | undefined {
-  const isProject = !here.isInside(here.boundary, here.host.home);
   const search = (here.host.env.PATH ?? '')
     .split(path.delimiter)
-    .filter(
-      (directory) => path.isAbsolute(directory) && !(isProject && (here.owns(directory) || here.reallyOwns(directory))),
-    );
+    .filter((directory) => path.isAbsolute(directory) && !/\/(node_modules|\.?venv)\//.test(directory))
+    .filter((directory) => !leadsThroughProject(here, path.join(directory, name)));
   const found = findExecutable(here, name, '/', [...search, '/usr/bin', '/bin'].join(path.delimiter));
   return found && here.host.realPath(found);
 }

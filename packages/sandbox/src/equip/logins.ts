@@ -17,11 +17,11 @@ const whole = (file: string): string | undefined => keeping(settingsAt(file), [[
 // The hosts that renew a subscription's token stay closed for these two, since a renewal ends the user's own copy.
 
 const claude: Login = (directory, { host: { home, env } }, projects) => {
-  const variables = /^(ANTHROPIC_\w+|CLAUDE_CODE_(OAUTH_TOKEN|DISABLE_NONESSENTIAL_TRAFFIC))$/;
+  const variables = /^(ANTHROPIC_\w+|CLAUDE_CODE_OAUTH_TOKEN)$/;
   const settings = settingsAt(path.join(directory, 'settings.json'));
   const set = settings.get('env').entries.flatMap(([name]) => (variables.test(name) ? [['env', name]] : []));
   return {
-    env: variablesLike(env, variables),
+    env: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', ...variablesLike(env, variables) },
     hosts: endpoint(settings.get('env', 'ANTHROPIC_BASE_URL').text ?? env.ANTHROPIC_BASE_URL, 'api.anthropic.com'),
     files: {
       '.claude/.credentials.json': keeping(

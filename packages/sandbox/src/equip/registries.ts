@@ -43,7 +43,7 @@ function npm(user: User): Equipment {
       (part('_auth') && `Basic ${part('_auth')}`) ||
       (part('_password') && basic(part('username'), Buffer.from(part('_password'), 'base64').toString())) ||
       (url.password && basic(decodeURIComponent(url.username), decodeURIComponent(url.password)));
-    return authorization ? [{ below: new URL(url.origin), authorization }] : [];
+    return authorization ? [{ below: url, authorization }] : [];
   });
   // A switch, a number or a date, such as `ignore-scripts` or `before`, is no secret.
   const plain = [...settings].filter(
@@ -76,9 +76,7 @@ function python(user: User): Equipment {
   const index = uv.map(({ url }, at) => ({ url: url.href.replace(/\/$/, ''), default: at === uv.length - 1 }));
   return {
     hosts: [...hosts, ...(hosts.includes('pypi.org:443') ? ['files.pythonhosted.org:443'] : [])],
-    logins: [...pip, ...uv].flatMap(({ url, authorization }) =>
-      authorization ? { below: new URL(url.origin), authorization } : [],
-    ),
+    logins: [...pip, ...uv].flatMap(({ url, authorization }) => (authorization ? { below: url, authorization } : [])),
     files: {
       '.config/pip/pip.conf': `[global]\n${setting('index-url', addresses.slice(-1))}${setting('extra-index-url', addresses.slice(0, -1))}${setting('trusted-host', plain)}`,
       '.config/uv/uv.toml': stringify({ 'link-mode': 'copy', index }),
@@ -110,7 +108,7 @@ function go(user: User): Equipment {
     logins: proxies.flatMap((url) =>
       url.password
         ? {
-            below: new URL(url.origin),
+            below: url,
             authorization: basic(decodeURIComponent(url.username), decodeURIComponent(url.password)),
           }
         : [],

@@ -3,6 +3,7 @@
 import path from 'node:path';
 import { type Folder, unique } from '@pretrust/core/model';
 import { installationAround } from '../confine/installations.ts';
+import { leadsThroughProject } from '../confine/ownership.ts';
 import { isCertificateVariable } from '../confine/runtime.ts';
 import { type Equipment, keeping, settingsAt, variablesLike } from './equipment.ts';
 
@@ -15,16 +16,13 @@ const NAMES_A_TOOLCHAIN =
 const HARMLESS =
   /^(TERM|COLORTERM|NO_COLOR|FORCE_COLOR|COLUMNS|LINES|LANG|LANGUAGE|LC_\w+|TZ|USER|LOGNAME|SHELL|CI|NODE_ENV|(PYENV|RBENV)_VERSION|RUSTUP_TOOLCHAIN)$/;
 
-/** `stores` hold the shims, which would not work inside. */
-export function toolchains(folder: Folder, stores: readonly string[]): Equipment & { readonly env: { PATH: string } } {
+/** `search` has the directories of PATH. */
+export function toolchains(folder: Folder, search: readonly string[]): Equipment {
   const { home, env } = folder.host;
   const real = (place: string): string => folder.host.realPath(place) ?? place;
   // A link in the folder could lead anywhere, so nothing is shown for the sake of a path that starts there.
   const isUsers = (place: string): boolean =>
-    path.isAbsolute(place) && !folder.owns(place) && !folder.isInside(real(place), real(home));
-  const search = (env.PATH ?? '')
-    .split(path.delimiter)
-    .filter((directory) => !stores.some((store) => folder.isInside(store, directory)));
+    path.isAbsolute(place) && !leadsThroughProject(folder, place) && !folder.isInside(real(place), real(home));
   const directories = unique(search.filter(isUsers).map(real));
   const named = Object.entries(env).filter(
     ([name, value = '']) => (NAMES_A_TOOLCHAIN.test(name) || isCertificateVariable(name)) && path.isAbsolute(value),
@@ -35,7 +33,9 @@ export function toolchains(folder: Folder, stores: readonly string[]): Equipment
     env: {
       ...variablesLike(env, HARMLESS),
       ...Object.fromEntries(named),
-      PATH: unique(search.map((directory) => (isUsers(directory) ? real(directory) : directory))).join(path.delimiter),
+      PATH: unique(search.map((directory) => (path.isAbsolute(directory) ? real(directory) : directory))).join(
+        path.delimiter,
+      ),
       // mise would ask about a file that can do no more here than the rest of the folder.
       MISE_TRUSTED_CONFIG_PATHS: folder.realRoot,
     },
