@@ -79,7 +79,7 @@ test('written while the window is open', async () => {
   console.log(`Written while the window is open, the gate won ${TRIES - lost} of ${TRIES}.\n`);
 });
 
-test('arrived while its window was closed', async () => {
+test.each([0, 1])('arrived while its window was closed, with %i other windows open', async (stayOpen) => {
   const bare = await startEditor({ trusted: true, bare: true });
   await bare.open(bare.folder(config('control')));
   await expect.poll(bare.started).toEqual(['control']);
@@ -99,26 +99,26 @@ test('arrived while its window was closed', async () => {
       for (const child of load) child.kill();
     }
   };
-  const leave = async (window, stayOpen) => {
+  const leave = async (window) => {
     await window.close();
     await expect
       .poll(() => fs.readdirSync(path.join(editor.profile.env.PRETRUST_HOME, 'leases')))
       .toHaveLength(stayOpen);
   };
   let window = await visit('first');
-  for (const stayOpen of [0, 1]) {
-    if (stayOpen)
-      await expect.poll((await editor.open(editor.folder(config('other'), 'other'))).status).toContain('blocked');
-    for (let index = 0; index < TRIES; index++) {
-      await leave(window, stayOpen);
-      window = await visit(`arrived-${stayOpen}-${index}`, index % 2);
-    }
-    await window.probe('supplyServer', editor.installed(`supplied-${stayOpen}`));
-    await expect
-      .poll(window.afterStarting(editor.alive))
-      .toEqual(expect.arrayContaining(['own', `supplied-${stayOpen}`]));
+  if (stayOpen)
+    await expect.poll((await editor.open(editor.folder(config('other'), 'other'))).status).toContain('blocked');
+  for (let index = 0; index < TRIES; index++) {
+    await leave(window);
+    window = await visit(`arrived-${stayOpen}-${index}`, index % 2);
   }
+  await window.probe('supplyServer', editor.installed(`supplied-${stayOpen}`));
+  await expect
+    .poll(window.afterStarting(editor.alive))
+    .toEqual(expect.arrayContaining(['own', `supplied-${stayOpen}`]));
   const lost = editor.started().filter((name) => name.startsWith('arrived'));
-  console.log(`Of ${2 * TRIES} servers that arrived while their window was closed, ${lost.length} started.\n`);
+  console.log(
+    `Of ${TRIES} servers that arrived while their window was closed and ${stayOpen} others were open, ${lost.length} started.\n`,
+  );
   expect(lost).toEqual([]);
 });
