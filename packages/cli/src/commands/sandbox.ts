@@ -1,7 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Client, clientsFor, findExecutable, type GuardResult, programName, scan, walk } from '@pretrust/core';
-import { Failure, type Folder, type Outcome, type Report, type SubjectReport, unique } from '@pretrust/core/model';
+import {
+  Failure,
+  type Folder,
+  type LaunchReport,
+  type Outcome,
+  type Report,
+  type SubjectReport,
+  unique,
+} from '@pretrust/core/model';
 import { type Grants, leadsThroughProject, planCommand, runAttached, Session } from '@pretrust/sandbox';
 import { type Context, openFolder, Store } from '@pretrust/system';
 import { closingLines, openingLines } from '../formats/sandbox.ts';
@@ -45,7 +53,8 @@ async function storeFor({ checked }: Agent, report: Report, scratch: string): Pr
   fs.mkdirSync(store.decisions.directory, { recursive: true });
   const answers = new Map(checked.map(({ decisionKey, isAllowed }) => [decisionKey, isAllowed]));
   for (const subject of subjectsIn(report).filter(({ decisionKey }) => answers.has(decisionKey))) {
-    const stands = subject.cutShort || ('resolved' in subject && ('whileEditing' in subject || 'follows' in subject));
+    const { whileEditing, follows, cutShort }: SubjectReport & Partial<LaunchReport> = subject;
+    const stands = cutShort || whileEditing || follows;
     await store.decide(
       [subject],
       answers.get(subject.decisionKey) ? (stands ? 'allowed while editing' : 'allowed') : 'denied',

@@ -7,14 +7,13 @@ import {
   type DistinctFinding,
   foldedLine,
   headline,
-  notCheckedIn,
   onePerCause,
   questionsFor,
 } from '@pretrust/core/present';
 import { capitalized, count, listOf, visible } from '@pretrust/core/text';
 import type { BlockStatus } from '@pretrust/enforcement';
 import { paint } from '../terminal/terminal.ts';
-import { differenceLines, findingBlock, removedLines, stateOf, summary } from './text.ts';
+import { differenceLines, findingBlock, notCheckedLine, removedLines, stateOf, summary } from './text.ts';
 
 const MOST_DIFF_LINES = 60;
 
@@ -124,7 +123,10 @@ export function asOverview(report: Report, machine: Machine): string {
     ...alarms.map((finding) => findingBlock({ ...finding, message: shortMessage(report, finding) })),
     [...listed.flatMap((launches) => thingLines(launches, machine)), ...removedLines(report)],
     [
-      paint('dim', `${isFolded ? '--verbose also lists the notes and what is allowed. ' : ''}${notCheckedIn(report)}`),
+      paint(
+        'dim',
+        `${isFolded ? '--verbose also lists the notes and what is allowed. ' : ''}${notCheckedLine(report)}`,
+      ),
       ...advisoryLine(report).map((line) => paint('dim', line)),
     ],
   ];

@@ -18,7 +18,13 @@ import { brief, capitalized, count, listOf, visible } from '@pretrust/core/text'
 import { fromHome } from '@pretrust/system';
 import { paint, SEVERITY_STYLES } from '../terminal/terminal.ts';
 
-const SANDBOX_NEXT = 'To install it without trusting it, put "pretrust sandbox --" before the command.';
+/** What was not checked, and what to do about that where there is an install script. */
+export function notCheckedLine(report: Report): string {
+  const installs = [...report.launches, ...(report.folded?.launches ?? [])].some(
+    ({ kind }) => kind === 'install-script',
+  );
+  return `${notCheckedIn(report)}${installs ? ' To install it confined, put "pretrust sandbox --" before the command.' : ''}`;
+}
 
 const locationText = ({ file, line, column }: Finding | Finding['related'][number]): string =>
   `${visible(file)}:${line}:${column}`;
@@ -144,8 +150,7 @@ export function asText(report: Report, withNotChecked = true): string {
     [
       ...summary(report),
       ...foldedLine(report),
-      ...(withNotChecked && launches.some(({ kind }) => kind === 'install-script') ? [SANDBOX_NEXT] : []),
-      ...(withNotChecked ? [notCheckedIn(report), ...advisoryLine(report)].map((line) => paint('dim', line)) : []),
+      ...(withNotChecked ? [notCheckedLine(report), ...advisoryLine(report)].map((line) => paint('dim', line)) : []),
     ],
   ];
   return blocks.map((lines) => lines.join('\n')).join('\n\n');
