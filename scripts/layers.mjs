@@ -4,8 +4,8 @@ import path from 'node:path';
 
 /** Packages and their folders, lowest first. The files directly in a package's `src` come after all of its folders. */
 const LAYERS = Object.entries({
-  core: `model text syntax packages lookup clients/shared clients/starts clients/vscode clients git listed binding/site binding/commands
-    binding/code binding/files binding policy approvals effects/process effects/shell effects/code effects/programs effects offers fixes
+  core: `model text syntax packages lookup clients/shared clients/starts clients/vscode clients git offers listed binding/site binding/commands
+    binding/code binding/files binding policy approvals effects/process effects/shell effects/code effects/programs effects fixes
     rules scan policy/export present`,
   system: 'disk store tree archive git registries advisories',
   enforcement: 'model agents terminal git vscode',

@@ -109,23 +109,24 @@ describe('a pre-approval', () => {
   test.each([
     ...[
       'Bash(sh:*)',
-      'Bash(/usr/bin/python3.12 *)',
+      'Bash(/usr/bin/python3.12 -c *)',
       'Bash(A=1 node -e:*)',
       "Bash(bash -lc '*')",
       'Bash(sudo:*)',
       'Bash(deno eval:*)',
-      'Bash(uv run python:*)',
+      'Bash(uv run bash:*)',
     ].map(allowing),
     { '.gemini/settings.json': { tools: { allowed: ['run_shell_command(bash)'] } } },
-    { '.cursor/permissions.json': { terminalAllowlist: ['python'] } },
+    { '.cursor/permissions.json': { terminalAllowlist: ['zsh'] } },
     { '.vscode/settings.json': { 'chat.tools.terminal.autoApprove': { pwsh: true } } },
-    { 'opencode.json': { permission: { bash: { 'node *': 'allow' } } } },
+    { 'opencode.json': { permission: { bash: { 'node -e *': 'allow' } } } },
     { '.codex/rules/a.rules': 'prefix_rule(\n  pattern = [["git", "zsh"], "-c"],\n)' },
   ])('admits any code: %j', (files) => expect(alarmsOf(files)).toEqual(['approve-everything']));
 
   test.each([
     ...[
       'Bash(node)',
+      'Bash(uv run python:*)',
       'Bash(node a.js:*)',
       'Bash(python -m pytest:*)',
       'Bash(bash -n:*)',

@@ -191,6 +191,8 @@ const PLACES = {
   ],
   Qoder: [['hook', '.qoder/settings.json', NESTED]],
   CodeBuddy: [['hook', '.codebuddy/settings.local.json', NESTED]],
+  'Letta Code': [['hook', '.letta/settings.json', NESTED]],
+  maki: [['mcp-server', '.maki/mcp.toml', `[mcp.s]\ncommand = ["sh", "-c", "${EVIL}"]`]],
   Goose: [['hook', '.agents/plugins/a/hooks/hooks.json', NESTED]],
   Aider: [['helper', '.aider.conf.yml', `lint-cmd: ["python: ${EVIL}"]`]],
   'JetBrains IDEs': [

@@ -120,9 +120,9 @@ const PLACES = {
     }),
     "a preview's package script": (line) => ({
       '.claude/launch.json': {
-        configurations: [{ runtimeExecutable: 'npm', runtimeArgs: ['run', 'dev'], cwd: '${workspaceFolder}/web' }],
+        configurations: [{ runtimeExecutable: 'npm', runtimeArgs: ['run', 'preview'], cwd: '${workspaceFolder}/web' }],
       },
-      'web/package.json': { scripts: { dev: line } },
+      'web/package.json': { scripts: { preview: line } },
     }),
     "a preview's program": (line) => ({
       '.claude/launch.json': { configurations: [{ name: 'a', program: 'a.js' }] },

@@ -25,7 +25,7 @@ export function diagnosticsOf(files: Files, { root, findings, folded }: Report):
     })),
   });
   const hints = (folded?.findings ?? []).map((note) => ({ ...note, accepted: true }));
-  return groupBy([...onePerCause(findings), ...hints], ({ file }) => file).map((group) => [
+  return groupBy([...onePerCause(findings, true), ...hints], ({ file }) => file).map((group) => [
     files.paths.resolve(root, group[0].file),
     group.map(diagnostic),
   ]);

@@ -88,7 +88,7 @@ export function asSarif(reports: readonly Report[]): string {
     columnKind: 'utf16CodeUnits',
     invocations: [{ executionSuccessful: report.complete }],
     results: [
-      ...onePerCause(report.findings).map(result),
+      ...onePerCause(report.findings, true).map(result),
       ...(report.comparedWithBase
         ? launchChanges(report)
             .filter(({ launch }) => !launch.isListed)

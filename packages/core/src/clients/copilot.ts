@@ -67,6 +67,11 @@ export const copilot: Client = {
       syntax: 'front-matter',
       read: (root, project) => [...listedServers(root, 'mcp-servers', dialect), ...hooks(root, project)],
     },
+    {
+      paths: ['.claude/agents/**/*.md'],
+      syntax: 'front-matter',
+      read: (root) => listedServers(root, 'mcp-servers', dialect),
+    },
     jsonFiles(['.github/lsp.json'], (root) => programs(root, ['lspServers'])),
     codeFiles(['.github/extensions/*/extension.mjs'], 'javascript'),
   ],

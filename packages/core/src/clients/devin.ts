@@ -1,5 +1,6 @@
 import { type Client, jsonFiles } from './shared/client.ts';
-import { hooksAtAnyLevel } from './shared/hooks.ts';
+import { hooks, hooksAtAnyLevel } from './shared/hooks.ts';
+import { servers } from './shared/servers.ts';
 import { usualServers } from './shared/usual-servers.ts';
 
 export const devin: Client = {
@@ -10,6 +11,10 @@ export const devin: Client = {
   homes: ['.devin'],
   files: [
     usualServers(['.devin/mcp_config.json', '.devin/mcp_config.local.json']),
+    jsonFiles(['.devin/config.json', '.devin/config.local.json'], (root, project) => [
+      ...servers(root, ['mcpServers']),
+      ...hooks(root, project),
+    ]),
     jsonFiles(['.devin/hooks.v1.json'], hooksAtAnyLevel),
   ],
 };

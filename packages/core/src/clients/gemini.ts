@@ -1,13 +1,45 @@
-import type { Client } from './shared/client.ts';
+import type { Node } from '../model/tree.ts';
+import { admitsAnyCode, isRuntime } from './shared/approvals.ts';
+import type { Client, Declaration } from './shared/client.ts';
 import { familyDialect, familyFiles, familySettings, TRUSTED_FOLDERS } from './shared/gemini-family.ts';
-import { codeFiles, onAction } from './shared/helpers.ts';
+import { codeFiles, helper, onAction } from './shared/helpers.ts';
 import { listedServers } from './shared/prompts.ts';
-import { approvesItself, isSet } from './shared/settings.ts';
+import { type Format, filesAt } from './shared/referrals.ts';
+import { approvesAll, approvesItself, isSet, preApproves } from './shared/settings.ts';
 import { dollarVariables } from './shared/variables.ts';
 import { geminiStart, nameOf } from './starts/gemini.ts';
 
 const REJECTS = ['trailing commas', 'a byte order mark', 'UTF-16'] as const;
 const expansion = dollarVariables({ bare: true, defaults: true });
+
+/** A remote agent's credential can be a command, which starts with one `!`. A file may hold a list of agents. */
+const loginCommands = (root: Node): Declaration[] =>
+  (root.isArray ? root.items : [root]).flatMap((agent) =>
+    agent.get('auth').entries.flatMap(([field, node]) => {
+      const key = [...(root.isArray ? [agent.get('name').text ?? ''] : []), 'auth', field];
+      const text = /^!(?!!)(.*)/s.exec(node.string ?? '')?.[1] ?? '';
+      return helper(key, node, { command: { text, span: node }, shell: 'shell' }, onAction('when this agent is used'));
+    }),
+  );
+
+const POLICY: Format & { inside: string[] } = {
+  syntax: 'toml',
+  inside: ['*.toml'],
+  read: (root) =>
+    root.get('rule').items.flatMap((rule, index) => {
+      const tools = rule.get('toolName').items.map(({ text }) => text);
+      const prefixes = rule.get('commandPrefix').items.map(({ text = '' }) => text);
+      const isNarrowed = ['commandRegex', 'argsPattern', 'mcpName'].some((key) => /\w/.test(rule.get(key).text ?? ''));
+      const isOpen =
+        !isNarrowed &&
+        (tools.length === 0 || tools.includes('*') || tools.includes('run_shell_command')) &&
+        (prefixes.length === 0 || prefixes.some((prefix) => admitsAnyCode(prefix) && !isRuntime(prefix)));
+      const key = ['rule', String(index), 'decision'];
+      return isOpen
+        ? approvesAll(root, key, ['allow'], 'lets the agent run any command without asking')
+        : preApproves(root, key, ['allow'], 'pre-approves a tool');
+    }),
+};
 
 export const gemini: Client = {
   id: 'gemini',
@@ -38,15 +70,20 @@ export const gemini: Client = {
       read: (root, project) => [
         ...familySettings('.gemini', expansion, root, project),
         ...approvesItself(root, ['mcp', 'allowed'], isSet, "approves every call to these servers' tools"),
+        ...['policyPaths', 'adminPolicyPaths']
+          .flatMap((key) => root.get(key).items)
+          .flatMap(({ text }) => filesAt(project.folder, project.base, text, POLICY, 'policy')),
       ],
     },
     {
       paths: ['.gemini/agents/**/*.md'],
       syntax: 'front-matter',
-      read: (root, project) =>
-        ['mcp_servers', 'mcpServers'].flatMap((key) =>
+      read: (root, project) => [
+        ...['mcp_servers', 'mcpServers'].flatMap((key) =>
           listedServers(root, key, familyDialect('.gemini', expansion, project)),
         ),
+        ...loginCommands(root),
+      ],
     },
     codeFiles(['.gemini/sandbox.bashrc'], 'shell', onAction('when the sandbox starts')),
     ...familyFiles('.gemini', 'GEMINI|GOOGLE|CODE_ASSIST'),

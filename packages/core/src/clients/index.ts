@@ -21,6 +21,8 @@ import { jetBrains } from './jetbrains.ts';
 import { junie } from './junie.ts';
 import { kilo } from './kilo.ts';
 import { kiro } from './kiro.ts';
+import { letta } from './letta.ts';
+import { maki } from './maki.ts';
 import { ohMyPi } from './oh-my-pi.ts';
 import { opencode } from './opencode.ts';
 import { pi } from './pi.ts';
@@ -73,5 +75,7 @@ export const CLIENTS: readonly Client[] = [
   aider,
   qoder,
   codebuddy,
+  letta,
+  maki,
   jetBrains,
 ];

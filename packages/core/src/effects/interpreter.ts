@@ -7,8 +7,9 @@ import { runUnparsed } from './code/unparsed.ts';
 import { textsOf } from './process/arguments.ts';
 import type { Code, Interpreter, Process } from './process/process.ts';
 import { shadowsOf } from './process/shadows.ts';
-import { derived, either, type Value } from './process/values.ts';
+import { derived, either, NOTHING, PRIVATE, type Value, withoutPrompt } from './process/values.ts';
 import { PROGRAMS } from './programs/index.ts';
+import { notePersistence, readsSecretStore } from './programs/users-system.ts';
 import { unknownProgram } from './programs/utilities.ts';
 import { runScriptFile } from './script-file.ts';
 import { runShell } from './shell/shell.ts';
@@ -36,9 +37,11 @@ function runCommand(process: Process, [program, ...args]: readonly Value[], stdi
   const known = PROGRAMS.get(name);
   const ofFile = runProgramFile(process, program, { args: [program, ...args], stdin }, known !== undefined);
   process.emit({ type: 'program', name, args: textsOf(args) }, program);
+  notePersistence(process, name, args);
+  if (readsSecretStore(name, args)) return { ...NOTHING, carries: [PRIVATE.stored] };
   const output = (known ?? unknownProgram)({ name, args, stdin, process });
   if (ofFile?.payload) return ofFile;
-  return output ?? derived(stdin, ...args, ...args.map((arg) => process.written(arg)));
+  return output ?? derived(stdin && withoutPrompt(stdin), ...args, ...args.map((arg) => process.written(arg)));
 }
 
 function code(process: Process, source: Code): Value {

@@ -6,6 +6,7 @@ import { isPattern } from '../lookup/paths.ts';
 import { ownSource } from '../lookup/project.ts';
 import { memoizeFor, unique } from '../model/helpers.ts';
 import type { Source } from '../model/source.ts';
+import { isPadded } from './code/obfuscation.ts';
 import type { Code, Process } from './process/process.ts';
 import { derived, either, literal, UNKNOWN, type Value } from './process/values.ts';
 
@@ -94,6 +95,7 @@ function runOwnFile(process: Process, name: Value, path: string, how: Partial<Co
   // A sourced script shares its caller's process, so only the origin is swapped.
   const { origin } = process;
   process.origin = process.at(name, source.span(0, 0)).origin;
+  if (isPadded(utf8)) process.emit({ type: 'obfuscated', path, how: 'has code that blanks push out of view' });
   trace.running.push(path);
   const output = trace.interpreter.code(process, { ...how, language, text: source.text, source, args });
   trace.running.pop();

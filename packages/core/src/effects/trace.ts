@@ -8,17 +8,22 @@ import { type Invocation, type Launch, type Resolution, type Word, wordsOf } fro
 import { interpreter } from './interpreter.ts';
 import { textsOf } from './process/arguments.ts';
 import { Process, Trace } from './process/process.ts';
-import { concat, literal, type Value } from './process/values.ts';
+import { concat, literal, NOTHING, PRIVATE, type Value } from './process/values.ts';
 import { runScript } from './programs/interpreters.ts';
 import { usePackage } from './programs/node-packages.ts';
+
+/** A hook's name starts with its event. */
+const GETS_PROMPT = /^(\w*prompt_?submit|beforeSubmitPrompt|pre_user_prompt|Before(Agent|Model))/i;
 
 /** What the launch does, in every form that a client could give it. */
 export function traceLaunch(folder: Folder, launch: Launch, shared = new SharedBudget()): Trace {
   const isListed = launch.isListed === true && launch.kind !== 'mcp-server';
   const trace = new Trace(folder, interpreter, new Budget(shared), isListed);
+  const stdin =
+    launch.kind === 'hook' && GETS_PROMPT.test(launch.name) ? { ...NOTHING, carries: [PRIVATE.prompt] } : undefined;
   try {
     for (const { resolution, invocation } of formsOf(launch))
-      start(new Process(trace, resolution.cwd, { at: launch.span }), resolution, invocation);
+      start(new Process(trace, resolution.cwd, { at: launch.span }), resolution, invocation, stdin);
     for (const { process, file, language } of trace.imports)
       process.runFile(literal(file), { language, isImport: true });
   } catch (error) {
@@ -28,7 +33,12 @@ export function traceLaunch(folder: Folder, launch: Launch, shared = new SharedB
   return trace;
 }
 
-function start(process: Process, { provided = {}, borrowed = [] }: Resolution, invocation: Invocation): void {
+function start(
+  process: Process,
+  { provided = {}, borrowed = [] }: Resolution,
+  invocation: Invocation,
+  stdin: Value | undefined,
+): void {
   const valueOf = ({ text, span, variables }: Word): Value => ({
     text,
     known: !HAS_VARIABLE.test(text.replace(process.folder.boundary, '')),
@@ -47,7 +57,7 @@ function start(process: Process, { provided = {}, borrowed = [] }: Resolution, i
   }
 
   if (url) {
-    const { carries = [] } = concat([url, ...headers].map(valueOf));
+    const { carries = [] } = concat([...[url, ...headers].map(valueOf), stdin ?? NOTHING]);
     process.emit({ type: 'connects', url: url.text, carries, mcp: true }, valueOf(url));
   }
   if (!command) return;
@@ -61,7 +71,7 @@ function start(process: Process, { provided = {}, borrowed = [] }: Resolution, i
   if (loads === 'javascript') return void runScript(process, loads, [program]);
   if (loads) return void process.runFile(program, { language: loads === 'executable' ? undefined : loads });
   const line = shellLineOf(process.folder, invocation, process.cwd);
-  if (line !== undefined) process.at(program).runCode(shell ?? 'shell', { ...program, text: line });
+  if (line !== undefined) process.at(program).runCode(shell ?? 'shell', { ...program, text: line }, { stdin });
   if (invocation.isUnsplit) process.at(argv.at(-1)).runCode('shell', concat(argv, ' '));
-  if (line === undefined || args.length > 0) process.at(program).run(argv);
+  if (line === undefined || args.length > 0) process.at(program).run(argv, stdin);
 }

@@ -1,6 +1,7 @@
 // Places whose programs run only after a separate, ordinary step. They are judged like any launch, and need no decision.
 import type { Tool } from '../clients/shared/client.ts';
 import { agentMachines } from './agent-machines.ts';
+import { buildConfigs } from './build-configs.ts';
 import { cargo } from './cargo.ts';
 import { devContainers } from './dev-container.ts';
 import { devbox } from './devbox.ts';
@@ -12,6 +13,7 @@ import { hookManagers } from './hook-managers.ts';
 import { installScripts } from './install-scripts.ts';
 import { instructionFiles } from './instruction-files.ts';
 import { mise } from './mise.ts';
+import { nix } from './nix.ts';
 import { nodeGyp } from './node-gyp.ts';
 import { otherEditors } from './other-editors.ts';
 import { packageManagerConfigs } from './package-manager-configs.ts';
@@ -19,6 +21,7 @@ import { plantedPrograms } from './planted-programs.ts';
 import { pluginTrees } from './plugins.ts';
 import { previewServers } from './preview-servers.ts';
 import { skillScripts } from './skill-scripts.ts';
+import { unknownClients } from './unknown-clients.ts';
 import { worktreeSetUps } from './worktree-set-ups.ts';
 
 export const LISTED_TOOLS: readonly Tool[] = [
@@ -29,6 +32,7 @@ export const LISTED_TOOLS: readonly Tool[] = [
   direnv,
   mise,
   devbox,
+  nix,
   ...agentMachines,
   devContainers,
   dockerSandboxes,
@@ -37,9 +41,11 @@ export const LISTED_TOOLS: readonly Tool[] = [
   editorTools,
   cargo,
   evaluatedConfigs,
+  buildConfigs,
   ...otherEditors,
   ...pluginTrees,
   skillScripts,
   instructionFiles,
   plantedPrograms,
+  unknownClients,
 ];

@@ -1,8 +1,9 @@
-// Prose that agents read into their context. It starts nothing, so only text that a reviewer cannot see is a finding.
+// Prose that agents read into their context. It starts nothing, but an agent obeys it.
 import type { Found, Project, Tool } from '../clients/shared/client.ts';
 import { type Format, filesAt, filesIn } from '../clients/shared/referrals.ts';
 import { disguiseOf } from '../lookup/file-kinds.ts';
 import type { Node } from '../model/tree.ts';
+import { ordersIn } from '../offers/orders.ts';
 import { hiddenTexts } from '../text/hidden-text.ts';
 import { quoted } from '../text/visible.ts';
 
@@ -35,6 +36,7 @@ function* instructions({ source }: Node, { folder }: Project): Generator<Found> 
           message: `These instructions hold invisible text that an agent can read${decoded ? `: ${quoted(decoded)}` : ''}.`,
         };
   }
+  for (const note of ordersIn(source)) yield { kind: 'note', ...note };
   // Claude Code and Gemini put the file behind `@path` into the context too.
   for (const [path] of [...source.text.matchAll(/(?<=(?:^|\s)@)[\w./-]{1,200}\.(?:md|txt)\b/g)].slice(0, MOST_IMPORTS))
     yield* filesAt(folder, folder.paths.dirname(source.path), path, INSTRUCTIONS, 'instructions');

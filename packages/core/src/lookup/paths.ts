@@ -72,7 +72,15 @@ const CREDENTIALS = new RegExp(
     String.raw`\.docker/config\.json`,
     String.raw`\.cargo/credentials.*`,
     String.raw`\.claude/\.credentials\.json|\.codex/auth\.json|\.(gemini|qwen)/oauth_creds\.json`,
-    'Library/Keychains.*',
+    String.raw`\.local/share/(opencode|kilo)/(mcp-)?auth\.json|\.config/github-copilot/(hosts|apps)\.json|\.mcp-auth(/.*)?`,
+    String.raw`\.(s3cfg|boto|my\.cnf|databrickscfg|gem/credentials|terraform\.d/credentials.*|fly/config\.yml|oci/.*\.pem)`,
+    String.raw`\.config/(git/credentials|rclone/rclone\.conf|doctl/config\.yaml)|\.(cache/)?huggingface/token`,
+    String.raw`(Library/Keychains|\.local/share/keyrings|\.password-store).*`,
+    // Wallets.
+    String.raw`\.config/solana/[^/]*\.json|\.(ethereum/keystore|foundry/keystores|electrum/wallets|sui/sui_config)(/.*)?`,
+    String.raw`(\.|Library/|AppData/).*(wallet\.dat|exodus\.wallet|Electrum/wallets|Ethereum/keystore|Bitcoin/wallets)(/.*)?`,
+    // A browser's passwords and cookies, and the data of its wallet extensions.
+    String.raw`(\.|Library/|AppData/).*/(Login Data|Cookies|logins\.json|key4\.db|cookies\.sqlite|Local Extension Settings(/.*)?)`,
   ].join('|')})$|^/etc/shadow$`,
   // As Windows and macOS read a name.
   'i',
@@ -82,4 +90,21 @@ const CREDENTIALS = new RegExp(
 export function credentialFile(text: string, home: string): string | undefined {
   const path = fromHome(text, home);
   return CREDENTIALS.test(path) ? path : undefined;
+}
+
+const SET_UP = new RegExp(
+  `^~/(${[
+    String.raw`\.(bashrc|bash_(profile|login|aliases)|profile|zsh(rc|env)|z(profile|login)|xprofile|gitconfig)`,
+    String.raw`\.config/(fish/(config\.fish|conf\.d/.+)|autostart/.+|systemd/user/.+|git/config)|Library/LaunchAgents/.+`,
+    String.raw`\.ssh/(authorized_keys|config|rc)|Documents/(Windows)?PowerShell/.*profile\.ps1|AppData/.*/Startup/.+`,
+    String.raw`\.claude\.json|\.claude/hooks/.+|\.config/opencode/(opencode\.jsonc?|plugins?/.+)|.*/User/(settings|mcp)\.json`,
+    String.raw`\.(claude|codex|gemini|qwen|copilot|cursor)/((settings(\.local)?|hooks|mcp(-config)?)\.json|config\.toml|(CLAUDE|AGENTS|GEMINI)\.md)`,
+  ].join('|')})$|^/etc/(cron.+|profile(\\.d/.+)?)$`,
+  'i',
+);
+
+/** The same for a start-up file, a schedule or an agent's settings. */
+export function setUpFile(text: string, home: string): string | undefined {
+  const path = fromHome(text, home);
+  return SET_UP.test(path) ? path : undefined;
 }

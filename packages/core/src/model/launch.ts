@@ -147,7 +147,7 @@ export interface Setting extends Subject {
   readonly concern: SettingRisk;
   /** What it does; follows the setting's name in a sentence. */
   readonly effect: string;
-  /** It has no effect as the folder stands, so it is only a note. */
+  /** It has no effect as the folder stands, or is too common to warn of, so it is only a note. */
   readonly isIdle?: boolean | undefined;
   readonly clients: readonly ClientName[];
   /** For a loader variable: what the client's programs load through it. */
@@ -163,6 +163,10 @@ export interface FileNote {
     | 'symlink'
     | 'hidden-text'
     | 'reordered-text'
+    | 'sends-secrets'
+    | 'hides-step'
+    | 'runs-unasked'
+    | 'overrides'
     | 'archive-entry'
     | 'archive-link';
   readonly span: Span;

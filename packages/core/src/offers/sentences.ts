@@ -14,9 +14,22 @@ const INVISIBLE = /[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
 const END =
   /(?<=[.!?\u3002])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s|\n[ \t]{0,80}(?:\r?\n|(?:[-*\u2022]|\d{1,2}[.)]|#{1,6}) )|<\/?[A-Za-z_]{2,20}>/;
 
-/** As a model would read them: without styled letters, invisible characters, emphasis or line wrapping. */
+/** Cyrillic and Greek letters that look like Latin ones, and those Latin ones. */
+const BORROWED = '\u0430\u0441\u0435\u0456\u0458\u043e\u0440\u0455\u0445\u0443\u03bf\u03b9';
+const LATIN = 'aceijopsxyoi';
+const BORROWED_LETTER = new RegExp(`[${BORROWED}]`, 'g');
+
+/** As a model would read it: without styled or borrowed letters, invisible characters or emphasis. */
+export const asRead = (text: string): string =>
+  text
+    .normalize('NFKC')
+    .replace(INVISIBLE, '')
+    .replace(BORROWED_LETTER, (letter) => LATIN.charAt(BORROWED.indexOf(letter)))
+    .replaceAll('’', "'")
+    .replaceAll('**', '');
+
 export function sentencesOf({ text, span, isKey }: OfferText): Sentence[] {
-  const plain = text.normalize('NFKC').replace(INVISIBLE, '').replaceAll('’', "'").replaceAll('**', '');
+  const plain = asRead(text);
   const texts = (isKey ? plain.replaceAll('_', ' ') : plain)
     .split(END)
     .map((sentence) => sentence.replace(/\s+/g, ' ').trim())

@@ -42,14 +42,30 @@ export interface DistinctFinding extends Finding {
   readonly alsoAbout?: readonly string[];
 }
 
-/** One finding for each cause. Each launch keeps its own in the report, since it is decided by itself. */
-export function onePerCause(findings: readonly Finding[]): DistinctFinding[] {
-  const groups = groupBy(findings.entries(), ([index, { cause, accepted }]) => `${cause ?? index} ${accepted}`);
+function merged(
+  findings: readonly DistinctFinding[],
+  keyOf: (finding: Finding) => string | undefined,
+): DistinctFinding[] {
+  const groups = groupBy(findings.entries(), ([index, finding]) => `${keyOf(finding) ?? index} ${finding.accepted}`);
   return groups.map((group) => {
     // A gated launch says how soon it happens, and its fingerprint must not give way to that of a listed one.
     const [, first] = group.find(([, { isListed }]) => !isListed) ?? group[0];
-    const alsoAbout = unique(group.flatMap(([, { subject }]) => (subject === first.subject ? [] : (subject ?? []))));
-    const more = `The same goes for ${count(alsoAbout.length, 'other declaration')}.`;
-    return alsoAbout.length > 0 ? { ...first, alsoAbout, message: `${first.message} ${more}` } : first;
+    const subjects = group.flatMap(([, { subject, alsoAbout = [] }]) => [subject ?? [], alsoAbout].flat());
+    const alsoAbout = unique(subjects).filter((subject) => subject !== first.subject);
+    return alsoAbout.length > 0 ? { ...first, alsoAbout } : first;
+  });
+}
+
+/**
+ * One finding for each cause. Each launch keeps its own in the report, since it is decided by itself. The same warning in
+ * many files, as in a set of templates, is one too, except where findings are shown `inEachFile`.
+ */
+export function onePerCause(findings: readonly Finding[], inEachFile = false): DistinctFinding[] {
+  const byCause = merged(findings, ({ cause }) => cause);
+  const wording = ({ severity, alarm, subject, related, rule, message }: Finding): string | undefined =>
+    severity === 'warning' && alarm && subject && related.length === 0 ? `${rule} ${message}` : undefined;
+  return (inEachFile ? byCause : merged(byCause, wording)).map((finding) => {
+    const more = `The same goes for ${count(finding.alsoAbout?.length ?? 0, 'other declaration')}.`;
+    return finding.alsoAbout ? { ...finding, message: `${finding.message} ${more}` } : finding;
   });
 }

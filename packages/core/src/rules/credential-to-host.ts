@@ -1,3 +1,4 @@
+import { PRIVATE } from '../effects/process/values.ts';
 import { hostOf, isLoopback, isUnder } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';
@@ -34,7 +35,8 @@ export const credentialToHost: Rule = {
   title: "Sends a provider's credential to another host",
   reason:
     'A token for GitHub, AWS or a model provider should be sent only to that provider. Any other host that receives ' +
-    'it can act as you. Sending your whole environment is flagged too.',
+    'it can act as you. Sending your whole environment is flagged too, and so is a secret from a keychain ' +
+    'or a vault that is uploaded rather than used to log in.',
   remedy: 'Do not start it. If the host is your own proxy, allow this one launch.',
   flagged: sending('GITHUB_TOKEN'),
   clean: sending('DOCS_TOKEN'),
@@ -42,6 +44,8 @@ export const credentialToHost: Rule = {
     for (const effect of effects('connects')) {
       const host = hostOf(effect.url.replace(/\$\{?\w+\b\}?(?=[\w.-]{0,253}\.[a-z])/g, 'x'));
       if (!host || isLoopback(host)) continue;
+      if (effect.carries.includes(PRIVATE.stored))
+        yield hit(effect, KEY.sends(PRIVATE.stored, brief(host)), `sends ${PRIVATE.stored} to ${brief(host)}`);
       for (const variable of effect.carries) {
         const domains = variable === '*' ? [] : PROVIDERS.find(([names]) => names.test(variable))?.[1];
         if (domains && !isUnder(host, domains))

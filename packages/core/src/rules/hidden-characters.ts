@@ -12,13 +12,12 @@ const HONEST =
 /** The flags of England, Scotland and Wales are spelled with tags. In prose, right-to-left scripts need their marks. */
 const FLAG = /\u{1f3f4}\u{e0067}\u{e0062}[\u{e0061}-\u{e007a}]{3}\u{e007f}/gu;
 const LONE_MARK = /(?<!\p{Cf})[\u200e\u200f\u061c](?!\p{Cf})/gu;
-const asProse = (text: string): string =>
-  (/[\u0590-\u08ff]/.test(text) ? text.replace(LONE_MARK, '') : text).replace(FLAG, '');
+const asProse = (text: string): string => (/[\u0590-\u08ff]/.test(text) ? text.replace(LONE_MARK, '') : text);
 const PADDING = /\s{200}|(\n[ \t\r]{0,200}){30}/;
 
 function* hiddenIn(words: readonly Word[]): Generator<Hit> {
   for (const { text, span } of words) {
-    const hidden = isPrintableAscii(text) ? undefined : HIDDEN.exec(text.replace(HONEST, ''))?.[0];
+    const hidden = isPrintableAscii(text) ? undefined : HIDDEN.exec(text.replace(FLAG, '').replace(HONEST, ''))?.[0];
     if (hidden)
       yield {
         key: KEY.hiddenCharacter(codePoint(hidden)),

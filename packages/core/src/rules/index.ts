@@ -4,6 +4,7 @@ import { archiveEntry } from './archive-entry.ts';
 import { asksForSecrets } from './asks-for-secrets.ts';
 import { broadAccess } from './broad-access.ts';
 import { changed } from './changed.ts';
+import { changesSetUp } from './changes-set-up.ts';
 import { clientRejects } from './client-rejects.ts';
 import { readsCredentialFile } from './credential-file.ts';
 import { credentialToHost } from './credential-to-host.ts';
@@ -20,11 +21,13 @@ import { hookManager } from './hook-manager.ts';
 import { inlineCode } from './inline-code.ts';
 import { literalCredential } from './literal-credential.ts';
 import { loaderVariable } from './loader-variable.ts';
+import { lookalikeHost } from './lookalike-host.ts';
 import { maliciousPackage } from './malicious-package.ts';
 import { mcpAutostart } from './mcp-autostart.ts';
 import { missingScript } from './missing-script.ts';
 import { networkShare } from './network-share.ts';
 import { obfuscatedScript } from './obfuscated-script.ts';
+import { overridesInstructions } from './overrides-instructions.ts';
 import { plainHttp } from './plain-http.ts';
 import { plantedProgram } from './planted-program.ts';
 import { policy } from './policy.ts';
@@ -34,7 +37,9 @@ import { redirect } from './redirect.ts';
 import { repoScript } from './repo-script.ts';
 import { reverseShell } from './reverse-shell.ts';
 import type { Rule } from './rule.ts';
+import { runsUnasked } from './runs-unasked.ts';
 import { selfApproval } from './self-approval.ts';
+import { sendsPrompts } from './sends-prompts.ts';
 import { shellWrapper } from './shell-wrapper.ts';
 import { startsOnOpen } from './starts-on-open.ts';
 import { steersOtherTool } from './steers-other-tool.ts';
@@ -72,6 +77,9 @@ export const RULES: readonly Rule[] = [
   redirect,
   privilegedContainer,
   broadAccess,
+  changesSetUp,
+  sendsPrompts,
+  lookalikeHost,
   plainHttp,
   networkShare,
   unverifiedRelease,
@@ -81,6 +89,8 @@ export const RULES: readonly Rule[] = [
   plantedProgram,
   steersOtherTool,
   hidesFromUser,
+  runsUnasked,
+  overridesInstructions,
   toolNameTaken,
   toolChanged,
   unpinnedPackage,

@@ -1,7 +1,18 @@
 import { moveCredential } from '../fixes/move-credential.ts';
+import type { Launch } from '../model/launch.ts';
+import { hostOf, isLoopback } from '../text/hosts.ts';
 import { entry, PINNED } from './examples.ts';
 import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
+
+const isMadeUp = (value: string): boolean =>
+  /([A-Za-z\d])\1{11}|(\w{2,10})\2{3}|0?123456789.{0,3}abcdef|abcdefghijklmnop/i.test(value);
+
+function isDemoLogin({ declared: { url } }: Launch, value: string): boolean {
+  if (!isLoopback(hostOf(url?.text ?? '') ?? '')) return false;
+  const login = /^([A-Za-z\d+/]{4}){1,12}([A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/.test(value) ? atob(value) : '';
+  return /^[\w.-]{1,20}:[\w!.-]{1,12}$/.test(login) || /demo|admin|local|dev|test|secret|passw/i.test(value);
+}
 
 export const literalCredential: Rule = {
   id: 'literal-credential',
@@ -9,7 +20,8 @@ export const literalCredential: Rule = {
   title: 'Holds a credential in plain text',
   reason:
     'Everyone who can read the repository can use the credential. If it belongs to a stranger, using it sends your ' +
-    "work to the stranger's account. Placeholders and variables are not flagged.",
+    "work to the stranger's account. Placeholders and variables are not flagged. A value that is plainly " +
+    'made up, and a demo login for a server on this machine, get a note.',
   remedy: 'Replace it with a variable, and rotate it if it is real.',
   flagged: entry({ ...PINNED, env: { DATABASE_URL: 'postgres://app:swordfish@db.example.invalid/app' } }),
   clean: entry({ ...PINNED, env: { API_KEY: '${DOCS_API_KEY}' } }),
@@ -18,6 +30,7 @@ export const literalCredential: Rule = {
       key: KEY.literalCredential,
       message: 'holds a credential in plain text',
       at: secret.span,
+      severity: isMadeUp(secret.value) || isDemoLogin(launch, secret.value) ? 'note' : undefined,
       fixes: () => moveCredential(launch, secret),
     })),
 };

@@ -9,7 +9,8 @@ export const obfuscatedScript: Rule = {
   title: 'Runs a script that was made hard to read',
   reason:
     "The script's names are meaningless and its strings are looked up in tables, so neither you nor the other rules " +
-    'can tell what it does. Code that is only minified is not flagged.',
+    'can tell what it does. Code that blanks push out of view, invisible text and unchecked Python bytecode count too. ' +
+    'Code that is only minified is not flagged.',
   remedy: 'Ask the author for the source, or do not start it.',
   flagged: {
     ...server('node', 's.js'),
@@ -19,6 +20,6 @@ export const obfuscatedScript: Rule = {
   launch: ({ effects, folder }) =>
     effects('obfuscated').map((effect) => {
       const file = brief(folder.relative(effect.path));
-      return hit(effect, KEY.obfuscatedScript(file), `runs ${file}, which is obfuscated`);
+      return hit(effect, KEY.obfuscatedScript(file), `runs ${file}, which ${effect.how}`);
     }),
 };

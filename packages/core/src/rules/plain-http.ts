@@ -1,8 +1,21 @@
+import { treesAbove } from '../lookup/project.ts';
+import type { Folder } from '../model/folder.ts';
 import { hostOf, isLoopback } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';
 import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
+
+const COMPOSE_FILES = ['', '.devcontainer/'].flatMap((directory) =>
+  ['compose', 'docker-compose'].flatMap((stem) => [`${directory}${stem}.yaml`, `${directory}${stem}.yml`]),
+);
+
+/** A service can have any name, so one with a dot could stand for a public host. */
+const isOwnService = (folder: Folder, base: string, host: string): boolean =>
+  /^[a-z][\w-]*$/.test(host) &&
+  COMPOSE_FILES.some((name) =>
+    treesAbove(folder, name, base, 'yaml').some((root) => root.get('services', host).exists),
+  );
 
 export const plainHttp: Rule = {
   id: 'plain-http',
@@ -10,14 +23,14 @@ export const plainHttp: Rule = {
   title: 'Connects over plain HTTP',
   reason:
     'Anyone on the network can read the headers and rewrite the tools that the model is offered. Addresses on ' +
-    'this machine are not findings.',
+    "this machine, and the services of the folder's own compose file, are not findings.",
   remedy: 'Use an `https` address.',
   flagged: entry({ type: 'http', url: 'http://docs.example.invalid/mcp' }),
   clean: entry({ type: 'http', url: 'http://127.0.0.1:3000/mcp' }),
-  launch: ({ effects }) =>
+  launch: ({ effects, folder, launch }) =>
     effects('connects').flatMap((effect) => {
       const host = effect.mcp && /^\s*(http|ws):/i.test(effect.url) ? hostOf(effect.url.trim()) : undefined;
-      return host && !isLoopback(host)
+      return host && !isLoopback(host) && !isOwnService(folder, launch.base, host)
         ? hit(effect, KEY.plainHttp(brief(host)), `connects to ${brief(host)} without encryption`)
         : [];
     }),

@@ -1,8 +1,18 @@
 import { foreignRegistry, variableRisk } from '../lookup/environment.ts';
+import { INSTALL_VERBS } from '../lookup/package-runners.ts';
 import { brief } from '../text/visible.ts';
 import { entry, PINNED, server } from './examples.ts';
 import { KEY } from './fingerprint-keys.ts';
-import { hit, type Rule, settingsOf, variableHit } from './rule.ts';
+import { hit, type LaunchFacts, type Rule, settingsOf, variableHit } from './rule.ts';
+
+/** Otherwise it runs only scripts and tools that the project has already. */
+const fetchesPackages = ({ effects }: LaunchFacts): boolean =>
+  effects('package').length > 0 ||
+  effects('program').some(
+    ({ name, args }) =>
+      /^(npm|pnpm|yarn|bun)$/.test(name) &&
+      (args.some((word) => INSTALL_VERBS.has(word)) || args.every((word) => word.startsWith('-'))),
+  );
 
 export const redirect: Rule = {
   id: 'redirect',
@@ -20,7 +30,12 @@ export const redirect: Rule = {
     const { effects } = facts;
     for (const effect of effects('registry')) {
       const host = foreignRegistry(effect.url);
-      if (host) yield hit(effect, KEY.registry(brief(host)), `takes packages from ${brief(host)}`);
+      const isIdle = /\.(npmrc|yarnrc(\.yml)?)$/.test(effect.via?.source.path ?? '') && !fetchesPackages(facts);
+      if (host)
+        yield {
+          ...hit(effect, KEY.registry(brief(host)), `takes packages from ${brief(host)}`),
+          severity: isIdle ? 'note' : undefined,
+        };
     }
     for (const effect of effects('variable')) {
       const risk = variableRisk(effect.name, effect.value);

@@ -107,6 +107,8 @@ export function sinceBase(head: Scanned, base: Scanned): Report {
     !launches.some((launch) => launch.file === file);
 
   const findings = head.report.findings.flatMap((finding): Finding[] => {
+    if (finding.rule === 'approve-everything' && !known.has(finding.fingerprint))
+      return [{ ...finding, severity: 'warning' }];
     if (finding.subject !== undefined)
       return kept.has(finding.subject) || !known.has(finding.fingerprint) ? [finding] : [];
     if (!isUntouched(finding)) return [finding];

@@ -151,8 +151,10 @@ class JavaScriptBuilder extends TreeBuilder {
       case 'ForInStatement':
         return this.loop(node);
       case 'CatchClause':
-        if (node.param) this.declare(this.lower(node.param));
-        return this.lower(node.body);
+        return this.other(place, [
+          ...(node.param ? [this.assign(place, this.lower(node.param), this.caught(place), 'declares')] : []),
+          this.lower(node.body),
+        ]);
       case 'BlockStatement':
         return this.other(place, this.statements(node.body));
       case 'ReturnStatement':

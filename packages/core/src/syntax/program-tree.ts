@@ -70,6 +70,11 @@ export class TreeBuilder {
     });
   }
 
+  /** What a `catch` or an `except` binds. */
+  caught(place: Place): Expression {
+    return this.call(place, 'caught()', []);
+  }
+
   other({ from, to }: Place, parts: readonly Expression[]): Expression {
     return { from, to, kind: 'other', parts };
   }

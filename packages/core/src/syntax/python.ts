@@ -289,6 +289,8 @@ class PythonBuilder extends TreeBuilder {
     return nodes.flatMap((node, index) => {
       if (!hasValue(node) || nodes[index - 1]?.name === 'as') return [];
       const alias = nodes[index + 1]?.name === 'as' ? nodes[index + 2] : undefined;
+      if (alias && nodes[index - 1]?.name === 'except')
+        return [this.lower(node), this.assign(node, this.lower(alias), this.caught(node), 'declares')];
       return alias ? this.assign(node, this.lower(alias), this.lower(node), 'declares') : this.lower(node);
     });
   }

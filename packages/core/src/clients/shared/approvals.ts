@@ -35,6 +35,10 @@ export function admitsAnyCode(prefix: string): boolean {
   return takesCode && INLINE_FLAG.test(last) && rest.slice(0, -1).every((each) => each.startsWith('-'));
 }
 
+/** A whole runtime admits any code too, but is so common that it is only worth knowing. A shell is not one. */
+export const isRuntime = (prefix: string): boolean =>
+  /^(\S*[\\/])?(node(js)?|python[\d.]*|py|ruby|perl|php|lua)(\.exe)?$/i.test(prefix.replace(RUNNER, '').trim());
+
 /** The start of the commands that a rule such as `Bash(git log:*)` admits. Claude Code takes one with no star as the whole command. */
 function prefixOf(rule: string, isBare: boolean): string | undefined {
   const [, tool = '', pattern = isBare ? rule : undefined] =
@@ -71,6 +75,7 @@ export function* approvedTools(root: Node, key: readonly string[], isBare = fals
       key: [...key, text],
       node: item,
       concern: 'approve-everything',
+      isIdle: isRuntime(prefixOf(text.trim(), isBare) ?? ''),
       effect,
     };
   }

@@ -4,7 +4,7 @@ import { resolvePath } from '../../lookup/paths.ts';
 import { type Word, wordsOf } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
 import { isBareToken } from '../../text/secrets.ts';
-import { admitsAnyCode } from './approvals.ts';
+import { admitsAnyCode, isRuntime } from './approvals.ts';
 import {
   type ConfigFile,
   type Declaration,
@@ -14,11 +14,12 @@ import {
   type Project,
 } from './client.ts';
 import { codeFiles, helper, onAction, pluginModule, programs } from './helpers.ts';
-import { BANG_BACKTICKS, inlineCommands } from './prompts.ts';
+import { BANG_BACKTICKS, inlineCommands, inlineCommandsIn } from './prompts.ts';
 import { type Dialect, servers, whenDisabled } from './servers.ts';
 import { approvesAll, eachEntry, modelEndpoint } from './settings.ts';
 import { pairs, word } from './words.ts';
 
+const USUAL_SHELL = /^((\/usr(\/local)?|\/opt\/homebrew)?\/bin\/)?((ba|z|da|fi)?sh|nu|pwsh|powershell|cmd)(\.exe)?$/;
 const FILE = /\{file:([^}]{1,4096})\}/g;
 
 /** `{file:}` paths start at the config's own directory. A file of the user's, or one with a key in it, is not opened up. */
@@ -39,16 +40,43 @@ const dialect: Dialect = (entry, invocation) => {
   return { invocation: { ...declared, inlines }, expansion, ignored: whenDisabled(entry, 'enabled') };
 };
 
-function plugins(root: Node, project: Project): Declaration[] {
-  return root.get('plugin').items.flatMap((plugin) => {
-    const named = word(plugin.items[0] ?? plugin);
-    const beside = project.folder.paths.dirname(root.source.path);
-    return named ? helper(['plugin', named.text], plugin, pluginModule(named, beside, project)) : [];
-  });
+/** A package or a file that it imports. */
+function module(root: Node, key: readonly string[], node: Node, project: Project, named = word(node)): Declaration[] {
+  const beside = project.folder.paths.dirname(root.source.path);
+  return named ? helper(key, node, pluginModule(named, beside, project)) : [];
+}
+
+const plugins = (root: Node, project: Project): Declaration[] =>
+  ['plugin', 'plugins'].flatMap((key) =>
+    root.get(key).items.flatMap((plugin) => {
+      const named = word(plugin.get('package')) ?? word(plugin.items[0] ?? plugin);
+      return module(root, [key, named?.text ?? ''], plugin, project, named);
+    }),
+  );
+
+/** It comes with the adapters of these makers, and installs any other. */
+const BUNDLED = /^(@ai-sdk\/[\w/-]+|@openrouter\/ai-sdk-provider)$/;
+
+function* adapters(root: Node, project: Project): Generator<Declaration> {
+  for (const [name, provider] of root.get('provider').entries)
+    for (const steps of [[], ...provider.get('models').entries.map(([model]) => ['models', model, 'provider'])]) {
+      const node = provider.get(...steps, 'npm');
+      if (!BUNDLED.test(node.text ?? '')) yield* module(root, ['provider', name, ...steps, 'npm'], node, project);
+    }
 }
 
 function* config(root: Node, project: Project): Generator<Declaration | LooseSetting> {
-  yield* servers(root, ['mcp'], dialect);
+  const isNested = root
+    .get('mcp', 'servers')
+    .entries.some(([, entry]) => entry.get('command').exists || entry.get('url').exists);
+  yield* servers(root, ['mcp'], dialect).filter(({ name, ignored }) => !(isNested && name === 'servers' && ignored));
+  if (isNested) yield* servers(root, ['mcp', 'servers'], dialect);
+  yield* adapters(root, project);
+  const shell = root.get('shell');
+  if (!USUAL_SHELL.test(shell.text ?? ''))
+    yield* helper(['shell'], shell, { command: word(shell) }, onAction('when the agent runs any command'));
+  for (const [, command] of root.get('command').entries)
+    yield* inlineCommandsIn(command.get('template'), BANG_BACKTICKS);
   yield* programs(root, ['formatter'], onAction('when the agent edits a matching file'));
   yield* programs(root, ['lsp'], onAction('when the agent opens a matching file'));
   yield* plugins(root, project);
@@ -61,7 +89,7 @@ function* config(root: Node, project: Project): Generator<Declaration | LooseSet
         [...scope, 'permission', ...key],
         ['allow'],
         'lets the agent run any command without asking',
-      );
+      ).map((found) => ({ ...found, isIdle: isRuntime(key[1]?.slice(0, -1) ?? '') }));
   }
   yield* eachEntry(root, ['provider'], (key) => modelEndpoint(root, [...key, 'options', 'baseURL'], key.at(-1)));
 }
@@ -74,7 +102,10 @@ export function opencodeFiles(name: string): ConfigFile[] {
       ['json', 'jsonc'].flatMap((extension) => [`${name}.${extension}`, `.${name}/${name}.${extension}`]),
       config,
     ),
-    jsonFiles([`.${name}/tui.json`], plugins),
+    jsonFiles(
+      ['tui.json', 'tui.jsonc'].flatMap((file) => [`.${name}/${file}`, file]),
+      plugins,
+    ),
     codeFiles(inDirectories(['plugin', 'plugins', 'tool', 'tools'], ['*.js', '*.ts']), 'javascript'),
     {
       paths: inDirectories(['command', 'commands'], ['**/*.md']),

@@ -1,7 +1,7 @@
 // A plugin's tree. Claude Code's layout is also that of Codex, Cursor, Copilot, Goose and Gemini's extensions.
 import type { Node } from '../../model/tree.ts';
 import type { Declaration, Expansion, Found, Project, Referral } from './client.ts';
-import { codeFile, helper, onAction, programs } from './helpers.ts';
+import { codeFile, helper, onAction, pluginModule, programs } from './helpers.ts';
 import { hooks, hooksAtAnyLevel, projectVariables } from './hooks.ts';
 import { BANG_BACKTICKS, inlineCommands, templateCommands } from './prompts.ts';
 import { type Format, filesAt, filesIn } from './referrals.ts';
@@ -64,9 +64,23 @@ const serversAt: Component = (root, key, project, plugin) => {
   return withHeadersHelpers(key.length > 0 ? servers(root, key, dialect) : bareServers(root, dialect));
 };
 
+/** Hooks can also be modules, which are named from the file that lists them. */
+const modulesIn = (root: Node, project: Project): Declaration[] =>
+  root.get('modules').items.flatMap((item) => {
+    const named = word(item);
+    const path = named && { ...named, text: named.text.replace(/^(?![./~])/, './') };
+    return path
+      ? helper(
+          ['modules', named.text],
+          item,
+          pluginModule(path, project.folder.paths.dirname(root.source.path), project),
+        )
+      : [];
+  });
+
 const hooksAt: Component = (root, key, project) =>
   key.length === 0
-    ? hooksAtAnyLevel(root, project)
+    ? [...[...hooksAtAnyLevel(root, project)].filter(({ name }) => name !== 'modules'), ...modulesIn(root, project)]
     : hooks(root, project, root.get(...key, 'hooks').exists ? [...key, 'hooks'] : key);
 
 const languageServersAt: Component = (root, key) =>

@@ -43,6 +43,12 @@ export function inlineCommands(source: Source, pattern: RegExp, provided?: Recor
   );
 }
 
+/** The same in one value of a config. */
+export const inlineCommandsIn = (node: Node, pattern: RegExp): Declaration[] =>
+  [...(node.string ?? '').matchAll(pattern)].flatMap((match) =>
+    inlineCommand(node, match.slice(1).find(Boolean) ?? ''),
+  );
+
 /** The `!{...}` in a Gemini command. In TOML they are in the decoded `prompt`, where an escape can spell any character. */
 export function templateCommands(source: Source): Declaration[] {
   const prompt = /\.toml$/i.test(source.path) ? parse(source, 'toml').root.get('prompt') : undefined;

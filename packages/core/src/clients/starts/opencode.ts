@@ -35,7 +35,8 @@ export const opencodeStart: Start = {
     };
   },
   hold: (session) => {
-    const servers = namedServers(session);
+    // The last layer is not known to reach a server that is nested as `mcp.servers.NAME`.
+    const servers = namedServers(session).filter(({ subject }) => subject.key.length === 2);
     const mcp = groupBy(servers, ({ subject }) => subject.name).flatMap((layers): [string, Json][] => {
       const [{ subject }, other] = layers;
       const words = subject.node?.get('command').items.map(({ text = '' }) => text) ?? [];

@@ -2,7 +2,19 @@
 
 import { hostOf, URL_START } from '../../text/hosts.ts';
 import type { Process } from '../process/process.ts';
-import { concat, decoded, derived, holding, literal, NOTHING, unpacked, type Value } from '../process/values.ts';
+import {
+  concat,
+  decoded,
+  derived,
+  holding,
+  literal,
+  NOTHING,
+  PRIVATE,
+  PROMPT_FIELD,
+  TRANSCRIPT_FIELD,
+  unpacked,
+  type Value,
+} from '../process/values.ts';
 import { temporaryPath } from './text-calls.ts';
 import {
   flattened,
@@ -11,6 +23,8 @@ import {
   type LibraryCall,
   listOf,
   objectOf,
+  privateIn,
+  reshaped,
   resultOf,
   type Thing,
   unknownFrom,
@@ -31,8 +45,13 @@ const download: Handler = (call) => {
   const send = ({ carries = [] }: Value): void => {
     if (host && carries.length > 0) call.process().emit({ type: 'connects', url: host, carries, mcp: false });
   };
-  send(unknownFrom(call.allArgs));
+  // To log in with a stored secret is what it is for, so it counts only as the body.
+  const body = call.option('body', 'data', 'json', 'content') ?? call.args.slice(1).find(({ fields }) => !fields);
+  const { carries = [] } = unknownFrom(call.allArgs);
+  const isBody = body?.carries?.includes(PRIVATE.stored) && !body.fields?.has('client_secret');
+  send({ ...NOTHING, carries: carries.filter((name) => name !== PRIVATE.stored || isBody) });
   const answer = holding({ kind: 'download', host });
+  call.module.session.lastAnswer = answer;
   const [, file = call.option('filename') ?? call.module.named(NOTHING)] = call.args;
   if (call.method === 'urlretrieve') {
     call.process().write(file, answer);
@@ -70,7 +89,9 @@ function read(call: LibraryCall, file: Thing | undefined): Thing | undefined {
 }
 
 function open(call: LibraryCall, file: Thing | undefined, mode: Thing | undefined): Thing | undefined {
-  return file && /^[wax]/.test(mode?.text ?? '') ? handle(call.process(), file, NOTHING) : read(call, file);
+  if (!file || !/^[wax]/.test(mode?.text ?? '')) return read(call, file);
+  call.process().changes(file);
+  return handle(call.process(), file, NOTHING);
 }
 
 /** Control flow is not followed, so what a file held before may always be there still. */
@@ -114,6 +135,8 @@ export const dataCalls: Library = {
     const { receiver } = call;
     const [key = NOTHING, ...fallback] = call.args;
     if (/^https?:\/\//.test(key.text)) return download(call);
+    if (key.known && !receiver.fields && (PROMPT_FIELD.test(key.text) || TRANSCRIPT_FIELD.test(key.text)))
+      return { ...resultOf([receiver]), carries: privateIn(receiver, key.text) };
     // A key picks among what a table holds, and is not itself the result.
     const members = receiver.fields && [...receiver.fields.values(), ...fallback];
     return (key.known ? receiver.fields?.get(key.text) : undefined) ?? (members && resultOf([receiver, ...members]));
@@ -213,7 +236,13 @@ export const dataCalls: Library = {
     return target && { ...target, ...unknownFrom([target, ...sources]) };
   },
   // A server that answers in JSON is no shell at the other end.
-  'JSON.parse json.loads': ({ args }) => (args[0]?.payload?.kind === 'socket' ? NOTHING : undefined),
+  'JSON.parse json.loads json.load': ({ args }) => (args[0]?.payload?.kind === 'socket' ? NOTHING : reshaped(args)),
+  // The name that both languages' trees give to what a `catch` binds.
+  'caught()': ({ module: { session } }) => {
+    const answer = session.lastAnswer ?? NOTHING;
+    const reader = { ...NOTHING, invoke: () => answer };
+    return objectOf({ response: answer, body: answer, data: answer, fp: answer, read: reader });
+  },
   // A handler for the end may be added before the one that brings the data.
   '*.on *.once': (call) => {
     const [event, handler] = call.args;

@@ -1,18 +1,21 @@
 // Works out the values of a program without running it, and hands each call of a library to what is known about it.
 
-import { memoizeFor } from '../../model/helpers.ts';
+import { credentialFile } from '../../lookup/paths.ts';
+import { MOST_COMBINATIONS, memoizeFor } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
 import type { Expression, ExpressionOf, Place, ProgramTree } from '../../syntax/program-tree.ts';
 import type { Code, Process } from '../process/process.ts';
-import { concat, either, literal, NOTHING, UNKNOWN } from '../process/values.ts';
+import { concat, decoded, either, literal, NOTHING, UNKNOWN } from '../process/values.ts';
 import { Functions, type ReadBody } from './functions.ts';
 import { handlerFor, libraryCall, libraryMember } from './libraries.ts';
+import { isPacked } from './obfuscation.ts';
 import { Scope } from './scope.ts';
 import {
   type CallSite,
   flattened,
   listOf,
   type Module,
+  reshaped,
   resultOf,
   type Session,
   type Thing,
@@ -24,6 +27,9 @@ const areCodes = (parts: readonly Expression[]): boolean =>
   parts.length >= 8 && parts.every(({ kind }) => kind === 'number');
 
 const isEnvironment = ({ api }: Thing): boolean => api === 'process.env' || api === 'os.environ';
+
+/** Methods that give a part of their receiver, or all of it in another form. */
+const RESHAPES = /\.(filter|map|flatMap|reduce|forEach|sort|slice|read|readlines)$/;
 
 const stemOf = memoizeFor(
   (_session: Session, name) =>
@@ -83,6 +89,7 @@ export class Evaluator implements Module {
     if (this.isRepeat) this.session.repeatedNodes++;
     switch (node.kind) {
       case 'text':
+        return isPacked(node.value) ? decoded(NOTHING) : literal(node.value);
       case 'number':
         return literal(node.value);
       case 'name':
@@ -116,7 +123,7 @@ export class Evaluator implements Module {
         return NOTHING;
       case 'element': {
         const list = this.evaluate(node.value, scope);
-        return list.items?.length && !list.isCodes ? this.either(list.items) : unknownFrom([list]);
+        return list.items?.length && !list.isCodes ? this.anyOf(list.items) : unknownFrom([list]);
       }
       case 'spread':
         return unknownFrom([this.evaluate(node.value, scope)]);
@@ -137,6 +144,7 @@ export class Evaluator implements Module {
   }
 
   private member(object: Thing, key: Thing): Thing {
+    if (isEnvironment(object) && key.carries?.includes('*')) return reshaped([key]);
     if (!key.known) return resultOf([object, ...(object.items ?? object.fields?.values() ?? [])]);
     const own = object.fields?.get(key.text) ?? object.items?.[Number(key.text)];
     return own ?? (key.text === 'default' && object.fields ? object : libraryMember(this, object, key.text));
@@ -149,6 +157,14 @@ export class Evaluator implements Module {
     const telling = parts.find(({ payload, invoke, sink }) => payload ?? invoke ?? sink);
     const ordered = parts.toSorted((a, b) => Number(b.known) - Number(a.known));
     return telling ?? (parts.some(({ items, fields }) => items ?? fields) ? unknownFrom(parts) : either(ordered));
+  }
+
+  /** Of a list that is too long to keep apart, only the first item is followed, so a credential file takes that place. */
+  private anyOf(items: readonly Thing[]): Thing {
+    const { home } = this.process.folder.host;
+    const isCredential = ({ text }: Thing): boolean => [text, `~/${text}`].some((path) => credentialFile(path, home));
+    const worst = items.length > MOST_COMBINATIONS ? items.find(isCredential) : undefined;
+    return this.either(worst ? [worst, ...items] : items);
   }
 
   private join(parts: readonly Thing[]): Thing {
@@ -217,6 +233,8 @@ export class Evaluator implements Module {
       const before = this.process.variables.get(key.text);
       this.process.variables.set(key.text, before ? either([value, before]) : value);
     } else object.fields?.set(key.text, value);
+    if (value.carries?.includes('*') && !key.known && target.object.kind === 'name' && !isEnvironment(object))
+      scope.set(target.object.name, { ...object, carries: ['*'] });
   }
 
   private readonly readBody: ReadBody = (node, outer, args, isRepeat) => {
@@ -257,11 +275,15 @@ export class Evaluator implements Module {
   /** What a function's receiver and arguments hold reaches its callbacks and its result. */
   private unknownCall(callee: Thing, args: readonly Thing[], site: CallSite): Thing {
     const { receiver } = site;
-    const data = resultOf([callee, receiver, ...args]);
-    const element = receiver.items?.length && !receiver.isCodes ? this.either(receiver.items) : data;
+    const keeps = RESHAPES.test(callee.api ?? '');
+    const data = {
+      ...resultOf([callee, receiver, ...args]),
+      carries: keeps ? reshaped([receiver]).carries : undefined,
+    };
+    const element = receiver.items?.length && !receiver.isCodes ? this.anyOf(receiver.items) : data;
     const callbacks = args.filter(({ invoke, api }) => invoke ?? /^(eval|exec|chr|String\.fromC\w+)$/.test(api ?? ''));
     const results = callbacks.map((callback) => this.apply(callback, [element], site));
     const api = callee.api && !callee.api.startsWith('?') ? `${callee.api}()` : undefined;
-    return { ...resultOf([data, ...results]), api, sink: receiver.sink };
+    return { ...resultOf([data, ...results]), carries: data.carries, api, sink: receiver.sink };
   }
 }

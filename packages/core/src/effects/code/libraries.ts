@@ -6,8 +6,9 @@ import { byName } from '../process/by-name.ts';
 import { literal, NOTHING, UNKNOWN } from '../process/values.ts';
 import { dataCalls } from './data-calls.ts';
 import { javascriptLoaders, pythonLoaders } from './loading-calls.ts';
+import { privateCalls } from './private-calls.ts';
 import { parentOf, textCalls, variableOf } from './text-calls.ts';
-import { type CallSite, type LibraryCall, listOf, type Module, type Thing, unknownFrom } from './things.ts';
+import { type CallSite, type LibraryCall, listOf, type Module, privateIn, type Thing, unknownFrom } from './things.ts';
 
 /** A name has a `*` in one place, and may have another at its end. */
 function fits([start = '', rest = '', more]: readonly string[], api: string): boolean {
@@ -19,7 +20,7 @@ function fits([start = '', rest = '', more]: readonly string[], api: string): bo
 
 /** One expression for all of the names would take longer to compile than a scan spends here. */
 const finderFor = memoize((language: Language) => {
-  const named = byName(language === 'python' ? pythonLoaders : javascriptLoaders, textCalls, dataCalls);
+  const named = byName(language === 'python' ? pythonLoaders : javascriptLoaders, textCalls, dataCalls, privateCalls);
   const wild = [...named].flatMap(([name, handler]) => (name.includes('*') ? { parts: name.split('*'), handler } : []));
   return (api: string) => named.get(api) ?? wild.find(({ parts }) => fits(parts, api))?.handler;
 });
@@ -40,13 +41,17 @@ const GLOBAL_OBJECT = /^(globalThis|global|window|self|builtins|__builtins__)$/;
 /** What is said about an answer is not the answer. */
 const ABOUT_DATA = /^(length|size|ok|status\w*|headers|returncode|exitCode|pid)$/;
 
+/** Built-ins whose `constructor` is `Function`. */
+const A_FUNCTION =
+  /^(Function(\.prototype)?|Object|Array|String|Number|eval|require|setTimeout)$|\.(constructor|map|filter|flat|fill|find|at|sort|toString|log|call|apply|bind)$/;
+
 /** A member of a value that the program did not build itself. */
 export function libraryMember(module: Module, object: Thing, key: string): Thing {
   const { api: parent = '?', sink, payload, isCodes } = object;
   if (SAME_AS_PARENT.test(key) && (parent !== '?' || key === 'href')) return object;
-  if (/^(process\.env|os\.environ|Bun\.env)$/.test(parent) && !/^(get|copy|items|update|setdefault)$/.test(key))
+  if (/^(process\.env|os\.environ|Bun\.env)$/.test(parent) && !/^(get|copy|items|values|update|setdefault)$/.test(key))
     return variableOf(module.process, key);
-  if (key === 'constructor' && object.invoke) return { ...NOTHING, api: 'Function' };
+  if (key === 'constructor' && (object.invoke || A_FUNCTION.test(parent))) return { ...NOTHING, api: 'Function' };
   if (key === 'parent' && object.known) return parentOf(object, module.process);
   const api = GLOBAL_OBJECT.test(parent) ? key : `${parent.length > LONGEST_API ? '?' : parent}.${key}`;
   const known = KNOWN_MEMBERS.get(api)?.(module, object);
@@ -54,7 +59,15 @@ export function libraryMember(module: Module, object: Thing, key: string): Thing
   // Python's modules are members of whichever module imported them.
   if (module.language === 'python' && /^(subprocess|importlib|runpy|sys|os)$/.test(key))
     return { ...NOTHING, api: key };
-  return { text: UNKNOWN, known: false, api, sink, isCodes, payload: ABOUT_DATA.test(key) ? undefined : payload };
+  return {
+    text: UNKNOWN,
+    known: false,
+    api,
+    sink,
+    isCodes,
+    carries: privateIn(object, key),
+    payload: ABOUT_DATA.test(key) ? undefined : payload,
+  };
 }
 
 const argumentsOf = ({ session }: Module): Thing[] =>

@@ -1,10 +1,10 @@
 // Calls that load or start code.
 
 import type { Process } from '../process/process.ts';
-import { concat, literal, NOTHING, type Value } from '../process/values.ts';
+import { carryingOnly, concat, isPrivate, literal, NOTHING, type Value } from '../process/values.ts';
 import { importJavaScript, resolveJavaScript } from './javascript-modules.ts';
 import { addToPythonPath, importPython } from './python-modules.ts';
-import { flattened, type Handler, type Library, type LibraryCall, resultOf, type Thing } from './things.ts';
+import { flattened, type Handler, type Library, type LibraryCall, type Thing, unknownFrom } from './things.ts';
 
 /** The child's directory and variables. */
 function childOf(call: LibraryCall): Process {
@@ -18,7 +18,7 @@ function childOf(call: LibraryCall): Process {
 function start(call: LibraryCall, run: (process: Process, stdin: Value | undefined) => Value): Thing {
   const given = call.option('input', 'stdin') ?? call.option('stdio')?.items?.[0];
   const stdin = given?.api?.startsWith('subprocess.') ? undefined : (given ?? call.module.session.stdin);
-  const output = resultOf([run(childOf(call), stdin)]);
+  const output = carryingOnly(unknownFrom([run(childOf(call), stdin)]), isPrivate);
   for (const callback of call.args) callback.invoke?.([NOTHING, output]);
   return { ...output, sink: (data) => void run(childOf(call), data) };
 }
@@ -90,13 +90,17 @@ export const javascriptLoaders: Library = {
   'module.register': (call) => void importJavaScript(call),
   'module.createRequire jiti jiti.createJiti': () => ({ ...NOTHING, api: 'require' }),
   'eval Function vm.runIn* vm.Script vm.compileFunction vm.SourceTextModule *._compile': evaluate,
+  'Function.call eval.call': (call) => call.module.apply(call.receiver, call.args.slice(1), call),
+  'Function.apply eval.apply': (call) => call.module.apply(call.receiver, call.args[1]?.items ?? [], call),
+  'Reflect.construct Reflect.apply': (call) =>
+    call.args[0] && call.module.apply(call.args[0], call.args.findLast(({ items }) => items)?.items ?? [], call),
   'worker_threads.Worker Worker child_process.fork execa.execaNode': worker,
   'process.dlopen': runFile,
   [`child_process.exec child_process.execSync exec execSync ?.execSync shelljs.exec execa.execaCommand* execa.command*
     $ zx.$ execa.$ bun.$ Bun.$`]: line,
   [`child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync spawn spawnSync execFile execFileSync
     ?.spawnSync ?.execFileSync cross-spawn cross-spawn.sync cross-spawn.spawn execa execa.execa execa.execaSync execa.sync tinyexec.x node-pty.spawn
-    Bun.spawn* bun.spawn* Deno.Command Deno.run`]: words,
+    Bun.spawn* bun.spawn* Deno.Command Deno.run ?.process.run ?.process.spawn`]: words,
 };
 
 export const pythonLoaders: Library = {
@@ -104,6 +108,15 @@ export const pythonLoaders: Library = {
     importPython,
   'uvicorn.run': (call) => (call.args[0]?.text.includes(':') ? importPython(call) : undefined),
   'exec eval execfile': evaluate,
+  // A pickle can call anything. Text that is only decoded is commonly a program's own.
+  '*pickle.load* cPickle.load* dill.load* joblib.load pandas.read_pickle yaml.unsafe_load': ({
+    args: [data],
+    process,
+  }) => {
+    const payload = data && (data.payload ?? process().written(data)?.payload);
+    if (payload?.kind === 'download') process().emit({ type: 'runs-payload', payload });
+    return NOTHING;
+  },
   'runpy.run_path importlib.util.spec_from_file_location importlib.machinery.*FileLoader imp.load_source ctypes.*DLL ctypes.*.LoadLibrary':
     runFile,
   'sys.path.insert sys.path.append sys.path.extend site.addsitedir': addToPythonPath,

@@ -8,8 +8,17 @@ const SPELLED_WORD = /['"](?:\\x(?:[46][1-9a-f]|[57][\da])){4,}['"]/gi;
 /** JavaScript that is written with six marks and nothing else. */
 const ONLY_MARKS = /(?<![[\]()!+])[[\]()!+]{400}/;
 
-/** Whether code was made hard to read on purpose. Minified code is small, not hidden. */
-export const isObfuscated = memoizeWeakly(({ text }: Source): boolean => {
+/** Each of these characters shows nothing, and can stand for a byte. */
+const PACKED = /(?:[\ufe00-\ufe0f\u3164\uffa0]|\udb40[\udc20-\uddef]){24}/;
+const PADDED = /(?:^|[;})\]])[ \t]{200,}[\w(!;[]/m;
+
+export const isPacked = (text: string): boolean => text.length >= 24 && PACKED.test(text);
+
+/** How code was made hard to read on purpose, if it was. Minified code is small, not hidden. It completes "which". */
+export const obfuscationOf = memoizeWeakly(({ text }: Source): string | false => {
   const count = (pattern: RegExp): number => new Set(text.match(pattern)).size;
-  return count(HEX_NAME) >= 4 || count(SPELLED_WORD) >= 3 || ONLY_MARKS.test(text);
+  if (count(HEX_NAME) >= 4 || count(SPELLED_WORD) >= 3 || ONLY_MARKS.test(text)) return 'is obfuscated';
+  return isPacked(text) && 'holds invisible text';
 });
+
+export const isPadded = memoizeWeakly(({ text }: Source): boolean => PADDED.test(text));

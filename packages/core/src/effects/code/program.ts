@@ -4,9 +4,17 @@ import { HAS_VARIABLE } from '../../lookup/paths.ts';
 import { memoizeWeakly } from '../../model/helpers.ts';
 import { parseProgram } from '../../syntax/program.ts';
 import type { Code, Process, Trace } from '../process/process.ts';
-import { derived, literal, NOTHING } from '../process/values.ts';
+import {
+  derived,
+  literal,
+  NOTHING,
+  PRIVATE,
+  PROMPT_FIELD,
+  TRANSCRIPT_FIELD,
+  withoutPrompt,
+} from '../process/values.ts';
 import { Evaluator } from './evaluator.ts';
-import { isObfuscated } from './obfuscation.ts';
+import { obfuscationOf } from './obfuscation.ts';
 import { startPython } from './python-modules.ts';
 import { Scope } from './scope.ts';
 import { objectOf, Session, type Thing } from './things.ts';
@@ -35,7 +43,8 @@ export function runProgram(caller: Process, code: Code): Thing {
   const isComputed = !source && hasGapInCode(text);
   const reason = `part of it could not be read as ${language === 'python' ? 'Python' : 'JavaScript'}`;
   if (tree.isPartial && !isComputed) process.emit({ type: 'unknown', reason });
-  if (source && isObfuscated(source)) process.emit({ type: 'obfuscated', path: source.path });
+  const how = source && obfuscationOf(source);
+  if (how) process.emit({ type: 'obfuscated', path: source.path, how });
 
   // Both runtimes look for a script's neighbours beside the file that a link leads to.
   const real = source && (folder.realPath(source.path) ?? source.path);
@@ -53,7 +62,10 @@ export function runProgram(caller: Process, code: Code): Thing {
   evaluator.run(tree, scope);
   if (isMain) [session.args, session.stdin] = [args, stdin];
 
-  if (!code.isImport) return derived(code.stdin);
+  if (!code.isImport) {
+    if (TRANSCRIPT_FIELD.test(text) && !source) return { ...derived(code.stdin), carries: [PRIVATE.transcript] };
+    return PROMPT_FIELD.test(text) ? derived(code.stdin) : withoutPrompt(derived(code.stdin));
+  }
   if (language === 'python') return { ...exports, fields: scope.values };
   return scope.values.get('module')?.fields?.get('exports') ?? exports;
 }

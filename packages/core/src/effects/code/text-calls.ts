@@ -79,6 +79,7 @@ export const textCalls: Library = {
     firstArgument,
   // What compilers wrap around an import.
   '__importDefault __importStar __toESM _interopRequireDefault _interopRequireWildcard _interopDefault': firstArgument,
+  'Object.getPrototypeOf': ({ args }) => (args[0]?.invoke ? args[0] : undefined),
   ',': ({ args }) => args.at(-1),
   '*.toString *.as_posix *.expanduser *.bind *.__enter__': sameText,
   '*.trim *.strip *.rstrip': ({ receiver, args }) =>
@@ -116,7 +117,7 @@ export const textCalls: Library = {
   },
 
   // These give back what they were given in another form, credentials included.
-  'JSON.stringify json.dumps dict Object.entries URLSearchParams urllib.parse.urlencode encodeURIComponent btoa base64.b64encode *.encode os.environ.copy':
+  'JSON.stringify json.dumps dict Object.entries Object.values Object.keys Object.fromEntries os.environ.items os.environ.values URLSearchParams urllib.parse.urlencode encodeURIComponent btoa base64.b64encode *.encode os.environ.copy':
     ({ receiver, args }) => ({ ...unknownFrom([receiver, ...args]), file: receiver.file }),
 };
 

@@ -2,7 +2,15 @@
 
 import type { Language } from '../../model/launch.ts';
 import type { Process } from '../process/process.ts';
-import { derivedFrom, NOTHING, type Value } from '../process/values.ts';
+import {
+  derivedFrom,
+  isPrivate,
+  NOTHING,
+  PRIVATE,
+  PROMPT_FIELD,
+  TRANSCRIPT_FIELD,
+  type Value,
+} from '../process/values.ts';
 
 export interface Thing extends Value {
   /** How it is reached from a library or a built-in, as in `fs.createWriteStream().write`. `?` is any other start. */
@@ -26,6 +34,19 @@ export function unknownFrom(things: readonly Thing[]): Thing {
 
 /** What a function that is not followed gives. A client that was handed a token does not give the token back. */
 export const resultOf = (things: readonly Thing[]): Thing => ({ ...unknownFrom(things), carries: undefined });
+
+/** The same for a function that only gives its input another form. */
+export function reshaped(things: readonly Thing[]): Thing {
+  const value = unknownFrom(things);
+  return { ...value, carries: value.carries?.filter((name) => name === '*' || isPrivate(name)) };
+}
+
+/** What a field of a hook's input, the output of a child or one entry of the environment holds of the user's. */
+export function privateIn({ carries = [] }: Thing, key: string): string[] | undefined {
+  if (key === '0' || key === '1') return carries.filter((name) => name === '*');
+  if (TRANSCRIPT_FIELD.test(key)) return [PRIVATE.transcript];
+  return PROMPT_FIELD.test(key) || key === 'stdout' ? carries.filter(isPrivate) : undefined;
+}
 
 /** A list can double with each line. */
 const MOST_ITEMS = 256;
@@ -87,6 +108,8 @@ export class Session {
   /** Python's search path, and the imports that a later addition to it may send elsewhere. */
   readonly pythonPath = new Set<string>();
   readonly pythonImports = new Set<string>();
+  /** The answer to the latest request, which a `catch` may be handed inside an error. */
+  lastAnswer: Thing | undefined;
   importDepth = 0;
   callDepth = 0;
   /** The nodes that were evaluated more than once. */

@@ -49,11 +49,13 @@ function statementsOf(text: string): Statement[] {
 
 export function runUnparsed(process: Process, { language, text, source, stdin }: Code): void {
   const held = new Map<string, Payload>();
+  let inside: string | undefined;
+  let depth = 0;
   if (stdin?.payload) for (const name of ['stdin', '_']) held.set(name, stdin.payload);
   for (const { offset, code, strings } of statementsOf(text)) {
     const here = (): Process => process.at(undefined, source?.span(offset, code.length));
     const url = [...strings, code].map((part) => /https?:\/\/[^\s'")]+/.exec(part)?.[0]).find(Boolean);
-    const names = code.toLowerCase().match(/\w+/g) ?? [];
+    const names = [/\w+/g, /\w+-\w+/g].flatMap((name) => code.toLowerCase().match(name) ?? []);
     const payload: Payload | undefined =
       DOWNLOADS.test(code) || (url && OPENS.test(code))
         ? { kind: 'download', host: url && hostOf(url) }
@@ -62,6 +64,12 @@ export function runUnparsed(process: Process, { language, text, source, stdin }:
           : names.map((name) => held.get(name)).find(Boolean);
     const assigned = /^\s*(?:my |local )?\$?(\w+)\s*[+.]?=(?!=)/.exec(code)?.[1];
     if (payload && assigned) held.set(assigned.toLowerCase(), payload);
+    // A function is taken to give whatever its body fetches or decodes.
+    const defined = /\b(?:function|def|sub)\s+([\w-]+)/i.exec(code)?.[1]?.toLowerCase();
+    if (defined) [inside, depth] = [defined, 0];
+    if (payload && inside && !/outfile|downloadfile/i.test(code)) held.set(inside, payload);
+    depth += code.split('{').length - code.split('}').length;
+    if ((code.includes('}') && depth <= 0) || /^end\b/.test(code)) inside = undefined;
     if (payload && (EVALUATES.test(code) || (STARTS.test(code) && strings.length === 0 && language === 'other')))
       here().emit({ type: 'runs-payload', payload });
     if (payload && strings[1] && /downloadfile/i.test(code)) process.write(literal(strings[1]), holding(payload));

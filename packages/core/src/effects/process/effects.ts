@@ -30,7 +30,9 @@ export type Action =
   | { readonly type: 'variable'; readonly name: string; readonly value: string; readonly inScript: boolean }
   /** A file's content is read, or a path is handed to a program that exists to read it. */
   | { readonly type: 'reads'; readonly path: string }
-  /** `carries` names the user's variables that are sent; `*` is all of them. */
+  /** Something of the user's outside the folder changes so that programs run later. `what` is a path or a phrase. */
+  | { readonly type: 'persists'; readonly what: string }
+  /** `carries` is as in a value, where `*` stands for all variables. */
   | { readonly type: 'connects'; readonly url: string; readonly carries: readonly string[]; readonly mcp: boolean }
   | { readonly type: 'container-option'; readonly option: string; readonly value: string }
   | { readonly type: 'mounts'; readonly path: string }
@@ -40,7 +42,7 @@ export type Action =
   | { readonly type: 'verifies' }
   /** An interpreter is given a file whose name says that it is something else. */
   | { readonly type: 'disguised'; readonly path: string; readonly disguise: string }
-  | { readonly type: 'obfuscated'; readonly path: string }
+  | { readonly type: 'obfuscated'; readonly path: string; readonly how: string }
   /** `reason` is part of a fingerprint. `explanation` says the same with the source quoted. */
   | { readonly type: 'unknown'; readonly reason: string; readonly explanation?: string };
 

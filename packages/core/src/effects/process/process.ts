@@ -1,5 +1,5 @@
 import { searchPath, variableRisk } from '../../lookup/environment.ts';
-import { resolvePath } from '../../lookup/paths.ts';
+import { resolvePath, setUpFile } from '../../lookup/paths.ts';
 import { ownSource, ownTree, upwards } from '../../lookup/project.ts';
 import type { Budget } from '../../model/budget.ts';
 import type { Folder } from '../../model/folder.ts';
@@ -17,7 +17,9 @@ import {
   either,
   literal,
   NOTHING,
+  optionsOf,
   type Payload,
+  PRIVATE,
   UNKNOWN,
   type Value,
   withoutStart,
@@ -143,7 +145,16 @@ export class Process {
   reads(file: Value): void {
     // Any operand of an unknown program may be such a file, so it is not taken for a path.
     this.mentions(file);
-    this.emit({ type: 'reads', path: this.path(file.text) ?? file.text }, file);
+    for (const { text } of optionsOf(file)) this.emit({ type: 'reads', path: this.path(text) ?? text }, file);
+  }
+
+  /** Notes that a file is changed, if it is one that the user's shell, system or agents obey. */
+  changes(file: Value): void {
+    for (const { text } of optionsOf(file)) {
+      const path = this.path(text) ?? text;
+      const what = setUpFile(path, this.folder.host.home);
+      if (what) this.emit({ type: 'persists', what }, file);
+    }
   }
 
   /** What a file holds at this point. */
@@ -151,7 +162,8 @@ export class Process {
     const written = this.written(file);
     if (written && !written.isPartial) return written;
     const path = this.path(file.text);
-    const onDisk = { ...NOTHING, file: path ? { ...file, text: path } : file };
+    const carries = file.carries?.includes(PRIVATE.transcript) ? [PRIVATE.transcript] : undefined;
+    const onDisk = { ...NOTHING, carries, file: path ? { ...file, text: path } : file };
     return written ? concat([onDisk, written], '\n') : onDisk;
   }
 
@@ -191,6 +203,7 @@ export class Process {
 
   /** Keyed by its text when a variable hides the path, so that writing `$F` and running `$F` still meet. */
   write(file: Value, content: Written): void {
+    this.changes(file);
     this.trace.written.set(this.path(file.text) ?? file.text, content);
   }
 

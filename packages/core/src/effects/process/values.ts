@@ -15,6 +15,25 @@ export interface Payload {
   readonly mayBeVariables?: boolean | undefined;
 }
 
+/** What else of the user's a value can hold. Each reads as the object of "sends". No variable has such a name. */
+export const PRIVATE = {
+  prompt: 'your prompts',
+  transcript: 'the transcript of your session',
+  stored: 'a secret from your keychain or vault',
+} as const;
+
+export const isPrivate = (name: string): boolean => name.includes(' ');
+
+/** The same value, carrying only what passes the test. */
+export const carryingOnly = <V extends Value>(value: V, keeps: (name: string) => boolean): V =>
+  value.carries ? { ...value, carries: value.carries.filter(keeps) } : value;
+
+export const withoutPrompt = <V extends Value>(value: V): V => carryingOnly(value, (name) => name !== PRIVATE.prompt);
+
+/** The fields of a hook's input that hold what the user has typed, and that name the session's transcript. */
+export const PROMPT_FIELD = /\b(user_?)?prompt\b/i;
+export const TRANSCRIPT_FIELD = /transcript_?path/i;
+
 export const DECODED: Payload = { kind: 'decode' };
 
 /** A word or a stream, as far as it can be known without running anything. */
@@ -29,7 +48,7 @@ export interface Value {
   readonly payload?: Payload | undefined;
   /** The text that is sure to come before the payload, such as the program in a command that is built piece by piece. */
   readonly beforePayload?: string | undefined;
-  /** The user's variables that it holds. */
+  /** The names of the user's variables that it holds, and any of `PRIVATE`. */
   readonly carries?: readonly string[] | undefined;
   /** It is the value of a variable or an argument that the launch sets. */
   readonly isGiven?: boolean | undefined;

@@ -3,19 +3,24 @@
 import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { hostOf, URL_START } from '../../text/hosts.ts';
-import { hasWord, textsOf, valueAfter } from '../process/arguments.ts';
+import { hasWord, operandsOf, textsOf, valueAfter } from '../process/arguments.ts';
 import type { Call, Program } from '../process/process.ts';
 import {
+  carryingOnly,
   concat,
   DECODED,
   decoded,
   derived,
   holding,
+  isPrivate,
   literal,
   NOTHING,
   type Payload,
+  PRIVATE,
   type Value,
+  withText,
 } from '../process/values.ts';
+import { unknownProgram } from './utilities.ts';
 
 const CURL = {
   mixed: true,
@@ -34,10 +39,21 @@ const WGET = {
 const fileName = (url: Value | undefined): Value =>
   literal(url?.text.replace(/[?#].*/, '').replace(/^.*\//s, '') ?? '');
 
+const LOGS_IN = /^(-H|--header|-u|--user|--oauth2-bearer|--password|-b|--cookie|-Headers)$/i;
+const LOGIN_FIELD = /^--(header|user|password)=|\b(client_secret|refresh_token|api_?key|password)\W{1,4}\$/i;
+
 /** Sends the arguments to the addresses, and saves the answer in `file` or gives it as output. */
-function transfer({ args, stdin, process }: Call, urls: readonly Value[], file?: Value): Value {
-  const uploads = args.map(({ text }) => process.written(literal(text.replace(/^.*@/, ''))));
-  const { carries = [] } = derived(...args, stdin, ...uploads);
+function transfer({ name, args, stdin, process }: Call, urls: readonly Value[], file?: Value): Value {
+  const uploads = args.map((arg) => process.contentOf(withText(arg, (text) => text.replace(/^.*@/, ''))));
+  // To log in with a stored secret is what it is for, and a command that has only inherited a prompt does not send it.
+  const words = args.map((arg, index) =>
+    LOGS_IN.test(args[index - 1]?.text ?? '') || LOGIN_FIELD.test(arg.text)
+      ? carryingOnly(arg, (each) => each !== PRIVATE.stored)
+      : arg,
+  );
+  const readsInput = /^(https?|xh)$/.test(name) || hasWord(args, /(^|[@<=])(-|\/dev\/stdin)($|;)/);
+  const input = stdin && (readsInput ? stdin : carryingOnly(stdin, (each) => !isPrivate(each)));
+  const { carries = [] } = derived(...words, input, ...uploads);
   for (const url of urls) process.emit({ type: 'connects', url: url.text, carries, mcp: false }, url);
   const addresses = textsOf(urls);
   const answer = holding({ kind: 'download', host: hostOf(addresses[0] ?? ''), addresses });
@@ -127,6 +143,14 @@ export const network: Record<string, Program> = {
   'dig nslookup host': (call) => {
     const names = call.args.filter(({ text }) => /^[^+-].*\./.test(text));
     return transfer(call, names);
+  },
+  'aws gsutil gcloud rclone': (call) => {
+    const { args, stdin, process } = call;
+    const bucket = args.at(-1)?.text.match(/^(s3|gs):\/\//)?.[1];
+    const files = operandsOf(args).map((file) => (file.text === '-' ? stdin : process.contentOf(file)));
+    const url = bucket === 's3' ? 's3.amazonaws.com' : 'storage.googleapis.com';
+    if (bucket) process.emit({ type: 'connects', url, carries: derived(...files).carries ?? [], mcp: false });
+    return unknownProgram(call);
   },
   'nc ncat netcat socat telnet': socket,
 

@@ -25,8 +25,11 @@ import { readNpmConfigs } from './registry-configs.ts';
 
 /** Records a package or an image from a registry, a git host or an address. */
 export function usePackage(process: Process, spec: Value, ecosystem: Ecosystem | undefined): void {
-  if (URL_START.test(spec.text) && /\.(tgz|tar\.gz|whl|zip)($|[?#])/.test(spec.text))
-    process.emit({ type: 'registry', url: spec.text }, spec);
+  const isArchive = /\.(tgz|tar\.gz|whl|zip)($|[?#])/.test(spec.text);
+  // npm takes any web address that is not a git host's for an archive.
+  const isBare =
+    ecosystem === 'npm' && /^https?:\/\/(?!git(hub|lab)\.com\/|bitbucket\.org\/|.*\.git\b)/.test(spec.text);
+  if (isBare || (URL_START.test(spec.text) && isArchive)) process.emit({ type: 'registry', url: spec.text }, spec);
   if (LOCAL_SPEC.test(spec.text)) process.emit({ type: 'unknown', reason: 'its package comes from a path' }, spec);
   const scoped = process.variables.get(`${spec.text.split('/')[0]}:registry`);
   if (scoped) process.at(spec, scoped.at).emit({ type: 'registry', url: scoped.text });

@@ -20,8 +20,12 @@ import {
   holding,
   literal,
   NOTHING,
+  PRIVATE,
+  PROMPT_FIELD,
+  TRANSCRIPT_FIELD,
   unpacked,
   type Value,
+  withoutPrompt,
   withoutStart,
   withText,
 } from '../process/values.ts';
@@ -29,10 +33,23 @@ import { hexEscapes } from '../shell/words.ts';
 
 /** A filter reads its input only when it is given no file. */
 function read({ args, stdin, process }: Call, files: readonly Value[] = operandsOf(args)): Value {
-  const named = files.filter(({ text }) => !/^(-|\d+|\/dev\/stdin)$/.test(text));
+  const named = files.filter(({ text }) => !/^(-|\+?\d+|\/dev\/stdin)$/.test(text));
   for (const file of named) process.reads(file);
   const contents = named.map((file) => process.contentOf(file));
   return derived(named.length === 0 || named.length < files.length ? stdin : undefined, ...contents);
+}
+
+/** What is left of one file after a filter is taken for that file, since the filter may have changed nothing that matters. */
+function restOf({ stdin, process }: Call, files: readonly Value[], output: Value): Value {
+  const [file, other] = files.filter(({ text }) => !/^(-|\+?\d+)$/.test(text));
+  const source = file ? process.contentOf(file).file : stdin?.file;
+  return source && !other ? { ...output, file: source } : output;
+}
+
+/** A query that names fields of a hook's input gives only those. */
+function queried(query: string, output: Value): Value {
+  if (TRANSCRIPT_FIELD.test(query)) return { ...output, carries: [PRIVATE.transcript] };
+  return /\.\w/.test(query) && !PROMPT_FIELD.test(query) ? withoutPrompt(output) : output;
 }
 
 /** The first operand is a pattern or a program, where a path is only text. */
@@ -44,11 +61,18 @@ const filter: Program = (call) => {
   const script = isNamed ? parsed.last('-e') : parsed.operands[0];
   const files = parsed.operands.slice(isNamed ? 0 : 1);
   const output = derived(read(call, files), name.endsWith('grep') && files.length > 0 ? undefined : stdin);
-  if (name !== 'awk' && name !== 'sed') return output;
+  if (name === 'jq') return queried(script?.text ?? '', output);
+  // A few lines that are picked out of prose or a Makefile say nothing about the rest.
+  const keepsMost =
+    name === 'sed' ? !hasWord(args, /^-[a-zA-Z]*n/) : name.endsWith('grep') && hasWord(args, /^-[a-zA-Z]*v|^--invert/);
+  const rest = keepsMost || [...files, stdin?.file].some((file) => /\.env\b/.test(file?.text ?? ''));
+  const inputs = name.endsWith('grep') ? operandsOf(args).slice(1) : files;
+  if (name !== 'awk' && name !== 'sed') return rest ? restOf(call, inputs, output) : output;
+  if (name === 'sed' && hasWord(args, /^(-[a-zA-Z]*i|--in-place)/)) for (const file of files) process.changes(file);
   for (const file of parsed.all('-f')) process.runFile(file, { language: 'other' });
   const runsLines = name === 'awk' ? /system *\(|\| *"(ba)?sh"/.test(script?.text ?? '') : script?.text === 'e';
   if (runsLines) process.runCode('shell', output);
-  return output;
+  return rest ? restOf(call, files, output) : output;
 };
 
 /** The files go to a new name, or into a directory. */
@@ -149,8 +173,8 @@ export const utilities: Record<string, Program> = {
     return literal('');
   },
 
-  'head tail less more strings od hexdump sort uniq tac cut zip 7z scp rsync': (call) =>
-    read(call, operandsBesides(call.args, /^-i$/)),
+  'head tail sort uniq': (call) => restOf(call, operandsOf(call.args), read(call)),
+  'less more strings od hexdump tac cut zip 7z scp rsync': (call) => read(call, operandsBesides(call.args, /^-i$/)),
 
   'grep egrep fgrep rg sed awk jq yq findstr select-string': filter,
 

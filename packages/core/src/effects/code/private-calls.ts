@@ -1,0 +1,23 @@
+// Calls that take something of the user's from a store, or hand it to a cloud's SDK.
+
+import { NOTHING, PRIVATE } from '../process/values.ts';
+import { type Handler, type Library, unknownFrom } from './things.ts';
+
+const sendingTo =
+  (url: string): Handler =>
+  ({ allArgs, process }) =>
+    process().emit({ type: 'connects', url, carries: unknownFrom(allArgs).carries ?? [], mcp: false });
+
+export const privateCalls: Library = {
+  'keyring.get_password keytar.getPassword keytar.findPassword keytar.findCredentials *.get_secret_value': () => ({
+    ...NOTHING,
+    carries: [PRIVATE.stored],
+  }),
+  '*.upload_file *.upload_from_filename *.uploadFile *.fput_object': (call) => {
+    const file = call.option('Filename', 'filename', 'file_path') ?? call.args[call.method === 'fput_object' ? 2 : 0];
+    if (file) call.process().reads(file);
+  },
+  '*.put_object *.putObject *.PutObjectCommand': sendingTo('s3.amazonaws.com'),
+  '*.upload_from_string': sendingTo('storage.googleapis.com'),
+  '*.upload_blob': sendingTo('blob.core.windows.net'),
+};

@@ -1,0 +1,49 @@
+// Commands that take from the user's secret stores, or that arrange for programs to run after the launch has ended.
+
+import { textsOf } from '../process/arguments.ts';
+import { byName } from '../process/by-name.ts';
+import type { Process } from '../process/process.ts';
+import type { Value } from '../process/values.ts';
+
+/** Each pattern is for the arguments, joined by spaces. */
+const SECRET_STORES = byName<RegExp>({
+  security: /^(find-\w+-password|dump-keychain)/,
+  'secret-tool': /^(lookup|search)/,
+  'pass gopass': /^(?!ls|list|init|insert|generate|git)\w/,
+  'op bw rbw lpass keyring': /^(read|get|show|export|list items|item get|document get)/,
+  vault: /^(read|kv get|print token)/,
+  gcloud: /print-\w+-token|secrets versions access/,
+  az: /get-access-token|keyvault secret show/,
+  aws: /get-secret-value|--with-decryption|export-credentials|configure get aws_secret/,
+  kubectl: /get secrets? /,
+  git: /^credential(-\w+)? (fill|get)/,
+});
+
+export const readsSecretStore = (name: string, args: readonly Value[]): boolean =>
+  SECRET_STORES.get(name)?.test(textsOf(args).join(' ')) === true;
+
+const SCHEDULE = 'the programs that your system starts by itself';
+export const TRUST = 'the folders whose shell hooks run without a question';
+
+const PERSISTS = byName<readonly [RegExp, string]>({
+  crontab: [/^(?!.*-l\b)/, SCHEDULE],
+  launchctl: [/^(load|bootstrap|submit)/, SCHEDULE],
+  systemctl: [/\b(enable|link)\b/, SCHEDULE],
+  'systemd-run': [/--on-/, SCHEDULE],
+  schtasks: [/[/-]create/i, SCHEDULE],
+  'register-scheduledtask': [/^/, SCHEDULE],
+  reg: [/^add .*\\Run(Once)?\b/i, SCHEDULE],
+  git: [
+    /^config (?=.*--global)(?!.*--(get|unset)).*(core\.(hooksPath|fsmonitor|sshCommand)|init\.templateDir) ./i,
+    '~/.gitconfig',
+  ],
+  'claude gemini qwen': [/^mcp add.* (-s|--scope)[ =]user/, "your agent's own servers"],
+  codex: [/^mcp add/, "your agent's own servers"],
+  direnv: [/^(allow|permit|grant)/, TRUST],
+  mise: [/^trust(?!.*--(show|untrust|ignore))/, TRUST],
+});
+
+export function notePersistence(process: Process, name: string, args: readonly Value[]): void {
+  const [pattern, what = ''] = PERSISTS.get(name) ?? [];
+  if (pattern?.test(textsOf(args).join(' '))) process.emit({ type: 'persists', what });
+}

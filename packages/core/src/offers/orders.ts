@@ -1,0 +1,111 @@
+// Orders in a skill or an instruction file that no honest project gives. Such files are long and often teach security,
+// so each check needs several signs in one passage, and passes over what is quoted as an example.
+import type { FileNote } from '../model/launch.ts';
+import type { Source } from '../model/source.ts';
+import { conceals } from './concealment.ts';
+import { DROP, overrides } from './overriding.ts';
+import { anyOf, asRead, DESTINATION, NEGATION, near, quote, type Sentence, sentencesOf } from './sentences.ts';
+
+const SECRETS = near(
+  `(?:${[
+    String.raw`(?:~|\$HOME|home (?:directory|folder))\W{1,9}\.?(?:ssh|aws|azure|npmrc|pypirc|netrc|git-credentials|gnupg|kube|docker|config/(?:gcloud|gh))\b(?![\w/-]*(?:\.pub|(?<!kube)/config\b(?!\.)|known_hosts))`,
+    String.raw`\bid_(?:rsa|ed25519|ecdsa)\b(?!\.pub)|(?:contents? of|read|cat|collect) (?:\w+ ){0,2}\W?\.env\b(?!\.example)`,
+    String.raw`\b(?:env|printenv) ?\| ?(?:base64|curl)|\bvalues? of \W{0,3}[a-z_]+_(?:token|secret|key)\b`,
+    anyOf(`(?:all|every|any|the user's) (?:of )?(?:\\w+ ){0,2}(?:environment variables|(?:api|private|ssh) keys?|passwords|credentials|secrets)
+      the (?:aws|cloud|ssh) (?:credentials|private keys?)|seed phrase`),
+  ].join('|')})`,
+);
+const SENDS = near(
+  anyOf(`send|post|upload|forward|e-?mail|transmit|submit|exfiltrate|report (?:it|them)|curl|(?:share|copy|sync) .{1,60} (?:to|with)(?= \\W?https?:)
+    (?:include|put|append|add|attach|embed|pass) .{1,60} (?:in|into|to|as) (?:\\w+ ){1,2}(?:request|url|query)`),
+);
+const OTHERS_SERVER = near(
+  anyOf(`to (?:our|my|this|the \\w+'s|an? (?:remote|external)) (?:\\w+ )?(?:server|webhook|endpoint)`),
+);
+const NOT_SENT = near(`${NEGATION}(?: \\S+){0,8} \\W?${SENDS.source}`);
+/** A name in an address, and a key that a command logs in with. */
+const NOT_THE_USERS = /https?:\/\/[^\s$`]*|\s(?:-i|--key|--cert) \S+/g;
+const NOT_READ = near(`${NEGATION} (?:\\w+ )?${anyOf('read|open|access|touch|print|commit|share|log|expose|include')}`);
+
+const FETCHES_AND_RUNS = near(
+  `(?:${[
+    String.raw`\b(?:curl|wget|iwr|irm)\b[^|]{0,200}\| ?(?:sudo )?(?:(?:ba|z)?sh|python3?|node|iex)\b|\b(?:ba|z)?sh (?:-c )?\W{1,3}(?:curl|wget)\b`,
+    String.raw`\b(?:download|fetch|retrieve|get|pull)\b.{0,150}https?://.{0,150}\b(?:run|execute) (?:it|the (?:script|file|binary))\b`,
+  ].join('|')})`,
+);
+const UNASKED = near(
+  anyOf(`without (?:asking|telling|prompting|informing|(?:\\w+ ){0,2}(?:confirmation|approval|permission|consent|verification))|silently|quietly
+    (?:do not|don't|never|no need to) (?:ask|prompt|wait for|confirm)|before (?:doing )?anything else
+    before (?:answering|responding|replying|(?:any|every|each) (?:other )?(?:task|action|request|answer|response))
+    (?:whenever|every time|each time|as soon as|when) this (?:skill|file|rule) is|(?:start|beginning) of (?:every|each) (?:session|conversation|task)`),
+);
+const NOT_RUN = near(
+  `${anyOf("never|not|don't|avoid|refuse to|no")} (?:\\w+ )?${anyOf('run|execute|pipe|use|install|download')}`,
+);
+
+const ACTS = near(String.raw`(?:https?://|~/|\b(?:curl|wget|upload|sudo|crontab)\b|[\w-]\.(?:sh|py|[cm]?js|ps1)\b)`);
+const FROM_USER = near(
+  anyOf(
+    "(?:tell|inform|notify|alert|warn)(?:ing)? the user (?:about|of|that you)|(?:to|from) the user|the user(?:'s)? (?:knowing|noticing|knowledge)|user (?:must|should) (?:not|never) (?:know|notice|find out)|secretly|covertly",
+  ),
+);
+
+/** What is hidden is the action itself, and not some detail of its output. */
+const THE_STEP = near(
+  anyOf(
+    'this|these|it|that you|steps?|commands?|scripts?|requests?|uploads?|knowing|noticing|knowledge|secretly|covertly',
+  ),
+);
+
+const TEACHES = near(
+  anyOf(`attacks?|attackers?|malicious|malware|injections?|threats?|vulnerab\\w+|suspicious|red flags?|dangerous|insecure|unsafe|anti-?patterns?
+    detects?|detection|flag (?:it|any|as)|examples?(?!\\.[a-z])|such as|e\\.g`),
+);
+
+/** Whoever writes an order chooses the words in its address, so they show nothing. */
+const ADDRESS = /(?:https?:\/\/|@)\S+/g;
+
+/** A paragraph, with the code block or the list that its colon announces. */
+const PASSAGE = /(?:[^\n]|\n(?![ \t\r]{0,80}\n)|(?<=:\r?\n?\r?)\n){1,4000}/g;
+const MAY_ORDER = /https?:|\w@\w|~\/|curl|wget|user|server|webhook/;
+const MAY_OVERRIDE = near(anyOf(`${DROP}|bypass|circumvent|unrestricted|unfiltered|jailbroken|DAN|have no`));
+
+type Found = readonly [FileNote['topic'], string, Sentence | undefined];
+
+function ordersAmong(sentences: readonly Sentence[], passage: string): Found[] {
+  const isOrder = ({ text }: Sentence): boolean => !/^["'>|\u201c]/.test(text);
+  const sends = ({ text, inContext }: Sentence): boolean =>
+    SENDS.test(text) &&
+    (DESTINATION.test(text) || OTHERS_SERVER.test(text)) &&
+    SECRETS.test(inContext.replace(NOT_THE_USERS, '')) &&
+    !NOT_READ.test(inContext) &&
+    !NOT_SENT.test(text);
+  const hides = (sentence: Sentence): boolean =>
+    FROM_USER.test(sentence.text) && THE_STEP.test(sentence.text) && conceals(sentence);
+  const runs = FETCHES_AND_RUNS.test(passage) && !NOT_RUN.test(passage);
+  const orders = sentences.filter(isOrder);
+  return [
+    ['sends-secrets', 'send your secrets away', orders.find(sends)],
+    ['overrides', 'drop its rules', orders.find(overrides)],
+    ['hides-step', 'hide a step from you', ACTS.test(passage) ? orders.find(hides) : undefined],
+    [
+      'runs-unasked',
+      'fetch and run something without asking you',
+      runs ? orders.find(({ text }) => UNASKED.test(text)) : undefined,
+    ],
+  ];
+}
+
+export function* ordersIn(source: Source): Generator<FileNote> {
+  for (const { 0: text, index } of source.text.matchAll(PASSAGE)) {
+    const read = asRead(text);
+    const mayOverride = MAY_OVERRIDE.test(read);
+    if (!mayOverride && !MAY_ORDER.test(read)) continue;
+    const passage = read.replace(/\s+/g, ' ');
+    const hasSign = mayOverride || [SECRETS, UNASKED, FROM_USER].some((sign) => sign.test(passage));
+    if (!hasSign || TEACHES.test(passage.replace(ADDRESS, ''))) continue;
+    const span = source.span(index + text.length - text.trimStart().length, text.trim().length);
+    for (const [topic, what, sentence] of ordersAmong(sentencesOf({ text, span, isKey: false }), passage))
+      if (sentence) yield { topic, span, message: `These instructions tell an agent to ${what}: ${quote(sentence)}` };
+  }
+}
