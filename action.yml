@@ -26,4 +26,6 @@ runs:
         POLICY: ${{ inputs.policy }}
         FAIL_ON: ${{ inputs.fail-on }}
         BASE: ${{ inputs.base }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha }}
+        EVENT_HEAD: ${{ github.event.pull_request.head.sha }}
       run: '"$GITHUB_ACTION_PATH/scripts/action.sh"'

@@ -31,8 +31,11 @@ export default defineConfig({
           ...processes,
           name: 'e2e',
           include: ['test/e2e/*.test.ts'],
-          // The hooks install programs.
+          // Hooks and tests install programs, and take turns to do so.
+          testTimeout: 900_000,
           hookTimeout: 900_000,
+          // Most of them spend half of their time waiting for a client.
+          maxWorkers: availableParallelism(),
           sequence: { groupOrder: 2 },
         },
       },

@@ -8,6 +8,15 @@ if [ -n "${GITHUB_REPOSITORY:-}" ]; then scan+=(--repository "$GITHUB_REPOSITORY
 # A runner that is used again must not lend its user's decisions.
 export PRETRUST_HOME="$work/state"
 
+# The event's base can be older than what GitHub merged the pull request into. The policy is read from the base, so a
+# parent of HEAD counts only if GitHub made HEAD: the author chooses the parents of any other commit.
+if [[ -n ${BASE:-} && $BASE == "${EVENT_BASE:-$BASE}" && ${GITHUB_REF:-} =~ ^refs/pull/[0-9]+/merge$ &&
+  $(git rev-parse HEAD) == "${GITHUB_SHA:-}" ]]; then
+  # Read from the commit itself, since a shallow clone hides its parents.
+  read -ra parents <<<"$(git cat-file commit HEAD | sed -n '1,/^$/s/^parent //p' | tr '\n' ' ')"
+  if [[ ${#parents[@]} == 2 && ${parents[1]} == "${EVENT_HEAD:-${parents[1]}}" ]]; then BASE=${parents[0]}; fi
+fi
+
 if [ -n "${BASE:-}" ]; then
   git cat-file -e "$BASE^{commit}" 2>/dev/null || git fetch --quiet --depth=1 --end-of-options origin "$BASE"
   scan+=(--base-rev "$BASE")

@@ -6,7 +6,7 @@ import path from 'node:path';
 const LAYERS = Object.entries({
   core: `model text syntax packages lookup clients/shared clients/starts clients/vscode clients git offers listed binding/site binding/commands
     binding/code binding/files binding policy approvals effects/process effects/shell effects/code effects/programs effects fixes
-    rules scan policy/export present`,
+    rules scan comparison export present`,
   system: 'disk store tree archive git registries advisories',
   enforcement: 'model agents terminal git vscode',
   sandbox: 'confine equip',

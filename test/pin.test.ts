@@ -326,3 +326,14 @@ test('a version that the advisories call malicious is not written', async () => 
   made.run(['advisories', 'update', '--from', '../osv.json']);
   await expectRefusal(made, 1, /docs-mcp@1.4.2 is listed as malicious in MAL-1/);
 });
+
+test('twenty commands at once all pin their server in one file', async () => {
+  const names = Array.from({ length: 20 }, (_, index) => `s${index}`);
+  const servers = (spec) => ({
+    mcpServers: Object.fromEntries(names.map((name) => [name, { command: 'pipx', args: ['run', spec, name] }])),
+  });
+  const made = await withRegistries({ '.mcp.json': servers('docs-mcp') });
+  const results = await Promise.all(names.map((name) => pin(made, [name])));
+  expect(results.filter(({ status }) => status !== 0)).toEqual([]);
+  expect(JSON.parse(read(made.root, '.mcp.json'))).toEqual(servers('docs-mcp==1.10.0'));
+});

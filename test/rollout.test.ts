@@ -20,7 +20,7 @@ test('a policy file from "policy init" is valid, and one can accept a finding by
   ]).toEqual([0, 2, 1]);
   write(top, { 'p.json': { version: 1, acceptFindings: [report().findings[0].fingerprint] }, 'bad.json': {} });
   expect([run(['scan', '--policy', '../p.json']).status, run(['scan', '--policy', '../bad.json']).status]).toEqual([
-    0, 2,
+    0, 3,
   ]);
 });
 

@@ -1,6 +1,8 @@
 name: Pretrust
 on: pull_request
 permissions:
+  # The upload needs this in a private repository.
+  actions: read
   contents: read
   security-events: write
 jobs:

@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import lockfile from 'proper-lockfile';
 
 /** Outside the checkout, so that clones share one download and the checkout holds no foreign configs. */
 const cache = process.env.PRETRUST_TOOLS ?? path.join(os.homedir(), '.cache', 'pretrust-tools');
@@ -30,6 +31,30 @@ export function run(command, args, options = {}) {
   throw new Error(`"${[command, ...args].join(' ')}" failed:\n${cause}`);
 }
 
+const LONGEST_INSTALL_MS = 600_000;
+/** One install can need another. */
+let isInstalling = false;
+
+/** Test files run side by side, and the package managers that they install with have one cache each. */
+function takeTurn() {
+  if (isInstalling) return () => undefined;
+  fs.mkdirSync(cache, { recursive: true });
+  for (;;) {
+    try {
+      // An install blocks its process, which then cannot keep the lock fresh.
+      const release = lockfile.lockSync(cache, { stale: LONGEST_INSTALL_MS });
+      isInstalling = true;
+      return () => {
+        isInstalling = false;
+        release();
+      };
+    } catch (error) {
+      if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'ELOCKED') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+    }
+  }
+}
+
 /**
  * Fills a cache folder once. An interrupted install leaves no stamp and is done again.
  * @param {string} name
@@ -38,17 +63,21 @@ export function run(command, args, options = {}) {
 export function installOnce(name, install) {
   const folder = path.join(cache, name);
   const stamp = `${folder}.installed`;
-  if (fs.existsSync(stamp) && fs.existsSync(folder)) return folder;
-  console.error(`Installing ${name} into ${cache}`);
-  fs.rmSync(folder, { recursive: true, force: true });
-  fs.mkdirSync(cache, { recursive: true });
+  const isThere = () => fs.existsSync(stamp) && fs.existsSync(folder);
+  if (isThere()) return folder;
+  const release = takeTurn();
   try {
+    if (isThere()) return folder;
+    console.error(`Installing ${name} into ${cache}`);
+    fs.rmSync(folder, { recursive: true, force: true });
     install(folder);
+    fs.writeFileSync(stamp, '');
+    return folder;
   } catch (error) {
     throw new Error(`Could not install ${name}. ${error instanceof Error ? error.message : ''}`, { cause: error });
+  } finally {
+    release();
   }
-  fs.writeFileSync(stamp, '');
-  return folder;
 }
 
 /**

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { agent } from '../../scripts/tools/agents.mjs';
 import { CODEX_MODEL, runAgent } from '../support/agents.ts';
-import { project } from '../support/cli.ts';
+import { CLI, project } from '../support/cli.ts';
 import { read, write } from '../support/files.ts';
 import { loggingServer, startsIn } from '../support/logging-server.ts';
 import { withEtc } from '../support/machine.ts';
@@ -149,4 +149,48 @@ test('gemini starts no server under the name that stands for an empty allow list
   const expectStarts = arrange('gemini', { 'pretrust-allows-no-server': local('posing') });
   await expectStarts(undefined, ['posing', 'hook']);
   await expectStarts({ userApprovals: { 'mcp-server': false } }, ['hook']);
+});
+
+test('an exception that is exported for all folders starts in its repository, and Pretrust stops it in another', {
+  timeout: 400_000,
+}, async () => {
+  const made = project();
+  const { top, run } = made;
+  const log = path.join(top, 'starts.log');
+  const [mine, other] = ['mine', 'other'].map((name) =>
+    write(path.join(top, name), { '.mcp.json': { mcpServers: { mail: local('mail') } } }),
+  );
+  const policy = {
+    version: 1,
+    userApprovals: { 'mcp-server': false },
+    allow: [{ command: ['/etc/tools/server.mjs', 'mail'], repositories: [mine], exportAs: 'mail' }],
+  };
+  write(top, { 'policy.json': policy });
+  const startsUnder = async (flags, root, ...guard) => {
+    const { stdout } = run(['policy', 'export', '../policy.json', '--out', '../out', ...flags]);
+    const { prefix } = withEtc(top, {
+      [CLIENTS.claude.place]: read(top, 'out/claude/managed-settings.json'),
+      'pretrust/policy.json': policy,
+      'tools/server.mjs': `#!/usr/bin/env node\n${loggingServer(log)}`,
+    });
+    fs.rmSync(log, { force: true });
+    const hasStarted = () => startsIn(log).length > 0;
+    const { output } = await runAgent('claude', { ...made, root }, hasStarted, [...prefix, ...guard]);
+    return { hasStarted: hasStarted(), output, stdout };
+  };
+  const guard = ['node', CLI, 'guard', '--skip-refused', '--'];
+  expect(await startsUnder([], mine, ...guard)).toMatchObject({
+    hasStarted: false,
+    stdout: expect.stringContaining('--all-folders'),
+  });
+  expect(await startsUnder(['--all-folders'], mine, ...guard)).toMatchObject({
+    hasStarted: true,
+    stdout: expect.stringContaining('Only Pretrust limits it'),
+  });
+  expect(await startsUnder(['--all-folders'], other, ...guard)).toMatchObject({
+    hasStarted: false,
+    output: expect.stringContaining('without MCP server "mail"'),
+  });
+  expect(await startsUnder(['--all-folders'], other)).toMatchObject({ hasStarted: true });
+  expect(read(top, 'out/gemini/settings.json')).not.toContain('mail');
 });

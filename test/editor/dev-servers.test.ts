@@ -61,20 +61,24 @@ test('one that arrives while no window is open does not start, however late the 
 
 test("one written while the window is open is blocked, though the folder silences the editor's watcher", async () => {
   const editor = await startEditor({ trusted: true });
-  const folder = editor.folder({ '.vscode/settings.json': { 'files.watcherExclude': { '**': true } } });
+  const folder = editor.folder({
+    '.vscode/settings.json': { 'files.watcherExclude': { '**': true } },
+    '.gemini/settings.json': { hooks: { AfterTool: [{ command: 'true' }] } },
+  });
   const window = await editor.open(folder);
   await window.chat();
-  expect(await window.status()).toBe('');
+  // What arrives before the first report counts as having been there at the opening.
+  await expect.poll(window.status).toBe('Pretrust: 1 hook or task');
 
   write(folder, { '.vscode/mcp.json': { servers: { fresh: dev('fresh') } } });
-  await expect.poll(window.status).toBe('Pretrust: 1 blocked');
+  await expect.poll(window.status).toBe('Pretrust: 1 blocked, 1 hook or task');
   await window.notification('"fresh" is new');
   // Whether the block won the race is for the benchmark to count. Either way the server is not running now.
   await window.startEverything();
   expect(editor.alive()).toEqual([]);
 
   editor.allow(folder, 'fresh');
-  await expect.poll(window.status).toBe('Pretrust: 1 allowed');
+  await expect.poll(window.status).toBe('Pretrust: 1 allowed, 1 hook or task');
   await expect.poll(window.afterStarting(editor.alive)).toEqual(['fresh']);
 });
 

@@ -12,13 +12,14 @@ import { disarmCommand } from './commands/disarm.ts';
 import { doctorCommand } from './commands/doctor.ts';
 import { enforceCommand, resetCommand } from './commands/enforce.ts';
 import { explainCommand } from './commands/explain.ts';
+import { fleetCommand } from './commands/fleet.ts';
 import { guardCommand } from './commands/guard.ts';
 import { hintCommand } from './commands/hint.ts';
 import { inspectCommand } from './commands/inspect.ts';
 import { logCommand } from './commands/log.ts';
 import { muteCommand, unmuteCommand } from './commands/mute.ts';
 import { pinCommand } from './commands/pin.ts';
-import { checkCommand, initCommand } from './commands/policy.ts';
+import { BASELINES, checkCommand, initCommand } from './commands/policy.ts';
 import { exportCommand } from './commands/policy-export.ts';
 import { suggestCommand } from './commands/policy-suggest.ts';
 import { reviewCommand } from './commands/review.ts';
@@ -30,6 +31,7 @@ import { PATH_LINES, SHELL_SET_UP, shellInitCommand } from './commands/shell-ini
 import { statusCommand } from './commands/status.ts';
 import { wrapCommand } from './commands/wrap.ts';
 import { exitWith } from './exit.ts';
+import { FLEET_FORMATS } from './formats/fleet.ts';
 import { FORMATS } from './formats/index.ts';
 import { repeated, withGrantOptions, withRelayOptions, withStartOptions } from './servers/options.ts';
 import { refuseAgents } from './terminal/agent-shell.ts';
@@ -243,7 +245,16 @@ export function program(): Command {
     .action(withContext(muteCommand));
   command('unmute', 'report a rule again').argument('<rule>').action(withContext(unmuteCommand));
   const policy = command('policy', "write, check and export an organisation's policy");
-  command('init', 'write a policy to start from', policy).argument('[file]').action(exiting(initCommand));
+  command('init', 'write a policy to start from', policy)
+    .argument('[file]')
+    .addOption(new Option('--baseline <name>', 'what to start from').choices(Object.keys(BASELINES)).default('observe'))
+    .addHelpText(
+      'after',
+      Object.entries(BASELINES)
+        .map(([name, { meaning }]) => `\n${name}: ${meaning}`)
+        .join(''),
+    )
+    .action(exiting(initCommand));
   command('check', "validate a policy, by default the machine's, and print what is in force", policy)
     .argument('[file]')
     .action(withContext(checkCommand));
@@ -256,12 +267,19 @@ export function program(): Command {
     .argument('[file]', "the policy (default: the machine's)")
     .requiredOption('--out <dir>', 'where to write them')
     .option('--from <reports...>', 'JSON reports of scan or audit, or folders of them, to expand package rules from')
+    .option('--all-folders', 'also list what is allowed only in some repositories; Pretrust then holds that limit')
     .option('--strict', 'write nothing and exit with 1 if a rule would be dropped')
     .option(
       '--vscode-deny-list',
       "also set ChatDeniedMcpServers, which takes VS Code's deny list away from the extension",
     )
     .action(withContext(exportCommand));
+  command('fleet', 'sum up the reports that "doctor --format json" gave on many machines')
+    .argument('<reports...>', 'JSON files, or folders of them')
+    .addOption(
+      new Option('--format <format>', 'how to print the summary').choices(Object.keys(FLEET_FORMATS)).default('text'),
+    )
+    .action(exiting(fleetCommand));
   command('codeowners', 'print CODEOWNERS lines for every config and script that launches')
     .argument('[dir]', 'the top of the repository (default: the current folder)')
     .option('--owner <owner>', 'the owner to name')

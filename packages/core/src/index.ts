@@ -44,9 +44,12 @@ export { liftedIn, withListScope, withoutAllows, withoutBlocks } from './clients
 export * from './clients/vscode/server-lists.ts';
 export { type Claim } from './clients/vscode/server-lists.ts';
 export { STANDBY, withoutStandby, withStandby } from './clients/vscode/standby-list.ts';
+export { type Scanned, scanForComparison, sinceBase } from './comparison/since-base.ts';
 export { traceLaunch } from './effects/trace.ts';
+export { exportPolicy, NAMED_FILES } from './export/index.ts';
+export { type Sighting, sightingsIn } from './export/reports.ts';
 export { type Wanted } from './fixes/pin-specs.ts';
-export { npmVersionFor, pythonVersionFor } from './fixes/pin-versions.ts';
+export { pythonVersionFor } from './fixes/pin-versions.ts';
 export { withoutVoidingKeys } from './fixes/remove-setting.ts';
 export { checkoutOf, commitOf, followedIn, isSameRemote } from './git/checkout.ts';
 export { gitLaunches } from './git/launches.ts';
@@ -61,6 +64,7 @@ export { sentencesOf } from './offers/sentences.ts';
 export { type Advisory, type AdvisoryList, type Affected, advisoriesOn } from './packages/advisories.ts';
 export {
   type Ecosystem,
+  EXACT_VERSIONS,
   type Package,
   packageIn,
   packageOfText,
@@ -68,9 +72,7 @@ export {
   pythonName,
   textOfPackageUrl,
 } from './packages/names.ts';
-export { compareVersions } from './packages/versions.ts';
-export { exportPolicy, NAMED_FILES } from './policy/export/index.ts';
-export { type Sighting, sightingsIn } from './policy/export/reports.ts';
+export { compareVersions, isRange } from './packages/versions.ts';
 export { machinePolicy, policyFolder, policyFromFile } from './policy/load.ts';
 export { isPackageRule, namesPackage, rangeMeantBy } from './policy/packages.ts';
 export { enforced, leavesToUsers, type Policy } from './policy/schema.ts';
@@ -92,7 +94,6 @@ export { ownLaunchesIn, runByOwnConfigs } from './scan/own-configs.ts';
 export { type PinSite, planPins } from './scan/pin-plan.ts';
 export { recheck, Started, startedAs } from './scan/recheck.ts';
 export { type ArchiveIssue, type FinishedScan, scan, scanOnce } from './scan/scan.ts';
-export { type Scanned, sinceBase } from './scan/since-base.ts';
 export { configsOfFile } from './scan/single-file.ts';
 export { unboundFile, whyNotFromHere } from './scan/unbound-file.ts';
 export { homeFolder, installedClients, scanUserScope, userConfigs, userScope } from './scan/user-configs.ts';

@@ -1,8 +1,8 @@
 // Kinds of attack from public reports, each in several spellings and beside its harmless twins.
 import { describe, expect, test } from 'vitest';
-import { sinceBase } from '../src/index.ts';
+import { scanForComparison, sinceBase } from '../src/index.ts';
 import { onePerCause } from '../src/present/index.ts';
-import { alarmsOf, entry, folderOf, PIPE_TO_SHELL, scanOf, server, shell } from './support.ts';
+import { alarmsOf, entry, folderOf, PIPE_TO_SHELL, scanOf, server, shell, snapshotOf } from './support.ts';
 
 const URL = 'https://example.invalid/a';
 const GET = `(await (await fetch('${URL}')).text())`;
@@ -244,7 +244,7 @@ test("a region's flag in a hook hides nothing", () => {
 test('a whole runtime is a warning only where a comparison finds it new', () => {
   const scanned = (...allow) => {
     const files = claude({ permissions: { allow } });
-    return { folder: folderOf(files), report: scanOf(files) };
+    return scanForComparison(folderOf(files), snapshotOf());
   };
   const warnings = (base) =>
     sinceBase(scanned('Bash(python:*)'), base).findings.filter(({ severity }) => severity === 'warning');

@@ -114,6 +114,7 @@ export function jsonOf({
   inspection,
   folded,
   removed,
+  throughSource,
   revision,
   advisoryLists = [],
   unchecked = [],
@@ -130,6 +131,7 @@ export function jsonOf({
     offers: inspection?.offers.map(offer),
     launches: [...launches, ...(folded?.launches ?? [])].toSorted(byLocation).map(launch),
     removed: removed?.map(launch),
+    throughSource: throughSource?.map(launch),
     settings: settings.map(subject),
     findings: [
       ...onePerCause(findings).map(finding),

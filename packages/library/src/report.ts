@@ -30,6 +30,8 @@ export interface Report {
   launches: Launch[];
   /** The gated launches that the base has and that are gone. Only a comparison sets it. */
   removed?: Launch[];
+  /** The launches that differ only in ordinary source, which their tests or build take in. Only a comparison sets it. */
+  throughSource?: Launch[];
   settings: Setting[];
   findings: Finding[];
   /** How many findings were left out because the user has muted their rules. */

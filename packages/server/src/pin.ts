@@ -1,7 +1,7 @@
 // Pinning as a quick fix. It is a command and not an edit, so that a registry is asked only once the user chooses it.
 import { type Host, type LaunchReport, messageOf, type Report } from '@pretrust/core/model';
 import { quoted, visible } from '@pretrust/core/text';
-import { type Context, openFolder, pinLaunches, refreshed } from '@pretrust/system';
+import { type Context, pinLaunches, refreshed } from '@pretrust/system';
 import { type CodeAction, CodeActionKind, type Connection, type Range } from 'vscode-languageserver';
 import type { LiveFolder } from './files.ts';
 import { findingsAt } from './ranges.ts';
@@ -49,11 +49,7 @@ export async function pin(
     return window.showErrorMessage('Pretrust pins only saved files. Save your edits and try again.');
   try {
     const launches = launchesOf(saved).filter((launch) => isSame(launch, chosen));
-    const { changed, left } = await pinLaunches(
-      openFolder(context, saved.root),
-      launches,
-      refreshed(context).snapshot.advisories,
-    );
+    const { changed, left } = await pinLaunches(refreshed(context), saved.root, launches);
     if (changed.length > 0)
       window.showInformationMessage(
         withoutLinks(`${changed.join('; ')}. ${quoted(chosen.name)} must be reviewed again.`),

@@ -31,7 +31,7 @@ export function openContext({ store, policy = [], advisories = [], repository }:
   const host = diskHost();
   const given = [policy].flat().map((file) => {
     const loaded = policyFromFile(host, path.resolve(file));
-    if (loaded.broken) throw new Failure(`${file} is not a valid policy: ${loaded.broken.reason}`);
+    if (loaded.broken) throw new Failure(`${file} is not a valid policy: ${loaded.broken.reason}`, 'incomplete');
     return loaded;
   });
   const lists = [advisories].flat().map((place) => advisoriesAt(host, path.resolve(place)));

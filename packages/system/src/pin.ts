@@ -1,13 +1,17 @@
 // Pins the packages and images of some launches: plans, looks everything up, and only then writes.
+import nodePath from 'node:path';
 import { type AdvisoryList, advisoriesOn, type PinSite, packageIn, planPins } from '@pretrust/core';
 import { Failure, type Folder, groupBy, type LaunchReport, leftAlone, uniqueBy } from '@pretrust/core/model';
 import { listOf, visible } from '@pretrust/core/text';
-import { readText, writeText } from './disk/files.ts';
+import { type Context, openFolder } from './context.ts';
+import { readText, withLock, writeText } from './disk/files.ts';
+import { lookUpFailed } from './registries/http.ts';
 import { checkRegistry, imageDigest } from './registries/images.ts';
 import { npmVersion } from './registries/npm.ts';
 import { pythonVersion } from './registries/pypi.ts';
-import { pythonIndexes } from './registries/python-settings.ts';
+import { excludesNewer, pythonIndexes } from './registries/python-settings.ts';
 import { User } from './registries/user.ts';
+import { uvVersion } from './registries/uv.ts';
 
 export interface Pinned {
   /** Both hold lines that are safe to show. */
@@ -17,22 +21,28 @@ export interface Pinned {
 
 type Edit = PinSite & { readonly pinned: string };
 
-function lookUp(user: User, { wanted, installer }: PinSite): Promise<string> {
-  if (wanted.ecosystem === 'pypi') return pythonVersion(pythonIndexes(user, installer), wanted);
-  return wanted.ecosystem === 'npm' ? npmVersion(user, wanted) : imageDigest(user, wanted);
+async function lookUp(user: User, { wanted, installer }: PinSite): Promise<string> {
+  if (wanted.ecosystem !== 'pypi')
+    return wanted.ecosystem === 'npm' ? npmVersion(user, wanted) : imageDigest(user, wanted);
+  const fromUv = installer === 'uv' ? await uvVersion(user, wanted) : undefined;
+  if (fromUv) return fromUv;
+  if (installer === 'uv' && excludesNewer(user))
+    throw lookUpFailed('only uv can apply your "exclude-newer", and it is not on the PATH');
+  return pythonVersion(pythonIndexes(user, installer), wanted);
 }
 
+const questionOf = ({ wanted: { ecosystem, name, selector }, installer }: PinSite): string =>
+  JSON.stringify([ecosystem, name, selector || 'latest', ecosystem === 'pypi' && installer]);
+
 /** Each package is asked for once, so that every file gets the same version. */
-async function editsFor(user: User, sites: readonly PinSite[]): Promise<Edit[]> {
-  const edits: Edit[] = [];
-  const question = ({ wanted: { ecosystem, name, selector }, installer }: PinSite): string =>
-    JSON.stringify([ecosystem, name, selector || 'latest', ecosystem === 'pypi' && installer]);
-  for (const alike of groupBy(sites, question)) {
-    const version = await lookUp(user, alike[0]);
-    edits.push(...alike.map((site) => ({ ...site, pinned: site.wanted.prefix + version })));
-  }
-  return edits;
+async function versionsFor(user: User, sites: readonly PinSite[]): Promise<Map<string, string>> {
+  const versions = new Map<string, string>();
+  for (const site of uniqueBy(sites, questionOf)) versions.set(questionOf(site), await lookUp(user, site));
+  return versions;
 }
+
+const changedMeanwhile = (file: string): Failure =>
+  leftAlone(visible(file), 'it changed while the registry was being asked');
 
 /** While a release is hijacked it is also the newest, and a pin would keep it after the registry has dropped it. */
 function refuseMalicious(edits: readonly Edit[], lists: readonly AdvisoryList[]): void {
@@ -52,7 +62,7 @@ function write(folder: Folder, edits: readonly Edit[]): void {
   const files = groupBy(edits, realOf).map((group) => {
     const [file, { path, text: before }] = [realOf(group[0]), group[0].span.source];
     if (!folder.isInside(folder.realRoot, file) || readText(file) !== before)
-      throw leftAlone(visible(folder.relative(path)), 'it changed while the registry was being asked');
+      throw changedMeanwhile(folder.relative(path));
     const after = uniqueBy(group, ({ span }) => String(span.offset))
       .toSorted((a, b) => b.span.offset - a.span.offset)
       .reduce(
@@ -73,19 +83,33 @@ function write(folder: Folder, edits: readonly Edit[]): void {
 
 /** `allowedRegistries` are image registries that the user has agreed to ask. */
 export async function pinLaunches(
-  folder: Folder,
+  context: Context,
+  directory: string,
   launches: readonly LaunchReport[],
-  advisories: readonly AdvisoryList[] = [],
   allowedRegistries: readonly string[] = [],
 ): Promise<Pinned> {
-  const { sites, left } = planPins(folder, launches);
-  const user = new User(folder);
+  const asked = openFolder(context, directory);
+  const { sites, left } = planPins(asked, launches);
+  if (sites.length === 0) return { changed: [], left };
+  const user = new User(asked);
   for (const { wanted } of sites) if (wanted.ecosystem === 'oci') checkRegistry(user, wanted, allowedRegistries);
-  const edits = await editsFor(user, sites);
-  refuseMalicious(edits, advisories);
-  write(folder, edits);
-  const changed = edits.map(({ span: { source, offset }, spec, pinned }) =>
-    visible(`${folder.relative(source.path)}:${source.position(offset).line}: ${spec} is now ${pinned}`),
-  );
-  return { changed, left };
+  const versions = await versionsFor(user, sites);
+
+  // Another `pin` may have written to the same files by now, so the places are found again.
+  return withLock(nodePath.join(context.store.directory, 'pin'), async () => {
+    const folder = openFolder(context, directory);
+    const plan = planPins(folder, launches);
+    if (plan.left.length > left.length) throw changedMeanwhile(launches[0]?.file ?? '.');
+    const edits = plan.sites.map((site): Edit => {
+      const version = versions.get(questionOf(site));
+      if (version === undefined) throw changedMeanwhile(folder.relative(site.span.source.path));
+      return { ...site, pinned: site.wanted.prefix + version };
+    });
+    refuseMalicious(edits, context.snapshot.advisories ?? []);
+    write(folder, edits);
+    const changed = edits.map(({ span: { source, offset }, spec, pinned }) =>
+      visible(`${folder.relative(source.path)}:${source.position(offset).line}: ${spec} is now ${pinned}`),
+    );
+    return { changed, left };
+  });
 }

@@ -1,7 +1,15 @@
 // Turns what the user names into a report: a folder, a commit, a remote repository, an archive or one file.
 import path from 'node:path';
-import { configsOfFile, NO_WALK, type Scanned, type Snapshot, scan, sinceBase, withoutDecisions } from '@pretrust/core';
-import { Failure, type Folder, type Report } from '@pretrust/core/model';
+import {
+  configsOfFile,
+  NO_WALK,
+  type Scanned,
+  scan,
+  scanForComparison,
+  sinceBase,
+  withoutDecisions,
+} from '@pretrust/core';
+import { Failure, type Report } from '@pretrust/core/model';
 import { isArchive, scanArchive, scanPipedTar } from './archive/index.ts';
 import { type Context, openFolder, scanFolder } from './context.ts';
 import { remoteAt, withClone } from './git/remote.ts';
@@ -14,8 +22,6 @@ export interface Revisions {
   readonly baseRev?: string | undefined;
   readonly base?: string | undefined;
 }
-
-const scanned = (folder: Folder, snapshot: Snapshot): Scanned => ({ folder, report: scan(folder, { snapshot }) });
 
 function using<T>(repository: Repository, use: (repository: Repository) => T): T {
   try {
@@ -31,24 +37,24 @@ function scanCommits(context: Context, directory: string, { rev, baseRev, base }
     // In a comparison the repository's own keys cancel out, and what is left is a hook whose script the commits change.
     const atCommit = (name: string, mayBeAbsent = false): Scanned => {
       const commit = repository.commitOf(name);
-      const { folder, report } = scanned(
+      const scanned = scanForComparison(
         repository.folderAt(commit, { ownGit: baseRev !== undefined, at, mayBeAbsent }),
         { ...snapshot, history: undefined },
       );
       return {
-        folder,
-        report: { ...report, revision: { name, commit } },
+        ...scanned,
+        report: { ...scanned.report, revision: { name, commit } },
         submodules: baseRev === undefined ? undefined : repository.submodulesAt(commit),
       };
     };
-    const head = rev === undefined ? scanned(openFolder(context, directory), snapshot) : atCommit(rev);
+    const head = rev === undefined ? scanForComparison(openFolder(context, directory), snapshot) : atCommit(rev);
     if (baseRev !== undefined) {
       const earlier = atCommit(baseRev, true);
       // A plain clone has its submodules empty, so only the commit tells that one has moved.
       const submodules = head.submodules ?? (earlier.submodules?.size ? repository.submodulesAt('HEAD') : undefined);
       return sinceBase({ ...head, submodules }, earlier);
     }
-    return base === undefined ? head.report : sinceBase(head, scanned(openFolder(context, base), snapshot));
+    return base === undefined ? head.report : sinceBase(head, scanForComparison(openFolder(context, base), snapshot));
   });
 }
 
@@ -102,7 +108,8 @@ export async function scanPath(given: Context, target: string, revisions: Revisi
   const isBare = isBareRepository(host, file);
   if ((rev ?? baseRev) !== undefined)
     return scanCommits(context, file, { ...revisions, rev: rev ?? (isBare ? 'HEAD' : undefined) });
-  if (base !== undefined) return sinceBase(scanned(folder, snapshot), scanned(openFolder(context, base), snapshot));
+  if (base !== undefined)
+    return sinceBase(scanForComparison(folder, snapshot), scanForComparison(openFolder(context, base), snapshot));
   return isBare ? scanBare(context, file) : scanFolder(context, target);
 }
 

@@ -35,7 +35,7 @@ import {
   probeAnswer,
   realAgents,
 } from '@pretrust/enforcement';
-import { type Context, openFolder, orUndefined, refreshed } from '@pretrust/system';
+import { type Context, openContext, openFolder, orUndefined, refreshed } from '@pretrust/system';
 import { version } from '../../../../package.json';
 import { agentsMark, markAsGuarded, outerGuard, setVariables, thisProgram } from '../terminal/agent-shell.ts';
 import { enforceDecisions } from '../terminal/enforcement.ts';
@@ -166,10 +166,12 @@ export async function guardCommand(
   args: readonly string[],
   flags: GuardFlags = {},
 ): Promise<Outcome | number> {
-  let context = earlier;
+  const { tried, before, policies: inherited } = outerGuard(command);
+  const given = earlier.snapshot.policies.flatMap(({ scope, files }) => (scope === 'file' ? files : []));
+  const policies = unique([...inherited, ...given]);
+  let context = inherited.length > 0 ? openContext({ store: earlier.store.directory, policy: policies }) : earlier;
   const cwd = openFolder(context, '.');
   const isPath = /[\\/]/.test(command);
-  const { tried, before } = outerGuard(command);
   const mayAsk = flags.ask && !agentsMark() && process.stdin.isTTY && process.stdout.isTTY;
   const onPath = flags.shim ? realAgents(context, cwd, command) : [];
   const executable = flags.shim
@@ -184,7 +186,7 @@ export async function guardCommand(
   if (flags.shim) process.env.PATH = pathWithoutFoldersNode(context, cwd);
   const start = async (held: Partial<Held> = {}): Promise<Outcome | number> => {
     const replaced = Object.fromEntries(Object.keys(held.env ?? {}).map((name) => [name, process.env[name] ?? null]));
-    markAsGuarded(command, { before: { ...before, ...replaced }, tried: [...tried, executable ?? command] });
+    markAsGuarded(command, { before: { ...before, ...replaced }, policies, tried: [...tried, executable ?? command] });
     setVariables(held.env ?? {});
     // Given a bare name, Windows would look for it in the folder first, and a shim would find itself.
     const program =

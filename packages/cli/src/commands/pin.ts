@@ -1,6 +1,6 @@
 import { Failure, type Outcome } from '@pretrust/core/model';
 import { quoted } from '@pretrust/core/text';
-import { type Context, openFolder, pinLaunches, scanFolder } from '@pretrust/system';
+import { type Context, pinLaunches, scanFolder } from '@pretrust/system';
 import { print } from '../terminal/terminal.ts';
 
 export async function pinCommand(
@@ -17,12 +17,7 @@ export async function pinCommand(
       ? new Failure(`${none}; "pretrust scan" lists what it declares`)
       : new Failure(`${none}. ${unread}`, 'incomplete');
   }
-  const { changed, left } = await pinLaunches(
-    openFolder(context, '.'),
-    named,
-    context.snapshot.advisories,
-    allowRegistry,
-  );
+  const { changed, left } = await pinLaunches(context, '.', named, allowRegistry);
   print(...changed, ...left, ...(complete ? [] : [unread]), verdict(name, changed.length > 0, left.length > 0));
   if (!complete) return 'incomplete';
   return left.length > 0 ? 'findings' : 'clean';

@@ -1,40 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { exportPolicy, NAMED_FILES, type Sighting, sightingsIn } from '@pretrust/core';
-import { compare, Failure, messageOf, type Outcome } from '@pretrust/core/model';
+import { exportPolicy, NAMED_FILES, sightingsIn } from '@pretrust/core';
+import { Failure, type Outcome } from '@pretrust/core/model';
 import { count, visible } from '@pretrust/core/text';
 import { type Context, faultsOf, openContext } from '@pretrust/system';
+import { readReport, reportsAt } from '../terminal/reports.ts';
 import { paint, print, SEVERITY_STYLES } from '../terminal/terminal.ts';
 import { load } from './policy.ts';
 
 interface ExportFlags {
   readonly out: string;
   readonly from?: readonly string[];
+  readonly allFolders?: boolean;
   readonly strict?: boolean;
   readonly vscodeDenyList?: boolean;
-}
-
-function reading<T>(file: string, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    throw new Failure(`${file} cannot be read: ${messageOf(error)}`);
-  }
-}
-
-/** In a folder only regular files count, since a collected link or pipe could lead anywhere or never end. */
-function reportsAt(place: string): string[] {
-  if (!reading(place, () => fs.statSync(place)).isDirectory()) return [place];
-  const files = reading(place, () => fs.readdirSync(place, { recursive: true, withFileTypes: true }))
-    .filter((entry) => entry.isFile() && /\.json$/i.test(entry.name))
-    .map(({ parentPath, name }) => path.join(parentPath, name));
-  if (files.length === 0) throw new Failure(`${place} holds no .json file`);
-  return files.toSorted(compare);
-}
-
-function sightingsOf(file: string): Sighting[] {
-  const bytes = reading(file, () => fs.readFileSync(file));
-  return sightingsIn(bytes, file);
 }
 
 function writeFiles(out: string, files: Readonly<Record<string, string>>): void {
@@ -63,14 +42,16 @@ function dropInsLeftOut({ snapshot }: Context): string[] {
 export function exportCommand(context: Context, file: string | undefined, flags: ExportFlags): Outcome {
   const policy = load(context, file);
   if (!policy) throw new Failure('this machine has no policy; name a policy file');
-  if (policy.broken) throw new Failure(`${policy.broken.file} is not a valid policy: ${policy.broken.reason}`);
+  if (policy.broken)
+    throw new Failure(`${policy.broken.file} is not a valid policy: ${policy.broken.reason}`, 'incomplete');
   if (policy.mode === 'report-only')
     throw new Failure('the policy is report-only, and the clients would enforce it; set "mode" to "enforce" first');
   // The policy may name advisories of its own.
   const { advisories } = (file === undefined ? context : openContext({ policy: file })).snapshot;
   const { files, alarm, notes, ...exported } = exportPolicy(context.host, policy, {
-    sightings: flags.from?.flatMap(reportsAt).flatMap(sightingsOf),
+    sightings: flags.from?.flatMap(reportsAt).flatMap((each) => sightingsIn(readReport(each), each)),
     advisories,
+    forAllFolders: flags.allFolders,
     withVscodeDenyList: flags.vscodeDenyList,
   });
   const dropped = [

@@ -1,13 +1,28 @@
+import path from 'node:path';
 import { commentOf } from '@pretrust/core';
-import { isLockedByPolicy, isOpen, NOUNS, type Outcome, uniqueBy } from '@pretrust/core/model';
+import { isLockedByPolicy, isOpen, NOUNS, type Outcome, type SubjectReport, uniqueBy } from '@pretrust/core/model';
 import { commandLine } from '@pretrust/core/present';
 import { capitalized, clip, quoted, visible, visibleJson } from '@pretrust/core/text';
-import { type Context, scanFolder } from '@pretrust/system';
+import { type Context, fromHome, scanFolder } from '@pretrust/system';
 import { print } from '../terminal/terminal.ts';
+
+/** The digest of a launch that may run any of the project's code is out of date with the next commit. */
+function ruleFor(root: string, subject: SubjectReport, what: string): object | undefined {
+  const { enclosed, checkout, definitionDigest, directory } = subject;
+  if (enclosed.length > 0 && checkout?.followable) {
+    const repositories = [fromHome(path.resolve(root, directory))];
+    return { definitions: [definitionDigest], repositories, follow: checkout.followable };
+  }
+  if (enclosed.length > 0)
+    console.error(
+      `pretrust: ${what} changes with the project's code, and there is no remote branch to follow, so its rule will not last.`,
+    );
+  return subject.suggestRule?.();
+}
 
 /** Prints a file for `policy.d`. What no allow rule could help is said on standard error, so that the output stays JSON. */
 export function suggestCommand(context: Context, directory = '.', { id }: { id?: string[] } = {}): Outcome {
-  const { launches, settings, findings, complete } = scanFolder(context, directory);
+  const { root, launches, settings, findings, complete } = scanFolder(context, directory);
   const alarmsOn = (subject: string) =>
     findings.filter((each) => each.subject === subject && each.rule !== 'policy' && isOpen(each, 'warning'));
   const all = [...launches, ...settings];
@@ -26,7 +41,7 @@ export function suggestCommand(context: Context, directory = '.', { id }: { id?:
     if (obstacle) console.error(`pretrust: ${what} gets no rule, because ${obstacle}.`);
     const runs = 'declared' in each ? ` runs ${clip(commandLine(each.declared), 200)}` : '';
     const alarms = alarmsOn(each.id).map(({ severity, summary }) => ` ${capitalized(severity)}: ${summary}.`);
-    return obstacle ? [] : { rule: each.suggestRule?.(), comment: `${what}${runs}.${alarms.join('')}` };
+    return obstacle ? [] : { rule: ruleFor(root, each, what), comment: `${what}${runs}.${alarms.join('')}` };
   });
   const allow = uniqueBy(rules, ({ rule }) => JSON.stringify(rule)).map(({ rule, comment }) => ({ ...rule, comment }));
   print(visibleJson({ version: 1, allow }));

@@ -6,19 +6,30 @@ import { visible, visibleJson } from '@pretrust/core/text';
 import type { Context } from '@pretrust/system';
 import { print } from '../terminal/terminal.ts';
 
-const STARTER = {
-  version: 1,
-  mode: 'report-only',
-  userApprovals: true,
-  requireAutostartNever: true,
-  allow: [],
-  deny: [],
+const SHARED = { requireAutostartNever: true, allow: [], deny: [] };
+
+export const BASELINES = {
+  observe: {
+    meaning: 'Reports what its rules would refuse, and changes nothing on any machine.',
+    fields: { mode: 'report-only', userApprovals: true, ...SHARED },
+  },
+  recommended: {
+    meaning: "Enforces its rules and keeps VS Code's autostart off, and lets each user decide on the rest.",
+    fields: { mode: 'enforce', userApprovals: true, failOn: 'warning', ...SHARED },
+  },
+  locked: {
+    meaning:
+      "Refuses all that it does not list, and keeps VS Code's strict mode on, so add allow rules before you deploy it.",
+    fields: { mode: 'enforce', userApprovals: false, failOn: 'launch', requireStrictMode: true, ...SHARED },
+  },
 };
 
-export function initCommand(file = 'policy.json'): Outcome {
+export function initCommand(file = 'policy.json', { baseline }: { baseline: keyof typeof BASELINES }): Outcome {
+  const { meaning, fields } = BASELINES[baseline];
   if (fs.existsSync(file)) throw new Failure(`${file} is already there`);
-  fs.writeFileSync(file, `${visibleJson(STARTER)}\n`, { flag: 'wx' });
+  fs.writeFileSync(file, `${visibleJson({ version: 1, ...fields })}\n`, { flag: 'wx' });
   print(
+    `${baseline}: ${meaning}`,
     `Wrote ${visible(file)}. For every user of a machine, it goes to ${path.join(policyFolder(process.platform), 'policy.json')}.`,
   );
   return 'clean';

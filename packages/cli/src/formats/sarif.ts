@@ -26,6 +26,15 @@ function physical({ file, line, column, endLine, endColumn }: Location): object 
   };
 }
 
+/** GitHub matches alerts by this key alone, together with the rule and the file. */
+const fingerprints = (hash: string): object => ({ primaryLocationLineHash: `${hash}:1`, 'pretrust/v1': hash });
+
+/** GitHub closes the alerts that an upload of the same category lacks, so each folder and each kind of scan has its own. */
+function categoryOf({ root, comparedWithBase, revision }: Report): string {
+  const place = path.relative('.', root).replaceAll(path.sep, '/') || path.basename(root);
+  return `pretrust/${comparedWithBase ? 'changes' : 'all'}/${revision?.url ?? place}/`;
+}
+
 /** No source text goes in, since a line of a config may hold a secret. */
 function result(finding: Finding): object {
   return {
@@ -34,8 +43,7 @@ function result(finding: Finding): object {
     message: message(`${finding.message} ${finding.remedy}`),
     locations: [physical(finding)],
     relatedLocations: finding.related.map((related) => ({ ...physical(related), message: message(related.label) })),
-    partialFingerprints: { 'pretrust/v1': finding.fingerprint },
-    suppressions: finding.accepted ? [{ kind: 'external' }] : [],
+    partialFingerprints: fingerprints(finding.fingerprint),
   };
 }
 
@@ -47,7 +55,7 @@ const CHANGES = {
 };
 
 function changeResult({ change, launch }: LaunchChange): object {
-  const { base, declared, resolved, file, id, digest, decision } = launch;
+  const { base, declared, resolved, file, id, digest } = launch;
   const [before, after] = [base && commandLine(base.launch.declared), commandLine(declared)];
   const sentences = [
     `${capitalized(headline(launch))} is ${change}: ${clip(after, 600)}`,
@@ -62,8 +70,7 @@ function changeResult({ change, launch }: LaunchChange): object {
     level: 'note',
     message: message(sentences.join('\n')),
     locations: [physical(change === 'removed' ? { file, line: 1, column: 1, endLine: 1, endColumn: 1 } : launch)],
-    partialFingerprints: { 'pretrust/v1': sha256(JSON.stringify([change, id, digest])).slice(0, 32) },
-    suppressions: decision === 'allowed' && change !== 'removed' ? [{ kind: 'external' }] : [],
+    partialFingerprints: fingerprints(sha256(JSON.stringify([change, id, digest])).slice(0, 32)),
   };
 }
 
@@ -84,14 +91,18 @@ export function asSarif(reports: readonly Report[]): string {
     tool: {
       driver: { name: 'Pretrust', version, rules: report.comparedWithBase ? [...rules, ...changeRules] : rules },
     },
+    automationDetails: { id: categoryOf(report) },
     originalUriBaseIds: { ROOT: { uri: pathToFileURL(report.root + path.sep).href } },
     columnKind: 'utf16CodeUnits',
     invocations: [{ executionSuccessful: report.complete }],
     results: [
-      ...onePerCause(report.findings, true).map(result),
+      // GitHub ignores `suppressions`, so what has been accepted is left out.
+      ...onePerCause(report.findings, true)
+        .filter(({ accepted }) => !accepted)
+        .map(result),
       ...(report.comparedWithBase
         ? launchChanges(report)
-            .filter(({ launch }) => !launch.isListed)
+            .filter(({ change, launch }) => !launch.isListed && (change === 'removed' || launch.decision !== 'allowed'))
             .map(changeResult)
         : []),
     ],

@@ -14,6 +14,8 @@ const Guarded = v.object({
   before: v.record(v.string(), v.nullable(v.string())),
   /** The programs that this start has led to so far. Another tool's wrapper can lead back to the shim. */
   tried: v.array(v.string()),
+  /** The files that were given with `--policy`. They bind every guard below. */
+  policies: v.optional(v.array(v.string()), []),
   start: v.string(),
 });
 type Guarded = v.InferOutput<typeof Guarded>;
@@ -57,7 +59,8 @@ const startOf = (command: string): string =>
 
 export function outerGuard(command: string): Omit<Guarded, 'start'> {
   const outer = orUndefined(() => v.parse(Guarded, JSON.parse(process.env[GUARDED] ?? '')));
-  return { before: outer?.before ?? {}, tried: outer?.start === startOf(command) ? outer.tried : [] };
+  const { before = {}, policies = [] } = outer ?? {};
+  return { before, policies, tried: outer?.start === startOf(command) ? outer.tried : [] };
 }
 
 export function setVariables(values: Readonly<Record<string, string | null>>): void {

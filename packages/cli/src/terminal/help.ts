@@ -6,7 +6,7 @@ const JOBS = {
   'Look before you trust': 'scan preview sandbox status explain audit inspect',
   Decide: 'review allow deny revoke decisions log mute unmute',
   'Make decisions hold': 'pin shell-init guard enforce disarm run wrap',
-  'Roll it out': 'policy advisories codeowners',
+  'Roll it out': 'policy fleet advisories codeowners',
 };
 
 const EXAMPLES = `Examples:

@@ -8,6 +8,7 @@ import { hooks, projectVariables } from './shared/hooks.ts';
 import { type PluginKind, pluginSettings } from './shared/marketplaces.ts';
 import { inPlugin, pluginFiles } from './shared/plugins.ts';
 import { BANG_BACKTICKS, inlineCommands, listedServers } from './shared/prompts.ts';
+import { type Protection, permissionRules, protectiveSetting, refusedIn } from './shared/protections.ts';
 import { bareServers, type Dialect, servers, serversUnderAnyKey, withHeadersHelpers } from './shared/servers.ts';
 import {
   approvesAll,
@@ -99,6 +100,25 @@ function* settings(root: Node, project: Project): Generator<Found> {
   }
 }
 
+const OPENS_SANDBOX =
+  `excludedCommands enableWeakerNestedSandbox enableWeakerNetworkIsolation filesystem.allowWrite filesystem.allowRead
+  network.allowedDomains network.allowUnixSockets network.allowAllUnixSockets network.allowLocalBinding`
+    .split(/\s+/)
+    .map((name) => `sandbox.${name}`);
+
+const protections = (root: Node): Protection[] => [
+  ...permissionRules(root),
+  ...protectiveSetting(root, ['permissions', 'disableBypassPermissionsMode'], ['disable']),
+  ...protectiveSetting(root, ['sandbox', 'enabled'], [true], OPENS_SANDBOX),
+  ...protectiveSetting(root, ['sandbox', 'failIfUnavailable'], [true]),
+  ...protectiveSetting(root, ['sandbox', 'allowUnsandboxedCommands'], [false]),
+  ...protectiveSetting(root, ['sandbox', 'autoAllowBashIfSandboxed'], [false]),
+  ...refusedIn(root, ['sandbox', 'filesystem', 'denyRead']),
+  ...refusedIn(root, ['sandbox', 'filesystem', 'denyWrite']),
+  ...refusedIn(root, ['sandbox', 'network', 'deniedDomains']),
+  ...refusedIn(root, ['deniedMcpServers']),
+];
+
 function* prompt(root: Node, project: Project): Generator<Declaration | LooseSetting> {
   yield* withHeadersHelpers(listedServers(root, 'mcpServers', dialect(project)));
   yield* hooks(root, project);
@@ -168,7 +188,7 @@ export const claude: Client = {
   }),
   files: [
     jsonFiles(['.mcp.json'], projectServers, REJECTS),
-    { paths: SETTINGS, syntax: 'json', rejects: REJECTS, read: settings },
+    { paths: SETTINGS, syntax: 'json', rejects: REJECTS, read: settings, protections },
     {
       paths: ['.claude/agents/**/*.md', '.claude/commands/**/*.md', '.claude/skills/**/SKILL.md'],
       syntax: 'front-matter',

@@ -4,22 +4,53 @@ import { enclosed } from '../text/brackets.ts';
 import { count, quoted } from '../text/visible.ts';
 import { admitsAnyCode } from './shared/approvals.ts';
 import type { LooseSetting } from './shared/client.ts';
+import type { Protection } from './shared/protections.ts';
 
-/** Rules are Starlark. A rule whose words are computed is counted, and not judged. */
-export function* commandRules({ source }: Node): Generator<LooseSetting> {
+interface PrefixRule {
+  readonly node: Node;
+  readonly inner: string;
+  readonly decision: string;
+  /** Empty if its words are computed. */
+  readonly prefixes: readonly string[];
+}
+
+/** Rules are Starlark. */
+function prefixRules({ source }: Node): PrefixRule[] {
   const code = source.text.replace(/^[ \t]*#.*/gm, (comment) => ' '.repeat(comment.length));
-  const allowing = enclosed(code, /\bprefix_rule\s*\(/g, '()').filter(
-    ({ inner }) => !/\bdecision\s*=\s*["'](prompt|forbidden)/.test(inner),
-  );
-  const open = allowing.flatMap(({ start, inner }) => {
+  return enclosed(code, /\bprefix_rule\s*\(/g, '()').map(({ start, inner }) => {
     const list = /\bpattern\s*=\s*\[((?:[^[\]]|\[[^[\]]{0,999}\]){0,999})\]/.exec(inner)?.[1] ?? '';
     const choices = (list.match(/\[[^\]]*\]|"[^"]*"|'[^']*'/g) ?? []).map(
       (part) => part.match(/(?<=["'])[^"',]+(?=["'])/g) ?? [],
     );
-    const prefix = combinations(choices)
-      ?.map((way) => way.join(' '))
-      .find(admitsAnyCode);
-    return prefix ? { prefix, node: new Node(source.span(start, 'prefix_rule'.length), inner) } : [];
+    return {
+      node: new Node(source.span(start, 'prefix_rule'.length), inner),
+      inner,
+      decision: /\bdecision\s*=\s*["'](prompt|forbidden)/.exec(inner)?.[1] ?? 'allow',
+      prefixes: (combinations(choices) ?? []).flatMap((way) => way.join(' ') || []),
+    };
+  });
+}
+
+export const restrainingRules = (root: Node): Protection[] =>
+  prefixRules(root)
+    .filter(({ decision }) => decision !== 'allow')
+    .flatMap(({ node, inner, decision, prefixes }) =>
+      (prefixes.length > 0 ? prefixes : [inner]).map((text) => ({
+        kind: 'commands',
+        pattern: `${text} *`,
+        strength: decision === 'forbidden' ? 2 : 1,
+        noun: `the ${decision} rule`,
+        text,
+        node,
+      })),
+    );
+
+/** A rule whose words are computed is counted, and not judged. */
+export function* commandRules(root: Node): Generator<LooseSetting> {
+  const allowing = prefixRules(root).filter(({ decision }) => decision === 'allow');
+  const open = allowing.flatMap(({ node, prefixes }) => {
+    const prefix = prefixes.find(admitsAnyCode);
+    return prefix ? { prefix, node } : [];
   });
   for (const { prefix, node } of open) {
     const effect = `lets the agent run any command without asking, through ${quoted(prefix)}`;
@@ -33,10 +64,7 @@ export function* commandRules({ source }: Node): Generator<LooseSetting> {
     };
   }
   if (allowing.length <= open.length) return;
-  const node = new Node(
-    source.span(allowing[0]?.start ?? 0, 'prefix_rule'.length),
-    allowing.map(({ inner }) => inner).join('\n'),
-  );
+  const node = new Node(allowing[0]?.node ?? root, allowing.map(({ inner }) => inner).join('\n'));
   yield {
     kind: 'setting',
     key: ['prefix_rule'],

@@ -1,9 +1,10 @@
 import type { Node } from '../model/tree.ts';
-import { commandRules } from './codex-rules.ts';
+import { commandRules, restrainingRules } from './codex-rules.ts';
 import { bareDotenv } from './shared/bare-dotenv.ts';
 import { type Client, type Declaration, jsonFiles, type LooseSetting, type Project } from './shared/client.ts';
 import { commandSetting, onAction } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
+import { type Protection, protectiveSetting, refusedIn } from './shared/protections.ts';
 import { type Dialect, serversUnderAnyKey, whenDisabled } from './shared/servers.ts';
 import { approvesAll, broadPaths, eachEntry, environment, modelEndpoint } from './shared/settings.ts';
 import { forwarded, pairs, words } from './shared/words.ts';
@@ -55,6 +56,15 @@ function* config(root: Node, project: Project): Generator<Declaration | LooseSet
   yield* endpoints.map((found) => ({ ...found, effect: `${found.effect} in older versions` }));
 }
 
+const OPENS_SANDBOX = ['sandbox_workspace_write.network_access', 'sandbox_workspace_write.writable_roots'];
+
+const protections = (root: Node): Protection[] => [
+  ...protectiveSetting(root, ['sandbox_mode'], ['workspace-write', 'read-only'], OPENS_SANDBOX),
+  ...protectiveSetting(root, ['sandbox_workspace_write', 'network_access'], [false]),
+  ...protectiveSetting(root, ['approval_policy'], ['on-failure', 'on-request', 'untrusted']),
+  ...refusedIn(root, ['shell_environment_policy', 'exclude']),
+];
+
 export const codex: Client = {
   id: 'codex',
   name: 'Codex',
@@ -81,9 +91,10 @@ export const codex: Client = {
     },
   }),
   files: [
-    { paths: ['.codex/config.toml', '.codex/agents/*.toml'], syntax: 'toml', rejects: ['UTF-16'], read: config },
+    { paths: ['.codex/config.toml'], syntax: 'toml', rejects: ['UTF-16'], read: config, protections },
+    { paths: ['.codex/agents/*.toml'], syntax: 'toml', rejects: ['UTF-16'], read: config },
     jsonFiles(['.codex/hooks.json'], hooks),
-    { paths: ['.codex/rules/*.rules'], syntax: 'text', read: commandRules },
+    { paths: ['.codex/rules/*.rules'], syntax: 'text', read: commandRules, protections: restrainingRules },
     // Versions before 0.23 read this.
     bareDotenv(/^CODEX_/),
   ],

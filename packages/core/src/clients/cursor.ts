@@ -4,6 +4,7 @@ import { approvedTools } from './shared/approvals.ts';
 import { type Client, jsonFiles } from './shared/client.ts';
 import { helper, onAction } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
+import { permissionRules } from './shared/protections.ts';
 import { serversUnderAnyKey } from './shared/servers.ts';
 import { isSet, preApproves } from './shared/settings.ts';
 import { dollarVariables, editorVariables, inTurn } from './shared/variables.ts';
@@ -35,6 +36,7 @@ export const cursor: Client = {
     {
       paths: ['.cursor/permissions.json', '.cursor/cli.json'],
       syntax: 'json',
+      protections: permissionRules,
       read: (root) => [
         ...approvedTools(root, ['terminalAllowlist'], true),
         ...approvedTools(root, ['mcpAllowlist']),

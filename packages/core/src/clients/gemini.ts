@@ -1,7 +1,13 @@
 import type { Node } from '../model/tree.ts';
 import { admitsAnyCode, isRuntime } from './shared/approvals.ts';
 import type { Client, Declaration } from './shared/client.ts';
-import { familyDialect, familyFiles, familySettings, TRUSTED_FOLDERS } from './shared/gemini-family.ts';
+import {
+  familyDialect,
+  familyFiles,
+  familyProtections,
+  familySettings,
+  TRUSTED_FOLDERS,
+} from './shared/gemini-family.ts';
 import { codeFiles, helper, onAction } from './shared/helpers.ts';
 import { listedServers } from './shared/prompts.ts';
 import { type Format, filesAt } from './shared/referrals.ts';
@@ -67,6 +73,7 @@ export const gemini: Client = {
       paths: ['.gemini/settings.json'],
       syntax: 'json',
       rejects: REJECTS,
+      protections: familyProtections,
       read: (root, project) => [
         ...familySettings('.gemini', expansion, root, project),
         ...approvesItself(root, ['mcp', 'allowed'], isSet, "approves every call to these servers' tools"),

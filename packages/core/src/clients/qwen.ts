@@ -1,5 +1,11 @@
 import { type Client, jsonFiles } from './shared/client.ts';
-import { familyDialect, familyFiles, familySettings, TRUSTED_FOLDERS } from './shared/gemini-family.ts';
+import {
+  familyDialect,
+  familyFiles,
+  familyProtections,
+  familySettings,
+  TRUSTED_FOLDERS,
+} from './shared/gemini-family.ts';
 import { helper, onAction, programs } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
 import { listedServers } from './shared/prompts.ts';
@@ -29,6 +35,7 @@ export const qwen: Client = {
       paths: ['.qwen/settings.json'],
       syntax: 'json',
       rejects: REJECTS,
+      protections: familyProtections,
       read: (root, project) => [
         ...familySettings('.qwen', expansion, root, project),
         ...modelEndpoint(root, ['security', 'auth', 'baseUrl']),

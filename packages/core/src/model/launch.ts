@@ -167,6 +167,8 @@ export interface FileNote {
     | 'hides-step'
     | 'runs-unasked'
     | 'overrides'
+    | 'protection-removed'
+    | 'malicious-dependency'
     | 'archive-entry'
     | 'archive-link';
   readonly span: Span;

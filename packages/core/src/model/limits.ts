@@ -3,6 +3,8 @@ const MiB = 1024 * 1024;
 /** Input past a limit is reported as unreadable, never passed as clean. */
 export const LIMITS = {
   fileBytes: 5 * MiB,
+  /** A lockfile is only searched. */
+  lockfileBytes: 64 * MiB,
   depth: 200,
   /** Each is held in memory, with its place. */
   jsonValues: 1_000_000,

@@ -108,6 +108,8 @@ export interface PolicyVerdict {
 export interface Coverage {
   /** Some of them are code, or may be, and not only settings and versions. */
   readonly runsOwnCode: boolean;
+  /** It runs a test runner or a build tool, which finds the project's code by itself. */
+  readonly runsBuild?: boolean;
   /** The files that it is known to load. */
   readonly named: readonly string[];
   /** The directories whose code is bound because it may load any of it, with how many other files that is now. */
@@ -250,6 +252,8 @@ export interface Report {
   readonly comparedWithBase?: true;
   /** In a comparison, the gated launches that the base has and this has not. */
   readonly removed?: readonly LaunchReport[] | undefined;
+  /** In a comparison, the launches that differ only in ordinary source which their tests or build take in. */
+  readonly throughSource?: readonly LaunchReport[] | undefined;
   /** Set when a commit was scanned, and not the files on the disk. */
   readonly revision?: { readonly name: string; readonly commit: string; readonly url?: string } | undefined;
   readonly root: string;

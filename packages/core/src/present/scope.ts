@@ -14,12 +14,23 @@ export function notCheckedIn({ inspection, unchecked = [] }: Pick<Report, 'inspe
   return `Build scripts${shown.length > 0 ? ` (${listOf(shown)})` : ''}, dependencies and git objects were not checked.`;
 }
 
-/** The one line for the listed launches that have no warning. */
-export function foldedLine({ folded }: Pick<Report, 'folded'>): string[] {
+function throughSourceLine(launches: Report['throughSource'] = []): string[] {
+  const files = unique(
+    launches.flatMap(({ directory, base }) => base?.files.map(({ file }) => `${directory}/${file}`) ?? []),
+  );
+  const which = count(launches.length, 'launch that runs', 'launches that run');
+  return launches.length > 0
+    ? [`Ordinary source changed for ${which} the project's tests or build: ${count(files.length, 'file')}.`]
+    : [];
+}
+
+/** One line for the listed launches that have no warning, and one for those that a comparison has set aside. */
+export function foldedLine({ folded, throughSource }: Pick<Report, 'folded' | 'throughSource'>): string[] {
   const kinds = groupBy(folded?.launches ?? [], ({ kind, isOfPlugin }) => (isOfPlugin ? 'plugin' : kind)).map((group) =>
     count(group.length, group[0].isOfPlugin ? 'plugin command' : NOUNS[group[0].kind]),
   );
-  return kinds.length > 0 ? [`After a step of yours, with no warning: ${listOf(kinds)}.`] : [];
+  const listed = kinds.length > 0 ? [`After a step of yours, with no warning: ${listOf(kinds)}.`] : [];
+  return [...listed, ...throughSourceLine(throughSource)];
 }
 
 const DAY_MS = 24 * 60 * 60 * 1000;

@@ -24,6 +24,8 @@ export const changed: Rule = {
   clean: 'The config is reformatted, another server is edited, or a credential is rotated.',
   // An approval that an advisory ended has a finding of its own.
   launch: ({ approval, advisories }) =>
-    advisories.length > 0 && approval.changed.length === 0 && approval.before === undefined ? [] : changes(approval),
+    advisories.some(({ mayRun }) => mayRun) && approval.changed.length === 0 && approval.before === undefined
+      ? []
+      : changes(approval),
   setting: (_, approval) => changes(approval),
 };

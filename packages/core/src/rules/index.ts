@@ -26,6 +26,7 @@ import { maliciousPackage } from './malicious-package.ts';
 import { mcpAutostart } from './mcp-autostart.ts';
 import { missingScript } from './missing-script.ts';
 import { networkShare } from './network-share.ts';
+import { newCredential } from './new-credential.ts';
 import { obfuscatedScript } from './obfuscated-script.ts';
 import { overridesInstructions } from './overrides-instructions.ts';
 import { plainHttp } from './plain-http.ts';
@@ -33,6 +34,7 @@ import { plantedProgram } from './planted-program.ts';
 import { policy } from './policy.ts';
 import { preApprovedTools } from './pre-approved-tools.ts';
 import { privilegedContainer } from './privileged-container.ts';
+import { protectionRemoved } from './protection-removed.ts';
 import { redirect } from './redirect.ts';
 import { repoScript } from './repo-script.ts';
 import { reverseShell } from './reverse-shell.ts';
@@ -72,6 +74,8 @@ export const RULES: readonly Rule[] = [
   literalCredential,
   selfApproval,
   approveEverything,
+  protectionRemoved,
+  newCredential,
   mcpAutostart,
   loaderVariable,
   redirect,

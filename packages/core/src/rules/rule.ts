@@ -71,6 +71,11 @@ export interface Rule {
   readonly flagged: Example | string;
   readonly clean: Example | string;
   readonly launch?: (facts: LaunchFacts) => Iterable<Hit>;
+  /** Only in a comparison. `replaced` is the one of all the base's launches that it stands for. */
+  readonly changedLaunch?: (
+    facts: LaunchFacts,
+    base: { readonly replaced: Launch | undefined; readonly all: readonly Launch[] },
+  ) => Iterable<Hit>;
   readonly setting?: (setting: Setting, approval: Approval) => Iterable<Hit>;
   readonly offer?: (facts: OfferFacts) => Iterable<Hit>;
   readonly files?: (facts: {

@@ -63,8 +63,11 @@ export function candidateOf(
   { digest, definitionDigest, cutShort, reached }: Checked,
 ): { candidate: Omit<Candidate, 'isFollowed'>; advisories: AdvisoryMatch[] } {
   const launch = subject.kind === 'setting' ? subject.loads : subject;
-  const advisories = advisoriesOn(snapshot.advisories ?? [], reached?.packages ?? [], (list, error) =>
-    reportList(folder, list, error),
+  const advisories = advisoriesOn(
+    snapshot.advisories ?? [],
+    reached?.packages ?? [],
+    (list, error) => reportList(folder, list, error),
+    reached?.specs,
   );
   const isIn = scopeTest(folder, subject.base, snapshot.repository);
   const run = launch && reached && { ...reached, launch };
@@ -77,7 +80,7 @@ export function candidateOf(
       definitionDigest,
       cutShort,
       run,
-      advisories: unique(advisories.map(({ id }) => id)),
+      advisories: unique(advisories.filter(({ mayRun }) => mayRun).map(({ id }) => id)),
     },
   };
 }

@@ -8,7 +8,7 @@ import { byLocation, type Report, type SubjectReport } from '../model/report.ts'
 import { Source } from '../model/source.ts';
 import { enforced } from '../policy/schema.ts';
 import { withAcceptances } from './accepted.ts';
-import { summariesOf } from './advisory-lists.ts';
+import { maliciousDependencies, summariesOf } from './advisory-lists.ts';
 import { type ConfigMatch, findConfigs, findListed } from './config-files.ts';
 import { declare } from './declare.ts';
 import { type Examined, examineLaunch, examineSetting } from './examine.ts';
@@ -81,6 +81,9 @@ export function scanOnce(folder: Folder, options: ScanOptions = {}): FinishedSca
   const programs = inventory.repositories.length > 0 ? gitLaunches(folder, inventory.repositories) : [];
   const launchesUnder = examiner(folder, [...declared.launches, ...programs], examineLaunch);
   const settingsUnder = examiner(folder, declared.settings, examineSetting);
+  const { advisories = [] } = snapshot;
+  const locked =
+    advisories.length > 0 ? inventory.lockfiles.flatMap((file) => maliciousDependencies(folder, file, advisories)) : [];
   const unpacking = archiveIssues.map(({ topic, file, message }) => ({
     topic,
     message,
@@ -95,6 +98,7 @@ export function scanOnce(folder: Folder, options: ScanOptions = {}): FinishedSca
     const aboutFiles = fileFindings(folder, [
       ...declared.notes.filter(({ topic }) => topic !== 'broken'),
       ...unpacking,
+      ...locked,
     ]);
     const aboutListed = noteFindings(
       folder,

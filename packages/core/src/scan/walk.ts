@@ -3,6 +3,7 @@ import { type Folder, NOT_UTF8 } from '../model/folder.ts';
 import { foldCase, messageOf } from '../model/helpers.ts';
 import type { Entry } from '../model/host.ts';
 import { LIMITS } from '../model/limits.ts';
+import { isLockfile } from '../packages/locked.ts';
 import { mayHoldGated, mayHoldListed } from './config-files.ts';
 
 /** The directories that are worth a closer look. Finding them is the only slow part of a scan. */
@@ -13,6 +14,7 @@ export interface Inventory {
   readonly listed: readonly string[];
   /** Files that a build would run. They are named and not judged. */
   readonly buildScripts: readonly string[];
+  readonly lockfiles: readonly string[];
   /** Directories with a `.git`, or that may be git directories themselves. */
   readonly repositories: readonly string[];
   /** What the walk itself could not read. */
@@ -20,7 +22,14 @@ export interface Inventory {
 }
 
 /** For a scan that is given its configs. */
-export const NO_WALK: Inventory = { projects: [], listed: [], buildScripts: [], repositories: [], failures: [] };
+export const NO_WALK: Inventory = {
+  projects: [],
+  listed: [],
+  buildScripts: [],
+  lockfiles: [],
+  repositories: [],
+  failures: [],
+};
 
 /** The folder alone, for callers that cannot wait for a walk, or for the listed places. */
 export const rootOnly = (root: string): Inventory => ({ ...NO_WALK, projects: [root], repositories: [root] });
@@ -30,6 +39,7 @@ export function walk({ host, root, paths }: Folder): Inventory {
   const projects = new Set([root]);
   const listed: string[] = [];
   const buildScripts: string[] = [];
+  const lockfiles: string[] = [];
   const repositories = new Set([root]);
   const failures: Inventory['failures'][number][] = [];
   const pending = [root];
@@ -64,11 +74,12 @@ export function walk({ host, root, paths }: Folder): Inventory {
     entries.forEach(({ name, type }, index) => {
       if (type !== 'directory') {
         if (isBuildScript(names[index] ?? '')) buildScripts.push(prefix + name);
+        else if (isLockfile(names[index] ?? '')) lockfiles.push(prefix + name);
         return;
       }
       const skipped = names[index] === '.git' || name === 'node_modules' || (isGitDirectory && name === 'objects');
       if (!skipped) pending.push(prefix + name);
     });
   }
-  return { projects: [...projects], listed, buildScripts, repositories: [...repositories], failures };
+  return { projects: [...projects], listed, buildScripts, lockfiles, repositories: [...repositories], failures };
 }

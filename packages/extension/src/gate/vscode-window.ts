@@ -7,7 +7,7 @@ import * as vscode from 'vscode';
 import { touchSettings } from './find-settings.ts';
 import type { GateWindow } from './gate.ts';
 
-const SECOND_START_MS = 1000;
+const START_PAUSES_MS = [1000, 3000];
 
 export function vscodeWindow(
   { extensionPath }: vscode.ExtensionContext,
@@ -63,13 +63,15 @@ function serverId({ file, name, scope: { index = 0 } }: CheckedServer): string {
   return `${collection}.${name}`;
 }
 
-/** A settings file that was written a moment earlier can still be on its way in, and would cancel the first try. */
+/** A settings file that was written a moment earlier can still be on its way in, and would cancel a try. */
 async function startServer(server: CheckedServer): Promise<void> {
   // VS Code ignores `dev` in other clients' files.
   if (!serverId(server).startsWith('mcp.config.')) return;
   await serverCommand('startServer', server);
-  await sleep(SECOND_START_MS);
-  await serverCommand('startServer', server);
+  for (const pause of START_PAUSES_MS) {
+    await sleep(pause);
+    await serverCommand('startServer', server);
+  }
 }
 
 async function serverCommand(command: string, server: CheckedServer): Promise<void> {

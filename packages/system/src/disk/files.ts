@@ -72,7 +72,7 @@ const RETRIES = { retries: 400, minTimeout: 5, maxTimeout: 60, randomize: true }
 /** Undefined while another process holds it. */
 function lockNow(file: string): (() => void) | undefined {
   try {
-    makeDirectory(path.dirname(file));
+    makeDirectory(path.dirname(file), 0o700);
     return lockSync(file, LOCK);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ELOCKED') return undefined;

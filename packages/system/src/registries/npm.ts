@@ -1,47 +1,52 @@
-// Asks through the user's own npm, which knows their registries, scopes, tokens, proxies and certificates.
-import fs from 'node:fs';
-import os from 'node:os';
-import path from 'node:path';
-import { npmVersionFor, type Wanted } from '@pretrust/core';
+// Asks the user's own npm, which knows their registries, tokens and proxies, and how old a release must be.
+import { EXACT_VERSIONS, isRange, type Wanted } from '@pretrust/core';
 import * as v from 'valibot';
 import { jsonAs, lookUpFailed } from './http.ts';
-import type { Ran, User } from './user.ts';
+import type { User } from './user.ts';
 
-const View = v.object({
-  // npm prints a list of one as its item.
-  versions: v.union([v.array(v.string()), v.string()]),
-  'dist-tags': v.record(v.string(), v.string()),
-});
+const Outdated = v.record(v.string(), v.object({ wanted: v.pipe(v.string(), v.regex(EXACT_VERSIONS.npm)) }));
+const Deprecation = v.union([v.string(), v.tuple([v.string()])]);
 const Complaint = v.object({ error: v.object({ code: v.pipe(v.string(), v.regex(/^\w{1,60}$/)) }) });
 
-async function view(user: User, name: string): Promise<Ran | undefined> {
-  const empty = fs.mkdtempSync(path.join(os.tmpdir(), 'pretrust-npm-'));
-  try {
-    // With a manifest here and no workspaces, npm looks for a project's .npmrc in no directory above.
-    fs.writeFileSync(path.join(empty, 'package.json'), '{}');
-    // Offline, npm would answer from its cache, however old that is.
-    const options = ['--json', '--workspaces=false', '--cache=cache', '--fetch-retries=0', '--no-update-notifier'];
-    return await user.run('npm', ['view', ...options, '--', name, 'versions', 'dist-tags'], empty);
-  } finally {
-    fs.rmSync(empty, { recursive: true, force: true, maxRetries: 3 });
-  }
+/** With a manifest and no workspaces, npm looks for a project's .npmrc in no directory above. Offline, it would answer from an old cache. */
+const APART = [
+  '--json',
+  '--workspaces=false',
+  '--global=false',
+  '--cache=cache',
+  '--fetch-retries=0',
+  '--no-update-notifier',
+];
+
+async function npm(user: User, [command = '', ...args]: readonly string[], dependencies = {}): Promise<string> {
+  const ran = await user.runApart('npm', [command, ...APART, '--', ...args], {
+    'package.json': JSON.stringify({ dependencies }),
+  });
+  if (!ran) throw lookUpFailed('looking up an npm package needs npm, which is not on the PATH');
+  return ran.output;
 }
 
-function inWords(code: string | undefined, name: string): string {
+/** `npm outdated` chooses as an install does, and fetches no package and none of its dependencies. */
+const chosen = async (user: User, name: string, selector: string): Promise<string | undefined> =>
+  jsonAs(Outdated, await npm(user, ['outdated'], { [name]: selector }))?.[name]?.wanted;
+
+function inWords(code: string | undefined, { name, selector }: Wanted): string {
+  if (code === undefined)
+    return `your npm takes no version of ${name} that matches ${selector || 'latest'}; its "min-release-age" or "before" may rule them out`;
   if (code === 'E404') return `your npm registry does not have ${name}`;
   if (code === 'E401' || code === 'E403') return `your npm registry refused access to ${name} (${code})`;
-  return /^E(CONN|NOTFOUND|AI_|TIMEDOUT|NET|HOST|NOTCACHED)/.test(code ?? '')
+  return /^E(CONN|NOTFOUND|AI_|TIMEDOUT|NET|HOST|NOTCACHED)/.test(code)
     ? `your npm registry could not be reached (${code}); are you offline?`
-    : `"npm view ${name}" gave no versions${code ? ` (${code})` : ''}`;
+    : `"npm view ${name}" gave no versions (${code})`;
 }
 
-export async function npmVersion(user: User, { name, selector }: Wanted): Promise<string> {
-  const ran = await view(user, name);
-  if (!ran) throw lookUpFailed('looking up an npm package needs npm, which is not on the PATH');
-  const found = ran.succeeded ? jsonAs(v.union([View, v.tuple([View])]), ran.output) : undefined;
-  if (!found) throw lookUpFailed(inWords(jsonAs(Complaint, ran.output)?.error.code, name));
-  const { versions, 'dist-tags': tags } = Array.isArray(found) ? found[0] : found;
-  const version = npmVersionFor(selector, [versions].flat(), new Map(Object.entries(tags)));
-  if (!version) throw lookUpFailed(`your npm registry has no version of ${name} that matches ${selector || 'latest'}`);
-  return version;
+export async function npmVersion(user: User, wanted: Wanted): Promise<string> {
+  const { name, selector } = wanted;
+  const version = await chosen(user, name, selector || '*');
+  if (!version)
+    throw lookUpFailed(inWords(jsonAs(Complaint, await npm(user, ['view', name, 'name']))?.error.code, wanted));
+  // npm passes over a deprecated release in a range, and not one that has a tag.
+  const isTag = selector !== '' && !isRange('npm', selector);
+  const isDeprecated = isTag && jsonAs(Deprecation, await npm(user, ['view', `${name}@${version}`, 'deprecated']));
+  return (isDeprecated && (await chosen(user, name, `${version} || <${version}`))) || version;
 }

@@ -1,7 +1,7 @@
 // The indexes in the user's settings for uv and pip. A project's own files are never read.
 import path from 'node:path';
 import { parse } from '@pretrust/core';
-import { Source } from '@pretrust/core/model';
+import { type Node, Source } from '@pretrust/core/model';
 import { readText } from '../disk/files.ts';
 import { basic, lookUpFailed } from './http.ts';
 import type { User } from './user.ts';
@@ -33,16 +33,24 @@ function settingsFiles(user: User, ...rest: string[]): string[] {
   return directories.flatMap((directory) => under(directory, ...rest));
 }
 
-/** In the order in which uv asks them: the default index comes last. */
-function uvIndexes(user: User): Named[] {
+function uvSettings(user: User): Node[] {
   const given = user.pathIn('UV_CONFIG_FILE');
   const usual = [...settingsFiles(user, 'uv', 'uv.toml'), ...(path.sep === '/' ? ['/etc/uv/uv.toml'] : [])];
-  const roots = (given ? [given] : usual).map((file) => {
+  return (given ? [given] : usual).map((file) => {
     const { root, problems } = parse(new Source(file, readText(file) ?? ''), 'toml');
     // Going on without it would send a private package's name to the public index.
     if (problems.length > 0) throw lookUpFailed(`${file} does not parse`);
     return root;
   });
+}
+
+export const excludesNewer = (user: User): boolean =>
+  user.variable('UV_EXCLUDE_NEWER') !== undefined ||
+  uvSettings(user).some((root) => root.get('exclude-newer').exists || root.get('exclude-newer-package').exists);
+
+/** In the order in which uv asks them: the default index comes last. */
+function uvIndexes(user: User): Named[] {
+  const roots = uvSettings(user);
   const inVariable = (variable: string): Named[] =>
     wordsIn(user.variable(variable)).map((word) => ({
       name: /^[\w.-]+(?==)/.exec(word)?.[0],

@@ -1,4 +1,6 @@
 // The user's own settings and programs, kept apart from whatever the folder has put among them.
+import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { findExecutable } from '@pretrust/core';
 import { environmentValue, type Folder, type Host } from '@pretrust/core/model';
@@ -10,6 +12,8 @@ const TIMEOUT_MS = 60_000;
 export interface Ran {
   readonly succeeded: boolean;
   readonly output: string;
+  /** It may hold a token, so it is only searched and never shown. */
+  readonly complaint: string;
 }
 
 export class User {
@@ -40,18 +44,40 @@ export class User {
     return value && path.isAbsolute(value) ? value : undefined;
   }
 
-  /** Undefined when the program is not installed. What it says on standard error may hold a token, and is dropped. */
+  /** Runs a package manager in a new directory that holds only these files, so that no project has a say. */
+  async runApart(
+    name: string,
+    args: readonly string[],
+    files: Readonly<Record<string, string>>,
+  ): Promise<Ran | undefined> {
+    const directory = fs.mkdtempSync(path.join(os.tmpdir(), 'pretrust-pin-'));
+    try {
+      for (const [file, text] of Object.entries(files)) fs.writeFileSync(path.join(directory, file), text);
+      return await this.run(name, args, directory);
+    } finally {
+      fs.rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
+    }
+  }
+
+  /** Undefined when the program is not installed. */
   async run(name: string, args: readonly string[], cwd: string, input = ''): Promise<Ran | undefined> {
     const program = findExecutable(this.folder, name, cwd, this.variable('PATH') ?? '');
     if (!program) return undefined;
     const child = spawn(program, args, { cwd, env: this.host.env, timeout: TIMEOUT_MS, windowsHide: true });
     const chunks: Buffer[] = [];
     child.stdout?.on('data', (chunk: Buffer) => chunks.push(chunk));
-    child.stderr?.resume();
+    const complaints: Buffer[] = [];
+    child.stderr?.on('data', (chunk: Buffer) => complaints.push(chunk));
     child.stdin?.on('error', () => undefined).end(input);
     return new Promise((resolve, reject) => {
       child.on('error', reject);
-      child.on('close', (code) => resolve({ succeeded: code === 0, output: Buffer.concat(chunks).toString() }));
+      child.on('close', (code) =>
+        resolve({
+          succeeded: code === 0,
+          output: Buffer.concat(chunks).toString(),
+          complaint: Buffer.concat(complaints).toString(),
+        }),
+      );
     });
   }
 }

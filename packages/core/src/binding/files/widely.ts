@@ -121,6 +121,7 @@ export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void
       return isOddName && (isSetAside || (runsAnyName && provenanceOf(folder).isTracked(file) !== false));
     };
     binding.directories.add(top);
+    binding.runsBuild ||= reach.findsTests !== undefined;
     binding.notCovered.add(DATA_FILES);
     // As after reading the directory, nothing is hashed where nothing can be approved.
     const files = folder.isApprovable ? filesUnder(folder, top, enters) : [];

@@ -88,6 +88,8 @@ export class Binding {
   cutShort: string | undefined;
   /** Some of what is bound is code, and not only settings and versions. */
   hasCode = false;
+  /** It is bound widely for a test runner or a build tool. */
+  runsBuild = false;
   private readonly seen = new Set<string>();
 
   /**

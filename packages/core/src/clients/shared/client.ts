@@ -3,6 +3,7 @@ import type { Host } from '../../model/host.ts';
 import type { ClientName, FileNote, Invocation, LaunchKind, Pair, SettingRisk, Trigger } from '../../model/launch.ts';
 import type { Json, Leniency, Node, Scalar } from '../../model/tree.ts';
 import type { Syntax } from '../../syntax/parse.ts';
+import type { Protection } from './protections.ts';
 import type { DeclaredHook, Start } from './start.ts';
 
 type Leniencies = readonly Leniency[];
@@ -88,6 +89,8 @@ export interface ConfigFile {
   /** The client finds this one in any directory above, whatever its `looksUpTo`. */
   readonly foundFromBelow?: true;
   readonly read: (root: Node, project: Project) => Iterable<Found>;
+  /** Besides its hooks that can veto an action. */
+  readonly protections?: (root: Node) => Protection[];
 }
 
 export type Found = Declaration | LooseSetting | Referral | ({ readonly kind: 'note' } & FileNote);

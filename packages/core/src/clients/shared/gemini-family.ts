@@ -8,6 +8,7 @@ import type { ConfigFile, Declaration, Expansion, LooseSetting, Project, TrustSt
 import { commandSetting, onAction } from './helpers.ts';
 import { hooks } from './hooks.ts';
 import { templateCommands } from './prompts.ts';
+import { type Protection, permissionRules, protectiveSetting, refusedIn, toolRules } from './protections.ts';
 import { AT_AGENT_START, type Dialect, serversUnderAnyKey } from './servers.ts';
 import { approvesAll, eachEntry, environment, nearestDotenv, preApproves } from './settings.ts';
 import { lineOrArgv } from './words.ts';
@@ -63,6 +64,20 @@ export function* familySettings(
     yield* preApproves(root, key, ['auto_edit', 'auto-edit'], 'pre-approves edits to files');
   }
 }
+
+export const familyProtections = (root: Node): Protection[] => [
+  ...permissionRules(root),
+  ...[['tools', 'exclude'], ['excludeTools']].flatMap((key) => toolRules(root, key, 'deny')),
+  ...refusedIn(root, ['mcp', 'excluded']),
+  ...protectiveSetting(root, ['security', 'disableYoloMode'], [true]),
+  // No kind of sandbox counts as stronger than another.
+  ...protectiveSetting(
+    root,
+    ['tools', 'sandbox'],
+    [root.get('tools', 'sandbox').string || true],
+    ['tools.sandboxNetworkAccess', 'tools.sandboxAllowedPaths'],
+  ),
+];
 
 /** What the agent's own programs would load. A variable that is set already, such as PATH, is not replaced. */
 const LOADERS =

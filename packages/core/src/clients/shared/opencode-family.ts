@@ -15,6 +15,7 @@ import {
 } from './client.ts';
 import { codeFiles, helper, onAction, pluginModule, programs } from './helpers.ts';
 import { BANG_BACKTICKS, inlineCommands, inlineCommandsIn } from './prompts.ts';
+import { type Protection, STRENGTH } from './protections.ts';
 import { type Dialect, servers, whenDisabled } from './servers.ts';
 import { approvesAll, eachEntry, modelEndpoint } from './settings.ts';
 import { pairs, word } from './words.ts';
@@ -94,14 +95,33 @@ function* config(root: Node, project: Project): Generator<Declaration | LooseSet
   yield* eachEntry(root, ['provider'], (key) => modelEndpoint(root, [...key, 'options', 'baseURL'], key.at(-1)));
 }
 
+/** The last rule that matches counts, so each later and weaker one is an exception. */
+function protections(root: Node): Protection[] {
+  const tableOf = (node: Node): [string, Node][] => (node.isObject ? node.entries : [['*', node]]);
+  return [[], ...root.get('agent').entries.map(([name]) => ['agent', name])].flatMap((scope) => {
+    const rules = tableOf(root.get(...scope, 'permission')).flatMap(([tool, table]) =>
+      tableOf(table).map(([text, node]) => ({ tool, text, node, strength: STRENGTH[node.text ?? ''] ?? 0 })),
+    );
+    return rules.flatMap(({ tool, text, node, strength }, index) => {
+      if (strength === 0) return [];
+      const exceptions = (): string[] =>
+        rules.slice(index + 1).flatMap((rule) => (rule.strength < strength ? `${rule.tool}/${rule.text}` : []));
+      const [kind, pattern, noun] = [scope.join('.'), `${tool}/${text}`, `the ${node.text} rule for ${tool}`];
+      return { kind, pattern, strength, exceptions, noun, text, node };
+    });
+  });
+}
+
 export function opencodeFiles(name: string): ConfigFile[] {
   const inDirectories = (directories: string[], files: string[]): string[] =>
     directories.flatMap((directory) => files.map((file) => `.${name}/${directory}/${file}`));
   return [
-    jsonFiles(
-      ['json', 'jsonc'].flatMap((extension) => [`${name}.${extension}`, `.${name}/${name}.${extension}`]),
-      config,
-    ),
+    {
+      paths: ['json', 'jsonc'].flatMap((extension) => [`${name}.${extension}`, `.${name}/${name}.${extension}`]),
+      syntax: 'json',
+      read: config,
+      protections,
+    },
     jsonFiles(
       ['tui.json', 'tui.jsonc'].flatMap((file) => [`.${name}/${file}`, file]),
       plugins,

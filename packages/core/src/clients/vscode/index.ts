@@ -7,7 +7,7 @@ import { applicationData } from '../shared/user-folders.ts';
 import { sibling } from '../shared/words.ts';
 import { DEV_CONTAINER_FILES, devContainer } from './dev-container.ts';
 import { relocatedFiles } from './relocated.ts';
-import { dottedKeys, looseSettings, vscodeVariables } from './settings.ts';
+import { dottedKeys, looseSettings, protectiveSettings, vscodeVariables } from './settings.ts';
 import { automaticTasks } from './tasks.ts';
 
 export const NEEDS_DISCOVERY = 'MCP discovery is off';
@@ -88,11 +88,16 @@ export const VS_CODE: Client = {
         return servers(root, ['mcpServers'], (entry, invocation) => ({ ...foreignEntry(entry, invocation), ignored }));
       },
     },
-    jsonFiles(['.vscode/settings.json'], (root, project) => [
-      ...settingsServers(root, []),
-      ...looseSettings(root, []),
-      ...relocatedFiles(root, project),
-    ]),
+    {
+      paths: ['.vscode/settings.json'],
+      syntax: 'json',
+      read: (root, project) => [
+        ...settingsServers(root, []),
+        ...looseSettings(root, []),
+        ...relocatedFiles(root, project),
+      ],
+      protections: protectiveSettings,
+    },
     {
       paths: ['*.code-workspace'],
       syntax: 'json',
@@ -102,6 +107,7 @@ export const VS_CODE: Client = {
         ...looseSettings(root, ['settings']),
         ...automaticTasks('folderOpen', root, ['tasks'], root.get('settings')),
       ],
+      protections: (root) => protectiveSettings(root.get('settings')),
     },
     jsonFiles(['.vscode/tasks.json'], (root, project) =>
       automaticTasks('folderOpen', root, [], folderSettings(project)),

@@ -2,6 +2,7 @@ import type { SettingRisk } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
 import { admitsAnyCode } from '../shared/approvals.ts';
 import type { Expansion, LooseSetting } from '../shared/client.ts';
+import type { Protection } from '../shared/protections.ts';
 import { hasTrue, isLoose, isSet, type Loose } from '../shared/settings.ts';
 import { editorVariables, inTurn } from '../shared/variables.ts';
 
@@ -95,3 +96,22 @@ export function looseSettings(root: Node, above: readonly string[]): LooseSettin
     return row ? [{ kind: 'setting', key: [...above, ...key], node, concern: row.concern, effect: row.effect }] : [];
   });
 }
+
+const PROTECTIVE: Readonly<Record<string, readonly (string | boolean)[]>> = {
+  'chat.mcp.autostart': ['never'],
+  'chat.mcp.access': ['registry', 'none'],
+  'chat.tools.terminal.enableAutoApprove': [false],
+};
+const APPROVAL_TABLE = /^chat\.tools\.(terminal|edits|urls)\.autoApprove$/;
+
+/** In a table of approvals, `false` makes VS Code ask whatever else matches. */
+export const protectiveSettings = (root: Node): Protection[] =>
+  dottedKeys(root, (name) => Object.hasOwn(PROTECTIVE, name) || APPROVAL_TABLE.test(name)).flatMap(
+    ({ name: kind, node }): Protection[] => {
+      const strength = (PROTECTIVE[kind] ?? []).findIndex((value) => value === node.value) + 1;
+      if (strength > 0) return [{ kind, strength, noun: 'the setting', text: `${kind}: ${node.text}`, node }];
+      return node.entries
+        .filter(([, rule]) => rule.value === false || rule.get('approve').value === false)
+        .map(([text, rule]) => ({ kind, pattern: `${text} *`, strength: 1, noun: 'the ask rule', text, node: rule }));
+    },
+  );

@@ -1,13 +1,45 @@
+// Reduces a report to what a change adds, alters or takes away.
+import type { Snapshot } from '../approvals/decisions.ts';
+import { bindSubject } from '../binding/bind.ts';
+import { identify } from '../binding/identity.ts';
 import { maskedCopy } from '../binding/masked-copy.ts';
+import { traceLaunch } from '../effects/trace.ts';
+import { ScanBudgets } from '../model/budget.ts';
 import type { Folder } from '../model/folder.ts';
 import { groupBy, unique } from '../model/helpers.ts';
-import type { FileChange, Finding, LaunchReport, Report, SubjectReport } from '../model/report.ts';
+import type { Launch } from '../model/launch.ts';
+import {
+  byLocation,
+  type FileChange,
+  type Finding,
+  type LaunchReport,
+  type Report,
+  type SubjectReport,
+} from '../model/report.ts';
+import { withAcceptances } from '../scan/accepted.ts';
+import { factsOf, UNDECIDED } from '../scan/alarms.ts';
+import { type ConfigMatch, findConfigs } from '../scan/config-files.ts';
+import { declare } from '../scan/declare.ts';
+import { findingsOf, noteFindings } from '../scan/findings.ts';
+import { scan } from '../scan/scan.ts';
+import { walk } from '../scan/walk.ts';
+import { quoted } from '../text/visible.ts';
+import { isOrdinarySourceChange } from './ordinary-source.ts';
+import { lostProtections } from './protections.ts';
 
 export interface Scanned {
   readonly folder: Folder;
+  readonly snapshot: Snapshot;
+  readonly configs: readonly ConfigMatch[];
   readonly report: Report;
   /** The commit of each submodule, by its path from the folder. A commit holds nothing else of one. */
   readonly submodules?: ReadonlyMap<string, string> | undefined;
+}
+
+export function scanForComparison(folder: Folder, snapshot: Snapshot): Scanned {
+  const inventory = walk(folder);
+  const configs = inventory.projects.flatMap((base) => findConfigs(folder, base));
+  return { folder, snapshot, configs, report: scan(folder, { snapshot, inventory }) };
 }
 
 const SHOWN_BYTES = 128 * 1024;
@@ -74,6 +106,34 @@ function paired(head: Scanned, launches: readonly LaunchReport[], base: Scanned)
   return { launches: withBase, removed: [...unpaired.values()].flat() };
 }
 
+/** The findings on servers that only their difference from the base gives. */
+function changeFindings(head: Scanned, changed: readonly LaunchReport[], base: Scanned): Finding[] {
+  const servers = changed.filter(({ kind }) => kind === 'mcp-server');
+  if (servers.length === 0) return [];
+  const byId = ({ folder, configs }: Scanned): Map<string | undefined, Launch> =>
+    new Map(declare(folder, configs).launches.map((launch) => [identify(folder, launch).id, launch]));
+  const [present, earlier] = [byId(head), byId(base)];
+  const all = [...earlier.values()];
+  const { folder } = head;
+  const budgets = new ScanBudgets();
+  return servers.flatMap(({ id, digest, name, decision, base: old }) => {
+    const launch = present.get(id);
+    if (!launch) return [];
+    const trace = traceLaunch(folder, launch, budgets.rules);
+    const facts = factsOf(launch, trace, { approval: UNDECIDED, advisories: [], secrets: [], cutShort: undefined });
+    const subject = {
+      id,
+      digest,
+      span: launch.span,
+      secrets: bindSubject(folder, launch, budgets.binding).secrets.hidden,
+      accepts: () => decision === 'allowed',
+      sentence: (summary: string) => `MCP server ${quoted(name)} ${summary}.`,
+    };
+    const replaced = earlier.get(old?.launch.id);
+    return findingsOf(folder, subject, (rule) => rule.changedLaunch?.(facts, { replaced, all }));
+  });
+}
+
 /** Only what is new or changed. Digests are compared, so a changed script behind an unchanged config counts. */
 export function sinceBase(head: Scanned, base: Scanned): Report {
   const before = new Map(
@@ -90,12 +150,20 @@ export function sinceBase(head: Scanned, base: Scanned): Report {
           movedSubmodules(head, subject, base).length > 0,
       )
       .map((subject) => ({ ...subject, sinceBase: before.has(subject.id) ? 'changed' : 'new' }));
-  const launches = differing(head.report.launches);
+  const known = new Set(base.report.findings.map(({ fingerprint }) => fingerprint));
+  const withNewFinding = new Set(
+    head.report.findings
+      .filter(({ fingerprint, alarm }) => alarm && !known.has(fingerprint))
+      .map(({ subject }) => subject),
+  );
+  const { launches: changed, removed } = paired(head, differing(head.report.launches), base);
+  const isOrdinary = isOrdinarySourceChange(head.folder, base.folder);
+  const throughSource = new Set(changed.filter((launch) => !withNewFinding.has(launch.id) && isOrdinary(launch)));
+  const launches = changed.filter((launch) => !throughSource.has(launch));
   const settings = differing(head.report.settings);
   const folded = differing(head.report.folded?.launches ?? []);
   const foldedIds = new Set<string | undefined>(folded.map(({ id }) => id));
   const kept = new Set([...launches, ...settings].map(({ id }) => id));
-  const known = new Set(base.report.findings.map(({ fingerprint }) => fingerprint));
 
   const hashIn = ({ folder }: Scanned, file: string): string | undefined =>
     folder.hash(folder.paths.resolve(folder.root, file));
@@ -116,16 +184,19 @@ export function sinceBase(head: Scanned, base: Scanned): Report {
       ? [{ ...finding, accepted: true, message: `${finding.message} It is unchanged from the base.` }]
       : [];
   });
+  const ofChange = [...noteFindings(head.folder, lostProtections(head, base)), ...changeFindings(head, launches, base)];
   return {
     ...head.report,
     comparedWithBase: true,
-    ...paired(head, launches, base),
+    launches,
+    removed,
+    throughSource: [...throughSource],
     folded: {
       launches: folded,
       findings: head.report.folded?.findings.filter(({ subject }) => foldedIds.has(subject)) ?? [],
     },
     settings,
-    findings,
+    findings: [...findings, ...withAcceptances(head.folder, ofChange, head.snapshot)].toSorted(byLocation),
     complete: !findings.some(({ rule, accepted }) => rule === 'unreadable' && !accepted),
   };
 }

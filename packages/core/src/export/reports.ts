@@ -1,8 +1,7 @@
 // The servers that collected reports name. A report comes from a user's machine, so its verdicts are never read.
 import * as v from 'valibot';
-import { Failure } from '../../model/errors.ts';
-import { isRecord } from '../../model/helpers.ts';
-import { decode } from '../../model/source.ts';
+import { Failure } from '../model/errors.ts';
+import { isRecord } from '../model/helpers.ts';
 import type { Server } from './server.ts';
 
 export interface Sighting {
@@ -43,16 +42,10 @@ function sightingsOf(launch: v.InferOutput<typeof Launch>): Sighting[] {
   ];
 }
 
-/** `bytes` hold a report of `scan` or `audit`, or arrays of them. `file` is only for the error. */
-export function sightingsIn(bytes: Uint8Array, file: string): Sighting[] {
-  const bad = (why: string): Failure => new Failure(`${file} is not a JSON report of scan or audit: ${why}`);
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(decode(bytes, true).text);
-  } catch {
-    // The parser's own message quotes the file, which may be any file.
-    throw bad('it is not valid JSON');
-  }
+/** `parsed` is a report of `scan` or `audit`, or arrays of them. `file` is only for the error. */
+export function sightingsIn(parsed: unknown, file: string): Sighting[] {
+  const bad = (why: string): Failure =>
+    new Failure(`${file} is not a JSON report of scan or audit: ${why}`, 'incomplete');
   return [parsed].flat(8).flatMap((item) => {
     const result = v.safeParse(isRecord(item) && 'own' in item ? Audit : Scan, item);
     if (!result.success) throw bad(`${v.getDotPath(result.issues[0]) ?? 'an object'} is missing or has another form`);

@@ -1,6 +1,7 @@
 // What an export tells the administrator: the rules that it drops, and where the files mean something else.
-import { brief, count, shellWord, visible } from '../../text/visible.ts';
-import type { Matcher } from '../schema.ts';
+
+import type { Matcher } from '../policy/schema.ts';
+import { brief, count, shellWord, visible } from '../text/visible.ts';
 import type { Expanded } from './expand.ts';
 import type { Plan } from './plan.ts';
 import { type Server, serverKey, wordsIn } from './server.ts';
@@ -12,7 +13,8 @@ const when = (condition: boolean, ...notes: string[]): string[] => (condition ? 
 
 const WHY_NOT = {
   digest: 'no client can match a digest',
-  scoped: 'it is limited to some repositories, and a client would allow it in all',
+  scoped:
+    'it is limited to some repositories, and a client would allow it in all. With --all-folders it is listed, and Pretrust holds the limit',
   unseen: 'clients match whole command lines, and no report has one for it',
   refused: 'a deny rule or an advisory overrules it, or it does not allow any command line seen',
   unusable: 'every command line seen for it has a masked secret or a variable',
@@ -88,7 +90,9 @@ function notesOnRules(plan: Plan): string[] {
       ),
       ...when(
         servers.length > 0 && rule.repositories !== undefined,
-        `Allows less than your policy: ${list} ${label(rule)} is limited to some repositories, and clients apply it in all.`,
+        list === 'deny'
+          ? `Allows less than your policy: deny ${label(rule)} is limited to some repositories, and clients apply it in all.`
+          : `Allows more than your policy: allow ${label(rule)} is listed for all folders. Only Pretrust limits it to its repositories, so an agent that is started without Pretrust can run it anywhere. It stays blocked in Gemini CLI, which would start it everywhere.`,
       ),
     ]);
   return [
@@ -101,6 +105,7 @@ function notesOnRules(plan: Plan): string[] {
       policy.expired[list].map((rule) => `${list} ${label(rule)} has expired, and is left out.`),
     ),
     ...named
+      .filter(({ from: { rule } }) => !rule.repositories)
       .filter(({ from: { rule } }) => 'package' in rule || ('url' in rule && rule.url.includes('*')))
       .map(
         ({ name, server }) =>

@@ -1,11 +1,11 @@
 // Judges a server as a scan would, had an otherwise empty folder declared it.
 
-import { EMPTY_SNAPSHOT } from '../../approvals/decisions.ts';
-import type { Host } from '../../model/host.ts';
-import { emptied } from '../../model/overlay.ts';
-import type { AdvisoryList } from '../../packages/advisories.ts';
-import { examineDefinition } from '../../scan/lone-definition.ts';
-import type { Matcher, Policy } from '../schema.ts';
+import { EMPTY_SNAPSHOT } from '../approvals/decisions.ts';
+import type { Host } from '../model/host.ts';
+import { emptied } from '../model/overlay.ts';
+import type { AdvisoryList } from '../packages/advisories.ts';
+import type { Matcher, Policy } from '../policy/schema.ts';
+import { examineDefinition } from '../scan/lone-definition.ts';
 import { plainSpelling, type Server, serverKey } from './server.ts';
 
 export interface Judge {
@@ -20,9 +20,10 @@ export function judgeFor(host: Host, policy: Policy, advisories: readonly Adviso
   const directory = host.paths.join(host.paths.parse(host.home).root, 'project');
   const examine = (server: Server, allow: Matcher[], deny: readonly Matcher[], lists: typeof advisories = []) => {
     const entry = 'url' in server ? server : { command: server.command[0], args: server.command.slice(1) };
-    // A client's list holds in every folder, so a deny that is limited to some has to count everywhere.
-    const everywhere = deny.map(({ repositories: _repositories, ...rule }) => rule);
-    const policies = [{ ...policy, allow, deny: everywhere }];
+    // A client's list holds in every folder, so a rule that is limited to some has to count everywhere.
+    const everywhere = (rules: readonly Matcher[]): Matcher[] =>
+      rules.map((rule) => ({ ...rule, repositories: undefined }));
+    const policies = [{ ...policy, allow: everywhere(allow), deny: everywhere(deny) }];
     return examineDefinition(empty, directory, JSON.stringify(entry), {
       ...EMPTY_SNAPSHOT,
       policies,

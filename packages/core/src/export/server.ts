@@ -1,6 +1,6 @@
 // A server as the clients' lists know it, and the other ways to write the same one.
-import { uniqueBy } from '../../model/helpers.ts';
-import { withoutWindowsSpelling } from '../packages.ts';
+import { uniqueBy } from '../model/helpers.ts';
+import { withoutWindowsSpelling } from '../policy/packages.ts';
 
 export type Server = { readonly command: readonly string[] } | { readonly url: string };
 

@@ -1,8 +1,8 @@
 // Each client's own managed files, from the one policy.
-import { uniqueBy } from '../../model/helpers.ts';
-import type { Host } from '../../model/host.ts';
-import type { AdvisoryList } from '../../packages/advisories.ts';
-import type { Policy } from '../schema.ts';
+import { uniqueBy } from '../model/helpers.ts';
+import type { Host } from '../model/host.ts';
+import type { AdvisoryList } from '../packages/advisories.ts';
+import type { Policy } from '../policy/schema.ts';
 import type { Expanded } from './expand.ts';
 import { judgeFor } from './judge.ts';
 import { codexRequirements, geminiSettings } from './named.ts';
@@ -16,6 +16,8 @@ export interface ExportOptions {
   /** Undefined when no reports were given. */
   readonly sightings?: readonly Sighting[] | undefined;
   readonly advisories?: readonly AdvisoryList[] | undefined;
+  /** Lists the servers of the allow rules that are limited to some repositories. Only Pretrust then holds that limit. */
+  readonly forAllFolders?: boolean | undefined;
   readonly withVscodeDenyList?: boolean | undefined;
 }
 
@@ -67,13 +69,19 @@ function filesOf(plan: Plan, withVscodeDenyList: boolean): Export['files'] {
     'copilot/managed-settings.json': json(managed),
     ...((closesServers || closesHooks) && {
       [NAMED_FILES.codex]: codexRequirements(named, closesHooks),
-      [NAMED_FILES.gemini]: json(geminiSettings(named, closesHooks)),
+      // Gemini CLI starts what its system settings define in every folder, where Pretrust could not hold a limit.
+      [NAMED_FILES.gemini]: json(
+        geminiSettings(
+          named?.filter(({ from }) => !from.rule.repositories),
+          closesHooks,
+        ),
+      ),
     }),
   };
 }
 
 export function exportPolicy(host: Host, policy: Policy, options: ExportOptions = {}): Export {
-  const plan = planOf(policy, options.sightings, judgeFor(host, policy, options.advisories));
+  const plan = planOf(policy, options.sightings, judgeFor(host, policy, options.advisories), options.forAllFolders);
   const withVscodeDenyList = options.withVscodeDenyList === true && plan.denied.some(({ whyNot }) => !whyNot);
   return {
     files: filesOf(plan, withVscodeDenyList),

@@ -1,6 +1,6 @@
 // What an export puts into the clients' files, before it has any client's form.
-import { uniqueBy } from '../../model/helpers.ts';
-import { leavesToUsers, type Policy } from '../schema.ts';
+import { uniqueBy } from '../model/helpers.ts';
+import { leavesToUsers, type Policy } from '../policy/schema.ts';
 import { type Expanded, expandAllows, expandDenies, merged } from './expand.ts';
 import type { Judge } from './judge.ts';
 import { claimsOf, type Named } from './named.ts';
@@ -18,11 +18,16 @@ export interface Plan {
   readonly outnamed: readonly Named[];
 }
 
-export function planOf(policy: Policy, sightings: readonly Sighting[] | undefined, judge: Judge): Plan {
+export function planOf(
+  policy: Policy,
+  sightings: readonly Sighting[] | undefined,
+  judge: Judge,
+  forAllFolders = false,
+): Plan {
   const seen = merged(sightings ?? []);
   const closesServers = !leavesToUsers(policy, 'mcp-server');
   // An allow list in a client would also stop what users approve.
-  const allowed = closesServers ? expandAllows(policy, seen, judge) : [];
+  const allowed = closesServers ? expandAllows(policy, seen, judge, forAllFolders) : [];
   const claims = claimsOf(allowed);
   const named = uniqueBy(claims, ({ name }) => name);
   return {

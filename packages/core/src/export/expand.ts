@@ -1,8 +1,8 @@
 // Each rule of a policy as the servers that a client's list can name.
-import { groupBy, unique, uniqueBy } from '../../model/helpers.ts';
-import { MASK } from '../../text/masking.ts';
-import { runsOnlyPackage } from '../packages.ts';
-import type { Matcher, Policy } from '../schema.ts';
+import { groupBy, unique, uniqueBy } from '../model/helpers.ts';
+import { runsOnlyPackage } from '../policy/packages.ts';
+import type { Matcher, Policy } from '../policy/schema.ts';
+import { MASK } from '../text/masking.ts';
 import type { Judge } from './judge.ts';
 import type { Sighting } from './reports.ts';
 import {
@@ -56,7 +56,12 @@ const none = (rule: Matcher, whyNot: Expanded['whyNot'] & string, unusable = 0):
   unusable,
 });
 
-export function expandAllows({ allow, deny }: Policy, seen: readonly Seen[], judge: Judge): Expanded[] {
+export function expandAllows(
+  { allow, deny }: Policy,
+  seen: readonly Seen[],
+  judge: Judge,
+  forAllFolders: boolean,
+): Expanded[] {
   const deniedDigests = new Set(
     deny.flatMap((rule) => ('digests' in rule ? rule.digests : 'definitions' in rule ? rule.definitions : [])),
   );
@@ -97,7 +102,7 @@ export function expandAllows({ allow, deny }: Policy, seen: readonly Seen[], jud
   }
 
   return allow.map((rule) => {
-    if (rule.repositories) return none(rule, 'scoped');
+    if (rule.repositories && !forAllFolders) return none(rule, 'scoped');
     if ('package' in rule) return ofPackage(rule, rule.package);
     if ('url' in rule) return ofServer(rule, allowedAddress(rule.url));
     return 'command' in rule ? ofServer(rule, { command: rule.command }) : none(rule, 'digest');

@@ -1,0 +1,59 @@
+// The summary of many machines. All of its text comes from those machines, so it is escaped like a folder's.
+import { count, visible, visibleJson } from '@pretrust/core/text';
+import { table } from '../terminal/table.ts';
+import { code, prose, tableRow } from './markdown-text.ts';
+
+export interface Machine {
+  readonly host: string;
+  readonly file: string;
+  readonly pretrust: string;
+  readonly time: string | undefined;
+  readonly protected: boolean;
+  readonly problems: readonly string[];
+}
+
+export interface Fleet {
+  readonly machines: readonly Machine[];
+  /** Both lists have the commonest first. */
+  readonly versions: readonly { readonly pretrust: string; readonly machines: number }[];
+  readonly refusals: readonly { readonly reason: string; readonly times: number; readonly machines: number }[];
+  readonly unreadable: readonly { readonly file: string; readonly reason: string }[];
+}
+
+const MOST_REFUSALS = 10;
+
+function headline({ machines, unreadable }: Fleet): string {
+  const open = machines.filter((machine) => !machine.protected).length;
+  const unread = unreadable.length > 0 ? ` ${count(unreadable.length, 'report')} could not be read.` : '';
+  return `${count(machines.length, 'machine')}: ${machines.length - open} protected, ${open} not.${unread}`;
+}
+
+/** Each table's first row is its head. */
+const tablesOf = ({ machines, versions, refusals, unreadable }: Fleet): string[][][] =>
+  [
+    [
+      ['Not protected', 'Version', 'Reported', 'Why'],
+      ...machines.flatMap(({ host, pretrust, time = '', problems }) =>
+        problems.map((problem) => [host, pretrust, time.slice(0, 10), problem]),
+      ),
+    ],
+    [['Version', 'Machines'], ...versions.map((each) => [each.pretrust, String(each.machines)])],
+    [
+      ['Commonest refusals', 'Times', 'Machines'],
+      ...refusals.slice(0, MOST_REFUSALS).map((each) => [each.reason, String(each.times), String(each.machines)]),
+    ],
+    [['Unreadable'], ...unreadable.map(({ reason }) => [reason])],
+  ].filter((rows) => rows.length > 1);
+
+const inMarkdown = ([head = [], ...rows]: string[][]): string =>
+  [head, head.map(() => '---'), ...rows.map((row) => row.map((cell) => cell && code(cell)))].map(tableRow).join('\n');
+
+export const FLEET_FORMATS = {
+  text: (fleet: Fleet): string =>
+    [headline(fleet), ...tablesOf(fleet).map((rows) => table(rows.map((row) => row.map(visible))).join('\n'))].join(
+      '\n\n',
+    ),
+  markdown: (fleet: Fleet): string =>
+    ['## Pretrust', prose(headline(fleet)), ...tablesOf(fleet).map(inMarkdown)].join('\n\n'),
+  json: (fleet: Fleet): string => visibleJson({ version: 1, ...fleet }),
+};

@@ -1,0 +1,101 @@
+// The protections that a base has, and that a change takes away or weakens.
+import type { Found, Tool } from '../clients/shared/client.ts';
+import { canVeto } from '../clients/shared/hooks.ts';
+import type { Protection } from '../clients/shared/protections.ts';
+import type { Folder } from '../model/folder.ts';
+import { groupBy, unique } from '../model/helpers.ts';
+import type { FileNote } from '../model/launch.ts';
+import { Source, type Span } from '../model/source.ts';
+import type { ConfigMatch } from '../scan/config-files.ts';
+import { parse } from '../syntax/parse.ts';
+import { mask } from '../text/masking.ts';
+import { findSecrets } from '../text/secrets.ts';
+import { clip, listOf, quoted } from '../text/visible.ts';
+import { coversPath, coversText } from '../text/wildcards.ts';
+
+interface Configured {
+  readonly folder: Folder;
+  readonly configs: readonly ConfigMatch[];
+}
+
+interface InForce extends Protection {
+  readonly client: Tool;
+  /** These two are relative to the folder. */
+  readonly file: string;
+  readonly directory: string;
+}
+
+/** A hook protects each tool that its matcher names, with the command that it has now. */
+function vetoOf(found: Found): Protection[] {
+  if (found.kind !== 'hook' || !canVeto(found) || found.ignored || found.node.get('async').value === true) return [];
+  const { key, node, name, invocation } = found;
+  const [event, matcher = '', command] = key.slice(-3);
+  const kind = JSON.stringify([event, command, node.get('if').text]);
+  const text = (invocation.command ?? invocation.url)?.text ?? '';
+  const tools = matcher.replace(/^\^?\(?|\)?\$?$/g, '').replaceAll('.*', '*') || '*';
+  const noun = `the vetoing hook ${clip(name, 100)}, which runs`;
+  return tools.split(/\s*\|\s*/).map((pattern) => ({ kind, pattern, strength: 1, noun, text, node }));
+}
+
+function inForce({ folder, configs }: Configured): InForce[] {
+  return configs.flatMap(({ file, base, client, config: { syntax, rejects = [], read, protections } }) => {
+    // A skill's or an agent's hooks hold only while it is in use, and go when it does.
+    if (syntax === 'name only' || syntax === 'front-matter' || (syntax === 'text' && !protections)) return [];
+    const source = folder.read(file);
+    if (!source) return [];
+    const { root, leniencies } = parse(source, syntax);
+    if (leniencies.some((found) => rejects.includes(found))) return [];
+    const hooks = [...read(root, { folder, base })].flatMap(vetoOf);
+    const place = { client, file: folder.relative(file), directory: folder.relative(base) };
+    return [...(protections?.(root) ?? []), ...hooks].map((each) => ({ ...each, ...place }));
+  });
+}
+
+function covers({ pattern: wide = '*', isPath }: Protection, narrow = '*'): boolean {
+  // A directory covers what is in it, and `rm *` covers a bare `rm`.
+  return isPath ? coversPath(`${wide}/**`, narrow) : coversText(wide, narrow) || coversText(wide, `${narrow} `);
+}
+
+/** What `now` lets through that `old` did not. */
+function newExceptions(old: Protection, now: Protection): string[] {
+  const known = old.exceptions?.() ?? [];
+  const matters = (exception: string): boolean => covers(old, exception) || coversText(exception, old.pattern ?? '*');
+  return (now.exceptions?.() ?? []).filter(
+    (each) => matters(each) && !known.some((earlier) => coversText(earlier, each)),
+  );
+}
+
+/** Completes "This change ...", or is undefined if one of `present` does as much. */
+function lossOf(old: InForce, present: readonly InForce[]): { what: string; at?: Span } | undefined {
+  const shown = (text: string): string => quoted(mask(text, findSecrets(text)));
+  const name = `${old.noun} ${shown(old.text)}`;
+  const covering = present.filter((now) => covers(now, old.pattern));
+  const asStrong = covering.filter(({ strength }) => strength >= old.strength);
+  if (asStrong.some((now) => newExceptions(old, now).length === 0)) return undefined;
+  const [opened] = asStrong;
+  if (opened) {
+    const [exception = ''] = newExceptions(old, opened);
+    return { what: `weakens ${name}, with an exception for ${shown(exception)}`, at: opened.node };
+  }
+  const weaker = covering[0] ?? present.find((now) => covers(old, now.pattern) || now.text === old.text);
+  return weaker ? { what: `weakens ${name}`, at: weaker.node } : { what: `removes ${name}` };
+}
+
+export function lostProtections(head: Configured, base: Configured): FileNote[] {
+  const { folder } = head;
+  const pathOf = (name: string): string => folder.paths.resolve(folder.root, name);
+  const scopeOf = ({ client, directory, kind }: InForce): string => JSON.stringify([client.id, directory, kind]);
+  const present = new Map(groupBy(inForce(head), scopeOf).map((group) => [scopeOf(group[0]), group]));
+  // A project that is gone needs no protection.
+  const earlier = inForce(base).filter(({ directory }) => folder.isDirectory(pathOf(directory)));
+  const lost = earlier.flatMap((old) => {
+    const loss = lossOf(old, present.get(scopeOf(old)) ?? []);
+    return loss ? { ...loss, old } : [];
+  });
+  return groupBy(lost, ({ old, what }) => `${old.file} ${what}`).map((group) => {
+    const [{ old, what, at }] = group;
+    const clients = listOf(unique(group.map((each) => each.old.client.name)));
+    const span = at ?? new Source(pathOf(old.file), '').span(0, 0);
+    return { topic: 'protection-removed', span, message: `This change ${what}, in ${clients}.` };
+  });
+}

@@ -1,0 +1,48 @@
+// Every release that a lockfile takes from a registry. The files are long and written by programs, so they are searched and not parsed.
+import { type Ecosystem, type Package, packageIn } from './names.ts';
+
+const NAME = String.raw`(?<name>(?:@[\w.~-]{1,214}/)?[\w.~-]{1,214})`;
+const VERSION = String.raw`(?<version>\d[\w.!+-]{0,99})`;
+const patterns = (...sources: string[]): RegExp[] => sources.map((source) => new RegExp(source, 'gm'));
+
+/** An alias has the real name in a field, or in the first format in its version. A link and a workspace's own entry do not match. */
+const NPM = patterns(
+  String.raw`node_modules/[^"]{1,450}":\s*\{\s*"name":\s*"${NAME}",\s*"version":\s*"${VERSION}"`,
+  String.raw`node_modules/${NAME}":\s*\{\s*"version":\s*"${VERSION}"`,
+  String.raw`"${NAME}":\s*\{\s*"version":\s*"${VERSION}",\s*"(?:resolved|integrity)"`,
+  `"version":\\s*"npm:${NAME}@${VERSION}"`,
+);
+const PYTHON = patterns(
+  String.raw`^name = "${NAME}"\r?\nversion = "${VERSION}"(?!\r?\nsource = \{ (?:editable|virtual|directory|path|git) )`,
+);
+
+const FORMATS: Readonly<Record<string, readonly [Ecosystem, readonly RegExp[]]>> = {
+  'package-lock.json': ['npm', NPM],
+  'npm-shrinkwrap.json': ['npm', NPM],
+  'pnpm-lock.yaml': ['npm', patterns(`^ {2}['"]?/?${NAME}[@/]${VERSION}`)],
+  'yarn.lock': [
+    'npm',
+    patterns(
+      String.raw`^"?(?:[@\w./~-]{1,450}@npm:(?=[@a-z]))?${NAME}@(?!workspace:|file:|link:|portal:|patch:).*:\r?\n {2}version:? "?${VERSION}`,
+    ),
+  ],
+  'bun.lock': ['npm', patterns(String.raw`\["${NAME}@${VERSION}"`)],
+  'uv.lock': ['pypi', PYTHON],
+  'poetry.lock': ['pypi', PYTHON],
+  'pdm.lock': ['pypi', PYTHON],
+  'pylock.toml': ['pypi', PYTHON],
+  'pipfile.lock': ['pypi', patterns(String.raw`"${NAME}":\s*\{[^{}]{0,99999}?"version":\s*"==${VERSION}"`)],
+  'requirements.txt': ['pypi', patterns(String.raw`^${NAME}(?:\[[\w, -]{0,200}\])? ?== ?${VERSION}(?![\w.*])`)],
+};
+
+/** `name` is in folded case. */
+export const isLockfile = (name: string): boolean => Object.hasOwn(FORMATS, name);
+
+export function* lockedIn(name: string, text: string): Generator<{ package: Package; offset: number; length: number }> {
+  const [ecosystem, forms = []] = FORMATS[name] ?? [];
+  for (const pattern of forms)
+    for (const { 0: whole, index, groups: { name: written = '', version } = {} } of text.matchAll(pattern)) {
+      const found = ecosystem && packageIn(ecosystem, `${written}@${version}`);
+      if (found?.version) yield { package: found, offset: index + whole.indexOf(written), length: written.length };
+    }
+}

@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { scan } from '../src/index.ts';
+import { folderOf, server, snapshotOf } from './support.ts';
+
+function findingsIn(files, versions, ranges) {
+  const about = (_, name) => (['bad', '@acme/bad'].includes(name) ? [['MAL-1', versions, ranges]] : []);
+  const advisories = [{ path: '/list', summary: () => ({ updated: '', records: 1 }), about }];
+  const { findings } = scan(folderOf(files), { snapshot: { ...snapshotOf(), advisories } });
+  return findings.filter(({ rule }) => rule === 'malicious-package');
+}
+
+test.each([
+  ['npx bad', ['1.2.3'], [], 'error'],
+  ['npx bad@latest', ['1.2.3'], [], 'error'],
+  ['npx bad@^1.1', ['1.2.3'], [], 'error'],
+  ['npx bad@^2', ['1.2.3'], [], 'warning'],
+  ['npx bad@1.2.4', ['1.2.3'], [], undefined],
+  ['npx bad', [], [['1.2.3', '1.2.4']], 'warning'],
+  ['npx bad', ['1.2.3'], [['1.2.3', '1.2.4']], 'warning'],
+  ['npx bad', [], [['1.0.0', null, '1.2.3']], 'error'],
+  ['npx bad@~1.5', [], [['1.2.3', '2.0.0']], 'error'],
+  ['npx bad@^0.9', [], [['1.2.3']], 'warning'],
+  ['uvx bad', ['1.2.3'], [], 'error'],
+  ['uvx bad>=2', ['1.2.3'], [], 'warning'],
+  ['uvx bad<1.2.3', [], [['1.2.3']], 'warning'],
+])('%s, with %j and %j listed: %s', (line, versions, ranges, severity) => {
+  const message = expect.stringMatching(/its release 1\.\d\.\d malicious.*so pin it/);
+  expect(findingsIn(server(...line.split(' ')), versions, ranges)).toMatchObject(
+    severity ? [{ severity, message }] : [],
+  );
+});
+
+const entry = (version) => ({ version, resolved: 'https://example.invalid/a.tgz' });
+
+test.each([
+  ['package-lock.json', (v) => ({ packages: { 'node_modules/a/node_modules/@acme/bad': entry(v) } })],
+  ['package-lock.json', (v) => ({ packages: { 'node_modules/good': { name: 'bad', ...entry(v) } } })],
+  ['npm-shrinkwrap.json', (v) => ({ dependencies: { a: { ...entry('1.0.0'), dependencies: { bad: entry(v) } } } })],
+  ['pnpm-lock.yaml', (v) => `packages:\r\n\r\n  '@acme/bad@${v}':\r\n    resolution: {}\r\n`],
+  ['pnpm-lock.yaml', (v) => `packages:\n  /bad/${v}:\n    dev: true\n`],
+  ['yarn.lock', (v) => `"@acme/bad@^1", "@acme/bad@^1.2":\n  version "${v}"\n`],
+  ['yarn.lock', (v) => `"bad@npm:^1":\n  version: ${v}\n`],
+  ['bun.lock', (v) => `{"packages": {"bad": ["bad@${v}", "", {}],}}`],
+  ['web/uv.lock', (v) => `[[package]]\nname = "bad"\nversion = "${v}"\nsource = { registry = "x" }\n`],
+  ['poetry.lock', (v) => `\ufeff[[package]]\r\nname = "Bad"\r\nversion = "${v}"\r\n`],
+  ['Pipfile.lock', (v) => ({ default: { bad: { hashes: ['a'], version: `==${v}` } } })],
+  ['requirements.txt', (v) => `good==1.2.3\nbad[cli]==${v} \\\n`],
+])('a listed release in %s is an error, and another is nothing', (file, locking) => {
+  expect(findingsIn({ [file]: locking('1.2.3') }, ['1.2.3'])).toMatchObject([{ severity: 'error', file }]);
+  expect(findingsIn({ [file]: locking('1.2.30') }, ['1.2.3'])).toEqual([]);
+});
+
+test("a project's own package is not the registry's of that name", () => {
+  const files = {
+    'package-lock.json': { packages: { 'node_modules/bad': { link: true }, bad: { version: '1.2.3' } } },
+    'yarn.lock': '"bad@workspace:.":\n  version: 1.2.3\n',
+    'uv.lock': '[[package]]\nname = "bad"\nversion = "1.2.3"\nsource = { editable = "." }\n',
+  };
+  expect(findingsIn(files)).toEqual([]);
+});
