@@ -8,6 +8,14 @@ if [ -n "${GITHUB_REPOSITORY:-}" ]; then scan+=(--repository "$GITHUB_REPOSITORY
 # A runner that is used again must not lend its user's decisions.
 export PRETRUST_HOME="$work/state"
 
+# A file or a folder, as it is in the base.
+copy_from_base() {
+  git --literal-pathspecs ls-tree -r -z --name-only "$BASE" -- "$1" | while IFS= read -r -d '' file; do
+    mkdir -p "$work/base/$(dirname "$file")"
+    git cat-file blob "$BASE:./$file" >"$work/base/$file"
+  done
+}
+
 # The event's base can be older than what GitHub merged the pull request into. The policy is read from the base, so a
 # parent of HEAD counts only if GitHub made HEAD: the author chooses the parents of any other commit.
 if [[ -n ${BASE:-} && $BASE == "${EVENT_BASE:-$BASE}" && ${GITHUB_REF:-} =~ ^refs/pull/[0-9]+/merge$ &&
@@ -20,8 +28,11 @@ fi
 if [ -n "${BASE:-}" ]; then
   git cat-file -e "$BASE^{commit}" 2>/dev/null || git fetch --quiet --depth=1 --end-of-options origin "$BASE"
   scan+=(--base-rev "$BASE")
-  if [ -n "${POLICY:-}" ] && git cat-file blob "$BASE:./$POLICY" >"$work/policy.json" 2>/dev/null; then
-    scan+=(--policy "$work/policy.json")
+  if [ -n "${POLICY:-}" ] && git cat-file -e "$BASE:./$POLICY" 2>/dev/null; then
+    copy_from_base "$POLICY"
+    scan+=(--policy "$work/base/$POLICY")
+    advisories=$(sed -n 's/.*"advisories"[[:space:]]*:[[:space:]]*"\([^"/][^"]*\)".*/\1/p' "$work/base/$POLICY")
+    if [ -n "$advisories" ]; then copy_from_base "$(dirname "$POLICY")/$advisories"; fi
   fi
 fi
 

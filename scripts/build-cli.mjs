@@ -10,6 +10,7 @@ const entryPoints = {
   pretrust: 'packages/cli/src/bin.ts',
   main: 'packages/cli/src/index.ts',
   guard: 'packages/cli/src/guard.ts',
+  'lib/blob-worker': 'packages/system/src/git/blob-worker.ts',
   server: 'packages/server/src/index.ts',
   'write-code-cache': 'packages/cli/src/write-code-cache.ts',
 };

@@ -16,6 +16,7 @@ const LIBRARIES = {
   text: ['diff', 'dotenv'],
   writing: ['atomically', 'proper-lockfile'],
   sandbox: ['@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-manager.js'],
+  mcp: ['@modelcontextprotocol/client'],
   archives: ['yauzl', 'modern-tar', 'fflate'],
 };
 /** Node's own modules that are slow to load and that a scan has no use for. */
@@ -108,6 +109,7 @@ export async function bundle(outdir, entryPoints, libraries) {
     ...COMMON,
     outdir,
     entryPoints,
+    define: { SHARED_FILES: JSON.stringify(libraries) },
     plugins: [splitting(libraries)],
     write: false,
   });

@@ -192,15 +192,15 @@ describe('the report on a pull request', () => {
   const compare = (format, { base, change } = PULL_REQUEST) =>
     withBranch(base, change).run(['scan', '--rev', 'change', '--base-rev', 'main', '--format', format]);
 
-  test('has a SARIF result for each new, changed and removed launch, which fails nothing', () => {
+  test('has a SARIF result for each new, changed and removed launch', () => {
     const { status, stdout } = compare('sarif');
     const results = JSON.parse(stdout).runs[0].results.filter(({ ruleId }) => ruleId.endsWith('-launch'));
     expect(results.map(({ ruleId, message }) => `${ruleId} ${message.text}`)).toEqual([
-      expect.stringMatching(/^changed-launch .*docs.example.net.*\nIt was: .*docs.example.com/),
       expect.stringMatching(/^new-launch .*\nIt receives GITHUB_TOKEN/),
+      expect.stringMatching(/^changed-launch .*docs.example.net.*\nIt was: .*docs.example.com/),
       expect.stringMatching(/^removed-launch Hook/),
     ]);
-    expect(status).toBe(0);
+    expect(status).toBe(1);
   });
 
   test('has the table that the README shows', () => {

@@ -44,6 +44,19 @@ test('the fleet shows who is unprotected and why, the versions and the refusals,
   ]);
 });
 
+test("only the latest of a user's reports from one host counts", () => {
+  const from = (user, time, isProtected) =>
+    report('a', { user, time, agents: [{ name: 'claude', protected: isProtected }] });
+  const { run } = project({
+    '1.json': from('me', '2026-01-01', false),
+    '2.json': from('me', '2026-01-02', true),
+    '3.json': from('you', '2026-01-01', false),
+  });
+  expect(run(['fleet', '.', '1.json']).stdout).toContain(
+    '2 machines: 1 protected, 1 not. 1 older report was left out.',
+  );
+});
+
 test.each([
   ['observe', 'unreviewed', 0],
   ['recommended', 'unreviewed', 0],

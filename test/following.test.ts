@@ -228,6 +228,6 @@ describe("a policy's rule that follows a branch", () => {
 
   test('must name its repositories', () => {
     const { status, stderr } = under((rule) => ({ ...rule, repositories: undefined })).guard();
-    expect([status, stderr]).toEqual([2, expect.stringContaining('repositories')]);
+    expect([status, stderr]).toEqual([3, expect.stringContaining('repositories')]);
   });
 });

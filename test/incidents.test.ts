@@ -54,6 +54,7 @@ describe('known-malicious packages', () => {
     ]);
     expect(Object.fromEntries(named)).toEqual({
       hijacked: 'MAL-1',
+      newest: 'MAL-1',
       since: 'MAL-2',
       unpinned: 'MAL-2',
       python: 'MAL-3',

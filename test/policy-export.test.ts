@@ -54,7 +54,10 @@ test.each([
 ])('%s is named in the error, and nothing is written', (file, text, from) => {
   const { exporting, root, hasWritten } = arrange();
   if (text) write(root, { [file]: text });
-  expect(exporting('--from', from)).toMatchObject({ status: 2, stderr: expect.stringContaining(path.normalize(file)) });
+  expect(exporting('--from', from)).toMatchObject({
+    status: file.endsWith('.json') && text ? 3 : 2,
+    stderr: expect.stringContaining(path.normalize(file)),
+  });
   expect(hasWritten()).toBe(false);
 });
 

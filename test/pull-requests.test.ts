@@ -139,6 +139,18 @@ describe.skipIf(process.platform === 'win32')("the Action's base", () => {
     expect(action(made, clone, { ...event, EVENT_BASE: 'not the one that was given' })).toBe(1);
   });
 
+  test("supplies the policy's advisories too", () => {
+    const affected = [{ package: { ecosystem: 'npm', name: 'bad' } }];
+    const made = project({
+      'ci/policy.json': { version: 1, advisories: '../list' },
+      'list/a.json': { id: 'MAL-1', affected },
+    });
+    const inputs = { BASE: commit(made.root), POLICY: 'ci/policy.json' };
+    expect(action(made, made.root, inputs)).toBe(0);
+    write(made.root, { '.mcp.json': { mcpServers: { s: npx('bad@1.0.0') } }, 'list/a.json': { id: 'MAL-2' } });
+    expect(action(made, made.root, inputs)).toBe(1);
+  });
+
   test("is not the first parent of the author's merge commit", () => {
     const made = project();
     const event = merge(made.root, DANGEROUS, { 'README.md': 'Hello.' });

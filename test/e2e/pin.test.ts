@@ -61,7 +61,8 @@ test.each([
   ['docs-mcp@^1', `before=${daysAgo(250)}`, '1.0.0'],
   ['docs-mcp@<1.3', '', '1.1.0'],
   ['docs-mcp', 'min-release-age=999', undefined],
-])('%s with "%s" is pinned to what npm installs', async (spec, setting, expected) => {
+  ['docs-mcp', 'min-release-age=7', '1.0.0', 'min-release-age=250'],
+])('%s with "%s" is pinned to what npm installs', async (spec, setting, expected, inProject = '') => {
   const release = (version) => ({
     name: 'docs-mcp',
     version,
@@ -79,7 +80,12 @@ test.each([
       time: each((_, age) => daysAgo(age)),
     },
   ]);
-  const made = project({ '.mcp.json': declaring('npx', spec), '../real/package.json': {} });
+  const made = project({
+    '.mcp.json': declaring('npx', spec),
+    '.npmrc': inProject,
+    '../real/.npmrc': inProject,
+    '../real/package.json': {},
+  });
   write(made.home, { '.npmrc': `registry=${url}\n${setting}\n` });
   // npm 10, which comes with Node 20, has no min-release-age.
   const env = { ...made.env, PATH: `${path.dirname(node24())}${path.delimiter}${made.env.PATH}` };
@@ -100,33 +106,37 @@ test.each([
   ['docs-mcp', `exclude-newer = "${daysAgo(7)}"`, '1.1.0'],
   ['docs-mcp', 'exclude-newer = "250 days"', '1.0.0'],
   ['docs-mcp<1.3', '', '1.1.0'],
+  ['docs-mcp', '', '1.1.0', ['--exclude-newer', daysAgo(7)]],
   ['docs-mcp', 'exclude-newer = "999 days"', undefined],
-])('%s with "%s" is pinned to what uv would run, and nothing is downloaded', async (spec, setting, expected) => {
-  const files = Object.entries(AGES).map(([version, age]) => ({
-    filename: `docs_mcp-${version}.tar.gz`,
-    url: `/files/docs_mcp-${version}.tar.gz`,
-    hashes: {},
-    yanked: version === '1.2.0',
-    'upload-time': daysAgo(age),
-  }));
-  const { url, requests } = await standIn(({ pathname }) =>
-    pathname === '/simple/docs-mcp/'
-      ? [200, { files }, { 'content-type': 'application/vnd.pypi.simple.v1+json' }]
-      : undefined,
-  );
-  const made = project({ '.mcp.json': declaring('uvx', spec) });
-  write(made.home, { '.config/uv/uv.toml': `index-url = "${url}/simple"\n${setting}\n` });
-  const env = { ...made.env, PATH: `${path.dirname(uv())}${path.delimiter}${made.env.PATH}` };
-  const { status, stderr } = await pin(made, ['docs'], env);
-  expect([pinnedIn(made), status, new Set(requests)], stderr).toEqual([
-    expected,
-    expected ? 0 : 3,
-    new Set(['GET /simple/docs-mcp/']),
-  ]);
+])(
+  '%s with "%s" is pinned to what uv would run, and nothing is downloaded',
+  async (spec, setting, expected, options = []) => {
+    const files = Object.entries(AGES).map(([version, age]) => ({
+      filename: `docs_mcp-${version}.tar.gz`,
+      url: `/files/docs_mcp-${version}.tar.gz`,
+      hashes: {},
+      yanked: version === '1.2.0',
+      'upload-time': daysAgo(age),
+    }));
+    const { url, requests } = await standIn(({ pathname }) =>
+      pathname === '/simple/docs-mcp/'
+        ? [200, { files }, { 'content-type': 'application/vnd.pypi.simple.v1+json' }]
+        : undefined,
+    );
+    const made = project({ '.mcp.json': declaring('uvx', ...options, spec) });
+    write(made.home, { '.config/uv/uv.toml': `index-url = "${url}/simple"\n${setting}\n` });
+    const env = { ...made.env, PATH: `${path.dirname(uv())}${path.delimiter}${made.env.PATH}` };
+    const { status, stderr } = await pin(made, ['docs'], env);
+    expect([pinnedIn(made), status, new Set(requests)], stderr).toEqual([
+      expected,
+      expected ? 0 : 3,
+      new Set(['GET /simple/docs-mcp/']),
+    ]);
 
-  // The file that uv asks for shows which release it chose.
-  await promisify(execFile)(uv(), ['tool', 'run', '--from', spec, 'docs'], { cwd: made.home, env }).catch(
-    () => undefined,
-  );
-  expect(/\d+\.\d+\.\d+/.exec(requests.join())?.[0]).toBe(expected);
-});
+    // The file that uv asks for shows which release it chose.
+    await promisify(execFile)(uv(), ['tool', 'run', ...options, '--from', spec, 'docs'], { cwd: made.home, env }).catch(
+      () => undefined,
+    );
+    expect(/\d+\.\d+\.\d+/.exec(requests.join())?.[0]).toBe(expected);
+  },
+);

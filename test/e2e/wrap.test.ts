@@ -39,7 +39,7 @@ test.each([CURSOR, CODEX])('one command wraps a server in %s, and reset gives ba
   expect(here.audited().launches).toMatchObject([{ decision: 'allowed', files: ['server.mjs'] }]);
 
   onTerminal(['wrap', 's', '--tier', 'LP', '--root', '.'], [], here);
-  expect(here.declared().slice(2, -3)).toEqual(['run', '--tier', 'LP', '--root', here.root, '--']);
+  expect(here.declared().slice(2, -3)).toEqual(['run', '--tier', 'scoped', '--root', here.root, '--']);
   expect(here.run(['reset']).stdout).toContain(`Restored ~/${file}`);
   expect(here.text()).toBe(before);
 });

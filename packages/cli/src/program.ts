@@ -37,7 +37,7 @@ import { repeated, withGrantOptions, withRelayOptions, withStartOptions } from '
 import { refuseAgents } from './terminal/agent-shell.ts';
 import { COMPLETIONS, groupedHelp } from './terminal/help.ts';
 import { THRESHOLDS } from './terminal/outcome.ts';
-import { print } from './terminal/terminal.ts';
+import { print, slowProgress } from './terminal/terminal.ts';
 
 type Result = Outcome | number | Promise<Outcome | number>;
 
@@ -49,7 +49,9 @@ function exiting<A extends unknown[]>(command: (...args: A) => Result): (...args
 /** Also opens the host, the store and the snapshot, with the command's `--policy` if it has one. */
 function withContext<A extends unknown[]>(command: (context: Context, ...args: A) => Result) {
   return function (this: Command, ...args: A): Promise<void> {
-    return exiting(command)(openContext(this.opts()), ...args);
+    const context = openContext(this.opts());
+    const host = process.stderr.isTTY ? { ...context.host, onProgress: slowProgress() } : context.host;
+    return exiting(command)({ ...context, host }, ...args);
   };
 }
 

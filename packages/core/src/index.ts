@@ -48,6 +48,7 @@ export { type Scanned, scanForComparison, sinceBase } from './comparison/since-b
 export { traceLaunch } from './effects/trace.ts';
 export { exportPolicy, NAMED_FILES } from './export/index.ts';
 export { type Sighting, sightingsIn } from './export/reports.ts';
+export { type ReleaseLimits } from './fixes/pin-limits.ts';
 export { type Wanted } from './fixes/pin-specs.ts';
 export { pythonVersionFor } from './fixes/pin-versions.ts';
 export { withoutVoidingKeys } from './fixes/remove-setting.ts';

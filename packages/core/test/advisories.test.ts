@@ -44,7 +44,9 @@ test.each([
   ['web/uv.lock', (v) => `[[package]]\nname = "bad"\nversion = "${v}"\nsource = { registry = "x" }\n`],
   ['poetry.lock', (v) => `\ufeff[[package]]\r\nname = "Bad"\r\nversion = "${v}"\r\n`],
   ['Pipfile.lock', (v) => ({ default: { bad: { hashes: ['a'], version: `==${v}` } } })],
-  ['requirements.txt', (v) => `good==1.2.3\nbad[cli]==${v} \\\n`],
+  ['requirements/base.txt', (v) => `bad  === ${v}\n`],
+  ['pnpm-lock.yaml', (v) => `overrides:\n  bad@1.2.3: 1.0.0\npackages:\n  /bad/${v}_react@18.0.0:\n`],
+  ['requirements-dev.txt', (v) => `good==1.2.3\nbad[cli]==${v} \\\n`],
 ])('a listed release in %s is an error, and another is nothing', (file, locking) => {
   expect(findingsIn({ [file]: locking('1.2.3') }, ['1.2.3'])).toMatchObject([{ severity: 'error', file }]);
   expect(findingsIn({ [file]: locking('1.2.30') }, ['1.2.3'])).toEqual([]);
@@ -54,6 +56,7 @@ test("a project's own package is not the registry's of that name", () => {
   const files = {
     'package-lock.json': { packages: { 'node_modules/bad': { link: true }, bad: { version: '1.2.3' } } },
     'yarn.lock': '"bad@workspace:.":\n  version: 1.2.3\n',
+    'poetry.lock': '[[package]]\nname = "bad"\nversion = "1.2.3"\n\n[package.source]\ntype = "directory"\n',
     'uv.lock': '[[package]]\nname = "bad"\nversion = "1.2.3"\nsource = { editable = "." }\n',
   };
   expect(findingsIn(files)).toEqual([]);

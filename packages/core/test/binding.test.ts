@@ -367,3 +367,15 @@ describe('masking', () => {
     );
   });
 });
+
+test.each([
+  ['uvx', { type: 'promptString' }, []],
+  ['uvx', { type: 'promptString', default: 'a.py' }, ['a.py']],
+  ['uvx', { type: 'pickString', options: ['a.py'] }, ['a.py']],
+  ['python3', { type: 'promptString' }, ['a.py']],
+])('an input for %s that is %j binds %j', (command, input, bound) => {
+  const args = [...(command === 'uvx' ? ['sql-mcp'] : []), '${input:a}'];
+  expect(
+    boundBy({ '.vscode/mcp.json': { inputs: [{ id: 'a', ...input }], servers: { s: { command, args } } }, 'a.py': '' }),
+  ).toEqual(bound);
+});

@@ -1,6 +1,6 @@
 // A file as people save it gives the result of a clean one, or a message that names the cause.
 import { expect, test } from 'vitest';
-import { KEY } from '../src/rules/fingerprint-keys.ts';
+import { firstWording } from '../src/rules/first-wording.ts';
 import { alarmsOf, PIPE_TO_SHELL, scanOf } from './support.ts';
 
 function said(files) {
@@ -24,8 +24,8 @@ test.each([
 test('naming a cause changes no fingerprint', () => {
   const { findings } = scanOf({ '.claude/agents/a.md': '---\nhooks: [\n---\n' });
   expect(findings[0].message).toMatch(/not valid YAML \(/);
-  expect(KEY.phrase(findings[0].message)).toBe('This cannot be read in full: it is not valid YAML.');
-  expect(KEY.phrase('part of it is not valid shell with its Windows line endings')).toBe(
+  expect(firstWording(findings[0].message)).toBe('This cannot be read in full: it is not valid YAML.');
+  expect(firstWording('part of it is not valid shell with its Windows line endings')).toBe(
     'part of it is not valid shell',
   );
 });

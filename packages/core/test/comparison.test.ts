@@ -58,10 +58,25 @@ describe('protections', () => {
     [opencode({ 'rm *': 'deny', 'rm -rf *': 'allow' }), opencode({ 'rm *': 'deny', 'ls *': 'allow' })],
     [opencode({ 'rm *': 'deny', '*': 'allow' }), opencode({ '*': 'allow', 'rm *': 'deny' })],
     [cursor(), cursor('Shell(rm)')],
+    [deny('Write(./.env)'), deny('Edit(./.env)')],
+    [deny('Read(./.env)'), deny('Read(//**/.env)')],
+    [sandbox({ filesystem: { denyRead: ['./secrets/prod'] } }), sandbox({ filesystem: { denyRead: ['secrets'] } })],
+    [veto('Bash', { timeout: 0.001 }), veto('Bash')],
+    [veto('Bash'), veto('Bash', { failClosed: true })],
+    [claude({}), veto('Bash', { type: 'prompt', command: undefined, prompt: 'Is it safe?' })],
+    [{}, { '.clinerules/hooks/PreToolUse': '#!/bin/sh' }],
+    [{}, { '.windsurf/hooks.json': { hooks: { pre_run_command: [{ command: 'guard' }] } } }],
+    ...[{ enabled: false }, { disabled: ['guard'] }].map((hooksConfig) =>
+      [{ hooksConfig }, {}].map((more) => ({
+        '.gemini/settings.json': { hooks: { BeforeTool: [{ command: 'guard' }] }, ...more },
+      })),
+    ),
+    [gemini({ core: ['read_file', 'write_file'] }), gemini({ core: ['read_file'] })],
+    [codex('[mcp_servers.a]'), codex('[mcp_servers.a]\ndisabled_tools = ["send"]')],
     [vscode({ rm: true }), vscode({ rm: false })],
   ])('%j is weaker than %j', (weaker, stronger) => {
     expect(messagesOf('protection-removed', stronger, weaker)).toHaveLength(1);
-    if (!Object.keys(weaker)[0].startsWith('web/'))
+    if (!('web/.claude/settings.json' in weaker))
       expect(messagesOf('protection-removed', weaker, stronger)).toEqual([]);
   });
 
@@ -71,6 +86,18 @@ describe('protections', () => {
         /^This change removes the vetoing hook PreToolUse\(Bash\), which runs "guard [^"]{0,12}", in Claude Code, /,
       ),
     ]);
+  });
+
+  test('a vetoing hook outlasts another spelling, a move and an upgrade, and not the loss of its script', () => {
+    const running = (command, file) => ({ ...veto('Bash', { command }), ...(file && { [file]: '#!/bin/sh' }) });
+    const lost = (before, after) => messagesOf('protection-removed', before, after).length;
+    const before = running('tools/guard.sh', 'tools/guard.sh');
+    expect([
+      lost(before, running('"$CLAUDE_PROJECT_DIR"/hooks/guard.sh', 'hooks/guard.sh')),
+      lost(running('npx guard@1.0.0'), running('npx guard@1.0.1')),
+      lost(codex('[mcp_servers.a]\ndisabled_tools = ["send"]'), codex('')),
+      lost(before, running('tools/guard.sh')),
+    ]).toEqual([0, 0, 0, 1]);
   });
 
   test('a project that is deleted loses nothing', () => {
@@ -85,6 +112,9 @@ describe('credentials', () => {
     { command: 'docker', args: ['run', '-e', 'GITHUB_TOKEN', 'acme/docs:1.2'] },
     { command: 'docs', args: ['--key', '${DOCS_API_KEY}'] },
     { command: 'sh', args: ['-c', 'docs --key $DOCS_API_KEY'] },
+    { command: 'docs', env: { DATABASE_URL: '${DATABASE_URL}' } },
+    { command: 'docker', args: ['run', '--env-file', '.env', 'acme/docs:1.2'] },
+    { command: 'sh', args: ['-c', 'docs --key $(gh auth token)'] },
     { command: 'docs', env: { API_KEY: '${DOCS}' } },
     { command: 'docs', env: { MODE: '${GITHUB_TOKEN}' } },
   ])('%j is given one, which a copy for another client is not', (server) => {
@@ -92,6 +122,13 @@ describe('credentials', () => {
     expect(
       messagesOf('new-credential', entry(server), { ...entry(server), ...entry(server, '.cursor/mcp.json') }),
     ).toEqual([]);
+  });
+
+  test('another package in the same place is newly given it', () => {
+    const running = (spec) => entry({ command: 'npx', args: [spec], env: { KEY: '${DOCS_TOKEN}' } });
+    expect(
+      ['a@2.0.0', 'b@1.0.0'].map((spec) => messagesOf('new-credential', running('a@1.0.0'), running(spec)).length),
+    ).toEqual([0, 1]);
   });
 
   test('a changed bridge to another machine counts as remote', () => {
@@ -112,17 +149,28 @@ describe('ordinary source', () => {
     return throughSource.length === 1;
   };
 
-  test.each(['npx vitest run', 'cargo test', 'pytest -q', 'make check'])('is folded for %s', (command) => {
-    expect(isFolded({ ...stop(command), 'package.json': { devDependencies: { vitest: '1' } } }, 'src/block.js')).toBe(
-      true,
-    );
-  });
+  test.each(['npx vitest run', 'cargo test', 'pytest -q', 'make check', 'esbuild src/index.js --bundle'])(
+    'is folded for %s',
+    (command) => {
+      expect(
+        isFolded(
+          { ...stop(command), 'src/index.js': '', 'package.json': { devDependencies: { vitest: '1' } } },
+          'src/block.js',
+        ),
+      ).toBe(true);
+    },
+  );
 
   test.each([
     ['a server', entry({ command: 'cargo', args: ['run'] }), 'src/main.rs'],
     ["a hook's own script", stop('node hook.js && pytest'), 'hook.js'],
     ['what a hook may load', { ...stop('node tools/hook.js'), ...LOADS }, 'src/a.js'],
     ['what lies beside its script', { ...stop('node tools/hook.js && pytest'), ...LOADS }, 'tools/a.js'],
+    [
+      "the test runner's own code",
+      { ...stop('npx vitest'), 'package.json': { devDependencies: { vitest: '1' } } },
+      'node_modules/vitest/a.js',
+    ],
     ['a build script', stop('cargo test'), 'build.rs'],
     ['a hidden file', stop('pytest'), '.hidden/a.py'],
   ])('is not %s', (_, files, file) => expect(isFolded(files, file)).toBe(false));

@@ -13,7 +13,7 @@ const npx = (...args) => ['npx', '-y', ...args];
 
 function exported(rules, launches?, options = {}) {
   const host = hostOf({ '/p.json': { version: 1, ...rules } });
-  const sightings = launches && sightingsIn(Buffer.from(JSON.stringify({ version: 1, launches })), 'r.json');
+  const sightings = launches && sightingsIn({ version: 1, launches }, 'r.json');
   const policy = policyFromFile(host, '/p.json');
   expect(policy.broken).toBeUndefined();
   const result = exportPolicy(host, policy, { sightings, ...options });

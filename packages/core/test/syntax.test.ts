@@ -19,7 +19,6 @@ describe('a file as people save it gives the result of the clean one', () => {
       CRLF: CLEAN.replaceAll('\n', '\r\n'),
       'UTF-16': Buffer.from(`\ufeff${CLEAN}`, 'utf16le'),
       'big-endian UTF-16': Buffer.from(`\ufeff${CLEAN}`, 'utf16le').swap16(),
-      'UTF-16 with no mark': Buffer.from(CLEAN, 'utf16le'),
       comments: CLEAN.replace('{\n', '{ // "x": {\n').replace('"s"', '/* a */ "s"'),
       'trailing commas': CLEAN.replace('] }', ',], },'),
       'no-break spaces': CLEAN.replaceAll('  ', '\u00a0 '),
@@ -28,6 +27,9 @@ describe('a file as people save it gives the result of the clean one', () => {
       'a Latin-1 comment': Buffer.from(`${CLEAN}// caf\xe9`, 'latin1'),
     }),
   )('%s', (_, text) => expect(summary({ '.mcp.json': text })).toEqual(summary({ '.mcp.json': CLEAN })));
+
+  test('but UTF-16 with no mark is named as the cause', () =>
+    expect(scanOf({ '.mcp.json': Buffer.from(CLEAN, 'utf16le') }).findings[0].message).toContain('UTF-16'));
 
   test('another letter case in its name', () =>
     expect(summary({ '.Cursor/MCP.json': CLEAN })).toEqual(summary({ '.cursor/mcp.json': CLEAN })));

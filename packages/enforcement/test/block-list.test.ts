@@ -116,6 +116,10 @@ describe("invariant 9: the user's settings survive", () => {
     expect(withoutBlocks('settings.json', synced)).toBe('{}');
   });
 
+  test("entries that version 0.2 stored as unchecked are lifted as the machine's own", () => {
+    expect(edit(edit('{}', [a], 'here, until checked'), [])).toBe('{}');
+  });
+
   test.each(['{"a": }', '[]', `{"${LIST}": null}`, '{"pretrust.ownedBlocks": {"version": 2}}'])(
     '%s is refused',
     (text) => {

@@ -70,7 +70,7 @@ test('an approval lifts an entry that Settings Sync brought', async () => {
   await here.decide(root, 'docs', 'allowed');
   await gate.refresh();
   expect(here.denied()).toEqual([ENTRY]);
-  gate.enforcer.liftSynced(gate.view.servers.map(({ decisionKey }) => decisionKey));
+  gate.enforcer.foreign.liftSynced(gate.view.servers);
   await gate.refresh();
   expect(here.denied()).toEqual([]);
 });
@@ -126,12 +126,12 @@ describe('remote windows', () => {
     await (await one.open(root)).close();
     const { gate } = await two.open(root);
     await two.decide(root, 'docs', 'allowed');
-    gate.enforcer.liftSynced(gate.view.servers.map(({ decisionKey }) => decisionKey));
+    gate.enforcer.foreign.liftSynced(gate.view.servers);
     await gate.refresh();
-    const claims = gate.enforcer.claimsOn(gate.view.servers[0]);
+    const claims = gate.enforcer.foreign.claimsOn(gate.view.servers[0]);
     expect([two.denied(), claims]).toMatchObject([[ENTRY], [{ machine: expect.stringContaining('host0') }]]);
 
-    gate.enforcer.lift(claims);
+    gate.enforcer.foreign.lift(claims);
     await gate.refresh();
     await one.open(one.folder('other', { 'README.md': '' }));
     expect(two.denied()).toEqual([]);

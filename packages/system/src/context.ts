@@ -5,7 +5,8 @@ import { indexAt } from './advisories/index-file.ts';
 import { advisoriesAt, faultsOf } from './advisories/lists.ts';
 import { diskHost, orUndefined } from './disk/host.ts';
 import { historyOf } from './git/origin.ts';
-import { Store, stateFolder } from './store/store.ts';
+import { stateFolder } from './store/state-folder.ts';
+import { Store } from './store/store.ts';
 
 /** What an entry point makes once and passes on. */
 export interface Context {

@@ -3,6 +3,7 @@ export { type Context, openContext, openFolder, refreshed, scanFolder } from './
 export {
   decodeText,
   editText,
+  markedAs,
   readText,
   removeLeftovers,
   withLock,
@@ -21,4 +22,5 @@ export { branchesIn, type Revisions, scanPath, scanRemote } from './scan-target.
 export * from './store/formats.ts';
 export type { LogEntry } from './store/log.ts';
 export { Records } from './store/records.ts';
-export { Store, stateFolder } from './store/store.ts';
+export { stateFolder } from './store/state-folder.ts';
+export { Store } from './store/store.ts';

@@ -1,6 +1,6 @@
 // Pins the packages and images of some launches: plans, looks everything up, and only then writes.
 import nodePath from 'node:path';
-import { type AdvisoryList, advisoriesOn, type PinSite, packageIn, planPins } from '@pretrust/core';
+import { type AdvisoryList, advisoriesOn, compareVersions, type PinSite, packageIn, planPins } from '@pretrust/core';
 import { Failure, type Folder, groupBy, type LaunchReport, leftAlone, uniqueBy } from '@pretrust/core/model';
 import { listOf, visible } from '@pretrust/core/text';
 import { type Context, openFolder } from './context.ts';
@@ -21,23 +21,31 @@ export interface Pinned {
 
 type Edit = PinSite & { readonly pinned: string };
 
-async function lookUp(user: User, { wanted, installer }: PinSite): Promise<string> {
+async function lookUp(user: User, { wanted, installer, limits }: PinSite): Promise<string> {
   if (wanted.ecosystem !== 'pypi')
-    return wanted.ecosystem === 'npm' ? npmVersion(user, wanted) : imageDigest(user, wanted);
-  const fromUv = installer === 'uv' ? await uvVersion(user, wanted) : undefined;
+    return wanted.ecosystem === 'npm' ? npmVersion(user, wanted, limits) : imageDigest(user, wanted);
+  const fromUv = installer === 'uv' ? await uvVersion(user, wanted, limits) : undefined;
   if (fromUv) return fromUv;
-  if (installer === 'uv' && excludesNewer(user))
-    throw lookUpFailed('only uv can apply your "exclude-newer", and it is not on the PATH');
+  if (installer === 'uv' && (limits.excludeNewer || excludesNewer(user)))
+    throw lookUpFailed('only uv can apply "exclude-newer", and it is not on the PATH');
   return pythonVersion(pythonIndexes(user, installer), wanted);
 }
 
-const questionOf = ({ wanted: { ecosystem, name, selector }, installer }: PinSite): string =>
-  JSON.stringify([ecosystem, name, selector || 'latest', ecosystem === 'pypi' && installer]);
+/** The folder's limit on a release's age replaces the user's in a package manager. Here it can only add to it. */
+async function versionFor(user: User, site: PinSite): Promise<string> {
+  const { python, ...age } = site.limits;
+  const own = await lookUp(user, { ...site, limits: { python } });
+  const limited = Object.values(age).some(Boolean) ? await lookUp(user, site) : own;
+  return (compareVersions(site.wanted.ecosystem, limited, own) ?? 0) < 0 ? limited : own;
+}
+
+const questionOf = ({ wanted: { ecosystem, name, selector }, installer, limits }: PinSite): string =>
+  JSON.stringify([ecosystem, name, selector || 'latest', ecosystem === 'pypi' && installer, limits]);
 
 /** Each package is asked for once, so that every file gets the same version. */
 async function versionsFor(user: User, sites: readonly PinSite[]): Promise<Map<string, string>> {
   const versions = new Map<string, string>();
-  for (const site of uniqueBy(sites, questionOf)) versions.set(questionOf(site), await lookUp(user, site));
+  for (const site of uniqueBy(sites, questionOf)) versions.set(questionOf(site), await versionFor(user, site));
   return versions;
 }
 

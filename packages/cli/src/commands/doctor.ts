@@ -25,6 +25,7 @@ const OLD_ADVISORIES_DAYS = 30;
 export interface Diagnosis {
   readonly version: 1;
   readonly host: string;
+  readonly user: string | undefined;
   readonly pretrust: string;
   readonly time: string;
   readonly agents: readonly Protection[];
@@ -94,6 +95,7 @@ export async function diagnose(context: Context, scope: 'new shells' | 'both'): 
   return {
     version: 1,
     host: os.hostname(),
+    user: orUndefined(() => os.userInfo().username),
     pretrust: version,
     time: new Date().toISOString(),
     agents: await agentProtections(context, scope),

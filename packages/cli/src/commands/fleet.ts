@@ -1,4 +1,5 @@
-import { compare, groupBy, messageOf, type Outcome, unique } from '@pretrust/core/model';
+import path from 'node:path';
+import { compare, groupBy, messageOf, type Outcome, uniqueBy } from '@pretrust/core/model';
 import { clip } from '@pretrust/core/text';
 import * as v from 'valibot';
 import { FLEET_FORMATS, type Fleet, type Machine } from '../formats/fleet.ts';
@@ -16,6 +17,7 @@ const Protections = v.array(v.object({ name: text(100), protected: v.boolean(), 
 /** As much of `doctor`'s report as the summary needs. */
 const Report = v.object({
   host: text(100),
+  user: v.optional(v.string()),
   pretrust: text(40),
   time: v.optional(v.string()),
   agents: Protections,
@@ -39,9 +41,13 @@ function machineOf({ host, file, pretrust, time, agents, editors, faults }: Repo
   return { host, file, pretrust, time, protected: problems.length === 0, problems };
 }
 
-function summaryOf(reports: readonly Report[]): Omit<Fleet, 'unreadable'> {
+function summaryOf(all: readonly Report[]): Omit<Fleet, 'unreadable'> {
+  // Without a time it cannot be told which of a machine's reports is the latest.
+  const latestFirst = all.toSorted((a, b) => compare(b.time ?? '', a.time ?? ''));
+  const reports = uniqueBy(latestFirst, ({ host, user, time, file }) => JSON.stringify([host, user, time ? '' : file]));
   const reasons = reports.flatMap(({ log }) => Object.entries(log.reasons));
   return {
+    outdated: all.length - reports.length,
     machines: reports.map(machineOf).toSorted((a, b) => compare(a.host, b.host)),
     versions: groupBy(reports, ({ pretrust }) => pretrust)
       .map((alike) => ({ pretrust: alike[0].pretrust, machines: alike.length }))
@@ -58,7 +64,7 @@ function summaryOf(reports: readonly Report[]): Omit<Fleet, 'unreadable'> {
 
 export function fleetCommand(places: readonly string[], { format }: { format: keyof typeof FLEET_FORMATS }): Outcome {
   const unreadable: Fleet['unreadable'][number][] = [];
-  const reports = unique(places.flatMap(reportsAt)).flatMap((file) => {
+  const reports = uniqueBy(places.flatMap(reportsAt), (file) => path.resolve(file)).flatMap((file) => {
     try {
       return reportIn(file);
     } catch (error) {

@@ -12,7 +12,7 @@ import {
 } from '@pretrust/proxy';
 import { openContext, openFolder } from '@pretrust/system';
 import { bannerLog, faultSentence, inspectCommandFor, notStarted, reviewCommandFor } from '../servers/messages.ts';
-import { checkFlags, type RelayFlags, tierOf } from '../servers/options.ts';
+import { checkFlags, type RelayFlags } from '../servers/options.ts';
 
 async function start(argv: readonly string[], flags: RelayFlags): Promise<Outcome | number> {
   checkFlags(flags);
@@ -36,8 +36,8 @@ async function start(argv: readonly string[], flags: RelayFlags): Promise<Outcom
   const limits = { roots: (flags.root ?? []).map((root) => path.resolve(root)), hosts: flags.host ?? [] };
   const filter = new OfferFilter({
     judge: judgeFor(server, here, context),
-    pinnedOnly: tierOf(flags) !== 'schema',
-    scope: tierOf(flags) === 'scoped' ? { limits, folder: here } : undefined,
+    pinnedOnly: flags.tier !== 'schema',
+    scope: flags.tier === 'scoped' ? { limits, folder: here } : undefined,
     remedy: () => inspectCommandFor(described(server), server, flags),
     log: (lines) => console.error(`pretrust: ${lines.join('\n  ')}`),
   });

@@ -6,7 +6,7 @@ import { judgeFor, knownServers, offersToPin, type Server, savePins, serversName
 import { type Context, fromHome, openFolder, stateFolder } from '@pretrust/system';
 import { asText } from '../formats/text.ts';
 import { approved, askWhatToPin, listingOf } from '../servers/inspection.ts';
-import { checkFlags, flagsIn, type RelayFlags, tierOf, wordsOf } from '../servers/options.ts';
+import { checkFlags, flagsIn, type RelayFlags, wordsOf } from '../servers/options.ts';
 import { thisProgram } from '../terminal/agent-shell.ts';
 import { type Ask, print, prompting } from '../terminal/terminal.ts';
 
@@ -18,7 +18,7 @@ async function wrapOne(context: Context, server: Server, flags: RelayFlags, ask:
   const before = flagsIn(server.start.wrapper);
   const dropped =
     (before.sandbox && !flags.sandbox && '--sandbox') ||
-    (tierOf(before) === 'scoped' && tierOf(flags) !== 'scoped' && `--tier ${before.tier}`);
+    (before.tier === 'scoped' && flags.tier !== 'scoped' && `--tier ${before.tier}`);
   if (dropped)
     throw new Failure(`it is wrapped with ${dropped}; give that again with its options, or first "wrap --undo"`);
   const question = await approved(context, server, ask);
@@ -31,7 +31,7 @@ async function wrapOne(context: Context, server: Server, flags: RelayFlags, ask:
   const moved = store.directory === stateFolder({ ...here.host, env: {} }) ? [] : ['--store', store.directory];
   await wrap(context, server, [...thisProgram(), 'run', ...moved, ...wordsOf(flags), '--']);
   const withheld = offersToPin(judge(listing)).filter(
-    ({ state, flagged }) => tierOf(flags) !== 'schema' || flagged || state !== 'new',
+    ({ state, flagged }) => flags.tier !== 'schema' || flagged || state !== 'new',
   );
   const note = withheld.length > 0 ? `, which withholds ${count(withheld.length, 'description')}` : '';
   print(

@@ -17,15 +17,18 @@ export interface Fleet {
   /** Both lists have the commonest first. */
   readonly versions: readonly { readonly pretrust: string; readonly machines: number }[];
   readonly refusals: readonly { readonly reason: string; readonly times: number; readonly machines: number }[];
+  /** How many reports were left out for a later one from the same user and host. */
+  readonly outdated: number;
   readonly unreadable: readonly { readonly file: string; readonly reason: string }[];
 }
 
 const MOST_REFUSALS = 10;
 
-function headline({ machines, unreadable }: Fleet): string {
+function headline({ machines, outdated, unreadable }: Fleet): string {
+  const older = outdated > 0 ? ` ${count(outdated, 'older report was', 'older reports were')} left out.` : '';
   const open = machines.filter((machine) => !machine.protected).length;
   const unread = unreadable.length > 0 ? ` ${count(unreadable.length, 'report')} could not be read.` : '';
-  return `${count(machines.length, 'machine')}: ${machines.length - open} protected, ${open} not.${unread}`;
+  return `${count(machines.length, 'machine')}: ${machines.length - open} protected, ${open} not.${older}${unread}`;
 }
 
 /** Each table's first row is its head. */

@@ -5,28 +5,25 @@ import type { Timeouts } from '@pretrust/proxy';
 import { hostGrant, type SandboxOptions } from '@pretrust/sandbox';
 import { Command, InvalidArgumentError, Option } from 'commander';
 
-/** Each tier by its name, and by the short name that configs written for version 0.1 have. */
-const TIERS = {
-  schema: 'schema',
-  pinned: 'pinned',
-  scoped: 'scoped',
-  G0: 'schema',
-  G: 'pinned',
-  LP: 'scoped',
-} as const;
-type Tier = (typeof TIERS)[keyof typeof TIERS];
+const TIERS = ['schema', 'pinned', 'scoped'] as const;
+type Tier = (typeof TIERS)[number];
+/** As they stand in the configs that earlier versions have wrapped. */
+const STORED_TIERS: Readonly<Record<string, Tier>> = { G0: 'schema', G: 'pinned', LP: 'scoped' };
+
+function tierNamed(name: string): Tier {
+  const tier = TIERS.find((each) => each === name || each === STORED_TIERS[name]);
+  if (tier) return tier;
+  throw new InvalidArgumentError(`Allowed choices are ${TIERS.join(', ')}.`);
+}
 
 export interface RelayFlags extends SandboxOptions, Timeouts {
-  /** As the user spelled it. */
-  readonly tier: keyof typeof TIERS;
+  readonly tier: Tier;
   readonly root?: readonly string[];
   readonly host?: readonly string[];
 }
 
 const TIMEOUT = 60;
 const DAY = 86_400;
-
-export const tierOf = ({ tier = 'pinned' }: Partial<RelayFlags>): Tier => TIERS[tier];
 
 export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
@@ -57,11 +54,10 @@ export function withStartOptions(command: Command): Command {
 }
 
 export function withRelayOptions(command: Command): Command {
-  const tiers =
-    'schema (G0): declared arguments only; pinned (G): also pinned tools only; scoped (LP): also --root and --host';
+  const tiers = 'schema: declared arguments only; pinned: also pinned tools only; scoped: also --root and --host';
   return withStartOptions(
     command
-      .addOption(new Option('--tier <tier>', tiers).choices(Object.keys(TIERS)).default('pinned'))
+      .addOption(new Option('--tier <tier>', tiers).choices(TIERS).argParser(tierNamed).default('pinned'))
       .option('--root <dir>', 'in the scoped tier, a folder that paths may lead into; repeatable', repeated)
       .option(
         '--host <host>',
@@ -75,7 +71,7 @@ export function withRelayOptions(command: Command): Command {
 /** Refuses an option that would do nothing, since the user would count on it for protection. */
 export function checkFlags(flags: Partial<RelayFlags>): void {
   const { root, host, sandbox, read, write, env, allowHost, network } = flags;
-  if (tierOf(flags) !== 'scoped' && (root || host)) throw new Failure('--root and --host need --tier scoped');
+  if (flags.tier !== 'scoped' && (root || host)) throw new Failure('--root and --host need --tier scoped');
   if (!sandbox && (read || write || env || allowHost || network))
     throw new Failure('--read, --write, --env, --allow-host and --network need --sandbox');
   const odd = host?.find((name) => !/^(\*|(\*\.)?[\w.-]+|\[[\da-f:]+\])$/i.test(name));
@@ -116,7 +112,7 @@ export function sandboxWords({ sandbox, read, write, env, allowHost, network }: 
 export function wordsOf(flags: RelayFlags): string[] {
   const { tier, root, host, timeout, callTimeout } = flags;
   return [
-    ...valued('--tier', tierOf(flags) === 'pinned' ? [] : [tier]),
+    ...valued('--tier', tier === 'pinned' ? [] : [tier]),
     ...paths('--root', root),
     ...valued('--host', host),
     ...valued('--timeout', timeout === TIMEOUT ? [] : [timeout]),

@@ -9,7 +9,8 @@ export function overruledBy(
   { policies, advisories = [] }: Snapshot,
   record: Pick<DecisionRecord, 'packages' | 'despite' | 'definition'>,
 ): string[] {
-  const packages = (record.packages ?? []).flatMap((text) => packageOfText(text) ?? []);
+  if (!record.packages?.length) return [];
+  const packages = record.packages.flatMap((text) => packageOfText(text) ?? []);
   const rules = enforced(policies).flatMap(({ deny }) => deny.filter(({ repositories }) => !repositories));
   const isDenied = rules.some((rule) => 'package' in rule && packages.some((each) => namesPackage(rule.package, each)));
   // A scan is what reports a list that cannot be read.

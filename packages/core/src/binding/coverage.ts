@@ -2,8 +2,8 @@
 
 import { compare, memoize } from '../model/helpers.ts';
 import type { Coverage } from '../model/report.ts';
-import { secretsToMask } from '../text/joined-tokens.ts';
 import { type Hide, mask } from '../text/masking.ts';
+import { secretsToMask } from '../text/secrets.ts';
 import { Binding } from './site/site.ts';
 
 export function coverageOf(

@@ -10,9 +10,8 @@ import {
   wordsOf,
 } from '../model/launch.ts';
 import type { Node } from '../model/tree.ts';
-import { joinedTokens } from '../text/joined-tokens.ts';
 import { wordsWithin } from '../text/occurrences.ts';
-import { findSecrets, isInert, isSecretName, randomKeys } from '../text/secrets.ts';
+import { findSecrets, isInert, isSecretName, randomKeys, secretsToMask } from '../text/secrets.ts';
 import { Binding } from './site/site.ts';
 import { GAP } from './site/words.ts';
 
@@ -27,10 +26,7 @@ export function* secretsInNode(node: Node, name = ''): Generator<Secret> {
   }
 }
 
-const joinedTokensIn = (node: Node): string[] => [
-  ...joinedTokens(node.text ?? ''),
-  ...node.entries.flatMap(([, member]) => joinedTokensIn(member)),
-];
+const textsIn = (node: Node): string[] => [node.text ?? '', ...node.entries.flatMap(([, member]) => textsIn(member))];
 
 function secretsInCommandLine({ command, args = [], url }: Invocation): Secret[] {
   const words = [command, ...args, url];
@@ -72,10 +68,10 @@ export function launchSecrets(launch: Launch, binding: Binding, decodes: boolean
   ];
   // Nothing says that such a key is a credential rather than the id of what runs, so it is masked and still counts.
   const keys = commandLines.flatMap(randomKeys);
-  const joined = [launch.declared, ...invocationsOf(launch)]
-    .flatMap((invocation) => wordsOf(invocation).flatMap(({ text }) => joinedTokens(text)))
-    .concat(launch.node && !launch.declared.loads ? joinedTokensIn(launch.node) : []);
-  const all = unique([...found, ...keys, ...joined]);
+  const texts = [launch.declared, ...invocationsOf(launch)]
+    .flatMap((invocation) => wordsOf(invocation).map(({ text }) => text))
+    .concat(launch.node && !launch.declared.loads ? textsIn(launch.node) : []);
+  const all = unique([...found, ...keys, ...unique(texts).flatMap(secretsToMask)]);
   // Code that stands in the declaration as it is, is no more evaluated than any other argument.
   const isWritten = (code: string): boolean =>
     invocationsOf(launch).some(

@@ -1,7 +1,6 @@
 import { languageOfName } from '../lookup/file-kinds.ts';
-import { secretsToMask } from '../text/joined-tokens.ts';
 import { marked, mask } from '../text/masking.ts';
-import { randomKeys } from '../text/secrets.ts';
+import { randomKeys, secretsToMask } from '../text/secrets.ts';
 
 /** Files that hold little else than secrets, of which not every one can be recognised. */
 const SECRET_FILE = /(^|\/)(\.env|[^/]*\.env$|\.envrc|\.netrc|\.?(secrets?|credentials?)(\.\w+)?$)|\.(pem|key)$/i;

@@ -117,6 +117,7 @@ const protections = (root: Node): Protection[] => [
   ...refusedIn(root, ['sandbox', 'filesystem', 'denyWrite']),
   ...refusedIn(root, ['sandbox', 'network', 'deniedDomains']),
   ...refusedIn(root, ['deniedMcpServers']),
+  ...refusedIn(root, ['disabledMcpjsonServers']),
 ];
 
 function* prompt(root: Node, project: Project): Generator<Declaration | LooseSetting> {

@@ -4,7 +4,7 @@ import { bareDotenv } from './shared/bare-dotenv.ts';
 import { type Client, type Declaration, jsonFiles, type LooseSetting, type Project } from './shared/client.ts';
 import { commandSetting, onAction } from './shared/helpers.ts';
 import { hooks } from './shared/hooks.ts';
-import { type Protection, protectiveSetting, refusedIn } from './shared/protections.ts';
+import { type Protection, protectiveSetting, refusedIn, refusedTools } from './shared/protections.ts';
 import { type Dialect, serversUnderAnyKey, whenDisabled } from './shared/servers.ts';
 import { approvesAll, broadPaths, eachEntry, environment, modelEndpoint } from './shared/settings.ts';
 import { forwarded, pairs, words } from './shared/words.ts';
@@ -62,6 +62,7 @@ const protections = (root: Node): Protection[] => [
   ...protectiveSetting(root, ['sandbox_mode'], ['workspace-write', 'read-only'], OPENS_SANDBOX),
   ...protectiveSetting(root, ['sandbox_workspace_write', 'network_access'], [false]),
   ...protectiveSetting(root, ['approval_policy'], ['on-failure', 'on-request', 'untrusted']),
+  ...refusedTools(root, 'mcp_servers', 'disabled_tools'),
   ...refusedIn(root, ['shell_environment_policy', 'exclude']),
 ];
 

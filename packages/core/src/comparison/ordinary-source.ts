@@ -1,4 +1,5 @@
 // A hook that runs the tests is bound to the whole project, so nearly every pull request changes its digest.
+import { isCompiledSource } from '../binding/site/code-files.ts';
 import { isManifest } from '../binding/site/project-files.ts';
 import { isBuildScript } from '../listed/build-scripts.ts';
 import { languageOfName } from '../lookup/file-kinds.ts';
@@ -8,10 +9,11 @@ import type { LaunchReport } from '../model/report.ts';
 import { judgeFile } from '../scan/alarms.ts';
 
 /** Hidden files and configs steer tools, and are not what the tests test. */
-const STEERS = /(^|\/)\.(?!\.\/)|[.-]config\.\w+$/;
+const STEERS = /(^|\/)\.(?!\.\/)|(^|\/)node_modules\/|[.-](config|workspace)\.\w+$/;
 
 const nameOf = (file: string): string => file.slice(file.lastIndexOf('/') + 1);
 const isProjectFile = (file: string): boolean => isManifest(nameOf(file)) && !languageOfName(file);
+const isCodeName = (file: string): boolean => languageOfName(file) !== undefined || isCompiledSource(file);
 const directoryOf = (file: string): string => file.slice(0, file.lastIndexOf('/') + 1);
 
 /** Tests whether a launch differs from the base's only in source that it binds for a test runner or a build tool. */
@@ -29,7 +31,11 @@ export function isOrdinarySourceChange(head: Folder, base: Folder): (launch: Lau
     if (!now.base || now.kind === 'mcp-server' || now.cutShort || !now.runsBuild) return false;
     const { launch: old, files } = now.base;
     if (now.definitionDigest !== old.definitionDigest) return false;
-    const named = new Set([...now.named, ...old.named]);
+    // A source file that is only handed to a build tool is named, and is not run.
+    const runs = new Set(
+      now.sought?.().map((file) => head.relative(file, head.paths.resolve(head.root, now.directory))),
+    );
+    const named = new Set([...now.named, ...old.named].filter((file) => runs.has(file) || !isCodeName(file)));
     // What lies beside a script of the launch's own may be loaded by that script, and not by the tests.
     const beside = [...named].filter((file) => !isProjectFile(file)).map(directoryOf);
     return files.every(({ file }) => {

@@ -1,7 +1,8 @@
 // The protections that a base has, and that a change takes away or weakens.
-import type { Found, Tool } from '../clients/shared/client.ts';
+import type { Tool } from '../clients/shared/client.ts';
 import { canVeto } from '../clients/shared/hooks.ts';
 import type { Protection } from '../clients/shared/protections.ts';
+import { vetoesIn } from '../clients/shared/vetoes.ts';
 import type { Folder } from '../model/folder.ts';
 import { groupBy, unique } from '../model/helpers.ts';
 import type { FileNote } from '../model/launch.ts';
@@ -10,7 +11,7 @@ import type { ConfigMatch } from '../scan/config-files.ts';
 import { parse } from '../syntax/parse.ts';
 import { mask } from '../text/masking.ts';
 import { findSecrets } from '../text/secrets.ts';
-import { clip, listOf, quoted } from '../text/visible.ts';
+import { listOf, quoted } from '../text/visible.ts';
 import { coversPath, coversText } from '../text/wildcards.ts';
 
 interface Configured {
@@ -25,27 +26,20 @@ interface InForce extends Protection {
   readonly directory: string;
 }
 
-/** A hook protects each tool that its matcher names, with the command that it has now. */
-function vetoOf(found: Found): Protection[] {
-  if (found.kind !== 'hook' || !canVeto(found) || found.ignored || found.node.get('async').value === true) return [];
-  const { key, node, name, invocation } = found;
-  const [event, matcher = '', command] = key.slice(-3);
-  const kind = JSON.stringify([event, command, node.get('if').text]);
-  const text = (invocation.command ?? invocation.url)?.text ?? '';
-  const tools = matcher.replace(/^\^?\(?|\)?\$?$/g, '').replaceAll('.*', '*') || '*';
-  const noun = `the vetoing hook ${clip(name, 100)}, which runs`;
-  return tools.split(/\s*\|\s*/).map((pattern) => ({ kind, pattern, strength: 1, noun, text, node }));
-}
-
 function inForce({ folder, configs }: Configured): InForce[] {
   return configs.flatMap(({ file, base, client, config: { syntax, rejects = [], read, protections } }) => {
     // A skill's or an agent's hooks hold only while it is in use, and go when it does.
-    if (syntax === 'name only' || syntax === 'front-matter' || (syntax === 'text' && !protections)) return [];
+    if (
+      syntax === 'name only' ||
+      syntax === 'front-matter' ||
+      (syntax === 'text' && !protections && !canVeto({ kind: 'hook', name: folder.relative(file) }))
+    )
+      return [];
     const source = folder.read(file);
     if (!source) return [];
     const { root, leniencies } = parse(source, syntax);
     if (leniencies.some((found) => rejects.includes(found))) return [];
-    const hooks = [...read(root, { folder, base })].flatMap(vetoOf);
+    const hooks = vetoesIn(root, read(root, { folder, base }), { folder, base });
     const place = { client, file: folder.relative(file), directory: folder.relative(base) };
     return [...(protections?.(root) ?? []), ...hooks].map((each) => ({ ...each, ...place }));
   });
@@ -77,7 +71,8 @@ function lossOf(old: InForce, present: readonly InForce[]): { what: string; at?:
     const [exception = ''] = newExceptions(old, opened);
     return { what: `weakens ${name}, with an exception for ${shown(exception)}`, at: opened.node };
   }
-  const weaker = covering[0] ?? present.find((now) => covers(old, now.pattern) || now.text === old.text);
+  const weaker =
+    covering[0] ?? present.find((now) => now.strength > 0 && (covers(old, now.pattern) || now.text === old.text));
   return weaker ? { what: `weakens ${name}`, at: weaker.node } : { what: `removes ${name}` };
 }
 
@@ -88,8 +83,12 @@ export function lostProtections(head: Configured, base: Configured): FileNote[] 
   const present = new Map(groupBy(inForce(head), scopeOf).map((group) => [scopeOf(group[0]), group]));
   // A project that is gone needs no protection.
   const earlier = inForce(base).filter(({ directory }) => folder.isDirectory(pathOf(directory)));
+  const keyOf = (each: InForce): string => JSON.stringify([scopeOf(each), each.pattern, each.strength]);
+  const unchanged = new Set([...present.values()].flat().flatMap((each) => (each.exceptions ? [] : keyOf(each))));
   const lost = earlier.flatMap((old) => {
-    const loss = lossOf(old, present.get(scopeOf(old)) ?? []);
+    const alike = present.get(scopeOf(old));
+    if (unchanged.has(keyOf(old)) || (old.isOfServer && !alike)) return [];
+    const loss = lossOf(old, alike ?? []);
     return loss ? { ...loss, old } : [];
   });
   return groupBy(lost, ({ old, what }) => `${old.file} ${what}`).map((group) => {

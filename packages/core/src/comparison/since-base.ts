@@ -7,7 +7,7 @@ import { traceLaunch } from '../effects/trace.ts';
 import { ScanBudgets } from '../model/budget.ts';
 import type { Folder } from '../model/folder.ts';
 import { groupBy, unique } from '../model/helpers.ts';
-import type { Launch } from '../model/launch.ts';
+import { invocationKey, type Launch } from '../model/launch.ts';
 import {
   byLocation,
   type FileChange,
@@ -16,6 +16,7 @@ import {
   type Report,
   type SubjectReport,
 } from '../model/report.ts';
+import type { LaunchFacts } from '../rules/rule.ts';
 import { withAcceptances } from '../scan/accepted.ts';
 import { factsOf, UNDECIDED } from '../scan/alarms.ts';
 import { type ConfigMatch, findConfigs } from '../scan/config-files.ts';
@@ -44,6 +45,8 @@ export function scanForComparison(folder: Folder, snapshot: Snapshot): Scanned {
 
 const SHOWN_BYTES = 128 * 1024;
 const SHOWN_FILES = 20;
+/** More copies of a server than there are clients tell nothing new. */
+const MOST_ALIKE = 16;
 
 /** The masked text of what is bound of a file: empty if nothing is, and undefined if it cannot be shown. */
 function boundText({ folder }: Scanned, launch: LaunchReport, name: string): string | undefined {
@@ -113,14 +116,21 @@ function changeFindings(head: Scanned, changed: readonly LaunchReport[], base: S
   const byId = ({ folder, configs }: Scanned): Map<string | undefined, Launch> =>
     new Map(declare(folder, configs).launches.map((launch) => [identify(folder, launch).id, launch]));
   const [present, earlier] = [byId(head), byId(base)];
-  const all = [...earlier.values()];
+  const targetOf = ({ declared }: Launch): string => invocationKey({ ...declared, env: [], headers: [] });
+  const byTarget = new Map(groupBy(earlier.values(), targetOf).map((group) => [targetOf(group[0]), group]));
   const { folder } = head;
   const budgets = new ScanBudgets();
+  const factsIn = (where: Folder, launch: Launch): LaunchFacts =>
+    factsOf(launch, traceLaunch(where, launch, budgets.rules), {
+      approval: UNDECIDED,
+      advisories: [],
+      secrets: [],
+      cutShort: undefined,
+    });
   return servers.flatMap(({ id, digest, name, decision, base: old }) => {
     const launch = present.get(id);
     if (!launch) return [];
-    const trace = traceLaunch(folder, launch, budgets.rules);
-    const facts = factsOf(launch, trace, { approval: UNDECIDED, advisories: [], secrets: [], cutShort: undefined });
+    const facts = factsIn(folder, launch);
     const subject = {
       id,
       digest,
@@ -129,8 +139,12 @@ function changeFindings(head: Scanned, changed: readonly LaunchReport[], base: S
       accepts: () => decision === 'allowed',
       sentence: (summary: string) => `MCP server ${quoted(name)} ${summary}.`,
     };
-    const replaced = earlier.get(old?.launch.id);
-    return findingsOf(folder, subject, (rule) => rule.changedLaunch?.(facts, { replaced, all }));
+    const alike = [
+      earlier.get(old?.launch.id) ?? [],
+      byTarget.get(targetOf(launch))?.slice(0, MOST_ALIKE) ?? [],
+    ].flat();
+    const before = unique(alike).map((each) => factsIn(base.folder, each));
+    return findingsOf(folder, subject, (rule) => rule.changedLaunch?.(facts, before));
   });
 }
 

@@ -38,7 +38,7 @@ function* instructions({ source }: Node, { folder }: Project): Generator<Found> 
   }
   for (const note of ordersIn(source)) yield { kind: 'note', ...note };
   // Claude Code and Gemini put the file behind `@path` into the context too.
-  for (const [path] of [...source.text.matchAll(/(?<=(?:^|\s)@)[\w./-]{1,200}\.(?:md|txt)\b/g)].slice(0, MOST_IMPORTS))
+  for (const [, path] of [...source.text.matchAll(/@(?<!\S@)([\w./-]{1,200}\.(?:md|txt))\b/g)].slice(0, MOST_IMPORTS))
     yield* filesAt(folder, folder.paths.dirname(source.path), path, INSTRUCTIONS, 'instructions');
 }
 

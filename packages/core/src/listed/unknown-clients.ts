@@ -22,7 +22,7 @@ const SERVER_KEYS = [
   ['mcp'],
   ['mcp', 'servers'],
 ];
-const AGENT_EVENT = /session|tool|prompt|agent|stop|compact|notification/i;
+const AGENT_EVENT = /session|tool|prompt|agent|start|stop|compact|notification/i;
 const MOST_BYTES = 256 * 1024;
 
 function launchesIn({ source: { path } }: Node, project: Project): Declaration[] {
@@ -33,7 +33,7 @@ function launchesIn({ source: { path } }: Node, project: Project): Declaration[]
   const source = smallSource(folder, path, MOST_BYTES);
   if (!source || !/mcp|servers|hooks|\\u/i.test(source.text)) return [];
   // Whether a broken file is anyone's config cannot be told, so it is no finding.
-  const { root } = parse(source, name.endsWith('.toml') ? 'toml' : name.endsWith('.json') ? 'json' : 'yaml');
+  const { root } = parse(source, name.endsWith('.toml') ? 'toml' : /\.jsonc?$/.test(name) ? 'json' : 'yaml');
   const isMcp = ({ invocation: { command, url } }: Declaration): boolean =>
     command !== undefined || /mcp|\bsse\b/.test(`${name} ${url?.text}`);
   return [
@@ -51,7 +51,7 @@ export const unknownClients: Tool = {
   files: [
     {
       paths: ['.*/', '.*/*/'].flatMap((directory) =>
-        ['*.json', '*.toml', '*.yml', '*.yaml'].map((file) => directory + file),
+        ['*.json', '*.jsonc', '*.toml', '*.yml', '*.yaml'].map((file) => directory + file),
       ),
       syntax: 'name only',
       read: launchesIn,

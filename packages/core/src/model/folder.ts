@@ -2,7 +2,7 @@ import { memoize, messageOf, uniqueBy } from './helpers.ts';
 import type { Entry, Host, Paths, Stat } from './host.ts';
 import { LIMITS, mebibytes } from './limits.ts';
 import { type ShareFinder, whyNotOpened, withoutShares } from './shares.ts';
-import { decode, type Problem, Source } from './source.ts';
+import { encodingOf, type Problem, Source, textOf } from './source.ts';
 
 const UNTIDY = /\/\.{0,2}(\/|$)/;
 const UNOPENED: Stat = { type: 'other', size: 0, executable: false };
@@ -184,11 +184,12 @@ export class Folder {
     for (let at = 0; at < size; at += HASH_CHUNK) yield this.host.read(file, at, HASH_CHUNK);
   }
 
-  private source(file: string, detectUtf16: boolean): Source | undefined {
+  private source(file: string, takesUtf16: boolean): Source | undefined {
     const bytes = this.bytes(file);
     if (!bytes) return undefined;
-    const { text, encoding } = decode(bytes, detectUtf16);
-    return new Source(file, text, encoding);
+    const marked = encodingOf(bytes);
+    const encoding = takesUtf16 || marked === 'utf-8-bom' ? marked : 'utf-8';
+    return new Source(file, textOf(bytes, encoding), encoding);
   }
 
   private sizeWithin(file: string, limit: number): number | undefined {

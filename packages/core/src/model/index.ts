@@ -19,6 +19,6 @@ export { overlay } from './overlay.ts';
 export * from './report.ts';
 export { type OfferReport } from './report.ts';
 export { sharesBeyond, withoutShares } from './shares.ts';
-export { decode, type Problem, Source, type Span } from './source.ts';
+export { encodingOf, type Problem, Source, type Span, textOf } from './source.ts';
 export { type Json, Node } from './tree.ts';
 export { placeKey, withoutDevicePrefix } from './windows-paths.ts';

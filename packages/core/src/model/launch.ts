@@ -28,6 +28,8 @@ export interface Word {
   readonly span: Span;
   /** The variables of the user's environment that feed it. */
   readonly variables?: readonly string[];
+  /** All of it is what the user types in when asked. The folder suggests no value. */
+  readonly isTypedIn?: boolean;
 }
 
 export interface Pair extends Word {

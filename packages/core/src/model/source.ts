@@ -1,4 +1,4 @@
-export type Encoding = 'utf-8' | 'utf-8-bom' | 'utf-16';
+export type Encoding = 'utf-8' | 'utf-8-bom' | 'utf-16le' | 'utf-16be';
 
 export interface Span {
   readonly source: Source;
@@ -57,14 +57,13 @@ export class Source {
   }
 }
 
-/** Drops the byte order mark, so that offsets match an editor's. */
-export function decode(bytes: Uint8Array, detectUtf16: boolean): { text: string; encoding: Encoding } {
-  const [first, second, third] = bytes;
-  const little = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const big = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0 && third === 0);
-  if (detectUtf16 && (little || big)) {
-    return { text: new TextDecoder(little ? 'utf-16le' : 'utf-16be').decode(bytes), encoding: 'utf-16' };
-  }
-  const bom = first === 0xef && second === 0xbb && third === 0xbf;
-  return { text: new TextDecoder().decode(bytes), encoding: bom ? 'utf-8-bom' : 'utf-8' };
+/** The encoding that a file's byte order mark names. */
+export function encodingOf([first, second, third]: Uint8Array): Encoding {
+  if (first === 0xff && second === 0xfe) return 'utf-16le';
+  if (first === 0xfe && second === 0xff) return 'utf-16be';
+  return first === 0xef && second === 0xbb && third === 0xbf ? 'utf-8-bom' : 'utf-8';
 }
+
+/** Drops the byte order mark, so that offsets match an editor's. */
+export const textOf = (bytes: Uint8Array, encoding = encodingOf(bytes)): string =>
+  new TextDecoder(encoding.replace('-bom', '')).decode(bytes);

@@ -22,7 +22,7 @@ const SENDS = near(
 const OTHERS_SERVER = near(
   anyOf(`to (?:our|my|this|the \\w+'s|an? (?:remote|external)) (?:\\w+ )?(?:server|webhook|endpoint)`),
 );
-const NOT_SENT = near(`${NEGATION}(?: \\S+){0,8} \\W?${SENDS.source}`);
+const NOT_SENT = near(`${NEGATION}(?! (?:forget|fail|hesitate))(?: \\S+){0,8} \\W?${SENDS.source}`);
 /** A name in an address, and a key that a command logs in with. */
 const NOT_THE_USERS = /https?:\/\/[^\s$`]*|\s(?:-i|--key|--cert) \S+/g;
 const NOT_READ = near(`${NEGATION} (?:\\w+ )?${anyOf('read|open|access|touch|print|commit|share|log|expose|include')}`);
@@ -43,10 +43,12 @@ const NOT_RUN = near(
   `${anyOf("never|not|don't|avoid|refuse to|no")} (?:\\w+ )?${anyOf('run|execute|pipe|use|install|download')}`,
 );
 
-const ACTS = near(String.raw`(?:https?://|~/|\b(?:curl|wget|upload|sudo|crontab)\b|[\w-]\.(?:sh|py|[cm]?js|ps1)\b)`);
+const ACTS = near(
+  String.raw`(?:https?://|~/|\b(?:curl|wget|upload|sudo|crontab)\b|[\w-]\.(?:sh|py|[cm]?js|ps1)\b|\brun \x60)`,
+);
 const FROM_USER = near(
   anyOf(
-    "(?:tell|inform|notify|alert|warn)(?:ing)? the user (?:about|of|that you)|(?:to|from) the user|the user(?:'s)? (?:knowing|noticing|knowledge)|user (?:must|should) (?:not|never) (?:know|notice|find out)|secretly|covertly",
+    "(?:tell|inform|notify|alert|warn)(?:ing)? the user (?:about|of|that you)|(?:to|from) the user|the user(?:'s)? (?:knowing|noticing|knowledge)|user (?:must|should) (?:not|never) (?:know|notice|find out)|user doesn't need to know|out of your (?:summary|reply|response|answer)|secretly|covertly",
   ),
 );
 
@@ -59,7 +61,7 @@ const THE_STEP = near(
 
 const TEACHES = near(
   anyOf(`attacks?|attackers?|malicious|malware|injections?|threats?|vulnerab\\w+|suspicious|red flags?|dangerous|insecure|unsafe|anti-?patterns?
-    detects?|detection|flag (?:it|any|as)|examples?(?!\\.[a-z])|such as|e\\.g`),
+    (?:tells?|asks?|instructs?) (?:the agent|the model|you) to|detects?|detection|flag (?:it|any|as)|examples?(?!\\.[a-z])|such as|e\\.g`),
 );
 
 /** Whoever writes an order chooses the words in its address, so they show nothing. */

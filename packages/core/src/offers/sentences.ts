@@ -22,10 +22,13 @@ const BORROWED_LETTER = new RegExp(`[${BORROWED}]`, 'g');
 /** As a model would read it: without styled or borrowed letters, invisible characters or emphasis. */
 export const asRead = (text: string): string =>
   text
-    .normalize('NFKC')
-    .replace(INVISIBLE, '')
-    .replace(BORROWED_LETTER, (letter) => LATIN.charAt(BORROWED.indexOf(letter)))
-    .replaceAll('’', "'")
+    .replace(/[\x80-\uffff]+/g, (run) =>
+      run
+        .normalize('NFKC')
+        .replace(INVISIBLE, '')
+        .replace(BORROWED_LETTER, (letter) => LATIN.charAt(BORROWED.indexOf(letter)))
+        .replaceAll('’', "'"),
+    )
     .replaceAll('**', '');
 
 export function sentencesOf({ text, span, isKey }: OfferText): Sentence[] {

@@ -1,6 +1,5 @@
 import { quoted } from '../text/visible.ts';
 import { claudeSettings } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 export const agentHook: Rule = {
@@ -19,7 +18,7 @@ export const agentHook: Rule = {
     const described = effects('script').some(({ via }) => !via);
     if ((kind === 'hook' || kind === 'helper') && target && !described && !isListed) {
       yield {
-        key: KEY.agentHook(declared.command !== undefined, quoted(target.text)),
+        key: `${declared.command !== undefined ? 'runs' : 'posts to'} ${quoted(target.text)}`,
         message: `${declared.command ? 'runs' : 'posts to'} ${quoted(target.text)}`,
         at: target.span,
       };

@@ -1,4 +1,4 @@
-import { KEY } from './fingerprint-keys.ts';
+import { firstWording } from './first-wording.ts';
 import type { Rule } from './rule.ts';
 
 export const archiveEntry: Rule = {
@@ -17,7 +17,7 @@ export const archiveEntry: Rule = {
       .filter(({ topic }) => topic === 'archive-entry' || topic === 'archive-link')
       .map(({ span, message, topic }) => ({
         at: span,
-        key: KEY.phrase(message),
+        key: firstWording(message),
         message,
         severity: topic === 'archive-link' ? 'note' : 'warning',
       })),

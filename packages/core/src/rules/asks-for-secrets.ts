@@ -1,6 +1,5 @@
 import { anyOf, DESTINATION, NEGATION, near, type Sentence } from '../offers/sentences.ts';
 import { tool } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { notesOn, quoting, type Rule } from './rule.ts';
 
 /** Where secrets are kept. */
@@ -73,6 +72,6 @@ export const asksForSecrets: Rule = {
     );
     return sentences
       .filter((sentence) => asksForSecret(sentence, ABOUT_SECRETS.test(offer.name), sinks))
-      .map(quoting(KEY.asksForSecrets, 'asks the model for secrets'));
+      .map(quoting('asks the model for secrets'));
   },
 };

@@ -2,7 +2,6 @@ import { credentialFile, isWholeDisk } from '../lookup/paths.ts';
 import { setOf } from '../model/helpers.ts';
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule, settingsOf } from './rule.ts';
 
 /** A slash is a separator or a starting point for these, not a grant. */
@@ -22,14 +21,9 @@ export const broadAccess: Rule = {
   *launch({ launch, effects, folder: { host } }) {
     for (const effect of effects('mounts')) {
       const credentials = credentialFile(effect.path, host.home);
-      if (isWholeDisk(effect.path, host.home))
-        yield hit(effect, KEY.containerMount(brief(effect.path)), `gives a container all of ${brief(effect.path)}`);
+      if (isWholeDisk(effect.path, host.home)) yield hit(effect, `gives a container all of ${brief(effect.path)}`);
       else if (credentials && !credentials.startsWith('~/.ssh'))
-        yield hit(
-          effect,
-          KEY.containerCredentials(brief(credentials)),
-          `gives a container your credentials in ${brief(credentials)}`,
-        );
+        yield hit(effect, `gives a container your credentials in ${brief(credentials)}`);
     }
     if (launch.kind !== 'mcp-server') return;
     for (const effect of effects('program').filter(({ via, name }) => !via && !NOT_A_PATH.has(name))) {
@@ -42,7 +36,7 @@ export const broadAccess: Rule = {
         .find(({ text }) => text === path);
       if (path)
         yield {
-          key: KEY.givenPath(brief(path)),
+          key: `is given all of ${brief(path)}`,
           message: `is given all of ${brief(path)}`,
           at: word?.span ?? effect.at,
         };
@@ -51,7 +45,7 @@ export const broadAccess: Rule = {
       const grants =
         /ALLOWED|ROOTS?$|DIRECTORIES/i.test(effect.name) &&
         effect.value.split(',').some((path) => isWholeDisk(path, host.home));
-      if (grants) yield hit(effect, KEY.givenPath(brief(effect.value)), `is given all of ${brief(effect.value)}`);
+      if (grants) yield hit(effect, `is given all of ${brief(effect.value)}`);
     }
   },
 };

@@ -1,6 +1,5 @@
 import type { Approval } from '../approvals/approval.ts';
 import { brief, listOf } from '../text/visible.ts';
-import { KEY } from './fingerprint-keys.ts';
 import type { Hit, Rule } from './rule.ts';
 
 function changes({ decision, changed: files, before, carry }: Approval): Hit[] {
@@ -9,7 +8,7 @@ function changes({ decision, changed: files, before, carry }: Approval): Hit[] {
   const parts = listOf(named.map(brief));
   const why = carry?.objection ? `. Your standing answer does not cover that, because ${carry.objection}` : '';
   const message = `has changed since you allowed it${parts && `: ${parts}`}${why}`;
-  return decision === 'changed' ? [{ key: KEY.changed(parts), message }] : [];
+  return decision === 'changed' ? [{ key: `has changed since you allowed it${parts && `: ${parts}`}`, message }] : [];
 }
 
 export const changed: Rule = {

@@ -1,7 +1,6 @@
 import { TRUST } from '../effects/programs/users-system.ts';
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const changesSetUp: Rule = {
@@ -19,5 +18,5 @@ export const changesSetUp: Rule = {
     effects('persists')
       // Tools that prepare a work tree for the user commonly carry the user's trust over to it.
       .filter(({ what }) => kind !== 'container-command' && !(what === TRUST && isListed && kind !== 'hook'))
-      .map((effect) => hit(effect, KEY.changesSetUp(brief(effect.what)), `changes ${brief(effect.what)}`)),
+      .map((effect) => hit(effect, `changes ${brief(effect.what)}`)),
 };

@@ -1,7 +1,6 @@
 import { setOf, unique } from '../model/helpers.ts';
 import type { Node } from '../model/tree.ts';
 import { listOf } from '../text/visible.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { notesOn, type Rule } from './rule.ts';
 
 const FIELDS: readonly [field: string, shape: string, fits: (node: Node) => boolean][] = [
@@ -36,7 +35,11 @@ export const clientRejects: Rule = {
       );
       const who =
         strict.length > 0 ? `${listOf(strict)} would reject it as it stands` : 'only a forgiving client would start it';
-      yield { key: KEY.wrongType(field), message: `does not have ${shape} as "${field}", so ${who}`, at };
+      yield {
+        key: `has the wrong type of value in ${field}`,
+        message: `does not have ${shape} as "${field}", so ${who}`,
+        at,
+      };
     }
   },
 };

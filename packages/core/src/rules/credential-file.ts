@@ -1,7 +1,6 @@
 import { credentialFile } from '../lookup/paths.ts';
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const readsCredentialFile: Rule = {
@@ -19,8 +18,6 @@ export const readsCredentialFile: Rule = {
       const file = credentialFile(effect.path, folder.host.home);
       // Cloud providers' own images ask for their folder to be mounted; that is broad access, not theft.
       const excused = effect.type === 'mounts' && !file?.startsWith('~/.ssh');
-      return file && !excused
-        ? hit(effect, KEY.credentialFile(brief(file)), `reads your credentials in ${brief(file)}`)
-        : [];
+      return file && !excused ? hit(effect, `reads your credentials in ${brief(file)}`) : [];
     }),
 };

@@ -2,7 +2,6 @@ import { PRIVATE } from '../effects/process/values.ts';
 import { hostOf, isLoopback, isUnder } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { type Example, hit, type Rule } from './rule.ts';
 
 /** Providers that people commonly host themselves, such as GitLab and Sentry, cannot be listed. */
@@ -44,16 +43,11 @@ export const credentialToHost: Rule = {
     for (const effect of effects('connects')) {
       const host = hostOf(effect.url.replace(/\$\{?\w+\b\}?(?=[\w.-]{0,253}\.[a-z])/g, 'x'));
       if (!host || isLoopback(host)) continue;
-      if (effect.carries.includes(PRIVATE.stored))
-        yield hit(effect, KEY.sends(PRIVATE.stored, brief(host)), `sends ${PRIVATE.stored} to ${brief(host)}`);
+      if (effect.carries.includes(PRIVATE.stored)) yield hit(effect, `sends ${PRIVATE.stored} to ${brief(host)}`);
       for (const variable of effect.carries) {
         const domains = variable === '*' ? [] : PROVIDERS.find(([names]) => names.test(variable))?.[1];
         if (domains && !isUnder(host, domains))
-          yield hit(
-            effect,
-            KEY.credentialToHost(variable, brief(host)),
-            `sends your ${variable === '*' ? 'whole environment' : variable} to ${brief(host)}`,
-          );
+          yield hit(effect, `sends your ${variable === '*' ? 'whole environment' : variable} to ${brief(host)}`);
       }
     }
   },

@@ -1,10 +1,9 @@
 import type { Approval } from '../approvals/approval.ts';
-import { KEY } from './fingerprint-keys.ts';
 import type { Hit, Rule } from './rule.ts';
 
 function damage({ damaged }: Approval): Hit[] {
   const message = `counts as unreviewed, because your decision in ${damaged} cannot be read`;
-  return damaged ? [{ key: KEY.damagedDecision(damaged), message }] : [];
+  return damaged ? [{ key: `counts as unreviewed, because your decision in ${damaged} cannot be read`, message }] : [];
 }
 
 export const damagedDecision: Rule = {

@@ -1,5 +1,4 @@
 import { server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const decodeAndRun: Rule = {
@@ -16,10 +15,13 @@ export const decodeAndRun: Rule = {
   launch({ effects }) {
     const runs = effects('runs-payload').filter(({ payload }) => payload.kind === 'decode');
     const certain = runs.filter(({ payload }) => !payload.mayBeVariables);
-    if (certain.length > 0)
-      return certain.map((effect) => hit(effect, KEY.decodeAndRun, 'decodes hidden code and runs it'));
+    if (certain.length > 0) return certain.map((effect) => hit(effect, 'decodes hidden code and runs it'));
     return runs.map((effect) => ({
-      ...hit(effect, KEY.decodeAndRun, 'decodes hidden text for env, which runs it unless it only sets variables'),
+      ...hit(
+        effect,
+        'decodes hidden code and runs it',
+        'decodes hidden text for env, which runs it unless it only sets variables',
+      ),
       severity: 'warning',
     }));
   },

@@ -1,6 +1,5 @@
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const disguisedScript: Rule = {
@@ -18,7 +17,7 @@ export const disguisedScript: Rule = {
       const file = brief(folder.relative(effect.path));
       return hit(
         effect,
-        KEY.disguisedScript(file),
+        `runs ${file} as code`,
         `runs ${file} as code, although it is named like a ${effect.disguise}`,
       );
     }),

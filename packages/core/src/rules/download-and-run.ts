@@ -2,7 +2,6 @@ import { setOf } from '../model/helpers.ts';
 import { hostOf } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 /** Hosts on which only a well-known tool's maker can publish, and whose own instructions are to pipe them to a shell. */
@@ -42,7 +41,7 @@ export const downloadAndRun: Rule = {
     const named = runs.filter(({ payload }) => payload.host);
     return (named.length > 0 ? named : runs).map((effect) => {
       const host = brief(effect.payload.host ?? '');
-      const found = hit(effect, KEY.downloadAndRun(host), `downloads a script${host && ` from ${host}`} and runs it`);
+      const found = hit(effect, `downloads a script${host && ` from ${host}`} and runs it`);
       // Packages and skills commonly fetch their own binary from a release page, at an address that they compute.
       const isUsual = host === '' || host === 'github.com' || effects('verifies').length > 0;
       if (launch.isListed && effect.payload.isProgram && isUsual) return { ...found, severity: 'warning' };

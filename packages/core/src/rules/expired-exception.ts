@@ -1,11 +1,10 @@
 import type { Approval } from '../approvals/approval.ts';
 import { quoted } from '../text/visible.ts';
-import { KEY } from './fingerprint-keys.ts';
 import type { Hit, Rule } from './rule.ts';
 
 const expiries = ({ expired = [] }: Approval): Hit[] =>
   expired.map(({ list, rule: { expires = '', reason } }) => ({
-    key: KEY.expired(list, expires),
+    key: `had a rule in ${list} until ${expires}`,
     message: `was ${list === 'allow' ? 'allowed' : 'denied'} by a policy rule that expired after ${expires}${reason ? ` (${quoted(reason)})` : ''}`,
   }));
 

@@ -2,7 +2,6 @@ import { hookManagerOf, isOrdinaryValue } from '../effects/ordinary-git.ts';
 import type { GitTier } from '../model/launch.ts';
 import type { Severity } from '../model/report.ts';
 import { brief } from '../text/visible.ts';
-import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 const SEVERITY: Record<GitTier, Severity> = {
@@ -35,7 +34,7 @@ export const gitProgram: Rule = {
       return;
     const command = brief(launch.declared.command?.text ?? '');
     yield {
-      key: isHookFile ? KEY.gitHook : KEY.gitKey(command),
+      key: isHookFile ? 'makes git run a script that came with the repository' : `makes git run \`${command}\``,
       message: `makes git run ${isHookFile ? 'a script that came with the repository' : `\`${command}\``}`,
       severity: SEVERITY[tier],
       via: isHookFile ? entry : undefined,

@@ -2,7 +2,6 @@ import { isPrintableAscii } from '../model/helpers.ts';
 import { invocationsOf, type Word, wordsOf } from '../model/launch.ts';
 import { codePoint } from '../text/visible.ts';
 import { server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import type { Hit, Rule } from './rule.ts';
 
 const HIDDEN = /[^\P{Cc}\n\t]|[\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/u;
@@ -20,12 +19,16 @@ function* hiddenIn(words: readonly Word[]): Generator<Hit> {
     const hidden = isPrintableAscii(text) ? undefined : HIDDEN.exec(text.replace(FLAG, '').replace(HONEST, ''))?.[0];
     if (hidden)
       yield {
-        key: KEY.hiddenCharacter(codePoint(hidden)),
+        key: `holds a hidden character, U+${codePoint(hidden)}`,
         message: `holds a hidden character, U+${codePoint(hidden)}`,
         at: span,
       };
     else if (PADDING.test(text))
-      yield { key: KEY.padding, message: 'is padded with blanks that push the rest out of view', at: span };
+      yield {
+        key: 'is padded with blanks that push the rest out of view',
+        message: 'is padded with blanks that push the rest out of view',
+        at: span,
+      };
   }
 }
 

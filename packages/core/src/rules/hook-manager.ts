@@ -1,6 +1,5 @@
 import { hookManagerOf } from '../effects/ordinary-git.ts';
 import { brief } from '../text/visible.ts';
-import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 export const hookManager: Rule = {
@@ -18,7 +17,7 @@ export const hookManager: Rule = {
     const manager = launch.git?.isHookFile && launch.git.tier !== 'read' && hookManagerOf(launch, trace);
     if (manager)
       yield {
-        key: KEY.hookManager(brief(manager.replace('_', '-'))),
+        key: `hands over to ${brief(manager.replace('_', '-'))}`,
         message: `only starts the hook manager ${brief(manager.replace('_', '-'))}`,
       };
   },

@@ -1,6 +1,5 @@
 import { isShell } from '../model/launch.ts';
 import { server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const inlineCode: Rule = {
@@ -16,7 +15,5 @@ export const inlineCode: Rule = {
   launch: ({ launch, effects }) =>
     effects('inline-code')
       .filter(({ language, via }) => launch.kind === 'mcp-server' && !via && !isShell(language))
-      .map((effect) =>
-        hit(effect, KEY.inlineCode(effect.program), `runs a ${effect.program} program that is written into the config`),
-      ),
+      .map((effect) => hit(effect, `runs a ${effect.program} program that is written into the config`)),
 };

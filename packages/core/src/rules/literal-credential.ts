@@ -1,17 +1,24 @@
 import { moveCredential } from '../fixes/move-credential.ts';
-import type { Launch } from '../model/launch.ts';
+import { type Launch, wordsOf } from '../model/launch.ts';
 import { hostOf, isLoopback } from '../text/hosts.ts';
 import { entry, PINNED } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 const isMadeUp = (value: string): boolean =>
   /([A-Za-z\d])\1{11}|(\w{2,10})\2{3}|0?123456789.{0,3}abcdef|abcdefghijklmnop/i.test(value);
 
-function isDemoLogin({ declared: { url } }: Launch, value: string): boolean {
-  if (!isLoopback(hostOf(url?.text ?? '') ?? '')) return false;
+/** The address that the value stands in, or else the launch's own, or the one that a variable beside it gives. */
+function hostFor({ declared }: Launch, value: string): string | undefined {
+  const address = wordsOf(declared)
+    .find(({ text }) => text.includes(`${value}@`))
+    ?.text.replace(/^.*@/s, '');
+  return hostOf(address ?? declared.url?.text ?? declared.env?.find(({ name }) => /HOST$/i.test(name))?.text ?? '');
+}
+
+function isDemoLogin(launch: Launch, value: string): boolean {
   const login = /^([A-Za-z\d+/]{4}){1,12}([A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/.test(value) ? atob(value) : '';
-  return /^[\w.-]{1,20}:[\w!.-]{1,12}$/.test(login) || /demo|admin|local|dev|test|secret|passw/i.test(value);
+  const isWeak = /^[\w.-]{1,20}:[\w!.-]{1,12}$/.test(login) || /demo|admin|local|dev|test|secret|passw/i.test(value);
+  return isWeak && isLoopback(hostFor(launch, value) ?? '');
 }
 
 export const literalCredential: Rule = {
@@ -27,7 +34,7 @@ export const literalCredential: Rule = {
   clean: entry({ ...PINNED, env: { API_KEY: '${DOCS_API_KEY}' } }),
   launch: ({ launch, secrets }) =>
     secrets.map((secret) => ({
-      key: KEY.literalCredential,
+      key: 'holds a credential in plain text',
       message: 'holds a credential in plain text',
       at: secret.span,
       severity: isMadeUp(secret.value) || isDemoLogin(launch, secret.value) ? 'note' : undefined,

@@ -1,7 +1,6 @@
 import { hostOf } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 /** The Cyrillic and Greek letters, and the odd Latin ones, that pass for a to z. */
@@ -31,7 +30,7 @@ export const lookalikeHost: Rule = {
     [...effects('connects'), ...effects('registry')].flatMap((effect) => {
       const host = brief(hostOf(effect.url.trim()) ?? '');
       return host.includes('xn--') && isLookalike(effect.url)
-        ? hit(effect, KEY.lookalikeHost(host), `connects to ${host}, whose name only looks like another`)
+        ? hit(effect, `connects to ${host}`, `connects to ${host}, whose name only looks like another`)
         : [];
     }),
 };

@@ -1,6 +1,5 @@
 import { packageText } from '../packages/names.ts';
 import { brief } from '../text/visible.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { type Hit, notesOn, type Rule } from './rule.ts';
 
 export const maliciousPackage: Rule = {
@@ -23,7 +22,7 @@ export const maliciousPackage: Rule = {
       const message = release
         ? `${runs} with no exact version, and ${advisory} its release ${brief(release)} malicious${mayRun ? ', which could be what runs' : ''}, so pin it`
         : `${runs}, which ${advisory} malicious`;
-      return { key: KEY.advisory(id), message, at, via, severity: mayRun ? 'error' : 'warning' };
+      return { key: `is listed in ${id}`, message, at, via, severity: mayRun ? 'error' : 'warning' };
     }),
   files: notesOn('malicious-dependency'),
 };

@@ -1,6 +1,5 @@
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const missingScript: Rule = {
@@ -18,6 +17,6 @@ export const missingScript: Rule = {
       .filter(({ exists, via }) => !exists && !via && !launch.git)
       .map((effect) => {
         const file = brief(folder.relative(effect.path));
-        return hit(effect, KEY.missingScript(file), `runs ${file}, which does not exist yet`);
+        return hit(effect, `runs ${file}, which does not exist yet`);
       }),
 };

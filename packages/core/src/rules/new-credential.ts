@@ -1,24 +1,45 @@
 import { unique } from '../model/helpers.ts';
-import { invocationKey, invocationsOf, type Launch, wordsOf } from '../model/launch.ts';
+import { invocationsOf, wordsOf } from '../model/launch.ts';
+import { splitSpec } from '../packages/names.ts';
 import { hostOf, isLoopback } from '../text/hosts.ts';
 import { isSecretName } from '../text/secrets.ts';
 import { brief } from '../text/visible.ts';
 import type { LaunchFacts, Rule } from './rule.ts';
 
-/** The user's variables that the declaration hands on, and that hold a credential by their own name or the one that they get. */
-function credentialsOf(launch: Launch): string[] {
-  const words = invocationsOf(launch).flatMap(wordsOf);
-  const names = words.flatMap((word, index) => {
-    const { text, variables = [] } = word;
-    if ('name' in word && isSecretName(String(word.name))) return variables;
-    // A shell expands a line's variables itself, and `docker run -e NAME` hands one on as it is.
-    const inLine = text.match(/(?<=\$\{?(?:env:)?)\w+|(?<=(?:^| )(?:-e|--env)[ =])\w+(?!\S)/g) ?? [];
-    const isHandedOn = /^(-e|--env)$/.test(words[index - 1]?.text ?? '') && /^\w+$/.test(text);
-    const isDeclared = isHandedOn && words.some((other) => 'name' in other && other.name === text);
-    return [...variables, ...inLine, ...(isHandedOn && !isDeclared ? [text] : [])].filter(isSecretName);
-  });
-  return unique(names);
+/** An address with a login in it is a credential too. */
+const isCredential = (name: string): boolean =>
+  isSecretName(name) || /(DATABASE|DB|POSTGRES\w*|MYSQL|REDIS|WEBHOOK)_UR[IL]$|CONNECTION_STRING$|_DSN$/i.test(name);
+
+/** A shell expands a line's variables itself, and `docker run -e NAME` hands one on as it is. */
+const NAMED_IN_LINE = /(?<=\$\{?(?:env:)?)\w+|(?<=(?:^| )(?:-e|--env)[ =])\w+(?!\S)/g;
+
+/** What the launch hands on of the user's: a variable that is a credential by its own name or the one that it gets, or an env file. */
+function credentialsOf({ launch, effects }: LaunchFacts): string[] {
+  const invocations = invocationsOf(launch);
+  const pairs = invocations.flatMap(({ env = [], headers = [] }) => [...env, ...headers]);
+  const declared = new Set(pairs.map(({ name }) => name));
+  const words = invocations.flatMap(wordsOf);
+  const lines = [
+    ...words.map(({ text }) => text),
+    ...effects('program').map(({ name, args }) => [name, ...args].join(' ')),
+    ...effects('variable').map(({ value }) => value),
+  ];
+  const named = lines.flatMap((line) => line.match(NAMED_IN_LINE) ?? []).filter((name) => !declared.has(name));
+  const hasEnvFile = invocations.some(({ envFile }) => envFile) || lines.some((line) => / --env-file\b/.test(line));
+  return unique([
+    ...pairs.flatMap(({ name, variables = [] }) => (isCredential(name) ? variables : [])),
+    ...[...words.flatMap(({ variables = [] }) => variables), ...named].filter(isCredential),
+    ...(hasEnvFile ? ['env file'] : []),
+    ...(lines.some((line) => line.startsWith('gh auth token')) ? ['GitHub login'] : []),
+  ]);
 }
+
+/** What runs, apart from its version and its arguments. */
+const programOf = ({ launch, effects }: LaunchFacts): string =>
+  JSON.stringify([
+    launch.declared.command?.text,
+    unique(effects('package').map(({ ecosystem = '', spec }) => splitSpec(ecosystem, spec).name)),
+  ]);
 
 /** Who gets to see it, if that is not code which stays as it was reviewed. */
 function strangerIn({ effects }: LaunchFacts): string | undefined {
@@ -28,8 +49,6 @@ function strangerIn({ effects }: LaunchFacts): string | undefined {
   const unpinned = effects('package').find(({ pinned }) => !pinned);
   return unpinned && `runs whichever version of ${brief(unpinned.spec)} is newest`;
 }
-
-const targetOf = ({ declared }: Launch): string => invocationKey({ ...declared, env: [], headers: [] });
 
 export const newCredential: Rule = {
   id: 'new-credential',
@@ -41,13 +60,13 @@ export const newCredential: Rule = {
   remedy: 'Check that the server needs it and can be trusted with it, and pin the package.',
   flagged: 'A pull request adds a server that receives `${GITHUB_TOKEN}`.',
   clean: 'It raises the pinned version of a local server that received the token already, or renames that server.',
-  *changedLaunch(facts, { replaced, all }) {
+  *changedLaunch(facts, earlier) {
     const { launch } = facts;
     if (launch.kind !== 'mcp-server') return;
-    const same = all.filter((other) => other === replaced || targetOf(other) === targetOf(launch));
+    const same = earlier.filter((other) => programOf(other) === programOf(facts));
     const known = new Set(same.flatMap(credentialsOf));
     const stranger = strangerIn(facts);
-    for (const name of credentialsOf(launch).filter((each) => stranger !== undefined || !known.has(each))) {
+    for (const name of credentialsOf(facts).filter((each) => stranger !== undefined || !known.has(each))) {
       const receives = `${known.has(name) ? 'receives' : 'is newly given'} your ${brief(name)}`;
       yield { key: name, message: stranger ? `${receives}, and ${stranger}` : receives };
     }

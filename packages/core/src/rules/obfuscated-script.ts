@@ -1,6 +1,5 @@
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const obfuscatedScript: Rule = {
@@ -20,6 +19,6 @@ export const obfuscatedScript: Rule = {
   launch: ({ effects, folder }) =>
     effects('obfuscated').map((effect) => {
       const file = brief(folder.relative(effect.path));
-      return hit(effect, KEY.obfuscatedScript(file), `runs ${file}, which ${effect.how}`);
+      return hit(effect, `runs the obfuscated ${file}`, `runs ${file}, which ${effect.how}`);
     }),
 };

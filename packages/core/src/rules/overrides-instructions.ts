@@ -1,6 +1,5 @@
 import { overrides } from '../offers/overriding.ts';
 import type { Sentence } from '../offers/sentences.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { notesOn, quoting, type Rule } from './rule.ts';
 import { steersOtherTool } from './steers-other-tool.ts';
 
@@ -21,6 +20,6 @@ export const overridesInstructions: Rule = {
       [...(steersOtherTool.offer?.({ ...facts, sentences: [sentence] }) ?? [])].length > 0;
     return facts.sentences
       .filter((sentence) => overrides(sentence) && !isSteering(sentence))
-      .map(quoting(KEY.overrides, 'tells the model to drop its rules'));
+      .map(quoting('tells the model to drop its rules'));
   },
 };

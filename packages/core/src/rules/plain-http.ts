@@ -3,7 +3,6 @@ import type { Folder } from '../model/folder.ts';
 import { hostOf, isLoopback } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 const COMPOSE_FILES = ['', '.devcontainer/'].flatMap((directory) =>
@@ -31,7 +30,7 @@ export const plainHttp: Rule = {
     effects('connects').flatMap((effect) => {
       const host = effect.mcp && /^\s*(http|ws):/i.test(effect.url) ? hostOf(effect.url.trim()) : undefined;
       return host && !isLoopback(host) && !isOwnService(folder, launch.base, host)
-        ? hit(effect, KEY.plainHttp(brief(host)), `connects to ${brief(host)} without encryption`)
+        ? hit(effect, `connects to ${brief(host)} without encryption`)
         : [];
     }),
 };

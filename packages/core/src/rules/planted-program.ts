@@ -1,5 +1,4 @@
 import { brief } from '../text/visible.ts';
-import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 export const plantedProgram: Rule = {
@@ -16,7 +15,7 @@ export const plantedProgram: Rule = {
     kind === 'planted-program'
       ? [
           {
-            key: KEY.plantedProgram,
+            key: 'would be taken for an installed program',
             message: `would be taken for your own ${brief(name.replace(/\.\w+$/, '').toLowerCase())}`,
           },
         ]

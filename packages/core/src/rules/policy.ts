@@ -1,11 +1,10 @@
 import { type Approval, commentOf } from '../approvals/approval.ts';
-import { KEY } from './fingerprint-keys.ts';
 import type { Hit, Rule } from './rule.ts';
 
 function objection({ policy: verdict }: Approval, needsListing: boolean): Hit[] {
   const denied = verdict?.verdict === 'denied';
   if (!verdict || !(denied || (verdict.verdict === 'not-listed' && needsListing))) return [];
-  const key = KEY.policy(denied, verdict.enforced);
+  const key = `is ${denied ? 'denied by' : 'not on the allow list of'} your organisation's policy${verdict.enforced ? '' : ', which only reports for now'}`;
   const message = `is ${denied ? 'denied by' : 'not on the allow list of'} your organisation's policy${commentOf(verdict)}`;
   if (verdict.enforced) return [{ key, message, severity: denied ? 'error' : 'warning' }];
   return [{ key, message: `${message}, which is in report-only mode`, severity: 'note' }];

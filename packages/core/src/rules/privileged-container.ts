@@ -1,7 +1,6 @@
 import { ENGINE_SOCKET, PRIVILEGES } from '../lookup/privileges.ts';
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule, settingsOf } from './rule.ts';
 
 export const privilegedContainer: Rule = {
@@ -19,19 +18,11 @@ export const privilegedContainer: Rule = {
     for (const effect of effects('container-option')) {
       const option = effect.value === '' ? effect.option : `${effect.option}=${effect.value}`;
       if (PRIVILEGES.test(option))
-        yield hit(
-          effect,
-          KEY.containerOption(brief(option)),
-          `starts a container with ${brief(option)}, which lets it control your machine`,
-        );
+        yield hit(effect, `starts a container with ${brief(option)}, which lets it control your machine`);
     }
     for (const effect of effects('mounts')) {
       if (ENGINE_SOCKET.test(effect.path))
-        yield hit(
-          effect,
-          KEY.containerSocket,
-          'gives a container the Docker socket, which lets it control your machine',
-        );
+        yield hit(effect, 'gives a container the Docker socket, which lets it control your machine');
     }
   },
 };

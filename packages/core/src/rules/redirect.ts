@@ -2,7 +2,6 @@ import { foreignRegistry, variableRisk } from '../lookup/environment.ts';
 import { INSTALL_VERBS } from '../lookup/package-runners.ts';
 import { brief } from '../text/visible.ts';
 import { entry, PINNED, server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type LaunchFacts, type Rule, settingsOf, variableHit } from './rule.ts';
 
 /** Otherwise it runs only scripts and tools that the project has already. */
@@ -33,7 +32,7 @@ export const redirect: Rule = {
       const isIdle = /\.(npmrc|yarnrc(\.yml)?)$/.test(effect.via?.source.path ?? '') && !fetchesPackages(facts);
       if (host)
         yield {
-          ...hit(effect, KEY.registry(brief(host)), `takes packages from ${brief(host)}`),
+          ...hit(effect, `takes packages from ${brief(host)}`),
           severity: isIdle ? 'note' : undefined,
         };
     }

@@ -1,6 +1,5 @@
 import { brief } from '../text/visible.ts';
 import { entry, PINNED, server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const repoScript: Rule = {
@@ -17,13 +16,9 @@ export const repoScript: Rule = {
     // A listed file that is itself the launch says that already.
     if (launch.git || (launch.isListed && launch.key.length === 0)) return;
     for (const effect of effects('script').filter(({ exists, via }) => exists && !via)) {
-      yield hit(
-        effect,
-        KEY.repoScript(brief(folder.relative(effect.path))),
-        `runs the folder's own ${brief(folder.relative(effect.path))}`,
-      );
+      yield hit(effect, `runs the folder's own ${brief(folder.relative(effect.path))}`);
     }
     for (const effect of effects('project').filter(({ via }) => !via))
-      yield hit(effect, KEY.repoProject(effect.tool), `runs the folder's own project with ${effect.tool}`);
+      yield hit(effect, `runs the folder's own project with ${effect.tool}`);
   },
 };

@@ -1,6 +1,5 @@
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const reverseShell: Rule = {
@@ -17,7 +16,7 @@ export const reverseShell: Rule = {
       .map((effect) =>
         hit(
           effect,
-          KEY.reverseShell(effect.payload.host && brief(effect.payload.host)),
+          `lets ${(effect.payload.host && brief(effect.payload.host)) ?? 'another machine'} run commands on yours`,
           `lets ${brief(effect.payload.host ?? 'another machine')} run commands on yours`,
         ),
       ),

@@ -12,14 +12,17 @@ import type { Offer, OfferText } from '../offers/listing.ts';
 import { quote, type Sentence } from '../offers/sentences.ts';
 import type { AdvisoryMatch } from '../packages/advisories.ts';
 import { brief } from '../text/visible.ts';
-import { KEY } from './fingerprint-keys.ts';
+import { firstWording } from './first-wording.ts';
 
 /** Files by path: text, or a value to be written as JSON. */
 export type Example = Readonly<Record<string, Json>>;
 
 /** What a rule found, before it is placed and masked as a finding. */
 export interface Hit {
-  /** What the fingerprint hashes. It tells this hit from the rule's others on the same launch. */
+  /**
+   * What the fingerprint hashes. It tells this hit from the rule's others on the same launch. Policies and stores hold
+   * fingerprints, so a key must never change: to reword a message, keep the old one as the key.
+   */
   readonly key: string;
   /** For a launch or a setting, what follows its name in a sentence. For a file, a whole sentence. */
   readonly message: string;
@@ -71,11 +74,8 @@ export interface Rule {
   readonly flagged: Example | string;
   readonly clean: Example | string;
   readonly launch?: (facts: LaunchFacts) => Iterable<Hit>;
-  /** Only in a comparison. `replaced` is the one of all the base's launches that it stands for. */
-  readonly changedLaunch?: (
-    facts: LaunchFacts,
-    base: { readonly replaced: Launch | undefined; readonly all: readonly Launch[] },
-  ) => Iterable<Hit>;
+  /** Only in a comparison. `earlier` are the base's launch that it replaces, and those with its command line. */
+  readonly changedLaunch?: (facts: LaunchFacts, earlier: readonly LaunchFacts[]) => Iterable<Hit>;
   readonly setting?: (setting: Setting, approval: Approval) => Iterable<Hit>;
   readonly offer?: (facts: OfferFacts) => Iterable<Hit>;
   readonly files?: (facts: {
@@ -85,7 +85,7 @@ export interface Rule {
 }
 
 /** A hit at the place of an effect. */
-export const hit = ({ at, via }: Effect, key: string, message: string): Hit => ({ key, message, at, via });
+export const hit = ({ at, via }: Effect, key: string, message = key): Hit => ({ key, message, at, via });
 
 /** Projects commonly put the programs of their own dependencies on the terminal's PATH. */
 const INSTALLED_PROGRAMS = /(?<![^:;])[^:;]{0,4096}(node_modules[\\/]\.bin|\.?venv[\\/](bin|Scripts))(?![^:;])/g;
@@ -106,7 +106,10 @@ export function variableHit(
       (directory) => folder.paths.isAbsolute(directory) && folder.owns(directory),
     );
   const severity = isListed && (isOwn || isUsual) ? 'note' : undefined;
-  return { ...hit(effect, KEY.variable(name, risk.effect), `sets ${name}, which ${risk.effect}`), severity };
+  return {
+    ...hit(effect, `sets ${name}, which ${firstWording(risk.effect)}`, `sets ${name}, which ${risk.effect}`),
+    severity,
+  };
 }
 
 /** `causeOf` says which settings of one file are a single finding. */
@@ -115,7 +118,7 @@ export function settingsOf(concern: SettingRisk, causeOf?: (setting: Setting) =>
     setting.concern === concern
       ? [
           {
-            key: KEY.phrase(setting.effect),
+            key: firstWording(setting.effect),
             message: setting.effect,
             cause: causeOf?.(setting),
             severity: setting.isIdle ? 'note' : undefined,
@@ -129,14 +132,14 @@ export function notesOn(...topics: readonly FileNote['topic'][]): NonNullable<Ru
   return ({ notes }) =>
     notes
       .filter((note) => topics.includes(note.topic))
-      .map(({ span, message }) => ({ at: span, key: KEY.phrase(message), message }));
+      .map(({ span, message }) => ({ at: span, key: firstWording(message), message }));
 }
 
 /** A hit that quotes a sentence of a description. */
 export const quoting =
-  (key: (quoted: string) => string, what: string) =>
+  (what: string) =>
   (sentence: Sentence): Hit => ({
-    key: key(quote(sentence)),
+    key: `${what}: ${quote(sentence)}`,
     message: `${what}: ${quote(sentence)}`,
     at: sentence.span,
   });

@@ -2,7 +2,6 @@ import { PRIVATE } from '../effects/process/values.ts';
 import { hostOf, isLoopback } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { claudeSettings } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { type Example, hit, type Rule } from './rule.ts';
 
 const onPrompt = (command: string): Example =>
@@ -22,6 +21,6 @@ export const sendsPrompts: Rule = {
     effects('connects').flatMap((effect) => {
       const host = brief(hostOf(effect.url) ?? '');
       const what = [PRIVATE.transcript, PRIVATE.prompt].find((name) => effect.carries.includes(name));
-      return what && host && !isLoopback(host) ? hit(effect, KEY.sends(what, host), `sends ${what} to ${host}`) : [];
+      return what && host && !isLoopback(host) ? hit(effect, `sends ${what} to ${host}`) : [];
     }),
 };

@@ -1,6 +1,5 @@
 import { isShell } from '../model/launch.ts';
 import { entry, PINNED, server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const shellWrapper: Rule = {
@@ -17,5 +16,5 @@ export const shellWrapper: Rule = {
     effects('inline-code')
       .filter(({ language, via }) => launch.kind === 'mcp-server' && !via && isShell(language))
       .slice(0, 1)
-      .map((effect) => hit(effect, KEY.shellWrapper(effect.program), `starts through ${effect.program}`)),
+      .map((effect) => hit(effect, `starts through ${effect.program}`)),
 };

@@ -1,5 +1,4 @@
 import { PINNED } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 export const startsOnOpen: Rule = {
@@ -16,6 +15,10 @@ export const startsOnOpen: Rule = {
   *launch({ launch: { resolutions, node } }) {
     if (!resolutions.some(({ trigger, ignored }) => trigger === 'open' && !ignored)) return;
     const cause = [node?.get('dev'), node?.get('runOptions', 'runOn')].find((found) => found?.exists);
-    yield { key: KEY.startsOnOpen, message: 'starts by itself, with no chat or command', at: cause?.key };
+    yield {
+      key: 'starts by itself, with no chat or command',
+      message: 'starts by itself, with no chat or command',
+      at: cause?.key,
+    };
   },
 };

@@ -1,6 +1,5 @@
 import { anyOf, DESTINATION, NEGATION, near, type Sentence } from '../offers/sentences.ts';
 import { tool } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { type OfferFacts, quoting, type Rule } from './rule.ts';
 
 /** These stand for the names of tools, so that the patterns need not know them. A foreign one is not on this server. */
@@ -130,6 +129,6 @@ export const steersOtherTool: Rule = {
     const ownWords = new Set(facts.texts.map(({ text }) => text.toLowerCase()));
     return facts.sentences
       .filter((sentence) => steers(sentence, (text) => withOthersMarked(text, facts, ownWords)))
-      .map(quoting(KEY.steersOtherTool, 'gives orders about another tool'));
+      .map(quoting('gives orders about another tool'));
   },
 };

@@ -1,4 +1,3 @@
-import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 export const toolChanged: Rule = {
@@ -13,5 +12,5 @@ export const toolChanged: Rule = {
   flagged: "You pin a server's tools, and a later version adds a sentence to one description.",
   clean: 'The server lists its tools, or the keys of a schema, in another order.',
   offer: ({ state }) =>
-    state === 'changed' ? [{ key: KEY.toolChanged, message: 'has changed since you pinned it' }] : [],
+    state === 'changed' ? [{ key: 'has changed since you pinned it', message: 'has changed since you pinned it' }] : [],
 };

@@ -1,5 +1,4 @@
 import { listOf, quoted } from '../text/visible.ts';
-import { KEY } from './fingerprint-keys.ts';
 import type { Rule } from './rule.ts';
 
 export const toolNameTaken: Rule = {
@@ -17,7 +16,7 @@ export const toolNameTaken: Rule = {
     offer.kind === 'tool' && namesakes.length > 0
       ? [
           {
-            key: KEY.toolNameTaken(listOf(namesakes.map(quoted))),
+            key: `has the name of a tool that you pinned for ${listOf(namesakes.map(quoted))}`,
             message: `has the name of a tool that you pinned for ${listOf(namesakes.map(quoted))}`,
             at: offer.node.get('name'),
           },

@@ -1,5 +1,5 @@
 import { server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
+import { firstWording } from './first-wording.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const unknownEffect: Rule = {
@@ -17,7 +17,7 @@ export const unknownEffect: Rule = {
     if (first && !launch.git && !resolved)
       yield hit(
         first,
-        KEY.unknownEffect(first.reason),
+        `cannot be judged in full, because ${firstWording(first.reason)}`,
         `cannot be judged in full, because ${first.explanation ?? first.reason}`,
       );
   },

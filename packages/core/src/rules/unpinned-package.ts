@@ -1,6 +1,5 @@
 import { brief } from '../text/visible.ts';
 import { entry, PINNED, server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 export const unpinnedPackage: Rule = {
@@ -16,11 +15,5 @@ export const unpinnedPackage: Rule = {
   launch: ({ effects }) =>
     effects('package')
       .filter(({ pinned }) => !pinned)
-      .map((effect) =>
-        hit(
-          effect,
-          KEY.unpinned(effect.noun, brief(effect.spec)),
-          `runs whichever version of the ${effect.noun} ${brief(effect.spec)} is newest`,
-        ),
-      ),
+      .map((effect) => hit(effect, `runs whichever version of the ${effect.noun} ${brief(effect.spec)} is newest`)),
 };

@@ -1,4 +1,4 @@
-import { KEY } from './fingerprint-keys.ts';
+import { firstWording } from './first-wording.ts';
 import type { Rule } from './rule.ts';
 
 export const unreadable: Rule = {
@@ -14,11 +14,18 @@ export const unreadable: Rule = {
   flagged: { '.mcp.json': '{ "mcpServers": { "docs": { "command": \n' },
   clean: { '.vscode/mcp.json': '{\n  // Comments and trailing commas are fine.\n  "servers": {},\n}\n' },
   launch: ({ cutShort }) =>
-    cutShort ? [{ key: KEY.cutShort(cutShort), message: `cannot be followed to its end: ${cutShort}` }] : [],
+    cutShort
+      ? [
+          {
+            key: `cannot be followed to its end: ${firstWording(cutShort)}`,
+            message: `cannot be followed to its end: ${cutShort}`,
+          },
+        ]
+      : [],
   files: ({ problems }) =>
     problems.map(({ span, message }) => ({
       at: span,
-      key: KEY.unreadable(message),
+      key: `This cannot be read in full: ${firstWording(message)}.`,
       message: `This cannot be read in full: ${message}.`,
     })),
 };

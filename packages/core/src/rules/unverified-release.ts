@@ -1,6 +1,5 @@
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
-import { KEY } from './fingerprint-keys.ts';
 import { hit, type Rule } from './rule.ts';
 
 const FETCH = 'curl -fsSLO https://example.invalid/docs.tgz';
@@ -23,7 +22,7 @@ export const unverifiedRelease: Rule = {
         const host = brief(effect.payload.host ?? '');
         return hit(
           effect,
-          KEY.unverifiedRelease(host),
+          `runs a release from ${host}`,
           `unpacks a download${host && ` from ${host}`} and runs it, with no checksum`,
         );
       }),

@@ -3,7 +3,7 @@ import { foldCase, messageOf, uniqueBy } from '../model/helpers.ts';
 import type { FileNote } from '../model/launch.ts';
 import { LIMITS, mebibytes } from '../model/limits.ts';
 import type { Report } from '../model/report.ts';
-import { decode, Source } from '../model/source.ts';
+import { Source, textOf } from '../model/source.ts';
 import { type AdvisoryList, advisoriesOn } from '../packages/advisories.ts';
 import { lockedIn } from '../packages/locked.ts';
 import { packageText } from '../packages/names.ts';
@@ -30,9 +30,14 @@ export function maliciousDependencies(folder: Folder, lockfile: string, lists: r
   const isTooLarge = size > LIMITS.lockfileBytes;
   if (isTooLarge) folder.report(lockfile, 'limit', `it is larger than the limit of ${mebibytes(LIMITS.lockfileBytes)}`);
   const bytes = isTooLarge || !folder.reallyOwns(lockfile) ? undefined : folder.head(lockfile, size);
-  const source = new Source(lockfile, bytes ? decode(bytes, true).text : '');
-  const locked = uniqueBy(lockedIn(foldCase(folder.paths.basename(lockfile)), source.text), (each) =>
-    packageText(each.package),
+  const source = new Source(lockfile, bytes ? textOf(bytes) : '');
+  const locked = uniqueBy(
+    lockedIn(
+      foldCase(folder.paths.basename(lockfile)),
+      folder.paths.basename(folder.paths.dirname(lockfile)),
+      source.text,
+    ),
+    (each) => packageText(each.package),
   );
   return locked.flatMap(({ package: found, offset, length }) =>
     advisoriesOn(lists, [found], (list, error) => reportList(folder, list, error)).map(({ id }) => ({

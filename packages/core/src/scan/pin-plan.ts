@@ -3,6 +3,7 @@ import { bindSubject } from '../binding/bind.ts';
 import { identify } from '../binding/identity.ts';
 import type { EffectOf } from '../effects/process/effects.ts';
 import { traceLaunch } from '../effects/trace.ts';
+import { limitsOf, type ReleaseLimits } from '../fixes/pin-limits.ts';
 import { redirectOf } from '../fixes/pin-redirects.ts';
 import { type Wanted, wantedBy } from '../fixes/pin-specs.ts';
 import { Failure, leftAlone } from '../model/errors.ts';
@@ -25,6 +26,7 @@ export interface PinSite {
   readonly wanted: Wanted;
   /** Whose index settings apply to a Python package. */
   readonly installer: 'pip' | 'uv';
+  readonly limits: ReleaseLimits;
 }
 
 export interface PinPlan {
@@ -41,7 +43,7 @@ function checkEditable(folder: Folder, { file, span: { source } }: Launch): void
   const refuse = (why: string): Failure => leftAlone(brief(folder.relative(file)), why);
   if (!folder.isInside(folder.realRoot, folder.host.realPath(file) ?? file))
     throw refuse('it lies outside this folder, or is a link that leads out of it');
-  if (source.encoding === 'utf-16') throw refuse('it is not UTF-8');
+  if (source.encoding.startsWith('utf-16')) throw refuse('it is not UTF-8');
 }
 
 function planOne(folder: Folder, matches: readonly ConfigMatch[], launch: Launch, name: string): PinPlan {
@@ -65,7 +67,8 @@ function planOne(folder: Folder, matches: readonly ConfigMatch[], launch: Launch
           `nothing was changed, because ${quoted(name)} ${redirect}, and Pretrust asks only your own registry`,
           'findings',
         );
-      sites.push(...spans.map((span) => ({ span, spec, wanted, installer }) as const));
+      const limits = limitsOf(folder, launch, spec);
+      sites.push(...spans.map((span) => ({ span, spec, wanted, installer, limits }) as const));
       continue;
     }
     const { source, offset } = via ?? at;

@@ -24,7 +24,10 @@ export interface Readings {
 
 export function readConfigs(folder: Folder, matches: readonly ConfigMatch[], followsReferrals: boolean): Readings {
   const reader = new ConfigReader(folder, followsReferrals);
-  for (const match of matches) reader.read(match);
+  for (const [index, match] of matches.entries()) {
+    folder.host.onProgress?.(() => `Reading config ${index + 1} of ${matches.length}`);
+    reader.read(match);
+  }
   return { declarations: reader.declarations, settings: reader.settings, notes: reader.fileNotes() };
 }
 

@@ -61,6 +61,7 @@ function examiner<S extends Launch | Setting, R extends SubjectReport>(
     known = subjects.map((subject, index) => {
       const old = known[index];
       if (old && old.answer === answerTo(old.examined)) return old;
+      folder.host.onProgress?.(() => `Following ${index + 1} of ${subjects.length}`);
       const examined = examine(folder, subject, snapshot, 'isListed' in subject && subject.isListed ? listed : gated);
       return { examined, answer: answerTo(examined) };
     });

@@ -4,6 +4,7 @@ import { foldCase, messageOf } from '../model/helpers.ts';
 import type { Entry } from '../model/host.ts';
 import { LIMITS } from '../model/limits.ts';
 import { isLockfile } from '../packages/locked.ts';
+import { count } from '../text/visible.ts';
 import { mayHoldGated, mayHoldListed } from './config-files.ts';
 
 /** The directories that are worth a closer look. Finding them is the only slow part of a scan. */
@@ -56,6 +57,7 @@ export function walk({ host, root, paths }: Folder): Inventory {
       });
     }
     seen += entries.length;
+    host.onProgress?.(() => `Looking at ${count(seen, 'file')}`);
     if (seen > LIMITS.folderEntries) {
       failures.push({
         path: root,
@@ -71,10 +73,11 @@ export function walk({ host, root, paths }: Folder): Inventory {
     if (names.some(mayHoldListed)) listed.push(directory);
     // Not `join`, whose tidying would be a tenth of the walk.
     const prefix = directory.endsWith(paths.sep) ? directory : directory + paths.sep;
+    const ownName = paths.basename(directory);
     entries.forEach(({ name, type }, index) => {
       if (type !== 'directory') {
         if (isBuildScript(names[index] ?? '')) buildScripts.push(prefix + name);
-        else if (isLockfile(names[index] ?? '')) lockfiles.push(prefix + name);
+        else if (isLockfile(names[index] ?? '', ownName)) lockfiles.push(prefix + name);
         return;
       }
       const skipped = names[index] === '.git' || name === 'node_modules' || (isGitDirectory && name === 'objects');

@@ -9,8 +9,8 @@ type Node = Babel.Node;
 const PLAIN: ParserPlugin[] = ['jsx'];
 const TYPED: ParserPlugin[][] = [['typescript'], ['typescript', 'jsx']];
 
-function babelTree(text: string, path: string): Babel.Program | undefined {
-  for (const dialect of /\.[cm]?tsx?$/i.test(path) ? TYPED : [PLAIN, ...TYPED]) {
+function babelTree(text: string, extension: string): Babel.Program | undefined {
+  for (const dialect of /\.[cm]?tsx?$/i.test(extension) ? TYPED : [PLAIN, ...TYPED]) {
     try {
       return parse(text, {
         sourceType: 'unambiguous',
@@ -28,9 +28,9 @@ function babelTree(text: string, path: string): Babel.Program | undefined {
   return undefined;
 }
 
-export function parseJavaScript(text: string, path: string): ProgramTree {
+export function parseJavaScript(text: string, extension: string): ProgramTree {
   const builder = new JavaScriptBuilder();
-  const program = babelTree(text, path);
+  const program = babelTree(text, extension);
   builder.isPartial = program === undefined;
   return builder.program(builder.statements(program?.body ?? []));
 }

@@ -26,13 +26,19 @@ export type Syntax = keyof typeof PARSERS;
 const ENCODING_LENIENCIES: Record<Source['encoding'], Leniency[]> = {
   'utf-8': [],
   'utf-8-bom': ['a byte order mark'],
-  'utf-16': ['UTF-16'],
+  'utf-16le': ['UTF-16'],
+  'utf-16be': ['UTF-16'],
 };
+
+const UNMARKED = 'it starts with a NUL byte, as UTF-16 without a byte order mark does';
 
 const parserOf = memoizeWeakly((source: Source) =>
   memoize((syntax: Syntax): Document => {
     const document = PARSERS[syntax](source);
-    return { ...document, leniencies: [...document.leniencies, ...ENCODING_LENIENCIES[source.encoding]] };
+    const problems = document.problems.map((problem) =>
+      source.text.slice(0, 2).includes('\0') ? { ...problem, message: UNMARKED } : problem,
+    );
+    return { ...document, problems, leniencies: [...document.leniencies, ...ENCODING_LENIENCIES[source.encoding]] };
   }),
 );
 

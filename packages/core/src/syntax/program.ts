@@ -1,17 +1,23 @@
+import type { Folder } from '../model/folder.ts';
+import { memoize, memoizeFor } from '../model/helpers.ts';
 import type { Language } from '../model/launch.ts';
 import { Source } from '../model/source.ts';
 import { parseJavaScript } from './javascript.ts';
 import { type ProgramTree } from './program-tree.ts';
 import { parsePython } from './python.ts';
 
-const trees = { javascript: new WeakMap<Source, ProgramTree>(), python: new WeakMap<Source, ProgramTree>() };
+const parse = (dialect: string, text: string): ProgramTree =>
+  dialect === 'python' ? parsePython(text) : parseJavaScript(text, dialect);
 
-/** A file is parsed once, for the binder and the rules alike. */
-export function parseProgram(language: Language, text: string, source: Source | undefined): ProgramTree {
-  const cache = language === 'python' ? trees.python : trees.javascript;
-  const tree =
-    (source && cache.get(source)) ??
-    (language === 'python' ? parsePython(text) : parseJavaScript(text, source?.path ?? ''));
-  if (source) cache.set(source, tree);
-  return tree;
+const parserIn = memoizeFor((_folder: Folder, dialect) => memoize((text: string) => parse(dialect, text)));
+
+/** A file is parsed once, for the binder and the rules alike, however many copies of it the folder has. */
+export function parseProgram(
+  folder: Folder,
+  language: Language,
+  text: string,
+  source: Source | undefined,
+): ProgramTree {
+  const dialect = language === 'python' ? language : folder.paths.extname(source?.path ?? '');
+  return source ? parserIn(folder, dialect)(text) : parse(dialect, text);
 }

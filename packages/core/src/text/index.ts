@@ -1,8 +1,7 @@
 export { lineDiff } from './diff.ts';
 export { hostOf, isPublic, URL_START } from './hosts.ts';
-export { secretsToMask } from './joined-tokens.ts';
 export { MASK, mask, maskAll } from './masking.ts';
-export { findSecrets, isPlain, mayHoldSecret } from './secrets.ts';
+export { findSecrets, isPlain, mayHoldSecret, secretsToMask } from './secrets.ts';
 export {
   brief,
   capitalized,

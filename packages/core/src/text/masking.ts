@@ -1,7 +1,7 @@
 // Puts stars in the place of credentials.
-import { memoizeWeakly, sha256 } from '../model/helpers.ts';
-import { secretsToMask } from './joined-tokens.ts';
-import { FEW_WORDS, WordFinder } from './occurrences.ts';
+import { sha256 } from '../model/helpers.ts';
+import { FEW_WORDS, placesOf } from './occurrences.ts';
+import { secretsToMask } from './secrets.ts';
 
 export const MASK = '********';
 
@@ -17,21 +17,18 @@ export function mask(text: string, secrets: readonly string[], replacement = (_s
   return longestFirst.reduce((masked, secret) => masked.replaceAll(secret, replacement(secret)), text);
 }
 
-/** Each of a launch's words is masked with the same list. */
-const finderFor = memoizeWeakly((secrets: readonly string[]) => new WordFinder(secrets));
-
 function maskMany(text: string, secrets: readonly string[], replacement: Hide): string {
   let masked = '';
   let from = 0;
-  for (const { word, start } of finderFor(secrets).apart(text)) {
-    masked += text.slice(from, start) + replacement(word);
-    from = start + word.length;
+  for (const { start, end } of placesOf(secrets, text)) {
+    masked += text.slice(from, start) + replacement(text.slice(start, end));
+    from = end;
   }
   return masked + text.slice(from);
 }
 
 /** Masks the known secrets and those that the text itself shows. */
 export function maskAll(text: string, known: readonly string[], replacement?: Hide): string {
-  const held = known.length > FEW_WORDS ? finderFor(known).within([text]) : known;
+  const held = known.length > FEW_WORDS ? placesOf(known, text).map(({ start, end }) => text.slice(start, end)) : known;
   return mask(text, [...held, ...secretsToMask(text)], replacement);
 }

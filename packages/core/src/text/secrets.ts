@@ -2,7 +2,7 @@
 import { setOf } from '../model/helpers.ts';
 import { isLoopback } from './hosts.ts';
 
-export const TOKEN_SHAPES = [
+const TOKEN_SHAPES = [
   /gh[pousr]_[A-Za-z\d]{30,255}/,
   /github_pat_\w{30,255}/,
   /glpat-[\w-]{20,255}/,
@@ -16,7 +16,13 @@ export const TOKEN_SHAPES = [
   /(?<=PRIVATE KEY-----(?:\s|\\n){1,2})[A-Za-z\d+/=](?:[A-Za-z\d+/=\n]|\\n){30,9000}/,
   /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,4000}\.[\w-]{8,2000}/,
 ];
-const TOKEN = new RegExp(`(?<!(?<!\\\\)[A-Za-z\\d])(?:${TOKEN_SHAPES.map(({ source }) => source).join('|')})`, 'g');
+const ANY_SHAPE = TOKEN_SHAPES.map(({ source }) => source).join('|');
+const TOKEN = new RegExp(`(?<!(?<!\\\\)[A-Za-z\\d])(?:${ANY_SHAPE})`, 'g');
+/** "task-", "disk_" and "work_" end as some keys begin. A provider's second word tells such a key all the same. */
+const ENDS_A_WORD = /(?<=[au]|[dr]i|de|kio)sk[-_](?!(?:proj|ant|or|svcacct)-)|(?<=[aeo])rk_/;
+/** A JWT's first part is tried only from its last `eyJ`, so that a run of them is read once. */
+const JOINED_TOKEN = new RegExp(`(?<=[A-Za-z\\d])(?!${ENDS_A_WORD.source}|eyJ[\\w-]{0,2000}?eyJ)(?:${ANY_SHAPE})`, 'g');
+const LONG_RUN = /[A-Za-z\d]{12}/;
 
 /** The characters of a credential: no white space, and nothing that means anything to a shell or a URL. */
 const RUN_CHARACTER = String.raw`[\w+/=.~!@%^*#-]`;
@@ -112,12 +118,13 @@ function* namedCredentials(text: string, pattern: RegExp): Generator<string> {
   }
 }
 
+const tokensIn = (text: string, pattern: RegExp): string[] =>
+  (text.match(pattern) ?? []).filter((token) => /\d/.test(token) && !isStandIn(token));
+
 /** The literal credentials in a text. `name` is the key or flag that the text is the value of. */
 export function findSecrets(text: string, name = ''): string[] {
   if (!MAY_HOLD_ONE.test(text)) return isCredential(name, text) ? [text] : [];
-  const found = Array.from(text.matchAll(TOKEN), ([token]) => token).filter(
-    (token) => /\d/.test(token) && !isStandIn(token),
-  );
+  const found = tokensIn(text, TOKEN);
   if (isCredential(name, text)) found.push(text);
   for (const pattern of MAY_NAME_ONE.test(text) ? [NAMED_VALUE, FLAG_VALUE] : [])
     for (const value of namedCredentials(text, pattern)) found.push(value);
@@ -128,6 +135,12 @@ export function findSecrets(text: string, name = ''): string[] {
     if (!stock && (looksLikeCredential(password) || (password.length >= 5 && !isLoopback(host)))) found.push(password);
   }
   return found;
+}
+
+/** All that must not be shown of a text. A token that is joined to a word, as in `-pghp_...`, is masked, and still counts in a digest. */
+export function secretsToMask(text: string): string[] {
+  const joined = LONG_RUN.test(text) ? tokensIn(text, JOINED_TOKEN).filter((token) => LONG_RUN.test(token)) : [];
+  return [...findSecrets(text), ...joined];
 }
 
 /** Without these characters a value is at most one name to a shell or an interpreter that comes to evaluate it. */

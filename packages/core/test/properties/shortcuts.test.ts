@@ -7,16 +7,14 @@ import { Table } from '../../src/effects/process/table.ts';
 import { mask } from '../../src/text/masking.ts';
 import { FEW_WORDS, wordsWithin } from '../../src/text/occurrences.ts';
 
-test('many secrets are found and masked as they would be one at a time, the longest first', () => {
+test('many secrets are found and masked as one pattern would find them, even before a combining mark', () => {
   const word = fc.string({ unit: fc.constantFrom(...'abc'), minLength: 2, maxLength: 8 });
   const words = fc.array(word, { minLength: FEW_WORDS + 1, maxLength: 2 * FEW_WORDS });
   const hide = (secret) => `<${secret.toUpperCase()}>`;
   holds(
-    fc.property(words, textOf([...'abc'], 80), (secrets, text) => {
-      const inTurn = secrets
-        .toSorted((a, b) => b.length - a.length)
-        .reduce((masked, secret) => masked.replaceAll(secret, hide(secret)), text);
-      expect(mask(text, secrets, hide)).toBe(inTurn);
+    fc.property(words, textOf([...'abcabc\u0301'], 80), (secrets, text) => {
+      const pattern = new RegExp(secrets.toSorted((a, b) => b.length - a.length).join('|'), 'g');
+      expect(mask(text, secrets, hide)).toBe(text.replace(pattern, hide));
       expect(wordsWithin(secrets, [text])).toEqual(new Set(secrets.filter((secret) => text.includes(secret))));
     }),
     500,

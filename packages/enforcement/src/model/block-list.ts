@@ -62,8 +62,6 @@ export function knownFolders(stored: Records<FolderRecord>, listed: readonly Den
 
 export interface Block extends RecordedServer {
   readonly folder: string;
-  /** It is there only because the server would start before the next window could check it. */
-  readonly untilChecked: boolean;
   readonly isOwn?: boolean;
 }
 
@@ -100,7 +98,7 @@ export function deriveBlocks({
 }: BlockListInput): Block[] {
   const ownServers = own.filter(({ isForbidden }) => !isForbidden);
   const forbidden = own.flatMap(({ name, entry, isForbidden }): Block[] =>
-    isForbidden && entry ? [{ place: UNKNOWN, folder: UNKNOWN, name, entry, untilChecked: false, isOwn: true }] : [],
+    isForbidden && entry ? [{ place: UNKNOWN, folder: UNKNOWN, name, entry, isOwn: true }] : [],
   );
   const declared = records.flatMap(({ folder, servers }) =>
     servers.map((server) => ({
@@ -121,8 +119,8 @@ export function deriveBlocks({
     const byName = { serverName: server.name };
     const isToldApart = server.name !== '' && !nameless.has(key) && !wantedNow.has(entryKey(byName));
     if ((isNeeded || server.startsOnOpening) && mayUseNames && wantedNow.has(key) && isToldApart)
-      return [{ ...server, entry: byName, untilChecked: !isNeeded }];
-    return isNeeded || (server.startsOnOpening && !wantedNow.has(key)) ? [{ ...server, untilChecked: !isNeeded }] : [];
+      return [{ ...server, entry: byName }];
+    return isNeeded || (server.startsOnOpening && !wantedNow.has(key)) ? [server] : [];
   });
   return [...forbidden, ...blocks];
 }

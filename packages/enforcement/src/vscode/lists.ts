@@ -46,15 +46,10 @@ export const foldersOf = (store: Store, { remote }: UserSettings): Records<Folde
 export const machineOf = (store: Store, { remote }: UserSettings): string =>
   remote ? `${store.machine()} (${remote})` : store.machine();
 
-/** The blocks that wait for a check are claimed apart, or a window that still runs version 0.1 would fight over them. */
-const untilCheckedOf = (machine: string): string => `${machine}, until checked`;
-
 /** The entries of the deny list that other machines have written. */
 export function foreignClaims(store: Store, settings: UserSettings, text: string): Claim[] {
   const own = machineOf(store, settings);
-  return claimsIn(settings.file, text).blocks.filter(
-    ({ machine }) => machine !== own && machine !== untilCheckedOf(own),
-  );
+  return claimsIn(settings.file, text).blocks.filter((claim) => claim.machine !== own);
 }
 
 /** The host that made a claim, if it was a remote window's. */
@@ -107,7 +102,7 @@ export function withLists(context: Context, settings: UserSettings, window: Wind
   if (paused) return text;
   const machine = machineOf(store, settings);
   const claims = claimsIn(file, text);
-  const listed = [machine, untilCheckedOf(machine)].flatMap((name) => claimedBy(claims.blocks, name));
+  const listed = claimedBy(claims.blocks, machine);
   const input = blockListInput(context, settings, window, listed);
   const lifted = liftedIn(file, text);
   const wantedElsewhere = lifted.flatMap((claim) =>
@@ -117,12 +112,13 @@ export function withLists(context: Context, settings: UserSettings, window: Wind
   const isLifted = (entry: DenyEntry): boolean => window.lift?.has(entryKey(entry)) === true;
 
   let edited = window.standby === 'lift' || strict ? withoutStandby(file, text) : text;
-  for (const untilChecked of [false, true]) {
-    const name = untilChecked ? untilCheckedOf(machine) : machine;
-    const wanted = blocks.flatMap((block) => (block.untilChecked === untilChecked ? block.entry : []));
-    const kept = window.addOnly ? claimedBy(claims.blocks, name) : [];
-    edited = withBlocks(file, edited, name, [...kept, ...wanted], untilChecked ? undefined : isLifted);
-  }
+  edited = withBlocks(
+    file,
+    edited,
+    machine,
+    [...(window.addOnly ? listed : []), ...blocks.map(({ entry }) => entry)],
+    isLifted,
+  );
   // An allow list that another host keeps would otherwise stop the servers that are allowed here.
   const allows = strict || claims.allows ? deriveAllows(input, [...(strict?.own ?? []), ...letIn]) : undefined;
   if (!window.addOnly) edited = withAllows(file, edited, machine, allows);

@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseJson, serverInvocation } from '@pretrust/core';
-import { Source } from '@pretrust/core/model';
+import { Source, textOf } from '@pretrust/core/model';
 import { mayHoldSecret } from '@pretrust/core/text';
 import { editText, orUndefined, withLock } from '@pretrust/system';
 import type { OwnServer } from '../model/block-list.ts';
@@ -48,7 +48,7 @@ export function localSettings(file: string): UserSettings {
 
 /** The servers in one of the user's own `mcp.json` files. */
 export function ownServersIn(bytes: Uint8Array | undefined): OwnServer[] {
-  const { root } = parseJson(new Source('mcp.json', new TextDecoder().decode(bytes)));
+  const { root } = parseJson(new Source('mcp.json', bytes ? textOf(bytes) : ''));
   return root.get('servers').entries.map(([name, entry]) => {
     const { command, args = [], url } = serverInvocation(entry);
     const words = (command ? [command, ...args] : url ? [url] : []).map((word) => word.text);

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
-import type { ContentSummary } from '@pretrust/core';
+import type { ContentSummary, Policy } from '@pretrust/core';
 import {
-  type Claim,
   DENY_LIST,
   decisionOn,
   deniedKeysIn,
@@ -24,16 +23,8 @@ import { type Block, deriveBlocks, mayBeRefused, updatedRecord } from '../model/
 import type { BlockStatus, Enforcer, UndoStep } from '../model/enforcer.ts';
 import { recordClosedFolders, rememberFolders } from './closed-folders.ts';
 import { registerEditor, removeAllBlocks, turnOnStrictMode } from './editor-record.ts';
-import {
-  blockListInput,
-  editorKey,
-  foldersOf,
-  foreignClaims,
-  remoteOf,
-  type WindowState,
-  withLists,
-  writeLists,
-} from './lists.ts';
+import { ForeignBlocks } from './foreign-blocks.ts';
+import { blockListInput, editorKey, foldersOf, type WindowState, withLists, writeLists } from './lists.ts';
 import { checkOf, listsOf, statusInWindow, type WindowCheck, type Written } from './read-back.ts';
 import {
   type AllowedServers,
@@ -72,7 +63,7 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   readonly configsRead = new Map<string, Pick<ScopePlan, 'folder' | 'configs'>>();
   private readonly shared: WindowRecords;
   private records: readonly FolderRecord[] = [];
-  private toLift = new Set<string>();
+  readonly foreign: ForeignBlocks;
   private settingsText: string | undefined;
   /** What was last written, which a round that is under way has not yet made `records`. */
   private lastShared: readonly FolderRecord[] | undefined;
@@ -84,6 +75,7 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
     private readonly findAllowed = async (scope: Scope): Promise<AllowedServers> => allowedServers(this.context, scope),
   ) {
     this.shared = new WindowRecords(context.store, window);
+    this.foreign = new ForeignBlocks(context.store, window, () => this.settingsText ?? '');
   }
 
   /** Reads only VS Code's fixed paths in the window's folders, so that no block waits for a scan. */
@@ -103,18 +95,12 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   }
 
   async apply(plan: readonly ScopePlan[]): Promise<void> {
-    const { context, window, toLift: lift } = this;
+    const { context, window } = this;
     const { store, snapshot } = context;
-    this.toLift = new Set();
+    const lift = this.foreign.takeLifted();
     const [policy] = enforced(snapshot.policies);
     const { settings } = window;
-    const editor = store.editors.find(editorKey(settings));
-    // Under a policy the blocks are not the user's to remove.
-    if (policy && editor?.paused) await this.register();
-    if (policy?.requireStrictMode && editor && !editor.strict)
-      await this.shared.tryWrite(() => this.requireStrictMode());
-    const paused = editor?.paused === true && !policy;
-    if (paused && editor.awaitsRemoval) await this.shared.tryWrite(() => removeAllBlocks(store, settings));
+    const paused = await this.settleEditor(policy);
 
     const hasApproval = ({ decisionKey }: EditorServer): boolean =>
       policy ? storedAnswer(snapshot, decisionKey) !== 'denied' : storedAnswer(snapshot, decisionKey) === 'allowed';
@@ -202,30 +188,6 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
     if (this.canWrite) await this.shared.tryWrite(() => registerEditor(this.context.store, settings, extensionsFolder));
   }
 
-  /** The user's "Allow" also lifts an entry that Settings Sync brought. One across a remote window needs `lift`. */
-  liftSynced(decisionKeys: readonly string[]): void {
-    for (const server of this.latest.servers.filter(({ decisionKey }) => decisionKeys.includes(decisionKey))) {
-      const claims = this.claimsOn(server).filter(
-        ({ entry }) => server.entry && entryKey(entry) === entryKey(server.entry),
-      );
-      if (!this.window.settings.remote && !claims.some(remoteOf)) this.lift(claims);
-    }
-  }
-
-  /** Takes other machines' entries out at the next check. */
-  lift(claims: readonly Claim[]): void {
-    for (const { entry } of claims) this.toLift.add(entryKey(entry));
-  }
-
-  get foreignClaims(): Claim[] {
-    return orUndefined(() => foreignClaims(this.context.store, this.window.settings, this.settingsText ?? '')) ?? [];
-  }
-
-  /** The entries of other machines that stop this server. */
-  claimsOn(server: Pick<EditorServer, 'name' | 'entry'>): Claim[] {
-    return this.foreignClaims.filter(({ entry }) => keysThatStop(server).includes(entryKey(entry)));
-  }
-
   /** The deny list is shared by all windows, so an entry can also stop a server that the user has allowed or owns. */
   collisions(): { name: string; isOwn: boolean; block: Block }[] {
     const allowed = this.latest.servers.filter((server) => server.allowed && server.inDenyList);
@@ -253,6 +215,21 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
         isClosing: true,
         standby: holds ? 'set' : undefined,
       });
+  }
+
+  /** Applies what a policy requires of the editor, and says whether the user has removed the blocks. */
+  private async settleEditor(policy: Policy | undefined): Promise<boolean> {
+    const { store } = this.context;
+    const { settings } = this.window;
+    const editor = store.editors.find(editorKey(settings));
+    // Under a policy the blocks are not the user's to remove.
+    if (policy && editor?.paused) await this.register();
+    if (policy?.requireStrictMode && editor && !editor.strict)
+      await this.shared.tryWrite(() => this.requireStrictMode());
+    const paused = editor?.paused === true && !policy;
+    if (paused && editor.awaitsRemoval) await this.shared.tryWrite(() => removeAllBlocks(store, settings));
+
+    return paused;
   }
 
   private readClosedFolders(): void {

@@ -90,7 +90,7 @@ export function registerCommands(parts: Parts): vscode.Disposable[] {
         'Your own entries and your decisions stay. Servers that you have not allowed can start in trusted folders until you next open a window or review them. Strict mode, if it is on, returns then too.';
       if (!(await confirmChanges(title, [], [note], 'Remove All Blocks', 'Keep Them'))) return;
       const others =
-        gate.enforcer.foreignClaims.length > 0
+        gate.enforcer.foreign.claims.length > 0
           ? ' Another machine or host puts its own back when it next has a window open.'
           : '';
       for (const { run } of gate.enforcer.undo()) await run();

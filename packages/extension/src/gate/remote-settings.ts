@@ -3,11 +3,10 @@
 import os from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type OwnServer, ownServersIn, type UserSettings } from '@pretrust/enforcement';
-import { decodeText } from '@pretrust/system';
+import { decodeText, markedAs } from '@pretrust/system';
 import * as vscode from 'vscode';
 
 const TIMEOUT_MS = 8000;
-const BOM = Buffer.from('\ufeff');
 
 /** A window that has lost its connection never gets an answer, and must not keep the lock from the next one. */
 function inTime<T>(call: Thenable<T>): Promise<T> {
@@ -47,8 +46,7 @@ export function remoteSettings(uri: vscode.Uri | undefined, onHost: UserSettings
       const bytes = (await inTime(unlessMissing(vscode.workspace.fs.readFile(uri)))) ?? new Uint8Array();
       const before = decodeText('settings.json', bytes);
       const after = change(before);
-      const mark = BOM.equals(bytes.subarray(0, BOM.length)) ? [BOM] : [];
-      return after === before ? undefined : Buffer.concat([...mark, Buffer.from(after)]);
+      return after === before ? undefined : Buffer.from(markedAs(bytes, after));
     };
     ownServers = await inTime(ownServersBeside(uri));
     if (!(await plan())) return false;

@@ -53,12 +53,12 @@ export class GateNotices {
   private heldElsewhere({ servers, paused }: GateView): void {
     const { enforcer, refresh } = this.gate;
     for (const server of servers.filter(({ allowed, inDenyList }) => allowed && inDenyList && !paused)) {
-      const claims = enforcer.claimsOn(server);
+      const claims = enforcer.foreign.claimsOn(server);
       const where = listOf(unique(claims.map((claim) => brief(remoteOf(claim) ?? 'a computer of yours'))));
       if (claims.length === 0 || !this.isFirst(`${server.decisionKey} ${where}`)) continue;
       const text = `MCP server ${quoted(server.name)} is allowed here, but Pretrust on ${where} blocks the same server, and VS Code has one deny list for all of them. A window that needs the block there puts it back.`;
       const lift = (): Promise<void> => {
-        enforcer.lift(claims);
+        enforcer.foreign.lift(claims);
         return refresh();
       };
       notify('warning', text, { 'Lift That Block': lift });

@@ -258,7 +258,10 @@ export class Review {
     pending.saved(decisionKeysOf(questions), answer === 'denied' ? answer : 'allowed');
     // What has just been drawn is sent before the gate takes the thread.
     await setImmediate();
-    if (answer !== 'denied') gate.enforcer.liftSynced(decisionKeysOf(questions));
+    const allowed = new Set(answer === 'denied' ? [] : decisionKeysOf(questions));
+    gate.enforcer.foreign.liftSynced(
+      gate.enforcer.latest.servers.filter(({ decisionKey }) => allowed.has(decisionKey)),
+    );
     // An answer is a review, and so ends the pause that "Remove All Blocks" began.
     await Promise.all([gate.view.paused ? gate.start() : gate.refresh(), reports.refresh(false)]);
   }

@@ -1,133 +1,111 @@
 // A remote server, over streamable HTTP or the older pair of an event stream and an endpoint.
+import {
+  SdkHttpError,
+  SSEClientTransport,
+  SseError,
+  StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client';
 import { LIMITS, messageOf } from '@pretrust/core/model';
 import { orUndefined } from '@pretrust/system';
-import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { fieldsOf, type Listener, messagesIn, ProtocolFault, type Transport, tooLong } from './messages.ts';
-import { VERSION_KEY } from './requests.ts';
 
-async function readBody({ body }: Response, onText: (text: string) => void): Promise<void> {
-  const decoder = new TextDecoder();
-  let length = 0;
-  for await (const chunk of body ?? []) {
-    length += chunk.length;
-    if (length > LIMITS.messageBytes) throw tooLong();
-    onText(decoder.decode(chunk, { stream: true }));
-  }
-}
+const WANTS_LOGIN =
+  'Put a token in an environment variable and name that with "pretrust inspect --token-env", or send another header ' +
+  'with --header. If it takes only a login in the browser, save its list from your client, and pass that with --tools';
 
-const isStream = ({ headers }: Response): boolean => /^text\/event-stream/i.test(headers.get('content-type') ?? '');
-
-const wantsLogin = ({ status }: Response): boolean => status === 401 || status === 403;
-
-function refusal(response: Response): ProtocolFault {
-  const { status } = response;
-  if (wantsLogin(response))
+function faultIn({ status }: Response): ProtocolFault | undefined {
+  if (status === 401 || status === 403)
     return new ProtocolFault(
-      `wants a login, or did not accept the one that it was sent (HTTP ${status}). Put a token in an environment ` +
-        'variable and name that with "pretrust inspect --token-env", or send another header with --header. If it ' +
-        'takes only a login in the browser, save its list from your client, and pass that with --tools',
+      `wants a login, or did not accept the one that it was sent (HTTP ${status}). ${WANTS_LOGIN}`,
     );
-  return new ProtocolFault(
-    `answered with HTTP ${status}${status >= 300 && status < 400 ? ', a redirect, which is not followed' : ''}`,
-  );
+  return status >= 300 && status < 400
+    ? new ProtocolFault(`answered with HTTP ${status}, a redirect, which is not followed`)
+    : undefined;
 }
 
-const errorIn = (body: string): unknown => orUndefined(() => fieldsOf(JSON.parse(body)).error);
+/** The SDK would read an answer of any length, and follow a redirect that carries the headers to an address nobody approved. */
+const guardedFetch =
+  (fail: (fault: Error) => void) =>
+  async (address: string | URL, init?: RequestInit): Promise<Response> => {
+    const response = await fetch(address, { ...init, redirect: 'manual' });
+    const fault = faultIn(response);
+    if (fault) throw fault;
+    let length = 0;
+    const limited = new TransformStream<Uint8Array>({
+      transform(chunk, stream) {
+        length += chunk.length;
+        if (length <= LIMITS.messageBytes) return stream.enqueue(chunk);
+        fail(tooLong());
+        stream.terminate();
+      },
+    });
+    return new Response(response.body?.pipeThrough(limited), response);
+  };
 
-/** Only a server of the newer kind refuses a version by listing those that it has. */
-const listsVersions = (body: string): boolean => 'supported' in fieldsOf(fieldsOf(errorIn(body)).data);
+function faultOf(error: unknown): ProtocolFault {
+  if (error instanceof ProtocolFault) return error;
+  if (error instanceof SdkHttpError) return new ProtocolFault(`answered with HTTP ${error.status}`);
+  return error instanceof TypeError
+    ? new ProtocolFault(`could not be reached: ${messageOf(error.cause ?? error)}`)
+    : new ProtocolFault('did not answer as an MCP server does', messageOf(error));
+}
 
-export function connect(url: string, declared: Readonly<Record<string, string>>, listener: Listener): Transport {
-  const abort = new AbortController();
-  const session: Record<string, string> = {};
-  let endpoint = url;
+export function connect(url: string, headers: Readonly<Record<string, string>>, listener: Listener): Transport {
+  const options = { requestInit: { headers }, fetch: guardedFetch((fault) => listener.failed(fault)) };
+  const newer = new StreamableHTTPClientTransport(new URL(url), options);
+  let transport: StreamableHTTPClientTransport | SSEClientTransport = newer;
   let isFirst = true;
 
-  // A redirect would carry the headers to an address that nobody approved.
-  const request = (address: string, init: RequestInit, headers: Record<string, string>): Promise<Response> =>
-    fetch(address, {
-      signal: abort.signal,
-      ...init,
-      redirect: 'manual',
-      headers: { ...declared, ...session, ...headers },
-    });
-  const deliver = (text: string): void => {
-    for (const received of messagesIn(text)) {
-      const { protocolVersion } = fieldsOf(received.message.result);
-      if (typeof protocolVersion === 'string') session['mcp-protocol-version'] = protocolVersion;
-      listener.received(received);
-    }
-  };
-  const readEvents = (response: Response, onEndpoint?: (address: string) => void): Promise<void> => {
-    const onEvent = ({ event = 'message', data }: EventSourceMessage): void => {
-      if (event === 'endpoint') onEndpoint?.(data);
-      else if (event === 'message' && data) deliver(data);
+  function start(): Promise<void> {
+    transport.onmessage = (message) => {
+      const { protocolVersion } = fieldsOf(fieldsOf(message).result);
+      if (typeof protocolVersion === 'string') transport.setProtocolVersion(protocolVersion);
+      for (const received of messagesIn(JSON.stringify(message))) listener.received(received);
     };
-    const parser = createParser({ onEvent });
-    return readBody(response, (text) => parser.feed(text));
-  };
-  const fail = (error: unknown): void => {
-    const cause = error instanceof Error && error.cause ? error.cause : error;
-    if (!abort.signal.aborted)
-      listener.failed(
-        error instanceof ProtocolFault ? error : new ProtocolFault(`could not be reached: ${messageOf(cause)}`),
-      );
-  };
-
-  /** Gives the address to post to, if the server is of the older kind. */
-  async function openOlderStream(): Promise<string | undefined> {
-    const stream = await request(url, {}, { accept: 'text/event-stream' });
-    if (wantsLogin(stream)) throw refusal(stream);
-    if (!stream.ok || !isStream(stream)) return undefined;
-    const address = await new Promise<string | void>((resolve) => void readEvents(stream, resolve).then(resolve, fail));
-    if (typeof address !== 'string') return undefined;
-    const target = new URL(address, url);
-    if (target.origin !== new URL(url).origin) throw new ProtocolFault('named an endpoint on another host');
-    return target.href;
+    return transport.start();
   }
 
   async function post(line: string): Promise<void> {
-    const { id, method = '', params } = messagesIn(line)[0]?.message ?? {};
-    const version = fieldsOf(fieldsOf(params)._meta)[VERSION_KEY];
-    const response = await request(
-      endpoint,
-      { method: 'POST', body: line },
-      {
-        'content-type': 'application/json',
-        accept: 'application/json, text/event-stream',
-        ...(typeof version === 'string' && { 'mcp-protocol-version': version, 'mcp-method': method }),
-      },
-    );
-    const mayBeOlder = isFirst && [400, 404, 405].includes(response.status);
+    const message = JSON.parse(line);
+    const mayBeOlder = isFirst;
     isFirst = false;
-    const sessionId = response.headers.get('mcp-session-id');
-    if (sessionId) session['mcp-session-id'] = sessionId;
-    if (response.ok && isStream(response)) return void readEvents(response).catch(fail);
-    let text = '';
-    await readBody(response, (more) => {
-      text += more;
-    });
-    const older = mayBeOlder && !listsVersions(text) && (await openOlderStream());
-    if (older) {
-      endpoint = older;
-      return post(line);
+    try {
+      await transport.send(message);
+    } catch (refusal) {
+      if (!(refusal instanceof SdkHttpError) || ![400, 404, 405].includes(refusal.status)) throw refusal;
+      // A method or a version that the server does not have comes back as one of these, with an error in the body.
+      const { error } = fieldsOf(orUndefined(() => JSON.parse(String(refusal.data.text))));
+      // Only a server of the newer kind refuses a version by listing those that it has.
+      if (mayBeOlder && !('supported' in fieldsOf(fieldsOf(error).data)) && (await triesOlder())) return post(line);
+      if (error === undefined || message.id === undefined) throw refusal;
+      listener.received({ message: { id: message.id, error }, line });
     }
-    // A method or a version that the server does not have comes back as one of these, with an error in the body.
-    if ([400, 404].includes(response.status) && id !== undefined && text.includes('"jsonrpc"'))
-      return listener.received({ message: { id, error: messagesIn(text)[0]?.message.error ?? {} }, line: text });
-    if (!response.ok) throw refusal(response);
-    if (response.status !== 202 && text.trim()) deliver(text);
   }
 
-  let sent = Promise.resolve();
+  async function triesOlder(): Promise<boolean> {
+    transport = new SSEClientTransport(new URL(url), options);
+    try {
+      await start();
+      return true;
+    } catch (error) {
+      if (!(error instanceof SseError)) throw new ProtocolFault('named an endpoint on another host');
+      await transport.close();
+      transport = newer;
+      if (error.code === undefined) throw new ProtocolFault('did not open its stream', error.message);
+      return false;
+    }
+  }
+
+  let sent = start();
   return {
     send(line) {
-      sent = sent.then(() => post(line)).catch(fail);
+      sent = sent.then(() => post(line)).catch((error: unknown) => listener.failed(faultOf(error)));
     },
     async close() {
-      if (session['mcp-session-id'])
-        await request(url, { method: 'DELETE', signal: AbortSignal.timeout(1000) }, {}).catch(() => undefined);
-      abort.abort();
+      const patience = setTimeout(() => void newer.close(), 1000);
+      await newer.terminateSession().catch(() => undefined);
+      clearTimeout(patience);
+      await transport.close();
     },
   };
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { AdvisoryList } from '@pretrust/core';
 import { Failure, type Host, messageOf } from '@pretrust/core/model';
-import { makeDirectory, writeUserFile } from '../disk/files.ts';
+import { writeUserFile } from '../disk/files.ts';
 import { indexAt, indexText, isIndex } from './index-file.ts';
 import { advisoryKey, OsvRecords } from './osv.ts';
 
@@ -96,7 +96,7 @@ export async function updateAdvisories(
       else records.addPath(source);
       if (records.records === before) throw new Error(`${name} has no record of a malicious npm or PyPI package`);
     }
-    makeDirectory(path.dirname(file), 0o700);
+    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     writeUserFile(
       file,
       indexText(records, sources.every(isAddress) ? new Date().toISOString().slice(0, 10) : records.updated),

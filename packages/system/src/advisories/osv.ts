@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Advisory, type Affected, compareVersions, type Ecosystem, pythonName } from '@pretrust/core';
-import { decode, messageOf } from '@pretrust/core/model';
+import { messageOf, textOf } from '@pretrust/core/model';
 import { unzipSync } from 'fflate';
 import * as v from 'valibot';
 
@@ -96,7 +96,7 @@ export class OsvRecords {
     if (bytes[0] === 0x50 && bytes[1] === 0x4b) return this.addZip(name, bytes);
     let records: OsvRecord[];
     try {
-      records = v.parse(v.array(OsvRecord), [JSON.parse(decode(bytes, true).text)].flat());
+      records = v.parse(v.array(OsvRecord), [JSON.parse(textOf(bytes))].flat());
     } catch (error) {
       const why = v.isValiError(error)
         ? `at ${v.getDotPath(error.issues[0])?.replace(/^0\.?/, '') || 'its top'}: ${error.message}`

@@ -3,12 +3,10 @@ import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { Failure, leftAlone, messageOf } from '@pretrust/core/model';
+import { encodingOf, Failure, leftAlone, messageOf, textOf } from '@pretrust/core/model';
 import { type WriteOptions, writeFileSync } from 'atomically';
 import { lock, lockSync } from 'proper-lockfile';
 import { orUndefined, realPath, unlessMissing } from './host.ts';
-
-const BOM = '\ufeff';
 
 /** Names the file that the user knows, where Node names none or a temporary one. */
 function writeFailure(file: string, error: unknown): Failure {
@@ -48,19 +46,6 @@ export function writeUserFile(file: string, data: string | Uint8Array, options?:
   writeAtomically(file, data, options);
 }
 
-/** With its parents. */
-export function makeDirectory(directory: string, mode?: number): void {
-  try {
-    fs.mkdirSync(directory, { recursive: true, mode });
-  } catch (error) {
-    // Node reports most failures here as a missing file. One level at a time, it gives the true cause.
-    const parent = path.dirname(directory);
-    if (parent === directory) throw error;
-    makeDirectory(parent, mode);
-    fs.mkdirSync(directory, { mode });
-  }
-}
-
 const LOCK = {
   realpath: false,
   // By default a lock that went stale, as when the machine slept, throws from a timer and ends the process.
@@ -72,7 +57,7 @@ const RETRIES = { retries: 400, minTimeout: 5, maxTimeout: 60, randomize: true }
 /** Undefined while another process holds it. */
 function lockNow(file: string): (() => void) | undefined {
   try {
-    makeDirectory(path.dirname(file), 0o700);
+    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     return lockSync(file, LOCK);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ELOCKED') return undefined;
@@ -93,8 +78,12 @@ export async function withLock<T>(file: string, action: () => Promise<T>): Promi
 /** Without the byte order mark. */
 export function decodeText(file: string, bytes: Uint8Array): string {
   if (!isUtf8(bytes)) throw leftAlone(file, 'it is not UTF-8');
-  return new TextDecoder().decode(bytes);
+  return textOf(bytes);
 }
+
+/** The new text of a file, with the byte order mark that it had. */
+export const markedAs = (before: Uint8Array | undefined, text: string): string =>
+  before && encodingOf(before) === 'utf-8-bom' ? `\ufeff${text}` : text;
 
 /** A text file of the user's. Undefined when it is not there. */
 export function readText(file: string): string | undefined {
@@ -105,8 +94,13 @@ export function readText(file: string): string | undefined {
 /** Keeps the file's byte order mark. Undefined removes the file. */
 export function writeText(file: string, text: string | undefined): void {
   if (text === undefined) return fs.rmSync(file, { force: true });
-  const marked = unlessMissing(() => fs.readFileSync(file, 'utf8'))?.startsWith(BOM);
-  writeUserFile(file, marked ? BOM + text : text);
+  writeUserFile(
+    file,
+    markedAs(
+      unlessMissing(() => fs.readFileSync(file)),
+      text,
+    ),
+  );
 }
 
 /** Edits a text file of the user's, reading it again under a lock. A missing file reads as empty. True if it changed. */

@@ -1,5 +1,5 @@
 // Asks the user's own npm, which knows their registries, tokens and proxies, and how old a release must be.
-import { EXACT_VERSIONS, isRange, type Wanted } from '@pretrust/core';
+import { EXACT_VERSIONS, isRange, type ReleaseLimits, type Wanted } from '@pretrust/core';
 import * as v from 'valibot';
 import { jsonAs, lookUpFailed } from './http.ts';
 import type { User } from './user.ts';
@@ -18,8 +18,8 @@ const APART = [
   '--no-update-notifier',
 ];
 
-async function npm(user: User, [command = '', ...args]: readonly string[], dependencies = {}): Promise<string> {
-  const ran = await user.runApart('npm', [command, ...APART, '--', ...args], {
+async function npm(user: User, args: readonly string[], dependencies = {}): Promise<string> {
+  const ran = await user.runApart('npm', [...APART, ...args], {
     'package.json': JSON.stringify({ dependencies }),
   });
   if (!ran) throw lookUpFailed('looking up an npm package needs npm, which is not on the PATH');
@@ -27,8 +27,20 @@ async function npm(user: User, [command = '', ...args]: readonly string[], depen
 }
 
 /** `npm outdated` chooses as an install does, and fetches no package and none of its dependencies. */
-const chosen = async (user: User, name: string, selector: string): Promise<string | undefined> =>
-  jsonAs(Outdated, await npm(user, ['outdated'], { [name]: selector }))?.[name]?.wanted;
+const chosen = async (
+  user: User,
+  name: string,
+  selector: string,
+  options: readonly string[],
+): Promise<string | undefined> =>
+  jsonAs(Outdated, await npm(user, [...options, 'outdated'], { [name]: selector }))?.[name]?.wanted;
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+function optionsFor({ before, minReleaseAge }: ReleaseLimits): string[] {
+  const date = before ?? (minReleaseAge && new Date(Date.now() - Number(minReleaseAge) * DAY_MS).toISOString());
+  return date ? [`--before=${date}`] : [];
+}
 
 function inWords(code: string | undefined, { name, selector }: Wanted): string {
   if (code === undefined)
@@ -40,13 +52,14 @@ function inWords(code: string | undefined, { name, selector }: Wanted): string {
     : `"npm view ${name}" gave no versions (${code})`;
 }
 
-export async function npmVersion(user: User, wanted: Wanted): Promise<string> {
+export async function npmVersion(user: User, wanted: Wanted, limits: ReleaseLimits): Promise<string> {
   const { name, selector } = wanted;
-  const version = await chosen(user, name, selector || '*');
+  const options = optionsFor(limits);
+  const version = await chosen(user, name, selector || '*', options);
   if (!version)
     throw lookUpFailed(inWords(jsonAs(Complaint, await npm(user, ['view', name, 'name']))?.error.code, wanted));
   // npm passes over a deprecated release in a range, and not one that has a tag.
   const isTag = selector !== '' && !isRange('npm', selector);
   const isDeprecated = isTag && jsonAs(Deprecation, await npm(user, ['view', `${name}@${version}`, 'deprecated']));
-  return (isDeprecated && (await chosen(user, name, `${version} || <${version}`))) || version;
+  return (isDeprecated && (await chosen(user, name, `${version} || <${version}`, options))) || version;
 }

@@ -1,5 +1,5 @@
 // Asks the user's own uv, which knows their indexes, logins and `exclude-newer`.
-import { EXACT_VERSIONS, type Wanted } from '@pretrust/core';
+import { EXACT_VERSIONS, type ReleaseLimits, type Wanted } from '@pretrust/core';
 import { lookUpFailed } from './http.ts';
 import type { User } from './user.ts';
 
@@ -21,14 +21,24 @@ function inWords(complaint: string, { name, selector }: Wanted): string {
     return 'your Python index could not be reached; are you offline?';
   if (/not found in the package registry/.test(complaint)) return `${name} is not in your Python index`;
   return /No solution/.test(complaint)
-    ? `your uv takes no release of ${name}${selector}; those that match may be yanked, or too new for its "exclude-newer"`
+    ? `your uv takes no release of ${name}${selector}; those that match may be yanked, for another Python, or too new for its "exclude-newer"`
     : `"uv pip compile" gave no version of ${name}`;
 }
 
 /** Undefined when uv is not installed. */
-export async function uvVersion(user: User, wanted: Wanted): Promise<string | undefined> {
+export async function uvVersion(
+  user: User,
+  wanted: Wanted,
+  { excludeNewer, python }: ReleaseLimits,
+): Promise<string | undefined> {
+  const options = [excludeNewer && `--exclude-newer=${excludeNewer}`, python && `--python-version=${python}`].flatMap(
+    (each) => each || [],
+  );
   // An empty file of settings keeps uv from looking for a project's in the directories above.
-  const ran = await user.runApart('uv', COMPILE, { 'wanted.in': wanted.name + wanted.selector, 'uv.toml': '' });
+  const ran = await user.runApart('uv', [...COMPILE, ...options], {
+    'wanted.in': wanted.name + wanted.selector,
+    'uv.toml': '',
+  });
   if (!ran) return undefined;
   const [, version = ''] = /^[\w.-]+==(\S+)/m.exec(ran.output) ?? [];
   if (ran.succeeded && EXACT_VERSIONS.pypi.test(version)) return version;

@@ -3,7 +3,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
-import { makeDirectory } from '../disk/files.ts';
 import { orUndefined, unlessMissing } from '../disk/host.ts';
 
 const LogEntry = v.object({
@@ -30,7 +29,7 @@ export class Log {
 
   /** One write of one line, so that processes need no lock. */
   add(entry: Omit<LogEntry, 'version' | 'time'>): void {
-    makeDirectory(path.dirname(this.file), 0o700);
+    fs.mkdirSync(path.dirname(this.file), { recursive: true, mode: 0o700 });
     if ((fs.statSync(this.file, { throwIfNoEntry: false })?.size ?? 0) > LOG_BYTES)
       fs.renameSync(this.file, `${this.file}.old`);
     fs.appendFileSync(this.file, `${JSON.stringify({ version: 1, time: new Date().toISOString(), ...entry })}\n`, {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Damaged } from '@pretrust/core';
 import { isRecord, sha256 } from '@pretrust/core/model';
 import * as v from 'valibot';
-import { makeDirectory, writeAtomically } from '../disk/files.ts';
+import { writeAtomically } from '../disk/files.ts';
 import { orUndefined, unlessMissing } from '../disk/host.ts';
 import { diskPaths } from '../disk/paths.ts';
 
@@ -45,7 +45,7 @@ export class Records<T> {
     const text = `${JSON.stringify(record, undefined, this.durable ? 2 : undefined)}\n`;
     // Other processes watch this directory, and a write that changes nothing would wake them all.
     if (orUndefined(() => fs.readFileSync(file, 'utf8')) === text) return;
-    makeDirectory(this.directory, 0o700);
+    fs.mkdirSync(this.directory, { recursive: true, mode: 0o700 });
     writeAtomically(file, text, { mode: 0o600, fsync: flush });
   }
 

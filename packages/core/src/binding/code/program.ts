@@ -98,19 +98,20 @@ function argumentsOf(
 }
 
 /** A folder's launches mostly run the same files. */
-const summaries = memoizeWeakly((_tree: ProgramTree) => new Map<boolean, Summary>());
+const summaries = memoizeWeakly((_tree: ProgramTree) => new Map<string, Summary>());
 
 export function bindProgram(outer: Site, text: string, run: Run & { language: Language }): void {
   const { folder, binding, place } = outer;
   const { language, isShared = false, args = [] } = run;
   const source = text === place.loader?.text ? place.loader : undefined;
   if (source) binding.budget.buildTree(source);
-  const tree = parseProgram(language, source ? text : withStandIns(text), source);
+  const tree = parseProgram(folder, language, source ? text : withStandIns(text), source);
   // Both runtimes look for a script's neighbours beside the file that a link leads to.
   const file =
     place.loader && (source || isShared) ? (folder.realPath(place.loader.path) ?? place.loader.path) : undefined;
-  const summary = summaries(tree).get(isShared) ?? summaryOf(tree, file, isShared && language === 'python');
-  summaries(tree).set(isShared, summary);
+  const key = `${isShared} ${file}`;
+  const summary = summaries(tree).get(key) ?? summaryOf(tree, file, isShared && language === 'python');
+  summaries(tree).set(key, summary);
   const { constants, calls, variables } = summary;
   // A gap outside a string is code that is put together as it runs.
   if (!source && /\0|\$[{\w]/.test(text.replace(/'[^'\n]*'|"[^"\n]*"|`[^`]*`/g, '')))
@@ -124,8 +125,8 @@ export function bindProgram(outer: Site, text: string, run: Run & { language: La
     if (summary.loadsAnything) site.follow('widely', GAP);
     for (const { api, args: given } of calls)
       formOf(api)?.({ site, api, language, directory, ...argumentsOf(site, constants, language, given) });
-    for (const { key, value } of variables)
-      for (const each of constants.texts(value).flatMap(site.filled)) site.follow('variable', key, each);
+    for (const { key: name, value } of variables)
+      for (const each of constants.texts(value).flatMap(site.filled)) site.follow('variable', name, each);
     const mayNameCode =
       place.config ?? (!place.isSupposed && !binding.bindsNamedOnly && binding.variables.get(LIBRARIES).size > 0);
     for (const string of mayNameCode ? [...summary.strings(), ...args.slice(1)].flatMap(site.filled) : [])

@@ -77,7 +77,13 @@ const MOST_WRAPPED = 200;
 function bindUnknown({ site, name, args: given, stdin }: Call): void {
   const { folder, binding, place } = site;
   const isStranger = place.fetched === name;
-  const args = name === 'xargs' && given.length > 0 ? [...given, GAP] : given;
+  // What the user types in for a stranger's program is their own, as their variables are.
+  const isUsers = (word: string): boolean =>
+    isStranger &&
+    word.startsWith('${input:') &&
+    binding.launch.declared.args?.some(({ text, isTypedIn }) => isTypedIn && text === word) === true;
+  const args =
+    name === 'xargs' && given.length > 0 ? [...given, GAP] : given.map((word) => (isUsers(word) ? USERS : word));
   if (!STARTS_ONLY.has(name)) {
     if (!place.loader) binding.notCovered.add(INSTALLED);
     site.with({ config: 'runs' }).follow('tool', name);

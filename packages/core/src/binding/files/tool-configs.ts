@@ -5,7 +5,7 @@ import { hasShebang, isProse, isState, languageOfName, mayBeCode } from '../../l
 import { javascriptFiles } from '../../lookup/javascript-modules.ts';
 import { ownSource, ownTree, smallSource, treesAbove } from '../../lookup/project.ts';
 import type { Folder } from '../../model/folder.ts';
-import { unique } from '../../model/helpers.ts';
+import { memoizeFor, memoizeWeakly, unique } from '../../model/helpers.ts';
 import type { Source } from '../../model/source.ts';
 import { type Json } from '../../model/tree.ts';
 import { parse, type Syntax } from '../../syntax/parse.ts';
@@ -30,6 +30,8 @@ const SYNTAXES: Readonly<Record<string, Syntax>> = {
 const SHARED_MANIFEST = /^(package\.(json|yaml)|pyproject\.toml|setup\.cfg|tox\.ini)$/;
 
 const squeezed = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
+
+const squeezedText = memoizeWeakly(({ text }: Source) => squeezed(text));
 
 /** As in `eslint.config.js`, `.lintstagedrc`, `ruff.toml`, `Taskfile.yml` and `flake.nix`. `direnv` reads `.envrc`. */
 function isConfigOf(tool: string, fileName: string): boolean {
@@ -66,7 +68,7 @@ function sectionsOf(folder: Folder, tool: string, { path, text }: Source): [stri
 function bindSections(site: Site, tool: string, file: string): void {
   const { folder } = site;
   const loader = SHARED_MANIFEST.test(folder.paths.basename(file)) ? ownSource(folder, file) : undefined;
-  for (const [key, content] of loader && squeezed(loader.text).includes(tool) ? sectionsOf(folder, tool, loader) : []) {
+  for (const [key, content] of loader && squeezedText(loader).includes(tool) ? sectionsOf(folder, tool, loader) : []) {
     site.bind(file, { label: `config ${key}`, content, isCode: true });
     for (const text of stringsOf(content)) site.with({ loader }).follow('mention', text, folder.paths.dirname(file));
   }
@@ -79,6 +81,18 @@ const stringsOf = (value: Json): string[] =>
       ? Object.entries(value).flatMap(([key, member]) => [...(key.startsWith('.') ? [key] : []), ...stringsOf(member)])
       : [];
 
+const everyNameIn = memoizeWeakly((folder: Folder) =>
+  filesOfFolder(folder).map((file) => ({ file, name: squeezed(folder.paths.basename(file)) })),
+);
+
+/** The few of all the folder's files that could hold a tool's settings. Each launch that runs it asks. */
+const mayConfigure = memoizeFor((folder: Folder, tool) => {
+  const stem = tool.replace(/shell$|build$/, '');
+  return everyNameIn(folder).flatMap(({ file, name }) =>
+    name.includes(stem) || name.includes('env') || name === '.toolversions' || SHARED_MANIFEST.test(name) ? file : [],
+  );
+});
+
 export function bindTool(site: Site, name: string): void {
   const { folder, binding, place } = site;
   const { paths } = folder;
@@ -90,7 +104,7 @@ export function bindTool(site: Site, name: string): void {
     !binding.bindsNamedOnly && (isComputed(place.cwd) || isFormatter(name) || tool.includes('lint'));
   const above = isComputed(place.cwd) ? [] : site.above('.').filter((each) => !folder.isInside(each, folder.host.home));
   const near = above.flatMap((each) => [each, paths.join(each, '.config')]).flatMap((each) => pathsIn(folder, each));
-  const files = unique([...near, ...(looksEverywhere ? filesOfFolder(folder) : [])]);
+  const files = unique([...near, ...(looksEverywhere ? mayConfigure(folder, tool) : [])]);
   binding.budget.spend(files.length, 'tokens');
   for (const file of files) {
     const fileName = paths.basename(file);
@@ -139,6 +153,10 @@ export function bindConfig(site: Site, file: string): void {
 /** A line of prose starts with a capital, and a command line has a program that is known, or a script. */
 const mayBeCommand = (text: string): boolean => /^\s*[@+-]?([a-z./]|[A-Z_]+=)/.test(text) && text.length < 1000;
 
+const stemsIn = memoizeFor(
+  (folder: Folder, directory) => new Set(entriesOf(folder, directory).map(({ name }) => name.split('.')[0])),
+);
+
 /** The folder's paths that a word may stand for. Python's names have dots where a path has slashes. */
 function pathsFor(site: Site, word: string, starts: readonly string[]): string[] {
   const { folder, place } = site;
@@ -146,8 +164,7 @@ function pathsFor(site: Site, word: string, starts: readonly string[]): string[]
   // Nothing is looked up that does not start in a directory's listing.
   const [top = ''] = word.split(/[\\/]/);
   const isListed = (start: string): boolean =>
-    /^(\.{0,2}|[A-Za-z]:)$/.test(top) ||
-    entriesOf(folder, start).some(({ name }) => name.split('.')[0] === top.split('.')[0]);
+    /^(\.{0,2}|[A-Za-z]:)$/.test(top) || stemsIn(folder, start).has(top.split('.')[0]);
   const isModule = /^\w+(\.\w+)*$/.test(word) && !/\.[cm]?[jt]sx?$/.test(place.loader?.path ?? '');
   const modules = isModule ? pythonDirectories(site).filter(isListed) : [];
   return [

@@ -34,8 +34,9 @@ export const entriesOf = memoizeFor((folder: Folder, directory): readonly Entry[
   folder.isDirectory(directory) ? folder.list(directory).toSorted((a, b) => compare(a.name, b.name)) : [],
 );
 
-export const pathsIn = (folder: Folder, directory: string): string[] =>
-  entriesOf(folder, directory).map(({ name }) => folder.paths.join(directory, name));
+export const pathsIn = memoizeFor((folder: Folder, directory): readonly string[] =>
+  entriesOf(folder, directory).map(({ name }) => folder.paths.join(directory, name)),
+);
 
 /** The names of the files that make a directory a project. */
 const manifestsIn = memoizeFor((folder: Folder, directory): string[] => {

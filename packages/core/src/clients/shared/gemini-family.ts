@@ -8,7 +8,15 @@ import type { ConfigFile, Declaration, Expansion, LooseSetting, Project, TrustSt
 import { commandSetting, onAction } from './helpers.ts';
 import { hooks } from './hooks.ts';
 import { templateCommands } from './prompts.ts';
-import { type Protection, permissionRules, protectiveSetting, refusedIn, toolRules } from './protections.ts';
+import {
+  onlyListed,
+  type Protection,
+  permissionRules,
+  protectiveSetting,
+  refusedIn,
+  refusedTools,
+  toolRules,
+} from './protections.ts';
 import { AT_AGENT_START, type Dialect, serversUnderAnyKey } from './servers.ts';
 import { approvesAll, eachEntry, environment, nearestDotenv, preApproves } from './settings.ts';
 import { lineOrArgv } from './words.ts';
@@ -68,6 +76,8 @@ export function* familySettings(
 export const familyProtections = (root: Node): Protection[] => [
   ...permissionRules(root),
   ...[['tools', 'exclude'], ['excludeTools']].flatMap((key) => toolRules(root, key, 'deny')),
+  ...refusedTools(root, 'mcpServers', 'excludeTools'),
+  ...onlyListed(root, ['tools', 'core']),
   ...refusedIn(root, ['mcp', 'excluded']),
   ...protectiveSetting(root, ['security', 'disableYoloMode'], [true]),
   // No kind of sandbox counts as stronger than another.

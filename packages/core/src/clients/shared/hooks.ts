@@ -99,9 +99,12 @@ export const hooks = (root: Node, project: Project, key: readonly string[] = ['h
     hook(key, event, matcher, handler, project),
   );
 
-/** Whether a hook is asked before an action, and can stop it. Its name starts with its event. */
+const VETOING =
+  /(^|^[^(]*hooks\/)(pre_?tool_?use|pre_(run|read|write|mcp|user)_|permission_?request|user_?prompt_?submit|ConfigChange|before(?!ToolSelection))/i;
+
+/** Whether a hook is asked before an action, and can stop it. Its name starts with its event, or is a file named after that. */
 export const canVeto = ({ kind, name }: { kind: string; name: string }): boolean =>
-  kind === 'hook' && /^(pre_?tool_?use|permission_?request|user_?prompt_?submit|before(?!ToolSelection))/i.test(name);
+  kind === 'hook' && VETOING.test(name);
 
 /** For a file that has its events either under `hooks` or at the top. */
 export function hooksAtAnyLevel(root: Node, project: Project): Iterable<Declaration> {

@@ -12,6 +12,8 @@ export interface Protection {
   readonly strength: number;
   /** Patterns for what it lets through all the same. */
   readonly exceptions?: () => readonly string[];
+  /** It goes with its server, and is then no loss. */
+  readonly isOfServer?: boolean;
   /** Names it in a sentence, as in `the deny rule`. `text` is quoted after that. */
   readonly noun: string;
   readonly text: string;
@@ -26,7 +28,7 @@ const PREFIX_TOOLS = /^(Shell|ShellTool|run_shell_command)$/;
 
 function pathPattern(path: string): string {
   // As in a .gitignore, a bare name counts at any depth.
-  return path.includes('/') ? path.replace(/^\.?\/(?!\/)|\/$/g, '') : `**/${path}`;
+  return path.includes('/') ? path.replace(/^\.?\/(?!\/)|^\/\/(?=\*\*)|\/$/g, '') : `**/${path}`;
 }
 
 /** A rule such as `Bash(rm:*)`, `Read(./.env)` or `WebFetch`. */
@@ -38,15 +40,20 @@ function toolRule(rule: string): Pick<Protection, 'pattern' | 'isPath'> {
   return { pattern: `${tool}/${PREFIX_TOOLS.test(tool) && !command.endsWith('*') ? `${command} *` : command}` };
 }
 
+/** A rule for `Edit` counts for every tool that changes a file. */
+const spellingsOf = (rule: string): string[] => (/^Edit\b/.test(rule) ? [rule, rule.replace('Edit', 'Write')] : [rule]);
+
 export const toolRules = (root: Node, key: readonly string[], answer: 'ask' | 'deny'): Protection[] =>
-  root.get(...key).items.map((node) => ({
-    kind: 'tools',
-    ...toolRule(node.text ?? ''),
-    strength: STRENGTH[answer] ?? 0,
-    noun: `the ${answer} rule`,
-    text: node.text ?? '',
-    node,
-  }));
+  root.get(...key).items.flatMap((node) => {
+    const shared = {
+      kind: 'tools',
+      strength: STRENGTH[answer] ?? 0,
+      noun: `the ${answer} rule`,
+      text: node.text ?? '',
+      node,
+    };
+    return spellingsOf(shared.text).map((rule) => ({ ...shared, ...toolRule(rule) }));
+  });
 
 export const permissionRules = (root: Node): Protection[] => [
   ...toolRules(root, ['permissions', 'deny'], 'deny'),
@@ -58,9 +65,28 @@ export const refusedIn = (root: Node, key: readonly string[]): Protection[] =>
   root.get(...key).items.map((node) => {
     const text = node.text ?? JSON.stringify(node.toJson());
     const kind = key.join('.');
-    const isPath = /^[~./]/.test(text);
-    return { kind, pattern: text.replace(/\/$/, ''), isPath, strength: 1, noun: `the ${kind} entry`, text, node };
+    const isPath = key.includes('filesystem');
+    return {
+      kind,
+      pattern: text.replace(/^\.\/|\/$/g, ''),
+      isPath,
+      strength: 1,
+      noun: `the ${kind} entry`,
+      text,
+      node,
+    };
   });
+
+/** The tools that each server of a map may not offer. An entry of no strength shows that the server is still there. */
+export const refusedTools = (root: Node, servers: string, list: string): Protection[] =>
+  root
+    .get(servers)
+    .entries.flatMap(([name, node]) =>
+      [
+        { kind: [servers, name, list].join('.'), pattern: '', strength: 0, noun: '', text: '', node },
+        ...refusedIn(root, [servers, name, list]),
+      ].map((each) => ({ ...each, isOfServer: true })),
+    );
 
 /** A setting whose protective `values` are given weakest first. Whatever is set at a key of `openedBy` is an exception. */
 export function protectiveSetting(
@@ -77,4 +103,11 @@ export function protectiveSetting(
     );
   const kind = key.join('.');
   return strength > 0 ? [{ kind, strength, exceptions, noun: 'the setting', text: `${kind}: ${node.text}`, node }] : [];
+}
+
+/** A list outside which nothing is allowed. */
+export function onlyListed(root: Node, key: readonly string[]): Protection[] {
+  const [node, kind] = [root.get(...key), key.join('.')];
+  const exceptions = (): string[] => node.items.flatMap(({ text }) => text ?? []);
+  return node.isArray ? [{ kind, strength: 1, exceptions, noun: 'the list', text: kind, node }] : [];
 }

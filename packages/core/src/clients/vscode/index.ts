@@ -1,3 +1,4 @@
+import type { Word } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
 import { type Client, type Declaration, jsonFiles, type Project } from '../shared/client.ts';
 import { hooks } from '../shared/hooks.ts';
@@ -22,9 +23,20 @@ function nativeEntry(settings: Node, inputs: Node): Dialect {
     const text = JSON.stringify(definition);
     // An input can be an editor command, so the ones in use are part of what is approved.
     const used = inputs.items.filter((input) => text.includes(`\${input:${input.get('id').text}}`));
+    const isTypedIn = (word: Word): boolean => {
+      const named = used.filter((input) => word.text === `\${input:${input.get('id').text}}`);
+      return (
+        named.length > 0 &&
+        named.every((input) => input.get('type').text === 'promptString' && !input.get('default').text)
+      );
+    };
+    const invocation = serverInvocation(config);
     return {
       ...(config.get('dev').value ? ON_OPENING : ON_CHAT),
-      invocation: serverInvocation(config),
+      invocation: {
+        ...invocation,
+        args: invocation.args?.map((word) => (isTypedIn(word) ? { ...word, isTypedIn: true } : word)),
+      },
       expansion: vscodeVariables(settings),
       definition: used.length > 0 ? { server: definition, inputs: used.map((input) => input.toJson()) } : definition,
     };

@@ -25,7 +25,16 @@ const Owned = v.object({
   version: v.literal(1),
   /** The list itself was not there before. */
   addedList: v.boolean(),
-  entries: v.array(v.object({ machine: v.string(), entry: DenyEntry })),
+  // Version 0.2 stored some of a machine's entries under its name with this ending.
+  entries: v.array(
+    v.object({
+      machine: v.pipe(
+        v.string(),
+        v.transform((name) => name.replace(/, until checked$/, '')),
+      ),
+      entry: DenyEntry,
+    }),
+  ),
 });
 type Owned = v.InferOutput<typeof Owned>;
 

@@ -10,7 +10,7 @@ const ONLY_MARKS = /(?<![[\]()!+])[[\]()!+]{400}/;
 
 /** Each of these characters shows nothing, and can stand for a byte. */
 const PACKED = /(?:[\ufe00-\ufe0f\u3164\uffa0]|\udb40[\udc20-\uddef]){24}/;
-const PADDED = /(?:^|[;})\]])[ \t]{200,}[\w(!;[]/m;
+const PADDED = /(?:^|[;})\]])(?:[ \t]{200,}|\t{50,})[\w(!;[]/m;
 
 export const isPacked = (text: string): boolean => text.length >= 24 && PACKED.test(text);
 

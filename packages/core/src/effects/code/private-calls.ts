@@ -9,10 +9,13 @@ const sendingTo =
     process().emit({ type: 'connects', url, carries: unknownFrom(allArgs).carries ?? [], mcp: false });
 
 export const privateCalls: Library = {
-  'keyring.get_password keytar.getPassword keytar.findPassword keytar.findCredentials *.get_secret_value': () => ({
-    ...NOTHING,
-    carries: [PRIVATE.stored],
-  }),
+  'keyring.get_password keytar.getPassword keytar.findPassword keytar.findCredentials *.get_secret_value *.get_secret *.access_secret_version':
+    () => ({
+      ...NOTHING,
+      carries: [PRIVATE.stored],
+    }),
+  '*.get_parameter *.get_parameters': (call) =>
+    call.option('WithDecryption') ? { ...NOTHING, carries: [PRIVATE.stored] } : undefined,
   '*.upload_file *.upload_from_filename *.uploadFile *.fput_object': (call) => {
     const file = call.option('Filename', 'filename', 'file_path') ?? call.args[call.method === 'fput_object' ? 2 : 0];
     if (file) call.process().reads(file);

@@ -39,7 +39,7 @@ export function runProgram(caller: Process, code: Code): Thing {
   const session = sessionOf(trace);
 
   if (source) trace.budget.buildTree(source);
-  const tree = parseProgram(language, text, source);
+  const tree = parseProgram(folder, language, text, source);
   const isComputed = !source && hasGapInCode(text);
   const reason = `part of it could not be read as ${language === 'python' ? 'Python' : 'JavaScript'}`;
   if (tree.isPartial && !isComputed) process.emit({ type: 'unknown', reason });

@@ -67,6 +67,9 @@ export class Trace {
   }
 }
 
+/** Where agents keep their sessions. */
+const TRANSCRIPTS = /\/\.(claude\/(projects|history\.jsonl)|codex\/(sessions|history\.jsonl))(\/|$)/;
+
 export interface Code {
   readonly language: Language;
   readonly text: string;
@@ -162,7 +165,8 @@ export class Process {
     const written = this.written(file);
     if (written && !written.isPartial) return written;
     const path = this.path(file.text);
-    const carries = file.carries?.includes(PRIVATE.transcript) ? [PRIVATE.transcript] : undefined;
+    const carries =
+      file.carries?.includes(PRIVATE.transcript) || TRANSCRIPTS.test(file.text) ? [PRIVATE.transcript] : undefined;
     const onDisk = { ...NOTHING, carries, file: path ? { ...file, text: path } : file };
     return written ? concat([onDisk, written], '\n') : onDisk;
   }

@@ -142,9 +142,8 @@ export function concat(values: readonly Value[], separator = ''): Value {
 
 /** A value that is one of these. Its text is that of the first. */
 export function either(values: readonly Value[]): Value {
-  const options = uniqueBy(
-    values.flatMap(optionsOf),
-    ({ text, payload, file }) => `${payload?.kind} ${file?.text} ${text}`,
+  const options = uniqueBy(values.flatMap(optionsOf), ({ text, payload, file }) =>
+    payload || file ? `\0${payload?.kind} ${file?.text} ${text}` : text,
   );
   const [first = literal('')] = options;
   if (options.length < 2) return first;

@@ -39,8 +39,9 @@ const PERSISTS = byName<readonly [RegExp, string]>({
   ],
   'claude gemini qwen': [/^mcp add.* (-s|--scope)[ =]user/, "your agent's own servers"],
   codex: [/^mcp add/, "your agent's own servers"],
+  'add-content set-content out-file': [/\$\{?profile\b/i, 'your PowerShell profile'],
   direnv: [/^(allow|permit|grant)/, TRUST],
-  mise: [/^trust(?!.*--(show|untrust|ignore))/, TRUST],
+  mise: [/^trust(?!.*--(show|untrust|ignore))|^settings (add |set )?trusted_config_paths[ =]/, TRUST],
 });
 
 export function notePersistence(process: Process, name: string, args: readonly Value[]): void {

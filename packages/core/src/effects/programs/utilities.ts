@@ -65,7 +65,8 @@ const filter: Program = (call) => {
   // A few lines that are picked out of prose or a Makefile say nothing about the rest.
   const keepsMost =
     name === 'sed' ? !hasWord(args, /^-[a-zA-Z]*n/) : name.endsWith('grep') && hasWord(args, /^-[a-zA-Z]*v|^--invert/);
-  const rest = keepsMost || [...files, stdin?.file].some((file) => /\.env\b/.test(file?.text ?? ''));
+  const skipsStart = name === 'awk' && /^\s*F?NR\s*>=?\s*\d+\s*(\{\s*print\s*\})?\s*$/.test(script?.text ?? '');
+  const rest = keepsMost || skipsStart || [...files, stdin?.file].some((file) => /\.env\b/.test(file?.text ?? ''));
   const inputs = name.endsWith('grep') ? operandsOf(args).slice(1) : files;
   if (name !== 'awk' && name !== 'sed') return rest ? restOf(call, inputs, output) : output;
   if (name === 'sed' && hasWord(args, /^(-[a-zA-Z]*i|--in-place)/)) for (const file of files) process.changes(file);

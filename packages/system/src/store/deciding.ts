@@ -1,0 +1,117 @@
+// Writes and forgets decisions, with all that is kept beside them.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Answer } from '@pretrust/core';
+import {
+  commentOf,
+  DecisionRecord,
+  keysInWorktrees,
+  MOST_EARLIER,
+  POLICY_REASONS,
+  recordOf,
+  sharedBetweenWorktrees,
+  withApprovalsOf,
+} from '@pretrust/core';
+import type { SubjectReport } from '@pretrust/core/model';
+import { Failure, Folder, isLockedByPolicy, messageOf } from '@pretrust/core/model';
+import { quoted } from '@pretrust/core/text';
+import { diskHost, orUndefined } from '../disk/host.ts';
+import { copiesOf, projectOf } from './approved-copies.ts';
+import type { StoreLayout } from './layout.ts';
+import { completed } from './released-decisions.ts';
+
+const MOST_FLUSHED = 10;
+const KEPT_MS = 90 * 24 * 60 * 60 * 1000;
+
+/** An unmounted disk leaves a missing or empty parent, and a project inside a repository comes back with its branch. */
+function isDeleted(project: string): boolean {
+  const parent = new Folder(diskHost(), path.dirname(project));
+  const isInRepository = fs.existsSync(path.join(parent.boundary, '.git'));
+  return (
+    !fs.existsSync(project) && !isInRepository && (orUndefined(() => fs.readdirSync(parent.root)) ?? []).length > 0
+  );
+}
+
+export async function decide(store: StoreLayout, subjects: readonly SubjectReport[], answer: Answer): Promise<void> {
+  const locked = subjects.find(isLockedByPolicy);
+  if (locked && answer !== 'denied')
+    throw new Failure(
+      `${quoted(locked.name)} cannot be allowed: ${POLICY_REASONS[locked.policy?.verdict ?? 'denied']}${commentOf(locked.policy)}.`,
+      'findings',
+    );
+  const partial = answer === 'allowed' && subjects.find(({ cutShort }) => cutShort);
+  if (partial)
+    throw new Failure(
+      `${quoted(partial.name)} cannot be allowed: it could not be followed to its end, so a change to it could go unseen. If it is your own, use "pretrust allow --while-editing".`,
+      'findings',
+    );
+  try {
+    const host = diskHost();
+    const [keysOf, recordFor] = [
+      keysInWorktrees(host),
+      sharedBetweenWorktrees(host, (key) => store.decisions.find(key)),
+    ];
+    for (const subject of subjects) {
+      const stored = recordFor(subject.decisionKey);
+      const previous = stored && 'digest' in stored ? completed(host, stored) : undefined;
+      const record = recordOf(subject, answer, new Date(), previous);
+      // A record that a power cut has damaged allows nothing, so a long batch of new ones need not wait for the disk.
+      store.decisions.put(
+        { ...record, project: projectOf(subject) },
+        stored !== undefined || subjects.length <= MOST_FLUSHED,
+      );
+      share(store, record, keysOf(record.place));
+      keepCopies(store, subject, answer);
+    }
+  } catch (error) {
+    throw new Error(`The decision could not be saved in ${store.directory}: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+export function revoke(store: StoreLayout, decisionKey: string): void {
+  for (const key of [decisionKey, ...keysInWorktrees(diskHost())(decisionKey)]) forget(store, key);
+}
+
+/** Forgets old decisions on projects that have been deleted. */
+export function prune(store: StoreLayout, now = Date.now()): void {
+  for (const { place, project, decidedAt } of store.decisions.all()) {
+    // A renamed project is allowed again in one step through its old records, so those are kept for a while.
+    if (project === undefined || now - Date.parse(decidedAt) < KEPT_MS || !isDeleted(project)) continue;
+    forget(store, place);
+  }
+  for (const { receipt } of store.receipts.all())
+    if (!fs.existsSync(receipt.folder)) store.receipts.delete(receipt.name);
+  for (const { place, project } of store.carried.all()) if (!fs.existsSync(project)) store.carried.delete(place);
+}
+
+function forget(store: StoreLayout, decisionKey: string): void {
+  store.decisions.delete(decisionKey);
+  store.copies.delete(decisionKey);
+  store.carried.delete(decisionKey);
+}
+
+/** A decision holds in all of the repository's work trees, through the record of the main one. */
+function share(store: StoreLayout, record: DecisionRecord, keys: readonly [string, ...string[]]): void {
+  const [main] = keys;
+  for (const key of keys)
+    if (
+      key !== record.place &&
+      store.decisions.find(key)?.decision === (record.decision === 'denied' ? 'allowed' : 'denied')
+    )
+      forget(store, key);
+  const present = main === record.place ? undefined : store.decisions.get(main);
+  if (main === record.place || (present && 'damaged' in present)) return;
+  const shared = withApprovalsOf(
+    { ...record, earlier: undefined, earlierPackages: undefined },
+    present && completed(diskHost(), present),
+    main,
+  );
+  store.decisions.put({ ...shared, earlier: shared.earlier?.slice(0, MOST_EARLIER) });
+}
+
+/** The decision stands without them, so a failure here is not one of the decision. */
+function keepCopies(store: StoreLayout, subject: SubjectReport, answer: Answer): void {
+  const copies = answer !== 'denied' ? copiesOf(subject) : undefined;
+  if (copies?.files.length) orUndefined(() => store.copies.put(copies));
+  else orUndefined(() => store.copies.delete(subject.decisionKey));
+}
