@@ -15,6 +15,8 @@ export default defineConfig({
           include: ['packages/*/test/**/*.test.ts'],
           expect: { poll: { timeout: 20_000 } },
           testTimeout: 60_000,
+          // Loading the core anew for each file would take a quarter of the time.
+          isolate: false,
           maxWorkers,
         },
       },

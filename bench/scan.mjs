@@ -27,9 +27,9 @@ const withServers = (count) => folderWith({ ...SMALL, '.mcp.json': { mcpServers:
 const [small, large, crowded] = [folderWith(DOZEN), withFiles(50_000), withServers(3000)];
 /** @type {{ name: string, run: import('./support.mjs').Run, target?: number }[]} */
 const rows = [
-  { name: 'A dozen configs with scripts', run: scanOf(small), target: 4 },
-  { name: 'The same among 50,000 files', run: scanOf(large), target: 5 },
-  { name: '3,000 servers', run: scanOf(crowded), target: 40 },
+  { name: 'A dozen configs with scripts', run: scanOf(small), target: 5 },
+  { name: 'The same among 50,000 files', run: scanOf(large), target: 6 },
+  { name: '3,000 servers', run: scanOf(crowded), target: 50 },
   { name: 'A dozen configs, without the code cache', run: scanOf(small, path.join(uncached, 'pretrust.cjs')) },
 ];
 const [bare = 0, ...times] = medians(

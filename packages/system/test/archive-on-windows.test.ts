@@ -1,9 +1,15 @@
-import { expect, test, vi } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { scan } from '../../core/src/index.ts';
 import { Folder } from '../../core/src/model/index.ts';
 import { hostOf } from '../../core/test/support.ts';
 import { Unpacked } from '../src/archive/unpacked.ts';
 
+// Test files share their modules, so this one loads its own and leaves none behind.
+vi.hoisted(() => vi.resetModules());
+afterAll(() => {
+  vi.doUnmock('node:path');
+  vi.resetModules();
+});
 vi.mock('node:path', async (original) => {
   const { win32 } = await original();
   return { default: win32 };
