@@ -78,10 +78,7 @@ const splitting = (libraries) => ({
   name: 'splitting',
   setup(plugin) {
     plugin.onResolve({ filter: /./ }, ({ path: name, kind, namespace, importer }) => {
-      if (namespace === 'lazy' || namespace === 'once') return { path: name, external: true };
-      // esbuild would copy these modules' members anew for each file that imports them.
-      if (kind === 'import-statement' && /^node:(fs|os|path)$/.test(name) && !importer.includes('node_modules'))
-        return { path: name, namespace: 'once' };
+      if (namespace === 'lazy') return { path: name, external: true };
       if (name === './sha256.ts') return { path: NATIVE_SHA256 };
       const split = kind === 'dynamic-import' && Object.entries(SPLIT).find(([from]) => from === name)?.[1];
       if (split) return { path: split, external: true };
@@ -92,9 +89,6 @@ const splitting = (libraries) => ({
         : SLOW_BUILT_INS.includes(name.replace('node:', '')) && `require('${name}')`;
       return real ? { path: name, namespace: 'lazy', pluginData: real } : undefined;
     });
-    plugin.onLoad({ filter: /./, namespace: 'once' }, ({ path: name }) => ({
-      contents: `export default require('${name}');`,
-    }));
     plugin.onLoad({ filter: /./, namespace: 'lazy' }, ({ pluginData }) => ({ contents: standInFor(pluginData) }));
   },
 });
