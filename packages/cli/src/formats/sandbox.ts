@@ -28,7 +28,7 @@ export function openingLines(
     `reach ${listOf(hosts.map(visible)) || 'no host'}`,
   ];
   return [
-    `pretrust: in this sandbox it can ${listOf(parts)}.`,
+    `pretrust: in this sandbox it can ${listOf(parts)}. Its home is a stand-in for yours.`,
     ...(agent && !isAgentWithLogin(agent)
       ? [`pretrust: give ${agent.name} its key with --env, and its model with --allow-host.`]
       : []),
@@ -75,7 +75,7 @@ export function closingLines(
     ...(complete ? [] : ['pretrust: something in the folder cannot be read, so a new launch may have gone unseen.']),
     paint(
       'dim',
-      'pretrust: the sandbox has ended. What it wrote, such as packages, is not confined if you run it outside.',
+      'pretrust: the sandbox has ended. Run what it installed in the sandbox too, since nothing confines it outside.',
     ),
   ];
 }

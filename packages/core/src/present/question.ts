@@ -171,7 +171,7 @@ export function rowsOf({ launches, advisoryAge: age }: Question, home: string, b
       : []),
     ...(from.length > 0 ? [['From', clip(listOf(from.map(brief)), budget.row)] as const] : []),
     ...(bound ? [['Binds', clip(bound, budget.row)] as const] : []),
-    ...(whole && unbound.length > 0 ? [['Not bound', listOf(unbound)] as const] : []),
+    ...(whole && unbound.length > 0 ? [['Caveat', `a yes lasts through changes to ${listOf(unbound)}`] as const] : []),
     ...(age && launches[0].packages.some((text) => !text.startsWith('oci:'))
       ? [['Checked', `against a list of malicious packages ${age}`] as const]
       : []),

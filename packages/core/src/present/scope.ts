@@ -29,7 +29,7 @@ export function foldedLine({ folded, throughSource }: Pick<Report, 'folded' | 't
   const kinds = groupBy(folded?.launches ?? [], ({ kind, isOfPlugin }) => (isOfPlugin ? 'plugin' : kind)).map((group) =>
     count(group.length, group[0].isOfPlugin ? 'plugin command' : NOUNS[group[0].kind]),
   );
-  const listed = kinds.length > 0 ? [`After a step of yours, with no warning: ${listOf(kinds)}.`] : [];
+  const listed = kinds.length > 0 ? [`Nothing is flagged in what waits for a step of yours: ${listOf(kinds)}.`] : [];
   return [...listed, ...throughSourceLine(throughSource)];
 }
 

@@ -15,7 +15,7 @@ import { capitalized, count, visible } from '@pretrust/core/text';
 import type { Section } from './section.ts';
 
 /** What an approval would cover belongs to the details, and a virtual folder has no approvals. */
-const isAboutLaunch = ([label]: Row): boolean => label !== 'Binds' && label !== 'Not bound';
+const isAboutLaunch = ([label]: Row): boolean => label !== 'Binds' && label !== 'Caveat';
 
 const indented = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`);
 
