@@ -2,10 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { scan } from '../../dist/library/index.cjs';
 import { folder } from '../../packages/core/test/properties/inputs.ts';
-import { jsonOf } from '../../packages/library/src/json.ts';
-import { openContext, scanPath } from '../../packages/system/src/index.ts';
 import { SMALL } from '../../scripts/sample-repository.mjs';
 import { Link, PIPE_TO_SHELL, scratch, write } from '../support/files.ts';
 import { commit, git } from '../support/git.ts';
@@ -38,7 +37,7 @@ const EXTRAS = [
 ];
 
 test('--rev gives the launches, findings and digests of a checkout', { timeout: 600_000 }, async () => {
-  const context = openContext({ store: scratch() });
+  vi.stubEnv('PRETRUST_HOME', scratch());
   let compared = 0;
   for (const [index, generated] of fc.sample(folder, { seed: 1, numRuns: 60 }).entries()) {
     const top = scratch();
@@ -54,11 +53,11 @@ test('--rev gives the launches, findings and digests of a checkout', { timeout: 
     git(root, 'update-index', '--add', '--cacheinfo', `160000,${first},sub`);
     git(root, 'commit', '-m', 'a submodule');
     if (index % 3 === 0) git(root, 'gc', '--quiet');
-    const checkout = jsonOf(await scanPath(context, root));
+    const checkout = await scan(root);
 
     git(root, 'checkout', '--quiet', '--orphan', 'other');
     git(root, 'rm', '-rf', '--quiet', '.');
-    const { revision, ...fromObjects } = jsonOf(await scanPath(context, root, { rev: 'main' }));
+    const { revision, ...fromObjects } = await scan(root, { rev: 'main' });
     expect({ index, ...fromObjects }).toEqual({ index, ...checkout });
     expect(revision.name).toBe('main');
     compared += checkout.launches.length;

@@ -148,6 +148,12 @@ describe('an allowed server that starts by itself', () => {
     expect(check(600, [dev()]).actions).toEqual([]);
   });
 
+  test('waits in strict mode until the window has taken up its entry on the allow list', () => {
+    const { check } = gate();
+    expect(check(0, [dev({ offAllowList: true })], { isStrict: true }).actions).toEqual(['reload-settings', 'check']);
+    expect(check(5000, [dev()], { isStrict: true }).actions).toEqual(['start']);
+  });
+
   test('waits for trust', () => {
     const { check, send } = gate(false);
     expect(check(0, [dev()]).actions).toEqual([]);

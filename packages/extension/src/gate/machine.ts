@@ -55,7 +55,9 @@ export function nextGate(state: GateState, event: GateEvent): [GateState, GateAc
 function afterCheck(state: GateState, check: WindowCheck, now: number): [GateState, GateAction[]] {
   const { servers, paused } = check;
   const keyOf = ({ entry, allowed }: CheckedServer): string => `${allowed} ${entry && entryKey(entry)}`;
-  const pending = servers.filter(({ allowed, inDenyList }) => allowed === inDenyList);
+  const pending = servers.filter(
+    ({ allowed, inDenyList, offAllowList }) => allowed === inDenyList || (allowed && offAllowList && check.isStrict),
+  );
   const waitingSince = new Map(pending.map(keyOf).map((key) => [key, state.waitingSince.get(key) ?? now]));
   const isRecent = (server: CheckedServer): boolean => now - (waitingSince.get(keyOf(server)) ?? 0) < READ_BACK_MS;
   const unblocked = pending.filter(({ allowed }) => !allowed);
@@ -83,7 +85,7 @@ function afterCheck(state: GateState, check: WindowCheck, now: number): [GateSta
   const waiting = selfStarting.filter(
     ({ allowed, decisionKey }) => allowed && (state.held?.includes(decisionKey) ?? true),
   );
-  const released = waiting.filter(({ inDenyList }) => canStart && !inDenyList && !check.isOnStandby);
+  const released = waiting.filter((server) => canStart && !pending.includes(server) && !check.isOnStandby);
   const held = selfStarting
     .filter((server) => server.inDenyList || (waiting.includes(server) && !released.includes(server)))
     .map(({ decisionKey }) => decisionKey);
