@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { decode, Source } from '../../packages/core/src/model/source.ts';
+import { textOf as decode, Source } from '../../packages/core/src/model/source.ts';
 import { parseGitConfig } from '../../packages/core/src/syntax/git-config.ts';
 import { recentGit } from '../../scripts/tools/programs.mjs';
 import { scratch } from '../support/files.ts';
@@ -54,7 +54,7 @@ test('the parser agrees with git on the entries, and on which files are errors',
         encoding: 'utf8',
         env: {},
       });
-      const { entries, problem } = parseGitConfig(new Source(config, decode(fs.readFileSync(config), false).text));
+      const { entries, problem } = parseGitConfig(new Source(config, decode(fs.readFileSync(config))));
       expect(problem !== undefined).toBe(status !== 0);
       seen[problem ? 'invalid' : 'valid']++;
       if (!problem)

@@ -62,6 +62,7 @@ test.each([
   ['docs-mcp@<1.3', '', '1.1.0'],
   ['docs-mcp', 'min-release-age=999', undefined],
   ['docs-mcp', 'min-release-age=7', '1.0.0', 'min-release-age=250'],
+  ['docs-mcp', '', '1.0.0', `before=${daysAgo(250)}`],
 ])('%s with "%s" is pinned to what npm installs', async (spec, setting, expected, inProject = '') => {
   const release = (version) => ({
     name: 'docs-mcp',

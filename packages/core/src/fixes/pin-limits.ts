@@ -4,7 +4,7 @@ import { ownSource, upwards } from '../lookup/project.ts';
 import type { Folder } from '../model/folder.ts';
 import type { Launch } from '../model/launch.ts';
 
-/** These go into arguments of the user's package manager, so each is a plain word or two. */
+/** These go into the arguments or settings of the user's package manager, so each is a plain word or two. */
 export interface ReleaseLimits {
   readonly before?: string | undefined;
   readonly minReleaseAge?: string | undefined;

@@ -18,29 +18,22 @@ const APART = [
   '--no-update-notifier',
 ];
 
-async function npm(user: User, args: readonly string[], dependencies = {}): Promise<string> {
+async function npm(user: User, args: readonly string[], dependencies = {}, npmrc = ''): Promise<string> {
   const ran = await user.runApart('npm', [...APART, ...args], {
     'package.json': JSON.stringify({ dependencies }),
+    '.npmrc': npmrc,
   });
   if (!ran) throw lookUpFailed('looking up an npm package needs npm, which is not on the PATH');
   return ran.output;
 }
 
 /** `npm outdated` chooses as an install does, and fetches no package and none of its dependencies. */
-const chosen = async (
-  user: User,
-  name: string,
-  selector: string,
-  options: readonly string[],
-): Promise<string | undefined> =>
-  jsonAs(Outdated, await npm(user, [...options, 'outdated'], { [name]: selector }))?.[name]?.wanted;
+const chosen = async (user: User, name: string, selector: string, npmrc: string): Promise<string | undefined> =>
+  jsonAs(Outdated, await npm(user, ['outdated'], { [name]: selector }, npmrc))?.[name]?.wanted;
 
-const DAY_MS = 24 * 60 * 60 * 1000;
-
-function optionsFor({ before, minReleaseAge }: ReleaseLimits): string[] {
-  const date = before ?? (minReleaseAge && new Date(Date.now() - Number(minReleaseAge) * DAY_MS).toISOString());
-  return date ? [`--before=${date}`] : [];
-}
+/** As a project's settings, they give way to the user's or override them just as they will when the server starts. */
+const npmrcOf = ({ before, minReleaseAge }: ReleaseLimits): string =>
+  [before && `before=${before}`, minReleaseAge && `min-release-age=${minReleaseAge}`].filter(Boolean).join('\n');
 
 function inWords(code: string | undefined, { name, selector }: Wanted): string {
   if (code === undefined)
@@ -54,12 +47,12 @@ function inWords(code: string | undefined, { name, selector }: Wanted): string {
 
 export async function npmVersion(user: User, wanted: Wanted, limits: ReleaseLimits): Promise<string> {
   const { name, selector } = wanted;
-  const options = optionsFor(limits);
-  const version = await chosen(user, name, selector || '*', options);
+  const npmrc = npmrcOf(limits);
+  const version = await chosen(user, name, selector || '*', npmrc);
   if (!version)
     throw lookUpFailed(inWords(jsonAs(Complaint, await npm(user, ['view', name, 'name']))?.error.code, wanted));
   // npm passes over a deprecated release in a range, and not one that has a tag.
   const isTag = selector !== '' && !isRange('npm', selector);
   const isDeprecated = isTag && jsonAs(Deprecation, await npm(user, ['view', `${name}@${version}`, 'deprecated']));
-  return (isDeprecated && (await chosen(user, name, `${version} || <${version}`, options))) || version;
+  return (isDeprecated && (await chosen(user, name, `${version} || <${version}`, npmrc))) || version;
 }

@@ -15,7 +15,7 @@ import {
 import type { SubjectReport } from '@pretrust/core/model';
 import { Failure, Folder, isLockedByPolicy, messageOf } from '@pretrust/core/model';
 import { quoted } from '@pretrust/core/text';
-import { diskHost, orUndefined } from '../disk/host.ts';
+import { diskHost, orUndefined, unlessMissing } from '../disk/host.ts';
 import { copiesOf, projectOf } from './approved-copies.ts';
 import type { StoreLayout } from './layout.ts';
 import { completed } from './released-decisions.ts';
@@ -46,6 +46,8 @@ export async function decide(store: StoreLayout, subjects: readonly SubjectRepor
       'findings',
     );
   try {
+    // Asked to make a directory there, Node would report a read-only disk as a missing file.
+    unlessMissing(() => fs.accessSync(store.directory, fs.constants.W_OK));
     const host = diskHost();
     const [keysOf, recordFor] = [
       keysInWorktrees(host),
