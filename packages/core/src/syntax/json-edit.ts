@@ -1,6 +1,7 @@
 // Edits to JSON with comments. jsonc-parser's own edits reformat the neighbours and drop their comments;
 // these touch nothing else, so removing what was inserted gives back the same bytes.
 
+import { uniqueBy } from '../model/helpers.ts';
 import type { Json, Node } from '../model/tree.ts';
 import { visibleJson } from '../text/visible.ts';
 import { Token, tokens } from './json.ts';
@@ -61,34 +62,39 @@ export function setMember(object: Node, key: string, value: Json): string {
   return splice(text, present.offset, present.offset + present.length, written);
 }
 
-/** Removes members of an object or items of an array, each with its comma and the white space before it. */
-export function removeMembers(container: Node, members: readonly Node[]): string {
-  let { text } = container.source;
-  for (const member of members.toSorted((a, b) => b.offset - a.offset)) {
-    const start = (member.key ?? member).offset;
-    const end = member.offset + member.length;
-    const neighbour = container.entries.findLast(([, other]) => other.offset < start)?.[1];
-    const before = [
-      ...tokens(text.slice(0, start), neighbour ? neighbour.offset + neighbour.length : container.offset + 1),
-    ];
-    const commaAfter = firstSignificant(text, end, Token.comma);
-    if (commaAfter !== undefined) text = splice(text, commaAfter, commaAfter + 1);
-
-    const previous = before.findLast(({ kind }) => kind !== Token.space && kind !== Token.lineBreak);
-    // The line break that ends a comment must stay when something follows on this line.
-    const keepBreak = previous?.kind === Token.lineComment && !/^[ \t]*[\r\n]/.test(text.slice(end, end + 200));
-    text = splice(text, keepBreak ? start : (previous?.end ?? before[0]?.start ?? start), end);
-
-    const commaBefore = before.find(({ kind }) => kind === Token.comma);
-    if (commaAfter === undefined && commaBefore) text = splice(text, commaBefore.start, commaBefore.end);
-  }
-  return text;
+/** What is left of the text on both sides of a member that goes. The last member takes the comma before it along. */
+function closedGap(before: string, after: string): string {
+  const leading = [...tokens(before)];
+  const next = [...tokens(after)].find(({ kind }) => !isTrivia(kind));
+  const commaAfter = next?.kind === Token.comma ? next : undefined;
+  const rest = commaAfter ? splice(after, commaAfter.start, commaAfter.end) : after;
+  const previous = leading.findLast(({ kind }) => kind !== Token.space && kind !== Token.lineBreak);
+  // The line break that ends a comment must stay when something follows on this line.
+  const keepBreak = previous?.kind === Token.lineComment && !/^[ \t]*[\r\n]/.test(rest);
+  const kept = keepBreak ? before : before.slice(0, previous?.end ?? 0);
+  const last = leading.findLast(({ kind }) => !isTrivia(kind));
+  return (!commaAfter && last?.kind === Token.comma ? splice(kept, last.start, last.end) : kept) + rest;
 }
 
-/** Where the next token stands, if it is of the wanted kind. */
-function firstSignificant(text: string, from: number, wanted: number): number | undefined {
-  for (const { kind, start } of tokens(text, from)) if (!isTrivia(kind)) return kind === wanted ? start : undefined;
-  return undefined;
+/** Removes members of an object or items of an array, each with its comma and the white space before it. */
+export function removeMembers(container: Node, members: readonly Node[]): string {
+  const { text } = container.source;
+  if (members.length === 0) return text;
+  const unwanted = new Set(members);
+  // A member can lie inside `__proto__`, which therefore counts as a part of the gaps.
+  const others = container.entries.flatMap(([name, member]) => (name === '__proto__' ? [] : member));
+  const all = uniqueBy([...members, ...others], ({ offset }) => `${offset}`).sort((a, b) => b.offset - a.offset);
+  const endOf = (member: Node | undefined): number => (member ? member.offset + member.length : container.offset + 1);
+  const closer = container.offset + container.length - 1;
+  // From the end backwards: `gap` is what follows the member at hand, and `done` all that follows the gap.
+  let [gap, done] = [text.slice(endOf(all[0]), closer), text.slice(closer)];
+  for (const [index, member] of all.entries()) {
+    const start = (member.key ?? member).offset;
+    const before = text.slice(endOf(all[index + 1]), start);
+    if (unwanted.has(member)) gap = closedGap(before, gap);
+    else [gap, done] = [before, text.slice(start, endOf(member)) + gap + done];
+  }
+  return text.slice(0, container.offset + 1) + gap + done;
 }
 
 export const removeItems = (array: Node, isUnwanted: (item: Node) => boolean): string =>

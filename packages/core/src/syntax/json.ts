@@ -64,7 +64,8 @@ function checkTokens(source: Source, text: string, problems: Problem[]): { text:
   const closers: number[] = [];
   let previous = 0;
   let values = 0;
-  for (const { kind, start } of tokens(text)) {
+  const scanner = createScanner(text);
+  for (let kind: number = scanner.scan(); kind !== Token.end; kind = scanner.scan()) {
     if (kind === Token.space || kind === Token.lineBreak) continue;
     if (kind === Token.lineComment || kind === Token.blockComment) {
       leniencies.add('comments');
@@ -78,6 +79,7 @@ function checkTokens(source: Source, text: string, problems: Problem[]): { text:
     }
     if (kind === Token.comma || kind === Token.openBrace || kind === Token.openBracket) values++;
     if (closers.length > LIMITS.depth || values > LIMITS.jsonValues) {
+      const start = scanner.getTokenOffset();
       problems.push((values > LIMITS.jsonValues ? tooManyValues : tooDeep)(source.span(start, 1)));
       return { text: text.slice(0, start), leniencies: [...leniencies] };
     }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { CarriedRecord, DecisionRecord, MuteRecord, muteKey } from '@pretrust/core';
+import { memoize } from '@pretrust/core/model';
 import type { GenericSchema } from 'valibot';
 import * as formats from './formats.ts';
 import { Log } from './log.ts';
@@ -46,7 +47,7 @@ export class StoreLayout extends StateFolder {
   readonly advisories = path.join(this.directory, 'advisories.jsonl');
 
   /** Like `folders`, for an agent client's deny list or a remote window's. */
-  foldersFor(client: string): Records<formats.FolderRecord> {
-    return this.records(`folders-${client}`, formats.FolderRecord, ({ folder }) => folder);
-  }
+  readonly foldersFor = memoize((client: string) =>
+    this.records(`folders-${client}`, formats.FolderRecord, ({ folder }) => folder),
+  );
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Damaged } from '@pretrust/core';
-import { isRecord, sha256 } from '@pretrust/core/model';
+import { isRecord, memoizeLast, sha256 } from '@pretrust/core/model';
 import * as v from 'valibot';
 import { writeAtomically } from '../disk/files.ts';
 import { orUndefined, unlessMissing } from '../disk/host.ts';
@@ -11,6 +11,9 @@ const isDamaged = (record: unknown): record is Damaged => isRecord(record) && 'd
 
 /** A directory with one small, owner-only JSON file for each key. Writers of different keys need no lock. */
 export class Records<T> {
+  /** A window reads the record of its folder several times in each round, and it may list hundreds of servers. */
+  private readonly parse = memoizeLast((text: string) => v.parse(this.schema, JSON.parse(text)));
+
   constructor(
     readonly directory: string,
     private readonly schema: v.GenericSchema<unknown, T>,
@@ -62,7 +65,7 @@ export class Records<T> {
       // Most launches have no record, and an exception costs ten times as much as the check.
       const text = unlessMissing(() => fs.statSync(file, { throwIfNoEntry: false }) && fs.readFileSync(file, 'utf8'));
       if (text === undefined) return undefined;
-      const record = v.parse(this.schema, JSON.parse(text));
+      const record = this.parse(text);
       return this.fileOf(this.keyOf(record)) === file ? record : { damaged: file };
     } catch {
       return { damaged: file };

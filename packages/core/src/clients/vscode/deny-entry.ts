@@ -3,9 +3,9 @@ import * as v from 'valibot';
 import { memoizeWeakly } from '../../model/helpers.ts';
 
 export const DenyEntry = v.union([
-  v.strictObject({ serverName: v.string() }),
   v.strictObject({ serverCommand: v.array(v.string()) }),
   v.strictObject({ serverUrl: v.string() }),
+  v.strictObject({ serverName: v.string() }),
 ]);
 export type DenyEntry = v.InferOutput<typeof DenyEntry>;
 
