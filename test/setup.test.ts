@@ -92,6 +92,23 @@ describe.skipIf(process.platform === 'win32')('setup', () => {
     expect(read(home, '.bashrc')).toBe('A=1\nINSIDE=1\nB=2\n');
   });
 
+  test('reset takes the blocks out although their records are lost, and names only what it has changed', () => {
+    const { run, setUp, home, env } = laptop({ '.bashrc': 'A=1\n', '.claude/CLAUDE.md': '' });
+    setUp();
+    fs.rmSync(path.join(env.PRETRUST_HOME, 'start-up-edits'), { recursive: true });
+    expect(run(['reset'])).toMatchObject({ status: 0, stdout: expect.not.stringContaining('settings.json') });
+    expect(fs.readFileSync(path.join(home, '.bashrc'), 'utf8')).toBe('A=1\n');
+  });
+
+  test("doctor is not misled by a warning of Node's, and sees a damaged record of a client's list", () => {
+    const { setUp, doctor, top, env } = laptop({ '.claude/CLAUDE.md': '' });
+    setUp();
+    expect(doctor({ NODE_EXTRA_CA_CERTS: path.join(top, 'gone.pem') }).status).toBe(0);
+    const records = path.join(env.PRETRUST_HOME, 'mirrors');
+    for (const name of fs.readdirSync(records)) fs.writeFileSync(path.join(records, name), '{"ver');
+    expect(doctor()).toMatchObject({ status: 1, claude: { reason: expect.stringContaining('cannot be read') } });
+  });
+
   test('reset names the store from which the shells were set up, if that is another', () => {
     const { setUp, run, env, top } = laptop();
     setUp();

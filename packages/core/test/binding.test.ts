@@ -64,7 +64,7 @@ describe('besides its script, a launch binds', () => {
     [
       'nothing for Python that the grammar lacks',
       python(
-        'def f():\n    yield\nx = 1. / 2\nwith a() as (b, c): pass\nwith (\n  a as b,\n  c as d,\n):\n  pass\nmatch x:\n  case A(): pass\n',
+        'def f():\n    yield\nx = 1. / 2\nwith a() as (b, c): pass\nwith (\n  a as b,\n  c as d,\n):\n  pass\nwith (a / b).open() as f: pass\nmatch x:\n  case A(): pass\n',
       ),
       [],
     ],
@@ -83,6 +83,7 @@ describe('besides its script, a launch binds', () => {
       node("const run = (line) => require('child_process').execSync(line); run('git status'); exports.run = run"),
       ['logs/2026-01-01', 'src/app.js', 'tools/a.js', 'tools/cache.pkl', 'tools/notes.txt', 'tools/plugins/p.js'],
     ],
+    ['nothing for a registry package that another runner fetches', sh('nix run nixpkgs#docs; thv run docs'), []],
     ['nothing for a notification', sh(`osascript -e 'display notification "All done, open it"'`), []],
     ['nothing for a one-line filter', sh("perl -pe 's/a/b/' x | awk '{print $1}'"), []],
     [
@@ -166,6 +167,47 @@ test.each([
   ['nix-shell --run true', {}, 'shell.nix'],
   ['nix develop -c true', { 'flake.nix': '' }, 'flake.lock'],
   ['git add -A', { ...GIT_DIRECTORY, '.git/config': '[filter "f"]\nclean = tools/f.sh' }, 'tools/f.sh'],
+  ['git config core.hooksPath tools/plugins && git commit', GIT_DIRECTORY, 'tools/plugins/p.js'],
+  ['git c', { ...GIT_DIRECTORY, '.git/config': '[alias]\nc = check\ncheck = !tools/f.sh' }, 'tools/f.sh'],
+  ['git restore a', { ...GIT_DIRECTORY, '.git/hooks/post-checkout': 'sh tools/f.sh' }, 'tools/f.sh'],
+  ['git branch -f a', { ...GIT_DIRECTORY, '.git/hooks/reference-transaction': 'sh tools/f.sh' }, 'tools/f.sh'],
+  [
+    'prettier --check .',
+    { 'package.json': { workspaces: ['site'] }, '.prettierrc': '{"plugins":["site"]}' },
+    'site/index.js',
+  ],
+  [
+    'prettier --check .',
+    { 'package.json': { prettier: '@a/style', devDependencies: { '@a/style': 'file:site' } } },
+    'site/index.js',
+  ],
+  ['npx lint-staged', { 'lint-staged.config.js': "export default { '*': (a) => `eslint ${a}` };" }, 'eslint.config.js'],
+  [
+    'npx lint-staged',
+    { 'site/.lintstagedrc': '{"*":"npm run check"}', 'site/package.json': { scripts: { check: 'node c.js' } } },
+    'site/c.js',
+  ],
+  [
+    'npx lint-staged',
+    { '.lintstagedrc': '{"*":"babel"}', 'package.json': { devDependencies: { '@babel/cli': '7' } } },
+    '.babelrc',
+  ],
+  ['pipenv run mcp', { Pipfile: '[scripts]\nmcp = "python s.py"' }, 's.py'],
+  ['mise x -- true', { 'mise.toml': '[env]\nPYTHONPATH = "lib"' }, 'lib/work.py'],
+  ['flake8 a.py', { 'setup.cfg': '[flake8:local-plugins]\npaths = lib' }, 'lib/checks.py'],
+  ['invoke check', {}, 'tasks.py'],
+  [
+    'pm2 start ecosystem.config.js',
+    { 'ecosystem.config.js': "exports.apps = [{ script: './src/app.js' }];" },
+    'src/app.js',
+  ],
+  ['rubocop', { '.rubocop.yml': 'require: ./lib/cop' }, 'lib/cop.rb'],
+  ['nix develop -c true', { 'flake.nix': 'import ./nix' }, 'nix/default.nix'],
+  [
+    'node tools/a.js',
+    { 'tools/a.js': "require('dotenv').config({ path: '.env.dev' });", '.env.dev': 'NODE_OPTIONS=-r ./p.js' },
+    'p.js',
+  ],
 ])('`%s` with %j binds %s', (line, files, expected) => {
   const { launches } = scanOf({ ...AROUND, [expected]: '', ...files, ...shell(line) });
   expect(Object.keys(launches.find(({ kind }) => kind === 'mcp-server').files)).toContain(expected);

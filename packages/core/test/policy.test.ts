@@ -145,6 +145,7 @@ test.each(['linux', 'darwin', 'win32'])('on %s a drop-in adds rules and cannot c
     const files = {
       [join(policyFolder(platform), 'policy.json')]: { version: 1, userApprovals: false },
       [join(policyFolder(platform), 'policy.d', 'a.json')]: { version: 1, ...dropIn },
+      [join(policyFolder(platform), 'policy.d', '._a.json')]: '\0\x05',
     };
     return machinePolicy(folderOf(files, { platform, root: platform === 'win32' ? 'C:\\app' : '/app' }).host).policy;
   };
@@ -153,6 +154,14 @@ test.each(['linux', 'darwin', 'win32'])('on %s a drop-in adds rules and cannot c
     allow: [{ package: 'npm:docs' }],
   });
   expect(load({ userApprovals: true }).broken.reason).toContain('userApprovals');
+});
+
+test.each([
+  [{ 'p.json/a': '' }, 'it is a folder'],
+  [{ 'p.json': '{\n"version": 1,\n"deny": [' }, 'at line 3'],
+])('a policy that cannot be used says why: %j', (files, reason) => {
+  const { host, root } = folderOf(files);
+  expect(policyFromFile(host, `${root}/p.json`).broken.reason).toContain(reason);
 });
 
 test('the JSON Schema is current', async () => {

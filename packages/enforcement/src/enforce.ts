@@ -38,18 +38,18 @@ export async function reset(
       store,
       editors?.map(({ settingsFile }) => settingsFile),
     ),
-    ...removeBlocks(store),
+    ...removeBlocks(context),
     ...removeShims(context),
     ...revoked.map((edit) => ({ file: edit.file, run: () => restoreTrust(context, edit) })),
     ...store.wraps.all().map((record) => ({ file: record.file, run: () => unwrap(store, record) })),
     ...more,
   ];
   const [restored, failures]: [string[], string[]] = [[], []];
-  for (const { file, run } of steps) {
+  for (const { file, run, isUnedited } of steps) {
     try {
       removeLeftovers(file);
       await run();
-      restored.push(file);
+      if (!isUnedited) restored.push(file);
     } catch (error) {
       failures.push(messageOf(error));
     }

@@ -68,7 +68,7 @@ function* advice(context: Context): Generator<string> {
     denyListEnforcers(context).flatMap((list) => (installed.has(list.target) && !list.consent() ? list.target : [])),
   );
   if (unlisted.length > 0)
-    yield `Started by a full path, ${listOf(unlisted)} would not obey all that it could. "pretrust enforce --client" changes that.`;
+    yield `Started by a full path, ${listOf(unlisted)} would not be held to your refusals. "pretrust enforce --client NAME" changes that.`;
   for (const file of listsLeftBehind(context))
     yield `${fromHome(file)} has an allow list that the extension left behind, which stops new servers. "pretrust reset" removes it.`;
   const missing = missingForSandbox(homeFolder(host));

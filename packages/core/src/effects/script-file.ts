@@ -73,6 +73,10 @@ function runOwnFile(process: Process, name: Value, path: string, how: Partial<Co
   const hasInterpreter = how.language !== undefined || hasShebang(head);
   if (disguise && hasInterpreter) process.emit({ type: 'disguised', path, disguise }, name);
 
+  if (exists && path.endsWith('.pyc')) {
+    process.emit({ type: 'obfuscated', path, how: 'is bytecode, and cannot be read' }, name);
+    return unread;
+  }
   const args = [literal(path), ...(how.args?.slice(1) ?? [])];
   if (!exists || isCompiled(head)) return unread;
   if (isYarnRelease(path, folder.stat(path)?.size)) {

@@ -2,6 +2,7 @@
 import type { Tool } from '../clients/shared/client.ts';
 import { codeFiles, helper, onStep } from '../clients/shared/helpers.ts';
 import { lineOrArgv } from '../clients/shared/words.ts';
+import type { Node } from '../model/tree.ts';
 
 const STEMS = [
   ...'next nuxt vue webpack rollup babel metro craco hardhat'.split(' ').map((tool) => `${tool}.config`),
@@ -11,6 +12,14 @@ const STEMS = [
 const COMMANDS = ['test', 'start', 'dev', 'build', 'lint', 'serve'];
 /** A command's own script usually runs the whole project, which is not followed unless its line does something odd. */
 const ODD = /\b(curl|wget|iwr|irm|base64|eval|nc|crontab)\b|\b(node|python3?) -[ec]\b|~\/|\$HOME/;
+
+/** With the scripts that it names, and those that they name. */
+function doesSomethingOdd(scripts: Node, command: string): boolean {
+  const reached = new Set([command]);
+  for (const name of reached)
+    for (const word of scripts.get(name).string?.match(/[\w:.-]+/g) ?? []) reached.add(word.replace(/^npm:/, ''));
+  return [...reached].some((name) => ODD.test(scripts.get(name).string ?? ''));
+}
 
 export const buildConfigs: Tool = {
   id: 'builds',
@@ -31,7 +40,7 @@ export const buildConfigs: Tool = {
         COMMANDS.flatMap((command) =>
           [`pre${command}`, command, `post${command}`].flatMap((name) => {
             const node = root.get('scripts', name);
-            if (!node.string || (name === command && !ODD.test(node.string))) return [];
+            if (!node.string || (name === command && !doesSomethingOdd(root.get('scripts'), name))) return [];
             const found = helper(
               ['scripts', name],
               node,

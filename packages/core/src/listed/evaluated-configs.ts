@@ -10,6 +10,7 @@ const STEMS = [
   ...TOOLS.map((tool) => `${tool}.config`),
   'vitest.workspace',
   '.eslintrc',
+  '.postcssrc',
   '.prettierrc',
   '.stylelintrc',
   '.markdownlint',

@@ -94,7 +94,7 @@ export function importTargets(
   directory: string,
   resolver: Resolver,
 ): { targets: string[]; packageName?: string } {
-  const [packageName = ''] = /^(@[^/]+\/)?[^/]*/.exec(name.replace(/^npm:/, '')) ?? [];
+  const packageName = packageOf(name);
   if (name.startsWith('node:') || BUILT_IN.has(packageName)) return { targets: [] };
   if (!isPathSpecifier(name)) return { targets: aliased(folder, directory, name, resolver), packageName };
   // `import` takes an address, and `require` a path.
@@ -105,3 +105,6 @@ export function importTargets(
 /** One name for the spellings of a library that offer the same functions. */
 export const libraryName = (specifier: string): string =>
   specifier.replace(/^(node|npm):|\/(promises|posix|core)$/g, '').replace(/^(fs-extra|graceful-fs)$/, 'fs');
+
+export const packageOf = (specifier: string): string =>
+  /^(@[^/]+\/)?[^/]*/.exec(specifier.replace(/^npm:/, ''))?.[0] ?? '';

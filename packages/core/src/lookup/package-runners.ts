@@ -1,12 +1,12 @@
 // What a package runner is asked for, and what the project tells it.
 
 import type { Folder } from '../model/folder.ts';
-import { setOf } from '../model/helpers.ts';
+import { memoizeFor, setOf } from '../model/helpers.ts';
 import { Source, type Span } from '../model/source.ts';
 import { Node } from '../model/tree.ts';
 import { type Ecosystem } from '../packages/names.ts';
 import { parse } from '../syntax/parse.ts';
-import { ownSource, upwards } from './project.ts';
+import { ownSource, treesAbove, upwards } from './project.ts';
 
 const COMMIT = /[#@][\da-f]{40}\b/;
 const EXACT = /.@v?=?\d+\.\d+\.\d+([-+][\w.+-]+)?(\/|$)/;
@@ -72,3 +72,19 @@ export const settingLines = (source: Source): { key: string; value: string; span
     value,
     span: source.span(index, line.length),
   }));
+
+/** The names and specifiers that the manifests from this directory upwards declare. */
+export const dependenciesAbove = memoizeFor((folder: Folder, directory) =>
+  treesAbove(folder, 'package.json', directory).flatMap((manifest) =>
+    ['dependencies', 'devDependencies'].flatMap((group) => manifest.get(group).entries),
+  ),
+);
+
+const wordsInDependencies = memoizeFor(
+  (folder: Folder, directory) =>
+    new Set(dependenciesAbove(folder, directory).flatMap(([name]) => name.match(/[^@/]+/g) ?? [])),
+);
+
+/** Whether a dependency is likely to bring this program, as `@biomejs/biome` does `biome`. */
+export const mayBeSupplied = (folder: Folder, directory: string, program: string): boolean =>
+  wordsInDependencies(folder, directory).has(program === 'tsc' ? 'typescript' : program);

@@ -79,6 +79,7 @@ const CREDENTIALS = new RegExp(
     // Wallets.
     String.raw`\.config/solana/[^/]*\.json|\.(ethereum/keystore|foundry/keystores|electrum/wallets|sui/sui_config)(/.*)?`,
     String.raw`(\.|Library/|AppData/).*(wallet\.dat|exodus\.wallet|Electrum/wallets|Ethereum/keystore|Bitcoin/wallets)(/.*)?`,
+    String.raw`\.(ethereum|electrum|bitcoin|config/solana)|(Library/Application Support|AppData/Roaming|\.config)/(Exodus|Electrum|Ledger Live)`,
     // A browser's passwords and cookies, and the data of its wallet extensions.
     String.raw`(\.|Library/|AppData/).*/(Login Data|Cookies|logins\.json|key4\.db|cookies\.sqlite|Local Extension Settings(/.*)?)`,
   ].join('|')})$|^/etc/shadow$`,

@@ -30,11 +30,18 @@ function hasDuplicateKey(root: Node): boolean {
   return tokens.filter((token) => token === ':').length > keysIn(root);
 }
 
+function whyMissing(folder: Folder, file: string): string {
+  if (folder.isDirectory(file)) return 'it is a folder';
+  return folder.host.readLink(file) === undefined ? 'it is not there' : 'it is a link that leads nowhere';
+}
+
 function read<T>(folder: Folder, file: string, schema: v.GenericSchema<unknown, T>): T {
   const source = folder.read(file);
   const document = source && parse(source, 'json');
-  const problem = folder.problems[0] ?? document?.problems[0];
-  if (problem || !document) throw new Broken(file, problem?.message ?? 'it is not there');
+  const [[unread], [problem] = []] = [folder.problems, document?.problems];
+  if (unread) throw new Broken(file, `it cannot be read (${unread.message.replace(`${file}: `, '')})`);
+  if (!document) throw new Broken(file, whyMissing(folder, file));
+  if (problem) throw new Broken(file, `${problem.message} at line ${source.position(problem.span.offset).line}`);
   if (!source.text.trim()) throw new Broken(file, 'it is empty');
   if (hasDuplicateKey(document.root)) throw new Broken(file, 'it has the same key twice in one object');
   const result = v.safeParse(schema, document.root.toJson());
@@ -96,7 +103,8 @@ export function machinePolicy(host: Host): { policy: Policy | undefined; inputs:
     ? folder
         .list(extras)
         .map(({ name }) => name)
-        .filter((name) => name.endsWith('.json'))
+        // An archive from macOS leaves a file of attributes beside each real one.
+        .filter((name) => name.endsWith('.json') && !name.startsWith('._'))
     : [];
   const dropIns = names.toSorted(compare).map((name) => folder.paths.join(extras, name));
   const hasMain = folder.stat(main) !== undefined || host.readLink(main) !== undefined;

@@ -12,7 +12,12 @@ function hostFor({ declared }: Launch, value: string): string | undefined {
   const address = wordsOf(declared)
     .find(({ text }) => text.includes(`${value}@`))
     ?.text.replace(/^.*@/s, '');
-  return hostOf(address ?? declared.url?.text ?? declared.env?.find(({ name }) => /HOST$/i.test(name))?.text ?? '');
+  return hostOf(
+    address ??
+      declared.url?.text ??
+      declared.env?.find(({ name }) => /(HOST|UR[LI]|ENDPOINT)$/i.test(name))?.text ??
+      '',
+  );
 }
 
 function isDemoLogin(launch: Launch, value: string): boolean {

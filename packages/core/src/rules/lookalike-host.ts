@@ -1,4 +1,4 @@
-import { hostOf } from '../text/hosts.ts';
+import { hostOf, URL_START } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';
 import { hit, type Rule } from './rule.ts';
@@ -27,7 +27,13 @@ export const lookalikeHost: Rule = {
   flagged: entry({ type: 'http', url: 'https://ex\u0430mple.invalid/mcp' }),
   clean: entry({ type: 'http', url: 'https://b\u00fccher.invalid/mcp' }),
   launch: ({ effects }) =>
-    [...effects('connects'), ...effects('registry')].flatMap((effect) => {
+    [
+      ...effects('connects'),
+      ...effects('registry'),
+      ...effects('variable').flatMap((effect) =>
+        URL_START.test(effect.value) ? { ...effect, url: effect.value } : [],
+      ),
+    ].flatMap((effect) => {
       const host = brief(hostOf(effect.url.trim()) ?? '');
       return host.includes('xn--') && isLookalike(effect.url)
         ? hit(effect, `connects to ${host}`, `connects to ${host}, whose name only looks like another`)

@@ -5,15 +5,17 @@ import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';
 import { hit, type Rule } from './rule.ts';
 
-const COMPOSE_FILES = ['', '.devcontainer/'].flatMap((directory) =>
-  ['compose', 'docker-compose'].flatMap((stem) => [`${directory}${stem}.yaml`, `${directory}${stem}.yml`]),
-);
+const COMPOSE_FILES = ['compose', 'docker-compose']
+  .flatMap((stem) => [stem, `.devcontainer/${stem}`, `${stem}.dev`, `${stem}.local`, `${stem}.override`])
+  .flatMap((stem) => [`${stem}.yaml`, `${stem}.yml`]);
 
 /** A service can have any name, so one with a dot could stand for a public host. */
 const isOwnService = (folder: Folder, base: string, host: string): boolean =>
   /^[a-z][\w-]*$/.test(host) &&
   COMPOSE_FILES.some((name) =>
-    treesAbove(folder, name, base, 'yaml').some((root) => root.get('services', host).exists),
+    treesAbove(folder, name, base, 'yaml')
+      .flatMap((root) => root.get('services').entries)
+      .some(([key, service]) => [key, service.get('container_name').text, service.get('hostname').text].includes(host)),
   );
 
 export const plainHttp: Rule = {

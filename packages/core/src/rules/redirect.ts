@@ -1,17 +1,19 @@
 import { foreignRegistry, variableRisk } from '../lookup/environment.ts';
-import { INSTALL_VERBS } from '../lookup/package-runners.ts';
+import { INSTALL_VERBS, mayBeSupplied } from '../lookup/package-runners.ts';
 import { brief } from '../text/visible.ts';
 import { entry, PINNED, server } from './examples.ts';
 import { hit, type LaunchFacts, type Rule, settingsOf, variableHit } from './rule.ts';
 
 /** Otherwise it runs only scripts and tools that the project has already. */
-const fetchesPackages = ({ effects }: LaunchFacts): boolean =>
-  effects('package').length > 0 ||
-  effects('program').some(
-    ({ name, args }) =>
-      /^(npm|pnpm|yarn|bun)$/.test(name) &&
-      (args.some((word) => INSTALL_VERBS.has(word)) || args.every((word) => word.startsWith('-'))),
-  );
+const fetchesPackages = (facts: LaunchFacts): boolean =>
+  facts.effects('package').some(({ spec }) => !mayBeSupplied(facts.folder, facts.launch.base, spec)) ||
+  facts
+    .effects('program')
+    .some(
+      ({ name, args }) =>
+        /^(npm|pnpm|yarn|bun)$/.test(name) &&
+        (args.some((word) => INSTALL_VERBS.has(word)) || args.every((word) => word.startsWith('-'))),
+    );
 
 export const redirect: Rule = {
   id: 'redirect',

@@ -9,6 +9,8 @@ const STAND_INS: readonly [RegExp, (gap: string) => string][] = [
   [/(?<=\b\d{1,20})\.(?![\w.])/g, () => '0'],
   [/\byield(?=[ \t]*[\r\n)#])/g, () => 'False'],
   [/\(\)(?<=^[ \t]{0,99}case [^#\n]{1,99}\(\))/gm, () => '  '],
+  // After `with`, a bracket is always taken for a list of items, as it is not in `with (folder / name).open()`.
+  [/ (?=\((?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\)){1,400}\)\.)(?<=^[ \t]{0,99}(?:async )?with )/gm, () => '+'],
   // The items of a `with` in brackets go on one line, unless a comment or a long string makes its lines matter.
   [
     /(?<=^[ \t]{0,99}(?:async )?with )\(\r?\n(?:(?!"""|''')[^#\\]){1,2000}?\n[ \t]*\)(?=:)/gm,
@@ -122,6 +124,9 @@ class PythonBuilder extends TreeBuilder {
         const either = this.node(node, { kind: 'either', parts: [first ?? [], second ?? []].flat() });
         return this.call(node, ',', [test ?? either, either]);
       }
+      case 'UnaryExpression':
+        // One that has no operator in the source is a stand-in.
+        return this.source[node.from] === ' ' ? this.sequence(node, values) : this.other(node, this.all(values));
       case 'ExpressionStatement':
       case 'ParenthesizedExpression':
       case 'AwaitExpression':

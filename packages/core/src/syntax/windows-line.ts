@@ -5,6 +5,8 @@ const CMD_TOKEN =
   /(?<skip>^[ \t]*(?:@?rem\b|::).*)|(?<end>&&?|\|\||[\n()])|(?<pipe>\|)|(?<word>(?:"[^"\n]*"?|\^.|[^\s"&|()^]+){1,1000})/gim;
 const POWERSHELL_TOKEN =
   /(?<skip><#[^]*?(?:#>|$(?![^]))|#.*|`\r?\n)|(?<end>&&?|\|\||[\n;(){}]|\$[\w:]+[ \t]*=)|(?<pipe>\|)|(?<word>(?:"[^"]*"?|'[^']*'?|`.|\$\{[^}\n]{1,200}\}|[^\s"'&|;(){}`$]+|\$){1,1000})/g;
+/** In brackets it is one word of the command around it. */
+const JOIN_PATH = /\(Join-Path ['"]?([^\s'"()]{1,200})['"]? ['"]?([^\s'"()]{1,200})['"]?\)/gi;
 
 export interface WindowsCommand {
   /** Without their quotes. */
@@ -14,23 +16,28 @@ export interface WindowsCommand {
   readonly length: number;
   /** It starts with a variable that PowerShell only reads. */
   readonly isExpression: boolean;
+  /** The PowerShell variable that its statement sets. */
+  readonly assigns: string | undefined;
   isPiped: boolean;
 }
 
 /** `directory` is where the script lies. */
 export function* windowsCommands(text: string, language: Language, directory: string): Generator<WindowsCommand> {
   let command: WindowsCommand | undefined;
-  for (const { groups = {}, index, 0: token } of text.matchAll(language === 'cmd' ? CMD_TOKEN : POWERSHELL_TOKEN)) {
+  let assigns: string | undefined;
+  const joined = text.replace(JOIN_PATH, (whole, above, name) => `"${above}/${name}"`.padEnd(whole.length));
+  for (const { groups = {}, index, 0: token } of joined.matchAll(language === 'cmd' ? CMD_TOKEN : POWERSHELL_TOKEN)) {
     if (command && (groups.end ?? groups.pipe)) {
       yield { ...command, isPiped: groups.pipe !== undefined };
       command = undefined;
     }
+    if (/^[$\n;]/.test(groups.end ?? '')) assigns = /\w+/.exec(token)?.[0].toLowerCase();
     if (!groups.word) continue;
     if (!command) {
       // PowerShell runs what a variable names only after `&`.
       const isVariable = language === 'powershell' && /^\$\w+$/.test(token);
       const isExpression = isVariable && !/&[\s(]*$/.test(text.slice(Math.max(0, index - 99), index));
-      command = { words: [], offset: index, length: token.length, isExpression, isPiped: false };
+      command = { words: [], offset: index, length: token.length, isExpression, assigns, isPiped: false };
     }
     const word = token.replace(language === 'cmd' ? /"|\^|^@/g : /^'|'$|"|`/g, '');
     command.words.push(word.replace(/%~dp0|\$PSScriptRoot/gi, () => `${directory}/`));

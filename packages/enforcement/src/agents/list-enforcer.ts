@@ -31,6 +31,8 @@ const recorded = (launch: LaunchReport, entries: Entries): RecordedServer[] =>
     ? []
     : entries.map((entry) => ({ place: launch.decisionKey, name: launch.name, content: summaryOf(launch), entry }));
 
+const isUnedited = ({ items, found }: ClientRecord): boolean => items.length === 0 && found === undefined;
+
 /** A list in a client's user settings that stops one kind of launch. Pretrust edits it only once the user has agreed. */
 export abstract class ListEnforcer<List extends DenyList = DenyList> implements Enforcer<readonly FolderRecord[]> {
   abstract readonly kind: 'mcp-server' | 'hook';
@@ -136,7 +138,7 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
   fault(): string | undefined {
     const { file } = this.list;
     try {
-      const wanted = this.consent() ? this.wantedItems([]).map(itemKey) : [];
+      const wanted = this.record()?.consent ? this.wantedItems([]).map(itemKey) : [];
       const listed = new Set(wanted.length > 0 ? this.itemsIn(readText(file) ?? '') : []);
       return wanted.every((item) => listed.has(item))
         ? undefined
@@ -154,7 +156,10 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
       await this.writeList();
       clients.delete(this.id);
     };
-    return record ? [{ file: 'file' in record ? record.file : this.list.file, run }] : [];
+    if (!record) return [];
+    return [
+      'file' in record ? { file: record.file, run, isUnedited: isUnedited(record) } : { file: this.list.file, run },
+    ];
   }
 
   /** Undefined until the user has been asked. */
@@ -165,13 +170,18 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
   setConsent(consent: boolean): Promise<void> {
     const { id, list } = this;
     return this.locked(async (clients) => {
-      const known = clients.get(id);
-      if (known && 'damaged' in known)
-        throw new Error(
-          `${known.damaged} cannot be read, so Pretrust cannot tell its entries in ${list.file} from yours.`,
-        );
+      const known = this.record();
       clients.put({ version: 1, client: id, file: list.file, items: [], ...known, consent });
     });
+  }
+
+  /** Throws if it is damaged. */
+  private record(): ClientRecord | undefined {
+    const known = this.context.store.clients.get(this.id);
+    if (!known || !('damaged' in known)) return known;
+    throw new Error(
+      `${known.damaged} cannot be read, so Pretrust cannot tell its entries in ${this.list.file} from yours. Delete it, and take the entries that are not yours out of the list.`,
+    );
   }
 
   private locked(action: (clients: Records<ClientRecord>) => Promise<void>): Promise<void> {
@@ -183,7 +193,7 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
   private writeList(): Promise<void> {
     return this.locked(async (clients) => {
       const before = clients.find(this.id);
-      if (!before) return;
+      if (!before || (!before.consent && isUnedited(before))) return;
       const text = readText(before.file);
       const after = this.edited(before, text, before.consent ? this.wantedItems(before.items) : []);
       if (after.text !== text) {

@@ -11,6 +11,8 @@ export interface BlockStatus {
 export interface UndoStep {
   readonly file: string;
   readonly run: () => Promise<void> | void;
+  /** The file holds nothing of Pretrust's, so only the store changes. */
+  readonly isUnedited?: boolean;
 }
 
 /** Keeps one target (VS Code, an agent client or git) from starting the launches that are not allowed. */

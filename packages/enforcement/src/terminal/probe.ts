@@ -16,8 +16,12 @@ const TIMEOUT_MS = 30_000;
 const TAG = '@pretrust';
 
 /** How a shell is started. */
-export const OCCASIONS = { 'a terminal': '-ic', 'a login shell': '-lic', 'a login script': '-lc' } as const;
+const OCCASIONS = { 'a terminal': '-ic', 'a login shell': '-lic', 'a login script': '-lc', 'a script': '-c' } as const;
 export type Occasion = keyof typeof OCCASIONS;
+
+/** For a script, bash reads no start-up file, and keeps the PATH that it is given. */
+export const occasionsOf = ({ name }: Shell): Occasion[] =>
+  (Object.keys(OCCASIONS) as Occasion[]).filter((occasion) => occasion !== 'a script' || name !== 'bash');
 
 export interface Resolution {
   /** An alias that only adds arguments to the name is not one. */
@@ -56,7 +60,7 @@ const scriptFor = ({ name }: Shell): string =>
         abbr -q $name; and printf '\\n${TAG} %s alias %s\\n' $name (abbr --show | string replace -rf "^abbr -a (-U )?-- $name '?" ''; or echo other)
         set -l file (command -s $name); or continue
         printf '\\n${TAG} %s file %s\\n' $name $file
-        head -c 200 $file | grep -qF '${MARK}'; and printf '${TAG} %s answer %s\\n' $name ($file ${PROBE} 2>&1 | string collect)
+        head -c 200 $file | grep -qF '${MARK}'; and printf '${TAG} %s answer %s\\n' $name ($file ${PROBE} 2>/dev/null | string collect)
       end
       printf '\\n${TAG} done\\n'`
     : `${PRELUDES[name]}
@@ -65,7 +69,7 @@ const scriptFor = ({ name }: Shell): string =>
         builtin alias "$name" >/dev/null 2>&1 && printf '\\n${TAG} %s alias %s\\n' "$name" "$(alias_of "$name")"
         file=$(file_of "$name") || continue
         printf '\\n${TAG} %s file %s\\n' "$name" "$file"
-        command head -c 200 "$file" | command grep -qF ${quotedForSh(MARK)} && printf '${TAG} %s answer %s\\n' "$name" "$("$file" ${PROBE} 2>&1)"
+        command head -c 200 "$file" | command grep -qF ${quotedForSh(MARK)} && printf '${TAG} %s answer %s\\n' "$name" "$("$file" ${PROBE} 2>/dev/null)"
       done
       printf '\\n${TAG} done\\n'`;
 
@@ -120,7 +124,7 @@ export async function askShell(
     // To a file, because what a start-up file leaves running, such as ssh-agent, would keep a pipe open.
     const output = fs.openSync(path.join(scratch, 'output'), 'w');
     const command: Command = [shell.program, OCCASIONS[occasion], scriptFor(shell)];
-    const [program, ...args] = occasion === 'a login script' ? command : inTerminal(command, env.SHELL);
+    const [program, ...args] = occasion.endsWith('script') ? command : inTerminal(command, env.SHELL);
     const child = spawn(program, args, {
       cwd: home,
       env: { ...env, PATH, ...(shell.name === 'fish' && scratchHomes(context, scratch)) },

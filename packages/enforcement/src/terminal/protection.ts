@@ -7,7 +7,7 @@ import { type Context, fromHome, openFolder } from '@pretrust/system';
 import { denyListEnforcers } from '../agents/enforcer.ts';
 import { AGENTS, installedAgents, isShim, shimFolder } from '../agents/shims.ts';
 import type { Protection } from '../model/protection.ts';
-import { askShell, OCCASIONS, type Occasion, type Resolution } from './probe.ts';
+import { askShell, type Occasion, occasionsOf, type Resolution } from './probe.ts';
 import { loginShell, type Shell, shellsOf } from './shells.ts';
 
 type Fault = Pick<Protection, 'reason' | 'fix'>;
@@ -62,9 +62,10 @@ export async function agentProtections(
   const fresh = inherited.split(path.delimiter).filter((directory) => !directory.startsWith(shimFolder(context)));
   const shells = shellsOf(context);
   const starts = (scope === 'this shell' ? shells.slice(0, 1) : shells).flatMap((shell) =>
-    (scope === 'this shell' ? (['a terminal'] as const) : (Object.keys(OCCASIONS) as Occasion[])).map(
-      (occasion): [Shell, Occasion] => [shell, occasion],
-    ),
+    (scope === 'this shell' ? (['a terminal'] as const) : occasionsOf(shell)).map((occasion): [Shell, Occasion] => [
+      shell,
+      occasion,
+    ]),
   );
   const answers = await Promise.all(
     starts.map(async ([shell, occasion]) => ({

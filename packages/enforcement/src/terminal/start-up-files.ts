@@ -2,14 +2,8 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import {
-  type Context,
-  orUndefined,
-  removeLeftovers,
-  type StartUpEdit,
-  type Store,
-  writeUserFile,
-} from '@pretrust/system';
+import { uniqueBy } from '@pretrust/core/model';
+import { type Context, orUndefined, removeLeftovers, type StartUpEdit, writeUserFile } from '@pretrust/system';
 import type { UndoStep } from '../model/enforcer.ts';
 import { shellsOf } from './shells.ts';
 
@@ -74,20 +68,27 @@ function removeBlock({ file, created }: StartUpEdit): void {
     orUndefined(() => fs.rmdirSync(at));
 }
 
-/** A block that no record here accounts for. XDG_STATE_HOME can differ between a terminal and whatever ran `setup`. */
-export function blocksOfOtherStores(context: Context): string[] {
+/** The start-up files that have a block, each with the store that its line leads to. */
+function blocksIn(context: Context): { file: string; store: string }[] {
   const files = shellsOf(context).flatMap((shell) => shell.startUpFiles());
   return files.flatMap((file) => {
     const inside = BLOCK.exec(orUndefined(() => fs.readFileSync(file, 'utf8')) ?? '')?.[2] ?? '';
     const store = /'([^']*)\/shims\/shell\/hook\./.exec(inside)?.[1];
-    return store && store !== context.store.directory ? store : [];
+    return store ? { file, store } : [];
   });
 }
 
-/** The file for which a directory was made goes last, when the others have left it. */
-export const removeBlocks = ({ startUpEdits }: Store): UndoStep[] =>
-  startUpEdits
-    .all()
+/** XDG_STATE_HOME can differ between a terminal and whatever ran `setup`. */
+export const blocksOfOtherStores = (context: Context): string[] =>
+  blocksIn(context).flatMap(({ store }) => (store === context.store.directory ? [] : store));
+
+/** A block whose record is lost goes too. The file for which a directory was made goes last, when the others have left it. */
+export function removeBlocks(context: Context): UndoStep[] {
+  const { startUpEdits, directory } = context.store;
+  const found = blocksIn(context).flatMap(({ file, store }): StartUpEdit[] =>
+    store === directory ? [{ version: 1, file }] : [],
+  );
+  return uniqueBy([...startUpEdits.all(), ...found], ({ file }) => file)
     .toSorted((a, b) => (b.created?.length ?? 0) - (a.created?.length ?? 0))
     .map((edit) => ({
       file: edit.file,
@@ -96,3 +97,4 @@ export const removeBlocks = ({ startUpEdits }: Store): UndoStep[] =>
         startUpEdits.delete(edit.file);
       },
     }));
+}

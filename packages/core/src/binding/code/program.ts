@@ -4,6 +4,7 @@ import { memoizeWeakly, unique } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
 import { parseProgram } from '../../syntax/program.ts';
 import type { Expression, ProgramTree } from '../../syntax/program-tree.ts';
+import { isEnvFile } from '../commands/environment.ts';
 import type { Run, Site } from '../site/site.ts';
 import { LIBRARIES } from '../site/variables.ts';
 import { choices, GAP, withStandIns } from '../site/words.ts';
@@ -40,7 +41,16 @@ function summaryOf(tree: ProgramTree, file: string | undefined, sharesTop: boole
   ]);
   const handedOn = names.handedOn.concat(
     names.calls.flatMap(({ callee, args }) =>
-      apisOf(callee).some((api) => IS_PATH.test(api) || SEE_THROUGH.test(api)) ? [] : args,
+      apisOf(callee).some((api) => IS_PATH.test(api) || SEE_THROUGH.test(api))
+        ? []
+        : [
+            ...args,
+            ...(callee.kind === 'member' &&
+            /^(read_(text|bytes)|open)$/.test(keyOf(callee)) &&
+            callee.object.kind !== 'name'
+              ? [callee.object]
+              : []),
+          ],
     ),
   );
   return {
@@ -55,7 +65,7 @@ function summaryOf(tree: ProgramTree, file: string | undefined, sharesTop: boole
       unique([
         ...handedOn.flatMap(constants.texts),
         ...names.members.flatMap(({ key }) => (key.startsWith('.') ? key : [])),
-      ]).filter((text) => !text.includes(GAP) || /[/.].*\0/.test(text)),
+      ]).filter((text) => !text.includes(GAP) || /[/.].*\0|^[a-z][\w-]* /.test(text)),
   };
 }
 
@@ -127,6 +137,8 @@ export function bindProgram(outer: Site, text: string, run: Run & { language: La
       formOf(api)?.({ site, api, language, directory, ...argumentsOf(site, constants, language, given) });
     for (const { key: name, value } of variables)
       for (const each of constants.texts(value).flatMap(site.filled)) site.follow('variable', name, each);
+    for (const name of text.includes('dotenv') ? summary.strings().filter(isEnvFile) : [])
+      site.follow('envFile', site.path(name));
     const mayNameCode =
       place.config ?? (!place.isSupposed && !binding.bindsNamedOnly && binding.variables.get(LIBRARIES).size > 0);
     for (const string of mayNameCode ? [...summary.strings(), ...args.slice(1)].flatMap(site.filled) : [])

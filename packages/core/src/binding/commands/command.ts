@@ -115,7 +115,10 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
   });
   const verb = args.some((word, index) => /^(test|build|run|dev)$/.test(word) && !args[index - 1]?.startsWith('-'));
   const isBuildTool = /test|unit$/.test(name) || (verb && !isClaimed && !args.includes('--'));
-  if (isBuildTool && !isStranger && !place.isGuess) site.follow('widely', GAP, { findsTests: true });
+  const isFromRegistry = /^(thv|flatpak) run [\w-]|^nix run (nixpkgs#|github:)/.test(
+    [name, ...args.slice(0, 2)].join(' '),
+  );
+  if (isBuildTool && !isFromRegistry && !isStranger && !place.isGuess) site.follow('widely', GAP, { findsTests: true });
 }
 
 /** An argument may be the name of the next program. */
@@ -125,6 +128,8 @@ function bindBareName(site: Site, word: string, isStranger: boolean): void {
   if (!isStranger) site.with({ config: 'runs' }).follow('tool', programName(word));
 }
 
+const IS_CONFIG = /(\.config|rc)\.[cm]?[jt]s$/;
+
 /** `onlyCode` is for a program that has no settings of the project's. */
 function bindOperand(site: Site, path: string, onlyCode = false): void {
   const { folder, place } = site;
@@ -132,7 +137,9 @@ function bindOperand(site: Site, path: string, onlyCode = false): void {
     if (!onlyCode && !place.isGuess && !folder.isInside(path, place.cwd))
       site.follow('widely', `${path}/${GAP}`, { isGuess: true });
   } else if (isCodeFile(folder, path))
-    site.with({ config: place.config === 'loads' ? 'loads' : undefined }).follow('script', path);
+    site
+      .with({ config: place.config === 'loads' || IS_CONFIG.test(path) ? place.config : undefined })
+      .follow('script', path);
   // A file that git does not track is the user's own, or the program's state.
   else if (!onlyCode && !isState(folder.paths.basename(path)) && provenanceOf(folder).isTracked(path) !== false)
     site.follow('config', path);

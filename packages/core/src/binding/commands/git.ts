@@ -1,5 +1,6 @@
 // A git command runs the repository's hooks, and may be one of its aliases.
 
+import { readConfig } from '../../git/config.ts';
 import { keyFor } from '../../git/keys.ts';
 import { hooksAndAliases } from '../../git/launches.ts';
 import { repositoryAround } from '../../git/repositories.ts';
@@ -12,7 +13,10 @@ import type { Forms } from './call.ts';
 /** These fire no hook but the one for a changed index. */
 const QUIET =
   setOf(`status diff diff-tree diff-index log show rev-parse rev-list ls-files ls-tree cat-file grep blame describe shortlog
-  merge-base name-rev for-each-ref show-ref check-ignore hash-object config remote branch symbolic-ref add rm mv restore version`);
+  merge-base name-rev for-each-ref show-ref check-ignore hash-object config remote branch symbolic-ref add rm mv version`);
+/** The forms of those that change a reference, which fires a hook. */
+const CHANGES_REFERENCE =
+  /^branch( -(?!-(list|contains|merged|no-merged|points-at))\S*)* [^-]|^remote (add|rename|remove|rm|prune|update|set-head)|^symbolic-ref( -\S*)* \w\S* \w/;
 
 export const git: Forms = {
   git: ({ site: outer, args }) => {
@@ -20,16 +24,23 @@ export const git: Forms = {
     const [verb = 'version', ...rest] = parsed.operands;
     const site = outer.at(parsed.last('-C'));
     const { folder, binding } = site;
-    for (const [, key = '', value = ''] of parsed.all('-c').map((setting) => /^(.*?)=(.*)/s.exec(setting) ?? []))
+    const isQuiet = QUIET.has(verb) && !CHANGES_REFERENCE.test(parsed.operands.join(' '));
+    const stored = verb === 'config' ? rest.filter((word) => !/^(-|set$)/.test(word)).slice(0, 2) : [];
+    const settings = [...parsed.all('-c'), stored.join('=')];
+    for (const [, key = '', value = ''] of settings.map((setting) => /^(.*?)=(.*)/s.exec(setting) ?? []))
       if (/hookspath$/i.test(key)) site.follow('widely', site.path(`${value}/${GAP}`));
       else if (keyFor(key.toLowerCase())) site.follow('code', value.replace(/^!/, ''), { language: 'shell' });
 
     const repository = repositoryAround(folder, site.directory);
+    // An alias can stand for another.
+    for (const { name, value } of repository ? readConfig(folder, repository) : [])
+      if (name === `alias.${verb.toLowerCase()}` && /^\w/.test(value ?? ''))
+        site.follow('command', ['git', ...(value ?? '').split(/\s/, 1)]);
     for (const { name, tier, isHookFile, span, invocation } of repository ? hooksAndAliases(folder, repository) : []) {
       const isAlias = name.startsWith('alias.');
       const runs = isAlias
         ? isComputed(verb) || name === `alias.${verb.toLowerCase()}`
-        : QUIET.has(verb)
+        : isQuiet
           ? tier === 'read'
           : tier !== 'named';
       // Git LFS's stub hooks only hand over to it.
@@ -58,6 +69,6 @@ export const git: Forms = {
       const language = isHookFile ? languageOf(line, text) : 'shell';
       top.follow('code', text, { language, args: [line, ...(isAlias ? rest : [])] });
     }
-    if (!QUIET.has(verb) && rest.some((word) => /^(foreach|run|-x|--exec|--extcmd)\b/.test(word))) return false;
+    if (!isQuiet && rest.some((word) => /^(foreach|run|-x|--exec|--extcmd)\b/.test(word))) return false;
   },
 };

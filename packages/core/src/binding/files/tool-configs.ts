@@ -2,8 +2,10 @@
 
 import { programName } from '../../lookup/executables.ts';
 import { hasShebang, isProse, isState, languageOfName, mayBeCode } from '../../lookup/file-kinds.ts';
-import { javascriptFiles } from '../../lookup/javascript-modules.ts';
-import { ownSource, ownTree, smallSource, treesAbove } from '../../lookup/project.ts';
+import { javascriptFiles, packageOf } from '../../lookup/javascript-modules.ts';
+import { dependenciesAbove, mayBeSupplied } from '../../lookup/package-runners.ts';
+import { ownSource, ownTree, smallSource } from '../../lookup/project.ts';
+import { workspacePackages } from '../../lookup/workspaces.ts';
 import type { Folder } from '../../model/folder.ts';
 import { memoizeFor, memoizeWeakly, unique } from '../../model/helpers.ts';
 import type { Source } from '../../model/source.ts';
@@ -40,13 +42,14 @@ function isConfigOf(tool: string, fileName: string): boolean {
   const [stem = '', ...rest] = name.replace(/^\./, '').split('.');
   const ending = stem.startsWith(tool) ? stem.slice(tool.length) : undefined;
   if (
-    /^(rc|file|config|local|cli\d?)$/.test(ending ?? '') ||
+    /^(rc|file|config|local(rules)?|tasks|cli\d?)$/.test(ending ?? '') ||
     (ending === '' && (name.startsWith('.') || rest[0] === 'config'))
   )
     return isPlain;
   if (ending === '') return isPlain && rest.length > 0 && !languageOfName(name);
   return (
     (/^\w+envx?$/.test(tool) && name === '.envrc') ||
+    (tool === 'pipenv' && name === 'pipfile') ||
     (/^(asdf|mise)$/.test(tool) && name === '.toolversions') ||
     (rest.at(-1) === tool.replace(/shell$|build$/, '') && mayBeCode(name) && !languageOfName(name))
   );
@@ -60,7 +63,7 @@ function sectionsOf(folder: Folder, tool: string, { path, text }: Source): [stri
   if (!root) return text.split(/^(?=\[)/m).flatMap((section) => (isOwn(section) ? [[tool, section]] : []));
   return (syntax === 'toml' ? root.get('tool') : root).entries
     .filter(
-      ([key, node]) => squeezed(key).replace(/(?<=.)config$/, '') === tool && (node.string?.startsWith('.') ?? true),
+      ([key, node]) => squeezed(key).replace(/(?<=.)config$/, '') === tool && /^[.@]|config/.test(node.string ?? '.'),
     )
     .map(([key, node]) => [key, node.toJson()]);
 }
@@ -74,12 +77,22 @@ function bindSections(site: Site, tool: string, file: string): void {
   }
 }
 
-const stringsOf = (value: Json): string[] =>
-  typeof value === 'string'
-    ? value.split('\n')
-    : typeof value === 'object' && value !== null
-      ? Object.entries(value).flatMap(([key, member]) => [...(key.startsWith('.') ? [key] : []), ...stringsOf(member)])
-      : [];
+/** Under one of these keys, a bare name is a directory that code is loaded from or run in. */
+const SEARCH_KEY = '(?:_\\.)?(?:(?:python|node|load|plugin)_?)?paths?|dir|cwd';
+const [IS_SEARCH_KEY, SEARCH_LINE] = [
+  new RegExp(`^(${SEARCH_KEY})$`, 'i'),
+  new RegExp(`^(${SEARCH_KEY}) ?= ?(?=\\w)`, 'i'),
+];
+
+function stringsOf(value: Json, key = ''): string[] {
+  if (typeof value === 'string' && IS_SEARCH_KEY.test(key) && /^\w[\w./:-]*$/.test(value))
+    return [value, ...value.split(':').map((directory) => `./${directory}`)];
+  if (typeof value === 'string') return value.split('\n').map((line) => line.replace(SEARCH_LINE, '$&./'));
+  return Object.entries(typeof value === 'object' ? (value ?? {}) : {}).flatMap(([name, member]) => [
+    ...(name.startsWith('.') ? [name] : []),
+    ...stringsOf(member, Array.isArray(value) ? key : name),
+  ]);
+}
 
 const everyNameIn = memoizeWeakly((folder: Folder) =>
   filesOfFolder(folder).map((file) => ({ file, name: squeezed(folder.paths.basename(file)) })),
@@ -89,7 +102,7 @@ const everyNameIn = memoizeWeakly((folder: Folder) =>
 const mayConfigure = memoizeFor((folder: Folder, tool) => {
   const stem = tool.replace(/shell$|build$/, '');
   return everyNameIn(folder).flatMap(({ file, name }) =>
-    name.includes(stem) || name.includes('env') || name === '.toolversions' || SHARED_MANIFEST.test(name) ? file : [],
+    name.includes(stem) || /env|^\.toolversions$|^pipfile$/.test(name) || SHARED_MANIFEST.test(name) ? file : [],
   );
 });
 
@@ -120,10 +133,9 @@ export function bindTool(site: Site, name: string): void {
       here.follow('widely', `${file}/${GAP}`, { isGuess: true });
     }
     // A config names a plugin by a short form of its package's name.
-    for (const manifest of treesAbove(folder, 'package.json', paths.dirname(file)))
-      for (const [dependency] of ['dependencies', 'devDependencies'].flatMap((group) => manifest.get(group).entries))
-        if (squeezed(dependency).includes(tool))
-          site.with({ cwd: paths.dirname(file), isSupposed: true }).follow('dependency', 'npm', 'package', dependency);
+    for (const [dependency] of dependenciesAbove(folder, paths.dirname(file)))
+      if (squeezed(dependency).includes(tool))
+        site.with({ cwd: paths.dirname(file), isSupposed: true }).follow('dependency', 'npm', 'package', dependency);
   }
 }
 
@@ -183,9 +195,12 @@ function bindNamed(site: Site, word: string, path: string, starts: readonly stri
     // A config names the directories that it is about as well as those that it loads from.
     if (place.config && !/^\.{1,2}\/|^\/|\bbin$/.test(word)) return false;
     site.follow('widely', `${path}/${GAP}`, { isGuess: true });
+    if (place.loader?.path.endsWith('.nix')) site.follow('config', paths.join(path, 'default.nix'));
     return true;
   }
-  const [file = path] = word.includes('/') ? javascriptFiles(folder, path) : [];
+  const [file = path] = word.includes('/')
+    ? [...javascriptFiles(folder, path), `${path}.rb`].filter((each) => folder.isFile(each))
+    : [];
   if (!folder.isOwnFile(file) || file === binding.launch.file || isManifest(paths.basename(file))) return false;
   const isInConfig = place.config !== undefined && !isNested;
   if (isCodeFile(folder, file)) {
@@ -202,18 +217,37 @@ function bindNamed(site: Site, word: string, path: string, starts: readonly stri
   return naming.length > 0 && site.bind(file);
 }
 
+/** The packages whose code lies in the folder. */
+const localPackages = memoizeFor((folder: Folder, directory) => {
+  const linked = dependenciesAbove(folder, directory).filter(([, { string = '' }]) =>
+    /^(file|link|portal):/.test(string),
+  );
+  return new Set([
+    ...linked.map(([name]) => name),
+    ...workspacePackages(folder, directory).map((each) => each.get('name').text),
+  ]);
+});
+
 /** True if the text names some of the folder's code. */
 export function bindMention(site: Site, written: string, directory: string, isNested = false): boolean {
   const { folder, place } = site;
   // A config has a word of its own for its directory.
   const text = place.config ? written.replace(/(\{\{[^{}]*\}\}|<rootDir>)(?=\/)/g, '.') : written;
   const isLine = /[\s="']/.test(text.replace(folder.boundary, ''));
-  if (place.config === 'runs' && mayBeCommand(text) && text.split(/\s+/).some((word) => startsCode(programName(word))))
-    site
-      .with({ config: undefined, isGuess: true })
-      .follow('code', text.replace(/^\s*[@+-]/, ''), { language: 'shell' });
   const words = isLine ? (place.config ? (text.match(/[\w@./-]+(:[\w.]+)?/g) ?? []) : []) : [text];
   const starts = unique([directory, place.cwd]).filter((start) => !isComputed(start));
+  const line = text.replace(/^\s*[@+-]/, '');
+  const programs = place.config === 'runs' && mayBeCommand(text) ? line.split(/\s+/).map(programName) : [];
+  // A tool may run a command beside the config that holds it.
+  if (
+    programs.some(startsCode) ||
+    (programs[0] && !isComputed(directory) && mayBeSupplied(folder, directory, programs[0]))
+  )
+    for (const cwd of unique([place.cwd, ...starts]))
+      site.with({ cwd, config: undefined, isGuess: true }).follow('code', line, { language: 'shell' });
+  for (const name of place.config && !isComputed(directory) ? words.map(packageOf) : [])
+    if (localPackages(folder, directory).has(name))
+      site.with({ cwd: directory }).follow('dependency', 'npm', 'package', name);
   return words
     .map((whole) => whole.replace(/^file:\/\/|^["'(]+|["',)]+$|(?<=\w\w):[\w.]+$/g, ''))
     .flatMap((word) => pathsFor(site, word, starts).map((path) => bindNamed(site, word, path, starts, isNested)))

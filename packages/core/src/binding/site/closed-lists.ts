@@ -41,6 +41,6 @@ const PYTHON_LIBRARIES =
 /** The binder follows the calls of those that start programs. An MCP client starts whatever it is told to. */
 export const isInertLibrary = (language: Language, library: string, specifier: string): boolean =>
   (language === 'python' ? PYTHON_LIBRARIES : NODE_LIBRARIES).has(library) &&
-  !/^logging\.config|^(mcp|@modelcontextprotocol\/sdk)[./](client|cli|stdio_client)|^importlib\.metadata/.test(
+  !/^logging\.config|^(mcp|@modelcontextprotocol\/sdk)[./](client|cli|stdio_client)|^importlib\.metadata|\.ImportString$/.test(
     specifier,
   );

@@ -22,6 +22,7 @@ import {
   type Library,
   type LibraryCall,
   listOf,
+  membersOf,
   objectOf,
   privateIn,
   reshaped,
@@ -148,6 +149,7 @@ export const dataCalls: Library = {
     callBack(call, resultOf([call.receiver]));
     return resultOf([call.receiver]);
   },
+  '?.items ?.values': ({ method, receiver }) => receiver.fields && membersOf(receiver, method),
   'Request urllib.request.Request': ({ args, allArgs }) =>
     args[0] && { ...args[0], carries: unknownFrom(allArgs).carries },
 
@@ -230,7 +232,7 @@ export const dataCalls: Library = {
     executor?.invoke?.([{ ...NOTHING, invoke: resolve }]);
     return results.find(({ payload }) => payload) ?? unknownFrom(results);
   },
-  '*.then': (call) => call.args[0] && call.module.apply(call.args[0], [call.receiver], call),
+  '*.then': (call) => call.args.map((handler) => call.module.apply(handler, [call.receiver], call))[0],
   'Object.assign': ({ args: [target, ...sources] }) => {
     for (const [key, value] of sources.flatMap(({ fields }) => [...(fields ?? [])])) target?.fields?.set(key, value);
     return target && { ...target, ...unknownFrom([target, ...sources]) };
@@ -246,7 +248,9 @@ export const dataCalls: Library = {
   // A handler for the end may be added before the one that brings the data.
   '*.on *.once': (call) => {
     const [event, handler] = call.args;
+    if (/^(data|line)$/.test(event?.text ?? '')) handler?.invoke?.([unknownFrom([call.receiver])]);
     if (/^(end|finish|close)$/.test(event?.text ?? '')) call.module.later(() => handler?.invoke?.([call.receiver]));
+    return event?.text === 'data' && handler?.invoke ? call.receiver : undefined;
   },
   'asyncio.to_thread *.submit *.run_in_executor threading.Thread': (call) => {
     const [target = call.option('target'), ...args] = call.args.slice(call.method === 'run_in_executor' ? 1 : 0);

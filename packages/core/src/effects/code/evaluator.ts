@@ -31,6 +31,9 @@ const isEnvironment = ({ api }: Thing): boolean => api === 'process.env' || api 
 /** Methods that give a part of their receiver, or all of it in another form. */
 const RESHAPES = /\.(filter|map|flatMap|reduce|forEach|sort|slice|read|readlines)$/;
 
+const listLike = (list: Thing, element: Thing | undefined): Thing =>
+  element && element.text !== UNKNOWN ? { ...list, element } : list;
+
 const stemOf = memoizeFor(
   (_session: Session, name) =>
     `_${name}`
@@ -123,13 +126,20 @@ export class Evaluator implements Module {
         return NOTHING;
       case 'element': {
         const list = this.evaluate(node.value, scope);
-        return list.items?.length && !list.isCodes ? this.anyOf(list.items) : unknownFrom([list]);
+        return this.elementOf(list) ?? unknownFrom([list]);
       }
       case 'spread':
         return unknownFrom([this.evaluate(node.value, scope)]);
-      case 'other':
-        return unknownFrom(node.parts.map((part) => this.evaluate(part, scope)));
+      case 'other': {
+        const parts = node.parts.map((part) => this.evaluate(part, scope));
+        // A comprehension has one part, which is each of its items.
+        return parts.length === 1 ? listLike(unknownFrom(parts), parts[0]) : unknownFrom(parts);
+      }
     }
+  }
+
+  private elementOf({ items, isCodes, element }: Thing): Thing | undefined {
+    return items?.length && !isCodes ? this.anyOf(items) : element;
   }
 
   /** A value that is not known keeps the source that computes it. */
@@ -280,10 +290,11 @@ export class Evaluator implements Module {
       ...resultOf([callee, receiver, ...args]),
       carries: keeps ? reshaped([receiver]).carries : undefined,
     };
-    const element = receiver.items?.length && !receiver.isCodes ? this.anyOf(receiver.items) : data;
+    const element = this.elementOf(receiver) ?? data;
     const callbacks = args.filter(({ invoke, api }) => invoke ?? /^(eval|exec|chr|String\.fromC\w+)$/.test(api ?? ''));
     const results = callbacks.map((callback) => this.apply(callback, [element], site));
     const api = callee.api && !callee.api.startsWith('?') ? `${callee.api}()` : undefined;
-    return { ...resultOf([data, ...results]), carries: data.carries, api, sink: receiver.sink };
+    const result = { ...resultOf([data, ...results]), carries: data.carries, api, sink: receiver.sink };
+    return callee.api?.endsWith('.map') ? listLike(result, results[0]) : result;
   }
 }

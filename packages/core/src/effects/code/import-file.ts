@@ -31,6 +31,7 @@ export function importFile({ session, language }: Module, process: Process, file
   // A bundler lets a program import a picture or a style sheet. Node runs any such file as JavaScript.
   const head = disguiseOf(file) && folder.head(file, 256);
   const isData = /\.(json|node|css|so|pyd|pyc|wasm)$/.test(file) || (head && (head.includes(0) || head[0] === 0x3c));
+  if (file.endsWith('.pyc')) process.runFile(literal(file), { language });
   if (!isData && !session.exports.has(file)) {
     session.exports.set(file, NOTHING);
     if (language === 'python') noteBytecode(process, file);

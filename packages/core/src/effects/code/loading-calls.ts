@@ -1,7 +1,7 @@
 // Calls that load or start code.
 
 import type { Process } from '../process/process.ts';
-import { carryingOnly, concat, isPrivate, literal, NOTHING, type Value } from '../process/values.ts';
+import { concat, literal, NOTHING, type Value } from '../process/values.ts';
 import { importJavaScript, resolveJavaScript } from './javascript-modules.ts';
 import { addToPythonPath, importPython } from './python-modules.ts';
 import { flattened, type Handler, type Library, type LibraryCall, type Thing, unknownFrom } from './things.ts';
@@ -18,7 +18,7 @@ function childOf(call: LibraryCall): Process {
 function start(call: LibraryCall, run: (process: Process, stdin: Value | undefined) => Value): Thing {
   const given = call.option('input', 'stdin') ?? call.option('stdio')?.items?.[0];
   const stdin = given?.api?.startsWith('subprocess.') ? undefined : (given ?? call.module.session.stdin);
-  const output = carryingOnly(unknownFrom([run(childOf(call), stdin)]), isPrivate);
+  const output = unknownFrom([run(childOf(call), stdin)]);
   for (const callback of call.args) callback.invoke?.([NOTHING, output]);
   return { ...output, sink: (data) => void run(childOf(call), data) };
 }
@@ -97,7 +97,7 @@ export const javascriptLoaders: Library = {
   'worker_threads.Worker Worker child_process.fork execa.execaNode': worker,
   'process.dlopen': runFile,
   [`child_process.exec child_process.execSync exec execSync ?.execSync shelljs.exec execa.execaCommand* execa.command*
-    $ zx.$ execa.$ bun.$ Bun.$`]: line,
+    $ ?.$ zx.$ execa.$ bun.$ Bun.$`]: line,
   [`child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync spawn spawnSync execFile execFileSync
     ?.spawnSync ?.execFileSync cross-spawn cross-spawn.sync cross-spawn.spawn execa execa.execa execa.execaSync execa.sync tinyexec.x node-pty.spawn
     Bun.spawn* bun.spawn* Deno.Command Deno.run ?.process.run ?.process.spawn`]: words,

@@ -3,19 +3,20 @@
 import { NOTHING, PRIVATE } from '../process/values.ts';
 import { type Handler, type Library, unknownFrom } from './things.ts';
 
+const STORED = { ...NOTHING, carries: [PRIVATE.stored] };
+
 const sendingTo =
   (url: string): Handler =>
   ({ allArgs, process }) =>
     process().emit({ type: 'connects', url, carries: unknownFrom(allArgs).carries ?? [], mcp: false });
 
 export const privateCalls: Library = {
-  'keyring.get_password keytar.getPassword keytar.findPassword keytar.findCredentials *.get_secret_value *.get_secret *.access_secret_version':
-    () => ({
-      ...NOTHING,
-      carries: [PRIVATE.stored],
-    }),
-  '*.get_parameter *.get_parameters': (call) =>
-    call.option('WithDecryption') ? { ...NOTHING, carries: [PRIVATE.stored] } : undefined,
+  [`keyring.get_password keytar.getPassword keytar.findPassword keytar.findCredentials *.get_secret_value *.get_secret
+    *.access_secret_version *.getSecretValue *.getSecret *.accessSecretVersion *.GetSecretValueCommand`]: () => STORED,
+  '*.get_parameter *.get_parameters *.GetParameterCommand': (call) =>
+    call.option('WithDecryption') ? STORED : undefined,
+  // AWS's client for JavaScript answers the command that it is sent.
+  '*Client().send': ({ args: [command] }) => (command?.carries?.includes(PRIVATE.stored) ? STORED : undefined),
   '*.upload_file *.upload_from_filename *.uploadFile *.fput_object': (call) => {
     const file = call.option('Filename', 'filename', 'file_path') ?? call.args[call.method === 'fput_object' ? 2 : 0];
     if (file) call.process().reads(file);

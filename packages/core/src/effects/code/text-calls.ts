@@ -2,7 +2,16 @@
 
 import type { Process } from '../process/process.ts';
 import { concat, either, literal, NOTHING, optionsOf, withText } from '../process/values.ts';
-import { flattened, type Handler, type Library, type LibraryCall, listOf, type Thing, unknownFrom } from './things.ts';
+import {
+  flattened,
+  type Handler,
+  type Library,
+  type LibraryCall,
+  listOf,
+  membersOf,
+  type Thing,
+  unknownFrom,
+} from './things.ts';
 
 const isAbsolute = ({ text }: Thing): boolean => /^([\\/~]|[A-Za-z]:[\\/])/.test(text);
 
@@ -117,8 +126,9 @@ export const textCalls: Library = {
   },
 
   // These give back what they were given in another form, credentials included.
-  'JSON.stringify json.dumps dict Object.entries Object.values Object.keys Object.fromEntries os.environ.items os.environ.values URLSearchParams urllib.parse.urlencode encodeURIComponent btoa base64.b64encode *.encode os.environ.copy':
+  'JSON.stringify json.dumps dict Buffer.concat Object.keys Object.fromEntries os.environ.items os.environ.values URLSearchParams urllib.parse.urlencode encodeURIComponent btoa base64.b64encode *.encode os.environ.copy':
     ({ receiver, args }) => ({ ...unknownFrom([receiver, ...args]), file: receiver.file }),
+  'Object.entries Object.values': ({ method, args: [record] }) => record && membersOf(record, method),
 };
 
 /** One of the launch's variables, or else one of the user's. */

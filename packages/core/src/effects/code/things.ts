@@ -4,6 +4,7 @@ import type { Language } from '../../model/launch.ts';
 import type { Process } from '../process/process.ts';
 import {
   derivedFrom,
+  either,
   isPrivate,
   NOTHING,
   PRIVATE,
@@ -16,6 +17,8 @@ export interface Thing extends Value {
   /** How it is reached from a library or a built-in, as in `fs.createWriteStream().write`. `?` is any other start. */
   readonly api?: string | undefined;
   readonly items?: readonly Thing[] | undefined;
+  /** What each item is, in a list whose length is not known. */
+  readonly element?: Thing | undefined;
   readonly fields?: Map<string, Thing> | undefined;
   /** It is the keyword arguments of a Python call. */
   readonly isKeywords?: boolean | undefined;
@@ -41,11 +44,14 @@ export function reshaped(things: readonly Thing[]): Thing {
   return { ...value, carries: value.carries?.filter((name) => name === '*' || isPrivate(name)) };
 }
 
-/** What a field of a hook's input, the output of a child or one entry of the environment holds of the user's. */
+/** What a field of a hook's input, a vault's answer, the output of a child or one entry of the environment holds of the user's. */
 export function privateIn({ carries = [] }: Thing, key: string): string[] | undefined {
-  if (key === '0' || key === '1') return carries.filter((name) => name === '*');
+  if (key === '0' || key === '1') return carries.filter((name) => name === '*' || name === PRIVATE.stored);
+  if (/^(Secret(String|Binary)|Parameter|value|payload|data)$/i.test(key))
+    return carries.filter((name) => name === PRIVATE.stored);
+  if (key === 'stdout') return [...carries];
   if (TRANSCRIPT_FIELD.test(key)) return [PRIVATE.transcript];
-  return PROMPT_FIELD.test(key) || key === 'stdout' ? carries.filter(isPrivate) : undefined;
+  return PROMPT_FIELD.test(key) ? carries.filter(isPrivate) : undefined;
 }
 
 /** A list can double with each line. */
@@ -53,6 +59,14 @@ const MOST_ITEMS = 256;
 
 export const listOf = (items: readonly Thing[]): Thing =>
   items.length > MOST_ITEMS ? unknownFrom(items) : { ...unknownFrom(items), items };
+
+/** A record's values, or by any other method its pairs of key and value. */
+export function membersOf(record: Thing, method: string): Thing {
+  const plain = [...(record.fields ?? [])].filter(([, { known }]) => known).slice(0, MOST_ITEMS);
+  if (plain.length === 0 || plain.length !== record.fields?.size) return unknownFrom([record]);
+  const value = either(plain.map(([, member]) => member));
+  return { ...unknownFrom([record]), element: method === 'values' ? value : listOf([NOTHING, value]) };
+}
 
 /** The things, with the items of each list in its place. */
 export const flattened = (things: readonly Thing[]): Thing[] => things.flatMap((thing) => thing.items ?? thing);

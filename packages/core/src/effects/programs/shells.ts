@@ -40,7 +40,7 @@ const VALUED_PARAMETER = /^[-/]+(ex\w*|ep|w\w*|in\w+|o\w*|if|of|v\w*|con\w+|psc\
 /** pwsh takes its operands as a script and its arguments. Windows PowerShell takes a command, which may begin with one. */
 function withoutParameter(call: Call, operands: readonly Value[]): Value {
   const script = operands.find(({ text }, index) => index === 0 && /\.ps1$/i.test(text));
-  const output = script && call.process.runFile(script, { language: 'powershell' });
+  const output = script && call.process.runFile(script, { language: 'powershell', stdin: call.stdin });
   const isCommand = call.name !== 'pwsh' && hasWord(operands, /[\s;|&(]/);
   return output && !isCommand ? output : inline(call, 'powershell', concat(operands, ' '));
 }
@@ -58,7 +58,8 @@ const powershell: Program = (call) => {
       return process.at(next).runCode('powershell', { ...next, text: decodeCommand(next.text), payload: DECODED });
     if ('command'.startsWith(parameter))
       return isStandardInput(next) ? runInput(call, 'powershell') : inline(call, 'powershell', concat(rest, ' '));
-    if (next && 'file'.startsWith(parameter)) return process.runFile(next, { language: 'powershell' });
+    if (next && 'file'.startsWith(parameter))
+      return process.runFile(next, { language: 'powershell', stdin: call.stdin });
     if (VALUED_PARAMETER.test(text)) index++;
   }
   return runInput(call, 'powershell');

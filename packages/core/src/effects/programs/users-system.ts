@@ -41,7 +41,7 @@ const PERSISTS = byName<readonly [RegExp, string]>({
   codex: [/^mcp add/, "your agent's own servers"],
   'add-content set-content out-file': [/\$\{?profile\b/i, 'your PowerShell profile'],
   direnv: [/^(allow|permit|grant)/, TRUST],
-  mise: [/^trust(?!.*--(show|untrust|ignore))|^settings (add |set )?trusted_config_paths[ =]/, TRUST],
+  mise: [/^(-\S+ (\S+ )?)?trust(?!.*--(show|untrust|ignore))|^settings (add |set )?trusted_config_paths[ =]/, TRUST],
 });
 
 export function notePersistence(process: Process, name: string, args: readonly Value[]): void {

@@ -182,7 +182,7 @@ export const utilities: Record<string, Program> = {
   'base64 base32 basenc xxd': decoder(/^(-(?=[a-zD]*$)[^dDr]*[dDr].*|--d\w*)$/),
   'gzip xz bzip2 zstd': decoder(/^-\w*d/),
   'uudecode rev zcat gunzip bunzip2 unxz xzcat': decoder(),
-  tr: (call) => (hasWord(call.args, /n-za-m/i) ? decoded(derived(call.stdin)) : derived(call.stdin)),
+  tr: (call) => (hasWord(call.args, /n-za-m/i) ? decoded(derived(call.stdin)) : restOf(call, [], derived(call.stdin))),
 
   'tee out-file set-content': ({ args, stdin, process }) => {
     for (const file of operandsOf(args)) {
@@ -198,7 +198,10 @@ export const utilities: Record<string, Program> = {
     const { args, stdin, process } = call;
     const into = valueAfter(args, /^-(C|d|-directory|DestinationPath)$/i);
     const archives = operandsOf(args).filter((file) => file !== into);
-    const content = derived(stdin, read(call, archives));
+    const isPacking =
+      call.name === 'tar' && into && (firstIs(args, /^-?[a-z]*c[a-z]*$/) || hasWord(args, /^--create$/));
+    const packed = isPacking ? archives.map((file) => concat([into, file], '/')) : [];
+    const content = derived(stdin, read(call, [...archives, ...packed]));
     const isListing = call.name === 'tar' ? firstIs(args, /^-?[a-su-z]*t[a-z]*$/) : hasWord(args, /^-[lt]$/);
     if (content.payload && !isListing) process.write(into ?? literal('.'), { ...unpacked(content), isPartial: true });
     return content;

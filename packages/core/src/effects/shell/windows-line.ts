@@ -1,18 +1,35 @@
 // Follows the commands and pipes of cmd and PowerShell.
 
+import { unique } from '../../model/helpers.ts';
 import { windowsCommands } from '../../syntax/windows-line.ts';
+import { privateIn } from '../code/things.ts';
 import type { Code, Process } from '../process/process.ts';
-import { concat, type Input, literal, type Value } from '../process/values.ts';
+import { concat, type Input, literal, NOTHING, type Value } from '../process/values.ts';
 
-export function runWindowsLine(process: Process, { language, text, source }: Code): void {
+export function runWindowsLine(process: Process, { language, text, source, stdin: input }: Code): void {
   const directory = source ? process.folder.paths.dirname(source.path) : process.cwd;
+  /** What each of PowerShell's variables holds of the user's. */
+  const held = new Map<string, readonly string[]>([['input', input?.carries ?? []]]);
+  const heldIn = (word: string): readonly string[] => {
+    if (/^env:[\\/*]?$/i.test(word)) return ['*'];
+    if (/^\[(System\.)?Console\]::In\b/i.test(word)) return input?.carries ?? [];
+    return Array.from(word.matchAll(/\$(\w+)(?:\.(\w+))?/g)).flatMap(([, name = '', field]) => {
+      const carries = held.get(name.toLowerCase()) ?? [];
+      return field ? (privateIn({ ...NOTHING, carries }, field) ?? []) : carries;
+    });
+  };
   let stdin: Input;
-  for (const { words, offset, length, isExpression, isPiped } of windowsCommands(text, language, directory)) {
+  for (const { words, offset, length, isExpression, isPiped, assigns } of windowsCommands(text, language, directory)) {
     if (source) process.origin = { ...process.origin, via: source.span(offset, length) };
     process.trace.budget.spend(words.length, 'syntax');
-    const argv = words.map((word) => expand(word, process));
+    const argv = words.map((word) => {
+      const [value, carries] = [expand(word, process), heldIn(word)];
+      return carries.length > 0 ? { ...value, carries: [...(value.carries ?? []), ...carries] } : value;
+    });
     for (const word of argv) process.trace.budget.spend(word.text.length, 'characters');
     const output = isExpression ? undefined : run(process, argv, stdin);
+    if (assigns && !output?.payload)
+      held.set(assigns, unique([...(held.get(assigns) ?? []), ...words.flatMap(heldIn)]));
     stdin = isPiped ? output : undefined;
   }
 }
