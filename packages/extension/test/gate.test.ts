@@ -93,6 +93,16 @@ describe('an allowed server that starts by itself', () => {
     await expect.poll(() => next.started).toEqual(['docs']);
   });
 
+  test('is started under an allow list that is not the one for closed windows', async () => {
+    const { open, root, context, settingsFile } = await allowed();
+    const first = await open(root);
+    turnOnStrictMode(context.store, localSettings(settingsFile));
+    await first.gate.refresh();
+    await first.close();
+    const next = await open(root);
+    await expect.poll(() => next.started).toEqual(['docs']);
+  });
+
   test('is never released, not for a moment, if its script changed while it was closed', async () => {
     const { open, root, settingsFile, denied } = await allowed();
     await (await open(root)).close();

@@ -36,7 +36,8 @@ export function computer(
       log: { info() {}, warn() {} },
       scopes: () => [{ root, key: root }],
       workspaceFile: () => undefined,
-      setting: (key) => effective[key],
+      // VS Code makes up a default for a setting that is declared as an object.
+      setting: (key) => effective[key] ?? (key.startsWith('pretrust.owned') ? {} : undefined),
       userSetting: (key) => effective[key],
       isSetByPolicy: () => false,
       hasUnsavedSettings: () => false,

@@ -65,11 +65,14 @@ export interface WindowCheck {
 
 const obeysLists = (window: EditorWindow): boolean => hasDenyList(window) && !isFork(window);
 
-function isStrict(window: EditorWindow): boolean {
-  const owned = window.setting(ALLOWS.owned);
-  const isOurs = isRecord(owned) && 'entries' in owned && !window.isSetByPolicy(ALLOW_LIST);
-  return obeysLists(window) && isOurs && Array.isArray(window.setting(ALLOW_LIST));
+/** Whether the list is there with Pretrust's record. VS Code gives `{}` for a record that is not set. */
+function hasOwnList(window: EditorWindow, { list, owned }: typeof ALLOWS): boolean {
+  const record = window.setting(owned);
+  return isRecord(record) && 'entries' in record && Array.isArray(window.setting(list));
 }
+
+const isStrict = (window: EditorWindow): boolean =>
+  obeysLists(window) && hasOwnList(window, ALLOWS) && !window.isSetByPolicy(ALLOW_LIST);
 
 /** Reads the window's lists once, and gives a function that looks a server up in them. */
 export function listsOf(
@@ -122,7 +125,7 @@ export function checkOf(store: Store, window: EditorWindow, written: Written): W
     isStrict: isStrict(window),
     holdsTasks: isInEffect(store, window, TASKS.key),
     holdsHooks: isInEffect(store, window, HOOKS.key),
-    isOnStandby: window.setting(STANDBY.owned) !== undefined && Array.isArray(window.setting(STANDBY.list)),
+    isOnStandby: hasOwnList(window, STANDBY),
     policy,
   };
 }
