@@ -34,6 +34,7 @@ test('of the folder-open tasks only those that are allowed run, until reset give
   await window.press('"other"', 'Enter');
   await window.answer('"needy"', 'Allow');
   await expect.poll(() => ran(folder)).toEqual(['wanted']);
+  await window.notification('tasks may have run already');
   await window.showView();
   await expect
     .poll(async () => (await window.rows()).find((row) => row.includes('other')))

@@ -213,6 +213,23 @@ test.each([
   expect(Object.keys(launches.find(({ kind }) => kind === 'mcp-server').files)).toContain(expected);
 });
 
+test.each([
+  ['prep', { label: 'Prepare', identifier: 'prep', command: 'node a.js' }],
+  [
+    { type: 'npm', script: 'a' },
+    { label: 'Prepare', type: 'npm', script: 'a' },
+  ],
+  ['npm: a', {}],
+])('a task that depends on %j leads to what that runs', (dependsOn, other) => {
+  const first = { label: 'first', command: 'true', dependsOn, runOptions: { runOn: 'folderOpen' } };
+  const files = {
+    '.vscode/tasks.json': { tasks: [first, other] },
+    'package.json': { scripts: { a: 'node a.js' } },
+    'a.js': '',
+  };
+  expect(scanOf(files).launches.flatMap((launch) => Object.keys(launch.files))).toContain('a.js');
+});
+
 test("a stranger's package keeps its digest through any change to the project's source", () => {
   const files = { ...AROUND, 'package.json': { scripts: { test: 'vitest' } }, 'eslint.config.js': '' };
   const edited = Object.fromEntries(Object.keys({ ...files, 'src/new.js': '' }).map((file) => [file, '{"a": 1}']));

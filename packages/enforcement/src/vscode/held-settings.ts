@@ -15,10 +15,10 @@ export const CLAUDE_WRAPPER = 'claudeCode.claudeProcessWrapper';
 export const heldSetting = (store: Store, { settings }: EditorWindow, key: string): HeldSetting | undefined =>
   store.heldSettings.find(heldSettingKey({ settingsFile: settings.file, key }));
 
-/** Reads back whether a setting that Pretrust holds is in effect in this window. */
+/** Reads back whether a setting that Pretrust holds is in effect in this window, and is not merely the default. */
 export function isInEffect(store: Store, window: EditorWindow, key: string): boolean {
   const record = heldSetting(store, window, key);
-  return record?.isSet === true && window.setting(key) === record.value;
+  return record?.isSet === true && window.setting(key) === record.value && window.userSetting(key) === record.value;
 }
 
 /** Records that Pretrust may set it, with nothing set yet. */

@@ -100,6 +100,7 @@ export class HookHold {
 
     const record = heldSetting(store, window, HOOKS.key);
     const isNeeded = this.leases().some(({ refusesHooks = true }) => refusesHooks);
+    const isPaused = store.editors.find(window.settings.file)?.paused === true;
     if (!isNeeded || (!this.hasConsent() && this.wouldStopOthers())) {
       if (record?.isSet) await unsetHeld(store, record).then(window.reloadSettings);
       if (isNeeded && (record?.isSet || (earlier && refused.some((key) => !earlier.includes(key)))))
@@ -107,7 +108,7 @@ export class HookHold {
           'Hold All Hooks': () => this.consent(),
           'Not Now': () => undefined,
         });
-    } else if (refused.length > 0 && !isInEffect(store, window, HOOKS.key)) {
+    } else if (refused.length > 0 && !isPaused && !isInEffect(store, window, HOOKS.key)) {
       const tookEffect = await setHeld(
         store,
         window,

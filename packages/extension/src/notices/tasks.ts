@@ -3,13 +3,18 @@ import path from 'node:path';
 import { isOpeningTask, type Report } from '@pretrust/core/model';
 import { quoted } from '@pretrust/core/text';
 import { consentTo, type EditorWindow, heldSetting, isInEffect, setHeld, TASKS } from '@pretrust/enforcement';
-import { orUndefined, readText, type Store } from '@pretrust/system';
+import { heldSettingKey, orUndefined, readText, type Store } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { notify, reporting } from '../ui/notify.ts';
 import type { Protection } from '../ui/pickers.ts';
 
+const MAY_HAVE_RUN =
+  "This folder's tasks may have run already, because automatic tasks were on until now. From now on, only those that you allow start.";
+
 export class FolderOpenTasks {
   private readonly started = new Set<string>();
+  /** This window opened with automatic tasks on, and VS Code does not wait for them to be switched off. */
+  private mayHaveRun = false;
 
   constructor(
     private readonly store: Store,
@@ -20,7 +25,13 @@ export class FolderOpenTasks {
   /** Only the first time, so that a user who sets it back is not overruled. It would stop their own tasks too. */
   async holdByDefault(): Promise<void> {
     const { store, window } = this;
-    if (!window.settings.remote && !heldSetting(store, window, TASKS.key) && !this.hasOwnTasks()) await this.hold();
+    if (window.settings.remote || heldSetting(store, window, TASKS.key) || this.hasOwnTasks()) return;
+    this.mayHaveRun = vscode.workspace.isTrusted && window.setting(TASKS.key) === 'on';
+    await this.hold().catch((error: unknown) => {
+      // So that the next window tries again.
+      store.heldSettings.delete(heldSettingKey({ settingsFile: window.settings.file, key: TASKS.key }));
+      throw error;
+    });
   }
 
   protections(): Protection[] {
@@ -45,6 +56,8 @@ export class FolderOpenTasks {
     for (const report of this.reports()) {
       const tasks = report.launches.filter((launch) => isOpeningTask(launch) && this.isLoaded(report, launch.file));
       const areAllAllowed = tasks.every(({ decision }) => decision === 'allowed');
+      if (this.mayHaveRun && !areAllAllowed) notify('warning', MAY_HAVE_RUN);
+      this.mayHaveRun &&= areAllAllowed;
       // VS Code starts what a task depends on by itself, so that has to be allowed too.
       const ready = tasks.filter(
         ({ decision, definition }) =>
@@ -58,6 +71,7 @@ export class FolderOpenTasks {
         void reporting(() => start(name, file.endsWith('.code-workspace') ? undefined : report.root));
       }
     }
+    this.mayHaveRun &&= this.reports().length === 0;
   };
 
   private isLoaded({ root }: Report, file: string): boolean {

@@ -65,7 +65,12 @@ export class Details {
         resolve(answer);
       };
       this.leave = done;
-      const buttons = Object.fromEntries(answers.map((answer) => [answer, () => done(answer)]));
+      // The notification outlives the tab.
+      const take = (answer: string): void =>
+        this.leave === done
+          ? done(answer)
+          : notify('warning', 'Your answer was ignored, because the details had been closed.');
+      const buttons = Object.fromEntries(answers.map((answer) => [answer, () => take(answer)]));
       const text =
         answers.length > 0
           ? `Allow ${headline(question.launches[0])} as the details show it?`

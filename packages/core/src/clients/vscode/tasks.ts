@@ -1,4 +1,4 @@
-import { groupBy, uniqueBy } from '../../model/helpers.ts';
+import { groupBy, unique, uniqueBy } from '../../model/helpers.ts';
 import { type Invocation, invocationKey, type Word } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
 import type { Declaration } from '../shared/client.ts';
@@ -7,11 +7,19 @@ import { vscodeVariables } from './settings.ts';
 
 const SYSTEMS = ['', 'linux', 'osx', 'windows'];
 
-function labelOf(task: Node): string {
-  const generated = [task.get('type').text, firstWord(task, 'script', 'task', 'command')?.text]
-    .filter(Boolean)
-    .join(': ');
-  return firstWord(task, 'label', 'taskName')?.text ?? generated;
+const generatedLabelOf = (task: Node): string =>
+  [task.get('type').text, firstWord(task, 'script', 'task', 'command')?.text].filter(Boolean).join(': ');
+const labelOf = (task: Node): string => firstWord(task, 'label', 'taskName')?.text ?? generatedLabelOf(task);
+/** All that `dependsOn` can call it. */
+const namesOf = (task: Node): string[] =>
+  unique([labelOf(task), task.get('identifier').text ?? labelOf(task), generatedLabelOf(task)]);
+
+/** VS Code finds a package's scripts by itself, so a task can depend on one that the file does not declare. */
+function packageScript(need: Node): Invocation[] {
+  const [, script, path] = /^npm: (\S+)(?: - (.+))?$/.exec(need.text ?? labelOf(need)) ?? [];
+  const at = (text: string): Word => ({ text, span: need });
+  const cwd = path ? at(path) : word(need.get('path'));
+  return script ? [{ command: at('npm'), args: [at('run'), at(script)], cwd }] : [];
 }
 
 /** A command or argument may be `{ "value": ..., "quoting": ... }`, and a command may be a list of words. */
@@ -60,19 +68,23 @@ export function* automaticTasks(
 ): Generator<Declaration> {
   const file = root.get(...key);
   const tasks = SYSTEMS.flatMap((system) => (system ? file.get(system) : file).get('tasks').items);
-  const byLabel = new Map(groupBy(tasks, labelOf).map((group) => [labelOf(group[0]), group]));
+  const named = tasks.flatMap((task) => namesOf(task).map((name) => ({ name, task })));
+  const byName = new Map(groupBy(named, ({ name }) => name).map((group) => [group[0].name, group]));
   const forSystem = (node: Node, system: string): Node[] => (system ? [node.get(system), node] : [node]);
   const opens = (task: Node): boolean =>
     SYSTEMS.some(
       (system) => forSystem(task, system)[0]?.get('runOptions', 'runOn').text?.toLowerCase() === runOn.toLowerCase(),
     );
 
+  const needsOf = (task: Node): Node[] =>
+    SYSTEMS.flatMap((system) => forSystem(task, system)[0]?.get('dependsOn').items ?? []);
+  const nameIn = (need: Node): string => need.text ?? labelOf(need);
+
   const running = new Set(tasks.filter(opens));
   for (const task of running) {
-    const needs = SYSTEMS.flatMap((system) => forSystem(task, system)[0]?.get('dependsOn').items ?? []);
     // A task is started by its label, so another one with the same label may be the one that runs.
-    for (const label of [labelOf(task), ...needs.map((need) => need.text ?? labelOf(need))]) {
-      for (const other of byLabel.get(label) ?? []) running.add(other);
+    for (const label of [labelOf(task), ...needsOf(task).map(nameIn)]) {
+      for (const other of byName.get(label) ?? []) running.add(other.task);
     }
   }
 
@@ -81,6 +93,7 @@ export function* automaticTasks(
     const forms = systems.flatMap((system) => [
       ...invocations([...forSystem(task, system), ...forSystem(file, system)], system),
     ]);
+    forms.push(...needsOf(task).flatMap((need) => (byName.has(nameIn(need)) ? [] : packageScript(need))));
     const defaults = file.entries
       .filter(([name]) => !['tasks', 'version'].includes(name))
       .map(([name, node]) => [name, node.toJson()]);
