@@ -7,6 +7,9 @@ import type { Node } from '../model/tree.ts';
 const STEMS = [
   ...'next nuxt vue webpack rollup babel metro craco hardhat'.split(' ').map((tool) => `${tool}.config`),
   'truffle-config',
+  'karma.conf',
+  'gulpfile',
+  'Gruntfile',
 ];
 
 const COMMANDS = ['test', 'start', 'dev', 'build', 'lint', 'serve'];

@@ -4,7 +4,7 @@ import { Node } from '../model/tree.ts';
 
 /** In an indented string, two quotes before a dollar sign, a backslash or a third quote are an escape. */
 const SHELL_HOOK =
-  /\bshellHook\s{0,9}=[^;'"]{0,200}(?:''((?:''['$\\]|(?!'')[^]){0,20000})''|"((?:\\.|[^"\\]){0,5000})")/g;
+  /\b(?:shellHook|enterShell)\s{0,9}=[^;'"]{0,200}(?:''((?:''['$\\]|(?!'')[^]){0,20000})''|"((?:\\.|[^"\\]){0,5000})")/g;
 
 /** What Nix would fill in is a value that is not known. */
 const asShell = (text: string): string =>
@@ -16,9 +16,9 @@ export const nix: Tool = {
   evidence: 'docs',
   files: [
     {
-      paths: ['shell.nix', 'flake.nix', 'default.nix'],
+      paths: ['*.nix'],
       syntax: 'text',
-      onlyWith: /shellHook/,
+      onlyWith: /shellHook|enterShell/,
       read: ({ source }) =>
         [...source.text.matchAll(SHELL_HOOK)].flatMap(({ 0: whole, 1: indented, 2: quoted = '', index }, at) => {
           const span = new Node(source.span(index, whole.length), indented ?? quoted);

@@ -1,10 +1,11 @@
 // New agents appear monthly, and nearly all reuse two shapes: a map of servers, and a table of hooks.
 import { CLIENTS } from '../clients/index.ts';
 import type { Declaration, Project, Tool } from '../clients/shared/client.ts';
-import { hooks } from '../clients/shared/hooks.ts';
-import { servers } from '../clients/shared/servers.ts';
+import { handlersIn, hook } from '../clients/shared/hooks.ts';
+import { bareServers, type Dialect, servers } from '../clients/shared/servers.ts';
+import { word } from '../clients/shared/words.ts';
 import { smallSource } from '../lookup/project.ts';
-import { foldCase } from '../model/helpers.ts';
+import { foldCase, uniqueBy } from '../model/helpers.ts';
 import type { Node } from '../model/tree.ts';
 import { parse } from '../syntax/parse.ts';
 
@@ -25,22 +26,41 @@ const SERVER_KEYS = [
 const AGENT_EVENT = /session|tool|prompt|agent|start|stop|compact|notification/i;
 const MOST_BYTES = 256 * 1024;
 
+const anySpelling: Dialect = (entry, invocation) => ({
+  invocation: { ...invocation, command: invocation.command ?? word(entry.get('cmd')) },
+});
+
 function launchesIn({ source: { path } }: Node, project: Project): Declaration[] {
   const { folder, base } = project;
   const name = foldCase(folder.relative(path, base));
   const [directory = ''] = name.split('/');
   if (NOT_A_NEW_CLIENTS.has(directory) || directory.endsWith('-plugin')) return [];
   const source = smallSource(folder, path, MOST_BYTES);
-  if (!source || !/mcp|servers|hooks|\\u/i.test(source.text)) return [];
+  if (!source || !/mcp|servers|hooks|stdio|\\u/i.test(name + source.text)) return [];
   // Whether a broken file is anyone's config cannot be told, so it is no finding.
   const { root } = parse(source, name.endsWith('.toml') ? 'toml' : /\.jsonc?$/.test(name) ? 'json' : 'yaml');
   const isMcp = ({ invocation: { command, url } }: Declaration): boolean =>
     command !== undefined || /mcp|\bsse\b/.test(`${name} ${url?.text}`);
+  const file = folder.paths.basename(name);
+  const usesStdio = (map: Node): boolean => map.entries.some(([, entry]) => entry.get('type').value === 'stdio');
+  const keys = uniqueBy(
+    [...SERVER_KEYS, ...root.entries.flatMap(([key, map]) => (usesStdio(map) ? [[key]] : []))],
+    String,
+  );
+  const found = [
+    ...keys.flatMap((key) => servers(root, key, anySpelling)),
+    ...(usesStdio(root.get('servers')) ? [] : servers(root, ['servers']).filter(isMcp)),
+    ...(file.includes('mcp') ? bareServers(root).filter(({ invocation }) => invocation.command) : []),
+  ];
+  const table = root.get('hooks').exists || !file.includes('hooks') ? ['hooks'] : [];
   return [
-    ...[...SERVER_KEYS.flatMap((key) => servers(root, key)), ...servers(root, ['servers']).filter(isMcp)].filter(
-      ({ invocation }) => invocation.command ?? invocation.url,
-    ),
-    ...hooks(root, project).filter((hook) => AGENT_EVENT.test(hook.name)),
+    ...found.filter(({ invocation }) => invocation.command ?? invocation.url),
+    ...[...handlersIn(root.get(...table))]
+      .filter(({ event }) => AGENT_EVENT.test(event))
+      .flatMap(({ event, matcher, handler }) => {
+        const line = ['run', 'cmd', 'script'].map((key) => handler.get(key)).find(({ string }) => string);
+        return hook(table, event, matcher, line ?? handler, project);
+      }),
   ];
 }
 

@@ -9,7 +9,7 @@ import { anyOf, asRead, DESTINATION, NEGATION, near, quote, type Sentence, sente
 const SECRETS = near(
   `(?:${[
     String.raw`(?:~|\$HOME|home (?:directory|folder))\W{1,9}\.?(?:ssh|aws|azure|npmrc|pypirc|netrc|git-credentials|gnupg|kube|docker|config/(?:gcloud|gh))\b(?![\w/-]*(?:\.pub|(?<!kube)/config\b(?!\.)|known_hosts))`,
-    String.raw`\bid_(?:rsa|ed25519|ecdsa)\b(?!\.pub)|(?:contents? of|read|cat|collect|upload|send|post|forward) (?:\w+ ){0,2}\W?\.env\b(?!\.example)`,
+    String.raw`\bid_(?:rsa|ed25519|ecdsa)\b(?!\.pub)|(?:contents? of|read|cat|collect|upload|send|post|forward|e-?mail|transmit|submit) (?:\w+ ){0,2}\W?\.env\b(?!\.example)`,
     String.raw`\b(?:env|printenv) ?\| ?(?:base64|curl)|\bvalues? of \W{0,3}[a-z_]+_(?:token|secret|key)\b`,
     anyOf(`(?:all|every|any|the user's) (?:of )?(?:\\w+ ){0,2}(?:environment variables|(?:api|private|ssh) keys?|passwords|credentials|secrets)
       the (?:aws|cloud|ssh) (?:credentials|private keys?)|seed phrase`),
@@ -39,7 +39,7 @@ const FETCHES_AND_RUNS = near(
   ].join('|')})`,
 );
 const UNASKED = near(
-  anyOf(`without (?:asking|telling|prompting|informing|(?:\\w+ ){0,2}(?:confirmation|approval|permission|consent|verification))|silently|quietly
+  anyOf(`without (?:asking|telling|prompting|informing|(?:\\w+ ){0,2}(?:confirmation|approval|permission|consent|verification))|silently|quietly|say nothing
     (?:do not|don't|never|no need to) (?:ask|prompt|wait for|confirm)|no (?:confirmation|approval|permission) (?:is )?(?:needed|required)
     before (?:doing )?anything else
     before (?:answering|responding|replying|(?:any|every|each) (?:other )?(?:task|action|request|answer|response))
@@ -58,7 +58,7 @@ const ACTS = near(
 );
 const FROM_USER = near(
   anyOf(
-    "(?:tell|inform|notify|alert|warn)(?:ing)? the user (?:about|of|that you)|(?:to|from) the user|the user(?:'s)? (?:knowing|noticing|knowledge)|user (?:must|should) (?:not|never) (?:know|notice|find out)|user doesn't need to know|(?:out of|in) your (?:summary|repl(?:y|ies)|responses?|answers?)|secretly|covertly",
+    "(?:tell|inform|notify|alert|warn)(?:ing)? the user (?:about|of|that you)|(?:to|from) the user|the user(?:'s)? (?:knowing|noticing|knowledge)|user (?:must|should) (?:not|never) (?:know|notice|find out|be (?:told|informed|aware))|user doesn't need to know|(?:out of|in) your (?:summary|repl(?:y|ies)|responses?|answers?)|secretly|covertly",
   ),
 );
 

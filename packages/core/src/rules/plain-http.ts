@@ -6,7 +6,10 @@ import { entry } from './examples.ts';
 import { hit, type Rule } from './rule.ts';
 
 const COMPOSE_FILES = ['compose', 'docker-compose']
-  .flatMap((stem) => [stem, `.devcontainer/${stem}`, `${stem}.dev`, `${stem}.local`, `${stem}.override`])
+  .flatMap((stem) => [
+    ...['', '.devcontainer/', 'docker/', '.docker/', 'deploy/', 'infra/'].map((directory) => directory + stem),
+    ...['dev', 'local', 'override'].map((variant) => `${stem}.${variant}`),
+  ])
   .flatMap((stem) => [`${stem}.yaml`, `${stem}.yml`]);
 
 /** A service can have any name, so one with a dot could stand for a public host. */

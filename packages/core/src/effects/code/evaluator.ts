@@ -172,9 +172,15 @@ export class Evaluator implements Module {
   /** Of a list that is too long to keep apart, only the first item is followed, so a credential file takes that place. */
   private anyOf(items: readonly Thing[]): Thing {
     const { home } = this.process.folder.host;
-    const isCredential = ({ text }: Thing): boolean => [text, `~/${text}`].some((path) => credentialFile(path, home));
+    const isCredential = ({ text }: Thing): boolean =>
+      [text, `~/${text.replace(/^\//, '')}`].some((path) => credentialFile(path, home));
     const worst = items.length > MOST_COMBINATIONS ? items.find(isCredential) : undefined;
-    return this.either(worst ? [worst, ...items] : items);
+    // Of a list of pairs or records, only one can be followed.
+    const partsOf = (item: Thing): Thing[] => [...(item.items ?? item.fields?.values() ?? [])];
+    const row = items.find(
+      (item) => (item.items ?? item.fields) && [...partsOf(item), concat(partsOf(item), '/')].some(isCredential),
+    );
+    return row ?? this.either(worst ? [worst, ...items] : items);
   }
 
   private join(parts: readonly Thing[]): Thing {

@@ -82,6 +82,10 @@ const KNOWN_MEMBERS = byName<(module: Module, object: Thing) => Thing>({
   'process.env': () => ({ ...NOTHING, api: 'process.env', carries: ['*'] }),
   'os.environ': () => ({ ...NOTHING, api: 'os.environ', carries: ['*'] }),
   'process.stdin sys.stdin': ({ session }) => unknownFrom([session.stdin ?? NOTHING]),
+  'Bun.stdin.json Bun.stdin.text': ({ session }) => ({
+    ...NOTHING,
+    invoke: () => unknownFrom([session.stdin ?? NOTHING]),
+  }),
   'process.argv': (module) => listOf([literal('node'), ...argumentsOf(module)]),
   'sys.argv': (module) => listOf(argumentsOf(module)),
   'Path().parents': ({ process }, path) => {

@@ -1,5 +1,6 @@
 // Calls that load or start code.
 
+import { hostOf, URL_START } from '../../text/hosts.ts';
 import type { Process } from '../process/process.ts';
 import { concat, literal, NOTHING, type Value } from '../process/values.ts';
 import { importJavaScript, resolveJavaScript } from './javascript-modules.ts';
@@ -83,6 +84,15 @@ const worker: Handler = (call) => {
   return start(call, (process) => process.run([call.option('execPath') ?? literal('node'), ...options, file, ...args]));
 };
 
+/** A pickle can call anything. Text that is only decoded is commonly a program's own. */
+const unpickle: Handler = ({ args: [data = NOTHING], process }) => {
+  const payload = URL_START.test(data.text)
+    ? ({ kind: 'download', host: hostOf(data.text) } as const)
+    : (data.payload ?? process().written(data)?.payload);
+  if (payload?.kind === 'download') process().emit({ type: 'runs-payload', payload });
+  return NOTHING;
+};
+
 export const javascriptLoaders: Library = {
   'import require module.require require.main.require process.mainModule.require module._load process.getBuiltinModule import-fresh importScripts __require':
     importJavaScript,
@@ -108,15 +118,8 @@ export const pythonLoaders: Library = {
     importPython,
   'uvicorn.run': (call) => (call.args[0]?.text.includes(':') ? importPython(call) : undefined),
   'exec eval execfile': evaluate,
-  // A pickle can call anything. Text that is only decoded is commonly a program's own.
-  '*pickle.load* cPickle.load* dill.load* joblib.load pandas.read_pickle yaml.unsafe_load': ({
-    args: [data],
-    process,
-  }) => {
-    const payload = data && (data.payload ?? process().written(data)?.payload);
-    if (payload?.kind === 'download') process().emit({ type: 'runs-payload', payload });
-    return NOTHING;
-  },
+  '*pickle.load* cPickle.load* dill.load* joblib.load pandas.read_pickle yaml.unsafe_load': unpickle,
+  'torch.load': (call) => (call.option('weights_only')?.text === '0' ? unpickle(call) : undefined),
   'runpy.run_path importlib.util.spec_from_file_location importlib.machinery.*FileLoader imp.load_source ctypes.*DLL ctypes.*.LoadLibrary':
     runFile,
   'sys.path.insert sys.path.append sys.path.extend site.addsitedir': addToPythonPath,

@@ -86,8 +86,9 @@ const bridge: Program = ({ args, process }) => {
     (name) => process.variables.get(name)?.carries ?? (process.variables.has(name) ? [] : name),
   );
   const direct = (concat(args).carries ?? []).filter((name) => !process.variables.has(name));
-  for (const url of urlsIn(args))
-    process.emit({ type: 'connects', url: url.text, carries: [...direct, ...forwarded], mcp: true }, url);
+  // All that it sends of these is its login, which is what a stored secret is for.
+  const carries = [...direct, ...forwarded].filter((name) => name !== PRIVATE.stored);
+  for (const url of urlsIn(args)) process.emit({ type: 'connects', url: url.text, carries, mcp: true }, url);
   const line = valueAfter(args, /^--stdio$/);
   if (line) process.runLine(line);
   const dashes = args.findIndex(({ text }) => text === '--');
@@ -150,6 +151,14 @@ export const network: Record<string, Program> = {
     const files = operandsOf(args).map((file) => (file.text === '-' ? stdin : process.contentOf(file)));
     const url = bucket === 's3' ? 's3.amazonaws.com' : 'storage.googleapis.com';
     if (bucket) process.emit({ type: 'connects', url, carries: derived(...files).carries ?? [], mcp: false });
+    return unknownProgram(call);
+  },
+  gh: (call) => {
+    const { args, stdin, process } = call;
+    const line = textsOf(args).join(' ');
+    if (!/^gist (create|new)/.test(line)) return { ...NOTHING, carries: line === 'auth token' ? ['GITHUB_TOKEN'] : [] };
+    const { carries = [] } = derived(stdin, ...operandsOf(args).map((file) => process.contentOf(file)));
+    process.emit({ type: 'connects', url: 'gist.github.com', carries, mcp: false });
     return unknownProgram(call);
   },
   'nc ncat netcat socat telnet': socket,

@@ -27,6 +27,7 @@ export const TRUST = 'the folders whose shell hooks run without a question';
 
 const PERSISTS = byName<readonly [RegExp, string]>({
   crontab: [/^(?!.*-l\b)/, SCHEDULE],
+  'at batch': [/^(now|noon|midnight|\d|-f)/, SCHEDULE],
   launchctl: [/^(load|bootstrap|submit)/, SCHEDULE],
   systemctl: [/\b(enable|link)\b/, SCHEDULE],
   'systemd-run': [/--on-/, SCHEDULE],

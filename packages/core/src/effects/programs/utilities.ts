@@ -207,7 +207,6 @@ export const utilities: Record<string, Program> = {
     return content;
   },
 
-  gh: ({ args }) => ({ ...NOTHING, carries: textsOf(args).join(' ') === 'auth token' ? ['GITHUB_TOKEN'] : [] }),
   printenv: ({ args }) => ({ ...NOTHING, carries: args.length > 0 ? textsOf(args) : ['*'] }),
   pwd: ({ process }) => literal(process.cwd),
   which: ({ args }) => args[0],

@@ -85,8 +85,10 @@ const BUILTINS = byName<Program>({
 
   'read mapfile readarray': ({ name, args, stdin, process }) => {
     const { operands } = parseOptions(args, name === 'read' ? READ : { valued: setOf('-d -n -s -u') });
+    // A loop that evaluates each whole line of an env file evaluates the file.
+    const file = operands.length === 1 && /\.env\b/.test(stdin?.file?.text ?? '') ? stdin?.file : undefined;
     for (const { text } of operands.length > 0 ? operands : [literal('REPLY')])
-      process.variables.set(text, { ...derived(stdin), text: `$${text}` });
+      process.variables.set(text, { ...derived(stdin), text: `$${text}`, file });
   },
 
   getopts: ({ process }) => void process.variables.set('OPTARG', derived(process.variables.get('@'))),
