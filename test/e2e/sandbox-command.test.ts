@@ -304,10 +304,26 @@ test("a git hook's scripts are read-only, and what they would install is not", a
     '../out/.keep': '',
   });
   await outside('git', 'config', 'core.hooksPath', '.husky/_');
-  const files = ['.husky/_/pre-push', '.husky/pre-commit', 'package.json', 'yarn.lock', '../out/new'];
+  const files = [
+    '.husky/_/pre-push',
+    '.husky/pre-push',
+    '.husky/pre-commit',
+    'package.json',
+    'yarn.lock',
+    '../out/new',
+  ];
   const writes = ['sh', '-c', 'for file; do echo >> $file && echo $file; done', 'sh', ...files];
-  expect((await inside('--write', `${top}/out`, ...writes)).stdout.trim().split('\n')).toEqual(files.slice(2));
+  expect((await inside('--write', `${top}/out`, ...writes)).stdout.trim().split('\n')).toEqual(files.slice(3));
   expect([(await outside(...writes)).stdout.trim().split('\n'), read(root, 'yarn.lock')]).toEqual([files, '\n\n']);
+});
+
+test('an ignored .env reads as empty, and the command is stopped once a placeholder is removed from outside', async () => {
+  const { root, start } = task({ '.gitignore': '.env\n' });
+  const { ended } = start([...SANDBOX, '--', 'sh', '-c', 'cat .env && touch ready && sleep 20 && echo {} > .mcp.json']);
+  await expect.poll(() => fs.existsSync(path.join(root, 'ready'))).toBe(true);
+  fs.rmdirSync(path.join(root, '.mcp.json'));
+  expect(await ended).toMatchObject({ status: 137, stderr: expect.stringContaining('was removed or replaced') });
+  expect(['.env', '.mcp.json'].filter((name) => fs.existsSync(path.join(root, name)))).toEqual([]);
 });
 
 test("a project's own bubblewrap is not used, also from a repository inside it", async () => {

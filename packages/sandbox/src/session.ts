@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { orUndefined, type SandboxRun, type Store, withLock } from '@pretrust/system';
+import { orUndefined, readText, type SandboxRun, type Store, withLock } from '@pretrust/system';
 
 /** Not under TMPDIR, which may be in the folder, or too long for the path of a socket. */
 export const makeScratch = (): string => fs.mkdtempSync(path.join(fs.realpathSync('/tmp'), 'pretrust-sandbox-'));
@@ -14,6 +14,17 @@ const processSpace = (): string => `${os.hostname()} ${orUndefined(() => fs.read
 
 const isOver = ({ space, pid }: SandboxRun): boolean =>
   space === processSpace() && (pid === process.pid || !orUndefined(() => process.kill(pid, 0)));
+
+/** Many programs read an `.env` if there is one, and would fail on a directory. Git would show a file that it does not ignore. */
+const isIgnoredEnvFile = (place: string): boolean =>
+  path.basename(place) === '.env' &&
+  /^(\/|\*\*\/|\*)?\.env\*?\s*$/m.test(orUndefined(() => readText(path.join(place, '../.gitignore'))) ?? '');
+
+function removeIfEmpty(place: string): void {
+  const stat = fs.lstatSync(place);
+  if (stat.isFile() && stat.size === 0) fs.unlinkSync(place);
+  else fs.rmdirSync(place);
+}
 
 export class Session {
   private constructor(
@@ -43,15 +54,16 @@ export class Session {
       const absent = places.filter((place) => !fs.lstatSync(place, { throwIfNoEntry: false }));
       this.run = { ...this.run, placeholders: [...absent, ...places.filter((place) => shared.has(place))] };
       this.store.sandboxRuns.put(this.run);
-      for (const place of absent) fs.mkdirSync(place);
+      for (const place of absent)
+        if (isIgnoredEnvFile(place)) fs.writeFileSync(place, '', { flag: 'wx' });
+        else fs.mkdirSync(place);
     });
   }
 
   releasePlaces(): Promise<void> {
     return this.locked(() => {
       const shared = this.heldByOthers();
-      // Only an empty directory can be removed in this way.
-      for (const place of this.run.placeholders) if (!shared.has(place)) orUndefined(() => fs.rmdirSync(place));
+      for (const place of this.run.placeholders) if (!shared.has(place)) orUndefined(() => removeIfEmpty(place));
       this.run = { ...this.run, placeholders: [] };
       this.store.sandboxRuns.put(this.run);
     });

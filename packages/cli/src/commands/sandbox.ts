@@ -12,7 +12,7 @@ import {
 } from '@pretrust/core/model';
 import { type Grants, leadsThroughProject, planCommand, runAttached, Session } from '@pretrust/sandbox';
 import { type Context, openFolder, Store } from '@pretrust/system';
-import { closingLines, openingLines } from '../formats/sandbox.ts';
+import { closingLines, liftedLine, openingLines } from '../formats/sandbox.ts';
 import { thisProgram } from '../terminal/agent-shell.ts';
 import { paint } from '../terminal/terminal.ts';
 import { guardCommand } from './guard.ts';
@@ -29,8 +29,12 @@ interface Agent {
 
 function grantsFor({ store }: Context, folder: string, flags: SandboxFlags): Grants {
   const kept = flags.forget ? undefined : store.sandboxGrants.find(folder);
+  // A remembered path that has gone since must not stop every run.
   const both = (name: Exclude<keyof Grants, 'network'>, given = (text: string): string => text): string[] =>
-    unique([...(kept?.[name] ?? []), ...(flags[name] ?? []).map((text) => given(text))]);
+    unique([
+      ...(kept?.[name] ?? []).filter((text) => !path.isAbsolute(text) || fs.existsSync(text)),
+      ...(flags[name] ?? []).map((text) => given(text)),
+    ]);
   const network = flags.network ?? kept?.network ?? false;
   return {
     read: both('read', path.resolve),
@@ -101,8 +105,9 @@ async function run(
       installations: [...plan.installations, node, path.join(node, '../../lib'), path.dirname(cli)],
     };
     changed = [root];
-    const { code, deniedHosts } = await runAttached(here, { ...plan, ...guarded });
+    const { code, deniedHosts, lifted } = await runAttached(here, { ...plan, ...guarded });
     await session.releasePlaces();
+    if (lifted) console.error(liftedLine(lifted));
 
     const after = scan(openFolder(context, root), { snapshot });
     const digests = new Map(subjectsIn(report).map(({ id, digest }) => [id, digest]));

@@ -38,6 +38,9 @@ export function openingLines(
   ];
 }
 
+export const liftedLine = (file: string): string =>
+  `pretrust: the command was stopped, because ${shown(file)} was removed or replaced from outside, which made it writable inside. You can start it again.`;
+
 const atMost = (lines: readonly string[]): string[] => [
   ...lines.slice(0, MOST_LISTED),
   ...(lines.length > MOST_LISTED ? [`  and ${lines.length - MOST_LISTED} more`] : []),

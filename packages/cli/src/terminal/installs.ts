@@ -37,13 +37,18 @@ export function stopsInstall(
   { host, snapshot, store }: Context,
   here: Folder,
   command: string,
-  args: readonly string[],
+  given: readonly string[],
 ): boolean {
-  const name = programName(command);
-  if (!MANAGERS.test(name) || !isInstall(name, args)) return false;
+  // A wrapper such as `env` may stand before it.
+  const names = [command, ...given].map(programName);
+  const at = names.findIndex((each) => MANAGERS.test(each));
+  const args = given.slice(at);
+  if (at < 0 || !isInstall(names[at] ?? '', args)) return false;
+  const [, directory] = /(?:^|\0)(?:--prefix|-C|--dir|--cwd)[=\0]([^\0]+)/.exec(args.join('\0')) ?? [];
+  const project = directory ? new Folder(host, here.paths.resolve(here.root, directory)) : here;
 
   // An install in one workspace runs the scripts of the others too.
-  const folder = new Folder(host, here.boundary);
+  const folder = new Folder(host, project.boundary);
   const inventory = { ...walk(folder), projects: [], repositories: [] };
   const report = scan(folder, { snapshot, inventory });
   const whyNot = (launch: LaunchReport): string | undefined => {
@@ -64,7 +69,7 @@ export function stopsInstall(
     ];
   });
   if (lines.length === 0) return false;
-  const again = visible([command, ...args].map(shellWord).join(' '));
+  const again = visible([command, ...given].map(shellWord).join(' '));
   console.error(
     [`pretrust: ${brief(command)} was not started.`, ...lines, `To run it confined: pretrust sandbox -- ${again}`].join(
       '\n',

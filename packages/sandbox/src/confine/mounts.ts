@@ -49,6 +49,8 @@ export const storesOf = (host: Host): string[] => [stateFolder(host), stateFolde
 const INSTALLED = /(^|\/)(node_modules|\.?venv)\//;
 /** As in `.husky`, where the hooks that git starts find the project's own. */
 const BESIDE_HOOKS = /^\.[^./][^/]*\//;
+/** Husky's hooks lie in `_`, and each runs the file of its name above, which need not be there yet. */
+const ABOVE_STUBS = /^(.*\/\.[^/]+)\/_\/[^/]+$/;
 const MOST_LINKS = 40;
 /** Bubblewrap takes 9,000 arguments, and three for each mount. */
 const MOST_MOUNTS = 2500;
@@ -145,7 +147,8 @@ function guardedBelow({ folder, inventory, report }: Scanned, isForCommand: bool
     (file) => (folder.isFile(file) || host.readLink(file)) && configs.some((config) => folder.isInside(config, file)),
   );
   const git = gitInputs(new Folder(host, root), inventory, isForCommand);
-  const guarded = [...configs, ...bare, ...used, ...read, ...git.present];
+  const aboveStubs = git.present.flatMap((file) => ABOVE_STUBS.exec(file)?.[1] ?? []);
+  const guarded = [...configs, ...bare, ...used, ...read, ...git.present, ...aboveStubs];
   const steps = unique(guarded.flatMap((file) => folder.ancestors(file)));
   const targets = steps.flatMap((file) => [...linksFrom(folder, file)]);
   const links = unique([...steps, ...targets.flatMap((file) => folder.ancestors(file))]).filter(

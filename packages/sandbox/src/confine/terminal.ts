@@ -9,6 +9,7 @@ import { isatty } from 'node:tty';
 import type { Folder } from '@pretrust/core/model';
 import { quotedForSh } from '@pretrust/core/text';
 import { orUndefined } from '@pretrust/system';
+import { watchForLifted } from './lifted-mounts.ts';
 import { cannotConfine } from './programs.ts';
 import { type Confinement, confine } from './runtime.ts';
 
@@ -25,9 +26,10 @@ function withOwnTerminal(plan: Confinement): Confinement {
 export async function runAttached(
   here: Folder,
   plan: Confinement,
-): Promise<{ code: number; deniedHosts: ReadonlySet<string> }> {
+): Promise<{ code: number; deniedHosts: ReadonlySet<string>; lifted: string | undefined }> {
   const isLinux = process.platform === 'linux';
-  const confined = await confine(here, withOwnTerminal(plan), ['--json-status-fd 4']);
+  const attached = withOwnTerminal(plan);
+  const confined = await confine(here, attached, ['--json-status-fd 4']);
   const [program = '', ...args] = confined.argv;
   // Apart from the terminal's process group, since any signal would end bubblewrap before the command had seen it.
   const child = spawn(program, args, {
@@ -42,7 +44,9 @@ export async function runAttached(
   output?.on('data', (chunk: Buffer) => {
     status += chunk.toString();
   });
-  const forward = (signal: NodeJS.Signals): void => {
+  const forward = (received: NodeJS.Signals): void => {
+    // `script` does not pass a hang-up on, so the command would outlive its terminal.
+    const signal = received === 'SIGHUP' && attached !== plan ? 'SIGTERM' : received;
     const leader = /"child-pid": (\d+)/.exec(status)?.[1];
     if (leader && orUndefined(() => process.kill(-Number(leader), signal))) return;
     const isFromTerminal = !isLinux && isatty(0) && ['SIGINT', 'SIGQUIT'].includes(signal);
@@ -52,12 +56,19 @@ export async function runAttached(
   const stay = (): void => undefined;
   for (const signal of SIGNALS) process.on(signal, forward);
   if (isLinux) process.on('SIGTSTP', stay);
+  let lifted: string | undefined;
+  // macOS protects by path.
+  const endWatch = watchForLifted(isLinux ? plan.mounts : [], (file) => {
+    lifted = file;
+    child.kill('SIGKILL');
+  });
   try {
     const [code, signal] = (await once(child, 'close')) as [number | null, NodeJS.Signals];
     if (isLinux && code !== null && !status.includes('"exit-code"'))
       throw cannotConfine('bubblewrap failed, as it says above');
-    return { code: code ?? 128 + os.constants.signals[signal], deniedHosts: confined.deniedHosts };
+    return { code: code ?? 128 + os.constants.signals[signal], deniedHosts: confined.deniedHosts, lifted };
   } finally {
+    endWatch();
     await confined.release();
   }
 }
