@@ -196,6 +196,16 @@ test.each([
   ['mise x -- true', { 'mise.toml': '[env]\nPYTHONPATH = "lib"' }, 'lib/work.py'],
   ['flake8 a.py', { 'setup.cfg': '[flake8:local-plugins]\npaths = lib' }, 'lib/checks.py'],
   ['invoke check', {}, 'tasks.py'],
+  ['make', { Makefile: 'a:\n\t$(MAKE) -C site a', 'site/Makefile': 'a:\n\tnode index.js' }, 'site/index.js'],
+  ['make', { Makefile: 'a:\n\tpre-commit run -a' }, '.pre-commit-config.yaml'],
+  ['npx -w site tsx index.js', { 'package.json': { workspaces: ['site'] } }, 'site/index.js'],
+  ['uv run --package core core', { 'pyproject.toml': '', 'core/pyproject.toml': '' }, 'core/main.py'],
+  ['uv run --with-requirements r.txt a.py', { 'r.txt': '-e ./core', 'core/pyproject.toml': '' }, 'core/main.py'],
+  ['sh -c "$(jq -r .check checks.json)"', {}, 'checks.json'],
+  ['python3 -m cProfile -m app.server', {}, 'app/server.py'],
+  ['python3 a/b.py', { 'a/b.py': 'import importlib\nimportlib.import_module(".c", package="app")' }, 'app/c.py'],
+  ['node tools/a.js', { 'tools/a.js': "require('tinyexec').x('node', ['site/index.js'])" }, 'site/index.js'],
+  ['docker compose up', { 'compose.yml': 'services:\n  a:\n    volumes: [".:/app"]' }, 'src/app.js'],
   [
     'pm2 start ecosystem.config.js',
     { 'ecosystem.config.js': "exports.apps = [{ script: './src/app.js' }];" },
@@ -241,6 +251,13 @@ test('a launch that the rules cannot follow to its end has the same digest, and 
   const files = sh('ls\n'.repeat(20_001));
   expect(scanOf(files)).toMatchObject({ complete: false, launches: [{ cutShort: false }] });
   expect([after(files, {}), after(files, sh('ls'))]).toEqual(['allowed', 'changed']);
+});
+
+test.each([
+  ['make', { Makefile: 'a:\n\tmake -C site a\n\tmake -C src a', 'site/Makefile': '' }],
+  ['sh a.sh', { 'a.sh': 'cd site && npx lint-staged', '.lintstagedrc': '{"*":"cd site && npx lint-staged"}' }],
+])('`%s`, which enters a directory and finds its own config again, is bound to its end', (line, files) => {
+  expect(scanOf({ ...AROUND, ...files, ...shell(line) }).complete).toBe(true);
 });
 
 test("a config in the home never binds the home's code", () => {

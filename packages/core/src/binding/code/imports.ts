@@ -19,13 +19,15 @@ import { GAP, isComputed } from '../site/words.ts';
 function useLibrary(site: Site, language: Language, library: string, specifier: string, directory: string): void {
   const { binding, place } = site;
   if (library === 'dotenv') site.follow('envFile', site.path('.env'));
+  if (library === 'simple-git') site.follow('command', ['git', GAP]);
   if (isInertLibrary(language, library, specifier) || binding.bindsNamedOnly) return;
   site.with({ config: 'loads' }).follow('tool', library);
   if (place.config || isFormatter(library)) return;
   binding.variables.note(LIBRARIES, '');
   // A framework has its own idea of where a project keeps its parts.
   const searchesProject =
-    (BUILD_TOOLS.has(library) && !/^(go|make|just|task|stack)$/.test(library)) || /framework|autoload/.test(library);
+    (BUILD_TOOLS.has(library) && !/^(go|make|just|task|stack)$/.test(library)) ||
+    /framework|autoload|^(cosmi|lil)config$/.test(library);
   site.follow('widely', searchesProject ? GAP : `${directory}/${GAP}`, { language, isGuess: true });
 }
 

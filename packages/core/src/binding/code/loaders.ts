@@ -56,7 +56,8 @@ const pythonFile = (site: Site, file: string): void =>
   site.follow('script', file, { language: 'python', isShared: true });
 
 function importByName(load: Load): void {
-  const { api, language, args, text } = load;
+  const { api, language, args, text, option } = load;
+  if (language === 'python' && option('package').length + option('fromlist').length > 0) return anything(load);
   if (language === 'javascript' || args.length < 2) return importing(load, text(0));
   // `import_module` can count its dots from another package, and `__import__` can take a list of submodules.
   if (!api.endsWith('import_module'))
@@ -109,8 +110,12 @@ const UNDERSTOOD: readonly [RegExp, Form][] = [
     shellLine,
   ],
   [
-    /^(child_process\.(spawn|execFile)(Sync)?|cross-spawn(\.sync|\.spawn)?|execa(\.execa(Sync)?|\.sync)?|Bun\.spawn(Sync)?|subprocess\.(run|call|check_call|check_output|Popen)|anyio\.(run|open)_process)$/,
-    (load) => child(load, load.words(0)),
+    /^(child_process\.(spawn|execFile)(Sync)?|cross-spawn(\.sync|\.spawn)?|execa(\.execa(Sync)?|\.sync)?|tinyexec\.(x|exec)|Bun\.spawn(Sync)?|subprocess\.(run|call|check_call|check_output|Popen)|anyio\.(run|open)_process)$/,
+    // As a template's tag, execa is given a whole line.
+    (load) =>
+      /^execa/.test(load.api) && load.text(0).some((text) => text.includes(' '))
+        ? shellLine(load)
+        : child(load, load.words(0)),
   ],
   [/^asyncio\.create_subprocess_exec$/, (load) => child(load, choices([...load.args.keys()].map(load.text), GAP))],
   [/^os\.execvp?e?$/, replaceProcess],

@@ -47,6 +47,9 @@ function node(call: Call): false | void {
   bindOptions(site, parsed);
   for (const file of parsed.all('--env-file', '--env-file-if-exists')) site.follow('envFile', site.path(file));
   for (const preload of parsed.all(...PRELOADS)) site.follow('import', 'javascript', preload, site.place.cwd);
+  // Imports are resolved by the usual tsconfig.json, and this may be another.
+  if (parsed.all('--tsconfig', '--project').some((file) => !file.endsWith('tsconfig.json')))
+    site.follow('widely', GAP, { language: 'javascript' });
   const script = parsed.last('--run');
   if (script) return site.follow('command', ['npm', 'run', script]);
   if (parsed.has('--test')) return site.follow('widely', GAP, { findsTests: true });
@@ -64,6 +67,9 @@ function python(call: Call): false | void {
   if (!/^[\w.-]+$/.test(module) || isComputed(site.place.cwd))
     site.follow('widely', isComputed(module) ? GAP : `${GAP}/${module.split('.')[0]}`);
   if (!isComputed(module) && bindPythonModule(site, `${module}.__main__`)) return;
+  // A profiler or a debugger runs a module in turn.
+  if (parsed.operands.includes('-m'))
+    site.follow('command', ['python', ...parsed.operands.slice(parsed.operands.indexOf('-m'))]);
   const [top = ''] = module.split('.');
   site.binding.notCovered.add(INSTALLED);
   site.follow('dependency', 'python', 'package', top);

@@ -64,6 +64,19 @@ function placesFor(outer: Site, parsed: Parsed<string>): Site[] {
   return sites.map((site) => site.with({ hasLocalPrograms: true }));
 }
 
+/** The workspace packages that the options pick, or else the place itself. */
+function membersAt(top: Site, parsed: Parsed<string>): Site[] {
+  const { folder } = top;
+  const workspaces = parsed.all('-w', '--workspace', '--filter', '-F');
+  const members = workspaces.flatMap((wanted) => {
+    const member = workspacePackages(folder, top.place.cwd).find((manifest) => manifest.get('name').text === wanted);
+    return member?.source.path ?? top.ownPath(`${wanted}/package.json`) ?? [];
+  });
+  if (parsed.has('-r', '--recursive', '--workspaces', '--ws') || members.length < workspaces.length)
+    top.follow('widely', GAP, { manifests: ['package.json'] });
+  return members.length > 0 ? members.map((file) => top.at(folder.paths.dirname(file))) : [top];
+}
+
 const manifestAt = ({ folder, place, binding }: Site): Node | undefined =>
   manifestOf(folder, place.cwd, binding.bindsNamedOnly);
 
@@ -119,7 +132,7 @@ function npx({ site: outer, args, stdin }: Call): void {
   const specs = named.length > 0 || line || !first ? named : [first];
   const isNamed = first !== undefined && !PATH_SPEC.test(first) && !first.includes('://');
   const program = isNamed ? nameOf(first).replace(/^.*\//s, '') : 'a package';
-  for (const site of placesFor(outer, parsed)) {
+  for (const site of placesFor(outer, parsed).flatMap((top) => membersAt(top, parsed))) {
     const fetched = specs.map((spec) => bindSpec(site, spec, rest, parsed)).at(-1) ? programName(program) : undefined;
     if (line) site.follow('code', [line, ...parsed.operands].join(' '), { language: 'shell', stdin });
     else site.with({ fetched, supplied: program }).follow('command', [program, ...rest], stdin);
@@ -155,19 +168,9 @@ export function packageManager(call: Call): void {
   const [script = '', ...args] = isRun
     ? inner.operands
     : [verb.replace(/^(t|tst)$/, 'test'), ...(name === 'npm' ? inner.operands : rest)];
-  const workspaces = outer.all('-w', '--workspace', '--filter', '-F');
   for (const top of placesFor(call.site, outer)) {
-    const { folder } = top;
-    const members = workspaces.flatMap((wanted) => {
-      const member = workspacePackages(folder, top.place.cwd).find((manifest) => manifest.get('name').text === wanted);
-      return member?.source.path ?? top.ownPath(`${wanted}/package.json`) ?? [];
-    });
-    const isForOthers =
-      verb === 'workspaces' ||
-      outer.has('-r', '--recursive', '--workspaces', '--ws') ||
-      members.length < workspaces.length;
-    if (isForOthers) top.follow('widely', GAP, { manifests: ['package.json'] });
-    for (const site of members.length > 0 ? members.map((file) => top.at(folder.paths.dirname(file))) : [top]) {
+    if (verb === 'workspaces') top.follow('widely', GAP, { manifests: ['package.json'] });
+    for (const site of membersAt(top, outer)) {
       if (script === 'restart') for (const each of ['stop', 'start']) runScript(site, each);
       if (INSTALL_VERBS.has(verb)) install(site, inner.operands);
       else if (script === '' || (verb !== 'exec' && runScript(site, script, args))) continue;

@@ -45,7 +45,7 @@ function build({ site: outer, name, args }: Call): false | void {
 }
 
 const USES_FOLDER =
-  /^\s*(build|include|extends|env_file):|^\s*(-|source:)\s*["']?(\.|\$\{?PWD)|[{,]\s*(build|volumes):/m;
+  /^\s*(build|include|extends|env_file):|^\s*(-|source:|volumes:\s*\[)\s*["']?(\.|\$\{?PWD)|[{,]\s*(build|volumes):/m;
 
 function compose({ site }: Call, args: readonly string[]): void {
   const parsed = parseOptions(args, DOCKER_OPTIONS);

@@ -2,7 +2,7 @@
 
 import { programName } from '../../lookup/executables.ts';
 import { UV_OPTIONS } from '../../lookup/option-tables.ts';
-import { treesAbove } from '../../lookup/project.ts';
+import { ownSource, treesAbove } from '../../lookup/project.ts';
 import { Parsed, parseOptions } from '../../syntax/options.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
 import { GAP } from '../site/words.ts';
@@ -15,8 +15,11 @@ function optionsOf({ site: outer, name, args }: Call, mixed = false): { site: Si
   const { folder } = site;
   for (const spec of parsed.all('--with', '-w', '--with-editable', '-e').flatMap((list) => list.split(',')))
     usePackage(site, spec, 'pypi');
-  for (const file of parsed.all('--with-requirements', '--config-file', '-r', '--requirement'))
-    site.bind(site.path(file));
+  for (const file of parsed.all('--with-requirements', '--config-file', '-r', '--requirement')) {
+    const text = site.bind(site.path(file)) ? ownSource(folder, site.path(file))?.text : undefined;
+    for (const [, local = ''] of text?.matchAll(/^(?:-e +)?(\.\S*)/gm) ?? []) usePackage(site, local, 'pypi');
+  }
+  if (parsed.has('--package', '--all-packages')) site.follow('widely', GAP, { manifests: ['pyproject.toml'] });
   for (const file of parsed.all('--env-file')) site.follow('envFile', site.path(file));
   const readsSettings = /^(uvx?|pipx)$/.test(name) && !site.binding.bindsNamedOnly;
   for (const { directory } of readsSettings ? directoriesWith(site, 'pyproject.toml') : []) {

@@ -165,6 +165,10 @@ export function bindConfig(site: Site, file: string): void {
 /** A line of prose starts with a capital, and a command line has a program that is known, or a script. */
 const mayBeCommand = (text: string): boolean => /^\s*[@+-]?([a-z./]|[A-Z_]+=)/.test(text) && text.length < 1000;
 
+/** A Makefile keeps its programs in variables of their own names, as in `$(MAKE)` and `$(NPM)`. */
+const asProgram = (reference: string, name: string): string =>
+  startsCode(programName(name.toLowerCase())) ? name.toLowerCase() : reference;
+
 const stemsIn = memoizeFor(
   (folder: Folder, directory) => new Set(entriesOf(folder, directory).map(({ name }) => name.split('.')[0])),
 );
@@ -236,14 +240,15 @@ export function bindMention(site: Site, written: string, directory: string, isNe
   const isLine = /[\s="']/.test(text.replace(folder.boundary, ''));
   const words = isLine ? (place.config ? (text.match(/[\w@./-]+(:[\w.]+)?/g) ?? []) : []) : [text];
   const starts = unique([directory, place.cwd]).filter((start) => !isComputed(start));
-  const line = text.replace(/^\s*[@+-]/, '');
-  const programs = place.config === 'runs' && mayBeCommand(text) ? line.split(/\s+/).map(programName) : [];
+  const line = text.replace(/^\s*[@+-]/, '').replace(/\$[({]([A-Z\d]+)[)}]/g, asProgram);
+  const programs = place.config === 'runs' && mayBeCommand(line) ? line.trim().split(/\s+/).map(programName) : [];
+  if (text.startsWith('\t') && programs[0]) site.follow('tool', programs[0]);
   // A tool may run a command beside the config that holds it.
   if (
     programs.some(startsCode) ||
     (programs[0] && !isComputed(directory) && mayBeSupplied(folder, directory, programs[0]))
   )
-    for (const cwd of unique([place.cwd, ...starts]))
+    for (const cwd of unique([place.cwd, ...starts]).filter((each) => isComputed(each) || folder.isDirectory(each)))
       site.with({ cwd, config: undefined, isGuess: true }).follow('code', line, { language: 'shell' });
   for (const name of place.config && !isComputed(directory) ? words.map(packageOf) : [])
     if (localPackages(folder, directory).has(name))

@@ -1,7 +1,7 @@
 // Binds the code around a target that is not known: that of the smallest directory or project which must hold it.
 
 import { provenanceOf } from '../../git/provenance.ts';
-import { isProse, languageOf, languageOfName, mayBeCode } from '../../lookup/file-kinds.ts';
+import { isProse, isState, languageOf, languageOfName, mayBeCode } from '../../lookup/file-kinds.ts';
 import { javascriptFiles } from '../../lookup/javascript-modules.ts';
 import { ownTree, smallSource } from '../../lookup/project.ts';
 import { PastLimit } from '../../model/budget.ts';
@@ -19,6 +19,7 @@ import { GAP, isComputed, USERS } from '../site/words.ts';
 const LEAST_BYTES = 512;
 /** Walking a shell script costs this much more than reading a module. */
 const SHELL_WEIGHT = 8;
+const SETTINGS = /\.(json|ya?ml|toml)$/;
 const TEST = /([._](test|spec)\.\w+|(^|\/)((test_[^/]*|conftest)\.py|(__)?tests?(__)?))(\/|$)/;
 
 /** The words of a text that could be paths. A computed target is often put together from them. */
@@ -48,7 +49,7 @@ function mentionedBy({ folder, binding, place }: Site, starts: readonly string[]
     ...wordsIn(declared.map(({ text }) => text.replaceAll(binding.launch.base, '.')).join(' ')),
     ...(place.loader ? wordsOfFile(place.loader) : []),
   ];
-  const names = own.filter((word) => /\.(json|ya?ml|toml)$/.test(word) && !isManifest(word));
+  const names = own.filter((word) => SETTINGS.test(word) && !isManifest(word));
   const settings = pathsOf(folder, names, starts).flatMap((file) => smallSource(folder, file, 64 * 1024) ?? []);
   binding.budget.spend(own.length, 'tokens');
   const found = pathsOf(folder, [...own, ...settings.flatMap(wordsOfFile)], starts).filter(
@@ -74,6 +75,17 @@ function targetOf(folder: Folder, pattern: string): { directory?: string; ending
 const hasTests = (folder: Folder, project: string): boolean =>
   filesUnder(folder, project, () => true).some((file) => TEST.test(folder.relative(file, project)));
 
+/** It is neither a program's state, nor a file whose parts are bound by themselves. */
+function isKept({ folder, binding }: Site, file: string): boolean {
+  const name = folder.paths.basename(file);
+  return (
+    file !== binding.launch.file &&
+    !isManifest(name) &&
+    !isState(name) &&
+    provenanceOf(folder).isTracked(file) !== false
+  );
+}
+
 export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void {
   const { folder, binding, place } = site;
   const { paths } = folder;
@@ -89,6 +101,9 @@ export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void
     : unique(starts.filter(folder.owns).map((each) => projectOf(folder, each, base)));
   const mentioned = name ? [] : mentionedBy(site, directory ? starts : unique([...starts, ...tops]));
   binding.budget.spend(mentioned.length, 'syntax');
+  // What is evaluated may come from the settings that the script names.
+  for (const file of reach.evaluates ? mentioned : [])
+    if (SETTINGS.test(file) && isKept(site, file)) site.with({ isSupposed: true }).bind(file);
   const onTheWay = new Set(mentioned.flatMap((path) => folder.ancestors(path)));
 
   for (const top of tops) {

@@ -140,6 +140,8 @@ interface Place {
   readonly supplied?: string | undefined;
 }
 
+/** A step that enters a directory and starts itself again would go deeper without end. */
+const DEEPEST = 64;
 const OWN_VARIABLE = /^(\$\{?(env:)?|%|\{env:)[A-Z_][A-Z\d_]*[}%]?$/;
 
 export class Site {
@@ -168,7 +170,8 @@ export class Site {
 
   /** The same place in another working directory, if one is given. */
   at(directory: string | undefined): Site {
-    const cwd = directory === undefined ? this.place.cwd : this.path(directory || '.');
+    const wanted = directory === undefined ? this.place.cwd : this.path(directory || '.');
+    const cwd = wanted.split(/[\\/]/, DEEPEST + 1).length > DEEPEST ? GAP : wanted;
     if (!isComputed(cwd)) this.binding.sought.add(cwd);
     return this.with({ cwd: isComputed(cwd) ? GAP : cwd });
   }
