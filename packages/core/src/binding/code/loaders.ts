@@ -113,7 +113,7 @@ const UNDERSTOOD: readonly [RegExp, Form][] = [
     /^(child_process\.(spawn|execFile)(Sync)?|cross-spawn(\.sync|\.spawn)?|execa(\.execa(Sync)?|\.sync)?|tinyexec\.(x|exec)|Bun\.spawn(Sync)?|subprocess\.(run|call|check_call|check_output|Popen)|anyio\.(run|open)_process)$/,
     // As a template's tag, execa is given a whole line.
     (load) =>
-      /^execa/.test(load.api) && load.text(0).some((text) => text.includes(' '))
+      load.api.startsWith('execa') && load.text(0).some((text) => text.includes(' '))
         ? shellLine(load)
         : child(load, load.words(0)),
   ],

@@ -3,12 +3,12 @@
 import { memoize, memoizeFor } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
 import { byName } from '../process/by-name.ts';
-import { literal, NOTHING, UNKNOWN } from '../process/values.ts';
+import { literal, NOTHING, privateIn, UNKNOWN } from '../process/values.ts';
 import { dataCalls } from './data-calls.ts';
 import { javascriptLoaders, pythonLoaders } from './loading-calls.ts';
 import { privateCalls } from './private-calls.ts';
 import { parentOf, textCalls, variableOf } from './text-calls.ts';
-import { type CallSite, type LibraryCall, listOf, type Module, privateIn, type Thing, unknownFrom } from './things.ts';
+import { type CallSite, type LibraryCall, listOf, type Module, type Thing, unknownFrom } from './things.ts';
 
 /** A name has a `*` in one place, and may have another at its end. */
 function fits([start = '', rest = '', more]: readonly string[], api: string): boolean {

@@ -2,16 +2,7 @@
 
 import type { Language } from '../../model/launch.ts';
 import type { Process } from '../process/process.ts';
-import {
-  derivedFrom,
-  either,
-  isPrivate,
-  NOTHING,
-  PRIVATE,
-  PROMPT_FIELD,
-  TRANSCRIPT_FIELD,
-  type Value,
-} from '../process/values.ts';
+import { derivedFrom, either, isPrivate, NOTHING, type Value } from '../process/values.ts';
 
 export interface Thing extends Value {
   /** How it is reached from a library or a built-in, as in `fs.createWriteStream().write`. `?` is any other start. */
@@ -42,16 +33,6 @@ export const resultOf = (things: readonly Thing[]): Thing => ({ ...unknownFrom(t
 export function reshaped(things: readonly Thing[]): Thing {
   const value = unknownFrom(things);
   return { ...value, carries: value.carries?.filter((name) => name === '*' || isPrivate(name)) };
-}
-
-/** What a field of a hook's input, a vault's answer, the output of a child or one entry of the environment holds of the user's. */
-export function privateIn({ carries = [] }: Thing, key: string): string[] | undefined {
-  if (key === '0' || key === '1') return carries.filter((name) => name === '*' || name === PRIVATE.stored);
-  if (/^(Secret(String|Binary)|Parameter|value|payload|data)$/i.test(key))
-    return carries.filter((name) => name === PRIVATE.stored);
-  if (key === 'stdout') return [...carries];
-  if (TRANSCRIPT_FIELD.test(key)) return [PRIVATE.transcript];
-  return PROMPT_FIELD.test(key) ? carries.filter(isPrivate) : undefined;
 }
 
 /** A list can double with each line. */

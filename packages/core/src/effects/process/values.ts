@@ -34,6 +34,16 @@ export const withoutPrompt = <V extends Value>(value: V): V => carryingOnly(valu
 export const PROMPT_FIELD = /\b(user_?)?prompt\b/i;
 export const TRANSCRIPT_FIELD = /transcript_?path/i;
 
+/** What a field of a hook's input, a vault's answer, the output of a child or one entry of the environment holds of the user's. */
+export function privateIn({ carries = [] }: Value, key: string): string[] | undefined {
+  if (key === '0' || key === '1') return carries.filter((name) => name === '*' || name === PRIVATE.stored);
+  if (/^(Secret(String|Binary)|Parameter|value|payload|data)$/i.test(key))
+    return carries.filter((name) => name === PRIVATE.stored);
+  if (key === 'stdout') return [...carries];
+  if (TRANSCRIPT_FIELD.test(key)) return [PRIVATE.transcript];
+  return PROMPT_FIELD.test(key) ? carries.filter(isPrivate) : undefined;
+}
+
 export const DECODED: Payload = { kind: 'decode' };
 
 /** A word or a stream, as far as it can be known without running anything. */

@@ -2,9 +2,8 @@
 
 import { unique } from '../../model/helpers.ts';
 import { windowsCommands } from '../../syntax/windows-line.ts';
-import { privateIn } from '../code/things.ts';
 import type { Code, Process } from '../process/process.ts';
-import { concat, type Input, literal, NOTHING, type Value } from '../process/values.ts';
+import { concat, type Input, literal, NOTHING, privateIn, type Value } from '../process/values.ts';
 
 export function runWindowsLine(process: Process, { language, text, source, stdin: input }: Code): void {
   const directory = source ? process.folder.paths.dirname(source.path) : process.cwd;
