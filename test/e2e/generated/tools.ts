@@ -294,6 +294,7 @@ const GIT = {
   },
   'an alias on the command line': git("git -c 'alias.check=!node tools/check.js' check", CHECK),
   'an alias that commits': git('git save', { '.git/hooks/pre-commit': '' }, `alias.save '${COMMIT.slice(4)}'`),
+  'a verb that is a program on the path': git('PATH="bin:$PATH" git check', { 'bin/git-check': '' }),
   'pre-commit': git(COMMIT, { '.git/hooks/pre-commit': 'node tools/check.js', ...CHECK }),
   'post-checkout': git('git checkout -q -B work', { '.git/hooks/post-checkout': '' }),
   'a commit in a script': git('sh tools/save.sh', { 'tools/save.sh': COMMIT, '.git/hooks/commit-msg': '' }),

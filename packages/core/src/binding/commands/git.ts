@@ -9,6 +9,7 @@ import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { GAP, isComputed } from '../site/words.ts';
 import type { Forms } from './call.ts';
+import { filesOnPath } from './program-file.ts';
 
 /** These fire no hook but the one for a changed index. */
 const QUIET =
@@ -30,6 +31,10 @@ export const git: Forms = {
     for (const [, key = '', value = ''] of settings.map((setting) => /^(.*?)=(.*)/s.exec(setting) ?? []))
       if (/hookspath$/i.test(key)) site.follow('widely', site.path(`${value}/${GAP}`));
       else if (keyFor(key.toLowerCase())) site.follow('code', value.replace(/^!/, ''), { language: 'shell' });
+
+    // A verb that git does not have is a program on the path.
+    for (const file of isQuiet || isComputed(verb) ? [] : filesOnPath(site, `git-${verb}`))
+      site.follow('script', file, { args: [file, ...rest] });
 
     const repository = repositoryAround(folder, site.directory);
     // An alias can stand for another.

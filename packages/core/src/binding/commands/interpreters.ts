@@ -9,7 +9,7 @@ import { isInertLibrary } from '../site/closed-lists.ts';
 import { isCodeFile } from '../site/code-files.ts';
 import { bindPythonModule } from '../site/search-paths.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
-import { GAP, isComputed } from '../site/words.ts';
+import { GAP, isComputed, USERS } from '../site/words.ts';
 import { type Call, directoriesWith, type Forms } from './call.ts';
 import { packageManager, usePackage } from './node-packages.ts';
 
@@ -41,15 +41,24 @@ function bindOptions(site: Site, { options }: Parsed<string>): void {
   }
 }
 
+/** Imports are resolved by the tsconfig.json above the script. Any other may send them anywhere. */
+function bindTsconfig(site: Site, file: string, operands: readonly string[]): void {
+  const { folder } = site;
+  const isAbove = (word: string): boolean => folder.isInside(folder.paths.dirname(file), site.path(word));
+  if (file === USERS || (folder.paths.basename(file) === 'tsconfig.json' && operands.some(isAbove))) return;
+  site.bind(file);
+  site.follow('widely', GAP, { language: 'javascript' });
+}
+
 function node(call: Call): false | void {
   const parsed = parseOptions(call.args, NODE_OPTIONS);
   const site = call.site.at(parsed.last('--cwd'));
   bindOptions(site, parsed);
   for (const file of parsed.all('--env-file', '--env-file-if-exists')) site.follow('envFile', site.path(file));
   for (const preload of parsed.all(...PRELOADS)) site.follow('import', 'javascript', preload, site.place.cwd);
-  // Imports are resolved by the usual tsconfig.json, and this may be another.
-  if (parsed.all('--tsconfig', '--project').some((file) => !file.endsWith('tsconfig.json')))
-    site.follow('widely', GAP, { language: 'javascript' });
+  const inVariables = ['TSX_TSCONFIG_PATH', 'TS_NODE_PROJECT'].flatMap((name) => [...site.binding.variables.get(name)]);
+  for (const file of [...parsed.all('--tsconfig', '--project'), ...inVariables])
+    bindTsconfig(site, site.path(file), parsed.operands);
   const script = parsed.last('--run');
   if (script) return site.follow('command', ['npm', 'run', script]);
   if (parsed.has('--test')) return site.follow('widely', GAP, { findsTests: true });

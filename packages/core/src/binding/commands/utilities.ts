@@ -1,5 +1,6 @@
 // Everyday programs that load nothing unless they are told to.
 
+import { ownSource } from '../../lookup/project.ts';
 import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { GAP } from '../site/words.ts';
@@ -22,6 +23,21 @@ export const utilities: Forms = {
     const runsLines =
       name === 'sed' ? /(^|[;\n\d$])e(\s|$)|\/[gip]*e[gip]*(;|$)/ : /system *\(|\| *(["&]|getline)|@(include|load)/;
     if (runsLines.test(program)) site.follow('code', GAP, { language: 'shell' });
+  },
+
+  // Its programs start nothing, but a hook's verdict can rest on one.
+  jq: ({ site, args }) => {
+    const isValue = (index: number): boolean =>
+      [1, 2].some((back) => /^--(arg|argjson|slurpfile|rawfile)$/.test(args[index - back] ?? ''));
+    const parsed = parseOptions(
+      args.filter((_, index) => !isValue(index)),
+      { valued: setOf('-L'), mixed: true },
+    );
+    const [program = ''] = parsed.operands;
+    const isInFile = parsed.has('-f', '--from-file');
+    const file = isInFile ? site.ownPath(program) : undefined;
+    const text = file && site.bind(file) ? (ownSource(site.folder, file)?.text ?? '') : program;
+    if (/^\s*(include|import)\s*"/m.test(text)) site.follow('widely', `${GAP}.jq`);
   },
 
   // Without one of these options it only lists files.

@@ -132,6 +132,8 @@ export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void
       // A runner may add an extension, take another for the one that is written, or look inside a directory.
       if (name) return (path.includes(`${name}.`) || path.includes(`${name}/`)) && isCodeFile(folder, file);
       if (reach.manifests?.includes(fileName) || fileName === 'package.json' || isCodeFile(folder, file)) return true;
+      // pytest runs the examples in these.
+      if (reach.findsTests && /^test.*\.txt$/.test(fileName)) return true;
       const isOddName = mayBeCode(fileName) || (reach.evaluates === true && fileName.endsWith('.txt'));
       return isOddName && (isSetAside || (runsAnyName && provenanceOf(folder).isTracked(file) !== false));
     };
