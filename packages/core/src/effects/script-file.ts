@@ -5,10 +5,10 @@ import { disguiseOf, hasShebang, isCompiled, isYarnRelease, languageOf } from '.
 import { isPattern } from '../lookup/paths.ts';
 import { ownSource } from '../lookup/project.ts';
 import { memoizeFor, unique } from '../model/helpers.ts';
-import type { Source } from '../model/source.ts';
+import { Source } from '../model/source.ts';
 import { isPadded } from './code/obfuscation.ts';
 import type { Code, Process } from './process/process.ts';
-import { derived, either, literal, UNKNOWN, type Value } from './process/values.ts';
+import { derived, either, type LineFilter, literal, UNKNOWN, type Value } from './process/values.ts';
 
 /** The rules read no more than this many of the files that a wildcard stands for. */
 const MOST_MATCHES = 100;
@@ -60,6 +60,14 @@ function matchesOf({ folder, trace }: Process, path: string): string[] {
 
 const isNamedIn = memoizeFor(({ text }: Source, name) => text.includes(name));
 
+/** Blanks stand for what the filters drop, so that each place in the result is that place in the file. */
+function filtered(source: Source, filters: readonly LineFilter[] | undefined): Source {
+  if (!filters) return source;
+  const lines = source.text.split('\n');
+  const kept = filters.reduce<readonly (string | undefined)[]>((rest, filter) => filter(rest), lines);
+  return new Source(source.path, lines.map(({ length }, index) => (kept[index] ?? '').padStart(length)).join('\n'));
+}
+
 function runOwnFile(process: Process, name: Value, path: string, how: Partial<Code>): Value {
   const { folder, trace } = process;
   const unread = derived(how.stdin);
@@ -90,11 +98,14 @@ function runOwnFile(process: Process, name: Value, path: string, how: Partial<Co
     ([variable]) => /^[A-Z_a-z]/.test(variable) && !/PATH$|^BASH_SOURCE$/.test(variable) && isNamedIn(utf8, variable),
   );
   const given = [...args, ...variables.map(([, value]) => value)].map(({ text, payload }) => [text, payload]);
-  if (!trace.isNew(path, how.language, process.cwd, given, how.stdin?.payload)) return unread;
+  if (name.filters) trace.budget.spend(utf8.text.length * name.filters.length, 'characters');
+  const part = filtered(utf8, name.filters);
+  if (!trace.isNew(path, part !== utf8 && part.text, how.language, process.cwd, given, how.stdin?.payload))
+    return unread;
   // A script that starts itself can do so with something new each time.
   if (trace.running.filter((file) => file === path).length > 1) return unread;
   const language = how.language ?? languageOf(path, utf8.text);
-  const source = language === 'powershell' ? (folder.read(path) ?? utf8) : utf8;
+  const source = language === 'powershell' ? (folder.read(path) ?? utf8) : part;
 
   // A sourced script shares its caller's process, so only the origin is swapped.
   const { origin } = process;

@@ -31,7 +31,8 @@ export const redirect: Rule = {
     const { effects } = facts;
     for (const effect of effects('registry')) {
       const host = foreignRegistry(effect.url);
-      const isIdle = /\.(npmrc|yarnrc(\.yml)?)$/.test(effect.via?.source.path ?? '') && !fetchesPackages(facts);
+      const isProjects = effect.isIdle ?? /\.(npmrc|yarnrc(\.yml)?)$/.test(effect.via?.source.path ?? '');
+      const isIdle = isProjects && !fetchesPackages(facts);
       if (host)
         yield {
           ...hit(effect, `takes packages from ${brief(host)}`),

@@ -22,7 +22,8 @@ export type Action =
       readonly pinned: boolean;
       readonly ecosystem: Ecosystem | undefined;
     }
-  | { readonly type: 'registry'; readonly url: string }
+  /** `isIdle`: only the project's own dependencies come from it. */
+  | { readonly type: 'registry'; readonly url: string; readonly isIdle?: boolean }
   | { readonly type: 'script'; readonly path: string; readonly exists: boolean }
   /** A build tool runs the project in this directory. */
   | { readonly type: 'project'; readonly tool: string }

@@ -46,6 +46,9 @@ export function privateIn({ carries = [] }: Value, key: string): string[] | unde
 
 export const DECODED: Payload = { kind: 'decode' };
 
+/** Gives the end of each line that is kept, and nothing for one that is dropped. */
+export type LineFilter = (lines: readonly (string | undefined)[]) => (string | undefined)[];
+
 /** A word or a stream, as far as it can be known without running anything. */
 export interface Value {
   /** What is unknown stays as written, as in `$NAME/bin`. */
@@ -66,6 +69,8 @@ export interface Value {
   readonly at?: Span | undefined;
   /** The file whose content this is. */
   readonly file?: Value | undefined;
+  /** Set on the name of a file of which only what passes these is meant. */
+  readonly filters?: readonly LineFilter[] | undefined;
   /** It is a shell variable that the shell's children do not get. */
   readonly isUnexported?: boolean | undefined;
   /** The output of a shell that takes its commands from standard input. */

@@ -76,7 +76,7 @@ export const pythonPackages: Record<string, Program> = {
     if (verb?.text === 'pip' || verb?.text === 'tool') return install({ ...call, args });
     if (verb?.text !== 'run') return undefined;
     const inner = options(call.process, call.name === 'conda' && args[0]?.text === '-n' ? args.slice(2) : args);
-    if (call.name === 'uv') readUvConfigs(call.process);
+    if (call.name === 'uv') readUvConfigs(call.process, inner.operands[0]?.text);
     const words = inner.has('-m', '--module') ? [literal('python'), literal('-m'), ...inner.operands] : inner.operands;
     return runInProject(call, words, inner.last('--project') ?? outer.last('--project'));
   },

@@ -31,13 +31,25 @@ function readLines(process: Process, source: Source): void {
   }
 }
 
-export function readUvConfigs(process: Process): void {
+/** Whether the project lists a package of this name, in any of its groups. */
+function dependsOn(manifest: Node, name: string): boolean {
+  const groups = [manifest.get('dependency-groups'), manifest.get('project', 'optional-dependencies')];
+  const lists = [
+    manifest.get('project', 'dependencies'),
+    ...groups.flatMap(({ entries }) => entries.map(([, list]) => list)),
+  ];
+  return lists.some(({ items }) => items.some(({ string = '' }) => /^[\w.-]+/.exec(string)?.[0] === name));
+}
+
+/** `tool` is the program that `uv run` starts. */
+export function readUvConfigs(process: Process, tool = ''): void {
   if (!isUnread(process, 'uv')) return;
   const above = (name: string): Node[] => treesAbove(process.folder, name, process.cwd, 'toml');
+  const isIdle = above('pyproject.toml').some((manifest) => dependsOn(manifest, tool));
   for (const settings of [...above('uv.toml'), ...above('pyproject.toml').map((root) => root.get('tool', 'uv'))]) {
     const indexes = settings.get('index').items.filter((index) => index.get('explicit').value !== true);
     const others = ['index-url', 'extra-index-url', 'find-links'].flatMap((key) => settings.get(key).items);
     for (const url of [...indexes.map((index) => index.get('url')), ...others])
-      process.at(undefined, url).emit({ type: 'registry', url: url.text ?? '' });
+      process.at(undefined, url).emit({ type: 'registry', url: url.text ?? '', isIdle });
   }
 }

@@ -30,6 +30,7 @@ import {
   withText,
 } from '../process/values.ts';
 import { hexEscapes } from '../shell/words.ts';
+import { lineFilterOf } from './line-filters.ts';
 
 /** A filter reads its input only when it is given no file. */
 function read({ args, stdin, process }: Call, files: readonly Value[] = operandsOf(args)): Value {
@@ -39,11 +40,16 @@ function read({ args, stdin, process }: Call, files: readonly Value[] = operands
   return derived(named.length === 0 || named.length < files.length ? stdin : undefined, ...contents);
 }
 
-/** What is left of one file after a filter is taken for that file, since the filter may have changed nothing that matters. */
-function restOf({ stdin, process }: Call, files: readonly Value[], output: Value): Value {
+/**
+ * What is left of one file after a filter. If it is not known what the filter leaves, the output is taken for the whole
+ * file only where the filter `keepsMost`: a few lines of prose or of a Makefile say nothing about the rest.
+ */
+function restOf({ name, args, stdin, process }: Call, files: readonly Value[], output: Value, keepsMost = true): Value {
   const [file, other] = files.filter(({ text }) => !/^(-|\+?\d+)$/.test(text));
-  const source = file ? process.contentOf(file).file : stdin?.file;
-  return source && !other ? { ...output, file: source } : output;
+  const source = other ? undefined : file ? process.contentOf(file).file : stdin?.file;
+  const known = source && lineFilterOf(name, textsOf(args));
+  if (known) return { ...output, file: { ...source, filters: [...(source.filters ?? []), known] } };
+  return source && (keepsMost || /\.env\b/.test(source.text)) ? { ...output, file: source } : output;
 }
 
 /** A query that names fields of a hook's input gives only those. */
@@ -62,18 +68,17 @@ const filter: Program = (call) => {
   const files = parsed.operands.slice(isNamed ? 0 : 1);
   const output = derived(read(call, files), name.endsWith('grep') && files.length > 0 ? undefined : stdin);
   if (name === 'jq') return queried(script?.text ?? '', output);
-  // A few lines that are picked out of prose or a Makefile say nothing about the rest.
   const keepsMost =
     name === 'sed' ? !hasWord(args, /^-[a-zA-Z]*n/) : name.endsWith('grep') && hasWord(args, /^-[a-zA-Z]*v|^--invert/);
   const skipsStart = name === 'awk' && /^\s*F?NR\s*>=?\s*\d+\s*(\{\s*print\s*\})?\s*$/.test(script?.text ?? '');
-  const rest = keepsMost || skipsStart || [...files, stdin?.file].some((file) => /\.env\b/.test(file?.text ?? ''));
   const inputs = name.endsWith('grep') ? operandsOf(args).slice(1) : files;
-  if (name !== 'awk' && name !== 'sed') return rest ? restOf(call, inputs, output) : output;
+  const rest = restOf(call, inputs, output, keepsMost || skipsStart);
+  if (name !== 'awk' && name !== 'sed') return rest;
   if (name === 'sed' && hasWord(args, /^(-[a-zA-Z]*i|--in-place)/)) for (const file of files) process.changes(file);
   for (const file of parsed.all('-f')) process.runFile(file, { language: 'other' });
   const runsLines = name === 'awk' ? /system *\(|\| *"(ba)?sh"/.test(script?.text ?? '') : script?.text === 'e';
   if (runsLines) process.runCode('shell', output);
-  return rest ? restOf(call, files, output) : output;
+  return rest;
 };
 
 /** The files go to a new name, or into a directory. */
@@ -175,7 +180,12 @@ export const utilities: Record<string, Program> = {
   },
 
   'head tail sort uniq': (call) => restOf(call, operandsOf(call.args), read(call)),
-  'less more strings od hexdump tac cut zip 7z scp rsync': (call) => read(call, operandsBesides(call.args, /^-i$/)),
+  cut: (call) => {
+    const { operands } = parseOptions(call.args, { valued: setOf('-b -c -d -f'), mixed: true });
+    const output = read(call, operands);
+    return hasWord(call.args, /^-[bc]/) ? restOf(call, operands, output, false) : output;
+  },
+  'less more strings od hexdump tac zip 7z scp rsync': (call) => read(call, operandsBesides(call.args, /^-i$/)),
 
   'grep egrep fgrep rg sed awk jq yq findstr select-string': filter,
 

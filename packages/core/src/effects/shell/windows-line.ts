@@ -2,7 +2,8 @@
 
 import { unique } from '../../model/helpers.ts';
 import { windowsCommands } from '../../syntax/windows-line.ts';
-import type { Code, Process } from '../process/process.ts';
+import { hasWord } from '../process/arguments.ts';
+import type { Code, Process, Written } from '../process/process.ts';
 import { concat, type Input, literal, NOTHING, privateIn, type Value } from '../process/values.ts';
 
 export function runWindowsLine(process: Process, { language, text, source, stdin: input }: Code): void {
@@ -17,6 +18,9 @@ export function runWindowsLine(process: Process, { language, text, source, stdin
       return field ? (privateIn({ ...NOTHING, carries }, field) ?? []) : carries;
     });
   };
+  /** The functions that save a download under a name that they are given. */
+  const savers = new Map<string, Written>();
+  let lastFunction = '';
   let stdin: Input;
   for (const { words, offset, length, isExpression, isPiped, assigns } of windowsCommands(text, language, directory)) {
     if (source) process.origin = { ...process.origin, via: source.span(offset, length) };
@@ -27,6 +31,14 @@ export function runWindowsLine(process: Process, { language, text, source, stdin
     });
     for (const word of argv) process.trace.budget.spend(word.text.length, 'characters');
     const output = isExpression ? undefined : run(process, argv, stdin);
+    const [first = '', second = ''] = words.map((word) => word.toLowerCase());
+    if (first === 'function') lastFunction = second;
+    const saved = savers.get(first);
+    if (saved)
+      for (const word of argv.slice(1).filter(({ text }) => !/^-|:\/\//.test(text))) process.write(word, saved);
+    const parameters = argv.filter(({ text }) => /^\$\w+$/.test(text) && !held.has(text.slice(1).toLowerCase()));
+    const download = parameters.map((word) => process.written(word)).find((content) => content?.payload);
+    if (download && lastFunction && !saved && hasWord(argv, /^-o(utfile)?$/i)) savers.set(lastFunction, download);
     if (assigns && !output?.payload)
       held.set(assigns, unique([...(held.get(assigns) ?? []), ...words.flatMap(heldIn)]));
     stdin = isPiped ? output : undefined;
