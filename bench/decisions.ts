@@ -48,10 +48,10 @@ async function opened(count) {
   await window.showView();
   await sleep(3 * SETTLE_MS);
   const host = fs.readFileSync(path.join(window.mailbox, 'owner'), 'utf8');
-  const server = execFileSync('pgrep', ['-P', host, '-f', 'pretrust.cjs lsp'], { encoding: 'utf8' }).trim();
+  const childOf = (words) => execFileSync('pgrep', ['-P', host, '-f', words], { encoding: 'utf8' }).trim();
   const close = () => {
-    const peaks = `${peakOf(host).toFixed(0)} and ${peakOf(server).toFixed(0)} MB`;
-    return editor.stop().then(() => peaks);
+    const peaks = [host, childOf('pretrust.cjs lsp'), childOf('checker.cjs')].map((pid) => peakOf(pid).toFixed(0));
+    return editor.stop().then(() => `${peaks.join(', ')} MB`);
   };
   return { editor, folder, window, close };
 }
@@ -87,7 +87,13 @@ test('a decision among 300 servers and among 3', async () => {
   const [few, many, all] = [await allowOne(3), await allowOne(300), await allowAll(300)];
   const ms = (time) => `${time.toFixed(0)} ms`;
   printTable([
-    ['Among 20,000 files', 'Shows after', 'Ratio', 'Target', 'Peak of the extension host and the language server'],
+    [
+      'Among 20,000 files',
+      'Shows after',
+      'Ratio',
+      'Target',
+      'Peaks of the extension host, the language server and the checker',
+    ],
     ['"Allow", with 3 servers', ms(few.time), '', '', few.peaks],
     ['"Allow", with 300', ms(many.time), ...verdictOn(many.time / few.time, 2), many.peaks],
     [

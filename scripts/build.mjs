@@ -19,7 +19,7 @@ await Promise.all([
     {
       extension: 'packages/extension/src/extension.ts',
       'language-client': 'packages/extension/src/language-client.ts',
-      'check-worker': 'packages/extension/src/check-worker.ts',
+      checker: 'packages/extension/src/checker.ts',
       uninstall: 'packages/extension/src/uninstall.ts',
     },
     './cli/lib',

@@ -4,7 +4,7 @@ import { openContext, orUndefined } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { disarmFix } from './commands/disarm.ts';
 import { registerCommands } from './commands/index.ts';
-import { checkThread } from './gate/check-thread.ts';
+import { checkProcess } from './gate/check-process.ts';
 import { findSettings } from './gate/find-settings.ts';
 import { Gate } from './gate/gate.ts';
 import type { GateView } from './gate/machine.ts';
@@ -46,7 +46,7 @@ export async function activate(extension: vscode.ExtensionContext): Promise<void
   const context = openContext();
   let { settings, moved } = await findSettings(extension);
   const window = vscodeWindow(extension, log, () => settings);
-  const gate = new Gate(context, window, checkThread(extension.asAbsolutePath('check-worker.cjs')));
+  const gate = new Gate(context, window, checkProcess(extension.asAbsolutePath('checker.cjs')));
   activeGate = gate;
   void moved?.then((found) => {
     settings = found ?? settings;

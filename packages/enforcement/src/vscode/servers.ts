@@ -70,7 +70,7 @@ export interface AllowedServers {
   readonly inputs: readonly string[];
 }
 
-/** This reads the servers' files, so it comes after the undecided servers are blocked, and may run in another thread. */
+/** This reads the servers' files, so it comes after the undecided servers are blocked, and may run in another process. */
 export function allowedServers(
   { host, snapshot }: Context,
   { root, only }: Pick<Scope, 'root' | 'only'>,
