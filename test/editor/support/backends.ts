@@ -35,6 +35,8 @@ const inBrowser = {
       // Leaving the page, unlike killing it, lets the workbench save its state and shut its extensions down.
       async close(page) {
         await page.goto('about:blank');
+        // If the page goes before its farewell is sent, the server keeps the window's extension host for a reconnection.
+        await page.waitForTimeout(500);
         await page.close();
       },
       async stop() {
