@@ -78,7 +78,10 @@ const splitting = (libraries) => ({
   name: 'splitting',
   setup(plugin) {
     plugin.onResolve({ filter: /./ }, ({ path: name, kind, namespace, importer }) => {
-      if (namespace === 'lazy') return { path: name, external: true };
+      if (namespace === 'lazy' || namespace === 'once') return { path: name, external: true };
+      // esbuild would copy all of such a module's members for each file that imports it.
+      if (/^node:(fs|os|path)$/.test(name) && !importer.includes('node_modules'))
+        return { path: name, namespace: 'once' };
       if (name === './sha256.ts') return { path: NATIVE_SHA256 };
       const split = kind === 'dynamic-import' && Object.entries(SPLIT).find(([from]) => from === name)?.[1];
       if (split) return { path: split, external: true };
@@ -89,6 +92,9 @@ const splitting = (libraries) => ({
         : SLOW_BUILT_INS.includes(name.replace('node:', '')) && `require('${name}')`;
       return real ? { path: name, namespace: 'lazy', pluginData: real } : undefined;
     });
+    plugin.onLoad({ filter: /./, namespace: 'once' }, ({ path: name }) => ({
+      contents: `export default require('${name}');`,
+    }));
     plugin.onLoad({ filter: /./, namespace: 'lazy' }, ({ pluginData }) => ({ contents: standInFor(pluginData) }));
   },
 });

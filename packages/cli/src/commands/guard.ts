@@ -172,7 +172,6 @@ export async function guardCommand(
   let context = inherited.length > 0 ? openContext({ store: earlier.store.directory, policy: policies }) : earlier;
   const cwd = openFolder(context, '.');
   const isPath = /[\\/]/.test(command);
-  const mayAsk = flags.ask && !agentsMark() && process.stdin.isTTY && process.stdout.isTTY;
   const onPath = flags.shim ? realAgents(context, cwd, command) : [];
   const executable = flags.shim
     ? (onPath.find((file) => !tried.includes(file)) ?? onPath.at(-1))
@@ -215,7 +214,8 @@ export async function guardCommand(
   };
   let [here, result] = check();
   let skipped: string[] = [];
-  if (mayAsk && !place.unknown && result.notAllowed.some(({ subject }) => isUndecided(subject))) {
+  const hasQuestion = !place.unknown && result.notAllowed.some(({ subject }) => isUndecided(subject));
+  if (hasQuestion && flags.ask && !agentsMark() && process.stdin.isTTY && process.stdout.isTTY) {
     skipped = await review(context, result);
     context = refreshed(context);
     [here, result] = check();
