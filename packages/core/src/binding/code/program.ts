@@ -63,7 +63,7 @@ function summaryOf(tree: ProgramTree, file: string | undefined, sharesTop: boole
       handedOn.some((value) => apisOf(value).some((api) => canLoad(api) && !/^(module|Bun|Deno|code|test)$/.test(api))),
     strings: () =>
       unique([
-        ...handedOn.flatMap(constants.texts),
+        ...unique(handedOn.map(constants.texts)).flat(),
         ...names.members.flatMap(({ key }) => (key.startsWith('.') ? key : [])),
       ]).filter((text) => !text.includes(GAP) || /[/.].*\0|^[a-z][\w-]* /.test(text)),
   };
