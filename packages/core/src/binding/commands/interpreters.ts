@@ -117,7 +117,10 @@ export const interpreters: Forms = {
     for (const here of directoriesWith(site, 'bunfig.toml'))
       for (const file of here.above('bunfig.toml')) here.with({ config: 'loads' }).follow('config', file);
     if (/^(test|build)$/.test(outer[0] ?? '')) return site.follow('widely', GAP, { findsTests: true });
+    const picksMembers = args.some((word) => /^(-F|--filter|--workspaces)(=|$)/.test(word));
     if (first && !/[./]/.test(first)) return packageManager(call);
+    // The option may be Bun's or the script's.
+    if (picksMembers) packageManager(call);
     return node({ ...call, args: outer[0] === 'run' ? args.toSpliced(args.length - outer.length, 1) : args });
   },
 

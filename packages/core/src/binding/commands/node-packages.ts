@@ -36,6 +36,8 @@ export function usePackage(site: Site, spec: string, ecosystem: Ecosystem | unde
   site.follow('widely', `${site.path(local)}/${GAP}`);
 }
 
+const MODULE_PATH = /(?<![\w@./-])[\w@./-]{1,300}\.[cm]?js\b/g;
+
 /** Gives the places where the command runs, and binds the runner's settings there. */
 function placesFor(outer: Site, parsed: Parsed<string>): Site[] {
   for (const { name, value } of parsed.options)
@@ -57,6 +59,11 @@ function placesFor(outer: Site, parsed: Parsed<string>): Site[] {
           site.follow('variable', `npm_config_${key.replace('-', '_')}`, value);
         else if (/^(yarn-?)?path$/i.test(key))
           site.follow('script', folder.paths.resolve(source.path, '..', value), { language: 'javascript' });
+      for (const [plugin] of source.path.endsWith('.yml') ? source.text.matchAll(MODULE_PATH) : []) {
+        const file = folder.paths.resolve(source.path, '..', plugin);
+        // Yarn's own plugins are bundles that load nothing of the project's.
+        if (site.bind(file) && !plugin.includes('@yarnpkg/')) site.follow('script', file, { language: 'javascript' });
+      }
     }
     for (const file of site.above('.pnpmfile.cjs'))
       if (folder.isFile(file)) site.follow('script', file, { language: 'javascript' });

@@ -60,8 +60,17 @@ function compose({ site }: Call, args: readonly string[]): void {
     }
 }
 
+const GEMFILE_LOADS = /\b(gemspec|path|load|eval\w*|require_relative)\b|\brequire[ (]+['"]/;
+
 export const projectTools: Forms = {
   [[...BUILD_TOOLS.keys()].join(' ')]: build,
+  // A Gemfile is a program, though most only list packages. The command after `exec` is bound as any wrapper's is.
+  'bundle bundler': ({ site }) => {
+    for (const file of site.above('Gemfile', 'Gemfile.lock').filter((each) => site.bind(each)))
+      if (GEMFILE_LOADS.test(ownSource(site.folder, file)?.text ?? ''))
+        site.follow('widely', GAP, { language: 'other' });
+    return false;
+  },
   'docker-compose podman-compose': (call) => compose(call, call.args),
 
   'docker podman nerdctl': (call) => {

@@ -38,6 +38,9 @@ const DECISIVE = [
   'tool.poetry.scripts',
 ];
 
+/** A script can list its own dependencies in a comment, and take one from a path. */
+const LOCAL_SOURCE = /^#.{0,200}?\bpath ?= ?["']([^"'\n]+)/gm;
+
 /** The project is installed first, which runs its build script and puts its modules on the search path. */
 function runInProject(site: Site, words: readonly string[], stdin: string | undefined, directory?: string): void {
   const { folder } = site;
@@ -60,6 +63,9 @@ function runInProject(site: Site, words: readonly string[], stdin: string | unde
     site.binding.notCovered.add(INSTALLED);
   }
   site.bind(site.path(`${first}.lock`));
+  const script = first.endsWith('.py') ? site.ownPath(first) : undefined;
+  for (const [, local = ''] of (script && ownSource(folder, script)?.text.matchAll(LOCAL_SOURCE)) || [])
+    usePackage(site, folder.paths.resolve(script ?? '', '..', local), 'pypi');
   if (first) site.follow('command', /\.py$|^https?:\/\//.test(first) ? ['python', ...words] : words, stdin);
 }
 

@@ -109,7 +109,10 @@ const mayConfigure = memoizeFor((folder: Folder, tool) => {
 export function bindTool(site: Site, name: string): void {
   const { folder, binding, place } = site;
   const { paths } = folder;
-  const tool = squeezed(name.replace(/^.*\/|-cli\d?$/g, ''));
+  const tool = squeezed(name.replace(/^.*\/|-cli\d?$/g, '').replace(/^prek$/, 'pre-commit'));
+  // `@babel/register` reads Babel's configs, and `eslint-plugin-prettier` reads Prettier's.
+  for (const [, scope, served] of name.matchAll(/^@([\w-]+)\/|plugin-([\w-]+?)(?:css)?$/g))
+    site.follow('tool', scope ?? served ?? '');
   // These words are in the names of files that are no tool's own.
   if (!/^\w{2,}$/.test(tool) || /^(mcp|git|env|package|config|scripts|dependencies)$/.test(tool)) return;
   // A formatter looks for its configs beside each file that it is given.
@@ -232,6 +235,8 @@ const localPackages = memoizeFor((folder: Folder, directory) => {
   ]);
 });
 
+const CODE_PATTERN = /^[^*]*\w\/\*[^.]*\.[\w.,{]{0,30}([jt]s|py)/;
+
 /** True if the text names some of the folder's code. */
 export function bindMention(site: Site, written: string, directory: string, isNested = false): boolean {
   const { folder, place } = site;
@@ -250,6 +255,13 @@ export function bindMention(site: Site, written: string, directory: string, isNe
   )
     for (const cwd of unique([place.cwd, ...starts]).filter((each) => isComputed(each) || folder.isDirectory(each)))
       site.with({ cwd, config: undefined, isGuess: true }).follow('code', line, { language: 'shell' });
+  if (place.config && /\bsys\.path\.\w+\(/.test(text))
+    site.follow('code', text.replace(/^[\w-]+ ?= ?/, '').replace(/^(["'])(.*)\1$/, '$2'), { language: 'python' });
+  for (const plugin of place.config ? words.filter((word) => word.includes('plugin-')) : [])
+    site.follow('tool', plugin);
+  // A config's patterns are for the files that it is about. A library may load what a script's pattern matches.
+  for (const cwd of !place.config && !isLine && CODE_PATTERN.test(text) ? starts : [])
+    site.follow('widely', site.with({ cwd }).path(text.replace(/\*.*/s, '*')), { isGuess: true });
   for (const name of place.config && !isComputed(directory) ? words.map(packageOf) : [])
     if (localPackages(folder, directory).has(name))
       site.with({ cwd: directory }).follow('dependency', 'npm', 'package', name);

@@ -119,6 +119,8 @@ export const pythonLoaders: Library = {
   'uvicorn.run': (call) => (call.args[0]?.text.includes(':') ? importPython(call) : undefined),
   'exec eval execfile': evaluate,
   '*pickle.load* cPickle.load* dill.load* joblib.load pandas.read_pickle yaml.unsafe_load': unpickle,
+  'yaml.load': (call) =>
+    /\.C?(Unsafe)?Loader$/.test((call.option('Loader') ?? call.args[1])?.api ?? '') ? unpickle(call) : undefined,
   'torch.load': (call) => (call.option('weights_only')?.text === '0' ? unpickle(call) : undefined),
   'runpy.run_path importlib.util.spec_from_file_location importlib.machinery.*FileLoader imp.load_source ctypes.*DLL ctypes.*.LoadLibrary':
     runFile,

@@ -17,7 +17,7 @@ export const privateCalls: Library = {
     call.option('WithDecryption') ? STORED : undefined,
   // AWS's client for JavaScript answers the command that it is sent.
   '*Client().send': ({ args: [command] }) => (command?.carries?.includes(PRIVATE.stored) ? STORED : undefined),
-  '*.upload_file *.upload_from_filename *.uploadFile *.fput_object': (call) => {
+  '*.upload_file *.upload_from_filename *.uploadFile *.fput_object *.open_sftp().put': (call) => {
     const file = call.option('Filename', 'filename', 'file_path') ?? call.args[call.method === 'fput_object' ? 2 : 0];
     if (file) call.process().reads(file);
   },
