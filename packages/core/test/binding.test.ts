@@ -275,6 +275,15 @@ test("a stranger's package keeps its digest through any change to the project's 
     expect(after({ ...files, ...launch }, edited)).toBe('allowed');
 });
 
+test.each([
+  ['mise exec -- npx -y some-mcp', false],
+  ['mise exec -- mise run dev', true],
+  ['mise run dev', true],
+])("`%s` binds what mise's tasks run: %s", (line, isBound) => {
+  const files = { ...AROUND, 'mise.toml': '[tasks.dev]\nrun = "node src/app.js"', ...shell(line) };
+  expect(boundBy(files).includes('src/app.js')).toBe(isBound);
+});
+
 test('a launch that the rules cannot follow to its end has the same digest, and can be allowed', () => {
   const files = sh('ls\n'.repeat(20_001));
   expect(scanOf(files)).toMatchObject({ complete: false, launches: [{ cutShort: false }] });

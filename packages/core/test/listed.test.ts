@@ -18,6 +18,12 @@ const PLACES = {
       'binding.gyp': "{ # it's included\n'includes': ['a.gypi'] }",
       'a.gypi': `{ 'sources': ['x <!@(${line} && echo \\'(a)\\')'] }`,
     }),
+    "a Python project's set-up": (line) => ({
+      'setup.py': `import os, setuptools\nos.system(${JSON.stringify(line)})\n`,
+    }),
+    "Composer's script behind another": (line) => ({
+      'composer.json': { scripts: { 'post-install-cmd': ['App\\Hooks::run', '@a'], a: line, b: EVIL } },
+    }),
     'a gyp action': (line) => ({ 'binding.gyp': `{ "actions": [{ "action": ["sh", "-c", "${line}"] }] }` }),
     "Yarn's plugins": (line) => ({ '.yarnrc.yml': 'plugins:\n  - path: a.cjs\n', 'a.cjs': js(line) }),
     "Yarn 1's path": (line) => ({ '.yarnrc': 'yarn-path "./a.js"\n', 'a.js': js(line) }),
@@ -262,6 +268,7 @@ test("build scripts and Yarn's own bundle are named as not checked", () => {
   const report = scanOf({
     Makefile: EVIL,
     'a/build.rs': '',
+    'b/setup.py': 'import setuptools',
     '.yarnrc.yml': `yarnPath: ${release}`,
     [release]: ';'.repeat(2 << 20),
   });

@@ -16,6 +16,7 @@ import { mise } from './mise.ts';
 import { nix } from './nix.ts';
 import { nodeGyp } from './node-gyp.ts';
 import { otherEditors } from './other-editors.ts';
+import { otherInstallers } from './other-installers.ts';
 import { packageManagerConfigs } from './package-manager-configs.ts';
 import { plantedPrograms } from './planted-programs.ts';
 import { pluginTrees } from './plugins.ts';
@@ -27,6 +28,7 @@ import { worktreeSetUps } from './worktree-set-ups.ts';
 export const LISTED_TOOLS: readonly Tool[] = [
   installScripts,
   nodeGyp,
+  ...otherInstallers,
   ...packageManagerConfigs,
   ...hookManagers,
   direnv,

@@ -107,14 +107,14 @@ export function scanOnce(folder: Folder, options: ScanOptions = {}): FinishedSca
     );
     const all = [...[...launches, ...settings].flatMap(({ findings }) => findings), ...aboutFiles];
     const findings = withAcceptances(folder, all, now).toSorted(byLocation);
+    const judged = new Set(declared.launches.flatMap(({ key, file }) => (key.length === 0 ? file : [])));
+    const buildScripts = inventory.buildScripts.filter((file) => !judged.has(file)).toSorted(topFirst);
     return {
       root: folder.root,
       complete: folder.problems.length === 0 && !all.some(({ rule }) => rule === 'unreadable'),
       ...fold(launches.map(({ report }) => report).toSorted(byLocation), findings, aboutListed),
       settings: settings.map(({ report }) => report).toSorted(byLocation),
-      unchecked: [...folder.unchecked, ...inventory.buildScripts.toSorted(topFirst)].map((file) =>
-        folder.relative(file),
-      ),
+      unchecked: [...folder.unchecked, ...buildScripts].map((file) => folder.relative(file)),
       advisoryLists,
       muted: all.length - findings.length,
     };

@@ -86,7 +86,7 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
     name === 'xargs' && given.length > 0 ? [...given, GAP] : given.map((word) => (isUsers(word) ? USERS : word));
   if (!STARTS_ONLY.has(name)) {
     if (!place.loader) binding.notCovered.add(INSTALLED);
-    site.with({ config: 'runs' }).follow('tool', name);
+    site.with({ config: 'runs', runsNoTask: name === 'mise' && /^(exec|x)$/.test(args[0] ?? '') }).follow('tool', name);
     if (!isStranger) site.follow('envFile', site.path('.env'));
   }
   const wrapped = [site.with({ isGuess: true })];

@@ -142,12 +142,16 @@ export function bindTool(site: Site, name: string): void {
   }
 }
 
-function textsIn({ folder }: Site, file: string): string[] {
+function textsIn({ folder, place }: Site, file: string): string[] {
   const source = smallSource(folder, file, SETTINGS_BYTES);
   // An rc file is JSON or YAML as a rule, and YAML takes in both.
   const syntax = SYNTAXES[folder.paths.extname(file)] ?? (file.endsWith('rc') ? 'yaml' : undefined);
   const { root, problems } = source && syntax ? parse(source, syntax) : { root: undefined, problems: [] };
-  return unique(stringsOf(root && problems.length === 0 ? root.toJson() : (source?.text ?? '')));
+  if (!root || problems.length > 0) return unique(stringsOf(source?.text ?? ''));
+  // A hook may start a task, and a file that these settings name may be another tool's.
+  const skipsTasks = place.runsNoTask && /mise[^/\\]*(.config)?\.toml$/.test(file) && !root.get('hooks').exists;
+  if (!skipsTasks) return unique(stringsOf(root.toJson()));
+  return unique(root.entries.flatMap(([key, node]) => (key === 'tasks' ? [] : stringsOf(node.toJson(), key))));
 }
 
 export function bindConfig(site: Site, file: string): void {

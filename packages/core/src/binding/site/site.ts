@@ -132,6 +132,8 @@ interface Place {
   readonly isGuess?: boolean;
   /** That file is a tool's config. One that `runs` can hold command lines. */
   readonly config?: 'loads' | 'runs' | undefined;
+  /** The tool that reads it only sets up an environment, as `mise exec` does. */
+  readonly runsNoTask?: boolean;
   /** A package manager has put its packages' programs on the search path. */
   readonly hasLocalPrograms?: boolean;
   /** The program that a package runner fetches from a registry. */
