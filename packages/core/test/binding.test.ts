@@ -136,6 +136,34 @@ test.each([
   expect(after({ ...launch, ...files }, { 'README.md': '1', '.cache/a.js': '1' })).toBe('allowed');
 });
 
+test.each([
+  ...[
+    'node --dns-result-order ipv4first tools/a',
+    'node --redirect-warnings README.md tools/a.js',
+    'deno run --location https://example.invalid tools/a.js',
+    'bun run --elide-lines 0 mcp',
+    'npm run --logs-dir logs mcp',
+    'pnpm --reporter silent run mcp',
+    'pnpm recursive run mcp',
+    'pnpm run /^mc/',
+    'yarn --mutex file mcp',
+    'yarn exec "node tools/a.js"',
+    'pnpm exec -c "node tools/a.js"',
+    'fish -c "node tools/a.js"',
+  ].map((line) => [line, 'tools/a.js']),
+  ...['python3 -m runpy pkg', 'uv run pkg', 'pipx run pkg/__main__.py', 'hatch run dev:serve'].map((line) => [
+    line,
+    'pkg/__main__.py',
+  ]),
+  ['ruby -E utf-8 s.rb', 's.rb'],
+])("a runner's less common options and forms hide nothing: `%s` binds %s", (line, expected) => {
+  const manifests = {
+    'package.json': { scripts: { mcp: 'node tools/a.js' } },
+    'pyproject.toml': '[project.scripts]\nserve = "pkg.__main__:main"',
+  };
+  expect(boundBy({ ...AROUND, ...manifests, [expected]: '', ...shell(line) })).toContain(expected);
+});
+
 test('a script that starts a formatter in a computed directory binds itself and the configs', () => {
   const line = "require('child_process').spawnSync('npx', ['prettier', '--write', file], { cwd: dirname(file) })";
   const configs = { '.prettierrc': '{}', 'site/prettier.config.js': '' };

@@ -15,6 +15,13 @@ export interface Call {
 /** A form that the binder understands. It gives false for a command line that it does not. Each key is a list of names. */
 export type Forms = Readonly<Record<string, (call: Call) => false | void>>;
 
+/** A word that leads nowhere may be the value of an option that is in no table. The command is then read without it too. */
+export function readWithout({ site, name, args, stdin }: Call, word: string): void {
+  const index = args.findIndex((each, at) => each === word && /^-[\w-]*\w$/.test(args[at - 1] ?? ''));
+  if (index > 0 && args.slice(index + 1).some((each) => !each.startsWith('-')))
+    site.follow('command', [name, ...args.toSpliced(index, 1)], stdin);
+}
+
 /** Where a tool would look for its files. In a directory that is not known, that is beside any of them. */
 export function directoriesWith(site: Site, name: string): Site[] {
   const { folder, binding } = site;

@@ -10,24 +10,25 @@ import { isCodeFile } from '../site/code-files.ts';
 import { bindPythonModule } from '../site/search-paths.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
-import { type Call, directoriesWith, type Forms } from './call.ts';
+import { type Call, directoriesWith, type Forms, readWithout } from './call.ts';
 import { packageManager, usePackage } from './node-packages.ts';
 
 export const INTERPRETERS = /^(node|tsx|bun|deno|python|(ba|z|da)?sh|ruby|perl|php)$/;
 
-function interpret({ site, stdin }: Call, language: Language, inline: string[], operands: string[]): false | void {
+function interpret(call: Call, language: Language, inline: string[], operands: string[]): false | void {
+  const { site, stdin } = call;
   const [script = '-'] = operands;
   for (const code of inline) site.follow('code', code, { language, args: operands, stdin });
   if (inline.length > 0) return;
   if (/^(-|\/dev\/(stdin|fd\/0))$/.test(script))
     return void (stdin && site.follow('code', stdin, { language, args: operands }));
-  if (/^https?:\/\//.test(script)) return;
+  if (/^https?:\/\//.test(script)) return readWithout(call, script);
   const path = site.path(script);
   const isThere = !isComputed(path) && site.folder.owns(path);
   const [entry = path] = isThere && language === 'javascript' ? javascriptFiles(site.folder, path) : [];
   const main = isThere && language === 'python' && site.folder.isDirectory(path) ? `${path}/__main__.py` : entry;
   site.follow('script', main, { language, args: [main, ...operands.slice(1)], stdin });
-  // What was taken for the script may be the value of an option that is in no table.
+  if (isThere && !(site.folder.isFile(main) && isCodeFile(site.folder, main))) readWithout(call, script);
   return isThere && operands.length > 1 && !site.folder.isFile(main) ? false : undefined;
 }
 
@@ -76,6 +77,7 @@ function python(call: Call): false | void {
   if (!/^[\w.-]+$/.test(module) || isComputed(site.place.cwd))
     site.follow('widely', isComputed(module) ? GAP : `${GAP}/${module.split('.')[0]}`);
   if (!isComputed(module) && bindPythonModule(site, `${module}.__main__`)) return;
+  if (module === 'runpy') site.follow('command', ['python', '-m', ...parsed.operands]);
   // A profiler or a debugger runs a module in turn.
   if (parsed.operands.includes('-m'))
     site.follow('command', ['python', ...parsed.operands.slice(parsed.operands.indexOf('-m'))]);
@@ -137,10 +139,14 @@ export const interpreters: Forms = {
   },
 
   'ruby perl php lua luajit osascript rscript julia tclsh fish csh tcsh': (call) => {
-    const inline = call.name === 'php' ? ['-r'] : call.name.endsWith('sh') ? ['-c'] : ['-e', '-E'];
+    const inline =
+      call.name === 'php' ? ['-r'] : call.name.endsWith('sh') ? ['-c'] : call.name === 'perl' ? ['-e', '-E'] : ['-e'];
     const parsed = parseOptions(call.args, { valued: setOf(`${inline.join(' ')} -I -r -M -d`) });
     const loads = call.name === 'php' ? [] : parsed.all('-I', '-r', '-M');
     if (loads.length > 0) call.site.follow('widely', GAP, { language: 'other' });
+    // A plain command line means the same in these shells as in any other.
+    for (const line of call.name.endsWith('sh') ? parsed.all('-c') : [])
+      call.site.follow('code', line, { language: 'shell' });
     // Perl's `-c` runs BEGIN blocks, and Ruby and Lua go on to the script after `-v`.
     if ((call.name === 'ruby' && parsed.has('-c')) || (call.name === 'php' && parsed.has('-l', '-v'))) return;
     return interpret(call, 'other', parsed.all(...inline), parsed.operands);

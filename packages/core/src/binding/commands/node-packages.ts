@@ -21,7 +21,7 @@ import { type Ecosystem } from '../../packages/names.ts';
 import { Parsed, parseOptions } from '../../syntax/options.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
-import { type Call, directoriesWith, type Forms } from './call.ts';
+import { type Call, directoriesWith, type Forms, readWithout } from './call.ts';
 
 /** A package from a registry is a stranger's program. One from a path is the folder's code. */
 export function usePackage(site: Site, spec: string, ecosystem: Ecosystem | undefined): void {
@@ -79,7 +79,7 @@ function membersAt(top: Site, parsed: Parsed<string>): Site[] {
     const member = workspacePackages(folder, top.place.cwd).find((manifest) => manifest.get('name').text === wanted);
     return member?.source.path ?? top.ownPath(`${wanted}/package.json`) ?? [];
   });
-  if (parsed.has('-r', '--recursive', '--workspaces', '--ws') || members.length < workspaces.length)
+  if (parsed.has('-r', '--recursive', '--workspaces', '--ws', '--filter-prod') || members.length < workspaces.length)
     top.follow('widely', GAP, { manifests: ['package.json'] });
   return members.length > 0 ? members.map((file) => top.at(folder.paths.dirname(file))) : [top];
 }
@@ -89,7 +89,8 @@ const manifestAt = ({ folder, place, binding }: Site): Node | undefined =>
 
 /** False when there is no such script. */
 function runScript(site: Site, asked: string, args: readonly string[] = []): boolean {
-  if (isComputed(asked)) site.follow('widely', GAP, { manifests: ['package.json'] });
+  // pnpm takes a regular expression between slashes.
+  if (isComputed(asked) || /^\/.*\/$/s.test(asked)) site.follow('widely', GAP, { manifests: ['package.json'] });
   const scripts = scriptsFor(manifestAt(site), asked);
   for (const { name, line, node } of scripts) {
     const { source } = node;
@@ -169,6 +170,7 @@ export function packageManager(call: Call): void {
   if (/^(dlx|x)$/.test(verb) || (verb === 'exec' && name === 'npm'))
     return npx({ ...call, args: [...before, ...rest] });
   if (verb === 'workspace') return packageManager({ ...call, args: ['-w', ...rest] });
+  if (/^(recursive|multi)$/.test(verb)) return call.site.follow('command', [name, '-r', ...before, ...rest], stdin);
   if (outer.has('-v', '--version')) return;
   outer.options.push(...inner.options);
   const isRun = /^(run|run-script|rum|urn|exec)$/.test(verb);
@@ -178,6 +180,9 @@ export function packageManager(call: Call): void {
   for (const top of placesFor(call.site, outer)) {
     if (verb === 'workspaces') top.follow('widely', GAP, { manifests: ['package.json'] });
     for (const site of membersAt(top, outer)) {
+      for (const line of [...outer.all('-c'), script].filter((word) => /\s/.test(word)))
+        site.follow('code', line, { language: 'shell', stdin });
+      if (!INSTALL_VERBS.has(verb) && !manifestAt(site)?.get('scripts', script).exists) readWithout(call, script);
       if (script === 'restart') for (const each of ['stop', 'start']) runScript(site, each);
       if (INSTALL_VERBS.has(verb)) install(site, inner.operands);
       else if (script === '' || (verb !== 'exec' && runScript(site, script, args))) continue;

@@ -66,6 +66,8 @@ function runInProject(site: Site, words: readonly string[], stdin: string | unde
   const script = first.endsWith('.py') ? site.ownPath(first) : undefined;
   for (const [, local = ''] of (script && ownSource(folder, script)?.text.matchAll(LOCAL_SOURCE)) || [])
     usePackage(site, folder.paths.resolve(script ?? '', '..', local), 'pypi');
+  const isPackage = site.ownPath(`${first}/__main__.py`) !== undefined;
+  if (first && isPackage) site.follow('command', ['python', ...words], stdin);
   if (first) site.follow('command', /\.py$|^https?:\/\//.test(first) ? ['python', ...words] : words, stdin);
 }
 
@@ -73,6 +75,7 @@ function runTool(call: Call): void {
   const { site, parsed } = optionsOf(call);
   const [first = '', ...rest] = parsed.operands;
   const spec = parsed.last('--from', '--spec') ?? first;
+  if (first.endsWith('.py') && site.ownPath(first)) site.follow('command', ['python', ...parsed.operands], call.stdin);
   if (/^(\.|\/|\$|\0)/.test(spec)) return runInProject(site, parsed.operands, call.stdin, spec);
   const program = first.includes('://') ? 'a package' : first.replace(/[@=<>[].*/s, '');
   if (spec && !/^python[\d.@]*$/.test(spec)) usePackage(site, spec, 'pypi');
@@ -100,7 +103,9 @@ export const pythonPackages: Forms = {
     // The others have scripts and tasks in settings of their own.
     if (!/^(uv|poetry)$/.test(call.name)) site.with({ config: 'runs' }).follow('tool', call.name);
     const words = [...(parsed.has('-m', '--module') ? ['python', '-m'] : []), ...parsed.operands];
-    const project = parsed.last('--project') ?? outer.parsed.last('--project');
+    // Hatch puts the name of an environment before the command.
+    if (call.name === 'hatch' && words[0]) words[0] = words[0].replace(/^[\w.-]*:/, '');
+    const project = parsed.last('--project', ...(call.name === 'pdm' ? ['-p'] : [])) ?? outer.parsed.last('--project');
     runInProject(site, verb === 'run' ? words : [], call.stdin, project);
   },
 
