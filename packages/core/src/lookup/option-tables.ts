@@ -20,7 +20,7 @@ export const DENO_OPTIONS = { valued: setOf('-c --config --import-map --lock --c
 export const NPM_OPTIONS = {
   valued:
     setOf(`-p --package -c --call --registry --prefix -C --dir --cwd -w --workspace --filter -F --cache --userconfig
-    --loglevel --node-options --script-shell --shell`),
+    --loglevel --node-options --script-shell --shell --reporter --omit --include --tag --before --location`),
 };
 
 export const INDEXES = ['--index', '--index-url', '-i', '--default-index', '--extra-index-url', '--find-links', '-f'];
@@ -29,7 +29,8 @@ export const UV_OPTIONS = {
     ...INDEXES,
     ...setOf(`--from --spec --with -w --with-editable --with-requirements -r --requirement -e --python -p --directory --project
       --package --extra --group --env-file --config-file --cache-dir --constraints -c --prerelease --index-strategy --pip-args
-      --exclude-newer --refresh-package --reinstall-package --python-preference --link-mode --color --name`),
+      --exclude-newer --refresh-package --reinstall-package --python-preference --link-mode --color --name --resolution
+      --no-group --only-group --no-extra`),
   ]),
 };
 

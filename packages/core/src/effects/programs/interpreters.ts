@@ -1,3 +1,4 @@
+import { languageOfName } from '../../lookup/file-kinds.ts';
 import { javascriptFiles } from '../../lookup/javascript-modules.ts';
 import { DENO_OPTIONS, NODE_OPTIONS, PRELOADS, PYTHON_OPTIONS } from '../../lookup/option-tables.ts';
 import type { Folder } from '../../model/folder.ts';
@@ -9,7 +10,7 @@ import { hostOf } from '../../text/hosts.ts';
 import { pythonModule } from '../code/python-modules.ts';
 import { firstIs, isStandardInput } from '../process/arguments.ts';
 import type { Call, Output, Process, Program } from '../process/process.ts';
-import { concat, DECODED, either, literal, type Value } from '../process/values.ts';
+import { concat, DECODED, either, literal, NOTHING, type Value } from '../process/values.ts';
 import { nameProject } from './build-tools.ts';
 import { packageManager, runPackageScript, usePackage } from './node-packages.ts';
 import { runInput } from './shells.ts';
@@ -22,7 +23,21 @@ function interpret(call: Call, language: Language, inline: readonly Value[], ope
     process.at(code).runCode(language, code, { stdin, args: language === 'python' ? [code, ...operands] : operands });
   }
   if (inline.length > 0) return undefined;
-  return isStandardInput(operands[0]) ? runInput(call, language) : runScript(process, language, operands, stdin);
+  return isStandardInput(operands[0])
+    ? runInput(call, language)
+    : runScript(process, language, fromScriptOn(call, operands), stdin);
+}
+
+/** After an option that is in no table, the first operand may be its value. */
+function fromScriptOn({ args, process }: Call, operands: readonly Value[]): readonly Value[] {
+  const isScript = ({ text }: Value): boolean => languageOfName(text) !== undefined;
+  const [first = NOTHING] = operands;
+  const followsOption = args[args.indexOf(first) - 1]?.text.startsWith('-');
+  if (!followsOption || !first.known || isScript(first) || first.text.includes('/') || process.written(first))
+    return operands;
+  const path = process.path(first.text) ?? '';
+  const isThere = process.folder.isOwnFile(path) || javascriptFiles(process.folder, path).length > 0;
+  return isThere ? operands : operands.slice(Math.max(0, operands.findIndex(isScript)));
 }
 
 export function runScript(process: Process, language: Language, args: readonly Value[], stdin?: Value): Output {
@@ -65,8 +80,9 @@ const node: Program = (call) => {
   const script = parsed.last('--run');
   if (script) return runPackageScript(process, script, []);
   if (parsed.has('--test', '-v', '--version', '--check', '-c')) return undefined;
-  const operands = parsed.operands.slice(call.name === 'tsx' && firstIs(parsed.operands, /^watch$/) ? 1 : 0);
-  return interpret(call, 'javascript', parsed.all('-e', '--eval', '-p', '--print', '-pe'), operands);
+  if (call.name === 'tsx' && firstIs(parsed.operands, /^watch$/))
+    return node({ ...call, args: parsed.operands.slice(1) });
+  return interpret(call, 'javascript', parsed.all('-e', '--eval', '-p', '--print', '-pe'), parsed.operands);
 };
 
 const python: Program = (call) => {
@@ -76,6 +92,10 @@ const python: Program = (call) => {
     return parsed.has('-V', '--version') ? undefined : interpret(call, 'python', parsed.all('-c'), parsed.operands);
   const files = pythonModule(call.process, `${module.text}.__main__`);
   for (const text of files) call.process.runFile({ ...module, text }, { language: 'python' });
+  const script =
+    /^(pdb|cProfile|debugpy|trace|coverage)$/.test(module.text) &&
+    parsed.operands.find(({ text }) => text.endsWith('.py'));
+  if (script) return runScript(call.process, 'python', [script], call.stdin);
   const isProgram = files.length === 0 && /^(pip|uv|pipx|poetry|base64|pre_commit|fastmcp)$/.test(module.text);
   return isProgram ? call.process.run([module, ...parsed.operands], call.stdin) : undefined;
 };
@@ -95,12 +115,22 @@ export const interpreters: Record<string, Program> = {
   },
 
   deno: (call) => {
-    const [verb, ...rest] = call.args;
-    const { operands } = parseOptions(/^(run|serve|eval|x)$/.test(verb?.text ?? '') ? rest : call.args, DENO_OPTIONS);
+    const [verb, ...rest] = call.args.filter(({ text }) => !/^(-q|--quiet)$/.test(text));
+    const parsed = parseOptions(/^(run|serve|eval|x)$/.test(verb?.text ?? '') ? rest : call.args, DENO_OPTIONS);
+    if (verb?.text === 'eval') return interpret(call, 'javascript', parsed.operands.slice(0, 1), []);
+    const operands =
+      verb?.text === 'run' && !/:/.test(parsed.operands[0]?.text ?? '')
+        ? fromScriptOn(call, parsed.operands)
+        : parsed.operands;
     const [first] = operands;
-    if (verb?.text === 'eval') return interpret(call, 'javascript', operands.slice(0, 1), []);
     if (first && /^(npm|jsr):|^https:\/\/(deno\.land|jsr\.io)\//.test(first.text))
       return usePackage(call.process, first, first.text.startsWith('npm:') ? 'npm' : undefined);
+    for (const name of verb?.text === 'task' ? rest : []) {
+      const task = call.process.tree('deno.json', 'json')?.get('tasks', name.text);
+      const line = task?.string ?? task?.get('command').string;
+      if (line && call.process.trace.isNew('deno task', call.process.cwd, name.text))
+        call.process.at(name, task).runCode('shell', literal(line));
+    }
     if (verb?.text === 'task' || verb?.text === 'test') return nameProject(call);
     return !first || /^-$|[./]/.test(first.text) ? interpret(call, 'javascript', [], operands) : undefined;
   },

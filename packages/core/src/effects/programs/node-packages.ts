@@ -118,7 +118,8 @@ const npx: Program = ({ args, stdin, process }) => {
 
 export function packageManager(call: Call): Output {
   const { name, stdin, process } = call;
-  const outer = parseOptions(call.args, NPM_OPTIONS);
+  // In pnpm, `-w` picks the workspace's root and takes no value.
+  const outer = parseOptions(call.args.slice(Number(name === 'pnpm' && call.args[0]?.text === '-w')), NPM_OPTIONS);
   const [verb, ...rest] = outer.operands;
   applyOptions(process, outer);
   if (verb?.text === 'dlx' || verb?.text === 'x' || (verb?.text === 'exec' && name === 'npm')) {
@@ -149,7 +150,7 @@ export function packageManager(call: Call): Output {
   if (name === 'npm') return namesScript ? runPackageScript(process, script, args) : undefined;
   if (verb.text !== 'exec' && runScripts(process, script, args)) return undefined;
   withLocalPrograms(process);
-  return process.run([script, ...args], stdin);
+  return /\s/.test(script.text) ? process.runLine(script, stdin) : process.run([script, ...args], stdin);
 }
 
 export const nodePackages: Record<string, Program> = {

@@ -53,6 +53,8 @@ const runTool: Program = (call) => {
   const [first, ...rest] = parsed.operands;
   const spec = parsed.last('--from', '--spec') ?? first;
   if (!first || !spec) return undefined;
+  if (first.text.endsWith('.py') && process.source(first.text))
+    return runScript(process, 'python', parsed.operands, stdin);
   if (isLocal(spec) || /^https?:.*\.py$/.test(first.text)) return runInProject(call, parsed.operands, spec);
   if (!/^python[\d.@]*$/.test(spec.text)) useRequirement(process, spec);
   const program = { ...first, text: first.text.replace(/[@=<>[].*/, '') };
@@ -70,7 +72,8 @@ export const pythonPackages: Record<string, Program> = {
   pipx: (call) => (call.args[0]?.text === 'run' ? runTool({ ...call, args: call.args.slice(1) }) : install(call)),
 
   'uv poetry pdm pipenv hatch rye pixi conda': (call) => {
-    const outer = options(call.process, call.args);
+    const isShort = call.name === 'poetry' && /^-[CP]$/.test(call.args[0]?.text ?? '');
+    const outer = options(call.process, isShort ? call.args.with(0, literal('--directory')) : call.args);
     const [verb, ...args] = outer.operands;
     if (verb?.text === 'tool' && args[0]?.text === 'run') return runTool({ ...call, args: args.slice(1) });
     if (verb?.text === 'pip' || verb?.text === 'tool') return install({ ...call, args });
