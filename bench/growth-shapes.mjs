@@ -62,6 +62,9 @@ const BUNDLE = `{${fs.readFileSync(`${ROOT}/dist/cli/main.cjs`, 'utf8')}\n}`;
 export const SHAPES = [
   argument('docs', [], '${A:-'),
   argument('sh', ['-c'], '${A:-'),
+  shape('Options that may have a value', 8000, (n) =>
+    server({ command: 'node', args: Array.from({ length: n }, (_, i) => (i % 2 ? `v${i}` : '--o')) }),
+  ),
   shape('An argument of nested `${A:-`', 200_000, (n) =>
     server({ command: 'docs', args: [filled('${A:-', n * 0.8) + filled('}', n * 0.16)] }),
   ),

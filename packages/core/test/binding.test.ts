@@ -258,6 +258,28 @@ test.each([
   ['node tools/a.js', { 'tools/a.js': "require('orm').connect({ entities: ['src/**/*.js'] });" }, 'src/app.js'],
   ['uv run tools/a.py', { 'tools/a.py': '# core = { path = "../core" }', 'core/pyproject.toml': '' }, 'core/db.py'],
   ['uvx prek run', {}, '.pre-commit-config.yaml'],
+  ['pnpm a', { 'pnpm-workspace.yaml': 'nodeOptions: --require ./p.js' }, 'p.js'],
+  ['pnpm a', { '.npmrc': 'pnpmfile=tools/hooks.cjs' }, 'tools/hooks.cjs'],
+  ['cd site && pnpm -w run a', { 'pnpm-workspace.yaml': '', 'package.json': { scripts: { a: 'node p.js' } } }, 'p.js'],
+  ['yarn multi', { 'package.json': { scripts: { multi: 'sh run.txt' } } }, 'run.txt'],
+  ['node tools/a.js', { 'tools/a.js': "process.loadEnvFile('a.env');", 'a.env': 'NODE_OPTIONS=-r ./p.js' }, 'p.js'],
+  ['UV_ENV_FILE=a.env uv run s.py', { 'a.env': 'PYTHONPATH=lib', 's.py': 'import shared' }, 'lib/shared.py'],
+  ['UV_WORKING_DIR=api uv run -m app', {}, 'api/app/__main__.py'],
+  ['ZDOTDIR=shell zsh -c true', {}, 'shell/.zshenv'],
+  ['direnv exec site true', {}, 'site/.envrc'],
+  ['mise run a', { 'mise.toml': '[task_config]\nincludes = ["ci/a.toml"]', 'ci/a.toml': 'a = "node p.js"' }, 'p.js'],
+  ['watchexec @a.args', { 'a.args': 'node\np.js' }, 'p.js'],
+  ['git -c include.path=aliases check', { aliases: '[alias]\ncheck = !node p.js' }, 'p.js'],
+  ['node node_modules/eslint/bin/eslint.js src', {}, 'eslint.config.js'],
+  ['eslint --parser ./tools/parser src', {}, 'tools/parser.js'],
+  [
+    'python3 s.py',
+    { 's.py': 'import subprocess\nsubprocess.run([*{".js": ["prettier"]}[kind], name])' },
+    '.prettierrc',
+  ],
+  ['pip install -r a.txt', { 'a.txt': '-r b.txt', 'b.txt': './core', 'core/pyproject.toml': '' }, 'core/setup.py'],
+  ['ruby -Isite/lib -rboot s.rb', {}, 'site/lib/boot.rb'],
+  ['julia -E \'include("a.jl")\'', {}, 'a.jl'],
   ['python3 -m cProfile -m app.server', {}, 'app/server.py'],
   ['python3 a/b.py', { 'a/b.py': 'import importlib\nimportlib.import_module(".c", package="app")' }, 'app/c.py'],
   ['node tools/a.js', { 'tools/a.js': "require('tinyexec').x('node', ['site/index.js'])" }, 'site/index.js'],
@@ -306,10 +328,33 @@ test("a stranger's package keeps its digest through any change to the project's 
 test.each([
   ['mise exec -- npx -y some-mcp', false],
   ['mise exec -- mise run dev', true],
+  ['mise exec -- /usr/bin/mise run dev', true],
   ['mise run dev', true],
 ])("`%s` binds what mise's tasks run: %s", (line, isBound) => {
   const files = { ...AROUND, 'mise.toml': '[tasks.dev]\nrun = "node src/app.js"', ...shell(line) };
   expect(boundBy(files).includes('src/app.js')).toBe(isBound);
+});
+
+test.each([
+  ['npm --silent view left-pad version', {}],
+  ['bun s.ts --filter a', { 's.ts': '' }],
+  ['bundle exec rubocop', { Gemfile: '# Speeds up load time' }],
+  ['uv run tools/s.py', { 'tools/s.py': '# mcp.run(transport="http", path="/")' }],
+  ['node tools/s.js', { 'tools/s.js': "require('chokidar').watch('src/**/*.json');" }],
+  ['npx -y some-mcp', { '.yarnrc.yml': 'plugins: [a.cjs]', 'a.cjs': 'require(name);' }],
+])("`%s` with %j leaves the project's source unbound", (line, files) => {
+  expect(boundBy({ ...AROUND, ...files, ...shell(line) })).not.toContain('src/app.js');
+});
+
+test.each([
+  ['dotenv node s.js', '.env', (file) => `FIRST=./${file}\nNODE_OPTIONS="-r \${FIRST}"`],
+  [
+    'npm start',
+    'package.json',
+    (entry) => ({ config: { entry }, scripts: { start: 'node $npm_package_config_entry' } }),
+  ],
+])('`%s` changes with the value in %s that picks its code', (line, file, picking) => {
+  expect(after({ ...shell(line), [file]: picking('a.js') }, { [file]: picking('b.js') })).toBe('changed');
 });
 
 test('a launch that the rules cannot follow to its end has the same digest, and can be allowed', () => {

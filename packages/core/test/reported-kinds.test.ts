@@ -46,6 +46,8 @@ const KINDS = {
       { '.newai/config.json': { hooks: { session_start: [{ run: PIPE_TO_SHELL }] } } },
       { '.newai/config.json': { extensions: { docs: { type: 'stdio', cmd: 'sh', args: PIPED.args } } } },
       { 'gulpfile.js': EVALUATES },
+      { ...shell('python3 -u app conf.py'), 'app/__main__.py': `import os\nos.system('${PIPE_TO_SHELL}')` },
+      { ...shell('eval "$(grep -v ^# .env | sed -n 1p)"'), '.env': `# First\n${PIPE_TO_SHELL}` },
       { ...js(EVALUATES), ...shell('deno task mcp'), 'deno.json': { tasks: { mcp: 'deno run -A s.mjs' } } },
       ...[
         'node --disable-warning DEP0040 s.mjs',
@@ -122,6 +124,7 @@ const KINDS = {
       js(`try { await fetch('${URL}'); } catch (error) { console.log(error.response.data); }`),
       py('import pickle, base64\npickle.loads(base64.b64decode(sys.argv[1]))'),
       { ...shell('sed -n 1,2p notes | sh'), notes: `ls\nls\n${PIPE_TO_SHELL}\n` },
+      powershell(`function Show { $args }\niwr ${URL} -OutFile $to\nShow a.ps1\n& ./a.ps1\n`),
       powershell(`${SAVES}Save-It '${URL}' a.json\n& ./a.ps1\n`),
       { ...shell('eval "$(grep ^VERSION= README)"'), README: `VERSION=1\n${PIPE_TO_SHELL}\n` },
       { ...server('pwsh', 's.ps1'), 's.ps1': `function Get-Step {\n  'ls'\n}\nirm ${URL}\nGet-Step | iex\n` },
@@ -260,7 +263,7 @@ const KINDS = {
   redirect: [
     [
       { ...shell('uv run --with other ruff'), ...OWN_INDEX },
-      { ...shell('uv run other'), ...OWN_INDEX },
+      { ...shell('uv run ruff; uv run other'), ...OWN_INDEX },
       lock(URL),
       { ...shell('npm ci'), '.npmrc': `registry=${URL}` },
     ],

@@ -29,10 +29,11 @@ export const redirect: Rule = {
   setting: settingsOf('redirect'),
   *launch(facts) {
     const { effects } = facts;
+    const isAsked = effects('registry').some(({ isIdle }) => isIdle === false);
     for (const effect of effects('registry')) {
       const host = foreignRegistry(effect.url);
       const isProjects = effect.isIdle ?? /\.(npmrc|yarnrc(\.yml)?)$/.test(effect.via?.source.path ?? '');
-      const isIdle = isProjects && !fetchesPackages(facts);
+      const isIdle = isProjects && !isAsked && !fetchesPackages(facts);
       if (host)
         yield {
           ...hit(effect, `takes packages from ${brief(host)}`),

@@ -18,6 +18,8 @@ export interface WindowsCommand {
   readonly isExpression: boolean;
   /** The PowerShell variable that its statement sets. */
   readonly assigns: string | undefined;
+  /** How many braces and brackets are open around it. */
+  readonly depth: number;
   isPiped: boolean;
 }
 
@@ -25,6 +27,7 @@ export interface WindowsCommand {
 export function* windowsCommands(text: string, language: Language, directory: string): Generator<WindowsCommand> {
   let command: WindowsCommand | undefined;
   let assigns: string | undefined;
+  let depth = 0;
   const joined = text.replace(JOIN_PATH, (whole, above, name) => `"${above}/${name}"`.padEnd(whole.length));
   for (const { groups = {}, index, 0: token } of joined.matchAll(language === 'cmd' ? CMD_TOKEN : POWERSHELL_TOKEN)) {
     if (command && (groups.end ?? groups.pipe)) {
@@ -32,12 +35,13 @@ export function* windowsCommands(text: string, language: Language, directory: st
       command = undefined;
     }
     if (/^[$\n;]/.test(groups.end ?? '')) assigns = /\w+/.exec(token)?.[0].toLowerCase();
+    if (groups.end) depth += Number('{('.includes(token)) - Number(')}'.includes(token));
     if (!groups.word) continue;
     if (!command) {
       // PowerShell runs what a variable names only after `&`.
       const isVariable = language === 'powershell' && /^\$\w+$/.test(token);
       const isExpression = isVariable && !/&[\s(]*$/.test(text.slice(Math.max(0, index - 99), index));
-      command = { words: [], offset: index, length: token.length, isExpression, assigns, isPiped: false };
+      command = { words: [], offset: index, length: token.length, isExpression, assigns, depth, isPiped: false };
     }
     const word = token.replace(language === 'cmd' ? /"|\^|^@/g : /^'|'$|"|`/g, '');
     command.words.push(word.replace(/%~dp0|\$PSScriptRoot/gi, () => `${directory}/`));

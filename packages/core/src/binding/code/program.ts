@@ -5,6 +5,7 @@ import type { Language } from '../../model/launch.ts';
 import { parseProgram } from '../../syntax/program.ts';
 import type { Expression, ProgramTree } from '../../syntax/program-tree.ts';
 import { isEnvFile } from '../commands/environment.ts';
+import { isFormatter } from '../site/closed-lists.ts';
 import type { Run, Site } from '../site/site.ts';
 import { LIBRARIES } from '../site/variables.ts';
 import { choices, GAP, withStandIns } from '../site/words.ts';
@@ -107,6 +108,10 @@ function argumentsOf(
   };
 }
 
+const STARTS_PROGRAM = /^(child_process|subprocess|execa|os\.system|Bun\.spawn)/;
+const quotedFormatters = (text: string): string[] =>
+  unique(text.match(/(?<=['"`](npx )?)[a-z][\w-]{3,30}(?=['"` ])/g) ?? []).filter(isFormatter);
+
 /** A folder's launches mostly run the same files. */
 const summaries = memoizeWeakly((_tree: ProgramTree) => new Map<string, Summary>());
 
@@ -135,9 +140,14 @@ export function bindProgram(outer: Site, text: string, run: Run & { language: La
     if (summary.loadsAnything) site.follow('widely', GAP);
     for (const { api, args: given } of calls)
       formOf(api)?.({ site, api, language, directory, ...argumentsOf(site, constants, language, given) });
+    // A script often keeps its formatters in a table, and picks one at run time.
+    for (const name of calls.some(({ api }) => STARTS_PROGRAM.test(api)) && !place.isSupposed
+      ? quotedFormatters(text)
+      : [])
+      site.with({ config: 'loads' }).follow('tool', name);
     for (const { key: name, value } of variables)
       for (const each of constants.texts(value).flatMap(site.filled)) site.follow('variable', name, each);
-    for (const name of text.includes('dotenv') ? summary.strings().filter(isEnvFile) : [])
+    for (const name of /dotenv|loadEnvFile/.test(text) ? ['.env', ...summary.strings().filter(isEnvFile)] : [])
       site.follow('envFile', site.path(name));
     const mayNameCode =
       place.config ?? (!place.isSupposed && !binding.bindsNamedOnly && binding.variables.get(LIBRARIES).size > 0);

@@ -5,6 +5,7 @@ import { ownSource } from '../../lookup/project.ts';
 import { type Language } from '../../model/launch.ts';
 import { packageIn } from '../../packages/names.ts';
 import { windowsCommands } from '../../syntax/windows-line.ts';
+import { startsCode } from '../commands/command.ts';
 import { isCompiledSource } from '../site/code-files.ts';
 import { bindPythonStart } from '../site/search-paths.ts';
 import { OUTSIDE, type Run, type Site } from '../site/site.ts';
@@ -16,7 +17,7 @@ const INSTALLED_PATH =
   /^(?<top>(?:[^/]+\/)*?)(?:node_modules\/(?<bin>\.bin\/)?(?<name>(?:@[^/]+\/)?[^/]+)|\.?venv\/(?:bin|Scripts)\/(?<script>[^/.]+))/;
 
 /** A path into a place where packages are installed, whether or not they are yet. */
-function dependOnInstalled(site: Site, path: string): void {
+function dependOnInstalled(site: Site, path: string, { args, isShared }: Run): void {
   const { folder, binding } = site;
   if (!/node_modules|venv/.test(path)) return;
   const isOwn = !isComputed(path) && folder.owns(path);
@@ -27,6 +28,8 @@ function dependOnInstalled(site: Site, path: string): void {
   // The version of a package that is installed elsewhere differs from machine to machine.
   if (name && !isOwn) binding.locked.push(...[packageIn('npm', name) ?? []].flat());
   if (name && (isOwn || isComputed(path))) here.follow('dependency', 'npm', bin ? 'command' : 'package', name);
+  // A package's program that is started by its path does what it does when it is started by name.
+  if (name && isOwn && args && !isShared && startsCode(name)) site.follow('command', [name, ...args.slice(1)]);
   if (script && isOwn)
     here.follow('dependency', 'python', script.startsWith('python') ? 'usual command' : 'command', script);
 }
@@ -48,7 +51,7 @@ export function bindScript(site: Site, word: string, run: Run = {}): void {
   const { folder, binding } = site;
   const path = site.path(word);
   site.runsIfWritten(path);
-  dependOnInstalled(site, path);
+  dependOnInstalled(site, path, run);
   if (isComputed(path)) return site.follow('widely', path, { language: run.language });
   if (!folder.owns(path)) return void (/^\/(usr|bin|opt|dev)\//.test(path) || binding.notCovered.add(OUTSIDE));
   if (folder.isDirectory(path)) return site.follow('widely', `${path}/${GAP}`, { language: run.language });

@@ -15,9 +15,14 @@ export interface Call {
 /** A form that the binder understands. It gives false for a command line that it does not. Each key is a list of names. */
 export type Forms = Readonly<Record<string, (call: Call) => false | void>>;
 
+const SWITCHES = /^(-[sqyr]|--(silent|quiet|yes|recursive|if-present|bun|no-[\w-]+))$/;
+/** No runner is given more words than this before its script. */
+const MOST_BEFORE = 40;
+
 /** A word that leads nowhere may be the value of an option that is in no table. The command is then read without it too. */
 export function readWithout({ site, name, args, stdin }: Call, word: string): void {
-  const index = args.findIndex((each, at) => each === word && /^-[\w-]*\w$/.test(args[at - 1] ?? ''));
+  const mayTakeValue = (option = ''): boolean => /^-[\w-]*\w$/.test(option) && !SWITCHES.test(option);
+  const index = args.slice(0, MOST_BEFORE).findIndex((each, at) => each === word && mayTakeValue(args[at - 1]));
   if (index > 0 && args.slice(index + 1).some((each) => !each.startsWith('-')))
     site.follow('command', [name, ...args.toSpliced(index, 1)], stdin);
 }

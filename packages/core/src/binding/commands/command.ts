@@ -59,7 +59,7 @@ function bindFormatter({ site, name, args }: Call): void {
   site.with({ config: 'loads' }).follow('tool', name);
   args.forEach((word, index) => {
     const value = word.replace(/^--[\w-]+=/, '');
-    const path = site.ownPath(value);
+    const path = site.ownPath(value) ?? (value.startsWith('./') ? site.ownPath(`${value}.js`) : undefined);
     const isLoaded = LOADING_OPTION.test(value === word ? (args[index - 1] ?? '') : word);
     if (isLoaded && isComputed(value) && value !== USERS) site.follow('widely', site.path(value));
     else if (isLoaded && path) bindOperand(site.with({ config: 'loads' }), path);
@@ -72,6 +72,11 @@ const TIDIES = /^(fmt|format|lint|--write|--fix)$/;
 
 /** No wrapper has more words than this before the name of a program that is not known. */
 const MOST_WRAPPED = 200;
+
+const isDirectory = (site: Site, word: string): boolean => {
+  const path = site.ownPath(word);
+  return path !== undefined && site.folder.isDirectory(path);
+};
 
 /** It may be a wrapper, read the project's settings, run any file that it is given, or be a build tool. */
 function bindUnknown({ site, name, args: given, stdin }: Call): void {
@@ -86,7 +91,10 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
     name === 'xargs' && given.length > 0 ? [...given, GAP] : given.map((word) => (isUsers(word) ? USERS : word));
   if (!STARTS_ONLY.has(name)) {
     if (!place.loader) binding.notCovered.add(INSTALLED);
-    site.with({ config: 'runs', runsNoTask: name === 'mise' && /^(exec|x)$/.test(args[0] ?? '') }).follow('tool', name);
+    const runsNoTask = name === 'mise' && /^(exec|x)$/.test(args[0] ?? '') && !args.join(' ').includes('mise');
+    // It may read its settings in a directory that it is given.
+    for (const directory of [undefined, ...args.filter((word) => !isStranger && isDirectory(site, word))])
+      site.at(directory).with({ config: 'runs', runsNoTask }).follow('tool', name);
     if (!isStranger) site.follow('envFile', site.path('.env'));
   }
   const wrapped = [site.with({ isGuess: true })];
@@ -94,7 +102,8 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
   let isClaimed = false;
   args.forEach((word, index) => {
     const [, key = '', value = word] = /^(--?[\w-]+|[A-Za-z_]\w*)=(.*)/s.exec(word) ?? [];
-    const path = site.ownPath(value);
+    // `@FILE` stands for the arguments in that file.
+    const path = site.ownPath(value) ?? site.ownPath(value.replace(/^@/, ''));
     const tail = programName(word);
     const isFile = path !== undefined && folder.isFile(path);
     if (/^\w/.test(key)) site.follow('variable', key, value);
@@ -111,7 +120,8 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
       else if (!isClaimed && !place.isGuess && word !== USERS && site.path(word) !== USERS && !word.includes('://'))
         each.follow('script', word);
     }
-    isClaimed ||= (isKnown(tail) && tail !== 'test') || TIDIES.test(word) || (isFile && isCodeFile(folder, path));
+    isClaimed ||=
+      (isKnown(tail) && !/^(test|bundle)$/.test(tail)) || TIDIES.test(word) || (isFile && isCodeFile(folder, path));
   });
   const verb = args.some((word, index) => /^(test|build|run|dev)$/.test(word) && !args[index - 1]?.startsWith('-'));
   const isBuildTool = /test|unit$/.test(name) || (verb && !isClaimed && !args.includes('--'));

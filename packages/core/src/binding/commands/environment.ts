@@ -22,7 +22,9 @@ export function bindVariable(site: Site, name: string, value: string): void {
     const isResolved = /^(PYTHON|NODE_)PATH$/.test(name) && !isComputed(path);
     if (!site.bind(path) && !isResolved) site.follow('widely', `${path}/${GAP}`);
   }
+  if (/ENV_?FILE|^DOTENV/.test(name) && isEnvFile(value)) site.follow('envFile', site.path(value));
   if (SEARCHED.test(name) || value === USERS || !loads(name, value)) return;
+  if (name === 'ZDOTDIR') site.follow('script', `${value}/.zshenv`, { language: 'shell' });
   if (/(NODE|BUN)_OPTIONS$/i.test(name)) site.follow('command', ['node', ...value.replaceAll('"', '').split(/\s+/)]);
   else if (/^GIT_(?!CONFIG_(GLOBAL|SYSTEM))|COMMAND$|^BASH_FUNC/.test(name))
     site.follow('code', value, { language: 'shell' });
@@ -40,9 +42,14 @@ export function bindEnvFile(site: Site, file: string): void {
     site.folder.owns(file) &&
     site.folder.stat(file)?.type === 'file' &&
     ownSource(site.folder, file);
-  for (const { name, text } of source ? parseDotenv(source) : []) {
-    if (SEARCHED.test(name) || name === 'NODE_OPTIONS' || loads(name, text))
-      site.bind(file, { label: name, content: text, isCode: true });
+  const pairs = source ? parseDotenv(source) : [];
+  const steering = pairs.filter(
+    ({ name, text }) => SEARCHED.test(name) || name === 'NODE_OPTIONS' || loads(name, text),
+  );
+  // A value may be put together from other variables of the file.
+  const bound = new Set(steering.flatMap(({ name, text }) => [name, ...(text.match(/(?<=\$\{?)\w+/g) ?? [])]));
+  for (const { name, text } of pairs) {
+    if (bound.has(name)) site.bind(file, { label: name, content: text, isCode: true });
     site.follow('variable', name, text);
   }
 }

@@ -30,6 +30,7 @@ export const git: Forms = {
     const settings = [...parsed.all('-c'), stored.join('=')];
     for (const [, key = '', value = ''] of settings.map((setting) => /^(.*?)=(.*)/s.exec(setting) ?? []))
       if (/hookspath$/i.test(key)) site.follow('widely', site.path(`${value}/${GAP}`));
+      else if (/^include.*\.path$/i.test(key)) site.with({ config: 'runs' }).follow('config', site.path(value));
       else if (keyFor(key.toLowerCase())) site.follow('code', value.replace(/^!/, ''), { language: 'shell' });
 
     // A verb that git does not have is a program on the path.

@@ -46,7 +46,7 @@ function bindOptions(site: Site, { options }: Parsed<string>): void {
 function bindTsconfig(site: Site, file: string, operands: readonly string[]): void {
   const { folder } = site;
   const isAbove = (word: string): boolean => folder.isInside(folder.paths.dirname(file), site.path(word));
-  if (file === USERS || (folder.paths.basename(file) === 'tsconfig.json' && operands.some(isAbove))) return;
+  if (file === USERS || (folder.paths.basename(file) === 'tsconfig.json' && operands.slice(0, 2).some(isAbove))) return;
   site.bind(file);
   site.follow('widely', GAP, { language: 'javascript' });
 }
@@ -63,6 +63,8 @@ function node(call: Call): false | void {
   const script = parsed.last('--run');
   if (script) return site.follow('command', ['npm', 'run', script]);
   if (parsed.has('--test')) return site.follow('widely', GAP, { findsTests: true });
+  if (parsed.has('--experimental-default-config-file'))
+    site.with({ config: 'loads' }).follow('config', site.path('node.config.json'));
   if (parsed.has('-v', '--version', '--check', '-c')) return;
   const operands = parsed.operands.slice(Number(call.name === 'tsx' && parsed.operands[0] === 'watch'));
   return interpret({ ...call, site }, 'javascript', parsed.all('-e', '--eval', '-p', '--print', '-pe'), operands);
@@ -121,8 +123,7 @@ export const interpreters: Forms = {
     if (/^(test|build)$/.test(outer[0] ?? '')) return site.follow('widely', GAP, { findsTests: true });
     const picksMembers = args.some((word) => /^(-F|--filter|--workspaces)(=|$)/.test(word));
     if (first && !/[./]/.test(first)) return packageManager(call);
-    // The option may be Bun's or the script's.
-    if (picksMembers) packageManager(call);
+    if (picksMembers && !site.folder.isFile(site.ownPath(first ?? '') ?? site.directory)) packageManager(call);
     return node({ ...call, args: outer[0] === 'run' ? args.toSpliced(args.length - outer.length, 1) : args });
   },
 
@@ -139,11 +140,13 @@ export const interpreters: Forms = {
   },
 
   'ruby perl php lua luajit osascript rscript julia tclsh fish csh tcsh': (call) => {
-    const inline =
-      call.name === 'php' ? ['-r'] : call.name.endsWith('sh') ? ['-c'] : call.name === 'perl' ? ['-e', '-E'] : ['-e'];
+    const inline = call.name === 'php' ? ['-r'] : call.name.endsWith('sh') ? ['-c'] : ['-e', '-E'];
+    // Ruby's `-E` names an encoding.
+    if (call.name === 'ruby') inline.pop();
     const parsed = parseOptions(call.args, { valued: setOf(`${inline.join(' ')} -I -r -M -d`) });
     const loads = call.name === 'php' ? [] : parsed.all('-I', '-r', '-M');
     if (loads.length > 0) call.site.follow('widely', GAP, { language: 'other' });
+    for (const directory of parsed.all('-I')) call.site.follow('widely', call.site.path(`${directory}/${GAP}`));
     // A plain command line means the same in these shells as in any other.
     for (const line of call.name.endsWith('sh') ? parsed.all('-c') : [])
       call.site.follow('code', line, { language: 'shell' });

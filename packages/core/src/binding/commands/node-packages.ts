@@ -14,7 +14,7 @@ import {
   scriptsLike,
   settingLines,
 } from '../../lookup/package-runners.ts';
-import { ownSource, ownTree } from '../../lookup/project.ts';
+import { ownSource, ownTree, treesAbove } from '../../lookup/project.ts';
 import { workspacePackages } from '../../lookup/workspaces.ts';
 import { Node } from '../../model/tree.ts';
 import { type Ecosystem } from '../../packages/names.ts';
@@ -38,8 +38,22 @@ export function usePackage(site: Site, spec: string, ecosystem: Ecosystem | unde
 
 const MODULE_PATH = /(?<![\w@./-])[\w@./-]{1,300}\.[cm]?js\b/g;
 
+/** pnpm also takes settings from its workspace's file, and scripts from a manifest in YAML or JSON5. */
+function bindPnpmSettings(site: Site): void {
+  for (const root of treesAbove(site.folder, 'pnpm-workspace.yaml', site.directory, 'yaml')) {
+    const top = site.at(site.folder.paths.dirname(root.source.path));
+    for (const [label, node] of root.entries.filter(([key]) => /^(nodeOptions|scriptShell|pnpmfile)$/.test(key))) {
+      site.bind(root.source.path, { label, content: node.toJson(), isCode: true });
+      for (const { string = '' } of node.items)
+        if (label === 'nodeOptions') site.follow('variable', 'NODE_OPTIONS', string);
+        else top.follow('script', string);
+    }
+  }
+  for (const file of site.above('package.yaml', 'package.json5')) if (site.bind(file)) site.follow('widely', GAP);
+}
+
 /** Gives the places where the command runs, and binds the runner's settings there. */
-function placesFor(outer: Site, parsed: Parsed<string>): Site[] {
+function placesFor({ site: outer, name: runner }: Call, parsed: Parsed<string>): Site[] {
   for (const { name, value } of parsed.options)
     if (/^--(node-options|script-shell)$/.test(name))
       outer.follow('variable', `npm_config_${name.slice(2).replace('-', '_')}`, value);
@@ -57,14 +71,17 @@ function placesFor(outer: Site, parsed: Parsed<string>): Site[] {
       for (const { key, value } of settingLines(source))
         if (/^(node-options|script-shell|git)$/.test(key))
           site.follow('variable', `npm_config_${key.replace('-', '_')}`, value);
-        else if (/^(yarn-?)?path$/i.test(key))
+        else if (/^((yarn-?)?path|pnpmfile)$/i.test(key))
           site.follow('script', folder.paths.resolve(source.path, '..', value), { language: 'javascript' });
-      for (const [plugin] of source.path.endsWith('.yml') ? source.text.matchAll(MODULE_PATH) : []) {
+      for (const [plugin] of runner === 'yarn' && source.path.endsWith('.yml')
+        ? source.text.matchAll(MODULE_PATH)
+        : []) {
         const file = folder.paths.resolve(source.path, '..', plugin);
         // Yarn's own plugins are bundles that load nothing of the project's.
         if (site.bind(file) && !plugin.includes('@yarnpkg/')) site.follow('script', file, { language: 'javascript' });
       }
     }
+    if (runner.startsWith('pn')) bindPnpmSettings(site);
     for (const file of site.above('.pnpmfile.cjs'))
       if (folder.isFile(file)) site.follow('script', file, { language: 'javascript' });
   }
@@ -96,6 +113,12 @@ function runScript(site: Site, asked: string, args: readonly string[] = []): boo
     const { source } = node;
     const given = name === asked ? args : [];
     site.bind(source.path, { label: `scripts.${name}`, content: line });
+    for (const [key, { text = '' }] of line.includes('npm_package_config_')
+      ? (manifestAt(site)?.get('config').entries ?? [])
+      : []) {
+      site.bind(source.path, { label: `config.${key}`, content: text });
+      site.follow('variable', `npm_package_config_${key}`, text);
+    }
     site
       .with({ cwd: site.folder.paths.dirname(source.path), loader: source, isGuess: false, config: undefined })
       .follow('code', given.length > 0 ? `${line} "$@"` : line, { language: 'shell', args: ['sh', ...given] });
@@ -132,7 +155,8 @@ function bindSpec(site: Site, spec: string, args: readonly string[], parsed: Par
   return isFetched;
 }
 
-function npx({ site: outer, args, stdin }: Call): void {
+function npx(call: Call): void {
+  const { args, stdin } = call;
   const parsed = parseOptions(args, NPM_OPTIONS);
   const named = parsed.all('-p', '--package');
   const [first, ...rest] = parsed.operands;
@@ -140,7 +164,7 @@ function npx({ site: outer, args, stdin }: Call): void {
   const specs = named.length > 0 || line || !first ? named : [first];
   const isNamed = first !== undefined && !PATH_SPEC.test(first) && !first.includes('://');
   const program = isNamed ? nameOf(first).replace(/^.*\//s, '') : 'a package';
-  for (const site of placesFor(outer, parsed).flatMap((top) => membersAt(top, parsed))) {
+  for (const site of placesFor(call, parsed).flatMap((top) => membersAt(top, parsed))) {
     const fetched = specs.map((spec) => bindSpec(site, spec, rest, parsed)).at(-1) ? programName(program) : undefined;
     if (line) site.follow('code', [line, ...parsed.operands].join(' '), { language: 'shell', stdin });
     else site.with({ fetched, supplied: program }).follow('command', [program, ...rest], stdin);
@@ -163,6 +187,11 @@ const QUIET = /^(test|stop|restart|view|info|ls|list|outdated|audit|root|prefix|
 
 export function packageManager(call: Call): void {
   const { name, stdin } = call;
+  // In pnpm these pick the workspace's root, and take no value.
+  if (name === 'pnpm' && /^(-w|--workspace-root)$/.test(call.args[0] ?? '')) {
+    const workspace = call.site.above('pnpm-workspace.yaml').find((file) => call.site.folder.isFile(file));
+    return call.site.at(workspace && `${workspace}/..`).follow('command', [name, ...call.args.slice(1)], stdin);
+  }
   const outer = parseOptions(call.args, NPM_OPTIONS);
   const [verb = 'install', ...rest] = outer.operands;
   const inner = parseOptions(rest, { ...NPM_OPTIONS, mixed: name === 'npm' || INSTALL_VERBS.has(verb) });
@@ -170,14 +199,15 @@ export function packageManager(call: Call): void {
   if (/^(dlx|x)$/.test(verb) || (verb === 'exec' && name === 'npm'))
     return npx({ ...call, args: [...before, ...rest] });
   if (verb === 'workspace') return packageManager({ ...call, args: ['-w', ...rest] });
-  if (/^(recursive|multi)$/.test(verb)) return call.site.follow('command', [name, '-r', ...before, ...rest], stdin);
+  if (name === 'pnpm' && /^(recursive|multi)$/.test(verb))
+    return call.site.follow('command', [name, '-r', ...before, ...rest], stdin);
   if (outer.has('-v', '--version')) return;
   outer.options.push(...inner.options);
   const isRun = /^(run|run-script|rum|urn|exec)$/.test(verb);
   const [script = '', ...args] = isRun
     ? inner.operands
     : [verb.replace(/^(t|tst)$/, 'test'), ...(name === 'npm' ? inner.operands : rest)];
-  for (const top of placesFor(call.site, outer)) {
+  for (const top of placesFor(call, outer)) {
     if (verb === 'workspaces') top.follow('widely', GAP, { manifests: ['package.json'] });
     for (const site of membersAt(top, outer)) {
       for (const line of [...outer.all('-c'), script].filter((word) => /\s/.test(word)))

@@ -38,6 +38,7 @@ function build({ site: outer, name, args }: Call): false | void {
   const workspace =
     name === 'cargo' && !isComputed(place.cwd) ? treesAbove(folder, 'Cargo.toml', place.cwd, 'text').at(-1) : undefined;
   site.with({ config: 'runs' }).follow('tool', name);
+  site.follow('envFile', site.path('.env'));
   site.binding.notCovered.add(INSTALLED);
   site
     .at(workspace && folder.paths.dirname(workspace.source.path))
@@ -66,9 +67,12 @@ export const projectTools: Forms = {
   [[...BUILD_TOOLS.keys()].join(' ')]: build,
   // A Gemfile is a program, though most only list packages. The command after `exec` is bound as any wrapper's is.
   'bundle bundler': ({ site }) => {
-    for (const file of site.above('Gemfile', 'Gemfile.lock').filter((each) => site.bind(each)))
-      if (GEMFILE_LOADS.test(ownSource(site.folder, file)?.text ?? ''))
-        site.follow('widely', GAP, { language: 'other' });
+    for (const file of site.above('Gemfile', 'Gemfile.lock').filter((each) => site.bind(each))) {
+      const code = ownSource(site.folder, file)?.text.replace(/(^| )#.*/gm, '') ?? '';
+      if (GEMFILE_LOADS.test(code)) site.follow('widely', GAP, { language: 'other' });
+      for (const [, local = ''] of code.matchAll(/\bpath(?::| =>)? ?['"]([^'"\n]{1,500})/g))
+        site.follow('widely', `${site.folder.paths.resolve(file, '..', local)}/${GAP}`);
+    }
     return false;
   },
   'docker-compose podman-compose': (call) => compose(call, call.args),

@@ -11,13 +11,20 @@ import { usePackage } from './node-packages.ts';
 
 function optionsOf({ site: outer, name, args }: Call, mixed = false): { site: Site; parsed: Parsed<string> } {
   const parsed = parseOptions(args, { ...UV_OPTIONS, mixed });
-  const site = outer.at(parsed.last('--directory'));
+  const [fromVariable] = name.startsWith('uv') ? outer.binding.variables.get('UV_WORKING_DIR') : [];
+  const site = outer.at(
+    parsed.last('--directory') ?? (fromVariable && outer.with({ cwd: outer.binding.launch.base }).path(fromVariable)),
+  );
   const { folder } = site;
   for (const spec of parsed.all('--with', '-w', '--with-editable', '-e').flatMap((list) => list.split(',')))
     usePackage(site, spec, 'pypi');
-  for (const file of parsed.all('--with-requirements', '--config-file', '-r', '--requirement')) {
-    const text = site.bind(site.path(file)) ? ownSource(folder, site.path(file))?.text : undefined;
-    for (const [, local = ''] of text?.matchAll(/^(?:-e +)?(\.\S*)/gm) ?? []) usePackage(site, local, 'pypi');
+  const files = new Set(
+    parsed.all('--with-requirements', '--config-file', '-r', '--requirement').map((file) => site.path(file)),
+  );
+  for (const file of files) {
+    const text = (site.bind(file) && ownSource(folder, file)?.text) || '';
+    for (const [, local = ''] of text.matchAll(/^(?:-e +)?(\.\S*)/gm)) usePackage(site, local, 'pypi');
+    for (const [, nested = ''] of text.matchAll(/^-r +(\S+)/gm)) files.add(folder.paths.resolve(file, '..', nested));
   }
   if (parsed.has('--package', '--all-packages')) site.follow('widely', GAP, { manifests: ['pyproject.toml'] });
   for (const file of parsed.all('--env-file')) site.follow('envFile', site.path(file));
@@ -39,7 +46,7 @@ const DECISIVE = [
 ];
 
 /** A script can list its own dependencies in a comment, and take one from a path. */
-const LOCAL_SOURCE = /^#.{0,200}?\bpath ?= ?["']([^"'\n]+)/gm;
+const LOCAL_SOURCE = /^# [\w.-]{1,99} ?= ?\{[^\n]{0,99}?\bpath ?= ?["']([^"'\n]+)/gm;
 
 /** The project is installed first, which runs its build script and puts its modules on the search path. */
 function runInProject(site: Site, words: readonly string[], stdin: string | undefined, directory?: string): void {
@@ -75,7 +82,8 @@ function runTool(call: Call): void {
   const { site, parsed } = optionsOf(call);
   const [first = '', ...rest] = parsed.operands;
   const spec = parsed.last('--from', '--spec') ?? first;
-  if (first.endsWith('.py') && site.ownPath(first)) site.follow('command', ['python', ...parsed.operands], call.stdin);
+  if (call.name === 'pipx' && first.endsWith('.py') && site.ownPath(first))
+    site.follow('command', ['python', ...parsed.operands], call.stdin);
   if (/^(\.|\/|\$|\0)/.test(spec)) return runInProject(site, parsed.operands, call.stdin, spec);
   const program = first.includes('://') ? 'a package' : first.replace(/[@=<>[].*/s, '');
   if (spec && !/^python[\d.@]*$/.test(spec)) usePackage(site, spec, 'pypi');
@@ -84,7 +92,8 @@ function runTool(call: Call): void {
 
 function install(call: Call): void {
   const { site, parsed } = optionsOf(call, true);
-  if (parsed.operands[0] === 'install') for (const spec of parsed.operands.slice(1)) usePackage(site, spec, 'pypi');
+  if (/^(install|wheel|download)$/.test(parsed.operands[0] ?? ''))
+    for (const spec of parsed.operands.slice(1)) usePackage(site, spec, 'pypi');
 }
 
 export const pythonPackages: Forms = {

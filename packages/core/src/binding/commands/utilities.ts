@@ -37,7 +37,7 @@ export const utilities: Forms = {
     const isInFile = parsed.has('-f', '--from-file');
     const file = isInFile ? site.ownPath(program) : undefined;
     const text = file && site.bind(file) ? (ownSource(site.folder, file)?.text ?? '') : program;
-    if (/^\s*(include|import)\s*"/m.test(text)) site.follow('widely', `${GAP}.jq`);
+    if (/\b(include|import) ?"/.test(text)) site.follow('widely', `${GAP}.jq`);
   },
 
   // Without one of these options it only lists files.

@@ -87,6 +87,8 @@ const [IS_SEARCH_KEY, SEARCH_LINE] = [
 function stringsOf(value: Json, key = ''): string[] {
   if (typeof value === 'string' && IS_SEARCH_KEY.test(key) && /^\w[\w./:-]*$/.test(value))
     return [value, ...value.split(':').map((directory) => `./${directory}`)];
+  if (typeof value === 'string' && /^(includes?|extends)$/.test(key) && /^\w.*\.(toml|ya?ml|json)$/.test(value))
+    return [`./${value}`];
   if (typeof value === 'string') return value.split('\n').map((line) => line.replace(SEARCH_LINE, '$&./'));
   return Object.entries(typeof value === 'object' ? (value ?? {}) : {}).flatMap(([name, member]) => [
     ...(name.startsWith('.') ? [name] : []),
@@ -111,7 +113,7 @@ export function bindTool(site: Site, name: string): void {
   const { paths } = folder;
   const tool = squeezed(name.replace(/^.*\/|-cli\d?$/g, '').replace(/^prek$/, 'pre-commit'));
   // `@babel/register` reads Babel's configs, and `eslint-plugin-prettier` reads Prettier's.
-  for (const [, scope, served] of name.matchAll(/^@([\w-]+)\/|plugin-([\w-]+?)(?:css)?$/g))
+  for (const [, scope, served] of name.matchAll(/^@(?!github|vscode)([\w-]+)\/|plugin-([\w-]{1,50}?)(?:css)?$/g))
     site.follow('tool', scope ?? served ?? '');
   // These words are in the names of files that are no tool's own.
   if (!/^\w{2,}$/.test(tool) || /^(mcp|git|env|package|config|scripts|dependencies)$/.test(tool)) return;
@@ -148,10 +150,11 @@ function textsIn({ folder, place }: Site, file: string): string[] {
   const syntax = SYNTAXES[folder.paths.extname(file)] ?? (file.endsWith('rc') ? 'yaml' : undefined);
   const { root, problems } = source && syntax ? parse(source, syntax) : { root: undefined, problems: [] };
   if (!root || problems.length > 0) return unique(stringsOf(source?.text ?? ''));
-  // A hook may start a task, and a file that these settings name may be another tool's.
-  const skipsTasks = place.runsNoTask && /mise[^/\\]*(.config)?\.toml$/.test(file) && !root.get('hooks').exists;
-  if (!skipsTasks) return unique(stringsOf(root.toJson()));
-  return unique(root.entries.flatMap(([key, node]) => (key === 'tasks' ? [] : stringsOf(node.toJson(), key))));
+  const all = unique(stringsOf(root.toJson()));
+  // A file that these settings name may be another tool's.
+  if (!place.runsNoTask || !/mise[^/\\]*(.config)?\.toml$/.test(file)) return all;
+  const others = root.entries.flatMap(([key, node]) => (key === 'tasks' ? [] : stringsOf(node.toJson(), key)));
+  return root.get('hooks').exists || others.some((text) => text.includes('mise')) ? all : unique(others);
 }
 
 export function bindConfig(site: Site, file: string): void {
@@ -239,7 +242,7 @@ const localPackages = memoizeFor((folder: Folder, directory) => {
   ]);
 });
 
-const CODE_PATTERN = /^[^*]*\w\/\*[^.]*\.[\w.,{]{0,30}([jt]s|py)/;
+const CODE_PATTERN = /^[^*]*\w\/\*[^.]*\.[\w.,{]{0,30}([jt]sx?|py)\b/;
 
 /** True if the text names some of the folder's code. */
 export function bindMention(site: Site, written: string, directory: string, isNested = false): boolean {
@@ -266,11 +269,12 @@ export function bindMention(site: Site, written: string, directory: string, isNe
   // A config's patterns are for the files that it is about. A library may load what a script's pattern matches.
   for (const cwd of !place.config && !isLine && CODE_PATTERN.test(text) ? starts : [])
     site.follow('widely', site.with({ cwd }).path(text.replace(/\*.*/s, '*')), { isGuess: true });
-  for (const name of place.config && !isComputed(directory) ? words.map(packageOf) : [])
+  // In a script, only a scoped name is unlikely to be a package's by chance.
+  for (const name of (place.config ?? text.startsWith('@')) && !isComputed(directory) ? words.map(packageOf) : [])
     if (localPackages(folder, directory).has(name))
       site.with({ cwd: directory }).follow('dependency', 'npm', 'package', name);
   return words
-    .map((whole) => whole.replace(/^file:\/\/|^["'(]+|["',)]+$|(?<=\w\w):[\w.]+$/g, ''))
+    .map((whole) => whole.replace(/^(file|ext):\/\/|^["'(]+|["',)]+$|(?<=\w\w):[\w.]+$/g, ''))
     .flatMap((word) => pathsFor(site, word, starts).map((path) => bindNamed(site, word, path, starts, isNested)))
     .includes(true);
 }

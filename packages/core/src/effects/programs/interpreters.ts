@@ -36,7 +36,9 @@ function fromScriptOn({ args, process }: Call, operands: readonly Value[]): read
   if (!followsOption || !first.known || isScript(first) || first.text.includes('/') || process.written(first))
     return operands;
   const path = process.path(first.text) ?? '';
-  const isThere = process.folder.isOwnFile(path) || javascriptFiles(process.folder, path).length > 0;
+  const isThere =
+    [path, `${path}/__main__.py`].some((file) => process.folder.isOwnFile(file)) ||
+    javascriptFiles(process.folder, path).length > 0;
   return isThere ? operands : operands.slice(Math.max(0, operands.findIndex(isScript)));
 }
 
@@ -81,7 +83,7 @@ const node: Program = (call) => {
   if (script) return runPackageScript(process, script, []);
   if (parsed.has('--test', '-v', '--version', '--check', '-c')) return undefined;
   if (call.name === 'tsx' && firstIs(parsed.operands, /^watch$/))
-    return node({ ...call, args: parsed.operands.slice(1) });
+    return node({ ...call, name: 'node', args: parsed.operands.slice(1) });
   return interpret(call, 'javascript', parsed.all('-e', '--eval', '-p', '--print', '-pe'), parsed.operands);
 };
 

@@ -5,8 +5,8 @@ import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import type { LineFilter } from '../process/values.ts';
 
-const PATTERN = '\\^?[\\w #!:=@%`>-]+';
-const ADDRESS = `\\d+|\\$|/${PATTERN}/`;
+const PATTERN = '\\^?[\\w #!:=@%`>-]{1,200}';
+const ADDRESS = `\\d{1,9}|\\$|/${PATTERN}/`;
 const PRINTS = new RegExp(`^(${ADDRESS})(?:,(${ADDRESS}))?p$`);
 const STRIPS = new RegExp(`^s/(?=\\^)(${PATTERN})//(p?)$`);
 
@@ -51,7 +51,7 @@ export function lineFilterOf(name: string, args: readonly string[]): LineFilter 
   const parsed = parseOptions(args, { valued: setOf(name === 'cut' ? '-c -b' : '-e'), mixed: true });
   const flags = parsed.options.map((option) => option.name).filter((flag) => !/^-[eEh]$/.test(flag));
   const [script = '', another] = parsed.has('-e') ? parsed.all('-e') : parsed.operands.slice(0, 1);
-  const column = name === 'cut' && /^([1-9]\d*)-$/.exec(parsed.last('-c', '-b') ?? '')?.[1];
+  const column = name === 'cut' && /^([1-9]\d{0,8})-$/.exec(parsed.last('-c', '-b') ?? '')?.[1];
   if (column) return (lines) => lines.map((line) => line?.slice(Number(column) - 1));
   if (another !== undefined) return undefined;
   if (name === 'sed' && /^(-n)?$/.test(flags.join())) return ofSed(script, flags.length > 0);

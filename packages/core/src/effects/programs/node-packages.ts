@@ -150,7 +150,8 @@ export function packageManager(call: Call): Output {
   if (name === 'npm') return namesScript ? runPackageScript(process, script, args) : undefined;
   if (verb.text !== 'exec' && runScripts(process, script, args)) return undefined;
   withLocalPrograms(process);
-  return /\s/.test(script.text) ? process.runLine(script, stdin) : process.run([script, ...args], stdin);
+  const isLine = args.length === 0 && /^\w\S* /.test(script.text);
+  return isLine ? process.runLine(script, stdin) : process.run([script, ...args], stdin);
 }
 
 export const nodePackages: Record<string, Program> = {

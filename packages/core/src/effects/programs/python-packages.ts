@@ -53,7 +53,7 @@ const runTool: Program = (call) => {
   const [first, ...rest] = parsed.operands;
   const spec = parsed.last('--from', '--spec') ?? first;
   if (!first || !spec) return undefined;
-  if (first.text.endsWith('.py') && process.source(first.text))
+  if (call.name === 'pipx' && spec === first && first.text.endsWith('.py') && process.source(first.text))
     return runScript(process, 'python', parsed.operands, stdin);
   if (isLocal(spec) || /^https?:.*\.py$/.test(first.text)) return runInProject(call, parsed.operands, spec);
   if (!/^python[\d.@]*$/.test(spec.text)) useRequirement(process, spec);
@@ -79,7 +79,8 @@ export const pythonPackages: Record<string, Program> = {
     if (verb?.text === 'pip' || verb?.text === 'tool') return install({ ...call, args });
     if (verb?.text !== 'run') return undefined;
     const inner = options(call.process, call.name === 'conda' && args[0]?.text === '-n' ? args.slice(2) : args);
-    if (call.name === 'uv') readUvConfigs(call.process, inner.operands[0]?.text);
+    if (call.name === 'uv')
+      readUvConfigs(call.process, inner.has('--with-requirements') ? '' : inner.operands[0]?.text);
     const words = inner.has('-m', '--module') ? [literal('python'), literal('-m'), ...inner.operands] : inner.operands;
     return runInProject(call, words, inner.last('--project') ?? outer.last('--project'));
   },

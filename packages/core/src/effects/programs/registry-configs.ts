@@ -43,7 +43,7 @@ function dependsOn(manifest: Node, name: string): boolean {
 
 /** `tool` is the program that `uv run` starts. */
 export function readUvConfigs(process: Process, tool = ''): void {
-  if (!isUnread(process, 'uv')) return;
+  if (!isUnread(process, `uv ${tool}`)) return;
   const above = (name: string): Node[] => treesAbove(process.folder, name, process.cwd, 'toml');
   const isIdle = above('pyproject.toml').some((manifest) => dependsOn(manifest, tool));
   for (const settings of [...above('uv.toml'), ...above('pyproject.toml').map((root) => root.get('tool', 'uv'))]) {

@@ -47,9 +47,10 @@ function read({ args, stdin, process }: Call, files: readonly Value[] = operands
 function restOf({ name, args, stdin, process }: Call, files: readonly Value[], output: Value, keepsMost = true): Value {
   const [file, other] = files.filter(({ text }) => !/^(-|\+?\d+)$/.test(text));
   const source = other ? undefined : file ? process.contentOf(file).file : stdin?.file;
-  const known = source && lineFilterOf(name, textsOf(args));
+  const isEnvFile = /\.env\b/.test(source?.text ?? '');
+  const known = source && !isEnvFile && lineFilterOf(name, textsOf(args));
   if (known) return { ...output, file: { ...source, filters: [...(source.filters ?? []), known] } };
-  return source && (keepsMost || /\.env\b/.test(source.text)) ? { ...output, file: source } : output;
+  return source && (keepsMost || isEnvFile) ? { ...output, file: source } : output;
 }
 
 /** A query that names fields of a hook's input gives only those. */

@@ -22,7 +22,11 @@ export function runWindowsLine(process: Process, { language, text, source, stdin
   const savers = new Map<string, Written>();
   let lastFunction = '';
   let stdin: Input;
-  for (const { words, offset, length, isExpression, isPiped, assigns } of windowsCommands(text, language, directory)) {
+  for (const { words, offset, length, isExpression, isPiped, assigns, depth } of windowsCommands(
+    text,
+    language,
+    directory,
+  )) {
     if (source) process.origin = { ...process.origin, via: source.span(offset, length) };
     process.trace.budget.spend(words.length, 'syntax');
     const argv = words.map((word) => {
@@ -33,6 +37,7 @@ export function runWindowsLine(process: Process, { language, text, source, stdin
     const output = isExpression ? undefined : run(process, argv, stdin);
     const [first = '', second = ''] = words.map((word) => word.toLowerCase());
     if (first === 'function') lastFunction = second;
+    else if (depth === 0) lastFunction = '';
     const saved = savers.get(first);
     if (saved)
       for (const word of argv.slice(1).filter(({ text }) => !/^-|:\/\//.test(text))) process.write(word, saved);
