@@ -181,7 +181,7 @@ describe('enforcers', () => {
     expect(run(['disarm', '--yes'], { cwd: root.toLowerCase() }).status).toBe(0);
     expect(read(onDisk.root, '.git/config')).toContain('# Disarmed by Pretrust: fsmonitor');
     expect(fs.readdirSync(path.join(onDisk.root, '.git/hooks'))).toEqual(['post-checkout.disarmed']);
-    expect(run(['disarm', '--undo', '--yes']).status).toBe(0);
+    expect(run(['disarm', '--undo', '--yes'])).toMatchObject({ status: 0, stderr: '' });
     expect(contents(onDisk.root)).toEqual(before);
   });
 });

@@ -7,7 +7,8 @@ import { CLI } from './cli.ts';
 import { read, write } from './files.ts';
 
 /** Wine gives a program the directory's own spelling, so the one that the test wants is set from inside. */
-const ENTER = `process.chdir(process.env.START_IN);
+const ENTER = `require('fs').writeFileSync(__dirname + '/entered', '');
+process.chdir(process.env.START_IN);
 Object.assign(process.env, JSON.parse(process.env.START_WITH));`;
 
 /** A folder `Repo` with these files on drive C, and the built CLI under Windows Node with a home of its own. */
@@ -29,7 +30,8 @@ export function windowsProject(files = {}) {
   };
 
   /** Node under Wine cannot use a Unix pipe, so its streams are files. */
-  function run(args, { cwd = root } = {}) {
+  function run(args, { cwd = root } = {}, triesLeft = 2) {
+    fs.rmSync(path.join(top, 'entered'), { force: true });
     const names = ['stdin', 'stdout', 'stderr'].map((name) => path.join(top, name));
     const stdio = names.map((name) => fs.openSync(name, 'w+'));
     const { status } = spawnSync(wine, [node, '--require', enter, `Z:${CLI}`, ...args], {
@@ -38,6 +40,8 @@ export function windowsProject(files = {}) {
       timeout: 100_000,
     });
     for (const descriptor of stdio) fs.closeSync(descriptor);
+    // Wine's loader can fail before the program starts, which says nothing about the program.
+    if (!fs.existsSync(path.join(top, 'entered')) && triesLeft > 0) return run(args, { cwd }, triesLeft - 1);
     return { status, stdout: read(names[1]), stderr: read(names[2]) };
   }
   const report = (target = '.', options = {}) => JSON.parse(run(['scan', target, '--format', 'json'], options).stdout);

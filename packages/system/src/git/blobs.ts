@@ -49,10 +49,12 @@ export class Blobs {
     const port = (this.port ??= this.startWorker());
     Atomics.store(this.answered, 0, 0);
     port.postMessage(request);
-    if (Atomics.wait(this.answered, 0, 0, PATIENCE_MS) === 'timed-out') {
-      this.close();
-      throw new Error('git did not answer');
-    }
+    // The notice of the previous answer can come late, and must not be taken for that of this one.
+    while (Atomics.load(this.answered, 0) === 0)
+      if (Atomics.wait(this.answered, 0, 0, PATIENCE_MS) === 'timed-out') {
+        this.close();
+        throw new Error('git did not answer');
+      }
     const answer: Answer = receiveMessageOnPort(port)?.message;
     if (!answer) throw new Error('its content is not in this clone, and Pretrust fetches nothing');
     return answer;
