@@ -5,16 +5,13 @@ import { UV_OPTIONS } from '../../lookup/option-tables.ts';
 import { ownSource, treesAbove } from '../../lookup/project.ts';
 import { Parsed, parseOptions } from '../../syntax/options.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
-import { GAP } from '../site/words.ts';
+import { GAP, USERS } from '../site/words.ts';
 import { type Call, directoriesWith, type Forms } from './call.ts';
 import { usePackage } from './node-packages.ts';
 
 function optionsOf({ site: outer, name, args }: Call, mixed = false): { site: Site; parsed: Parsed<string> } {
   const parsed = parseOptions(args, { ...UV_OPTIONS, mixed });
-  const [fromVariable] = name.startsWith('uv') ? outer.binding.variables.get('UV_WORKING_DIR') : [];
-  const site = outer.at(
-    parsed.last('--directory') ?? (fromVariable && outer.with({ cwd: outer.binding.launch.base }).path(fromVariable)),
-  );
+  const site = outer.at(parsed.last('--directory'));
   const { folder } = site;
   for (const spec of parsed.all('--with', '-w', '--with-editable', '-e').flatMap((list) => list.split(',')))
     usePackage(site, spec, 'pypi');
@@ -96,27 +93,39 @@ function install(call: Call): void {
     for (const spec of parsed.operands.slice(1)) usePackage(site, spec, 'pypi');
 }
 
+function manageProject(call: Call): false | void {
+  const outer = optionsOf(call);
+  const [verb = '', ...args] = outer.parsed.operands;
+  const inner = { ...call, site: outer.site, args };
+  if (verb === 'tool' && args[0] === 'run') return runTool({ ...inner, args: args.slice(1) });
+  if (verb === 'pip' || verb === 'tool') return install(inner);
+  if (!/^(run|sync|install|add|lock)$/.test(verb)) return false;
+  const { site, parsed } = optionsOf(inner);
+  // The others have scripts and tasks in settings of their own.
+  if (!/^(uv|poetry)$/.test(call.name)) site.with({ config: 'runs' }).follow('tool', call.name);
+  const words = [...(parsed.has('-m', '--module') ? ['python', '-m'] : []), ...parsed.operands];
+  // Hatch puts the name of an environment before the command.
+  if (call.name === 'hatch' && words[0]) words[0] = words[0].replace(/^[\w.-]*:/, '');
+  const project = parsed.last('--project', ...(call.name === 'pdm' ? ['-p'] : [])) ?? outer.parsed.last('--project');
+  runInProject(site, verb === 'run' ? words : [], call.stdin, project);
+}
+
+/** The binder does not know which commands a variable is set for, so uv is bound both with and without this one. */
+const inWorkingDirectories =
+  (form: Forms[string]): Forms[string] =>
+  (call) => {
+    for (const directory of call.site.variable('UV_WORKING_DIR').filter((value) => value !== USERS))
+      form({ ...call, site: call.site.at(directory) });
+    return form(call);
+  };
+
 export const pythonPackages: Forms = {
-  uvx: runTool,
+  uvx: inWorkingDirectories(runTool),
   pip: install,
   pipx: (call) => (call.args[0] === 'run' ? runTool({ ...call, args: call.args.slice(1) }) : install(call)),
 
-  'uv poetry pdm pipenv hatch rye pixi': (call) => {
-    const outer = optionsOf(call);
-    const [verb = '', ...args] = outer.parsed.operands;
-    const inner = { ...call, site: outer.site, args };
-    if (verb === 'tool' && args[0] === 'run') return runTool({ ...inner, args: args.slice(1) });
-    if (verb === 'pip' || verb === 'tool') return install(inner);
-    if (!/^(run|sync|install|add|lock)$/.test(verb)) return false;
-    const { site, parsed } = optionsOf(inner);
-    // The others have scripts and tasks in settings of their own.
-    if (!/^(uv|poetry)$/.test(call.name)) site.with({ config: 'runs' }).follow('tool', call.name);
-    const words = [...(parsed.has('-m', '--module') ? ['python', '-m'] : []), ...parsed.operands];
-    // Hatch puts the name of an environment before the command.
-    if (call.name === 'hatch' && words[0]) words[0] = words[0].replace(/^[\w.-]*:/, '');
-    const project = parsed.last('--project', ...(call.name === 'pdm' ? ['-p'] : [])) ?? outer.parsed.last('--project');
-    runInProject(site, verb === 'run' ? words : [], call.stdin, project);
-  },
+  uv: inWorkingDirectories(manageProject),
+  'poetry pdm pipenv hatch rye pixi': manageProject,
 
   'fastmcp mcp': ({ site, args }) => {
     const file = args.find((word) => /\.py(:\w+)?$/.test(word));
