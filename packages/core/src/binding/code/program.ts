@@ -134,17 +134,17 @@ export function bindProgram(outer: Site, text: string, run: Run & { language: La
   if (source && !isShared && language === 'python')
     outer.follow('variable', 'PYTHONPATH', folder.paths.dirname(file ?? ''));
 
+  // A script often keeps its formatters in a table, and picks one at run time.
+  const startsPrograms = !place.isSupposed && calls.some(({ api }) => STARTS_PROGRAM.test(api));
+  const formatters = startsPrograms ? quotedFormatters(text) : [];
+
   for (const site of outer.everywhere()) {
     const directory = file === undefined ? site.place.cwd : folder.paths.dirname(file);
     binding.budget.spend(calls.length + variables.length, 'tokens');
     if (summary.loadsAnything) site.follow('widely', GAP);
     for (const { api, args: given } of calls)
       formOf(api)?.({ site, api, language, directory, ...argumentsOf(site, constants, language, given) });
-    // A script often keeps its formatters in a table, and picks one at run time.
-    for (const name of calls.some(({ api }) => STARTS_PROGRAM.test(api)) && !place.isSupposed
-      ? quotedFormatters(text)
-      : [])
-      site.with({ config: 'loads' }).follow('tool', name);
+    for (const name of formatters) site.with({ config: 'loads' }).follow('tool', name);
     for (const { key: name, value } of variables)
       for (const each of constants.texts(value).flatMap(site.filled)) site.follow('variable', name, each);
     for (const name of /dotenv|loadEnvFile/.test(text) ? ['.env', ...summary.strings().filter(isEnvFile)] : [])

@@ -103,7 +103,7 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
   args.forEach((word, index) => {
     const [, key = '', value = word] = /^(--?[\w-]+|[A-Za-z_]\w*)=(.*)/s.exec(word) ?? [];
     // `@FILE` stands for the arguments in that file.
-    const path = site.ownPath(value) ?? site.ownPath(value.replace(/^@/, ''));
+    const path = site.ownPath(value) ?? (value.startsWith('@') ? site.ownPath(value.slice(1)) : undefined);
     const tail = programName(word);
     const isFile = path !== undefined && folder.isFile(path);
     if (/^\w/.test(key)) site.follow('variable', key, value);

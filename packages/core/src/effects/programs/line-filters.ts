@@ -6,6 +6,7 @@ import { parseOptions } from '../../syntax/options.ts';
 import type { LineFilter } from '../process/values.ts';
 
 const PATTERN = '\\^?[\\w #!:=@%`>-]{1,200}';
+const IS_LITERAL = new RegExp(`^${PATTERN}$`);
 const ADDRESS = `\\d{1,9}|\\$|/${PATTERN}/`;
 const PRINTS = new RegExp(`^(${ADDRESS})(?:,(${ADDRESS}))?p$`);
 const STRIPS = new RegExp(`^s/(?=\\^)(${PATTERN})//(p?)$`);
@@ -14,7 +15,7 @@ const matches = (pattern: string, line: string): boolean =>
   pattern.startsWith('^') ? line.startsWith(pattern.slice(1)) : line.includes(pattern);
 
 const matching = (pattern: string): LineFilter | undefined =>
-  new RegExp(`^${PATTERN}$`).test(pattern)
+  IS_LITERAL.test(pattern)
     ? (lines) => lines.map((line) => (line !== undefined && matches(pattern, line) ? line : undefined))
     : undefined;
 
