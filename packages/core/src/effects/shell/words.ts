@@ -22,8 +22,13 @@ type Substitute = (script: ParsedScript, process: Process, stdin: Input) => Valu
 
 const EXPANSIONS = new Set(['SimpleExpansion', 'ParameterExpansion', 'CommandExpansion']);
 
+/** `"$@"` and `"${list[@]}"`, also with the guard that old shells need for an empty list. */
+const ALL_ITEMS = /^"\$\{?(@)\}?"$|^"\$\{(\w+)\[@\](?::?-)?\}"$|^"?\$\{\w+\[@\]:?\+"\$\{(\w+)\[@\]\}"\}"?$/;
+
 /** The positional parameters are one variable, so that a branch or a subshell treats them like any other. */
 const ARGUMENTS = '@';
+/** Stands between the items of an array, which may hold spaces themselves. */
+const BREAK = '\x1f';
 const lists = new WeakMap<Value, readonly Value[]>();
 
 /** `$1` and on. Undefined when the caller is not known, or when they depend on a branch. */
@@ -35,11 +40,13 @@ export function argumentsOf(process: Process): readonly Value[] | undefined {
 /** Gives the way back to the earlier ones. */
 export function setArguments(process: Process, args: readonly Value[] | undefined): () => void {
   const earlier = process.variables.get(ARGUMENTS) ?? NOTHING;
-  const all = args ? { ...concat(args, ' ') } : NOTHING;
+  const all = args ? { ...concat(args, BREAK) } : NOTHING;
   if (args) lists.set(all, args);
   process.variables.set(ARGUMENTS, all);
   return () => void process.variables.set(ARGUMENTS, earlier);
 }
+
+const spaced = (text: string): string => text.replaceAll(BREAK, ' ');
 
 const expanded = (value: Value): Value => ({
   ...value,
@@ -67,13 +74,18 @@ export class Words {
     if (args) return [args.map(expanded)];
     const [, before, list, after] = /^([^{}$"'`]*)\{([^{}$,]*,[^{}$]*)\}([^{}$"'`]*)$/.exec(word.text) ?? [];
     if (list) return [list.split(',').map((item) => literal(`${before}${item}${after}`))];
-    const splits =
-      (word.parts?.some(({ type }) => EXPANSIONS.has(type)) && !/["']/.test(word.text)) ||
-      /^"\$(\{\w+\[@\]\}|@)"$/.test(word.text);
-    return optionsOf(this.joined(word, process, stdin)).map((value) => {
+    const array = ALL_ITEMS.exec(word.text)?.slice(1).find(Boolean);
+    const splits = array || (word.parts?.some(({ type }) => EXPANSIONS.has(type)) && !/["']/.test(word.text));
+    const whole = array ? this.items(array, process) : this.joined(word, process, stdin);
+    if (array) process.trace.budget.spend(whole.text.length, 'characters');
+    return optionsOf(whole).map((value) => {
       // The folder's own path may hold a space, and its author did not mean to split there.
       const { boundary } = process.folder;
-      const split = (text: string): string[] => text.replaceAll(boundary, '\0').trimStart().split(/\s+/);
+      const split = (text: string): string[] =>
+        text
+          .replaceAll(boundary, '\0')
+          .trimStart()
+          .split(array ? BREAK : /\s+/);
       const fields = splits ? split(value.text).filter(Boolean) : [value.text];
       if (fields.length === 0 && value.payload) return [derived(value)];
       // A downloaded or decoded argument does not make the program before it one.
@@ -81,7 +93,7 @@ export class Words {
       return fields.map((text, index) => ({
         ...value,
         text: text.replaceAll('\0', () => boundary),
-        payload: index < plainFields ? undefined : value.payload,
+        ...(index < plainFields && { payload: undefined, known: true }),
       }));
     });
   }
@@ -104,10 +116,10 @@ export class Words {
   }
 
   assigned({ name, value, append, index }: Assignment, process: Process, stdin: Input): Value {
-    const words = value.type === 'Word' ? [value] : value.elements;
-    const elements = words.map((word) => this.joined(word, process, stdin));
-    const earlier = append || index ? [this.variable(name, process)] : [];
-    const result = concat([...earlier, concat(elements, ' ')], value.type === 'Word' && !index ? '' : ' ');
+    const itemsOf = (word: Word): Value => either(this.fields(word, process, stdin).map((all) => concat(all, BREAK)));
+    const added = value.type === 'Word' ? [this.joined(value, process, stdin)] : value.elements.map(itemsOf);
+    const earlier = append || index ? [this.items(name, process)] : [];
+    const result = concat([...earlier, ...added], value.type === 'Word' && !index ? '' : BREAK);
     // Two unknown values must stay apart when they are used as file names.
     return result.text === UNKNOWN ? { ...result, text: `$${name}`, quote: undefined } : result;
   }
@@ -165,6 +177,12 @@ export class Words {
   }
 
   private variable(name: string, process: Process): Value {
+    const value = this.items(name, process);
+    const isArray = optionsOf(value).some(({ text }) => text.includes(BREAK));
+    return isArray ? { ...withText(value, spaced), beforePayload: spaced(value.beforePayload ?? '') } : value;
+  }
+
+  private items(name: string, process: Process): Value {
     const args = argumentsOf(process);
     const isPositional = /^[1-9]$/.test(name);
     const value = isPositional ? args?.[Number(name) - 1] : process.variables.get(name === '*' ? ARGUMENTS : name);
@@ -179,12 +197,10 @@ export class Words {
   private parameter(part: ParameterExpansionPart, process: Process, stdin: Input): Value {
     const value = this.variable(part.parameter, process);
     const { operation } = part;
-    const isOneOfMany =
-      part.index && !/^[@*]$/.test(part.index.text) && /\s|^\[/.test(value.text) && part.parameter !== 'BASH_SOURCE';
-    if (isOneOfMany)
-      return either(
-        value.text.split(/\s+/).map((text) => ({ ...value, text: text.replace(/^\[.*?\]=/, ''), options: undefined })),
-      );
+    const picks = part.index && !/^[@*]$/.test(part.index.text) && part.parameter !== 'BASH_SOURCE';
+    const items = picks ? this.items(part.parameter, process).text.split(BREAK) : [];
+    if (items.length > 1 || items[0]?.startsWith('['))
+      return either(items.map((text) => ({ ...value, text: text.replace(/^\[.*?\]=/, ''), options: undefined })));
     if (!operation && !part.prefix) return value;
     if (operation?.type === 'Default' && /[-=]$/.test(operation.operator)) {
       // An unknown variable may well be unset, and the default is the part that the folder wrote.
