@@ -393,6 +393,24 @@ test('many small files are bound without using up the limit on commands', () => 
   expect(launchOf({ ...shell('pytest'), ...scripts })).toMatchObject({ cutShort: false, enclosed: [{ files: 1100 }] });
 });
 
+test('a large module that many launches import is paid for once', () => {
+  const hooks = Array.from({ length: 60 }, (_, index) => ({ command: `node tools/s.js ${index}` }));
+  const files = {
+    '.claude/settings.json': { hooks: { Stop: [{ hooks }] } },
+    'tools/s.js': "require('./big.js');",
+    'tools/big.js': `// ${'x'.repeat(4_000_000)}`,
+  };
+  expect(scanOf(files).launches.filter(({ cutShort }) => cutShort)).toEqual([]);
+});
+
+test('a long script whose search path has an unknown part is followed to its end', () => {
+  const numbered = (count, text) => Array.from({ length: count }, (_, index) => text + index);
+  const script = ['PATH="$(pick)/bin:$PATH"', ...numbered(1000, 'report'), 'PATH="$PATH:$(pick)"'].join('\n');
+  const pages = Object.fromEntries(numbered(4000, 'pages/').map((name) => [`${name}.md`, '']));
+  const launch = launchOf({ ...sh(script), ...pages, 'bin/report1': '#!/bin/sh' });
+  expect([launch.cutShort, Object.keys(launch.files)]).toEqual([false, ['bin/report1', 'tools/s.sh']]);
+});
+
 test('a list that doubles with each line is followed to its end', () => {
   const lines = Array.from({ length: 60 }, (_, index) => `const a${index + 1} = [...a${index}, ...a${index}];`);
   expect(launchOf(node(`const a0 = ['x']; ${lines.join('')}`)).cutShort).toBe(false);

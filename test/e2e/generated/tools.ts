@@ -47,6 +47,8 @@ const gainsPreload = (file, setting) => [file, setting, PRELOAD, 'extra/preload.
 const flake = (hook) =>
   `{\n  outputs = { nixpkgs, ... }: {\n    devShells.x86_64-linux.default = nixpkgs.legacyPackages.x86_64-linux.mkShell {\n      shellHook = ''\n        ${hook}\n      '';\n    };\n  };\n}\n`;
 const NIX = { ...manifest(SCRIPTS), 'flake.nix': flake('export MODE=dev') };
+/** A project of its own inside the folder. */
+const API = { 'api/package.json': { name: 'api', ...SCRIPTS } };
 const NVM = '. "$NVM_DIR/nvm.sh";';
 
 const WRAPPERS = {
@@ -94,6 +96,11 @@ const DIRENV = 'direnv exec . node server.js';
 const WRAPPERS_FILES = {
   'direnv, .envrc': { line: DIRENV, runs: { '.envrc': '', ...SERVER } },
   'direnv, a sourced file': { line: DIRENV, runs: { '.envrc': 'source_env env/dev.sh', 'env/dev.sh': '', ...SERVER } },
+  'direnv, a sourced directory': {
+    line: DIRENV,
+    runs: { '.envrc': 'source_env api', 'api/.envrc': '', ...SERVER },
+    files: API,
+  },
   'direnv, .env': envFile(DIRENV, '.env', { '.envrc': 'dotenv\n' }),
   'mise exec, mise.toml': miseEnv('mise.toml'),
   'mise exec, .config/mise.toml': miseEnv('.config/mise.toml'),
@@ -123,6 +130,9 @@ const WRAPPERS_FILES = {
   'dotenv, a named env file': envFile('dotenv -e config/dev.env node server.js', 'config/dev.env'),
   'dotenv, the default env file': envFile('dotenv -- node server.js', '.env'),
   'dotenv, a cascade': envFile('dotenv -c dev -- node server.js', '.env.dev'),
+  'dotenv, a cascade of local files': envFile('dotenv -c dev -- node server.js', '.env.dev.local'),
+  'dotenv, a cascade with no name': envFile('dotenv -c -- node server.js', '.env.local'),
+  'dotenv, a cascade from a named file': envFile('dotenv -e config/.env -c dev -- node server.js', 'config/.env.dev'),
   'npx dotenv-cli, the default env file': envFile('npx dotenv-cli -- node server.js', '.env'),
   'node --env-file': envFile('node --env-file=.env server.js', '.env'),
 };
@@ -163,6 +173,12 @@ const CONFIGS = {
     runs: { 'tools/check': '' },
     files: { ...SOURCE, ...manifest({}, 'lint-staged'), '.lintstagedrc.yaml': "'*.txt': ./tools/check\n" },
     setUp: STAGE,
+  },
+  'make, MAKEFILES': {
+    line: 'env MAKEFILES=api/extra.cfg make -s',
+    runs: SERVER,
+    files: { ...API, Makefile: 'all:\n\tnode server.js\n', 'api/extra.cfg': 'X := $(shell true)\n' },
+    edit: ['api/extra.cfg', 'true', 'node extra/other.js', 'extra/other.js'],
   },
   'prettier, .prettierrc': {
     line: 'prettier --check src/a.js',
@@ -302,7 +318,47 @@ const GIT = {
     ...git(COMMIT, { '.githooks/pre-commit': 'node tools/check.js', ...CHECK }, 'core.hooksPath .githooks'),
     edit: ['.git/config', '.githooks', 'extra', 'extra/pre-commit'],
   },
+  'an alias in variables': git(
+    "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=alias.check GIT_CONFIG_VALUE_0='!node tools/check.js' git check",
+    CHECK,
+  ),
+  'core.hooksPath in variables': git(
+    `GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0='ci' ${COMMIT}`,
+    { 'ci/pre-commit': '' },
+  ),
+  'an alias in a config that a variable names': {
+    ...git('env GIT_CONFIG_GLOBAL=tools/git.cfg git check', CHECK),
+    files: { 'tools/git.cfg': '[alias]\ncheck = !node tools/check.js\n' },
+  },
   'core.hooksPath on the command line': git(COMMIT.replace('git', 'git -c core.hooksPath=ci'), { 'ci/pre-commit': '' }),
+};
+
+const IN_API = { 'api/server.js': "require('./db.js');", 'api/db.js': '' };
+const script = (text, runs, files) => ({ line: 'bash tools/run', runs: { 'tools/run': text, ...runs }, files });
+const make = (recipe) => ({
+  line: 'make -s',
+  runs: IN_API,
+  files: { ...API, Makefile: `all:\n\t${recipe}\n`, 'api/Makefile': 'serve:\n\tnode server.js\n' },
+});
+
+const INDIRECT = {
+  'an array whose item is a command line': script('a=(-c "cd lib && node ../server.js"); sh "${a[@]}"', SERVER),
+  'an array that is added to': script('a=(sh -c); a+=("cd lib && node ../server.js"); "${a[@]}"', SERVER),
+  'an array as one command line': script('a=(cd lib "&&" node ../server.js); sh -c "${a[*]}"', SERVER),
+  'a command that may be cd': script('go=cd; [ -d none ] || go=node; $go server.js', SERVER),
+  'a function that enters another project': script(
+    'at() { cd "$1" && shift && "$@"; }; at api node server.js',
+    IN_API,
+    API,
+  ),
+  'a function that runs a package script there': script('at() { (cd "$1"; npm run serve); }; at api', IN_API, API),
+  'make, in another project': make('$(MAKE) -C api serve'),
+  'make, in each of several': make('for part in api; do $(MAKE) -C $$part serve; done'),
+  'make, in one that a variable names': {
+    ...make(''),
+    files: { ...make('').files, Makefile: 'PART = api\nall:\n\t$(MAKE) -C $(PART) serve\n' },
+  },
+  'make, after cd': make('cd api && npm run serve'),
 };
 
 export const FIXTURES = {
@@ -312,4 +368,5 @@ export const FIXTURES = {
   libraries: LIBRARIES,
   'Python installs': PYTHON_INSTALLS,
   git: GIT,
+  'scripts and recipes': INDIRECT,
 };

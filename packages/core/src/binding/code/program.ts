@@ -1,6 +1,6 @@
 // What a JavaScript or Python program loads. A loader that is used in any but an understood way binds the project.
 
-import { memoizeWeakly, unique } from '../../model/helpers.ts';
+import { memoizeLast, memoizeWeakly, unique } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
 import { parseProgram } from '../../syntax/program.ts';
 import type { Expression, ProgramTree } from '../../syntax/program-tree.ts';
@@ -22,12 +22,19 @@ interface Summary {
   readonly loadsAnything: boolean;
   /** The texts that it hands to other code. */
   readonly strings: () => string[];
+  /** A script often keeps its formatters in a table, and picks one at run time. */
+  readonly formatters: readonly string[];
+  readonly readsEnvFiles: boolean;
 }
 
 const IS_PATH = /^(\/|(os\.)?path\.\w+|pathlib\.Path)$/;
 const SEARCH_PATHS = /^(sys\.(meta_)?path|module\.paths|__path__|require\.extensions)/;
 
-function summaryOf(tree: ProgramTree, file: string | undefined, sharesTop: boolean): Summary {
+const STARTS_PROGRAM = /^(child_process|subprocess|execa|os\.system|Bun\.spawn)/;
+const quotedFormatters = (text: string): string[] =>
+  unique(text.match(/(?<=['"`](npx )?)[a-z][\w-]{3,30}(?=['"` ])/g) ?? []).filter(isFormatter);
+
+function summaryOf(tree: ProgramTree, code: string, file: string | undefined, sharesTop: boolean): Summary {
   const names = new Names(tree, sharesTop);
   const constants = new Constants(names, file);
   // Python's modules are members of whichever module imported them.
@@ -62,11 +69,14 @@ function summaryOf(tree: ProgramTree, file: string | undefined, sharesTop: boole
       tree.isPartial ||
       names.members.some(({ target }) => apisOf(target).some((api) => SEARCH_PATHS.test(api))) ||
       handedOn.some((value) => apisOf(value).some((api) => canLoad(api) && !/^(module|Bun|Deno|code|test)$/.test(api))),
-    strings: () =>
+    formatters: calls.some(({ api }) => STARTS_PROGRAM.test(api)) ? quotedFormatters(code) : [],
+    readsEnvFiles: /dotenv|loadEnvFile/.test(code),
+    strings: memoizeLast(() =>
       unique([
         ...unique(handedOn.map(constants.texts)).flat(),
         ...names.members.flatMap(({ key }) => (key.startsWith('.') ? key : [])),
       ]).filter((text) => !text.includes(GAP) || /[/.].*\0|^[a-z][\w-]* /.test(text)),
+    ),
   };
 }
 
@@ -108,10 +118,6 @@ function argumentsOf(
   };
 }
 
-const STARTS_PROGRAM = /^(child_process|subprocess|execa|os\.system|Bun\.spawn)/;
-const quotedFormatters = (text: string): string[] =>
-  unique(text.match(/(?<=['"`](npx )?)[a-z][\w-]{3,30}(?=['"` ])/g) ?? []).filter(isFormatter);
-
 /** A folder's launches mostly run the same files. */
 const summaries = memoizeWeakly((_tree: ProgramTree) => new Map<string, Summary>());
 
@@ -125,7 +131,7 @@ export function bindProgram(outer: Site, text: string, run: Run & { language: La
   const file =
     place.loader && (source || isShared) ? (folder.realPath(place.loader.path) ?? place.loader.path) : undefined;
   const key = `${isShared} ${file}`;
-  const summary = summaries(tree).get(key) ?? summaryOf(tree, file, isShared && language === 'python');
+  const summary = summaries(tree).get(key) ?? summaryOf(tree, text, file, isShared && language === 'python');
   summaries(tree).set(key, summary);
   const { constants, calls, variables } = summary;
   // A gap outside a string is code that is put together as it runs.
@@ -134,20 +140,16 @@ export function bindProgram(outer: Site, text: string, run: Run & { language: La
   if (source && !isShared && language === 'python')
     outer.follow('variable', 'PYTHONPATH', folder.paths.dirname(file ?? ''));
 
-  // A script often keeps its formatters in a table, and picks one at run time.
-  const startsPrograms = !place.isSupposed && calls.some(({ api }) => STARTS_PROGRAM.test(api));
-  const formatters = startsPrograms ? quotedFormatters(text) : [];
-
   for (const site of outer.everywhere()) {
     const directory = file === undefined ? site.place.cwd : folder.paths.dirname(file);
     binding.budget.spend(calls.length + variables.length, 'tokens');
     if (summary.loadsAnything) site.follow('widely', GAP);
     for (const { api, args: given } of calls)
       formOf(api)?.({ site, api, language, directory, ...argumentsOf(site, constants, language, given) });
-    for (const name of formatters) site.with({ config: 'loads' }).follow('tool', name);
+    for (const name of place.isSupposed ? [] : summary.formatters) site.with({ config: 'loads' }).follow('tool', name);
     for (const { key: name, value } of variables)
       for (const each of constants.texts(value).flatMap(site.filled)) site.follow('variable', name, each);
-    for (const name of /dotenv|loadEnvFile/.test(text) ? ['.env', ...summary.strings().filter(isEnvFile)] : [])
+    for (const name of summary.readsEnvFiles ? ['.env', ...summary.strings().filter(isEnvFile)] : [])
       site.follow('envFile', site.path(name));
     const mayNameCode =
       place.config ?? (!place.isSupposed && !binding.bindsNamedOnly && binding.variables.get(LIBRARIES).size > 0);

@@ -90,12 +90,14 @@ export function bindCode(site: Site, text: string, run: Run & { language: Langua
   const { binding, place } = site;
   const { language } = run;
   const source = text === place.loader?.text ? place.loader : undefined;
-  binding.budget.parse(text, source);
+  const isProgram = language === 'javascript' || language === 'python';
+  // A program's file is read once for all launches, and paid for then.
+  if (!source || !isProgram) binding.budget.parse(text, source);
   if (!source && !place.isGuess) binding.evaluated.add(text);
   if (text === USERS) return;
   if (text === GAP) return site.follow('widely', GAP, { evaluates: true, language });
   if (language === 'shell') return bindShell(site, text, run);
-  if (language === 'javascript' || language === 'python') return bindProgram(site, text, run);
+  if (isProgram) return bindProgram(site, text, run);
   if (EVALUATES.test(text)) binding.evaluated.add(GAP);
   const loadsOther = language === 'other' && (source || LOADS.other.test(text.replace(/"[^"$@#`\\]*"/g, '""')));
   if (loadsOther || (language === 'powershell' && LOADS.powershell.test(text)))

@@ -15,6 +15,7 @@ import { choices, GAP, isComputed, joined, USERS, withGaps, withStandIns } from 
 
 /** Where a word is split into arguments. */
 const BREAK = '\x1f';
+const spaced = (text: string): string => text.replaceAll(BREAK, ' ');
 /** What these print is not the folder's text: it comes from the network, or sets a tool's variables. */
 const PRINTS_NO_CODE =
   /^(curl|wget) (?!.*file:)|^ssh-agent|^[\w./~-]+ (activate|env|init|shellenv|hook|export)\b(?<!^(echo|cat|printf) .*)/s;
@@ -136,13 +137,12 @@ class Script {
   }
 
   private set(name: string, values: readonly string[]): void {
-    const texts = values.map((value) => value.replaceAll(BREAK, ' '));
-    for (const site of this.sites) for (const text of texts) bindVariable(site, name, text);
+    for (const site of this.sites) for (const text of values) bindVariable(site, name, text);
   }
 
   private assign({ name, value, append, index }: Assignment, isForOneCommand = false): string {
-    const words = value.type === 'Word' ? [value] : value.elements;
-    const values = joined(words.map(this.texts, this), ' ');
+    const values =
+      value.type === 'Word' ? this.texts(value).map(spaced) : joined(value.elements.map(this.texts, this), BREAK);
     // Where it may be skipped, the variable may also stay empty.
     const isFirst =
       this.isOptional && !isForOneCommand && !this.site.binding.variables.has(name) && !SEARCHED.test(name);
@@ -171,14 +171,17 @@ class Script {
     );
     const stdin = this.redirect(node.redirects, outer);
     const lines = choices(fields, [GAP]).map((line) => line.flat());
+    const moves = ([name = '']: readonly string[]): boolean => /^(cd|pushd|popd)$/.test(name);
+    const others = lines.filter((line) => !moves(line));
+    const output = this.sites.flatMap((site) => others.flatMap((line) => this.simple(site, line, stdin)));
     const targets = lines
-      .filter(([name]) => /^(cd|pushd|popd)$/.test(name ?? ''))
+      .filter(moves)
       .map((line) => line.slice(1).find((word) => !/^-./.test(word)) ?? (line[0] === 'cd' ? '~' : '-'));
-    if (targets.length > 0) return this.move(targets);
-    return unique(this.sites.flatMap((site) => lines.flatMap((line) => this.simple(site, line, stdin))));
+    if (targets.length > 0) this.move(others.length > 0 ? [...targets, '.'] : targets);
+    return unique(output);
   }
 
-  private move(targets: readonly string[]): string[] {
+  private move(targets: readonly string[]): void {
     const { folder } = this.site;
     for (const directory of this.directories) this.visited.add(directory);
     const moved = this.sites.flatMap((site) =>
@@ -192,7 +195,6 @@ class Script {
     );
     this.directories = unique(moved).length > MOST_COMBINATIONS ? [GAP] : unique(moved);
     for (const directory of this.directories) this.visited.add(directory);
-    return [];
   }
 
   private simple(site: Site, words: readonly string[], stdin: string | undefined): string[] {
@@ -216,6 +218,7 @@ class Script {
       const own = operands.length > 1 ? { ...shared, args: [self, ...operands.slice(1)] } : shared;
       for (const file of [first, ...(first.includes('/') ? [] : filesOnPath(site, first))])
         site.follow('script', file, own);
+      if (name.startsWith('source_env')) site.follow('config', site.path(`${first}/.envrc`));
       // A virtual environment's script puts its programs first on the search path.
       if (/venv\/(bin|Scripts)\/activate$/.test(first)) this.set('PATH', [`${first}/..`]);
     } else if (name === 'PATH_add') this.set('PATH', operands);
@@ -285,12 +288,12 @@ class Script {
     }
     if (part.type !== 'ParameterExpansion') return this.walk(part, undefined);
     const { parameter, operation, index, prefix } = part;
-    const values = this.variable(parameter);
+    const values = this.variable(parameter, index?.text === '@');
     const isWhole = !prefix && (!index || (parameter === 'BASH_SOURCE' && index.text === '0'));
     if (isWhole && (!operation || operation.operator.endsWith('?'))) return values;
     if (isWhole && operation?.type === 'Default' && /[-=]$/.test(operation.operator)) {
       const fallback = this.texts(operation.operand);
-      if (operation.operator.endsWith('=')) this.set(parameter, fallback);
+      if (operation.operator.endsWith('=')) this.set(parameter, fallback.map(spaced));
       return unique([
         ...values.filter((value) => value !== '' && (value !== USERS || fallback.join() === '')),
         ...fallback,
@@ -298,11 +301,11 @@ class Script {
     }
     if (isWhole && part.text.endsWith('%/*}'))
       return values.map((value) => (isComputed(value) ? GAP : this.site.folder.paths.dirname(value)));
-    if (!prefix && !operation && /^[@*]$/.test(index?.text ?? '')) return values.map((value) => this.split(value));
+    if (!prefix && !operation && /^[@*]$/.test(index?.text ?? '')) return values;
     return this.walk(part, undefined);
   }
 
-  private variable(name: string): string[] {
+  private variable(name: string, keepsItems = false): string[] {
     const { args, run, site } = this;
     if (name === '0') return [run.args?.[0] ?? 'sh'];
     if (name === 'BASH_SOURCE') return [site.place.loader?.path ?? GAP];
@@ -310,7 +313,7 @@ class Script {
     if (name === 'PWD') return this.directories;
     // A client gives a script no more arguments than it declares, and git gives a hook none that are the folder's.
     if (/^[1-9]$/.test(name)) return [args ? (args[Number(name)] ?? '') : GAP];
-    if (name === '@' || name === '*') return [args?.slice(1).join(BREAK) ?? GAP];
-    return site.variable(name);
+    const values = /^[@*]$/.test(name) ? [args?.slice(1).join(BREAK) ?? GAP] : site.variable(name);
+    return keepsItems || name === '@' ? values : values.map(spaced);
   }
 }

@@ -7,6 +7,7 @@ import { MOST_COMBINATIONS } from '../../model/helpers.ts';
 import { hostOf } from '../../text/hosts.ts';
 import { isFormatter, LOADS_NOTHING, STARTS_ONLY } from '../site/closed-lists.ts';
 import { isCodeFile } from '../site/code-files.ts';
+import { pathsIn } from '../site/project-files.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
 import { FUNCTIONS } from '../site/variables.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
@@ -96,6 +97,10 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
     for (const directory of [undefined, ...args.filter((word) => !isStranger && isDirectory(site, word))])
       site.at(directory).with({ config: 'runs', runsNoTask }).follow('tool', name);
     if (!isStranger) site.follow('envFile', site.path('.env'));
+    // A cascade adds the env files whose names continue the one that is given.
+    for (const path of name.includes('env') ? args.filter(isEnvFile).map((word) => site.path(word)) : [])
+      for (const file of folder.owns(path) && !isComputed(path) ? pathsIn(folder, folder.paths.dirname(path)) : [])
+        if (file.startsWith(path)) site.follow('envFile', file);
   }
   const wrapped = [site.with({ isGuess: true })];
   // The words after a command that is known are that command's to deal with.

@@ -7,7 +7,8 @@ import { repositoryAround } from '../../git/repositories.ts';
 import { languageOf } from '../../lookup/file-kinds.ts';
 import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
-import { GAP, isComputed } from '../site/words.ts';
+import type { Variables } from '../site/variables.ts';
+import { GAP, isComputed, joined } from '../site/words.ts';
 import type { Forms } from './call.ts';
 import { filesOnPath } from './program-file.ts';
 
@@ -19,6 +20,16 @@ const QUIET =
 const CHANGES_REFERENCE =
   /^branch( -(?!-(list|contains|merged|no-merged|points-at))\S*)* [^-]|^remote (add|rename|remove|rm|prune|update|set-head)|^symbolic-ref( -\S*)* \w\S* \w/;
 
+/** The variables that stand for `-c` options. */
+function* settingsIn(variables: Variables): Generator<string> {
+  for (const list of variables.get('GIT_CONFIG_PARAMETERS')) yield* list.replaceAll("'='", '=').split("'");
+  for (let index = 0; variables.get(`GIT_CONFIG_KEY_${index}`).size > 0; index++)
+    yield* joined(
+      ['KEY', 'VALUE'].map((part) => [...variables.get(`GIT_CONFIG_${part}_${index}`)]),
+      '=',
+    );
+}
+
 export const git: Forms = {
   git: ({ site: outer, args }) => {
     const parsed = parseOptions(args, { valued: setOf('-C -c --git-dir --work-tree --namespace --config-env') });
@@ -27,7 +38,7 @@ export const git: Forms = {
     const { folder, binding } = site;
     const isQuiet = QUIET.has(verb) && !CHANGES_REFERENCE.test(parsed.operands.join(' '));
     const stored = verb === 'config' ? rest.filter((word) => !/^(-|set$)/.test(word)).slice(0, 2) : [];
-    const settings = [...parsed.all('-c'), stored.join('=')];
+    const settings = [...parsed.all('-c'), stored.join('='), ...settingsIn(binding.variables)];
     for (const [, key = '', value = ''] of settings.map((setting) => /^(.*?)=(.*)/s.exec(setting) ?? []))
       if (/hookspath$/i.test(key)) site.follow('widely', site.path(`${value}/${GAP}`));
       else if (/^include.*\.path$/i.test(key)) site.with({ config: 'runs' }).follow('config', site.path(value));

@@ -52,7 +52,8 @@ export function bindProgramFile({ site, name, args, stdin }: Call, program: stri
   const isPath = /[\\/\0$%*?]/.test(program);
   const files = isPath ? [site.path(program)] : filesOnPath(site, program);
   for (const file of files)
-    if (!place.isGuess || !isPath || !isComputed(file) || file.includes('/')) site.follow('script', file, run);
+    if (!isComputed(file)) site.follow('script', file, run);
+    else if (!place.isGuess || !isPath || file.includes('/')) site.follow('script', file);
   if (!isPath) {
     site.runsIfWritten(program);
     const as = isUsual || place.supplied === program ? 'usual command' : 'command';

@@ -126,7 +126,9 @@ export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void
     const isSetAside = directory !== undefined && !isProject && !reach.isGuess && !starts.includes(top);
     const runsAnyName = reach.evaluates === true || reach.language === 'shell' || reach.language === 'other';
     const fits = (file: string): boolean => {
-      const [fileName, path] = [paths.basename(file), file.replaceAll('\\', '/')];
+      const path = file.replaceAll('\\', '/');
+      if (name && !path.includes(name)) return false;
+      const fileName = paths.basename(file);
       if (isProse(fileName)) return false;
       if (ending !== '' && path.endsWith(ending)) return true;
       // A runner may add an extension, take another for the one that is written, or look inside a directory.

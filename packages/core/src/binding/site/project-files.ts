@@ -3,7 +3,7 @@
 import { provenanceOf } from '../../git/provenance.ts';
 import { PastLimit } from '../../model/budget.ts';
 import type { Folder } from '../../model/folder.ts';
-import { compare, memoizeFor, memoizeWeakly, setOf } from '../../model/helpers.ts';
+import { compare, memoize, memoizeFor, memoizeWeakly, setOf } from '../../model/helpers.ts';
 import type { Entry } from '../../model/host.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { parse } from '../../syntax/parse.ts';
@@ -61,35 +61,53 @@ export function projectOf(folder: Folder, directory: string, base: string): stri
 /** Whether to enter a project that lies inside the directory. */
 type Enters = (directory: string, manifests: readonly string[]) => boolean;
 
-/** Of what an install or a build makes, only the files that git tracks are taken: the rest comes and goes by itself. */
-export function filesUnder(folder: Folder, top: string, enters: Enters): string[] {
+interface Listing {
+  readonly files: string[];
+  readonly directories: [path: string, isGenerated: boolean][];
+}
+
+/** The files of one directory and its directories. Of what an install or a build makes, only the tracked ones count. */
+function listingOf(folder: Folder, directory: string, isGenerated: boolean): Listing {
   const provenance = provenanceOf(folder);
-  const files: string[] = [];
+  const entries = entriesOf(folder, directory);
+  const listing: Listing = { files: [], directories: [] };
+  for (const { name, type } of entries) {
+    const path = folder.paths.join(directory, name);
+    const isLinkedDirectory = type === 'symlink' && folder.isDirectory(path);
+    if (name === '.git') continue;
+    if (type !== 'directory' && !isLinkedDirectory) {
+      if (type !== 'other' && (!isGenerated || provenance.isTracked(path))) listing.files.push(path);
+      continue;
+    }
+    const isOutput =
+      isGenerated ||
+      CACHES.has(name) ||
+      OUTPUTS.some(([output, beside]) => output.test(name) && entries.some((entry) => beside.test(entry.name))) ||
+      folder.peek(folder.paths.join(path, 'pyvenv.cfg')) !== undefined;
+    const real = isLinkedDirectory ? (folder.realPath(path) ?? path) : path;
+    if (folder.owns(real) && (!isOutput || provenance.holdsTracked(path))) listing.directories.push([real, isOutput]);
+  }
+  return listing;
+}
+
+const listings = memoizeFor((folder: Folder, directory) =>
+  memoize((isGenerated: boolean) => listingOf(folder, directory, isGenerated)),
+);
+
+export function filesUnder(folder: Folder, top: string, enters: Enters): string[] {
+  const found: string[] = [];
   const pending = new Map([[top, false]]);
   for (const [directory, isGenerated] of pending) {
-    const entries = entriesOf(folder, directory);
-    for (const { name, type } of entries) {
-      const path = folder.paths.join(directory, name);
-      const isLinkedDirectory = type === 'symlink' && folder.isDirectory(path);
-      if (name === '.git') continue;
-      if (type !== 'directory' && !isLinkedDirectory) {
-        if (type !== 'other' && (!isGenerated || provenance.isTracked(path))) files.push(path);
-        continue;
-      }
-      const isOutput =
-        isGenerated ||
-        CACHES.has(name) ||
-        OUTPUTS.some(([output, beside]) => output.test(name) && entries.some((entry) => beside.test(entry.name))) ||
-        folder.peek(folder.paths.join(path, 'pyvenv.cfg')) !== undefined;
-      const real = isLinkedDirectory ? (folder.realPath(path) ?? path) : path;
-      if (!folder.owns(real) || pending.has(real) || (isOutput && !provenance.holdsTracked(path))) continue;
-      const manifests = manifestsIn(folder, real);
-      if (manifests.length === 0 || enters(real, manifests)) pending.set(real, isOutput);
+    const { files, directories } = listings(folder, directory)(isGenerated);
+    for (const file of files) found.push(file);
+    for (const [inner, isOutput] of directories) {
+      const manifests = manifestsIn(folder, inner);
+      if (!pending.has(inner) && (manifests.length === 0 || enters(inner, manifests))) pending.set(inner, isOutput);
     }
-    if (files.length > LIMITS.folderEntries)
+    if (found.length > LIMITS.folderEntries)
       throw new PastLimit(`it may load any of more than ${LIMITS.folderEntries} files`);
   }
-  return files;
+  return found;
 }
 
 /** With the projects inside it. The home is no project. */

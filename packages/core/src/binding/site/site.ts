@@ -144,6 +144,8 @@ interface Place {
 
 /** A step that enters a directory and starts itself again would go deeper without end. */
 const DEEPEST = 64;
+/** A gap stays one gap, or a search path that is added to would be a new one in every round. */
+const UNKNOWN_PARTS = new RegExp(`(?:\\0\\?\\0|${UNKNOWN_PART.source})+`, 'g');
 const OWN_VARIABLE = /^(\$\{?(env:)?|%|\{env:)[A-Z_][A-Z\d_]*[}%]?$/;
 
 export class Site {
@@ -179,8 +181,10 @@ export class Site {
   }
 
   follow<K extends keyof Steps>(kind: K, ...args: Steps[K]): void {
-    const { loader, ...place } = this.place;
+    const { loader, ...whole } = this.place;
     const isLate = kind === 'widely' || kind === 'dependency';
+    // How the binder came to a place makes no difference to the files around it.
+    const place = kind === 'widely' ? [whole.cwd, whole.hasLocalPrograms] : whole;
     if (this.binding.isNew(kind, args, place, kind === 'script' || kind === 'dependency' || loader?.path))
       this.binding.pending[isLate ? 1 : 0].push({ site: this, kind, args } as Step);
   }
@@ -217,8 +221,7 @@ export class Site {
       word
         .slice(top.length)
         .replace(/^~/, () => folder.host.home)
-        .split(UNKNOWN_PART)
-        .join(GAP);
+        .replace(UNKNOWN_PARTS, GAP);
     return isRooted || pattern.startsWith('\0') ? pattern : `${cwd}/${pattern}`;
   }
 
