@@ -16,7 +16,7 @@ import { bindCommand } from './commands/command.ts';
 import { bindEnvFile, bindVariable } from './commands/environment.ts';
 import { usePackage } from './commands/node-packages.ts';
 import { bindDependency } from './files/dependencies.ts';
-import { bindConfig, bindMention, bindTool } from './files/tool-configs.ts';
+import { bindConfig, bindMentions, bindTool } from './files/tool-configs.ts';
 import { bindWidely } from './files/widely.ts';
 import { Binding, Site, type Steps } from './site/site.ts';
 import { Variables } from './site/variables.ts';
@@ -31,7 +31,7 @@ const STEPS: { [K in keyof Steps]: (site: Site, ...args: Steps[K]) => unknown } 
   envFile: bindEnvFile,
   tool: bindTool,
   config: bindConfig,
-  mention: bindMention,
+  mentions: bindMentions,
   dependency: bindDependency,
   widely: bindWidely,
 };

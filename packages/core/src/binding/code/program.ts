@@ -151,9 +151,9 @@ export function bindProgram(outer: Site, text: string, run: Run & { language: La
       for (const each of constants.texts(value).flatMap(site.filled)) site.follow('variable', name, each);
     for (const name of summary.readsEnvFiles ? ['.env', ...summary.strings().filter(isEnvFile)] : [])
       site.follow('envFile', site.path(name));
-    const mayNameCode =
-      place.config ?? (!place.isSupposed && !binding.bindsNamedOnly && binding.variables.get(LIBRARIES).size > 0);
-    for (const string of mayNameCode ? [...summary.strings(), ...args.slice(1)].flatMap(site.filled) : [])
-      site.follow('mention', string, directory);
+    const mention = (): void =>
+      site.follow('mentions', unique([...summary.strings(), ...args.slice(1)].flatMap(site.filled)), directory);
+    if (place.config) mention();
+    else if (!place.isSupposed && !binding.bindsNamedOnly) binding.variables.each(LIBRARIES, mention);
   }
 }

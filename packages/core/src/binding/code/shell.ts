@@ -10,7 +10,7 @@ import { filesOnPath } from '../commands/program-file.ts';
 import { LOADS_NOTHING } from '../site/closed-lists.ts';
 import { SEARCHED } from '../site/search-paths.ts';
 import type { Run, Site } from '../site/site.ts';
-import { FUNCTIONS } from '../site/variables.ts';
+import { shellFunction } from '../site/variables.ts';
 import { choices, GAP, isComputed, joined, USERS, withGaps, withStandIns } from '../site/words.ts';
 
 /** Where a word is split into arguments. */
@@ -92,7 +92,7 @@ class Script {
       case 'Redirected':
         return this.walk(node.command, this.redirect(node.redirects, stdin));
       case 'Function':
-        this.site.binding.variables.note(FUNCTIONS, node.name.value);
+        this.site.binding.variables.note(shellFunction(node.name.value));
         this.later.push(() => this.walk(node.body, GAP));
         return [];
       case 'Word':

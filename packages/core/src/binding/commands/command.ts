@@ -9,7 +9,7 @@ import { isFormatter, LOADS_NOTHING, STARTS_ONLY } from '../site/closed-lists.ts
 import { isCodeFile } from '../site/code-files.ts';
 import { pathsIn } from '../site/project-files.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
-import { FUNCTIONS } from '../site/variables.ts';
+import { shellFunction } from '../site/variables.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
 import type { Call } from './call.ts';
 import { isEnvFile } from './environment.ts';
@@ -48,7 +48,7 @@ export function bindCommand(site: Site, [program = '', ...args]: readonly string
   const isUsual = form !== undefined || LOADS_NOTHING.has(call.name) || STARTS_ONLY.has(call.name);
   const isOwnScript = bindProgramFile(call, program, isUsual);
   if (form && form(call) !== false) return;
-  if (isOwnScript || LOADS_NOTHING.has(call.name) || binding.variables.get(FUNCTIONS).has(program)) return;
+  if (isOwnScript || LOADS_NOTHING.has(call.name) || binding.variables.get(shellFunction(program)).size > 0) return;
   if (isFormatter(call.name)) bindFormatter(call);
   else bindUnknown(call);
 }

@@ -3,6 +3,8 @@
 import { WINDOWS_EXTENSIONS } from '../../lookup/executables.ts';
 import { isCompiled } from '../../lookup/file-kinds.ts';
 import { ownSource } from '../../lookup/project.ts';
+import type { Folder } from '../../model/folder.ts';
+import { memoizeFor } from '../../model/helpers.ts';
 import { LOADS_NOTHING } from '../site/closed-lists.ts';
 import { bindPythonModule, bindPythonStart, environmentsOf, searchedBy } from '../site/search-paths.ts';
 import type { Site } from '../site/site.ts';
@@ -23,12 +25,16 @@ export function filesOnPath(site: Site, name: string): string[] {
 
 const ENTRY_POINT = /([\w.-]{1,99})["']?[ \t]*=[ \t]*["']?([\w.]+):\w/g;
 
+const entryPointsIn = memoizeFor((folder: Folder, file) => [
+  ...(ownSource(folder, file)?.text.matchAll(ENTRY_POINT) ?? []),
+]);
+
 /** The modules behind a console script, which an editable install takes from the project's source. */
 function bindConsoleScript(site: Site, name: string, installed: readonly string[]): boolean {
   const { folder, binding } = site;
   let isDeclared = false;
   for (const file of site.above('pyproject.toml', 'setup.cfg', 'setup.py'))
-    for (const [entry, script, module = ''] of ownSource(folder, file)?.text.matchAll(ENTRY_POINT) ?? []) {
+    for (const [entry, script, module = ''] of entryPointsIn(folder, file)) {
       if (script !== name) continue;
       isDeclared = true;
       if (!binding.files.get(file)?.has('project.scripts'))

@@ -73,7 +73,7 @@ function bindSections(site: Site, tool: string, file: string): void {
   const loader = SHARED_MANIFEST.test(folder.paths.basename(file)) ? ownSource(folder, file) : undefined;
   for (const [key, content] of loader && squeezedText(loader).includes(tool) ? sectionsOf(folder, tool, loader) : []) {
     site.bind(file, { label: `config ${key}`, content, isCode: true });
-    for (const text of stringsOf(content)) site.with({ loader }).follow('mention', text, folder.paths.dirname(file));
+    site.with({ loader }).follow('mentions', unique(stringsOf(content)), folder.paths.dirname(file));
   }
 }
 
@@ -169,7 +169,7 @@ export function bindConfig(site: Site, file: string): void {
   if (!site.bind(file) || isManifest(name)) return;
   if (name === 'flake.nix') site.bind(file.replace(/nix$/, 'lock'));
   const inside = site.with({ loader: smallSource(folder, file, SETTINGS_BYTES) });
-  for (const text of textsIn(site, file)) inside.follow('mention', text, directory);
+  inside.follow('mentions', textsIn(site, file), directory);
 }
 
 /** A line of prose starts with a capital, and a command line has a program that is known, or a script. */
@@ -188,13 +188,13 @@ function pathsFor(site: Site, word: string, starts: readonly string[]): string[]
   const { folder, place } = site;
   if (word === '' || word.length >= 1024) return [];
   // Nothing is looked up that does not start in a directory's listing.
-  const [top = ''] = word.split(/[\\/]/);
-  const isListed = (start: string): boolean =>
-    /^(\.{0,2}|[A-Za-z]:)$/.test(top) || stemsIn(folder, start).has(top.split('.')[0]);
+  const isRooted = /^(\.{0,2}|[A-Za-z]:)([\\/]|$)/.test(word);
+  const [stem] = word.split(/[\\/.]/, 1);
+  const isListed = (start: string): boolean => isRooted || stemsIn(folder, start).has(stem);
   const isModule = /^\w+(\.\w+)*$/.test(word) && !/\.[cm]?[jt]sx?$/.test(place.loader?.path ?? '');
   const modules = isModule ? pythonDirectories(site).filter(isListed) : [];
   return [
-    ...pythonFiles(site, word, modules),
+    ...(modules.length > 0 ? pythonFiles(site, word, modules) : []),
     ...starts.filter(isListed).map((start) => site.with({ cwd: start }).path(word)),
     ...modules.map((start) => folder.paths.join(start, ...word.split('.'))),
   ].filter((path) => !isComputed(path) && folder.owns(path));
@@ -244,13 +244,18 @@ const localPackages = memoizeFor((folder: Folder, directory) => {
 
 const CODE_PATTERN = /^[^*]*\w\/\*[^.]*\.[\w.,{]{0,30}([jt]sx?|py)\b/;
 
+export function bindMentions(site: Site, texts: readonly string[], directory: string): void {
+  for (const text of texts) bindMention(site, text, directory);
+}
+
 /** True if the text names some of the folder's code. */
-export function bindMention(site: Site, written: string, directory: string, isNested = false): boolean {
+function bindMention(site: Site, written: string, directory: string, isNested = false): boolean {
   const { folder, place } = site;
   // A config has a word of its own for its directory.
   const text = place.config ? written.replace(/(\{\{[^{}]*\}\}|<rootDir>)(?=\/)/g, '.') : written;
   const isLine = /[\s="']/.test(text.replace(folder.boundary, ''));
-  const words = isLine ? (place.config ? (text.match(/[\w@./-]+(:[\w.]+)?/g) ?? []) : []) : [text];
+  if (isLine && !place.config) return false;
+  const words = isLine ? (text.match(/[\w@./-]+(:[\w.]+)?/g) ?? []) : [text];
   const starts = unique([directory, place.cwd]).filter((start) => !isComputed(start));
   const line = text.replace(/^\s*[@+-]/, '').replace(/\$[({]([A-Z\d]+)[)}]/g, asProgram);
   const programs = place.config === 'runs' && mayBeCommand(line) ? line.trim().split(/\s+/).map(programName) : [];
@@ -267,7 +272,7 @@ export function bindMention(site: Site, written: string, directory: string, isNe
   for (const plugin of place.config ? words.filter((word) => word.includes('plugin-')) : [])
     site.follow('tool', plugin);
   // A config's patterns are for the files that it is about. A library may load what a script's pattern matches.
-  for (const cwd of !place.config && !isLine && CODE_PATTERN.test(text) ? starts : [])
+  for (const cwd of !place.config && CODE_PATTERN.test(text) ? starts : [])
     site.follow('widely', site.with({ cwd }).path(text.replace(/\*.*/s, '*')), { isGuess: true });
   // In a script, only a scoped name is unlikely to be a package's by chance.
   for (const name of (place.config ?? text.startsWith('@')) && !isComputed(directory) ? words.map(packageOf) : [])

@@ -3,7 +3,7 @@
 import { provenanceOf } from '../../git/provenance.ts';
 import { ownSource } from '../../lookup/project.ts';
 import { moduleCandidates } from '../../lookup/python-modules.ts';
-import { unique } from '../../model/helpers.ts';
+import { memoizeWeakly, unique } from '../../model/helpers.ts';
 import { pathsIn } from './project-files.ts';
 import type { Site } from './site.ts';
 import { isComputed, USERS } from './words.ts';
@@ -16,12 +16,13 @@ export const searchedBy = (site: Site, variable: string): string[] =>
     (path) => path !== USERS,
   );
 
-export function pythonDirectories(site: Site): string[] {
+/** It can be kept, since an entry that is added to the search path later calls for another round. */
+export const pythonDirectories = memoizeWeakly((site: Site): string[] => {
   const { folder, place, directory } = site;
   const beside = place.loader ? [folder.paths.dirname(place.loader.path)] : [];
   const all = [...beside, directory, folder.paths.join(directory, 'src'), ...searchedBy(site, 'PYTHONPATH')];
   return unique(all).filter((path) => !isComputed(path));
-}
+});
 
 /** The folder's files that importing a module runs. */
 export function pythonFiles(site: Site, module: string, from: readonly string[] = pythonDirectories(site)): string[] {
@@ -67,5 +68,7 @@ export function bindPythonStart(site: Site, program?: string): void {
   for (const environment of unique([...own, ...environmentsOf(site)]))
     for (const library of [paths.join(environment, 'Lib'), ...pathsIn(folder, paths.join(environment, 'lib'))])
       bindSitePackages(site, paths.join(library, 'site-packages'));
-  for (const name of ['sitecustomize', 'usercustomize']) bindPythonModule(site, name, searchedBy(site, 'PYTHONPATH'));
+  site.binding.variables.each('PYTHONPATH', (entry) => {
+    for (const name of ['sitecustomize', 'usercustomize']) bindPythonModule(site, name, [site.path(entry)]);
+  });
 }

@@ -10,7 +10,7 @@ import type { Language, Launch } from '../../model/launch.ts';
 import { Source } from '../../model/source.ts';
 import type { Json } from '../../model/tree.ts';
 import { type Package } from '../../packages/names.ts';
-import { MOVED_TO, type Variables, WRITTEN } from './variables.ts';
+import { MOVED_TO, type Variables, written } from './variables.ts';
 import { GAP, isComputed, joined, USERS } from './words.ts';
 
 export interface Run {
@@ -48,8 +48,8 @@ export interface Steps {
   /** The configs of a program or a library, by its name. */
   tool: [name: string];
   config: [path: string];
-  /** Text in a config, or in code that uses an unknown library, which may name the folder's code. */
-  mention: [text: string, directory: string];
+  /** The texts in a config, or in code that uses an unknown library, which may name the folder's code. */
+  mentions: [texts: readonly string[], directory: string];
   dependency: [ecosystem: 'npm' | 'python', as: UsedAs, name: string];
   /** Any file that fits a path, which may have gaps. A lone gap is the whole project. */
   widely: [pattern: string, reach?: Reach];
@@ -242,6 +242,7 @@ export class Site {
 
   /** The texts that come of putting the variables' values in for their references. */
   readonly filled = (text: string): string[] => {
+    if (!isComputed(text)) return [text];
     const valuesOf = (piece: string): string[] => (/\w/.test(piece) ? this.variable(piece) : [`\0${piece}\0`]);
     return joined(text.split(/\0(\??|\w+)\0/).map((piece, index) => (index % 2 === 0 ? [piece] : valuesOf(piece))));
   };
@@ -257,15 +258,13 @@ export class Site {
   }
 
   writes(word: string): void {
-    this.binding.variables.note(WRITTEN, this.path(word));
+    const path = this.path(word);
+    for (const key of [path, this.folder.paths.basename(path)]) this.binding.variables.note(written(key));
   }
 
   /** What a launch writes and then runs can be made of any of the project's files. */
   runsIfWritten(path: string): void {
-    const { paths } = this.folder;
-    const written = [...this.binding.variables.get(WRITTEN)];
-    this.binding.budget.spend(written.length, 'tokens');
-    if (written.some((other) => paths.basename(other) === paths.basename(path) || path.startsWith(other + paths.sep)))
-      this.follow('widely', GAP, { evaluates: true });
+    for (const key of [this.folder.paths.basename(path), ...this.folder.ancestors(path).slice(1)])
+      this.binding.variables.each(written(key), () => this.follow('widely', GAP, { evaluates: true }));
   }
 }

@@ -14,10 +14,19 @@ export class Variables {
   private round = 1;
   private readonly values = new Map<string, Set<string>>();
   private readonly read = new Set<string>();
+  private readonly waiting = new Map<string, ((value: string) => void)[]>();
 
   get(name: string): ReadonlySet<string> {
     this.read.add(name);
     return this.values.get(name) ?? new Set();
+  }
+
+  /** Acts on each value, now or when it arrives. Unlike `get`, this never calls for another round. */
+  each(name: string, action: (value: string) => void): void {
+    const actions = this.waiting.get(name) ?? [];
+    actions.push(action);
+    this.waiting.set(name, actions);
+    for (const value of this.values.get(name) ?? []) action(value);
   }
 
   has(name: string): boolean {
@@ -31,22 +40,25 @@ export class Variables {
   }
 
   /** For a list that the binder keeps for itself, under a name that no script can use. */
-  note(name: string, value: string): void {
+  note(name: string, value = ''): void {
     const known = this.values.get(name) ?? new Set();
-    this.isStale ||= !known.has(value) && this.read.has(name);
+    if (known.has(value)) return;
+    this.isStale ||= this.read.has(name);
     this.values.set(name, known.add(value));
+    for (const action of this.waiting.get(name) ?? []) action(value);
   }
 
   nextRound(): void {
     this.round++;
     this.isStale = false;
     this.read.clear();
+    this.waiting.clear();
   }
 }
 
 /** The directories that a `cd` may have led to, at a point that cannot be told. */
 export const MOVED_TO = 'moved to';
-export const WRITTEN = 'written files';
-export const FUNCTIONS = 'shell functions';
-/** The libraries in use that are not known to load nothing. */
+export const written = (nameOrPath: string): string => `written ${nameOrPath}`;
+export const shellFunction = (name: string): string => `function ${name}`;
+/** A library is in use that is not known to load nothing. */
 export const LIBRARIES = 'unknown libraries';
