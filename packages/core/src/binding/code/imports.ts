@@ -23,7 +23,7 @@ function useLibrary(site: Site, language: Language, library: string, specifier: 
   if (isInertLibrary(language, library, specifier) || binding.bindsNamedOnly) return;
   site.with({ config: 'loads' }).follow('tool', library);
   if (place.config || isFormatter(library)) return;
-  binding.variables.note(LIBRARIES);
+  binding.notes.note(LIBRARIES);
   // A framework has its own idea of where a project keeps its parts.
   const searchesProject =
     (BUILD_TOOLS.has(library) && !/^(go|make|just|task|stack)$/.test(library)) ||

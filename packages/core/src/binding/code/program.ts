@@ -154,6 +154,6 @@ export function bindProgram(outer: Site, text: string, run: Run & { language: La
     const mention = (): void =>
       site.follow('mentions', unique([...summary.strings(), ...args.slice(1)].flatMap(site.filled)), directory);
     if (place.config) mention();
-    else if (!place.isSupposed && !binding.bindsNamedOnly) binding.variables.each(LIBRARIES, mention);
+    else if (!place.isSupposed && !binding.bindsNamedOnly) binding.notes.each(LIBRARIES, mention);
   }
 }

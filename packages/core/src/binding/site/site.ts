@@ -10,7 +10,7 @@ import type { Language, Launch } from '../../model/launch.ts';
 import { Source } from '../../model/source.ts';
 import type { Json } from '../../model/tree.ts';
 import { type Package } from '../../packages/names.ts';
-import { MOVED_TO, type Variables, written } from './variables.ts';
+import { MOVED_TO, Variables, written } from './variables.ts';
 import { GAP, isComputed, joined, USERS } from './words.ts';
 
 export interface Run {
@@ -90,6 +90,8 @@ export class Binding {
   hasCode = false;
   /** It is bound widely for a test runner or a build tool. */
   runsBuild = false;
+  /** What holds for this round only. An earlier one may have taken one of the folder's modules for a library. */
+  readonly notes = new Variables();
   private readonly seen = new Set<string>();
 
   /**
@@ -259,12 +261,16 @@ export class Site {
 
   writes(word: string): void {
     const path = this.path(word);
-    for (const key of [path, this.folder.paths.basename(path)]) this.binding.variables.note(written(key));
+    for (const key of [path, this.anywhere(path)]) this.binding.notes.note(written(key));
   }
 
   /** What a launch writes and then runs can be made of any of the project's files. */
   runsIfWritten(path: string): void {
-    for (const key of [this.folder.paths.basename(path), ...this.folder.ancestors(path).slice(1)])
-      this.binding.variables.each(written(key), () => this.follow('widely', GAP, { evaluates: true }));
+    for (const key of [this.anywhere(path), ...this.folder.ancestors(path).slice(1)])
+      this.binding.notes.each(written(key), () => this.follow('widely', GAP, { evaluates: true }));
+  }
+
+  private anywhere(path: string): string {
+    return `**/${this.folder.paths.basename(path)}`;
   }
 }
