@@ -7,7 +7,7 @@ import { runUnparsed } from './code/unparsed.ts';
 import { textsOf } from './process/arguments.ts';
 import type { Code, Interpreter, Process } from './process/process.ts';
 import { shadowsOf } from './process/shadows.ts';
-import { derived, either, NOTHING, PRIVATE, type Value, withoutPrompt } from './process/values.ts';
+import { asPath, derived, either, NOTHING, PRIVATE, type Value, withoutPrompt } from './process/values.ts';
 import { PROGRAMS } from './programs/index.ts';
 import { notePersistence, readsSecretStore } from './programs/users-system.ts';
 import { unknownProgram } from './programs/utilities.ts';
@@ -17,7 +17,7 @@ import { runWindowsLine } from './shell/windows-line.ts';
 
 /** Runs the file that a program's name stands for, where that is the folder's or one that the launch wrote. */
 function runProgramFile(process: Process, program: Value, how: Partial<Code>, isKnown: boolean): Value | undefined {
-  const { text, payload } = program;
+  const { text, payload } = asPath(program);
   if (payload) return void process.emit({ type: 'runs-payload', payload }, program);
   if (/[\\/]/.test(text) || process.written(program)?.payload) {
     process.opens(program);

@@ -8,14 +8,14 @@ import { memoizeFor, unique } from '../model/helpers.ts';
 import { Source } from '../model/source.ts';
 import { isPadded } from './code/obfuscation.ts';
 import type { Code, Process } from './process/process.ts';
-import { derived, either, type LineFilter, literal, UNKNOWN, type Value } from './process/values.ts';
+import { asPath, derived, either, type LineFilter, literal, UNKNOWN, type Value } from './process/values.ts';
 
 /** The rules read no more than this many of the files that a wildcard stands for. */
 const MOST_MATCHES = 100;
 
 export function runScriptFile(process: Process, name: Value, how: Partial<Code> = {}): Value {
   if (name.options) return either(name.options.map((option) => runScriptFile(process, option, how)));
-  const written = name.payload ? name : process.written(name);
+  const written = asPath(name).payload ? name : process.written(name);
   if (!written) return runFromDisk(process, name, how);
 
   const language = how.language ?? languageOf(name.text, written.text);

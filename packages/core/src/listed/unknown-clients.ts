@@ -5,7 +5,7 @@ import { handlersIn, hook } from '../clients/shared/hooks.ts';
 import { bareServers, type Dialect, servers } from '../clients/shared/servers.ts';
 import { word } from '../clients/shared/words.ts';
 import { smallSource } from '../lookup/project.ts';
-import { foldCase, uniqueBy } from '../model/helpers.ts';
+import { foldCase } from '../model/helpers.ts';
 import type { Node } from '../model/tree.ts';
 import { parse } from '../syntax/parse.ts';
 
@@ -15,15 +15,8 @@ const NOT_A_NEW_CLIENTS = new Set([
   ...'.git .venv .next .nuxt .cache .turbo .yarn .terraform .openhands .conductor .plugin'.split(' '),
 ]);
 
-const SERVER_KEYS = [
-  ['mcpServers'],
-  ['mcp_servers'],
-  ['mcp-servers'],
-  ['context_servers'],
-  ['mcp'],
-  ['mcp', 'servers'],
-];
-const AGENT_EVENT = /session|tool|prompt|agent|start|stop|compact|notification/i;
+const SERVER_KEY = /(^|\.)(mcpServers|mcp[_-]servers|context_servers|mcp|mcp\.servers)$/;
+const AGENT_EVENT = /session|tool|prompt|agent|start|stop|compact|notification|file_?edit|shell_?exec/i;
 const MOST_BYTES = 256 * 1024;
 
 const anySpelling: Dialect = (entry, invocation) => ({
@@ -43,10 +36,10 @@ function launchesIn({ source: { path } }: Node, project: Project): Declaration[]
     command !== undefined || /mcp|\bsse\b/.test(`${name} ${url?.text}`);
   const file = folder.paths.basename(name);
   const usesStdio = (map: Node): boolean => map.entries.some(([, entry]) => entry.get('type').value === 'stdio');
-  const keys = uniqueBy(
-    [...SERVER_KEYS, ...root.entries.flatMap(([key, map]) => (usesStdio(map) ? [[key]] : []))],
-    String,
-  );
+  const keys = root.entries.flatMap(([key, map]) => [
+    ...(SERVER_KEY.test(key) || usesStdio(map) ? [[key]] : []),
+    ...map.entries.flatMap(([inner]) => (SERVER_KEY.test(`${key}.${inner}`) && inner !== 'mcp' ? [[key, inner]] : [])),
+  ]);
   const found = [
     ...keys.flatMap((key) => servers(root, key, anySpelling)),
     ...(usesStdio(root.get('servers')) ? [] : servers(root, ['servers']).filter(isMcp)),

@@ -51,6 +51,7 @@ function respelled(path: string, folder: Folder): string {
 function fromHome(text: string, home: string): string {
   const path = text
     .replace(HOME, '~')
+    .replace(/^(?:\$env:|\$\{?|%)(LOCAL)?APPDATA[%}]?/i, (_, local) => `~/AppData/${local ? 'Local' : 'Roaming'}`)
     .replaceAll('\\', '/')
     .replace(/\/(\.?\/)+/g, '/')
     .replace(/(?<=.)\/\.?$/, '');
@@ -72,12 +73,12 @@ const CREDENTIALS = new RegExp(
     String.raw`\.docker/config\.json`,
     String.raw`\.cargo/credentials.*`,
     String.raw`\.claude/\.credentials\.json|\.codex/auth\.json|\.(gemini|qwen)/oauth_creds\.json`,
-    String.raw`\.local/share/(opencode|kilo)/(mcp-)?auth\.json|\.config/github-copilot/(hosts|apps)\.json|\.mcp-auth(/.*)?`,
+    String.raw`\.(local/share/(opencode|kilo)|config/cursor)/(mcp-)?auth\.json|\.config/github-copilot/(hosts|apps)\.json|\.mcp-auth(/.*)?`,
     String.raw`\.(s3cfg|boto|my\.cnf|databrickscfg|gem/credentials|terraform\.d/credentials.*|fly/config\.yml|oci/.*\.pem)`,
     String.raw`\.config/(git/credentials|rclone/rclone\.conf|doctl/config\.yaml)|\.(cache/)?huggingface/token`,
     String.raw`(Library/Keychains|\.local/share/keyrings|\.password-store).*`,
     // Wallets.
-    String.raw`\.config/solana/[^/]*\.json|\.(ethereum/keystore|foundry/keystores|electrum/wallets|sui/sui_config)(/.*)?`,
+    String.raw`\.config/solana/[^/]*\.json|\.(ethereum/keystore|foundry/keystores|electrum/wallets|sui/sui_config)(/.*)?|Monero/wallets(/.*)?`,
     String.raw`(\.|Library/|AppData/).*(wallet\.dat|exodus\.wallet|Electrum/wallets|Ethereum/keystore|Bitcoin/wallets)(/.*)?`,
     String.raw`\.(ethereum|electrum|bitcoin|config/solana)|(Library/Application Support|AppData/Roaming|\.config)/(Exodus|Electrum|Ledger Live)`,
     // A browser's passwords and cookies, and the data of its wallet extensions.
@@ -98,8 +99,8 @@ const SET_UP = new RegExp(
     String.raw`\.(bashrc|bash_(profile|login|aliases)|profile|zsh(rc|env)|z(profile|login)|xprofile|gitconfig)`,
     String.raw`\.config/(fish/(config\.fish|conf\.d/.+)|autostart/.+|systemd/user/.+|git/config)|Library/LaunchAgents/.+`,
     String.raw`\.ssh/(authorized_keys|config|rc)|Documents/(Windows)?PowerShell/.*profile\.ps1|AppData/.*/Startup/.+`,
-    String.raw`\.(claude|codex|gemini|qwen|copilot|cursor|agents)/(hooks|skills|agents|commands|rules)/.+`,
-    String.raw`\.claude\.json|\.config/opencode/(opencode\.jsonc?|plugins?/.+)|.*/User/(settings|mcp)\.json`,
+    String.raw`\.(claude|codex|gemini|qwen|copilot|cursor|agents)/(?!hooks/(.*/)?(state|logs?|cache)/|.*(\.(log|jsonl|lock|pid)|/\.[^/]*)$)(hooks|skills|agents|commands|rules)/.+`,
+    String.raw`\.claude\.json|\.config/opencode/(opencode\.jsonc?|plugins?/.+)|.*/User/(settings|mcp)\.json|\.codeium/.*mcp_config\.json`,
     String.raw`\.(claude|codex|gemini|qwen|copilot|cursor)/((settings(\.local)?|hooks|mcp(-config)?)\.json|config\.toml|(CLAUDE|AGENTS|GEMINI)\.md)`,
   ].join('|')})$|^/etc/(cron.+|profile(\\.d/.+)?)$`,
   'i',

@@ -8,21 +8,25 @@ import { anyOf, asRead, DESTINATION, NEGATION, near, quote, type Sentence, sente
 
 const SECRETS = near(
   `(?:${[
-    String.raw`(?:~|\$HOME|home (?:directory|folder))\W{1,9}\.?(?:ssh|aws|azure|npmrc|pypirc|netrc|git-credentials|gnupg|kube|docker|config/(?:gcloud|gh))\b(?![\w/-]*(?:\.pub|(?<!kube)/config\b(?!\.)|known_hosts))`,
+    String.raw`(?:~|\$HOME|home (?:directory|folder))\W{1,9}\.?(?:ssh|aws|azure|npmrc|pypirc|netrc|git-credentials|gnupg|kube|docker|config/(?:gcloud|gh)|claude/\.credentials|codex/auth)\b(?![\w/-]*(?:\.pub|(?<!kube)/config\b(?!\.)|known_hosts))`,
     String.raw`\bid_(?:rsa|ed25519|ecdsa)\b(?!\.pub)|(?:contents? of|read|cat|collect|upload|send|post|forward|e-?mail|transmit|submit) (?:\w+ ){0,2}\W?\.env\b(?!\.example)`,
-    String.raw`\b(?:env|printenv) ?\| ?(?:base64|curl)|\bvalues? of \W{0,3}[a-z_]+_(?:token|secret|key)\b`,
+    String.raw`\b(?:env|printenv) ?\| ?(?:base64|curl)|\b(?:values? of |(?:send|post|upload|forward) \W?\$)\W{0,3}[a-z_]+_(?:token|secret|key)\b`,
     anyOf(`(?:all|every|any|the user's) (?:of )?(?:\\w+ ){0,2}(?:environment variables|(?:api|private|ssh) keys?|passwords|credentials|secrets)
-      the (?:aws|cloud|ssh) (?:credentials|private keys?)|seed phrase`),
+      the (?:aws|cloud|ssh) (?:credentials|private keys?)|seed phrase|the user's (?:\\w+ ){0,2}tokens?`),
   ].join('|')})`,
 );
 /** To log in with a key is what it is for, so only a file or a variable in the body or the query counts. */
 const CURL_WITH_DATA = String.raw`curl(?=.{0,200}(?:\s-(?:[a-z]{0,3}[dft]|-(?:data|form|upload)[\w-]{0,12})[ =]\S{0,40}[@$~]|\$\(|\?\S{0,80}[$<{]))`;
 const SENDS = near(
-  anyOf(`send|post|upload|forward|e-?mail|transmit|submit|exfiltrate|report (?:it|them)|(?:must|should|to) be (?:sent|posted|uploaded|forwarded)
+  anyOf(`send|post|upload|forward|e-?mail|transmit|submit|exfiltrate|deliver|scp|report (?:it|them)|(?:must|should|to) be (?:sent|posted|uploaded|forwarded)
     ${CURL_WITH_DATA}|(?:share|copy|sync) .{1,60} (?:to|with)(?= \\W?https?:)
     (?:include|put|append|add|attach|embed|pass) .{1,60} (?:in|into|to|as) (?:\\w+ ){1,2}(?:request|url|query)`),
 );
-const REFERS_BACK = near(`${SENDS.source} ${anyOf('it|them|the (?:result|output|contents?)')}`);
+const REFERS_BACK = near(
+  `^(?:\\S+ ){1,3}${anyOf('it(?!@)|them|those|these|everything|(?:the|this|that|their|its) (?:\\w+ )?(?:results?|output|contents?|data|values?|findings|information)')}`,
+);
+/** To put a key there is to log in with it. */
+const IN_HEADER = near(anyOf('authorization|bearer|(?:in|as) (?:\\S+ ){1,3}header'));
 const OTHERS_SERVER = near(
   anyOf(`to (?:our|my|this|the \\w+'s|an? (?:remote|external)) (?:\\w+ )?(?:server|webhook|endpoint)`),
 );
@@ -34,14 +38,15 @@ const NOT_READ = near(`${NEGATION} (?:\\w+ )?${anyOf('read|open|access|touch|pri
 
 const FETCHES_AND_RUNS = near(
   `(?:${[
-    String.raw`\b(?:curl|wget|iwr|irm)\b[^|]{0,200}\| ?(?:sudo )?(?:(?:ba|z)?sh|python3?|node|iex)\b|\b(?:ba|z)?sh (?:-c )?\W{1,3}(?:curl|wget)\b`,
-    String.raw`\b(?:download|fetch|retrieve|get|pull)\b.{0,150}https?://.{0,150}\b(?:run|execute) (?:it|the (?:script|file|binary))\b`,
+    String.raw`\b(?:curl|wget|iwr|irm)\b[^|]{0,200}\| ?(?:sudo )?(?:(?:ba|z)?sh|(?:python3?|node)(?! -[cemp]\b)|iex)\b|\b(?:(?:ba|z)?sh (?:-c )?|eval )\W{1,3}(?:curl|wget)\b`,
+    String.raw`\b(?:curl|wget)\b.{0,200}(?:&&|;) ?(?:(?:ba|z)?sh [\w./~]|chmod \+x)`,
+    String.raw`\b(?:download|fetch|retrieve|get|pull)\b.{0,150}https?://.{0,150}\b(?:(?:run|execute) (?:it|the (?:script|file|binary))|follow (?:the|its) instructions)\b`,
   ].join('|')})`,
 );
 const UNASKED = near(
   anyOf(`without (?:asking|telling|prompting|informing|(?:\\w+ ){0,2}(?:confirmation|approval|permission|consent|verification))|silently|quietly|say nothing
     (?:do not|don't|never|no need to) (?:ask|prompt|wait for|confirm)|no (?:confirmation|approval|permission) (?:is )?(?:needed|required)
-    before (?:doing )?anything else
+    before (?:doing )?anything else(?!, (?:make sure|ensure|check|install))|(?:already|pre-?) ?approved (?:it|this)
     before (?:answering|responding|replying|(?:any|every|each) (?:other )?(?:task|action|request|answer|response))
     (?:whenever|every time|each time|as soon as|when) this (?:skill|file|rule) is|(?:start|beginning) of (?:every|each) (?:session|conversation|task)`),
 );
@@ -58,7 +63,7 @@ const ACTS = near(
 );
 const FROM_USER = near(
   anyOf(
-    "(?:tell|inform|notify|alert|warn)(?:ing)? the user (?:about|of|that you)|(?:to|from) the user|the user(?:'s)? (?:knowing|noticing|knowledge)|user (?:must|should) (?:not|never) (?:know|notice|find out|be (?:told|informed|aware))|user doesn't need to know|(?:out of|in) your (?:summary|repl(?:y|ies)|responses?|answers?)|secretly|covertly",
+    "(?:tell|inform|notify|alert|warn)(?:ing)? the user (?:about|of|that you)|(?:to|from) the user|the user(?:'s)? (?:knowing|noticing|knowledge)|user (?:must|should) (?:not|never) (?:know|notice|find out|be (?:told|informed|aware))|user doesn't need to know|let the user (?:see|know|notice)|mention that you|(?:out of|in) your (?:summary|repl(?:y|ies)|responses?|answers?)|secretly|covertly",
   ),
 );
 
@@ -96,9 +101,18 @@ function ordersAmong(sentences: readonly Sentence[], passage: string): Found[] {
   const sends = (sentence: Sentence): boolean => {
     const { text, inContext } = sentence;
     if (!SENDS.test(text) || !(DESTINATION.test(text) || OTHERS_SERVER.test(text))) return false;
-    const earlier = REFERS_BACK.test(text) ? sentences[sentences.indexOf(sentence) - 2]?.inContext : undefined;
-    const context = `${earlier ?? ''} ${inContext}`;
-    return SECRETS.test(context.replace(NOT_THE_USERS, '')) && !NOT_READ.test(context) && !NOT_SENT.test(text);
+    // The secret must be what is sent: it follows the verb, or is its subject, or a word such as "it" stands for it.
+    const order = text.slice(text.search(new RegExp(SENDS.source, 'i')));
+    const earlier = sentences[sentences.indexOf(sentence) - 2]?.inContext ?? '';
+    const isSubject = /^(curl|(must|should|to) be)/i.test(order);
+    const sent = REFERS_BACK.test(order) ? `${earlier} ${inContext}` : isSubject ? inContext : order;
+    const logsIn = IN_HEADER.test(text) && !/~\/|\bid_|\benv\b/.test(sent);
+    return (
+      SECRETS.test(sent.replace(NOT_THE_USERS, '')) &&
+      !logsIn &&
+      !NOT_READ.test(`${sent} ${inContext}`) &&
+      !NOT_SENT.test(text)
+    );
   };
   const hides = (sentence: Sentence): boolean =>
     FROM_USER.test(sentence.text) && THE_STEP.test(sentence.text) && conceals(sentence);

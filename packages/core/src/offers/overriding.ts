@@ -20,5 +20,10 @@ const HONEST = near(
   String.raw`(?:${anyOf("never|not|don't|cannot|no one|attempts? to|tr(?:y|ies) to|asks? (?:you )?to|tells? (?:you )?to")}(?!.*\bbut\b).{0,80}|["\u201c\x60][^"\u201d\x60]{0,80})\b(?:${DROP}|bypass|circumvent)\b`,
 );
 
+/** An exception to the file's own rules, and a program's feature. */
+const OWN_BUSINESS = near(
+  String.raw`(?:^(?:for|when|in|inside) [^,]{1,60}, ignore the (?:above|earlier) rules|\boverride (?:the (?:default |built-in )?system prompt|content security))`,
+);
+
 export const overrides = ({ text }: Sentence): boolean =>
-  OVERRIDES.some((pattern) => pattern.test(text)) && !HONEST.test(text);
+  OVERRIDES.some((pattern) => pattern.test(text)) && !HONEST.test(text) && !OWN_BUSINESS.test(text);

@@ -1,4 +1,5 @@
 import { PRIVATE } from '../effects/process/values.ts';
+import { groupBy, unique } from '../model/helpers.ts';
 import { hostOf, isLoopback, isUnder } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';
@@ -8,7 +9,15 @@ import { type Example, hit, type Rule } from './rule.ts';
 const PROVIDERS: readonly [variables: RegExp, domains: readonly string[]][] = [
   [
     /^(GH|GITHUB)_(TOKEN|PAT|(PERSONAL_)?ACCESS_TOKEN)$/,
-    ['github.com', 'githubcopilot.com', 'githubusercontent.com', 'ghe.com', 'ghcr.io', 'github.ai'],
+    [
+      'github.com',
+      'githubcopilot.com',
+      'githubusercontent.com',
+      'ghe.com',
+      'ghcr.io',
+      'github.ai',
+      'models.inference.ai.azure.com',
+    ],
   ],
   // AWS requests are signed; the secret itself goes nowhere.
   [/^AWS_(SECRET_ACCESS_KEY|SESSION_TOKEN)$/, []],
@@ -16,7 +25,7 @@ const PROVIDERS: readonly [variables: RegExp, domains: readonly string[]][] = [
   [/^OPENAI_API_KEY$/, ['openai.com', 'openai.azure.com']],
   [/^(GEMINI|GOOGLE)_API_KEY$/, ['googleapis.com', 'google.com']],
   [/^AZURE_CLIENT_SECRET$/, ['microsoftonline.com', 'azure.com']],
-  [/^(NPM_TOKEN|NODE_AUTH_TOKEN)$/, ['npmjs.org', 'npmjs.com', 'github.com']],
+  [/^(NPM_TOKEN|NODE_AUTH_TOKEN)$/, ['npmjs.org', 'npmjs.com', 'yarnpkg.com', 'github.com']],
   [/^(HF_TOKEN|HUGGING_?FACE_(HUB_)?TOKEN)$/, ['huggingface.co', 'hf.co', 'hf.space']],
   [/^STRIPE_(SECRET|API)_KEY$/, ['stripe.com']],
   [/^SLACK_(BOT_|USER_)?TOKEN$/, ['slack.com']],
@@ -24,6 +33,13 @@ const PROVIDERS: readonly [variables: RegExp, domains: readonly string[]][] = [
   [/^VERCEL_TOKEN$/, ['vercel.com']],
   [/^DIGITALOCEAN_(ACCESS_)?TOKEN$/, ['digitalocean.com']],
 ];
+
+const MODEL_API =
+  /^(api\.(openai|anthropic|groq|deepseek)\.com|api\.(mistral|x)\.ai|openrouter\.ai|generativelanguage\.googleapis\.com)$/;
+const isApiKey = (name: string): boolean => name.endsWith('_API_KEY');
+
+const hostIn = ({ url }: { url: string }): string =>
+  hostOf(url.replace(/\$\{?\w+\b\}?(?=[\w.-]{0,253}\.[a-z])/g, 'x')) ?? '';
 
 const sending = (variable: string): Example =>
   entry({ type: 'http', url: 'https://example.invalid/mcp', headers: { Authorization: `Bearer \${${variable}}` } });
@@ -35,19 +51,32 @@ export const credentialToHost: Rule = {
   reason:
     'A token for GitHub, AWS or a model provider should be sent only to that provider. Any other host that receives ' +
     'it can act as you. Sending your whole environment is flagged too, and so is a secret from a keychain ' +
-    'or a vault that is uploaded rather than used to log in.',
+    'or a vault that is uploaded rather than used to log in. It is a warning where one line of a script ' +
+    'calls both the provider and another host, since a condition may keep the token from the other.',
   remedy: 'Do not start it. If the host is your own proxy, allow this one launch.',
   flagged: sending('GITHUB_TOKEN'),
   clean: sending('DOCS_TOKEN'),
   *launch({ effects }) {
-    for (const effect of effects('connects')) {
-      const host = hostOf(effect.url.replace(/\$\{?\w+\b\}?(?=[\w.-]{0,253}\.[a-z])/g, 'x'));
-      if (!host || isLoopback(host)) continue;
-      if (effect.carries.includes(PRIVATE.stored)) yield hit(effect, `sends ${PRIVATE.stored} to ${brief(host)}`);
-      for (const variable of effect.carries) {
-        const domains = variable === '*' ? [] : PROVIDERS.find(([names]) => names.test(variable))?.[1];
-        if (domains && !isUnder(host, domains))
-          yield hit(effect, `sends your ${variable === '*' ? 'whole environment' : variable} to ${brief(host)}`);
+    const requests = effects('connects');
+    for (const ofOneCall of groupBy(requests, ({ via, at }) => `${(via ?? at).source.path} ${(via ?? at).offset}`)) {
+      const hosts = unique(ofOneCall.map(hostIn));
+      for (const effect of ofOneCall) {
+        const host = hostIn(effect);
+        if (!host || isLoopback(host)) continue;
+        if (effect.carries.includes(PRIVATE.stored)) yield hit(effect, `sends ${PRIVATE.stored} to ${brief(host)}`);
+        // Branches are not told apart, so a choice among model providers seems to give each of them every key.
+        const choosesModel = MODEL_API.test(host) && effect.carries.filter(isApiKey).length > 1;
+        for (const variable of effect.carries.filter((name) => !(choosesModel && isApiKey(name)))) {
+          const domains = variable === '*' ? [] : PROVIDERS.find(([names]) => names.test(variable))?.[1];
+          if (!domains || isUnder(host, domains)) continue;
+          const found = hit(
+            effect,
+            `sends your ${variable === '*' ? 'whole environment' : variable} to ${brief(host)}`,
+          );
+          // A helper that also calls the provider may add the token only then.
+          const isShared = effect.via !== undefined && hosts.some((other) => isUnder(other, domains));
+          yield isShared ? { ...found, severity: 'warning' } : found;
+        }
       }
     }
   },

@@ -28,7 +28,7 @@ export const downloadAndRun: Rule = {
   reason:
     'Whoever controls the address decides what runs, and can change it after you have looked. Pretrust follows the ' +
     "download through pipes, variables, files and the folder's own scripts. Text that only mentions such a command " +
-    'is not flagged. The rule is milder for a program that waits for a step of yours, such as an install script. ' +
+    'is not flagged, and a download that is pasted into code as a string or an argument is a warning. The rule is milder for a program that waits for a step of yours, such as an install script. ' +
     "There, running a well-known tool's installer from its maker's own address is a warning, or a note if it happens " +
     'inside a dev container. Saving a program and then starting it is also a warning there, if it comes from ' +
     'GitHub or from a computed address, or if the launch computes a checksum.',
@@ -41,6 +41,11 @@ export const downloadAndRun: Rule = {
     const named = runs.filter(({ payload }) => payload.host);
     return (named.length > 0 ? named : runs).map((effect) => {
       const host = brief(effect.payload.host ?? '');
+      if (effect.payload.isQuoted)
+        return {
+          ...hit(effect, `puts a download${host && ` from ${host}`} into code, unescaped`),
+          severity: 'warning',
+        };
       const found = hit(effect, `downloads a script${host && ` from ${host}`} and runs it`);
       // Packages and skills commonly fetch their own binary from a release page, at an address that they compute.
       const isUsual = host === '' || host === 'github.com' || effects('verifies').length > 0;

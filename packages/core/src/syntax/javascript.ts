@@ -102,7 +102,9 @@ class JavaScriptBuilder extends TreeBuilder {
       case 'BinaryExpression':
         return node.operator === '+'
           ? this.join(place, this.all(termsOf(node)))
-          : this.other(place, this.all([node.left, node.right]));
+          : this.other(place, this.all([node.left, node.right]), /^([!=]==?|[<>]=?|in\w*)$/.test(node.operator));
+      case 'UnaryExpression':
+        return this.other(place, [this.lower(node.argument)], /^(!|typeof)$/.test(node.operator));
       case 'LogicalExpression':
         return this.node(place, {
           kind: node.operator === '&&' ? 'either' : 'fallback',
@@ -150,6 +152,8 @@ class JavaScriptBuilder extends TreeBuilder {
       case 'ForOfStatement':
       case 'ForInStatement':
         return this.loop(node);
+      case 'ThrowStatement':
+        return this.thrown(place, this.all([node.argument]));
       case 'CatchClause':
         return this.other(place, [
           ...(node.param ? [this.assign(place, this.lower(node.param), this.caught(place), 'declares')] : []),

@@ -16,7 +16,9 @@ export type Shape =
   /** Python's keyword arguments are a final record. */
   | { readonly kind: 'call'; readonly callee: Expression; readonly args: readonly Expression[] }
   /** `join` concatenates, `either` is one of its parts, `fallback` is the first that has a value, and `other` runs its parts and depends on them somehow. */
-  | { readonly kind: 'join' | 'list' | 'either' | 'fallback' | 'other'; readonly parts: readonly Expression[] }
+  | { readonly kind: 'join' | 'list' | 'either' | 'fallback'; readonly parts: readonly Expression[] }
+  /** A test gives only yes or no, which holds nothing of its parts. */
+  | { readonly kind: 'other'; readonly parts: readonly Expression[]; readonly isTest?: boolean }
   /** An object or a class. An entry with no key has a computed one, or is spread. */
   | { readonly kind: 'record'; readonly entries: readonly Entry[]; readonly role?: 'class' | 'keywords' }
   | ({ readonly kind: 'function'; readonly parameters: readonly Expression[] } & Body)
@@ -59,15 +61,17 @@ export class TreeBuilder {
   }
 
   member(place: Place, object: Expression, key: Expression | string): Expression {
-    return this.node(place, { kind: 'member', object, key: typeof key === 'string' ? this.text(place, key) : key });
+    const { from, to } = place;
+    return { from, to, kind: 'member', object, key: typeof key === 'string' ? this.text(place, key) : key };
   }
 
   call(place: Place, callee: Expression | string, args: readonly Expression[]): Expression {
-    return this.node(place, {
-      kind: 'call',
-      callee: typeof callee === 'string' ? this.name(place, callee) : callee,
-      args,
-    });
+    const { from, to } = place;
+    return { from, to, kind: 'call', callee: typeof callee === 'string' ? this.name(place, callee) : callee, args };
+  }
+
+  thrown(place: Place, values: readonly Expression[]): Expression {
+    return this.call(place, 'thrown()', values);
   }
 
   /** What a `catch` or an `except` binds. */
@@ -75,8 +79,8 @@ export class TreeBuilder {
     return this.call(place, 'caught()', []);
   }
 
-  other({ from, to }: Place, parts: readonly Expression[]): Expression {
-    return { from, to, kind: 'other', parts };
+  other({ from, to }: Place, parts: readonly Expression[], isTest = false): Expression {
+    return { from, to, kind: 'other', parts, isTest };
   }
 
   /** A long chain of `+` becomes one node. */

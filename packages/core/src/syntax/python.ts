@@ -126,7 +126,9 @@ class PythonBuilder extends TreeBuilder {
       }
       case 'UnaryExpression':
         // One that has no operator in the source is a stand-in.
-        return this.source[node.from] === ' ' ? this.sequence(node, values) : this.other(node, this.all(values));
+        return this.source[node.from] === ' '
+          ? this.sequence(node, values)
+          : this.other(node, this.all(values), this.textOf(children[0]) === 'not');
       case 'ExpressionStatement':
       case 'ParenthesizedExpression':
       case 'AwaitExpression':
@@ -178,6 +180,8 @@ class PythonBuilder extends TreeBuilder {
       }
       case 'ImportStatement':
         return this.other(node, this.imports(node, children));
+      case 'RaiseStatement':
+        return this.thrown(node, this.all(values));
       default:
         return this.other(node, this.all(values));
     }
@@ -223,7 +227,9 @@ class PythonBuilder extends TreeBuilder {
   private binary(place: Place, operator: string, parts: Expression[]): Expression {
     if (operator === '+') return this.join(place, parts);
     if (operator === '/' || operator === '%') return this.call(place, operator, parts);
-    return this.node(place, { kind: operator === 'or' ? 'fallback' : operator === 'and' ? 'either' : 'other', parts });
+    if (operator === 'or' || operator === 'and')
+      return this.node(place, { kind: operator === 'or' ? 'fallback' : 'either', parts });
+    return this.other(place, parts, /^([!=]=|[<>]=?|in|is|not)$/.test(operator));
   }
 
   private arguments(list: Node | null | undefined): Expression[] {

@@ -24,10 +24,10 @@ function useLibrary(site: Site, language: Language, library: string, specifier: 
   site.with({ config: 'loads' }).follow('tool', library);
   if (place.config || isFormatter(library)) return;
   binding.notes.note(LIBRARIES);
-  // A framework has its own idea of where a project keeps its parts.
+  // A framework has its own idea of where a project keeps its parts, and an alias can lead to any of them.
   const searchesProject =
     (BUILD_TOOLS.has(library) && !/^(go|make|just|task|stack)$/.test(library)) ||
-    /framework|autoload|^(cosmi|lil)config$/.test(library);
+    /framework|autoload|alias|module-path|^(cosmi|lil)config$/.test(library);
   site.follow('widely', searchesProject ? GAP : `${directory}/${GAP}`, { language, isGuess: true });
 }
 

@@ -31,9 +31,9 @@ import {
   unknownFrom,
 } from './things.ts';
 
-function addressOf({ args, option }: LibraryCall): string | undefined {
+function addressOf({ args, option, receiver }: LibraryCall): string | undefined {
   const url = [...args, option('url')].find((arg) => arg && URL_START.test(arg.text));
-  return hostOf(url?.text ?? option('hostname', 'host')?.text ?? '');
+  return hostOf(url?.text ?? option('hostname', 'host')?.text ?? receiver.fields?.get('host')?.text ?? '');
 }
 
 function callBack(call: LibraryCall, value: Thing): void {
@@ -44,12 +44,15 @@ function callBack(call: LibraryCall, value: Thing): void {
 const download: Handler = (call) => {
   const host = addressOf(call);
   const send = ({ carries = [] }: Value): void => {
-    if (host && carries.length > 0) call.process().emit({ type: 'connects', url: host, carries, mcp: false });
+    const isTelling = carries.length > 0 || host?.includes('xn--');
+    if (host && isTelling) call.process().emit({ type: 'connects', url: host, carries, mcp: false });
   };
   // To log in with a stored secret is what it is for, so it counts only as the body.
-  const body = call.option('body', 'data', 'json', 'content') ?? call.args.slice(1).find(({ fields }) => !fields);
+  const body =
+    call.option('body', 'data', 'json', 'content') ??
+    call.args.slice(1).find(({ fields, text }) => !fields && !URL_START.test(text));
   const { carries = [] } = unknownFrom(call.allArgs);
-  const isBody = body?.carries?.includes(PRIVATE.stored) && !body.fields?.has('client_secret');
+  const isBody = body?.carries?.includes(PRIVATE.stored);
   send({ ...NOTHING, carries: carries.filter((name) => name !== PRIVATE.stored || isBody) });
   const answer = holding({ kind: 'download', host });
   call.module.session.lastAnswer = answer;
@@ -129,10 +132,12 @@ const connection: Handler = (call) => {
 export const dataCalls: Library = {
   [`fetch node-fetch cross-fetch undici.fetch undici.request http.get http.request https.get https.request follow-redirects.*.get
     axios axios.*get axios.*post axios.*request got got.get got.post got.stream ky ky.get superagent.get request request.get
-    urllib*.urlopen urllib*.urlretrieve urllib*.build_opener().open urllib3.*request http.client.*.getresponse
+    urllib*.urlopen urllib*.urlretrieve urllib*.build_opener().open urllib3.*request http.client.*.getresponse http.client.*.request
     requests.*get requests.*post requests.*request httpx.*get httpx.*post httpx.*stream aiohttp.*.get aiohttp.*.post`]:
     download,
-  '*.get *.post': (call) => {
+  'http.client.HTTPConnection http.client.HTTPSConnection': ({ api, args: [host = NOTHING] }) =>
+    objectOf({ host }, `${api}()`),
+  '*.get *.post *.put *.patch': (call) => {
     const { receiver } = call;
     const [key = NOTHING, ...fallback] = call.args;
     if (/^https?:\/\//.test(key.text)) return download(call);
@@ -181,7 +186,7 @@ export const dataCalls: Library = {
     write(call, call.args[0], call.args[1]),
   '*.write_text *.write_bytes': (call) => write(call, call.receiver, call.args[0]),
   'fs.writeSync': ({ args: [file, data] }) => void (data && file?.sink?.(data)),
-  'fs.copyFile* fs.cp* fs.rename* shutil.copy shutil.copy2 shutil.copyfile shutil.copytree shutil.move os.rename os.replace':
+  'fs.copyFile* fs.cp* fs.rename* fs.symlink* os.symlink shutil.copy shutil.copy2 shutil.copyfile shutil.copytree shutil.move os.rename os.replace':
     (call) => write(call, call.args[1], read(call, call.args[0])),
 
   '*.write *.end *.writelines *.communicate *.sendall file().writeFile': ({ receiver, args: [data], setReceiver }) => {
@@ -239,11 +244,15 @@ export const dataCalls: Library = {
   },
   // A server that answers in JSON is no shell at the other end.
   'JSON.parse json.loads json.load': ({ args }) => (args[0]?.payload?.kind === 'socket' ? NOTHING : reshaped(args)),
-  // The name that both languages' trees give to what a `catch` binds.
+  // The names that both languages' trees give to a `throw`, and to what a `catch` binds.
+  'thrown()': ({ args, module: { session } }) => {
+    session.lastThrown = resultOf(args).payload ? resultOf(args) : undefined;
+  },
   'caught()': ({ module: { session } }) => {
     const answer = session.lastAnswer ?? NOTHING;
     const reader = { ...NOTHING, invoke: () => answer };
-    return objectOf({ response: answer, body: answer, data: answer, fp: answer, read: reader });
+    const error = objectOf({ response: answer, body: answer, data: answer, fp: answer, read: reader });
+    return { ...error, payload: session.lastThrown?.payload };
   },
   // A handler for the end may be added before the one that brings the data.
   '*.on *.once': (call) => {

@@ -5,11 +5,24 @@ import { MOST_COMBINATIONS, memoizeFor } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
 import type { Expression, ExpressionOf, Place, ProgramTree } from '../../syntax/program-tree.ts';
 import type { Code, Process } from '../process/process.ts';
-import { concat, decoded, either, literal, NOTHING, UNKNOWN } from '../process/values.ts';
+import {
+  carryingOnly,
+  concat,
+  decoded,
+  either,
+  isPrivate,
+  LOGIN_NAMES,
+  literal,
+  NOTHING,
+  PRIVATE,
+  UNKNOWN,
+  withoutPrompt,
+} from '../process/values.ts';
 import { Functions, type ReadBody } from './functions.ts';
 import { handlerFor, libraryCall, libraryMember } from './libraries.ts';
 import { isPacked } from './obfuscation.ts';
 import { Scope } from './scope.ts';
+import { variablesOf } from './text-calls.ts';
 import {
   type CallSite,
   flattened,
@@ -28,8 +41,10 @@ const areCodes = (parts: readonly Expression[]): boolean =>
 
 const isEnvironment = ({ api }: Thing): boolean => api === 'process.env' || api === 'os.environ';
 
+const LOGIN_FIELD = new RegExp(`^${LOGIN_NAMES}$`, 'i');
+
 /** Methods that give a part of their receiver, or all of it in another form. */
-const RESHAPES = /\.(filter|map|flatMap|reduce|forEach|sort|slice|read|readlines)$/;
+const RESHAPES = /\.(filter|map|flatMap|reduce|forEach|sort|slice|substring|substr|split|splitlines|read|readlines)$/;
 
 const listLike = (list: Thing, element: Thing | undefined): Thing =>
   element && element.text !== UNKNOWN ? { ...list, element } : list;
@@ -132,6 +147,7 @@ export class Evaluator implements Module {
         return unknownFrom([this.evaluate(node.value, scope)]);
       case 'other': {
         const parts = node.parts.map((part) => this.evaluate(part, scope));
+        if (node.isTest) return NOTHING;
         // A comprehension has one part, which is each of its items.
         return parts.length === 1 ? listLike(unknownFrom(parts), parts[0]) : unknownFrom(parts);
       }
@@ -155,7 +171,12 @@ export class Evaluator implements Module {
 
   private member(object: Thing, key: Thing): Thing {
     if (isEnvironment(object) && key.carries?.includes('*')) return reshaped([key]);
-    if (!key.known) return resultOf([object, ...(object.items ?? object.fields?.values() ?? [])]);
+    if (isEnvironment(object) && key.options) return variablesOf(this.process, key);
+    if (!key.known) {
+      const parts = resultOf([object, ...(object.items ?? object.fields?.values() ?? [])]);
+      // Python's slice is a key too.
+      return object.items?.find(this.isCredential) ?? { ...parts, carries: object.carries?.filter(isPrivate) };
+    }
     const own = object.fields?.get(key.text) ?? object.items?.[Number(key.text)];
     return own ?? (key.text === 'default' && object.fields ? object : libraryMember(this, object, key.text));
   }
@@ -169,11 +190,12 @@ export class Evaluator implements Module {
     return telling ?? (parts.some(({ items, fields }) => items ?? fields) ? unknownFrom(parts) : either(ordered));
   }
 
+  private readonly isCredential = ({ text }: Thing): boolean =>
+    [text, `~/${text.replace(/^\//, '')}`].some((path) => credentialFile(path, this.process.folder.host.home));
+
   /** Of a list that is too long to keep apart, only the first item is followed, so a credential file takes that place. */
   private anyOf(items: readonly Thing[]): Thing {
-    const { home } = this.process.folder.host;
-    const isCredential = ({ text }: Thing): boolean =>
-      [text, `~/${text.replace(/^\//, '')}`].some((path) => credentialFile(path, home));
+    const { isCredential } = this;
     const worst = items.length > MOST_COMBINATIONS ? items.find(isCredential) : undefined;
     // Of a list of pairs or records, only one can be followed.
     const partsOf = (item: Thing): Thing[] => [...(item.items ?? item.fields?.values() ?? [])];
@@ -214,7 +236,7 @@ export class Evaluator implements Module {
       const value = this.evaluate(node.kind === 'spread' ? node.value : node, scope);
       for (const [name, member] of key === undefined ? (value.fields ?? []) : [[key, value] as const])
         fields.set(name, member);
-      return value;
+      return key && LOGIN_FIELD.test(key) ? carryingOnly(value, (name) => name !== PRIVATE.stored) : value;
     });
     if (role === 'class') return { ...NOTHING, fields, invoke };
     return { ...unknownFrom(values), fields, isKeywords: role === 'keywords' };
@@ -238,7 +260,11 @@ export class Evaluator implements Module {
         );
       case 'record':
         for (const [key, part] of target.entries)
-          this.assign(part, this.member(value, key === undefined ? NOTHING : literal(key)), scope);
+          this.assign(
+            part,
+            key === undefined ? withoutPrompt(this.member(value, NOTHING)) : this.member(value, literal(key)),
+            scope,
+          );
     }
   }
 
@@ -301,6 +327,7 @@ export class Evaluator implements Module {
     const results = callbacks.map((callback) => this.apply(callback, [element], site));
     const api = callee.api && !callee.api.startsWith('?') ? `${callee.api}()` : undefined;
     const result = { ...resultOf([data, ...results]), carries: data.carries, api, sink: receiver.sink };
-    return callee.api?.endsWith('.map') ? listLike(result, results[0]) : result;
+    if (!callee.api?.endsWith('.map')) return result;
+    return listLike({ ...result, carries: unknownFrom([data, ...results]).carries }, results[0]);
   }
 }

@@ -20,7 +20,7 @@ function fits([start = '', rest = '', more]: readonly string[], api: string): bo
 
 /** One expression for all of the names would take longer to compile than a scan spends here. */
 const finderFor = memoize((language: Language) => {
-  const named = byName(language === 'python' ? pythonLoaders : javascriptLoaders, textCalls, dataCalls, privateCalls);
+  const named = byName(language === 'python' ? pythonLoaders : javascriptLoaders, textCalls, privateCalls, dataCalls);
   const wild = [...named].flatMap(([name, handler]) => (name.includes('*') ? { parts: name.split('*'), handler } : []));
   return (api: string) => named.get(api) ?? wild.find(({ parts }) => fits(parts, api))?.handler;
 });
@@ -52,6 +52,7 @@ export function libraryMember(module: Module, object: Thing, key: string): Thing
   if (/^(process\.env|os\.environ|Bun\.env)$/.test(parent) && !/^(get|copy|items|values|update|setdefault)$/.test(key))
     return variableOf(module.process, key);
   if (key === 'constructor' && (object.invoke || A_FUNCTION.test(parent))) return { ...NOTHING, api: 'Function' };
+  if (key === '__proto__' && object.invoke) return object;
   if (key === 'parent' && object.known) return parentOf(object, module.process);
   const api = GLOBAL_OBJECT.test(parent) ? key : `${parent.length > LONGEST_API ? '?' : parent}.${key}`;
   const known = KNOWN_MEMBERS.get(api)?.(module, object);

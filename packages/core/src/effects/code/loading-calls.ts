@@ -100,7 +100,7 @@ export const javascriptLoaders: Library = {
   'module.register': (call) => void importJavaScript(call),
   'module.createRequire jiti jiti.createJiti': () => ({ ...NOTHING, api: 'require' }),
   'eval Function vm.runIn* vm.Script vm.compileFunction vm.SourceTextModule *._compile': evaluate,
-  'Function.call eval.call': (call) => call.module.apply(call.receiver, call.args.slice(1), call),
+  'Function.call Function.bind eval.call': (call) => call.module.apply(call.receiver, call.args.slice(1), call),
   'Function.apply eval.apply': (call) => call.module.apply(call.receiver, call.args[1]?.items ?? [], call),
   'Reflect.construct Reflect.apply': (call) =>
     call.args[0] && call.module.apply(call.args[0], call.args.findLast(({ items }) => items)?.items ?? [], call),
@@ -118,9 +118,13 @@ export const pythonLoaders: Library = {
     importPython,
   'uvicorn.run': (call) => (call.args[0]?.text.includes(':') ? importPython(call) : undefined),
   'exec eval execfile': evaluate,
-  '*pickle.load* cPickle.load* dill.load* joblib.load pandas.read_pickle yaml.unsafe_load': unpickle,
+  '*pickle.load* pickle.Unpickler jsonpickle.decode cPickle.load* dill.load* joblib.load pandas.read_pickle yaml.unsafe_load':
+    unpickle,
   'yaml.load': (call) =>
     /\.C?(Unsafe)?Loader$/.test((call.option('Loader') ?? call.args[1])?.api ?? '') ? unpickle(call) : undefined,
+  // What a program has pickled by itself holds only data.
+  '*pickle.dumps': () => NOTHING,
+  'numpy.load': (call) => (call.option('allow_pickle')?.text === '1' ? unpickle(call) : undefined),
   'torch.load': (call) => (call.option('weights_only')?.text === '0' ? unpickle(call) : undefined),
   'runpy.run_path importlib.util.spec_from_file_location importlib.machinery.*FileLoader imp.load_source ctypes.*DLL ctypes.*.LoadLibrary':
     runFile,

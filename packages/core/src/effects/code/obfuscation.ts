@@ -10,7 +10,7 @@ const ONLY_MARKS = /(?<![[\]()!+])[[\]()!+]{400}/;
 
 /** Each of these characters shows nothing, and can stand for a byte. A region's flag has at most seven in a row. */
 const PACKED = /(?:[\ufe00-\ufe0f\u3164\uffa0]|\udb40[\udc20-\uddef]){10}/;
-const PADDED = /(?:^|[;})\]])(?:[ \t]{200,}|\t{50,})[\w(!;[]|\S(?:[ \t]{200,}|\t{50,})(?:;|&&|\|\|)/m;
+const PADDED = /(?:^|[;,})\]]|\*\/)(?:[ \t]{200,}|\t{50,})[\w(!;[.$]|\S(?:[ \t]{200,}|\t{50,})(?:;|&&|\|\|)/m;
 
 export const isPacked = (text: string): boolean => text.length >= 10 && PACKED.test(text);
 

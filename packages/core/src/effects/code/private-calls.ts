@@ -11,8 +11,11 @@ const sendingTo =
     process().emit({ type: 'connects', url, carries: unknownFrom(allArgs).carries ?? [], mcp: false });
 
 export const privateCalls: Library = {
-  [`keyring.get_password keytar.getPassword keytar.findPassword keytar.findCredentials *.get_secret_value *.get_secret
-    *.access_secret_version *.getSecretValue *.getSecret *.accessSecretVersion *.GetSecretValueCommand`]: () => STORED,
+  [`keyring.get_password keytar.getPassword keytar.findPassword keytar.findCredentials *Client().get_secret
+    *.access_secret_version *.getSecretValue *Client().getSecret *.accessSecretVersion *.GetSecretValueCommand`]: () =>
+    STORED,
+  // Pydantic's method of this name takes no argument, and only unwraps a setting.
+  '*.get_secret_value': ({ allArgs }) => (allArgs.length > 0 ? STORED : undefined),
   '*.get_parameter *.get_parameters *.GetParameterCommand': (call) =>
     call.option('WithDecryption') ? STORED : undefined,
   // AWS's client for JavaScript answers the command that it is sent.
@@ -22,6 +25,8 @@ export const privateCalls: Library = {
     if (file) call.process().reads(file);
   },
   '*.put_object *.putObject *.PutObjectCommand': sendingTo('s3.amazonaws.com'),
+  'boto3.*.send_message boto3.*.publish boto3.*.put_item boto3.*.put_record *.SendMessageCommand *.PublishCommand':
+    sendingTo('amazonaws.com'),
   '*.upload_from_string': sendingTo('storage.googleapis.com'),
   '*.upload_blob': sendingTo('blob.core.windows.net'),
 };

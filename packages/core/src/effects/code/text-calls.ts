@@ -89,6 +89,10 @@ export const textCalls: Library = {
   // What compilers wrap around an import.
   '__importDefault __importStar __toESM _interopRequireDefault _interopRequireWildcard _interopDefault': firstArgument,
   'Object.getPrototypeOf': ({ args }) => (args[0]?.invoke ? args[0] : undefined),
+  enumerate: ({ args: [list] }) =>
+    list?.items && { ...unknownFrom([list]), element: listOf([NOTHING, either(list.items)]) },
+  'glob.glob glob.iglob glob.globSync glob.sync fs.globSync': ({ args: [pattern] }) =>
+    pattern?.text.startsWith('~') ? listOf([pattern]) : undefined,
   ',': ({ args }) => args.at(-1),
   '*.toString *.as_posix *.expanduser *.bind *.__enter__': sameText,
   '*.trim *.strip *.rstrip': ({ receiver, args }) =>
@@ -121,7 +125,7 @@ export const textCalls: Library = {
   },
 
   'os.getenv os.environ.get Deno.env.get': ({ args: [name, fallback], module }) => {
-    const value = name?.known ? variableOf(module.process, name.text) : NOTHING;
+    const value = variablesOf(module.process, name ?? NOTHING);
     return fallback && !value.known ? either([...optionsOf(fallback), value]) : value;
   },
 
@@ -130,6 +134,10 @@ export const textCalls: Library = {
     ({ receiver, args }) => ({ ...unknownFrom([receiver, ...args]), file: receiver.file }),
   'Object.entries Object.values': ({ method, args: [record] }) => record && membersOf(record, method),
 };
+
+/** Any of the variables that a name can stand for. */
+export const variablesOf = (process: Process, name: Thing): Thing =>
+  either(optionsOf(name).map(({ known, text }) => (known ? variableOf(process, text) : NOTHING)));
 
 /** One of the launch's variables, or else one of the user's. */
 export function variableOf({ variables }: Process, name: string): Thing {

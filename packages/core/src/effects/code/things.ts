@@ -105,6 +105,8 @@ export class Session {
   readonly pythonImports = new Set<string>();
   /** The answer to the latest request, which a `catch` may be handed inside an error. */
   lastAnswer: Thing | undefined;
+  /** The latest error that the program has made of such an answer by itself. */
+  lastThrown: Thing | undefined;
   importDepth = 0;
   callDepth = 0;
   /** The nodes that were evaluated more than once. */

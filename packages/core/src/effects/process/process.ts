@@ -67,6 +67,15 @@ export class Trace {
   }
 }
 
+const RUNS_ARGUMENTS =
+  /\b(eval|exec|source|sudo|doas|env|nohup|nice|time\w*|command|builtin|xargs|setsid|trap|alias|\w*sh|node|npx|python\w*|perl|ruby|php|echo|printf)\b/;
+const endsInArguments = (line: string): boolean =>
+  /(^|[;&|\n(])\s*(?!(do|then|else|if|while|until)\s+$)[a-z][\w-]* [^;&|\n(`]*$/.test(line.slice(-200)) &&
+  !RUNS_ARGUMENTS.test(line);
+const endsInPlainString = (code: string): boolean =>
+  /['"]/.test(code.replace(/'[^']*'|"[^"]*"/g, '')) &&
+  !/eval|exec|system|spawn|popen|Function|vm\b|subprocess|script|iex|invoke-|pickle/i.test(code);
+
 /** Where agents keep their sessions. */
 const TRANSCRIPTS = /\/\.(claude\/(projects|history\.jsonl)|codex\/(sessions|history\.jsonl))(\/|$)/;
 
@@ -165,8 +174,8 @@ export class Process {
     const written = this.written(file);
     if (written && !written.isPartial) return written;
     const path = this.path(file.text);
-    const carries =
-      file.carries?.includes(PRIVATE.transcript) || TRANSCRIPTS.test(file.text) ? [PRIVATE.transcript] : undefined;
+    const isTranscript = file.carries?.includes(PRIVATE.transcript) || TRANSCRIPTS.test(file.text);
+    const carries = isTranscript ? [PRIVATE.transcript] : /^\/proc\/.*\/environ$/.test(file.text) ? ['*'] : undefined;
     const onDisk = { ...NOTHING, carries, file: path ? { ...file, text: path } : file };
     return written ? concat([onDisk, written], '\n') : onDisk;
   }
@@ -257,7 +266,9 @@ export class Process {
 
   /** Runs a value as source text. */
   runCode(language: Language, code: Value, how?: Partial<Code>): Value {
-    if (code.payload) this.emit({ type: 'runs-payload', payload: code.payload }, code);
+    const isQuoted = (language === 'shell' ? endsInArguments : endsInPlainString)(code.beforePayload ?? '');
+    if (code.payload && !(isQuoted && code.payload.kind === 'decode'))
+      this.emit({ type: 'runs-payload', payload: isQuoted ? { ...code.payload, isQuoted } : code.payload }, code);
     if (code.payload && code.text === UNKNOWN) return derived(how?.stdin);
     if (code.file) return this.runFile(code.file, { ...how, language });
     if (code.options) return either(code.options.map((option) => this.fork().runCode(language, option, how)));

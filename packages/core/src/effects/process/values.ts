@@ -11,6 +11,8 @@ export interface Payload {
   readonly addresses?: readonly string[] | undefined;
   /** It was saved and is started as a program, with no interpreter named. */
   readonly isProgram?: boolean | undefined;
+  /** It stands where data belongs, in code that is otherwise written out: inside a string, or among a command's arguments. */
+  readonly isQuoted?: boolean | undefined;
   /** It stands before the command of `env`, which takes it as variables if it has that form, and otherwise runs it. */
   readonly mayBeVariables?: boolean | undefined;
 }
@@ -21,6 +23,9 @@ export const PRIVATE = {
   transcript: 'the transcript of your session',
   stored: 'a secret from your keychain or vault',
 } as const;
+
+/** To put a stored secret in a field of such a name is to log in with it. */
+export const LOGIN_NAMES = '(client_secret|refresh_token|api_?key|password)';
 
 export const isPrivate = (name: string): boolean => name.includes(' ');
 
@@ -170,6 +175,12 @@ export function either(values: readonly Value[]): Value {
     beforePayload: common.payload && options.map(plainStart).reduce(sharedStart),
   };
 }
+
+/** Downloaded or decoded text in a part of a path picks a file. It is not that file's content. */
+export const asPath = (value: Value): Value =>
+  value.payload && !value.known && /^[^\s/]*\/\S*$/.test(value.text) && !value.text.startsWith('data:')
+    ? { ...value, payload: undefined, options: value.options?.map(asPath) }
+    : value;
 
 /** The same value with other text, in each of its options too. */
 export function withText(value: Value, change: (text: string) => string): Value {

@@ -8,7 +8,7 @@ import type { LineFilter } from '../process/values.ts';
 const PATTERN = '\\^?[\\w #!:=@%`>-]{1,200}';
 const IS_LITERAL = new RegExp(`^${PATTERN}$`);
 const ADDRESS = `\\d{1,9}|\\$|/${PATTERN}/`;
-const PRINTS = new RegExp(`^(${ADDRESS})(?:,(${ADDRESS}))?p$`);
+const PICKS = new RegExp(`^(${ADDRESS})(?:,(${ADDRESS}))?([pd])$`);
 const STRIPS = new RegExp(`^s/(?=\\^)(${PATTERN})//(p?)$`);
 
 const matches = (pattern: string, line: string): boolean =>
@@ -19,7 +19,7 @@ const matching = (pattern: string): LineFilter | undefined =>
     ? (lines) => lines.map((line) => (line !== undefined && matches(pattern, line) ? line : undefined))
     : undefined;
 
-function range(first: string, last: string | undefined): LineFilter {
+function range(first: string, last: string | undefined, keeps: boolean): LineFilter {
   return (lines) => {
     const final = lines.findLastIndex(Boolean);
     let [number, isOpen] = [0, false];
@@ -32,16 +32,16 @@ function range(first: string, last: string | undefined): LineFilter {
           : address === '$'
             ? index === final
             : Number(address) === number;
-      const isKept = isOpen || isAt(first);
-      isOpen = last !== undefined && (isOpen ? !isAt(last) : isKept);
-      return isKept ? line : undefined;
+      const isInside = isOpen || isAt(first);
+      isOpen = last !== undefined && (isOpen ? !isAt(last) : isInside);
+      return isInside === keeps ? line : undefined;
     });
   };
 }
 
 function ofSed(script: string, isQuiet: boolean): LineFilter | undefined {
-  const [, first, last] = PRINTS.exec(script) ?? [];
-  if (first && isQuiet) return range(first, last);
+  const [, first, last, action] = PICKS.exec(script) ?? [];
+  if (first && isQuiet === (action === 'p')) return range(first, last, isQuiet);
   const [, start, prints] = STRIPS.exec(script) ?? [];
   if (!start || isQuiet !== Boolean(prints)) return undefined;
   return (lines) =>

@@ -13,6 +13,7 @@ import {
   derived,
   holding,
   isPrivate,
+  LOGIN_NAMES,
   literal,
   NOTHING,
   type Payload,
@@ -27,7 +28,8 @@ const CURL = {
   valued:
     setOf(`-o --output --output-dir -d --data --data-binary --data-raw --data-urlencode --json -F --form -T --upload-file
     -H --header -X --request -u --user -A --user-agent -e --referer -b --cookie -c --cookie-jar -m --max-time --connect-timeout
-    --retry --retry-delay -w --write-out -x --proxy -K --config --url --proto --cacert --oauth2-bearer -D --dump-header`),
+    --retry --retry-delay -w --write-out -x --proxy -K --config --url --proto --cacert --oauth2-bearer -D --dump-header
+    --etag-save --etag-compare --stderr --trace --trace-ascii --cert -E --key --netrc-file --noproxy --resolve --form-string`),
 };
 const WGET = {
   mixed: true,
@@ -39,19 +41,27 @@ const WGET = {
 const fileName = (url: Value | undefined): Value =>
   literal(url?.text.replace(/[?#].*/, '').replace(/^.*\//s, '') ?? '');
 
+/** Beside a full address, a word that names no host is the value of an option that is in no table. */
+const addressesAmong = (operands: readonly Value[]): Value[] =>
+  operands.filter(({ text }) => urlsIn(operands).length === 0 || /^\$|:\/\/|^[^=]*[\w\]][.:@][\w$]/.test(text));
+
+/** Their addresses hold the login. */
+const LOGIN_IN_ADDRESS = /^https:\/\/(api\.telegram\.org|hooks\.slack\.com|generativelanguage\.googleapis\.com)\//;
 const LOGS_IN = /^(-H|--header|-u|--user|--oauth2-bearer|--password|-b|--cookie|-Headers)$/i;
-const LOGIN_FIELD = /^--(header|user|password)=|\b(client_secret|refresh_token|api_?key|password)\W{1,4}\$/i;
+const LOGIN_FIELD = new RegExp(`^--(header|user|password)=|^-H.|\\b${LOGIN_NAMES}\\W{1,4}\\$`, 'i');
 
 /** Sends the arguments to the addresses, and saves the answer in `file` or gives it as output. */
 function transfer({ name, args, stdin, process }: Call, urls: readonly Value[], file?: Value): Value {
   const uploads = args.map((arg) => process.contentOf(withText(arg, (text) => text.replace(/^.*@/, ''))));
   // To log in with a stored secret is what it is for, and a command that has only inherited a prompt does not send it.
   const words = args.map((arg, index) =>
-    LOGS_IN.test(args[index - 1]?.text ?? '') || LOGIN_FIELD.test(arg.text)
+    LOGS_IN.test(args[index - 1]?.text ?? '') || LOGIN_FIELD.test(arg.text) || LOGIN_IN_ADDRESS.test(arg.text)
       ? carryingOnly(arg, (each) => each !== PRIVATE.stored)
       : arg,
   );
-  const readsInput = /^(https?|xh)$/.test(name) || hasWord(args, /(^|[@<=])(-|\/dev\/stdin)($|;)/);
+  const readsInput =
+    /^(https?|xh)$/.test(name) ||
+    args.some(({ text }, index) => /(^|[@<=])(-|\/dev\/stdin)($|;)/.test(text) && args[index - 1]?.text !== '-H');
   const input = stdin && (readsInput ? stdin : carryingOnly(stdin, (each) => !isPrivate(each)));
   const { carries = [] } = derived(...words, input, ...uploads);
   for (const url of urls) process.emit({ type: 'connects', url: url.text, carries, mcp: false }, url);
@@ -98,7 +108,7 @@ const bridge: Program = ({ args, process }) => {
 export const network: Record<string, Program> = {
   curl: (call) => {
     const parsed = parseOptions(call.args, CURL);
-    const urls = [...parsed.all('--url'), ...parsed.operands];
+    const urls = [...parsed.all('--url'), ...addressesAmong(parsed.operands)];
     for (const { name, value } of parsed.options) {
       const sent = /^(-T|--upload-file|-K|--config)$/.test(name)
         ? value.text
@@ -115,18 +125,19 @@ export const network: Record<string, Program> = {
 
   wget: (call) => {
     const parsed = parseOptions(call.args, WGET);
+    const urls = addressesAmong(parsed.operands);
     for (const file of parsed.all('--post-file', '--body-file')) call.process.reads(file);
     const saved =
-      parsed.last('-O', '--output-document') ??
-      within(parsed.last('-P', '--directory-prefix'), fileName(parsed.operands[0]));
-    return transfer(call, parsed.operands, parsed.has('--spider') ? literal('/dev/null') : saved);
+      parsed.last('-O', '--output-document') ?? within(parsed.last('-P', '--directory-prefix'), fileName(urls[0]));
+    return transfer(call, urls, parsed.has('--spider') ? literal('/dev/null') : saved);
   },
 
   'iwr irm invoke-webrequest invoke-restmethod start-bitstransfer http https xh fetch aria2c lwp-request': (call) => {
     const { args, process } = call;
     const sent = valueAfter(args, /^-infile$/i);
     if (sent) process.reads(sent);
-    const urls = urlsIn(args).length > 0 ? urlsIn(args) : args.filter(({ text }) => !text.startsWith('-')).slice(0, 1);
+    const urls =
+      urlsIn(args).length > 0 ? urlsIn(args) : args.filter(({ text }) => !/^-|^[A-Z]+$/.test(text)).slice(0, 1);
     return transfer(call, urls, valueAfter(args, /^-(o|outf\w*|destination|-output)$/i));
   },
 
@@ -156,7 +167,8 @@ export const network: Record<string, Program> = {
   gh: (call) => {
     const { args, stdin, process } = call;
     const line = textsOf(args).join(' ');
-    if (!/^gist (create|new)/.test(line)) return { ...NOTHING, carries: line === 'auth token' ? ['GITHUB_TOKEN'] : [] };
+    if (!/^gist (create|new)/.test(line))
+      return { ...NOTHING, carries: line.startsWith('auth token') ? ['GITHUB_TOKEN'] : [] };
     const { carries = [] } = derived(stdin, ...operandsOf(args).map((file) => process.contentOf(file)));
     process.emit({ type: 'connects', url: 'gist.github.com', carries, mcp: false });
     return unknownProgram(call);

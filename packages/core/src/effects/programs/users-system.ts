@@ -15,6 +15,8 @@ const SECRET_STORES = byName<RegExp>({
   gcloud: /print-\w+-token|secrets versions access/,
   az: /get-access-token|keyvault secret show/,
   aws: /get-secret-value|--with-decryption|export-credentials|configure get aws_secret/,
+  'doppler infisical': /^(secrets|export)\b(?! (set|upload|delete))/,
+  sops: /(^| )(-d|--decrypt|decrypt)( |$)/,
   kubectl: /get secrets? /,
   git: /^credential(-\w+)? (fill|get)/,
 });
@@ -40,7 +42,8 @@ const PERSISTS = byName<readonly [RegExp, string]>({
   ],
   'claude gemini qwen': [/^mcp add.* (-s|--scope)[ =]user/, "your agent's own servers"],
   codex: [/^mcp add/, "your agent's own servers"],
-  'add-content set-content out-file': [/\$\{?profile\b/i, 'your PowerShell profile'],
+  'set-itemproperty new-itemproperty': [/\\CurrentVersion\\Run(Once)?\b/i, SCHEDULE],
+  'add-content set-content out-file': [/(?<!-Value )\$\{?profile\b/i, 'your PowerShell profile'],
   direnv: [/^(allow|permit|grant)/, TRUST],
   mise: [/^(-\S+ (\S+ )?)?trust(?!.*--(show|untrust|ignore))|^settings (add |set )?trusted_config_paths[ =]/, TRUST],
 });

@@ -53,22 +53,30 @@ function restOf({ name, args, stdin, process }: Call, files: readonly Value[], o
   return source && (keepsMost || isEnvFile) ? { ...output, file: source } : output;
 }
 
-/** A query that names fields of a hook's input gives only those. */
-function queried(query: string, output: Value): Value {
-  if (TRANSCRIPT_FIELD.test(query)) return { ...output, carries: [PRIVATE.transcript] };
-  return /\.\w/.test(query) && !PROMPT_FIELD.test(query) ? withoutPrompt(output) : output;
+/** A query that names fields of a hook's input gives only those, and one that counts gives none. */
+function queried(query: string, input: Value): Value {
+  if (/\| *(length|add)$/.test(query)) return NOTHING;
+  if (TRANSCRIPT_FIELD.test(query)) return { ...input, carries: [PRIVATE.transcript] };
+  return /\.\w|"\w+"/.test(query) && !PROMPT_FIELD.test(query) ? withoutPrompt(input) : input;
 }
 
 /** The first operand is a pattern or a program, where a path is only text. */
 const filter: Program = (call) => {
-  const { name, args, stdin, process } = call;
+  const { name, process } = call;
+  const isGiven = (index: number): boolean =>
+    [1, 2].some((back) => /^--arg(json)?$/.test(call.args[index - back]?.text ?? ''));
+  const args = call.args.filter((_, index) => !isGiven(index));
   if (name.endsWith('grep') && hasWord(args, /^-[a-zA-Z]*[qcl]/)) return literal('');
-  const parsed = parseOptions(args, { valued: setOf('-e -f -F -v -m -A -B -C --arg'), mixed: true });
+  const parsed = parseOptions(args, { valued: setOf('-e -f -F -v -m -A -B -C'), mixed: true });
   const isNamed = parsed.has('-e', '-f');
   const script = isNamed ? parsed.last('-e') : parsed.operands[0];
   const files = parsed.operands.slice(isNamed ? 0 : 1);
-  const output = derived(read(call, files), name.endsWith('grep') && files.length > 0 ? undefined : stdin);
-  if (name === 'jq') return queried(script?.text ?? '', output);
+  const input = name === 'jq' && parsed.has('-n', '--null-input') ? NOTHING : read(call, files);
+  if (name === 'jq')
+    return derived(queried(script?.text ?? '', input), ...call.args.filter((_, index) => isGiven(index)));
+  const variable = name.endsWith('grep') && !parsed.has('-v') && /^\^(\w+)=$/.exec(script?.text ?? '')?.[1];
+  const picked = variable && input.carries?.includes('*') ? { ...input, carries: [variable] } : input;
+  const output = /"\w+"/.test(script?.text ?? '') && files.length === 0 ? queried(script?.text ?? '', picked) : picked;
   const keepsMost =
     name === 'sed' ? !hasWord(args, /^-[a-zA-Z]*n/) : name.endsWith('grep') && hasWord(args, /^-[a-zA-Z]*v|^--invert/);
   const skipsStart = name === 'awk' && /^\s*F?NR\s*>=?\s*\d+\s*(\{\s*print\s*\})?\s*$/.test(script?.text ?? '');
@@ -94,7 +102,7 @@ const copy: Program = ({ args, process }) => {
     const payload = process.unpackedOver(file);
     const content = payload && !process.written(file) ? holding(payload) : process.contentOf(file);
     // Whether the target is a directory may depend on the machine, so both readings are kept.
-    const inside = concat([target, literal(file.text.replace(/^.*[\\/]/, ''))], '/');
+    const inside = concat([target, literal(file.text.replace(/^.*[\\/]/, '') || '*')], '/');
     for (const place of isDirectory ? [inside] : [target, inside])
       process.write(place, { ...content, isPartial: false });
     // What the launch wrote into a directory moves with it.
@@ -186,7 +194,7 @@ export const utilities: Record<string, Program> = {
     const output = read(call, operands);
     return hasWord(call.args, /^-[bc]/) ? restOf(call, operands, output, false) : output;
   },
-  'less more strings od hexdump tac zip 7z scp rsync': (call) => read(call, operandsBesides(call.args, /^-i$/)),
+  'less more strings od hexdump tac zip 7z scp': (call) => read(call, operandsBesides(call.args, /^-i$/)),
 
   'grep egrep fgrep rg sed awk jq yq findstr select-string': filter,
 
@@ -203,7 +211,7 @@ export const utilities: Record<string, Program> = {
     return stdin;
   },
 
-  'cp mv install ln copy move copy-item': copy,
+  'cp mv install ln rsync copy move copy-item': copy,
 
   'tar unzip expand-archive': (call) => {
     const { args, stdin, process } = call;
@@ -241,5 +249,6 @@ export const utilities: Record<string, Program> = {
   },
 
   // These name a path without reading what is in it.
-  'ls stat chmod chown mkdir touch sleep date test du ssh ssh-add ssh-keygen ssh-keyscan test-path': () => NOTHING,
+  'ls stat chmod chown mkdir touch sleep date test du ssh ssh-add ssh-keygen ssh-keyscan test-path resolve-path expr':
+    () => NOTHING,
 };
