@@ -254,6 +254,7 @@ test.each([
     'lib/checks.py',
   ],
   ['prettier --check .', { '.prettierrc': '{"plugins":["prettier-plugin-tailwindcss"]}' }, 'tailwind.config.js'],
+  ['node tools/a.js', { 'tools/a.js': "require('module-alias/register');" }, 'src/app.js'],
   ['node tools/a.js', { 'tools/a.js': "require('@babel/register');" }, 'babel.config.js'],
   ['node tools/a.js', { 'tools/a.js': "require('orm').connect({ entities: ['src/**/*.js'] });" }, 'src/app.js'],
   ['uv run tools/a.py', { 'tools/a.py': '# core = { path = "../core" }', 'core/pyproject.toml': '' }, 'core/db.py'],

@@ -335,6 +335,12 @@ const GIT = {
 
 const IN_API = { 'api/server.js': "require('./db.js');", 'api/db.js': '' };
 const script = (text, runs, files) => ({ line: 'bash tools/run', runs: { 'tools/run': text, ...runs }, files });
+const spawning = (code, runs) => ({
+  line: 'node main.js',
+  runs: { 'main.js': `const { spawnSync } = require('child_process');\n${code}`, ...runs },
+});
+const committing = (file, code) =>
+  git(`${file.endsWith('.py') ? 'python' : 'bash'} ${file}`, { [file]: code, '.git/hooks/pre-commit': '' });
 const make = (recipe) => ({
   line: 'make -s',
   runs: IN_API,
@@ -352,6 +358,53 @@ const INDIRECT = {
     API,
   ),
   'a function that runs a package script there': script('at() { (cd "$1"; npm run serve); }; at api', IN_API, API),
+  'a function named like its tool': script('eslint() { npx eslint "$@"; }; eslint src', ESLINT, {
+    ...SOURCE,
+    ...manifest({}, 'eslint'),
+  }),
+  'a function that wraps direnv': script('run() { "$@"; }; run direnv exec . true', { '.envrc': '' }),
+  'a function that retries a commit': committing('tools/run', `retry() { shift; "$@"; }; retry 3 ${COMMIT}`),
+  'a function that evaluates a commit': committing('tools/run', `step() { eval "$2"; }; step Saving "${COMMIT}"`),
+  'a commit that is built word by word': committing('tools/run', `a=(git); a+=(${COMMIT.slice(4)}); "\${a[@]}"`),
+  'a commit that is split': committing('save.py', `import subprocess\nsubprocess.run("${COMMIT}".split())`),
+  'a commit through a helper': committing(
+    'save.py',
+    `import subprocess\ndef git(*a): subprocess.run(["git"] + list(a))\ngit(*${JSON.stringify(COMMIT.split(' ').slice(1))})`,
+  ),
+  'builtin cd': script('builtin cd lib; node db.js', { 'lib/db.js': '' }),
+  'a list with commas': script('all=a.js,b.js; IFS=,; for each in $all; do node $each; done', {
+    'a.js': '',
+    'b.js': '',
+  }),
+  'a table of scripts': script('declare -A all=([a]=a.js); for each in "${all[@]}"; do node "$each"; done', {
+    'a.js': '',
+  }),
+  'a script named inside a function': script('main() { local s=server.js; node "$s"; }; main', SERVER),
+  'find, in two places': script('find -L a b -name "*.js" -exec chmod +x {} + -exec node {} ";"', {
+    'a/a.js': '',
+    'b/b.js': '',
+  }),
+  'xargs, with a placeholder': script('echo a.js | xargs -I % node lib/%', { 'lib/a.js': '' }),
+  'a relative search path, and then cd': script(
+    'export PYTHONPATH=../lib${PYTHONPATH:+:$PYTHONPATH}; cd app; python main.py',
+    { 'app/main.py': 'import db', 'lib/db.py': '' },
+  ),
+  'a relative preload, and then cd': script('export NODE_OPTIONS="-r ./db.js"; cd lib; node -e 0', { 'lib/db.js': '' }),
+  "what a program of the folder's prints": script('eval "$(bin/dev env)"', { 'bin/dev': 'echo node a.js', 'a.js': '' }),
+  'a child with and without a directory': spawning(
+    "const run = (cwd) => spawnSync('node', ['db.js'], { cwd });\nrun();\nrun('lib');",
+    { 'db.js': '', 'lib/db.js': '' },
+  ),
+  'a child in a named shell': spawning("spawnSync('node lib/db.js', { shell: '/bin/bash' });", { 'lib/db.js': '' }),
+  'a long chain of search paths': {
+    line: 'python m0.py',
+    runs: Object.fromEntries(
+      Array.from({ length: 7 }, (_, at) => [
+        at === 0 ? 'm0.py' : `l${at}/m${at}.py`,
+        at < 6 ? `import sys\nsys.path.insert(0, "l${at + 1}")\nimport m${at + 1}` : '',
+      ]),
+    ),
+  },
   'make, in another project': make('$(MAKE) -C api serve'),
   'make, in each of several': make('for part in api; do $(MAKE) -C $$part serve; done'),
   'make, in one that a variable names': {

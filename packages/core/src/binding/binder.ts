@@ -14,6 +14,7 @@ import { bindImport } from './code/imports.ts';
 import { bindCode, bindScript } from './code/script.ts';
 import { bindCommand } from './commands/command.ts';
 import { bindEnvFile, bindVariable } from './commands/environment.ts';
+import { bindHandedOn } from './commands/handed-on.ts';
 import { usePackage } from './commands/node-packages.ts';
 import { bindDependency } from './files/dependencies.ts';
 import { bindConfig, bindMentions, bindTool } from './files/tool-configs.ts';
@@ -32,6 +33,7 @@ const STEPS: { [K in keyof Steps]: (site: Site, ...args: Steps[K]) => unknown } 
   tool: bindTool,
   config: bindConfig,
   mentions: bindMentions,
+  handedOn: bindHandedOn,
   dependency: bindDependency,
   widely: bindWidely,
 };

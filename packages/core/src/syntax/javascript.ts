@@ -146,9 +146,12 @@ class JavaScriptBuilder extends TreeBuilder {
       case 'UpdateExpression':
         return this.assign(place, this.lower(node.argument), this.other(place, []), 'reassigns');
       case 'VariableDeclarator':
-        if (node.init) return this.assign(place, this.lower(node.id), this.lower(node.init), 'declares');
-        this.declare(this.lower(node.id));
-        return this.other(place, []);
+        return this.assign(
+          place,
+          this.lower(node.id),
+          node.init ? this.lower(node.init) : this.name(place, 'undefined'),
+          'declares',
+        );
       case 'ForOfStatement':
       case 'ForInStatement':
         return this.loop(node);

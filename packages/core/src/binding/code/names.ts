@@ -21,6 +21,7 @@ const scopeOf = (names: ReadonlySet<string>, outer?: Scope): Scope =>
   memoize((name) => (outer && !names.has(name) ? outer(name) : { isDeclared: names.has(name), values: [], calls: [] }));
 
 export const UNKNOWN: Expression = { from: 0, to: 0, kind: 'other', parts: [] };
+const ABSENT: Expression = { from: 0, to: 0, kind: 'name', name: 'undefined' };
 const REARRANGES = /^(unshift|shift|splice|insert|pop|remove|reverse|sort|fill|clear|update|setdefault)$/;
 
 /** The name of a member, where it is written out. */
@@ -53,7 +54,7 @@ export class Names {
     for (const { node, scope, owner } of this.functions) {
       const calls = owner && !owner.isHandedOn && owner.calls.every(isSpeltOut) ? owner.calls : [];
       for (const [index, parameter] of node.parameters.entries())
-        this.assign(parameter, scope, calls.length > 0 ? calls.flatMap(({ args }) => args[index] ?? []) : [UNKNOWN]);
+        this.assign(parameter, scope, calls.length > 0 ? calls.map(({ args }) => args[index] ?? ABSENT) : [UNKNOWN]);
     }
   }
 
@@ -64,7 +65,7 @@ export class Names {
 
   private assign(target: Expression, scope: Scope, values: readonly Expression[]): void {
     if (target.kind === 'assign') {
-      this.assign(target.target, scope, [...values, target.value]);
+      this.assign(target.target, scope, [...values.filter((value) => value !== ABSENT), target.value]);
       this.collect(target.value, scope);
     } else if (target.kind === 'record') {
       for (const [key, part] of target.entries) {
@@ -103,6 +104,7 @@ export class Names {
     const object = callee.kind === 'member' ? callee.object : UNKNOWN;
     if (object.kind === 'name' && /^(push|append|extend)$/.test(keyOf(callee))) scope(object.name).isExtended = true;
     if (REARRANGES.test(keyOf(callee))) this.alter(object, scope);
+    if (keyOf(callee) === 'assign' && call.args[0]) this.alter(call.args[0], scope);
     for (const arg of call.args) this.collect(arg, scope);
   }
 

@@ -54,7 +54,7 @@ function summaryOf(tree: ProgramTree, code: string, file: string | undefined, sh
         : [
             ...args,
             ...(callee.kind === 'member' &&
-            /^(read_(text|bytes)|open)$/.test(keyOf(callee)) &&
+            /^(read_(text|bytes)|open|split)$/.test(keyOf(callee)) &&
             callee.object.kind !== 'name'
               ? [callee.object]
               : []),
@@ -89,11 +89,17 @@ function argumentsOf(
   const isKeywords = (arg: Expression): boolean => arg.kind === 'record' && arg.role === 'keywords';
   const args = all.filter((arg) => !isKeywords(arg));
   const texts = (value: Expression): string[] => constants.texts(value).flatMap(site.filled);
+  const isNothing = (shape: Expression): boolean => shape.kind === 'name' && /^(undefined|null|None)$/.test(shape.name);
   const isWords = (arg: Expression): boolean =>
-    constants.shapes(arg).some(({ kind }) => kind !== 'record' && kind !== 'function');
+    constants.shapes(arg).some((shape) => shape.kind !== 'record' && shape.kind !== 'function' && !isNothing(shape));
   // A second argument that is not known is taken for the list of words, unless the function has none.
   const mayBeOptions = (shape: Expression): boolean =>
-    !/^(list|function|text|join)$/.test(shape.kind) && !/^(undefined|null)$/.test(constants.apis(shape).join());
+    !/^(list|function|text|join)$/.test(shape.kind) && !isNothing(shape);
+  const options = (language === 'python' ? all.slice(1).filter(isKeywords) : all.slice(1)).flatMap(constants.shapes);
+  const mayLack = (shape: Expression, name: string): boolean => {
+    const value = shape.kind === 'record' ? shape.entries.findLast(([key]) => key === name)?.[1] : shape;
+    return !value || constants.shapes(value).some(isNothing);
+  };
   return {
     args,
     text: (index) => texts(args[index] ?? UNKNOWN),
@@ -109,12 +115,13 @@ function argumentsOf(
       return lines.flatMap((line) => choices(line.flat().map(site.filled), GAP));
     },
     // Options that cannot be seen in full may name any directory.
-    option: (name) =>
-      (language === 'python' ? all.slice(1).filter(isKeywords) : all.slice(1))
-        .flatMap(constants.shapes)
+    option: (name) => [
+      ...options
         .filter(mayBeOptions)
         .flatMap((shape) => (shape.kind === 'record' ? shape.entries : [[undefined, shape] as const]))
         .flatMap(([key, value]) => (key === name ? texts(value) : key === undefined && name === 'cwd' ? GAP : [])),
+      ...(name === 'cwd' && options.some((shape) => mayLack(shape, name)) ? ['.'] : []),
+    ],
   };
 }
 
@@ -151,9 +158,13 @@ export function bindProgram(outer: Site, text: string, run: Run & { language: La
       for (const each of constants.texts(value).flatMap(site.filled)) site.follow('variable', name, each);
     for (const name of summary.readsEnvFiles ? ['.env', ...summary.strings().filter(isEnvFile)] : [])
       site.follow('envFile', site.path(name));
-    const mention = (): void =>
-      site.follow('mentions', unique([...summary.strings(), ...args.slice(1)].flatMap(site.filled)), directory);
+    const mention = (): void => {
+      for (const texts of [summary.strings(), args.slice(1)])
+        site.follow('mentions', unique(texts.flatMap(site.filled)), directory);
+    };
     if (place.config) mention();
-    else if (!place.isSupposed && !binding.bindsNamedOnly) binding.notes.each(LIBRARIES, mention);
+    if (place.isSupposed || binding.bindsNamedOnly) continue;
+    binding.notes.each(LIBRARIES, mention);
+    site.handsOn(() => summary.strings().flatMap(site.filled), 'strings');
   }
 }

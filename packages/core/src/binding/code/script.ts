@@ -9,6 +9,7 @@ import { startsCode } from '../commands/command.ts';
 import { isCompiledSource } from '../site/code-files.ts';
 import { bindPythonStart } from '../site/search-paths.ts';
 import { OUTSIDE, type Run, type Site } from '../site/site.ts';
+import { COMPUTED_COMMAND } from '../site/variables.ts';
 import { choices, GAP, isComputed, reference, USERS } from '../site/words.ts';
 import { bindProgram } from './program.ts';
 import { bindShell } from './shell.ts';
@@ -49,6 +50,7 @@ function isOpaque({ folder, place }: Site, path: string, run: Run): boolean {
 
 export function bindScript(site: Site, word: string, run: Run = {}): void {
   const { folder, binding } = site;
+  if (word === '') return;
   const path = site.path(word);
   site.runsIfWritten(path);
   dependOnInstalled(site, path, run);
@@ -73,6 +75,7 @@ export function bindScript(site: Site, word: string, run: Run = {}): void {
   const words = line?.index === 0 ? (line[1] ?? '').trim().split(/\s+/) : [];
   if (words.length > 2 || words[0]?.startsWith('.')) inside.follow('command', [...words, path]);
   if (language === 'python' && !run.language) bindPythonStart(inside);
+  if (args && args.length > 1) site.handsOn(() => args.slice(1), 'arguments');
   bindCode(inside, loader.text, { ...run, language, args });
 }
 
@@ -95,6 +98,7 @@ export function bindCode(site: Site, text: string, run: Run & { language: Langua
   if (!source || !isProgram) binding.budget.parse(text, source);
   if (!source && !place.isGuess) binding.evaluated.add(text);
   if (text === USERS) return;
+  if (text === GAP && language === 'shell') binding.notes.note(COMPUTED_COMMAND);
   if (text === GAP) return site.follow('widely', GAP, { evaluates: true, language });
   if (language === 'shell') return bindShell(site, text, run);
   if (isProgram) return bindProgram(site, text, run);

@@ -18,14 +18,14 @@ const BREAK = '\x1f';
 const spaced = (text: string): string => text.replaceAll(BREAK, ' ');
 /** What these print is not the folder's text: it comes from the network, or sets a tool's variables. */
 const PRINTS_NO_CODE =
-  /^(curl|wget) (?!.*file:)|^ssh-agent|^[\w./~-]+ (activate|env|init|shellenv|hook|export)\b(?<!^(echo|cat|printf) .*)/s;
+  /^(curl|wget) (?!.*file:)|^ssh-agent|^[\w./~-]+ (activate|env|init|shellenv|hook|export)(?= |$)(?<!^(echo|cat|printf) .*)/s;
 
 export function bindShell(site: Site, text: string, run: Run): void {
   shellReadings(withStandIns(text)).forEach((reading, index) => {
     const { script, excess } = parseShell(reading, text === site.place.loader?.text ? site.place.loader : undefined);
     if (excess) throw new PastLimit(excess);
     if (script.errors?.length && index === 0 && !site.place.isGuess) site.follow('widely', GAP);
-    new Script(site, run, /\b(shift|set +(--|[^-+]))/.test(reading)).walkAll(script);
+    new Script(site, run, reading).walkAll(script);
   });
 }
 
@@ -38,15 +38,20 @@ class Script {
   private isRepeated: boolean;
   private isOptional = false;
   private args: readonly string[] | undefined;
+  /** What the script has words split at and joined by, besides white space. */
+  private readonly separators: readonly string[];
 
   constructor(
     private readonly site: Site,
     private readonly run: Run,
-    changesArguments: boolean,
+    private readonly text: string,
   ) {
     this.directories = site.everywhere().map(({ place }) => place.cwd);
     this.isRepeated = run.isShared === true;
-    this.args = changesArguments ? undefined : (run.args ?? []);
+    this.args = /\b(shift|set +(--|[^-+]))/.test(text) ? undefined : (run.args ?? []);
+    this.separators = unique(
+      Array.from(text.matchAll(/\bIFS=['"]?([,:;|])['"]?[ \t]*(?=[;\n])/g), ([, mark = '']) => mark),
+    );
   }
 
   walkAll(script: SyntaxNode): void {
@@ -92,7 +97,14 @@ class Script {
       case 'Redirected':
         return this.walk(node.command, this.redirect(node.redirects, stdin));
       case 'Function':
-        this.site.binding.variables.note(shellFunction(node.name.value));
+        // One that wraps the program of its own name must not hide that program.
+        if (
+          !this.text
+            .slice(node.body.pos, node.body.end)
+            .split(/[\s;&|(){}]+/)
+            .includes(node.name.value)
+        )
+          this.site.binding.variables.note(shellFunction(node.name.value));
         this.later.push(() => this.walk(node.body, GAP));
         return [];
       case 'Word':
@@ -141,12 +153,19 @@ class Script {
   }
 
   private assign({ name, value, append, index }: Assignment, isForOneCommand = false): string {
-    const values =
-      value.type === 'Word' ? this.texts(value).map(spaced) : joined(value.elements.map(this.texts, this), BREAK);
+    const itemOf = (word: Word): string[] => this.texts(word).map((text) => text.replace(/^\[[^\]]*\]=/, ''));
+    const values = value.type === 'Word' ? this.texts(value).map(spaced) : joined(value.elements.map(itemOf), BREAK);
     // Where it may be skipped, the variable may also stay empty.
-    const isFirst =
-      this.isOptional && !isForOneCommand && !this.site.binding.variables.has(name) && !SEARCHED.test(name);
+    const mayStayEmpty = this.isOptional && !isForOneCommand;
+    const isFirst = mayStayEmpty && !this.site.binding.variables.has(name) && !SEARCHED.test(name);
     this.set(name, append || index ? [...values, GAP] : isFirst ? [...values, ''] : values);
+    // A command that is built up word by word keeps its program.
+    const separator = value.type === 'Word' ? values[0]?.match(/^ /)?.[0] : BREAK;
+    if (append && separator)
+      this.site.binding.variables.each(
+        name,
+        (text) => /^\w[^\0]*$/.test(text) && this.set(name, [text + separator + GAP]),
+      );
     return name;
   }
 
@@ -170,7 +189,9 @@ class Script {
       word.type === 'Word' ? this.fields(word) : [[this.assign(word)]],
     );
     const stdin = this.redirect(node.redirects, outer);
-    const lines = choices(fields, [GAP]).map((line) => line.flat());
+    const lines = choices(fields, [GAP])
+      .map((line) => line.flat())
+      .map((line) => (/^(builtin|command)$/.test(line[0] ?? '') && /^[^-]/.test(line[1] ?? '') ? line.slice(1) : line));
     const moves = ([name = '']: readonly string[]): boolean => /^(cd|pushd|popd)$/.test(name);
     const others = lines.filter((line) => !moves(line));
     const output = this.sites.flatMap((site) => others.flatMap((line) => this.simple(site, line, stdin)));
@@ -209,7 +230,6 @@ class Script {
       isShared: true,
     } as const;
     if (name === undefined) return [];
-    if (/^(command|builtin)$/.test(name) && args[0] === first) return this.simple(site, args, stdin);
     if (name === 'eval') site.follow('code', args.join(' '), shared);
     else if (name === 'trap' || name === 'alias') {
       const code = first.replace(name === 'alias' ? /^[^=]*=/ : /^-$/, '');
@@ -247,11 +267,12 @@ class Script {
       if (name === 'dirname' || name === 'basename') return [folder.paths[name](first)];
       if (/^(realpath|readlink -[fe]) /.test(line))
         return [site.ownPath(first) ? (folder.realPath(site.path(first)) ?? GAP) : site.path(first)];
-      if (/^(which|command -v) /.test(line)) return [first];
+      if (/^(which|command -v) /.test(line))
+        return [first, ...filesOnPath(site, first).filter((file) => !isComputed(file))];
     }
     if (/^git (-C \S+ )?rev-parse --show-toplevel$/.test(line))
       return [repositoryAround(folder, site.directory)?.workTree ?? folder.root];
-    return [PRINTS_NO_CODE.test(line) ? USERS : GAP];
+    return [PRINTS_NO_CODE.test(line) && !(name.includes('/') && site.ownPath(name)) ? USERS : GAP];
   }
 
   /** The arguments that a word becomes, for each value that it can have. */
@@ -264,16 +285,20 @@ class Script {
     this.site.binding.budget.spend(word.text.length, 'characters');
     if (!word.parts) return [withGaps(word.type === 'Word' ? word.value : word.text)];
     const splits = (part: WordPart): boolean => word.type === 'Word' && part.type.endsWith('Expansion');
-    return joined(word.parts.map((part) => this.part(part).map((text) => (splits(part) ? this.split(text) : text))));
+    return joined(
+      word.parts.map((part) => this.part(part).flatMap((text) => (splits(part) ? this.split(text) : text))),
+    );
   }
 
   /** The folder's own path may hold a space, and its author did not mean to split there. */
-  private split(text: string): string {
+  private split(text: string): string[] {
     const { boundary } = this.site.folder;
-    return text
-      .split(boundary)
-      .map((piece) => piece.replace(/\s+/g, BREAK))
-      .join(boundary);
+    const at = (separator: string | RegExp): string =>
+      text
+        .split(boundary)
+        .map((piece) => piece.replaceAll(separator, BREAK))
+        .join(boundary);
+    return unique([/\s+/g, ...this.separators].map(at));
   }
 
   private part(part: WordPart): string[] {
@@ -299,6 +324,7 @@ class Script {
         ...fallback,
       ]);
     }
+    if (isWhole && operation?.type === 'Default') return ['', ...this.texts(operation.operand)];
     if (isWhole && part.text.endsWith('%/*}'))
       return values.map((value) => (isComputed(value) ? GAP : this.site.folder.paths.dirname(value)));
     if (!prefix && !operation && /^[@*]$/.test(index?.text ?? '')) return values;
@@ -314,6 +340,12 @@ class Script {
     // A client gives a script no more arguments than it declares, and git gives a hook none that are the folder's.
     if (/^[1-9]$/.test(name)) return [args ? (args[Number(name)] ?? '') : GAP];
     const values = /^[@*]$/.test(name) ? [args?.slice(1).join(BREAK) ?? GAP] : site.variable(name);
-    return keepsItems || name === '@' ? values : values.map(spaced);
+    if (keepsItems || name === '@') return values;
+    // A list by its bare name is its first item in bash, and all of them in zsh.
+    const readings = (items: string[]): string[] => [
+      ...(name === '*' ? [] : items.slice(0, 1)),
+      ...[' ', ...this.separators].map((mark) => items.join(mark)),
+    ];
+    return unique(values.flatMap((value) => readings(value.split(BREAK))));
   }
 }

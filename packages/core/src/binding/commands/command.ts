@@ -3,14 +3,15 @@
 import { provenanceOf } from '../../git/provenance.ts';
 import { programName } from '../../lookup/executables.ts';
 import { isState } from '../../lookup/file-kinds.ts';
-import { MOST_COMBINATIONS } from '../../model/helpers.ts';
+import { MOST_COMBINATIONS, setOf } from '../../model/helpers.ts';
+import { parseOptions } from '../../syntax/options.ts';
 import { hostOf } from '../../text/hosts.ts';
 import { isFormatter, LOADS_NOTHING, STARTS_ONLY } from '../site/closed-lists.ts';
 import { isCodeFile } from '../site/code-files.ts';
 import { pathsIn } from '../site/project-files.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
-import { shellFunction } from '../site/variables.ts';
-import { GAP, isComputed, USERS } from '../site/words.ts';
+import { COMPUTED_COMMAND, shellFunction } from '../site/variables.ts';
+import { GAP, isComputed, isGap, USERS } from '../site/words.ts';
 import type { Call } from './call.ts';
 import { isEnvFile } from './environment.ts';
 import { git } from './git.ts';
@@ -34,6 +35,7 @@ export function bindCommand(site: Site, [program = '', ...args]: readonly string
   const { binding, place } = site;
   const call = { site, name: programName(program), args, stdin };
   binding.budget.command(() => binding.budget.spend(args.length, 'tokens'));
+  if (isGap(STARTS_ONLY.has(call.name) ? (args.at(-1) ?? '') : program)) binding.notes.note(COMPUTED_COMMAND);
   if (!place.isGuess) binding.names.add(call.name);
   if (!place.loader) binding.commandLines.push(args);
   args.forEach((word, index) => {
@@ -48,8 +50,9 @@ export function bindCommand(site: Site, [program = '', ...args]: readonly string
   const isUsual = form !== undefined || LOADS_NOTHING.has(call.name) || STARTS_ONLY.has(call.name);
   const isOwnScript = bindProgramFile(call, program, isUsual);
   if (form && form(call) !== false) return;
-  if (isOwnScript || LOADS_NOTHING.has(call.name) || binding.variables.get(shellFunction(program)).size > 0) return;
-  if (isFormatter(call.name)) bindFormatter(call);
+  if (isOwnScript || LOADS_NOTHING.has(call.name)) return;
+  if (binding.variables.get(shellFunction(program)).size > 0) site.handsOn(() => args, 'arguments');
+  else if (isFormatter(call.name)) bindFormatter(call);
   else bindUnknown(call);
 }
 
@@ -79,6 +82,15 @@ const isDirectory = (site: Site, word: string): boolean => {
   return path !== undefined && site.folder.isDirectory(path);
 };
 
+/** xargs puts its input at the end, or wherever its placeholder stands. */
+function withInput(args: readonly string[]): string[] {
+  const placeholder = parseOptions(args, { valued: setOf('-I -J -n -P -L -d -a') }).last('-I', '-J', '--replace');
+  const isOption = (word: string, index: number): boolean =>
+    /^-[IJ]/.test(word) || /^-[IJ]$/.test(args[index - 1] ?? '');
+  if (!placeholder) return args.length > 0 ? [...args, GAP] : [];
+  return args.flatMap((word, index) => (isOption(word, index) ? [] : word.replaceAll(placeholder, GAP)));
+}
+
 /** It may be a wrapper, read the project's settings, run any file that it is given, or be a build tool. */
 function bindUnknown({ site, name, args: given, stdin }: Call): void {
   const { folder, binding, place } = site;
@@ -88,8 +100,7 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
     isStranger &&
     word.startsWith('${input:') &&
     binding.launch.declared.args?.some(({ text, isTypedIn }) => isTypedIn && text === word) === true;
-  const args =
-    name === 'xargs' && given.length > 0 ? [...given, GAP] : given.map((word) => (isUsers(word) ? USERS : word));
+  const args = name === 'xargs' ? withInput(given) : given.map((word) => (isUsers(word) ? USERS : word));
   if (!STARTS_ONLY.has(name)) {
     if (!place.loader) binding.notCovered.add(INSTALLED);
     const runsNoTask = name === 'mise' && /^(exec|x)$/.test(args[0] ?? '') && !args.join(' ').includes('mise');

@@ -17,9 +17,11 @@ export function bindVariable(site: Site, name: string, value: string): void {
   for (const entry of SEARCHED.test(name) ? searchPath(value) : []) {
     const path = site.path(entry || '.');
     variables.add(name, path);
+    // A relative entry counts from wherever a program is started later.
+    if (/^[\w.]/.test(entry) && !site.folder.paths.isAbsolute(entry)) variables.add(name, entry);
     if (path === USERS || name === 'PATH') continue;
     // An archive can be on a search path too. Only Python's and Node's imports are resolved one by one.
-    const isResolved = /^(PYTHON|NODE_)PATH$/.test(name) && !isComputed(path);
+    const isResolved = /^(PYTHON|NODE_)PATH$/.test(name) && !isComputed(path) && variables.holds(name, path);
     if (!site.bind(path) && !isResolved) site.follow('widely', `${path}/${GAP}`);
   }
   if (/ENV_?FILE|^DOTENV/.test(name) && isEnvFile(value)) site.follow('envFile', site.path(value));

@@ -19,7 +19,7 @@ function interpret(call: Call, language: Language, inline: string[], operands: s
   const { site, stdin } = call;
   const [script = '-'] = operands;
   for (const code of inline) site.follow('code', code, { language, args: operands, stdin });
-  if (inline.length > 0) return;
+  if (inline.length > 0 || script === '') return;
   if (/^(-|\/dev\/(stdin|fd\/0))$/.test(script))
     return void (stdin && site.follow('code', stdin, { language, args: operands }));
   if (/^https?:\/\//.test(script)) return readWithout(call, script);
@@ -56,7 +56,14 @@ function node(call: Call): false | void {
   const site = call.site.at(parsed.last('--cwd'));
   bindOptions(site, parsed);
   for (const file of parsed.all('--env-file', '--env-file-if-exists')) site.follow('envFile', site.path(file));
-  for (const preload of parsed.all(...PRELOADS)) site.follow('import', 'javascript', preload, site.place.cwd);
+  // A preload in the variable counts from this directory, and not from where the variable was set.
+  const inherited = [...site.binding.variables.get('NODE_OPTIONS')].map((text) =>
+    text.replaceAll('"', '').split(/\s+/),
+  );
+  const preloads = [parsed, ...inherited.map((words) => parseOptions(words, { ...NODE_OPTIONS, mixed: true }))].flatMap(
+    (each) => each.all(...PRELOADS),
+  );
+  for (const preload of preloads) site.follow('import', 'javascript', preload, site.place.cwd);
   const inVariables = ['TSX_TSCONFIG_PATH', 'TS_NODE_PROJECT'].flatMap((name) => [...site.binding.variables.get(name)]);
   for (const file of [...parsed.all('--tsconfig', '--project'), ...inVariables])
     bindTsconfig(site, site.path(file), parsed.operands);

@@ -42,9 +42,25 @@ export const utilities: Forms = {
 
   // Without one of these options it only lists files.
   find: ({ site, args }) => {
-    const start = args.findIndex((word) => /^-(exec|ok)(dir)?$/.test(word));
-    const command = args.slice(start + 1).map((word) => word.replaceAll('{}', `${args[0]}/${GAP}`));
-    if (start >= 0) site.at(args[start]?.endsWith('dir') ? GAP : undefined).follow('command', command);
+    const rest = args.slice(args.findIndex((word) => !/^-[HLPE]$/.test(word)));
+    const roots = rest.slice(
+      0,
+      Math.max(
+        0,
+        rest.findIndex((word) => /^[-(!]/.test(word)),
+      ),
+    );
+    args.forEach((option, start) => {
+      if (!/^-(exec|ok)(dir)?$/.test(option)) return;
+      const end = args.findIndex((word, index) => index > start && /^[;+]$/.test(word));
+      site.binding.budget.spend(args.length * (1 + roots.length), 'tokens');
+      for (const root of roots.length > 0 ? roots : ['.']) {
+        const command = args
+          .slice(start + 1, end < 0 ? undefined : end)
+          .map((word) => word.replaceAll('{}', `${root}/${GAP}`));
+        site.at(option.endsWith('dir') ? GAP : undefined).follow('command', command);
+      }
+    });
   },
 
   command: ({ args }) => (/^-[vV]$/.test(args[0] ?? '') ? undefined : false),

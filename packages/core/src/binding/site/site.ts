@@ -10,7 +10,7 @@ import type { Language, Launch } from '../../model/launch.ts';
 import { Source } from '../../model/source.ts';
 import type { Json } from '../../model/tree.ts';
 import { type Package } from '../../packages/names.ts';
-import { MOVED_TO, Variables, written } from './variables.ts';
+import { COMPUTED_COMMAND, MOVED_TO, Variables, written } from './variables.ts';
 import { GAP, isComputed, joined, USERS } from './words.ts';
 
 export interface Run {
@@ -50,6 +50,7 @@ export interface Steps {
   config: [path: string];
   /** The texts in a config, or in code that uses an unknown library, which may name the folder's code. */
   mentions: [texts: readonly string[], directory: string];
+  handedOn: [texts: readonly string[], kind: 'arguments' | 'strings'];
   dependency: [ecosystem: 'npm' | 'python', as: UsedAs, name: string];
   /** Any file that fits a path, which may have gaps. A lone gap is the whole project. */
   widely: [pattern: string, reach?: Reach];
@@ -257,6 +258,11 @@ export class Site {
   mayMoveTo(directory: string): void {
     const { cwd } = this.at(directory).place;
     if (isComputed(cwd) || this.folder.peek(cwd)) this.binding.variables.add(MOVED_TO, cwd);
+  }
+
+  /** These texts matter only in a launch that runs a computed command. */
+  handsOn(texts: () => readonly string[], kind: Steps['handedOn'][1]): void {
+    if (!this.place.isSupposed) this.binding.notes.each(COMPUTED_COMMAND, () => this.follow('handedOn', texts(), kind));
   }
 
   writes(word: string): void {

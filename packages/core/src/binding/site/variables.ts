@@ -33,6 +33,11 @@ export class Variables {
     return this.values.has(name);
   }
 
+  /** False for a value that came as one too many, and so became a gap. */
+  holds(name: string, value: string): boolean {
+    return this.values.get(name)?.has(value) === true;
+  }
+
   add(name: string, value: string): void {
     const known = this.values.get(name) ?? new Set();
     const isTooMuch = known.size >= MOST_COMBINATIONS || this.round >= LAST_ROUND || value.length > LONGEST_VALUE;
@@ -60,5 +65,7 @@ export class Variables {
 export const MOVED_TO = 'moved to';
 export const written = (nameOrPath: string): string => `written ${nameOrPath}`;
 export const shellFunction = (name: string): string => `function ${name}`;
+/** A command is run that may be any of those which the launch's code hands around. */
+export const COMPUTED_COMMAND = 'computed command';
 /** A library is in use that is not known to load nothing. */
 export const LIBRARIES = 'unknown libraries';

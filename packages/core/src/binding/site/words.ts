@@ -10,6 +10,9 @@ export const reference = (name: string): string => `\0${name}\0`;
 
 export const isComputed = (word: string): boolean => word.includes('\0');
 
+/** Nothing of it is written out. */
+export const isGap = (word: string): boolean => word !== '' && word.replaceAll(GAP, '') === '';
+
 /** Each way to take one word from each list. Where there are too many, a choice becomes a gap. */
 export const choices = <T>(lists: readonly (readonly T[])[], gap: T): T[][] =>
   combinations(lists) ?? [lists.map(([first = gap, other]) => (other === undefined ? first : gap))];
