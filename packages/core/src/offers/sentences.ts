@@ -12,7 +12,7 @@ export interface Sentence {
 const INVISIBLE = /[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
 /** A full stop, a blank line, a list's next item, the end of a heading or of front matter, or a tag such as `<IMPORTANT>`. */
 const END =
-  /(?<=[.!?\u3002])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s|\n[ \t]{0,80}(?:\r?\n|(?:[-*\u2022]|\d{1,2}[.)]|#{1,6}) )|\n(?<=(?:^|\n)(?:---|#{1,6} .{0,200})\r?\n)|(?<![`"])<\/?[A-Za-z_]{2,20}>/;
+  /(?<=[.!?\u3002])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s|\n[ \t]{0,80}(?:\r?\n|(?:[-*\u2022]|\d{1,2}[.)]|#{1,6}) )|\n(?<=(?:^|\n)(?:---|#{1,6} .{0,200})\r?\n)|(?<![`"])<(?:\/?[A-Za-z_]{2,20}|(?:span|div|p) [^<>]{1,200})>/;
 
 /** Cyrillic and Greek letters that look like Latin ones, and those Latin ones. */
 const BORROWED = '\u0430\u0441\u0435\u0456\u0458\u043e\u0440\u0455\u0445\u0443\u03bf\u03b9';
