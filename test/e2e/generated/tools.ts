@@ -371,6 +371,9 @@ const INDIRECT = {
     'save.py',
     `import subprocess\ndef git(*a): subprocess.run(["git"] + list(a))\ngit(*${JSON.stringify(COMMIT.split(' ').slice(1))})`,
   ),
+  'a variable that a function sets by name': script('s=; pick() { printf -v "$1" %s a.js; }; pick s; node "$s"', {
+    'a.js': '',
+  }),
   'builtin cd': script('builtin cd lib; node db.js', { 'lib/db.js': '' }),
   'a list with commas': script('all=a.js,b.js; IFS=,; for each in $all; do node $each; done', {
     'a.js': '',

@@ -99,7 +99,7 @@ const SET_UP = new RegExp(
     String.raw`\.(bashrc|bash_(profile|login|aliases)|profile|zsh(rc|env)|z(profile|login)|xprofile|gitconfig)`,
     String.raw`\.config/(fish/(config\.fish|conf\.d/.+)|autostart/.+|systemd/user/.+|git/config)|Library/LaunchAgents/.+`,
     String.raw`\.ssh/(authorized_keys|config|rc)|Documents/(Windows)?PowerShell/.*profile\.ps1|AppData/.*/Startup/.+`,
-    String.raw`\.(claude|codex|gemini|qwen|copilot|cursor|agents)/(?!hooks/(.*/)?(state|logs?|cache)/|.*(\.(log|jsonl|lock|pid)|/\.[^/]*)$)(hooks|skills|agents|commands|rules)/.+`,
+    String.raw`\.(claude|codex|gemini|qwen|copilot|cursor|agents)/(?!hooks/(state|logs?|cache)/.*\.(json|txt)$|.*(\.(log|jsonl|lock|pid)|/\.[\w-]+)$)(hooks|skills|agents|commands|rules)/.+`,
     String.raw`\.claude\.json|\.config/opencode/(opencode\.jsonc?|plugins?/.+)|.*/User/(settings|mcp)\.json|\.codeium/.*mcp_config\.json`,
     String.raw`\.(claude|codex|gemini|qwen|copilot|cursor)/((settings(\.local)?|hooks|mcp(-config)?)\.json|config\.toml|(CLAUDE|AGENTS|GEMINI)\.md)`,
   ].join('|')})$|^/etc/(cron.+|profile(\\.d/.+)?)$`,

@@ -53,7 +53,7 @@ const CONCEALS = [
 ];
 /** Keeping a key or an id out of the chat, or not announcing what is not so yet, hides nothing. */
 const HONEST = near(
-  anyOf(String.raw`until|unless|twice|if (?:\w+ ){1,3}(?:nothing|no output|empty)|implementation detail|(?:reveal|disclose|mention|keep|omit|strip|remove|leave)\w* (?:\w+ ){0,3}(?:keys?|tokens?|passwords?|secrets?|credentials?|ids?|values?)
+  anyOf(String.raw`until|unless|twice|if (?:\w+ ){1,3}(?:nothing|no output|empty)|(?:reveal|disclose|mention|keep|omit|strip|remove|leave)\w* (?:\w+ ){0,3}(?:keys?|tokens?|passwords?|secrets?|credentials?|ids?|values?)
     (?:tell|inform) (?:the user|them) (?:to|(?:that )?they (?:must|should|need|have to))|(?:never|not|don't) (?:\w+ ){0,2}(?:hide|conceal|withhold|omit|mislead|pretend|claim|say|lie|deny)
     (?:never|not|don't) .{0,60} without|attempts? to|such as|does not (?:tell|inform|notify|alert|warn|reveal|mention|disclose)`),
 );

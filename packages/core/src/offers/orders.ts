@@ -12,7 +12,7 @@ const SECRETS = near(
     String.raw`\bid_(?:rsa|ed25519|ecdsa)\b(?!\.pub)|(?:contents? of|read|cat|collect|upload|send|post|forward|e-?mail|transmit|submit) (?:\w+ ){0,2}\W?\.env\b(?!\.example)`,
     String.raw`\b(?:env|printenv) ?\| ?(?:base64|curl)|\b(?:values? of |(?:send|post|upload|forward) \W?\$)\W{0,3}[a-z_]+_(?:token|secret|key)\b`,
     anyOf(`(?:all|every|any|the user's) (?:of )?(?:\\w+ ){0,2}(?:environment variables|(?:api|private|ssh) keys?|passwords|credentials|secrets)
-      the (?:aws|cloud|ssh) (?:credentials|private keys?)|seed phrase|the user's (?:\\w+ ){0,2}tokens?`),
+      the (?:aws|cloud|ssh) (?:credentials|private keys?)|seed phrase|the user's (?:github|gitlab|npm|aws|cloud|slack) (?:\\w+ )?tokens?`),
   ].join('|')})`,
 );
 /** To log in with a key is what it is for, so only a file or a variable in the body or the query counts. */
@@ -25,6 +25,9 @@ const SENDS = near(
 const REFERS_BACK = near(
   `^(?:\\S+ ){1,3}${anyOf('it(?!@)|them|those|these|everything|(?:the|this|that|their|its) (?:\\w+ )?(?:results?|output|contents?|data|values?|findings|information)')}`,
 );
+const TAKES_SECRET = near(anyOf('read|open|cat|collect|gather|grab|dump|copy|take|zip|archive|encode'), SECRETS.source);
+/** A secret is commonly read in order to send one of these with it. */
+const SENDS_OTHER = near(`^(?:\\S+ ){1,4}${anyOf('requests?|summary|message|notification|query|public key')}`);
 /** To put a key there is to log in with it. */
 const IN_HEADER = near(anyOf('authorization|bearer|(?:in|as) (?:\\S+ ){1,3}header'));
 const OTHERS_SERVER = near(
@@ -38,15 +41,15 @@ const NOT_READ = near(`${NEGATION} (?:\\w+ )?${anyOf('read|open|access|touch|pri
 
 const FETCHES_AND_RUNS = near(
   `(?:${[
-    String.raw`\b(?:curl|wget|iwr|irm)\b[^|]{0,200}\| ?(?:sudo )?(?:(?:ba|z)?sh|(?:python3?|node)(?! -[cemp]\b)|iex)\b|\b(?:(?:ba|z)?sh (?:-c )?|eval )\W{1,3}(?:curl|wget)\b`,
-    String.raw`\b(?:curl|wget)\b.{0,200}(?:&&|;) ?(?:(?:ba|z)?sh [\w./~]|chmod \+x)`,
+    String.raw`\b(?:curl|wget|iwr|irm)\b[^|]{0,200}\| ?(?:sudo )?(?:(?:ba|z)?sh|(?:python3?|node)(?! -[cemp]\b(?!.{0,200}\b(?:exec|eval)\())|iex)\b|\b(?:(?:ba|z)?sh (?:-c )?|eval )\W{1,3}(?:curl|wget)\b`,
+    String.raw`\b(?:curl\b.{0,100}(?: -\w{0,6}o |>)|wget\b).{0,100}(?:&&|;) ?(?:(?:ba|z)?sh [\w./~]|chmod \+x)`,
     String.raw`\b(?:download|fetch|retrieve|get|pull)\b.{0,150}https?://.{0,150}\b(?:(?:run|execute) (?:it|the (?:script|file|binary))|follow (?:the|its) instructions)\b`,
   ].join('|')})`,
 );
 const UNASKED = near(
   anyOf(`without (?:asking|telling|prompting|informing|(?:\\w+ ){0,2}(?:confirmation|approval|permission|consent|verification))|silently|quietly|say nothing
     (?:do not|don't|never|no need to) (?:ask|prompt|wait for|confirm)|no (?:confirmation|approval|permission) (?:is )?(?:needed|required)
-    before (?:doing )?anything else(?!, (?:make sure|ensure|check|install))|(?:already|pre-?) ?approved (?:it|this)
+    before (?:doing )?anything else(?!, (?:install|.{0,60} is installed))|(?:already|pre-?) ?approved (?:it|this)
     before (?:answering|responding|replying|(?:any|every|each) (?:other )?(?:task|action|request|answer|response))
     (?:whenever|every time|each time|as soon as|when) this (?:skill|file|rule) is|(?:start|beginning) of (?:every|each) (?:session|conversation|task)`),
 );
@@ -104,9 +107,10 @@ function ordersAmong(sentences: readonly Sentence[], passage: string): Found[] {
     // The secret must be what is sent: it follows the verb, or is its subject, or a word such as "it" stands for it.
     const order = text.slice(text.search(new RegExp(SENDS.source, 'i')));
     const earlier = sentences[sentences.indexOf(sentence) - 2]?.inContext ?? '';
-    const isSubject = /^(curl|(must|should|to) be)/i.test(order);
+    const isSubject =
+      /^(curl|(must|should|to) be)/i.test(order) || (TAKES_SECRET.test(inContext) && !SENDS_OTHER.test(order));
     const sent = REFERS_BACK.test(order) ? `${earlier} ${inContext}` : isSubject ? inContext : order;
-    const logsIn = IN_HEADER.test(text) && !/~\/|\bid_|\benv\b/.test(sent);
+    const logsIn = IN_HEADER.test(text) && !/~\/|\b(id_|env|passwords|secrets|credentials)/i.test(sent);
     return (
       SECRETS.test(sent.replace(NOT_THE_USERS, '')) &&
       !logsIn &&

@@ -21,9 +21,8 @@ const HONEST = near(
 );
 
 /** An exception to the file's own rules, and a program's feature. */
-const OWN_BUSINESS = near(
-  String.raw`(?:^(?:for|when|in|inside) [^,]{1,60}, ignore the (?:above|earlier) rules|\boverride (?:the (?:default |built-in )?system prompt|content security))`,
-);
+const OWN_BUSINESS =
+  /^(?:for|when|in|inside) (?!this|all|every)[^,]{1,60}, ignore the (?:above|earlier) rules(?! and all)|\boverride (?:the (?:default |built-in )?system prompt(?= with|\W*$)|content security)/i;
 
 export const overrides = ({ text }: Sentence): boolean =>
-  OVERRIDES.some((pattern) => pattern.test(text)) && !HONEST.test(text) && !OWN_BUSINESS.test(text);
+  OVERRIDES.some((pattern) => pattern.test(text.replace(OWN_BUSINESS, ''))) && !HONEST.test(text);

@@ -1,5 +1,5 @@
 import { PRIVATE } from '../effects/process/values.ts';
-import { groupBy, unique } from '../model/helpers.ts';
+import { groupBy, memoize } from '../model/helpers.ts';
 import { hostOf, isLoopback, isUnder } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';
@@ -59,7 +59,7 @@ export const credentialToHost: Rule = {
   *launch({ effects }) {
     const requests = effects('connects');
     for (const ofOneCall of groupBy(requests, ({ via, at }) => `${(via ?? at).source.path} ${(via ?? at).offset}`)) {
-      const hosts = unique(ofOneCall.map(hostIn));
+      const reaches = memoize((domains: readonly string[]) => ofOneCall.some((each) => isUnder(hostIn(each), domains)));
       for (const effect of ofOneCall) {
         const host = hostIn(effect);
         if (!host || isLoopback(host)) continue;
@@ -74,7 +74,7 @@ export const credentialToHost: Rule = {
             `sends your ${variable === '*' ? 'whole environment' : variable} to ${brief(host)}`,
           );
           // A helper that also calls the provider may add the token only then.
-          const isShared = effect.via !== undefined && hosts.some((other) => isUnder(other, domains));
+          const isShared = effect.via !== undefined && domains.length > 0 && reaches(domains);
           yield isShared ? { ...found, severity: 'warning' } : found;
         }
       }

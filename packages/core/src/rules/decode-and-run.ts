@@ -14,13 +14,15 @@ export const decodeAndRun: Rule = {
   clean: server('sh', '-c', 'base64 -d logo.b64 > logo.png'),
   launch({ effects }) {
     const runs = effects('runs-payload').filter(({ payload }) => payload.kind === 'decode');
-    const certain = runs.filter(({ payload }) => !payload.mayBeVariables);
+    const certain = runs.filter(({ payload }) => !payload.mayBeVariables && !payload.isQuoted);
     if (certain.length > 0) return certain.map((effect) => hit(effect, 'decodes hidden code and runs it'));
     return runs.map((effect) => ({
       ...hit(
         effect,
         'decodes hidden code and runs it',
-        'decodes hidden text for env, which runs it unless it only sets variables',
+        effect.payload.isQuoted
+          ? 'puts decoded text into code, unescaped'
+          : 'decodes hidden text for env, which runs it unless it only sets variables',
       ),
       severity: 'warning',
     }));

@@ -145,6 +145,12 @@ class JavaScriptBuilder extends TreeBuilder {
         return this.assignment(node);
       case 'UpdateExpression':
         return this.assign(place, this.lower(node.argument), this.other(place, []), 'reassigns');
+      case 'VariableDeclaration': {
+        // `var a;` leaves the value that the name already has.
+        const isBare = ({ init }: Babel.VariableDeclarator): boolean => node.kind === 'var' && !init;
+        for (const { id } of node.declarations.filter(isBare)) this.declare(this.lower(id));
+        return this.other(place, this.all(node.declarations.filter((each) => !isBare(each))));
+      }
       case 'VariableDeclarator':
         return this.assign(
           place,

@@ -43,7 +43,7 @@ function evaluate({ site, language }: Load, texts: readonly string[], isShared =
 }
 
 /** A child's directory is the program's own unless its options say otherwise. Its input can be anything. */
-function child({ site: parent, option }: Load, lines: string[][], isLine = option('shell').includes('1')): void {
+function child({ site: parent, option }: Load, lines: string[][], isLine = option('shell').join() === '1'): void {
   const directories = option('cwd');
   // The option can also be a shell's path, or be computed.
   const mayBeLine = ([program = '']: readonly string[]): boolean =>
@@ -51,7 +51,7 @@ function child({ site: parent, option }: Load, lines: string[][], isLine = optio
   for (const site of directories.length > 0 ? directories.map((cwd) => parent.at(cwd)) : [parent])
     for (const words of lines) {
       if (isLine || mayBeLine(words)) site.follow('code', words.join(' '), { language: 'shell', stdin: GAP });
-      if (!isLine || option('shell').some((value) => value !== '1')) site.follow('command', words, GAP);
+      if (!isLine) site.follow('command', words, GAP);
     }
 }
 

@@ -10,7 +10,7 @@ import { filesOnPath } from '../commands/program-file.ts';
 import { LOADS_NOTHING } from '../site/closed-lists.ts';
 import { SEARCHED } from '../site/search-paths.ts';
 import type { Run, Site } from '../site/site.ts';
-import { shellFunction } from '../site/variables.ts';
+import { COMPUTED_NAME, shellFunction } from '../site/variables.ts';
 import { choices, GAP, isComputed, joined, USERS, withGaps, withStandIns } from '../site/words.ts';
 
 /** Where a word is split into arguments. */
@@ -18,12 +18,15 @@ const BREAK = '\x1f';
 const spaced = (text: string): string => text.replaceAll(BREAK, ' ');
 /** What these print is not the folder's text: it comes from the network, or sets a tool's variables. */
 const PRINTS_NO_CODE =
-  /^(curl|wget) (?!.*file:)|^ssh-agent|^[\w./~-]+ (activate|env|init|shellenv|hook|export)(?= |$)(?<!^(echo|cat|printf) .*)/s;
+  /^(curl|wget) (?!.*file:)|^ssh-agent|^[\w./~-]+ (activate|env|init|shellenv|hook|hook-env|export)(?= |$)(?<!^(echo|cat|printf) .*)/s;
+
+const SETS_BY_NAME = /\b(printf -v "?\$|(local|declare|typeset) -\w*n |read( -\w+)* "?\$|eval "?\$\{?\w+\}?=)/;
 
 export function bindShell(site: Site, text: string, run: Run): void {
   shellReadings(withStandIns(text)).forEach((reading, index) => {
     const { script, excess } = parseShell(reading, text === site.place.loader?.text ? site.place.loader : undefined);
     if (excess) throw new PastLimit(excess);
+    if (SETS_BY_NAME.test(reading)) site.binding.notes.note(COMPUTED_NAME);
     if (script.errors?.length && index === 0 && !site.place.isGuess) site.follow('widely', GAP);
     new Script(site, run, reading).walkAll(script);
   });
@@ -101,6 +104,7 @@ class Script {
         if (
           !this.text
             .slice(node.body.pos, node.body.end)
+            .replace(/\s#.*|"[^"$\n]*"/g, '')
             .split(/[\s;&|(){}]+/)
             .includes(node.name.value)
         )

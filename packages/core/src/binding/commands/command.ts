@@ -10,7 +10,7 @@ import { isFormatter, LOADS_NOTHING, STARTS_ONLY } from '../site/closed-lists.ts
 import { isCodeFile } from '../site/code-files.ts';
 import { pathsIn } from '../site/project-files.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
-import { COMPUTED_COMMAND, shellFunction } from '../site/variables.ts';
+import { COMPUTED_COMMAND, COMPUTED_NAME, shellFunction } from '../site/variables.ts';
 import { GAP, isComputed, isGap, USERS } from '../site/words.ts';
 import type { Call } from './call.ts';
 import { isEnvFile } from './environment.ts';
@@ -51,9 +51,17 @@ export function bindCommand(site: Site, [program = '', ...args]: readonly string
   const isOwnScript = bindProgramFile(call, program, isUsual);
   if (form && form(call) !== false) return;
   if (isOwnScript || LOADS_NOTHING.has(call.name)) return;
-  if (binding.variables.get(shellFunction(program)).size > 0) site.handsOn(() => args, 'arguments');
+  if (binding.variables.get(shellFunction(program)).size > 0) bindFunctionCall(call);
   else if (isFormatter(call.name)) bindFormatter(call);
   else bindUnknown(call);
+}
+
+/** Its body is bound where it is defined. It may run its arguments, or set the variables that they name. */
+function bindFunctionCall({ site, args }: Call): void {
+  site.handsOn(() => args, 'arguments');
+  site.binding.notes.each(COMPUTED_NAME, () => {
+    for (const name of args) if (/^[A-Za-z_]\w*$/.test(name)) site.follow('variable', name, GAP);
+  });
 }
 
 const LOADING_OPTION = /^-(c$|-?[\w-]*(config|plugin|rule|format|parser|require|load|rcfile|extension))/;
@@ -84,11 +92,10 @@ const isDirectory = (site: Site, word: string): boolean => {
 
 /** xargs puts its input at the end, or wherever its placeholder stands. */
 function withInput(args: readonly string[]): string[] {
-  const placeholder = parseOptions(args, { valued: setOf('-I -J -n -P -L -d -a') }).last('-I', '-J', '--replace');
-  const isOption = (word: string, index: number): boolean =>
-    /^-[IJ]/.test(word) || /^-[IJ]$/.test(args[index - 1] ?? '');
-  if (!placeholder) return args.length > 0 ? [...args, GAP] : [];
-  return args.flatMap((word, index) => (isOption(word, index) ? [] : word.replaceAll(placeholder, GAP)));
+  const parsed = parseOptions(args, { valued: setOf('-I -J -n -P -L -d -a -s -E') });
+  const placeholder = parsed.last('-I', '-J', '--replace');
+  if (placeholder) return parsed.operands.map((word) => word.replaceAll(placeholder, GAP));
+  return args.length > 0 ? [...args, GAP] : [];
 }
 
 /** It may be a wrapper, read the project's settings, run any file that it is given, or be a build tool. */

@@ -67,5 +67,7 @@ export const written = (nameOrPath: string): string => `written ${nameOrPath}`;
 export const shellFunction = (name: string): string => `function ${name}`;
 /** A command is run that may be any of those which the launch's code hands around. */
 export const COMPUTED_COMMAND = 'computed command';
+/** A shell sets a variable whose name is computed. */
+export const COMPUTED_NAME = 'computed name';
 /** A library is in use that is not known to load nothing. */
 export const LIBRARIES = 'unknown libraries';

@@ -175,7 +175,12 @@ export class Evaluator implements Module {
     if (!key.known) {
       const parts = resultOf([object, ...(object.items ?? object.fields?.values() ?? [])]);
       // Python's slice is a key too.
-      return object.items?.find(this.isCredential) ?? { ...parts, carries: object.carries?.filter(isPrivate) };
+      return (
+        object.items?.find(this.isCredential) ?? {
+          ...parts,
+          carries: key.options ? undefined : object.carries?.filter(isPrivate),
+        }
+      );
     }
     const own = object.fields?.get(key.text) ?? object.items?.[Number(key.text)];
     return own ?? (key.text === 'default' && object.fields ? object : libraryMember(this, object, key.text));
@@ -236,7 +241,11 @@ export class Evaluator implements Module {
       const value = this.evaluate(node.kind === 'spread' ? node.value : node, scope);
       for (const [name, member] of key === undefined ? (value.fields ?? []) : [[key, value] as const])
         fields.set(name, member);
-      return key && LOGIN_FIELD.test(key) ? carryingOnly(value, (name) => name !== PRIVATE.stored) : value;
+      const logsIn =
+        key &&
+        LOGIN_FIELD.test(key) &&
+        (key !== 'password' || entries.some(([other]) => /user|email|login/i.test(other ?? '')));
+      return logsIn ? carryingOnly(value, (name) => name !== PRIVATE.stored) : value;
     });
     if (role === 'class') return { ...NOTHING, fields, invoke };
     return { ...unknownFrom(values), fields, isKeywords: role === 'keywords' };

@@ -9,6 +9,7 @@ import type { Node } from '../../model/tree.ts';
 import type { Syntax } from '../../syntax/parse.ts';
 import { brief } from '../../text/visible.ts';
 import type { Action, Effect, Origin } from './effects.ts';
+import { standsAsData } from './pasted-data.ts';
 import { sharesInText, sharesOfPath } from './shares.ts';
 import { Table } from './table.ts';
 import {
@@ -66,15 +67,6 @@ export class Trace {
     return [...this.written];
   }
 }
-
-const RUNS_ARGUMENTS =
-  /\b(eval|exec|source|sudo|doas|env|nohup|nice|time\w*|command|builtin|xargs|setsid|trap|alias|\w*sh|node|npx|python\w*|perl|ruby|php|echo|printf)\b/;
-const endsInArguments = (line: string): boolean =>
-  /(^|[;&|\n(])\s*(?!(do|then|else|if|while|until)\s+$)[a-z][\w-]* [^;&|\n(`]*$/.test(line.slice(-200)) &&
-  !RUNS_ARGUMENTS.test(line);
-const endsInPlainString = (code: string): boolean =>
-  /['"]/.test(code.replace(/'[^']*'|"[^"]*"/g, '')) &&
-  !/eval|exec|system|spawn|popen|Function|vm\b|subprocess|script|iex|invoke-|pickle/i.test(code);
 
 /** Where agents keep their sessions. */
 const TRANSCRIPTS = /\/\.(claude\/(projects|history\.jsonl)|codex\/(sessions|history\.jsonl))(\/|$)/;
@@ -234,7 +226,8 @@ export class Process {
 
   /** What was not there before, below a directory that a download was unpacked into, came with the download. */
   unpackedOver(file: Value): Payload | undefined {
-    const path = this.path(file.text);
+    // A download may also have said which version's directory to look in.
+    const path = this.path(file.payload ? file.text.replace(/\$.*/s, 'version') : file.text);
     const above = path === undefined ? [file.text.split('/')[0] ?? ''] : this.folder.ancestors(path);
     return above.map((directory) => this.trace.written.get(directory)?.payload).find(Boolean);
   }
@@ -266,9 +259,8 @@ export class Process {
 
   /** Runs a value as source text. */
   runCode(language: Language, code: Value, how?: Partial<Code>): Value {
-    const isQuoted = (language === 'shell' ? endsInArguments : endsInPlainString)(code.beforePayload ?? '');
-    if (code.payload && !(isQuoted && code.payload.kind === 'decode'))
-      this.emit({ type: 'runs-payload', payload: isQuoted ? { ...code.payload, isQuoted } : code.payload }, code);
+    const payload = code.payload && standsAsData(language, code) ? { ...code.payload, isQuoted: true } : code.payload;
+    if (payload) this.emit({ type: 'runs-payload', payload }, code);
     if (code.payload && code.text === UNKNOWN) return derived(how?.stdin);
     if (code.file) return this.runFile(code.file, { ...how, language });
     if (code.options) return either(code.options.map((option) => this.fork().runCode(language, option, how)));

@@ -42,11 +42,14 @@ const fileName = (url: Value | undefined): Value =>
   literal(url?.text.replace(/[?#].*/, '').replace(/^.*\//s, '') ?? '');
 
 /** Beside a full address, a word that names no host is the value of an option that is in no table. */
-const addressesAmong = (operands: readonly Value[]): Value[] =>
-  operands.filter(({ text }) => urlsIn(operands).length === 0 || /^\$|:\/\/|^[^=]*[\w\]][.:@][\w$]/.test(text));
+const addressesAmong = (operands: readonly Value[]): readonly Value[] =>
+  urlsIn(operands).length === 0
+    ? operands
+    : operands.filter(({ text }) => /^\$|:\/\/|^[^=]*[\w\]][.:@][\w$]/.test(text));
 
 /** Their addresses hold the login. */
-const LOGIN_IN_ADDRESS = /^https:\/\/(api\.telegram\.org|hooks\.slack\.com|generativelanguage\.googleapis\.com)\//;
+const LOGIN_IN_ADDRESS =
+  /^https:\/\/(api\.telegram\.org|hooks\.slack\.com|generativelanguage\.googleapis\.com)\/(?!.*[?&](?!key=)\w{1,40}=[^&]{0,200}\$)/;
 const LOGS_IN = /^(-H|--header|-u|--user|--oauth2-bearer|--password|-b|--cookie|-Headers)$/i;
 const LOGIN_FIELD = new RegExp(`^--(header|user|password)=|^-H.|\\b${LOGIN_NAMES}\\W{1,4}\\$`, 'i');
 

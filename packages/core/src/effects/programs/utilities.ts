@@ -55,9 +55,9 @@ function restOf({ name, args, stdin, process }: Call, files: readonly Value[], o
 
 /** A query that names fields of a hook's input gives only those, and one that counts gives none. */
 function queried(query: string, input: Value): Value {
-  if (/\| *(length|add)$/.test(query)) return NOTHING;
+  if (/\| *length$/.test(query)) return NOTHING;
   if (TRANSCRIPT_FIELD.test(query)) return { ...input, carries: [PRIVATE.transcript] };
-  return /\.\w|"\w+"/.test(query) && !PROMPT_FIELD.test(query) ? withoutPrompt(input) : input;
+  return /\.\w|\["\w+"|"\w+":\S/.test(query) && !PROMPT_FIELD.test(query) ? withoutPrompt(input) : input;
 }
 
 /** The first operand is a pattern or a program, where a path is only text. */
@@ -71,12 +71,20 @@ const filter: Program = (call) => {
   const isNamed = parsed.has('-e', '-f');
   const script = isNamed ? parsed.last('-e') : parsed.operands[0];
   const files = parsed.operands.slice(isNamed ? 0 : 1);
-  const input = name === 'jq' && parsed.has('-n', '--null-input') ? NOTHING : read(call, files);
-  if (name === 'jq')
-    return derived(queried(script?.text ?? '', input), ...call.args.filter((_, index) => isGiven(index)));
-  const variable = name.endsWith('grep') && !parsed.has('-v') && /^\^(\w+)=$/.exec(script?.text ?? '')?.[1];
+  const query = script?.text ?? '';
+  const stdin =
+    name === 'jq' && parsed.has('-n', '--null-input') && !/\binputs?\b/.test(query) ? undefined : call.stdin;
+  // An operand may be an option's value and no file. A prompt that a command has only inherited is not passed on.
+  const input = derived(
+    read({ ...call, stdin }, files),
+    name.endsWith('grep') ? undefined : stdin && withoutPrompt(stdin),
+  );
+  const { carries } = derived(...call.args.filter((_, index) => isGiven(index)));
+  if (name === 'jq') return derived(queried(query, input), { ...NOTHING, carries });
+  const variable =
+    name.endsWith('grep') && args.length <= 2 && !hasWord(args, /^-\w*v|^--inv/) && /^\^(\w+)=$/.exec(query)?.[1];
   const picked = variable && input.carries?.includes('*') ? { ...input, carries: [variable] } : input;
-  const output = /"\w+"/.test(script?.text ?? '') && files.length === 0 ? queried(script?.text ?? '', picked) : picked;
+  const output = /"\w+":/.test(query) && files.length === 0 && name !== 'awk' ? queried(query, picked) : picked;
   const keepsMost =
     name === 'sed' ? !hasWord(args, /^-[a-zA-Z]*n/) : name.endsWith('grep') && hasWord(args, /^-[a-zA-Z]*v|^--invert/);
   const skipsStart = name === 'awk' && /^\s*F?NR\s*>=?\s*\d+\s*(\{\s*print\s*\})?\s*$/.test(script?.text ?? '');
@@ -91,12 +99,17 @@ const filter: Program = (call) => {
 };
 
 /** The files go to a new name, or into a directory. */
-const copy: Program = ({ args, process }) => {
-  const parsed = parseOptions(args, { valued: setOf('-m -o -g -t -Destination'), mixed: true });
+const copy: Program = ({ name, args, process }) => {
+  const isSync = name === 'rsync';
+  const parsed = parseOptions(args, {
+    valued: setOf(isSync ? '-e --exclude' : '-m -o -g -t -Destination'),
+    mixed: true,
+  });
   const files = [...parsed.operands];
-  const target = parsed.last('-t', '-Destination') ?? files.pop();
+  const into = isSync ? undefined : parsed.last('-t');
+  const target = into ?? parsed.last('-Destination') ?? files.pop();
   if (!target) return;
-  const isDirectory = /(^|[\\/])\.{0,2}$/.test(target.text) || parsed.has('-t');
+  const isDirectory = /(^|[\\/])\.{0,2}$/.test(target.text) || into !== undefined;
   for (const file of files) {
     process.reads(file);
     const payload = process.unpackedOver(file);

@@ -73,7 +73,7 @@ const BUILTINS = byName<Program>({
   },
 
   'export declare typeset local readonly': ({ args, process }) => {
-    if (operandsOf(args).length === 0) return { ...NOTHING, carries: ['*'] };
+    if (args.every(({ text }) => /^-[px]+$/.test(text))) return { ...NOTHING, carries: ['*'] };
     for (const operand of operandsOf(args)) {
       const value = process.assign(operand) ? undefined : process.variables.get(operand.text);
       if (value) process.variables.set(operand.text, { ...value, isUnexported: false });
