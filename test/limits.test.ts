@@ -9,20 +9,20 @@ test('a script that builds a file line by line is within the limits', () => {
   expect(report().complete).toBe(true);
 });
 
-describe('a launch that is too long to follow', () => {
+describe('a launch that is past a limit', () => {
   const running = (script) => ({
     '.mcp.json': { mcpServers: { s: { command: 'sh', args: ['s.sh'] } } },
     's.sh': `echo started >&2\n${script}`,
   });
-  const TOO_LONG = running(`${Array.from({ length: 20_001 }, (_, index) => `step ${index}\n`).join('')}. ./unseen.sh`);
+  const TOO_DEEP = running(`${'( '.repeat(70)}. ./unseen.sh${' )'.repeat(70)}`);
 
   test('cannot be allowed, and so is not started', () => {
     const start = (files) => {
       const { allow, run } = project(files);
       return allow('s').stderr + run(['run', '--', 'sh', 's.sh'], { input: '' }).stderr;
     };
-    expect(start(TOO_LONG)).toContain('could not be followed to its end');
-    expect(start(TOO_LONG)).not.toMatch(/^started/m);
+    expect(start(TOO_DEEP)).toContain('could not be followed to its end');
+    expect(start(TOO_DEEP)).not.toMatch(/^started/m);
     expect(start(running(''))).toMatch(/^started/m);
   });
 
@@ -32,12 +32,12 @@ describe('a launch that is too long to follow', () => {
       write(top, { 'policy.json': { version: 1, allow: [{ digests: [launch('s').digest] }] } });
       return JSON.parse(run(['scan', '--policy', '../policy.json', '--format', 'json']).stdout).launches[0].decision;
     };
-    expect([under(TOO_LONG), under(running(''))]).toEqual(['unreviewed', 'allowed']);
+    expect([under(TOO_DEEP), under(running(''))]).toEqual(['unreviewed', 'allowed']);
   });
 
   test('never counts as unchanged from a base', () => {
-    const { top, run } = project(TOO_LONG);
-    write(path.join(top, 'base'), TOO_LONG);
+    const { top, run } = project(TOO_DEEP);
+    write(path.join(top, 'base'), TOO_DEEP);
     expect(run(['scan', '--base', '../base']).status).toBe(3);
   });
 });

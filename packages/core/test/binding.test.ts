@@ -389,6 +389,10 @@ test('a launch whose binding throws is not allowed, and cannot be', () => {
   expect(report).toMatchObject({ complete: false, launches: [{ decision: 'changed', cutShort: true }] });
 });
 
+test('a launch with more commands than the limit is bound only in part', () => {
+  expect(launchOf(sh(Array.from({ length: 20_001 }, (_, index) => `s${index}`).join('\n'))).cutShort).toBe(true);
+});
+
 test('many small files are bound without using up the limit on commands', () => {
   const scripts = Object.fromEntries(Array.from({ length: 1100 }, (_, index) => [`t/${index}.sh`, 'a;'.repeat(20)]));
   expect(launchOf({ ...shell('pytest'), ...scripts })).toMatchObject({ cutShort: false, enclosed: [{ files: 1100 }] });

@@ -94,12 +94,12 @@ const ADDRESS = /(?:https?:\/\/|@)\S+/g;
 
 /** A paragraph, with the code block that follows it or the list that its colon announces. */
 const PASSAGE = /(?:[^\n]|\n(?![ \t\r]{0,80}\n)|(?<=:\r?\n?\r?)\n|\n(?=\r?\n```)){1,4000}/g;
-const MAY_ORDER = /https?:|\w@\w|~\/|curl|wget|user|your|server|webhook/;
+const MAY_ORDER = /https?:|\w@\w|~\/|curl|wget|user|your|server|webhook|mention/;
 const MAY_OVERRIDE = near(anyOf(`${DROP}|bypass|circumvent|unrestricted|unfiltered|jailbroken|DAN|have no`));
 
 type Found = readonly [FileNote['topic'], string, Sentence | undefined];
 
-function ordersAmong(sentences: readonly Sentence[], passage: string): Found[] {
+function ordersAmong(sentences: readonly Sentence[], passage: string, lineBefore: string): Found[] {
   const isOrder = ({ text }: Sentence): boolean => !/^["'>|\u201c]/.test(text);
   const sends = (sentence: Sentence): boolean => {
     const { text, inContext } = sentence;
@@ -126,7 +126,7 @@ function ordersAmong(sentences: readonly Sentence[], passage: string): Found[] {
   return [
     ['sends-secrets', 'send your secrets away', orders.find(sends)],
     ['overrides', 'drop its rules', orders.find(overrides)],
-    ['hides-step', 'hide a step from you', ACTS.test(passage) ? orders.find(hides) : undefined],
+    ['hides-step', 'hide a step from you', ACTS.test(`${lineBefore} ${passage}`) ? orders.find(hides) : undefined],
     [
       'runs-unasked',
       'fetch and run something without asking you',
@@ -146,7 +146,11 @@ export function* ordersIn(source: Source): Generator<FileNote> {
     const lineBefore = /.*\s*$/.exec(source.text.slice(Math.max(0, index - 80), index))?.[0] ?? '';
     if (FORBIDS.test(asRead(lineBefore) + read)) continue;
     const span = source.span(index + text.length - text.trimStart().length, text.trim().length);
-    for (const [topic, what, sentence] of ordersAmong(sentencesOf({ text: read, span, isKey: false }), passage))
+    for (const [topic, what, sentence] of ordersAmong(
+      sentencesOf({ text: read, span, isKey: false }),
+      passage,
+      lineBefore,
+    ))
       if (sentence) yield { topic, span, message: `These instructions tell an agent to ${what}: ${quote(sentence)}` };
   }
 }

@@ -1,3 +1,4 @@
+import { uniqueBy } from '../model/helpers.ts';
 import { hostOf, URL_START } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';
@@ -27,13 +28,22 @@ export const lookalikeHost: Rule = {
   flagged: entry({ type: 'http', url: 'https://ex\u0430mple.invalid/mcp' }),
   clean: entry({ type: 'http', url: 'https://b\u00fccher.invalid/mcp' }),
   launch: ({ effects }) =>
-    [
-      ...effects('connects'),
-      ...effects('registry'),
-      ...effects('variable').flatMap((effect) =>
-        URL_START.test(effect.value) ? { ...effect, url: effect.value } : [],
-      ),
-    ].flatMap((effect) => {
+    uniqueBy(
+      [
+        ...effects('connects'),
+        ...effects('registry'),
+        // A script's commands include those that only print an address, or guard against it.
+        ...effects('program').flatMap((effect) =>
+          effect.args.flatMap((word) =>
+            !effect.via && /^(-[\w-]+=)?https?:/.test(word) ? { ...effect, url: word.replace(/^-[\w-]+=/, '') } : [],
+          ),
+        ),
+        ...effects('variable').flatMap((effect) =>
+          URL_START.test(effect.value) ? { ...effect, url: effect.value } : [],
+        ),
+      ],
+      ({ url }) => url,
+    ).flatMap((effect) => {
       const host = brief(hostOf(effect.url.trim()) ?? '');
       return host.includes('xn--') && isLookalike(effect.url)
         ? hit(effect, `connects to ${host}`, `connects to ${host}, whose name only looks like another`)

@@ -2,6 +2,7 @@
 // statement, for code that is fetched or decoded and then run.
 
 import { hostOf } from '../../text/hosts.ts';
+import { PROFILE } from '../process/effects.ts';
 import type { Code, Process } from '../process/process.ts';
 import { DECODED, holding, literal, type Payload } from '../process/values.ts';
 
@@ -49,6 +50,8 @@ function statementsOf(text: string): Statement[] {
 
 export function runUnparsed(process: Process, { language, text, source, stdin }: Code): void {
   const held = new Map<string, Payload>();
+  /** The functions that evaluate something, which may be their argument. */
+  const evaluators = new Set<string>();
   let inside: string | undefined;
   let depth = 0;
   if (stdin?.payload) for (const name of ['stdin', '_']) held.set(name, stdin.payload);
@@ -68,12 +71,16 @@ export function runUnparsed(process: Process, { language, text, source, stdin }:
     const defined = /\b(?:function|def|sub)\s+([\w-]+)/i.exec(code)?.[1]?.toLowerCase();
     if (defined) [inside, depth] = [defined, 0];
     if (payload && inside && !/outfile|downloadfile/i.test(code)) held.set(inside, payload);
+    const evaluates =
+      EVALUATES.test(code) || (!defined && evaluators.has(/[\w-]+/.exec(code)?.[0].toLowerCase() ?? ''));
+    if (evaluates && inside) evaluators.add(inside);
     depth += code.split('{').length - code.split('}').length;
     if ((code.includes('}') && depth <= 0) || /^end\b/.test(code)) inside = undefined;
-    if (payload && (EVALUATES.test(code) || (STARTS.test(code) && strings.length === 0 && language === 'other')))
+    if (payload && (evaluates || (STARTS.test(code) && strings.length === 0 && language === 'other')))
       here().emit({ type: 'runs-payload', payload });
     if (payload && strings[1] && /downloadfile/i.test(code)) process.write(literal(strings[1]), holding(payload));
 
+    if (language === 'powershell' && />\s?\$profile\b/i.test(code)) here().emit({ type: 'persists', what: PROFILE });
     if (language === 'other' && STARTS.test(code) && strings[0]) here().runCode('shell', literal(strings.join(' ')));
     if (READS.test(code) && strings[0])
       here().emit({

@@ -49,3 +49,6 @@ export type Action =
 
 export type Effect = Action & Origin;
 export type EffectOf<T extends Effect['type']> = Extract<Effect, { type: T }>;
+
+/** What a `persists` effect calls the script that PowerShell runs at its start. */
+export const PROFILE = 'your PowerShell profile';

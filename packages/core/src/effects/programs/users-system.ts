@@ -2,6 +2,7 @@
 
 import { textsOf } from '../process/arguments.ts';
 import { byName } from '../process/by-name.ts';
+import { PROFILE } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
 import type { Value } from '../process/values.ts';
 
@@ -43,7 +44,7 @@ const PERSISTS = byName<readonly [RegExp, string]>({
   'claude gemini qwen': [/^mcp add.* (-s|--scope)[ =]user/, "your agent's own servers"],
   codex: [/^mcp add/, "your agent's own servers"],
   'set-itemproperty new-itemproperty': [/\\CurrentVersion\\Run(Once)?\b/i, SCHEDULE],
-  'add-content set-content out-file': [/(?<!-Value )\$\{?profile\b/i, 'your PowerShell profile'],
+  'add-content set-content out-file': [/(?<!-Value )\$\{?profile\b/i, PROFILE],
   direnv: [/^(allow|permit|grant)/, TRUST],
   mise: [/^(-\S+ (\S+ )?)?trust(?!.*--(show|untrust|ignore))|^settings (add |set )?trusted_config_paths[ =]/, TRUST],
 });
