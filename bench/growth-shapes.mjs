@@ -82,6 +82,16 @@ export const SHAPES = [
   argument('docker', ['run'], 'a:'),
   argument('tar', [], 't', '!'),
   argument('curl', [], 'a://'),
+  argument('curl', [], ':$', '@'),
+  shell('options of read', 400_000, (n) => filled('read -', n)),
+  shell(
+    'addresses with a token',
+    16_000,
+    (n) => `curl -d "$GITHUB_TOKEN" ${times(n, (i) => `https://a${i}.invalid`).join(' ')}`,
+  ),
+  shell('operands of curl', 100_000, (n) => `curl https://a.invalid ${filled('a ', n)}`),
+  shell('actions of find', 40_000, (n) => `find ${filled('a ', n / 2)}${filled('-exec b + ', n / 2)}`),
+  shell('a list that is added to', 8000, (n) => `f() { "$@"; }\n${lines(n, (i) => `a+=(b${i}); f "\${a[@]}"`)}`),
   shape('Arguments', 40_000, (n) => server({ command: 'docs', args: times(n, (i) => `a${i}`) })),
   shape('Secrets in one argument', 8000, (n) =>
     server({ command: 'docs', args: [times(n, (i) => `token=${secret(i)}`).join(' ')] }),

@@ -4,7 +4,7 @@ export const URL_START = /^[a-z][a-z\d+.-]*:\/\//i;
 export function hostOf(address: string): string | undefined {
   const url = URL_START.test(address) ? address : `http://${address}`;
   // A variable often stands where the port belongs.
-  const known = url.replace(/:\$[^/@]*(?=\/|$)/, '');
+  const known = url.replace(/:\$[^/@]{0,200}(?=\/|$)/, '');
   const host = URL.canParse(known) ? new URL(known).hostname : '';
   return host === '' || /[${}%]/.test(host) ? undefined : host;
 }

@@ -20,7 +20,10 @@ const spaced = (text: string): string => text.replaceAll(BREAK, ' ');
 const PRINTS_NO_CODE =
   /^(curl|wget) (?!.*file:)|^ssh-agent|^[\w./~-]+ (activate|env|init|shellenv|hook|hook-env|export)(?= |$)(?<!^(echo|cat|printf) .*)/s;
 
-const SETS_BY_NAME = /\b(printf -v "?\$|(local|declare|typeset) -\w*n |read( -\w+)* "?\$|eval "?\$\{?\w+\}?=)/;
+const SETS_BY_NAME = /\b(printf -v "?\$|(local|declare|typeset) -\w*n |read( -\w+){0,5} "?\$|eval "?\$\{?\w+\}?=)/;
+
+/** Without comments and messages. */
+const wordsIn = (code: string): string[] => code.replace(/\s#.*|"[^"$\n]*"/g, '').split(/[\s;&|(){}]+/);
 
 export function bindShell(site: Site, text: string, run: Run): void {
   shellReadings(withStandIns(text)).forEach((reading, index) => {
@@ -101,13 +104,7 @@ class Script {
         return this.walk(node.command, this.redirect(node.redirects, stdin));
       case 'Function':
         // One that wraps the program of its own name must not hide that program.
-        if (
-          !this.text
-            .slice(node.body.pos, node.body.end)
-            .replace(/\s#.*|"[^"$\n]*"/g, '')
-            .split(/[\s;&|(){}]+/)
-            .includes(node.name.value)
-        )
+        if (!wordsIn(this.text.slice(node.body.pos, node.body.end)).includes(node.name.value))
           this.site.binding.variables.note(shellFunction(node.name.value));
         this.later.push(() => this.walk(node.body, GAP));
         return [];

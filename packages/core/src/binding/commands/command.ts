@@ -3,7 +3,7 @@
 import { provenanceOf } from '../../git/provenance.ts';
 import { programName } from '../../lookup/executables.ts';
 import { isState } from '../../lookup/file-kinds.ts';
-import { MOST_COMBINATIONS, setOf } from '../../model/helpers.ts';
+import { MOST_COMBINATIONS, setOf, unique } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { hostOf } from '../../text/hosts.ts';
 import { isFormatter, LOADS_NOTHING, STARTS_ONLY } from '../site/closed-lists.ts';
@@ -90,6 +90,14 @@ const isDirectory = (site: Site, word: string): boolean => {
   return path !== undefined && site.folder.isDirectory(path);
 };
 
+/** A cascade adds the env files whose names continue the one that is given. */
+function bindCascade(site: Site, path: string): void {
+  const { folder, binding } = site;
+  const beside = folder.owns(path) && !isComputed(path) ? pathsIn(folder, folder.paths.dirname(path)) : [];
+  binding.budget.spend(beside.length, 'tokens');
+  for (const file of beside) if (file.startsWith(path)) site.follow('envFile', file);
+}
+
 /** xargs puts its input at the end, or wherever its placeholder stands. */
 function withInput(args: readonly string[]): string[] {
   const parsed = parseOptions(args, { valued: setOf('-I -J -n -P -L -d -a -s -E') });
@@ -115,10 +123,7 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
     for (const directory of [undefined, ...args.filter((word) => !isStranger && isDirectory(site, word))])
       site.at(directory).with({ config: 'runs', runsNoTask }).follow('tool', name);
     if (!isStranger) site.follow('envFile', site.path('.env'));
-    // A cascade adds the env files whose names continue the one that is given.
-    for (const path of name.includes('env') ? args.filter(isEnvFile).map((word) => site.path(word)) : [])
-      for (const file of folder.owns(path) && !isComputed(path) ? pathsIn(folder, folder.paths.dirname(path)) : [])
-        if (file.startsWith(path)) site.follow('envFile', file);
+    if (name.includes('env')) for (const word of unique(args.filter(isEnvFile))) bindCascade(site, site.path(word));
   }
   const wrapped = [site.with({ isGuess: true })];
   // The words after a command that is known are that command's to deal with.

@@ -43,18 +43,13 @@ export const utilities: Forms = {
   // Without one of these options it only lists files.
   find: ({ site, args }) => {
     const rest = args.slice(args.findIndex((word) => !/^-[HLPE]$/.test(word)));
-    const roots = rest.slice(
-      0,
-      Math.max(
-        0,
-        rest.findIndex((word) => /^[-(!]/.test(word)),
-      ),
-    );
+    const count = rest.findIndex((word) => /^[-(!]/.test(word));
+    const roots = count > 0 ? rest.slice(0, count) : ['.'];
     args.forEach((option, start) => {
       if (!/^-(exec|ok)(dir)?$/.test(option)) return;
       const end = args.findIndex((word, index) => index > start && /^[;+]$/.test(word));
-      site.binding.budget.spend(args.length * (1 + roots.length), 'tokens');
-      for (const root of roots.length > 0 ? roots : ['.']) {
+      site.binding.budget.spend(args.length * roots.length, 'tokens');
+      for (const root of roots) {
         const command = args
           .slice(start + 1, end < 0 ? undefined : end)
           .map((word) => word.replaceAll('{}', `${root}/${GAP}`));
