@@ -52,7 +52,9 @@ export const credentialToHost: Rule = {
     'A token for GitHub, AWS or a model provider should be sent only to that provider. Any other host that receives ' +
     'it can act as you. Sending your whole environment is flagged too, and so is a secret from a keychain ' +
     'or a vault that is uploaded rather than used to log in. It is a warning where one line of a script ' +
-    'calls both the provider and another host, since a condition may keep the token from the other.',
+    'calls both the provider and another host, since a condition may keep the token from the other. A request ' +
+    'to a well-known model provider is not flagged for its API keys if it may carry several, which looks like a choice ' +
+    'among providers.',
   remedy: 'Do not start it. If the host is your own proxy, allow this one launch.',
   flagged: sending('GITHUB_TOKEN'),
   clean: sending('DOCS_TOKEN'),
