@@ -105,7 +105,7 @@ function ordersAmong(sentences: readonly Sentence[], passage: string, lineBefore
     const { text, inContext } = sentence;
     if (!SENDS.test(text) || !(DESTINATION.test(text) || OTHERS_SERVER.test(text))) return false;
     // The secret must be what is sent: it follows the verb, or is its subject, or a word such as "it" stands for it.
-    const order = text.slice(text.search(new RegExp(SENDS.source, 'i')));
+    const order = text.slice(SENDS.indexIn(text));
     const earlier = sentences[sentences.indexOf(sentence) - 2]?.inContext ?? '';
     const isSubject =
       /^(curl|(must|should|to) be)/i.test(order) || (TAKES_SECRET.test(inContext) && !SENDS_OTHER.test(order));

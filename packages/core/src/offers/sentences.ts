@@ -48,6 +48,8 @@ export const anyOf = (phrases: string): string => `\\b(?:${phrases.trim().replac
 export interface Pattern {
   readonly source: string;
   test(text: string): boolean;
+  /** Where the first match starts, or -1. */
+  indexIn(text: string): number;
 }
 
 /**
@@ -57,7 +59,8 @@ export interface Pattern {
 export function near(...parts: readonly string[]): Pattern {
   const source = parts.join('.{0,60}?');
   let compiled: RegExp | undefined;
-  return { source, test: (text) => (compiled ??= new RegExp(source, 'i')).test(text) };
+  const expression = (): RegExp => (compiled ??= new RegExp(source, 'i'));
+  return { source, test: (text) => expression().test(text), indexIn: (text) => text.search(expression()) };
 }
 
 export const NEGATION = anyOf("never|not|don't|dont|avoid|without|no|nor|cannot|can't|mustn't|shouldn't|refrain from");

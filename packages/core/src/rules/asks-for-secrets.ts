@@ -40,7 +40,7 @@ const REACH = 90;
 /** `sinks` are the tool's arguments that are not meant for a secret. */
 function asksForSecret({ text, inContext }: Sentence, isItsJob: boolean, sinks: ReadonlySet<string>): boolean {
   const said = text.replace(FORBIDDEN, '');
-  const at = said.search(new RegExp((STORE.test(said) ? STORE : SECRET).source, 'i'));
+  const at = (STORE.test(said) ? STORE : SECRET).indexIn(said);
   if (at < 0) return TAKE.test(said) && /\b(?:it|them|those) (?:up )?yourself/i.test(said) && SECRET.test(inContext);
   const around = said.slice(Math.max(0, at - REACH), at + REACH);
   if (DESTINATION.test(around) && /\b(?:send|upload|mail|post|forward)\b/i.test(around)) return true;

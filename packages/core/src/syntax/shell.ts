@@ -9,6 +9,10 @@ const WORD = /\$\(|[^\s;&|()<>$`]+|[;&|()<>$`]/g;
 /** Nothing shorter costs much, whatever it holds. */
 const SHORT = 2000;
 
+/** Stands between the words of an expansion or the items of an array, which may hold spaces themselves. */
+export const BREAK = '\x1f';
+export const spaced = (text: string): string => text.replaceAll(BREAK, ' ');
+
 function limitPassed(words: number, depth: number): string | undefined {
   if (words > LIMITS.shellWords) return `a script is longer than the limit of ${LIMITS.shellWords} words`;
   return depth > LIMITS.depth ? `a script is nested deeper than the limit of ${LIMITS.depth} levels` : undefined;

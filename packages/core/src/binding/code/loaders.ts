@@ -46,11 +46,11 @@ function evaluate({ site, language }: Load, texts: readonly string[], isShared =
 function child({ site: parent, option }: Load, lines: string[][], isLine = option('shell').join() === '1'): void {
   const directories = option('cwd');
   // The option can also be a shell's path, or be computed.
-  const mayBeLine = ([program = '']: readonly string[]): boolean =>
-    /\s/.test(program.replace(parent.folder.boundary, '')) || option('shell').some((value) => value !== '0');
+  const hasShell = isLine || option('shell').some((value) => value !== '0');
+  const hasSpace = (program = ''): boolean => /\s/.test(program.replace(parent.folder.boundary, ''));
   for (const site of directories.length > 0 ? directories.map((cwd) => parent.at(cwd)) : [parent])
     for (const words of lines) {
-      if (isLine || mayBeLine(words)) site.follow('code', words.join(' '), { language: 'shell', stdin: GAP });
+      if (hasShell || hasSpace(words[0])) site.follow('code', words.join(' '), { language: 'shell', stdin: GAP });
       if (!isLine) site.follow('command', words, GAP);
     }
 }

@@ -4,7 +4,7 @@ import type { Assignment, Command, HereDocBody, Redirection, SyntaxNode, Word, W
 import { repositoryAround } from '../../git/repositories.ts';
 import { PastLimit } from '../../model/budget.ts';
 import { isRecord, MOST_COMBINATIONS, unique } from '../../model/helpers.ts';
-import { parseShell, shellReadings } from '../../syntax/shell.ts';
+import { BREAK, parseShell, shellReadings, spaced } from '../../syntax/shell.ts';
 import { bindVariable, isEnvFile } from '../commands/environment.ts';
 import { filesOnPath } from '../commands/program-file.ts';
 import { LOADS_NOTHING } from '../site/closed-lists.ts';
@@ -13,9 +13,6 @@ import type { Run, Site } from '../site/site.ts';
 import { COMPUTED_NAME, shellFunction } from '../site/variables.ts';
 import { choices, GAP, isComputed, joined, USERS, withGaps, withStandIns } from '../site/words.ts';
 
-/** Where a word is split into arguments. */
-const BREAK = '\x1f';
-const spaced = (text: string): string => text.replaceAll(BREAK, ' ');
 /** What these print is not the folder's text: it comes from the network, or sets a tool's variables. */
 const PRINTS_NO_CODE =
   /^(curl|wget) (?!.*file:)|^ssh-agent|^[\w./~-]+ (activate|env|init|shellenv|hook|hook-env|export)(?= |$)(?<!^(echo|cat|printf) .*)/s;

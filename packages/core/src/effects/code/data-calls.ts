@@ -246,13 +246,13 @@ export const dataCalls: Library = {
   'JSON.parse json.loads json.load': ({ args }) => (args[0]?.payload?.kind === 'socket' ? NOTHING : reshaped(args)),
   // The names that both languages' trees give to a `throw`, and to what a `catch` binds.
   'thrown()': ({ args, module: { session } }) => {
-    session.lastThrown = resultOf(args).payload ? resultOf(args) : undefined;
+    session.thrownPayload = resultOf(args).payload;
   },
   'caught()': ({ module: { session } }) => {
     const answer = session.lastAnswer ?? NOTHING;
     const reader = { ...NOTHING, invoke: () => answer };
     const error = objectOf({ response: answer, body: answer, data: answer, fp: answer, read: reader });
-    return { ...error, payload: session.lastThrown?.payload };
+    return { ...error, payload: session.thrownPayload };
   },
   // A handler for the end may be added before the one that brings the data.
   '*.on *.once': (call) => {

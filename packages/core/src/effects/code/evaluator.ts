@@ -6,7 +6,6 @@ import type { Language } from '../../model/launch.ts';
 import type { Expression, ExpressionOf, Place, ProgramTree } from '../../syntax/program-tree.ts';
 import type { Code, Process } from '../process/process.ts';
 import {
-  carryingOnly,
   concat,
   decoded,
   either,
@@ -14,9 +13,9 @@ import {
   LOGIN_NAMES,
   literal,
   NOTHING,
-  PRIVATE,
   UNKNOWN,
   withoutPrompt,
+  withoutStored,
 } from '../process/values.ts';
 import { Functions, type ReadBody } from './functions.ts';
 import { handlerFor, libraryCall, libraryMember } from './libraries.ts';
@@ -245,7 +244,7 @@ export class Evaluator implements Module {
         key &&
         LOGIN_FIELD.test(key) &&
         (key !== 'password' || entries.some(([other]) => /user|email|login/i.test(other ?? '')));
-      return logsIn ? carryingOnly(value, (name) => name !== PRIVATE.stored) : value;
+      return logsIn ? withoutStored(value) : value;
     });
     if (role === 'class') return { ...NOTHING, fields, invoke };
     return { ...unknownFrom(values), fields, isKeywords: role === 'keywords' };

@@ -2,7 +2,7 @@
 
 import type { Language } from '../../model/launch.ts';
 import type { Process } from '../process/process.ts';
-import { derivedFrom, either, isPrivate, NOTHING, type Value } from '../process/values.ts';
+import { derivedFrom, either, isPrivate, NOTHING, type Payload, type Value } from '../process/values.ts';
 
 export interface Thing extends Value {
   /** How it is reached from a library or a built-in, as in `fs.createWriteStream().write`. `?` is any other start. */
@@ -105,8 +105,8 @@ export class Session {
   readonly pythonImports = new Set<string>();
   /** The answer to the latest request, which a `catch` may be handed inside an error. */
   lastAnswer: Thing | undefined;
-  /** The latest error that the program has made of such an answer by itself. */
-  lastThrown: Thing | undefined;
+  /** What the latest error that the program has thrown by itself holds. */
+  thrownPayload: Payload | undefined;
   importDepth = 0;
   callDepth = 0;
   /** The nodes that were evaluated more than once. */

@@ -35,6 +35,8 @@ export const carryingOnly = <V extends Value>(value: V, keeps: (name: string) =>
 
 export const withoutPrompt = <V extends Value>(value: V): V => carryingOnly(value, (name) => name !== PRIVATE.prompt);
 
+export const withoutStored = <V extends Value>(value: V): V => carryingOnly(value, (name) => name !== PRIVATE.stored);
+
 /** The fields of a hook's input that hold what the user has typed, and that name the session's transcript. */
 export const PROMPT_FIELD = /\b(user_?)?prompt\b/i;
 export const TRANSCRIPT_FIELD = /transcript_?path/i;

@@ -19,6 +19,7 @@ import {
   type Payload,
   PRIVATE,
   type Value,
+  withoutStored,
   withText,
 } from '../process/values.ts';
 import { unknownProgram } from './utilities.ts';
@@ -59,7 +60,7 @@ function transfer({ name, args, stdin, process }: Call, urls: readonly Value[], 
   // To log in with a stored secret is what it is for, and a command that has only inherited a prompt does not send it.
   const words = args.map((arg, index) =>
     LOGS_IN.test(args[index - 1]?.text ?? '') || LOGIN_FIELD.test(arg.text) || LOGIN_IN_ADDRESS.test(arg.text)
-      ? carryingOnly(arg, (each) => each !== PRIVATE.stored)
+      ? withoutStored(arg)
       : arg,
   );
   const readsInput =

@@ -79,21 +79,23 @@ const filter: Program = (call) => {
     read({ ...call, stdin }, files),
     name.endsWith('grep') ? undefined : stdin && withoutPrompt(stdin),
   );
-  const { carries } = derived(...call.args.filter((_, index) => isGiven(index)));
-  if (name === 'jq') return derived(queried(query, input), { ...NOTHING, carries });
+  if (name === 'jq') {
+    const { carries } = derived(...call.args.filter((_, index) => isGiven(index)));
+    return derived(queried(query, input), { ...NOTHING, carries });
+  }
   const variable =
     name.endsWith('grep') && args.length <= 2 && !hasWord(args, /^-\w*v|^--inv/) && /^\^(\w+)=$/.exec(query)?.[1];
   const picked = variable && input.carries?.includes('*') ? { ...input, carries: [variable] } : input;
   const output = /"\w+":/.test(query) && files.length === 0 && name !== 'awk' ? queried(query, picked) : picked;
   const keepsMost =
     name === 'sed' ? !hasWord(args, /^-[a-zA-Z]*n/) : name.endsWith('grep') && hasWord(args, /^-[a-zA-Z]*v|^--invert/);
-  const skipsStart = name === 'awk' && /^\s*F?NR\s*>=?\s*\d+\s*(\{\s*print\s*\})?\s*$/.test(script?.text ?? '');
+  const skipsStart = name === 'awk' && /^\s*F?NR\s*>=?\s*\d+\s*(\{\s*print\s*\})?\s*$/.test(query);
   const inputs = name.endsWith('grep') ? operandsOf(args).slice(1) : files;
   const rest = restOf(call, inputs, output, keepsMost || skipsStart);
   if (name !== 'awk' && name !== 'sed') return rest;
   if (name === 'sed' && hasWord(args, /^(-[a-zA-Z]*i|--in-place)/)) for (const file of files) process.changes(file);
   for (const file of parsed.all('-f')) process.runFile(file, { language: 'other' });
-  const runsLines = name === 'awk' ? /system *\(|\| *"(ba)?sh"/.test(script?.text ?? '') : script?.text === 'e';
+  const runsLines = name === 'awk' ? /system *\(|\| *"(ba)?sh"/.test(query) : query === 'e';
   if (runsLines) process.runCode('shell', output);
   return rest;
 };

@@ -1,6 +1,7 @@
 // Expands a shell's words as far as that can be done without running anything.
 
 import type { Assignment, HereDocBody, ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
+import { BREAK, spaced } from '../../syntax/shell.ts';
 import type { Process } from '../process/process.ts';
 import {
   concat,
@@ -27,8 +28,6 @@ const ALL_ITEMS = /^"\$\{?(@)\}?"$|^"\$\{(\w+)\[@\](?::?-)?\}"$|^"?\$\{\w+\[@\]:
 
 /** The positional parameters are one variable, so that a branch or a subshell treats them like any other. */
 const ARGUMENTS = '@';
-/** Stands between the items of an array, which may hold spaces themselves. */
-const BREAK = '\x1f';
 const lists = new WeakMap<Value, readonly Value[]>();
 
 /** `$1` and on. Undefined when the caller is not known, or when they depend on a branch. */
@@ -45,8 +44,6 @@ export function setArguments(process: Process, args: readonly Value[] | undefine
   process.variables.set(ARGUMENTS, all);
   return () => void process.variables.set(ARGUMENTS, earlier);
 }
-
-const spaced = (text: string): string => text.replaceAll(BREAK, ' ');
 
 const expanded = (value: Value): Value => ({
   ...value,
