@@ -8,12 +8,14 @@ import { hooksRunning, team } from './support/team.ts';
 
 function settled() {
   const here = team({
-    ...hooksRunning('node tools/hook.js && sh tools/later.sh && npx -y some-hook@1.0.0'),
+    ...hooksRunning('node tools/hook.js && sh tools/later.sh && sh tools/late/later.sh && npx -y some-hook@1.0.0'),
     'tools/hook.js': "require('./plugins/' + name); require('dep'); require('./linked.js');",
     'tools/plugins/a.js': '// a\n',
     'tools/one.js': '',
     'tools/two.js': '',
     'tools/linked.js': new Link('one.js'),
+    'tools/late': new Link('../lib/late'),
+    'lib/README.md': '',
     'README.md': '',
   });
   write(here.root, { 'node_modules/dep/index.js': '' });
@@ -33,6 +35,7 @@ test.each([
   ],
   ['a directory gains a file', (root) => write(root, { 'tools/plugins/new/b.js': '' })],
   ['a file that was absent is there', (root) => write(root, { 'tools/later.sh': '' })],
+  ['a link that led nowhere has a target', (root) => write(root, { 'lib/late/later.sh': '' })],
   ['a file is gone', (root) => fs.rmSync(path.join(root, 'tools/plugins/a.js'))],
   [
     'a link leads elsewhere',
@@ -59,6 +62,18 @@ test('a receipt is used while its inputs hold, unless another version wrote it o
   expect([statusWith('{'), read(receipts, name)]).toEqual([0, text]);
   write(root, { 'tools/plugins/a.js': '// b\n' });
   expect([blind, { ...blind, pretrust: '0.0.1' }].map(statusWith)).toEqual([0, 1]);
+});
+
+test('a receipt holds no word that was looked for as a file, since it may be a secret', () => {
+  const here = team({
+    ...hooksRunning('. ./.env; notify --password Literal9 --key "$KEY"'),
+    '.env': 'KEY=Own7/Key8\n',
+  });
+  here.answer();
+  expect(here.run(['guard', '--', 'claude']).status).toBe(0);
+  const receipts = Object.values(contents(path.join(here.env.PRETRUST_HOME, 'receipts'))).join();
+  expect(receipts).toContain('.env');
+  expect(receipts).not.toMatch(/Literal9|Own7|Key8/i);
 });
 
 test('a refusal and a policy count at once, though nothing in the folder has changed', () => {

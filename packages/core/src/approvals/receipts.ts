@@ -46,6 +46,13 @@ const withTracking = (folder: Folder): Host => ({
   trackedPaths: memoize((workTree: string) => provenanceOf(folder).pathsIn(workTree)),
 });
 
+/** The binder looks for a file under the name of each word, which may be a secret. So no name is stored that is not on disk. */
+function nearestThere(folder: Folder): (path: string) => string {
+  const isThere = (path: string): boolean =>
+    folder.peek(path) !== undefined || folder.host.readLink(path) !== undefined;
+  return memoize((path) => (folder.owns(path) && folder.ancestors(path).find(isThere)) || path);
+}
+
 /** `compute` may depend only on the subjects and on the folder that it is given, and its value must be plain data. */
 export function remembered<T>(
   folder: Folder,
@@ -61,9 +68,11 @@ export function remembered<T>(
     const watched = observed(withTracking(folder));
     const inner = new Folder(watched.host, folder.root);
     const value = compute(inner);
-    const observations = inner.problems.length === 0 ? watched.observations() : undefined;
+    const nearest = nearestThere(folder);
+    const observations = inner.problems.length === 0 ? watched.observations(nearest) : undefined;
     folder.problems.push(...inner.problems);
-    receipt = { name, folder: folder.root, key, value, observations: observations ?? [], touched: [...inner.touched] };
+    const touched = unique(Array.from(inner.touched, nearest));
+    receipt = { name, folder: folder.root, key, value, observations: observations ?? [], touched };
     if (observations) receipts.keep(receipt);
   }
   for (const path of receipt.touched) folder.touched.add(path);

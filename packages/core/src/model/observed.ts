@@ -39,8 +39,14 @@ export function stillHold(host: Host, observations: readonly Observation[]): boo
   }
 }
 
-/** A host that notes what it is asked. `observations` gives nothing once the host has failed, or contradicted itself. */
-export function observed(host: Host): { host: Host; observations(): Observation[] | undefined } {
+interface Observed {
+  readonly host: Host;
+  /** Nothing once the host has failed, or contradicted itself. An absent path is noted by what `nearest` gives for it. */
+  observations(nearest: (path: string) => string): Observation[] | undefined;
+}
+
+/** A host that notes what it is asked. */
+export function observed(host: Host): Observed {
   const noted = new Map<string, Observation>();
   const withoutLinks = new Set<string>();
   const readWhole = new Set<string>();
@@ -97,7 +103,20 @@ export function observed(host: Host): { host: Host; observations(): Observation[
           },
         ).subarray(0, length),
     },
-    observations() {
+    observations(nearest) {
+      const absent = [...noted].filter(([, [, path, answer]]) => answer === 'undefined' && nearest(path) !== path);
+      for (const [key] of absent) noted.delete(key);
+      try {
+        for (const path of new Set(absent.map(([, [, each]]) => nearest(each))))
+          if (this.host.stat(path)?.type === 'directory') this.host.list(path);
+      } catch {
+        return undefined;
+      }
+      // One that has appeared in the meantime would be in the listing, and not in the result.
+      isUsable &&= stillHold(
+        host,
+        absent.map(([, observation]) => observation),
+      );
       const seen = new Set<string>();
       // A listing with no link in it says what is there and where it really lies, and a file's bytes say how large it is.
       const isImplied = ([kind, path, answer, offset, length = 0]: Observation): boolean => {
