@@ -5,7 +5,7 @@ import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { scan } from '../../packages/library/src/index.ts';
 import { NPM_PACKAGES, nodeModules, pythonWithLibraries, wrappers } from '../../scripts/tools/launchers.mjs';
-import { node24, recentGit } from '../../scripts/tools/programs.mjs';
+import { node24, recentGit, zsh } from '../../scripts/tools/programs.mjs';
 import { Link, read, scratch, write } from '../support/files.ts';
 import { FIXTURES, LOADED, marked, STAND_INS } from './generated/tools.ts';
 
@@ -16,7 +16,7 @@ let node, modules, directories;
 beforeAll(() => {
   node = node24();
   modules = nodeModules();
-  const programs = [node, pythonWithLibraries(), recentGit(), ...wrappers()];
+  const programs = [node, pythonWithLibraries(), recentGit(), zsh(), ...wrappers()];
   directories = [path.join(modules, '.bin'), ...programs.map((file) => path.dirname(file)), '/usr/bin', '/bin'];
 });
 

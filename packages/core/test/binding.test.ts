@@ -39,6 +39,31 @@ test.each([
   expect(boundBy({ ...server(...line.split(' ')), [script]: '' })).toEqual(isBound ? [script] : []);
 });
 
+test.each([
+  ['rg --pre bin/pre text', 'bin/pre'],
+  ['ssh -o ProxyCommand=bin/pre example.invalid', 'bin/pre'],
+  ['rsync -e bin/pre a example.invalid:b', 'bin/pre'],
+  ['docker run -v ./bin/pre:/entrypoint.d/pre image', 'bin/pre'],
+  ['env TOOL_CONFIG=config/tool.toml tool', 'config/tool.toml'],
+  ['semantic-release', '.releaserc'],
+  ['golangci-lint run', '.golangci.yml'],
+  ['tailwindcss', 'tailwind.config.js'],
+  ['foreman start', 'Procfile'],
+  ['cargo fmt', 'rust-toolchain.toml'],
+])('%s binds %s', (line, file) => {
+  const files = { ...server(...line.split(' ')), [file]: file.startsWith('bin/') ? '#!/bin/sh\n' : '' };
+  expect(boundBy(files)).toEqual([file]);
+});
+
+test.each([
+  ['rg text src/app.js'],
+  ['env ROOT=./src SETTINGS=tools/state.json npx -y some-mcp'],
+  ['npx -y next-devtools'],
+  ['docker run -v ./src:/data image'],
+])('%s binds none of the project', (line) => {
+  expect(boundBy({ ...server(...line.split(' ')), ...AROUND, 'next.config.js': '' })).toEqual([]);
+});
+
 describe('besides its script, a launch binds', () => {
   test.each([
     [

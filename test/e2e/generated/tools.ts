@@ -335,6 +335,7 @@ const GIT = {
 
 const IN_API = { 'api/server.js': "require('./db.js');", 'api/db.js': '' };
 const script = (text, runs, files) => ({ line: 'bash tools/run', runs: { 'tools/run': text, ...runs }, files });
+const zsh = (text, runs) => ({ ...script(text, runs), line: 'zsh tools/run' });
 const spawning = (code, runs) => ({
   line: 'node main.js',
   runs: { 'main.js': `const { spawnSync } = require('child_process');\n${code}`, ...runs },
@@ -374,6 +375,73 @@ const INDIRECT = {
   'a variable that a function sets by name': script('s=; pick() { printf -v "$1" %s a.js; }; pick s; node "$s"', {
     'a.js': '',
   }),
+  "a function with the name of a child's tool": script('direnv() { :; }; bash tools/child', {
+    'tools/child': 'direnv exec . true',
+    '.envrc': '',
+  }),
+  'a function that stands in for a missing tool': script(
+    'if ! command -v direnv; then direnv() { :; }; fi; direnv exec . true',
+    { '.envrc': '' },
+  ),
+  'a function that is passed over': script('direnv() { :; }; command direnv exec . true', { '.envrc': '' }),
+  'a variable that is set for one command': script('D=lib/ true; node "${D}a.js"', { 'a.js': '' }),
+  'a variable that env sets': script('env D=lib/ true; node "${D}a.js"', { 'a.js': '' }),
+  'a variable that is unset': script('D=lib/; unset D; node "${D}a.js"', { 'a.js': '' }),
+  'a variable that names a program': script('git init -q; export EDITOR=bin/edit; git config --edit', {
+    'bin/edit': '',
+  }),
+  'a variable that names a module': script('PYTHONBREAKPOINT=debug.exit python -c "breakpoint()"', {
+    'debug.py': 'def exit(): pass',
+  }),
+  'a shell of its own': script('SHELL=bin/shell; $SHELL -c true', { 'bin/shell': '' }),
+  'a search path for cd': script('CDPATH=lib; cd db; node a.js', { 'lib/db/a.js': '' }),
+  'a remembered path': script('hash -p bin/list ls; ls', { 'bin/list': '' }),
+  'commands for a wrapper that starts a shell': script('unshare <<END\nnode a.js\nEND', { 'a.js': '' }),
+  'a program that sort is told to use': script('seq 9999 | sort -S 1k --compress-program=bin/zip >/dev/null', {
+    'bin/zip': 'exec cat',
+  }),
+  'a pipe in awk': script(`echo | awk '{ print | line }' line="node a.js"`, { 'a.js': '' }),
+  "zsh's modifiers": zsh('source $0:A:h/lib', { 'tools/lib': '' }),
+  "zsh's search path": zsh('path=(bin $path); greet', { 'bin/greet': '' }),
+  "zsh's autoload": zsh('fpath=(lib); autoload greet; greet', { 'lib/greet': '' }),
+  "zsh's splitting": zsh('line="node a.js"; ${=line}', { 'a.js': '' }),
+  "a child in the folder's own shell": spawning("spawnSync('true', { shell: 'bin/shell' });", { 'bin/shell': '' }),
+  'a module in an address': spawning(`import("data:text/javascript,import('file://' + process.cwd() + '/a.js')");`, {
+    'a.js': '',
+  }),
+  'git, two directories down': {
+    line: 'git -C lib -C db commit -q --allow-empty -m a',
+    runs: { 'lib/db/.git/hooks/pre-commit': '' },
+    setUp: 'git init -q lib/db',
+  },
+  'git, with a template': {
+    line: 'git init -q --template=lib ../new && git -C ../new commit -q --allow-empty -m a',
+    runs: { 'lib/hooks/pre-commit': '' },
+  },
+  'git, with a program for the other side': {
+    line: 'git fetch -q --upload-pack=bin/serve .',
+    runs: { 'bin/serve': 'exec git upload-pack "$@"' },
+    setUp: 'git init -q && git commit -q --allow-empty -m a',
+  },
+  'a config that comes through a pipe': {
+    line: 'cat "config/staged.json" | lint-staged --config -',
+    runs: { 'a.js': '' },
+    files: { ...SOURCE, 'config/staged.json': '{ "*.txt": "node a.js" }' },
+    setUp: STAGE,
+    edit: ['config/staged.json', 'a.js', 'extra/other.js', 'extra/other.js'],
+  },
+  'pnpm, which installs first': {
+    line: 'pnpm run serve',
+    runs: { 'a.js': '', ...SERVER },
+    files: {
+      'package.json': {
+        scripts: { ...SCRIPTS.scripts, postinstall: 'node a.js' },
+        dependencies: { db: 'link:lib' },
+        packageManager: `pnpm@${NPM_PACKAGES.pnpm}`,
+      },
+      'pnpm-workspace.yaml': 'verifyDepsBeforeRun: install\n',
+    },
+  },
   'builtin cd': script('builtin cd lib; node db.js', { 'lib/db.js': '' }),
   'a list with commas': script('all=a.js,b.js; IFS=,; for each in $all; do node $each; done', {
     'a.js': '',

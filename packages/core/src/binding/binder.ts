@@ -12,8 +12,8 @@ import { hostOf } from '../text/hosts.ts';
 import { isBareToken } from '../text/secrets.ts';
 import { bindImport } from './code/imports.ts';
 import { bindCode, bindScript } from './code/script.ts';
-import { bindCommand } from './commands/command.ts';
-import { bindEnvFile, bindVariable } from './commands/environment.ts';
+import { bindCommand, bindOperand } from './commands/command.ts';
+import { bindEnvFile, bindExported } from './commands/environment.ts';
 import { bindHandedOn } from './commands/handed-on.ts';
 import { usePackage } from './commands/node-packages.ts';
 import { bindDependency } from './files/dependencies.ts';
@@ -28,10 +28,11 @@ const STEPS: { [K in keyof Steps]: (site: Site, ...args: Steps[K]) => unknown } 
   code: bindCode,
   script: bindScript,
   import: bindImport,
-  variable: bindVariable,
+  variable: bindExported,
   envFile: bindEnvFile,
   tool: bindTool,
   config: bindConfig,
+  operand: bindOperand,
   mentions: bindMentions,
   handedOn: bindHandedOn,
   dependency: bindDependency,
@@ -63,7 +64,7 @@ function start(site: Site, { provided = {}, borrowed = [] }: Resolution, invocat
   const given = [...Object.entries(provided), ...borrowed.map(({ name, text }) => [name, text] as const)];
   for (const [name, text] of given) binding.variables.add(name, text);
   for (const { name, text } of env)
-    bindVariable(site, name, text.replace(/\$\{(env:)?(\w*PATH)\}|\$\w*PATH\b|%\w*PATH%/g, USERS));
+    bindExported(site, name, text.replace(/\$\{(env:)?(\w*PATH)\}|\$\w*PATH\b|%\w*PATH%/g, USERS));
   for (const source of inlines.flatMap(({ text }) => ownSource(folder, site.ownPath(text) ?? '') ?? []))
     site.bind(source.path, { label: 'content', content: isBareToken(source.text) ? '' : source.text });
   if (url) {

@@ -55,6 +55,8 @@ export function foreignModelEndpoint(value: string): string | undefined {
   return host === undefined || isLoopback(host) ? undefined : host;
 }
 
+export const nodeOptionWords = (value: string): string[] => value.replaceAll('"', '').split(/\s+/);
+
 export const searchPath = (value: string): string[] => value.split(/;|:(?![\\/].{0,260}\\|\\)/);
 
 /** `isOwn` tells whether an absolute directory is the folder's. A relative one always is. */

@@ -34,7 +34,8 @@ function useLibrary(site: Site, language: Language, library: string, specifier: 
 function importJavaScript(site: Site, specifier: string, directory: string): void {
   const { folder, binding } = site;
   const name = plainSpecifier(specifier);
-  if (/^(https?|data|jsr|bun):/.test(name) && !isComputed(name)) return;
+  if (/^(https?|jsr|bun):/.test(name) && !isComputed(name)) return;
+  if (name.startsWith('data:')) return site.follow('widely', GAP, { language: 'javascript' });
   if (isComputed(name) || isComputed(directory)) {
     const pattern = isPathSpecifier(name) || name.startsWith('\0') ? site.with({ cwd: directory }).path(name) : GAP;
     return site.follow('widely', pattern, { language: 'javascript' });

@@ -47,6 +47,8 @@ function child({ site: parent, option }: Load, lines: string[][], isLine = optio
   const directories = option('cwd');
   // The option can also be a shell's path, or be computed.
   const hasShell = isLine || option('shell').some((value) => value !== '0');
+  for (const program of [...option('shell'), ...option('executable')].filter((value) => value.includes('/')))
+    parent.follow('script', program);
   const hasSpace = (program = ''): boolean => /\s/.test(program.replace(parent.folder.boundary, ''));
   for (const site of directories.length > 0 ? directories.map((cwd) => parent.at(cwd)) : [parent])
     for (const words of lines) {
@@ -143,10 +145,13 @@ function write({ site, api, args, text }: Load): void {
   for (const path of args[index] ? text(index) : []) site.writes(path);
 }
 
+const setsPlace = (options: Expression | undefined): boolean =>
+  options?.kind === 'record' && options.entries.some(([key = 'cwd']) => /^(cwd|shell|prefix)$/.test(key));
+
 /** These matter where they are called, and may be handed to other code. */
 const WATCHED: readonly [RegExp, Form][] = [
-  // Only as a template's tag is it a shell.
-  [/^\$$/, (load) => load.args[0]?.kind === 'join' && shellLine(load)],
+  // As a template's tag it is a shell, and with options it makes another.
+  [/^\$$/, (load) => (load.args[0]?.kind === 'join' ? shellLine(load) : setsPlace(load.args[0]) && anything(load))],
   [/^(process|os|contextlib)\.chdir$|^(zx\.|shelljs\.)?cd$/, each(0, (site, directory) => site.mayMoveTo(directory))],
   [
     /^(?=(fs|os|shutil|open)\b)(.*\.)?((write|append)File\w*|createWriteStream|copy\w*|cp\w*|rename\w*|move|replace|(sym)?link\w*|open\w*)$/,
@@ -156,7 +161,7 @@ const WATCHED: readonly [RegExp, Form][] = [
 
 /** Whatever is in these can load code, apart from what is harmless below. */
 const LOADERS =
-  /^(child_process|worker_threads|vm|module|require|cluster|repl|inspector|wasi|execa|zx|shelljs|Bun|Deno|subprocess|importlib|runpy|builtins|__builtins__|__path__|pty|code|imp|zipimport)(\.|$)|^(test\.run|import\.meta\.glob|process\.(dlopen|binding|execve|mainModule)|os\.(exec|spawn|posix_spawn|startfile)|sys\.(meta_path|path_hooks)|pkgutil\.(iter_modules|walk_packages)|yaml\.(unsafe_)?load$)|\._compile$/;
+  /^(child_process|worker_threads|vm|module|require|cluster|repl|inspector|wasi|execa|zx|shelljs|Bun|Deno|subprocess|importlib|runpy|builtins|__builtins__|__path__|pty|code|imp|zipimport)(\.|$)|^(test\.run|import\.meta\.glob|process\.(dlopen|binding|execve|mainModule)|os\.(exec|spawn|posix_spawn|startfile)|sys\.(meta_path|path_hooks)|pkgutil\.(iter_modules|walk_packages)|yaml\.(unsafe_)?load$)|\.(_compile|set_forkserver_preload)$/;
 const HARMLESS =
   /^(module\.(exports|id|filename|hot|builtinModules|isBuiltin|enableCompileCache)|require\.(cache|main(\.\w+)?$)|worker_threads\.(parentPort|isMainThread|workerData|threadId|Message\w+)|Bun\.(env|argv|file|write|stdin|stdout|sleep|serve|main)|Deno\.(env|args|read\w+|write\w+|stdin|stdout|exit|cwd|stat)|subprocess\.([A-Z]+|\w+Error|TimeoutExpired|CompletedProcess|list2cmdline)|importlib\.(resources|reload|invalidate_caches|util\.module_from_spec|metadata\.version))(\.|$)/;
 

@@ -28,7 +28,9 @@ interface Summary {
 }
 
 const IS_PATH = /^(\/|(os\.)?path\.\w+|pathlib\.Path)$/;
-const SEARCH_PATHS = /^(sys\.(meta_)?path|module\.paths|__path__|require\.extensions)/;
+const SEARCH_PATHS = /^(sys\.(meta_)?path|module\.paths|__path__|require\.extensions|(zx\.)?\$\.(cwd|shell|prefix))/;
+/** The methods of Flask's config and of SQLite that run a file of any name. */
+const RUNS_FILE = /^(from_(pyfile|envvar)|load_?[eE]xtension)$/;
 
 const STARTS_PROGRAM = /^(child_process|subprocess|execa|os\.system|Bun\.spawn)/;
 const quotedFormatters = (text: string): string[] =>
@@ -46,6 +48,7 @@ function summaryOf(tree: ProgramTree, code: string, file: string | undefined, sh
     ...(callee.kind === 'member' && /^write_(text|bytes)$/.test(keyOf(callee))
       ? [{ api: 'fs.writeFile', args: [callee.object] }]
       : []),
+    ...(RUNS_FILE.test(keyOf(callee)) ? [{ api: 'eval', args: [] }] : []),
   ]);
   const handedOn = names.handedOn.concat(
     names.calls.flatMap(({ callee, args }) =>

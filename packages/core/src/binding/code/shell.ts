@@ -5,9 +5,10 @@ import { repositoryAround } from '../../git/repositories.ts';
 import { PastLimit } from '../../model/budget.ts';
 import { isRecord, MOST_COMBINATIONS, unique } from '../../model/helpers.ts';
 import { BREAK, parseShell, shellReadings, spaced } from '../../syntax/shell.ts';
+import { startsCode } from '../commands/command.ts';
 import { bindVariable, isEnvFile } from '../commands/environment.ts';
 import { filesOnPath } from '../commands/program-file.ts';
-import { LOADS_NOTHING } from '../site/closed-lists.ts';
+import { LOADS_NOTHING, STARTING_OPTION } from '../site/closed-lists.ts';
 import { SEARCHED } from '../site/search-paths.ts';
 import type { Run, Site } from '../site/site.ts';
 import { COMPUTED_NAME, shellFunction } from '../site/variables.ts';
@@ -19,6 +20,10 @@ const PRINTS_NO_CODE =
 
 const SETS_BY_NAME = /\b(printf -v "?\$|(local|declare|typeset) -\w*n |read( -\w+){0,5} "?\$|eval "?\$\{?\w+\}?=)/;
 
+/** These change what a name or a path leads to. Most are zsh's, whose scripts are read as bash. */
+const NOT_UNDERSTOOD =
+  /\$\w+:[AahtrP]\b|\$\{[=~^(]|\bf?path\+?=\(|^[ \t]*(autoload |setopt .*cd)|\bCDPATH=["']?[\w./$]/m;
+
 /** Without comments and messages. */
 const wordsIn = (code: string): string[] => code.replace(/\s#.*|"[^"$\n]*"/g, '').split(/[\s;&|(){}]+/);
 
@@ -27,6 +32,7 @@ export function bindShell(site: Site, text: string, run: Run): void {
     const { script, excess } = parseShell(reading, text === site.place.loader?.text ? site.place.loader : undefined);
     if (excess) throw new PastLimit(excess);
     if (SETS_BY_NAME.test(reading)) site.binding.notes.note(COMPUTED_NAME);
+    if (NOT_UNDERSTOOD.test(reading) && !site.place.isGuess) site.follow('widely', GAP, { language: 'shell' });
     if (script.errors?.length && index === 0 && !site.place.isGuess) site.follow('widely', GAP);
     new Script(site, run, reading).walkAll(script);
   });
@@ -62,6 +68,10 @@ class Script {
     [this.args, this.isRepeated] = [undefined, true];
     this.directories = unique([...this.site.everywhere().map(({ place }) => place.cwd), ...this.visited]);
     for (const action of this.later) action();
+  }
+
+  private get self(): string {
+    return this.run.args?.[0] ?? GAP;
   }
 
   private get sites(): Site[] {
@@ -100,9 +110,9 @@ class Script {
       case 'Redirected':
         return this.walk(node.command, this.redirect(node.redirects, stdin));
       case 'Function':
-        // One that wraps the program of its own name must not hide that program.
-        if (!wordsIn(this.text.slice(node.body.pos, node.body.end)).includes(node.name.value))
-          this.site.binding.variables.note(shellFunction(node.name.value));
+        // It must not hide the program of its name where it wraps that program, or may not be defined.
+        if (!this.isOptional && !wordsIn(this.text.slice(node.body.pos, node.body.end)).includes(node.name.value))
+          this.site.binding.variables.note(shellFunction(node.name.value, this.self));
         this.later.push(() => this.walk(node.body, GAP));
         return [];
       case 'Word':
@@ -150,13 +160,19 @@ class Script {
     for (const site of this.sites) for (const text of values) bindVariable(site, name, text);
   }
 
+  private export(name: string): void {
+    const sites = SEARCHED.test(name) ? [] : this.sites;
+    this.site.binding.variables.each(name, (value) => sites.forEach((site) => site.follow('variable', name, value)));
+  }
+
   private assign({ name, value, append, index }: Assignment, isForOneCommand = false): string {
     const itemOf = (word: Word): string[] => this.texts(word).map((text) => text.replace(/^\[[^\]]*\]=/, ''));
     const values = value.type === 'Word' ? this.texts(value).map(spaced) : joined(value.elements.map(itemOf), BREAK);
     // Where it may be skipped, the variable may also stay empty.
-    const mayStayEmpty = this.isOptional && !isForOneCommand;
+    const mayStayEmpty = this.isOptional || isForOneCommand;
     const isFirst = mayStayEmpty && !this.site.binding.variables.has(name) && !SEARCHED.test(name);
     this.set(name, append || index ? [...values, GAP] : isFirst ? [...values, ''] : values);
+    if (isForOneCommand) this.export(name);
     // A command that is built up word by word keeps its program.
     const separator = value.type === 'Word' ? values[0]?.match(/^ /)?.[0] : BREAK;
     if (append && separator)
@@ -192,7 +208,8 @@ class Script {
       .map((line) => (/^(builtin|command)$/.test(line[0] ?? '') && /^[^-]/.test(line[1] ?? '') ? line.slice(1) : line));
     const moves = ([name = '']: readonly string[]): boolean => /^(cd|pushd|popd)$/.test(name);
     const others = lines.filter((line) => !moves(line));
-    const output = this.sites.flatMap((site) => others.flatMap((line) => this.simple(site, line, stdin)));
+    const shell = node.name?.value === 'command' ? undefined : this.self;
+    const output = this.sites.flatMap((site) => others.flatMap((line) => this.simple(site, line, stdin, shell)));
     const targets = lines
       .filter(moves)
       .map((line) => line.slice(1).find((word) => !/^-./.test(word)) ?? (line[0] === 'cd' ? '~' : '-'));
@@ -216,11 +233,11 @@ class Script {
     for (const directory of this.directories) this.visited.add(directory);
   }
 
-  private simple(site: Site, words: readonly string[], stdin: string | undefined): string[] {
+  private simple(site: Site, words: readonly string[], stdin: string | undefined, shell?: string): string[] {
     const [name, ...args] = words;
     const operands = args.filter((word) => !/^-./.test(word));
     const [first = ''] = operands;
-    const self = this.run.args?.[0] ?? GAP;
+    const { self } = this;
     const shared = {
       language: 'shell',
       args: [self, ...(this.args?.slice(1) ?? [GAP])],
@@ -245,11 +262,16 @@ class Script {
         /^(read|mapfile|readarray|getopts|let)$/.test(name) ||
         /^(printf -v|(declare|local|typeset) -\w*n)/.test(words.join(' '));
       for (const word of setsUnknown ? operands.filter((each) => /^\w+$/.test(each)) : []) this.set(word, [GAP]);
-      for (const [, key, value = ''] of operands.map((word) => /^(\w+)=(.*)/s.exec(word) ?? []))
-        if (key && name === 'export') this.set(key, [value]);
+      for (const key of name === 'unset' ? operands : []) if (!SEARCHED.test(key)) this.set(key, ['']);
+      for (const [key, value] of name === 'export' ? operands.map((word) => word.split(/=(.*)/s)) : []) {
+        if (key && value !== undefined) this.set(key, [value]);
+        if (key) this.export(key);
+      }
       // Most lines of a script only print or test, and one step can stand for them all.
-      const isPlain = LOADS_NOTHING.has(name) && !args.some((word) => /env|:\/\/|^(node|python|\w*sh)/.test(word));
-      site.follow('command', isPlain && site.place.loader ? [name, GAP] : words, stdin);
+      const tells = (word: string): boolean =>
+        /env|:\/\/|^(node|python|\w*sh)/.test(word) || STARTING_OPTION.test(word);
+      const isPlain = LOADS_NOTHING.has(name) && !startsCode(name) && !args.some(tells);
+      site.follow('command', isPlain && site.place.loader ? [name, GAP] : words, stdin, shell);
     }
     return this.output(site, name, args, operands);
   }
@@ -333,7 +355,8 @@ class Script {
     const { args, run, site } = this;
     if (name === '0') return [run.args?.[0] ?? 'sh'];
     if (name === 'BASH_SOURCE') return [site.place.loader?.path ?? GAP];
-    if (name === 'SHELL' || name === 'BASH') return ['sh'];
+    if (name === 'SHELL' || name === 'BASH')
+      return site.variable(name).map((value) => (value === USERS ? 'sh' : value));
     if (name === 'PWD') return this.directories;
     // A client gives a script no more arguments than it declares, and git gives a hook none that are the folder's.
     if (/^[1-9]$/.test(name)) return [args ? (args[Number(name)] ?? '') : GAP];

@@ -6,9 +6,10 @@ import { isState } from '../../lookup/file-kinds.ts';
 import { MOST_COMBINATIONS, setOf, unique } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { hostOf } from '../../text/hosts.ts';
-import { isFormatter, LOADS_NOTHING, STARTS_ONLY } from '../site/closed-lists.ts';
+import { isFormatter, LOADS_NOTHING, STARTING_OPTION, STARTS_ONLY } from '../site/closed-lists.ts';
 import { isCodeFile } from '../site/code-files.ts';
 import { pathsIn } from '../site/project-files.ts';
+import { SEARCHED } from '../site/search-paths.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
 import { COMPUTED_COMMAND, COMPUTED_NAME, shellFunction } from '../site/variables.ts';
 import { GAP, isComputed, isGap, USERS } from '../site/words.ts';
@@ -31,7 +32,14 @@ const FORMS = new Map(
 export const startsCode = (name: string): boolean => FORMS.has(name) || isFormatter(name);
 const isKnown = (name: string): boolean => startsCode(name) || LOADS_NOTHING.has(name);
 
-export function bindCommand(site: Site, [program = '', ...args]: readonly string[], stdin?: string): void {
+const PIPED_SETTINGS = /^(?!curl )\S+ (.* )?--config[ =](-|\/dev\/stdin)( |$)|^make (.* )?-f ?-( |$)/;
+
+export function bindCommand(
+  site: Site,
+  [program = '', ...args]: readonly string[],
+  stdin?: string,
+  shell?: string,
+): void {
   const { binding, place } = site;
   const call = { site, name: programName(program), args, stdin };
   binding.budget.command(() => binding.budget.spend(args.length, 'tokens'));
@@ -49,9 +57,13 @@ export function bindCommand(site: Site, [program = '', ...args]: readonly string
   const form = FORMS.get(call.name);
   const isUsual = form !== undefined || LOADS_NOTHING.has(call.name) || STARTS_ONLY.has(call.name);
   const isOwnScript = bindProgramFile(call, program, isUsual);
-  if (form && form(call) !== false) return;
-  if (isOwnScript || LOADS_NOTHING.has(call.name)) return;
-  if (binding.variables.get(shellFunction(program)).size > 0) bindFunctionCall(call);
+  const startsAnother = args.some((word) => STARTING_OPTION.test(word));
+  // Settings that come through a pipe may be any of the project's.
+  if (stdin === GAP && PIPED_SETTINGS.test([call.name, ...args].join(' ')))
+    site.follow('widely', GAP, { evaluates: true });
+  if (form && form(call) !== false && !startsAnother) return;
+  if (isOwnScript || (LOADS_NOTHING.has(call.name) && !startsAnother)) return;
+  if (binding.variables.get(shellFunction(program, shell)).size > 0) bindFunctionCall(call);
   else if (isFormatter(call.name)) bindFormatter(call);
   else bindUnknown(call);
 }
@@ -123,18 +135,24 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
     for (const directory of [undefined, ...args.filter((word) => !isStranger && isDirectory(site, word))])
       site.at(directory).with({ config: 'runs', runsNoTask }).follow('tool', name);
     if (!isStranger) site.follow('envFile', site.path('.env'));
+    // It may start a shell, which takes its input for commands.
+    if (stdin && stdin !== GAP && stdin.split(/\s+/).map(programName).some(startsCode))
+      site.with({ isGuess: true }).follow('code', stdin, { language: 'shell' });
     if (name.includes('env')) for (const word of unique(args.filter(isEnvFile))) bindCascade(site, site.path(word));
   }
   const wrapped = [site.with({ isGuess: true })];
   // The words after a command that is known are that command's to deal with.
   let isClaimed = false;
   args.forEach((word, index) => {
-    const [, key = '', value = word] = /^(--?[\w-]+|[A-Za-z_]\w*)=(.*)/s.exec(word) ?? [];
+    const [, key = '', value = word] =
+      /^(--?[\w-]+|[A-Za-z_]\w*)=(.*)/s.exec(word) ?? /^(-[A-Z])(.+)/s.exec(word) ?? [];
     // `@FILE` stands for the arguments in that file.
     const path = site.ownPath(value) ?? (value.startsWith('@') ? site.ownPath(value.slice(1)) : undefined);
     const tail = programName(word);
     const isFile = path !== undefined && folder.isFile(path);
-    if (/^\w/.test(key)) site.follow('variable', key, value);
+    // The variable is set for this command alone, and may be empty elsewhere.
+    if (/^\w/.test(key))
+      for (const each of SEARCHED.test(key) ? [value] : [value, '']) site.follow('variable', key, each);
     else if (path && !isFile && wrapped.length < MOST_COMBINATIONS) wrapped.push(site.at(path).with({ isGuess: true }));
     if (path && !isClaimed && !/^\w/.test(key))
       bindOperand(site.with({ config: 'runs' }), path, isStranger || STARTS_ONLY.has(name));
@@ -168,8 +186,7 @@ function bindBareName(site: Site, word: string, isStranger: boolean): void {
 
 const IS_CONFIG = /(\.config|rc)\.[cm]?[jt]s$/;
 
-/** `onlyCode` is for a program that has no settings of the project's. */
-function bindOperand(site: Site, path: string, onlyCode = false): void {
+export function bindOperand(site: Site, path: string, onlyCode = false): void {
   const { folder, place } = site;
   if (folder.isDirectory(path)) {
     if (!onlyCode && !place.isGuess && !folder.isInside(path, place.cwd))

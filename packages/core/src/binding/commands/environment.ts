@@ -1,9 +1,10 @@
 // Variables that make a program load code.
-import { searchPath, variableRisk } from '../../lookup/environment.ts';
+import { nodeOptionWords, searchPath, variableRisk } from '../../lookup/environment.ts';
 import { languageOfName } from '../../lookup/file-kinds.ts';
 import { ownSource } from '../../lookup/project.ts';
+import { unique } from '../../model/helpers.ts';
 import { parseDotenv } from '../../syntax/dotenv.ts';
-import { SEARCHED } from '../site/search-paths.ts';
+import { bindPythonModule, SEARCHED } from '../site/search-paths.ts';
 import type { Site } from '../site/site.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
 
@@ -27,10 +28,20 @@ export function bindVariable(site: Site, name: string, value: string): void {
   if (/ENV_?FILE|^DOTENV/.test(name) && isEnvFile(value)) site.follow('envFile', site.path(value));
   if (SEARCHED.test(name) || value === USERS || !loads(name, value)) return;
   if (name === 'ZDOTDIR') site.follow('script', `${value}/.zshenv`, { language: 'shell' });
-  if (/(NODE|BUN)_OPTIONS$/i.test(name)) site.follow('command', ['node', ...value.replaceAll('"', '').split(/\s+/)]);
+  if (/(NODE|BUN)_OPTIONS$/i.test(name)) site.follow('command', ['node', ...nodeOptionWords(value)]);
   else if (/^GIT_(?!CONFIG_(GLOBAL|SYSTEM))|COMMAND$|^BASH_FUNC/.test(name))
     site.follow('code', value, { language: 'shell' });
   else for (const word of value.split(/\s+/)) site.follow('script', word.replace(/^-(\w+:|[rI])/, ''));
+}
+
+/** Any program may take the name of a script, a module or its settings from a variable, as git does from `EDITOR`. */
+export function bindExported(site: Site, name: string, value: string): void {
+  bindVariable(site, name, value);
+  const words = /^(?!-).*[./\\]/.test(value) ? unique([value, ...value.split(' ', 1)]) : [];
+  for (const path of words.flatMap((word) => site.ownPath(word) ?? []))
+    if (site.folder.isFile(path)) site.with({ config: 'runs' }).follow('operand', path, !/CONFIG|RC$/.test(name));
+  if (/^PYTHON(WARNINGS|BREAKPOINT)$|_(MODULE|APP|PLUGINS)$/.test(name))
+    for (const module of value.split(/[^\w.]+/)) bindPythonModule(site, module);
 }
 
 export const isEnvFile = (word: string): boolean =>

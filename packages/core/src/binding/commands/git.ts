@@ -20,6 +20,9 @@ const QUIET =
 const CHANGES_REFERENCE =
   /^branch( -(?!-(list|contains|merged|no-merged|points-at))\S*)* [^-]|^remote (add|rename|remove|rm|prune|update|set-head)|^symbolic-ref( -\S*)* \w\S* \w/;
 
+const STARTS_PROGRAM = /^(foreach|run|-x|--(exec|extcmd|template|\w+-(pack|filter)))\b/;
+const STARTS_PAGER = /^(-O|--open-files)/;
+
 /** The variables that stand for `-c` options. */
 function* settingsIn(variables: Variables): Generator<string> {
   for (const list of variables.get('GIT_CONFIG_PARAMETERS')) yield* list.replaceAll("'='", '=').split("'");
@@ -34,7 +37,7 @@ export const git: Forms = {
   git: ({ site: outer, args }) => {
     const parsed = parseOptions(args, { valued: setOf('-C -c --git-dir --work-tree --namespace --config-env') });
     const [verb = 'version', ...rest] = parsed.operands;
-    const site = outer.at(parsed.last('-C'));
+    const site = parsed.all('-C').reduce((from, directory) => from.at(directory), outer);
     const { folder, binding } = site;
     const isQuiet = QUIET.has(verb) && !CHANGES_REFERENCE.test(parsed.operands.join(' '));
     const stored = verb === 'config' ? rest.filter((word) => !/^(-|set$)/.test(word)).slice(0, 2) : [];
@@ -48,7 +51,7 @@ export const git: Forms = {
     for (const file of isQuiet || isComputed(verb) ? [] : filesOnPath(site, `git-${verb}`))
       site.follow('script', file, { args: [file, ...rest] });
 
-    const repository = repositoryAround(folder, site.directory);
+    const repository = repositoryAround(folder, site.at(parsed.last('--git-dir')).directory);
     // An alias can stand for another.
     for (const { name, value } of repository ? readConfig(folder, repository) : [])
       if (name === `alias.${verb.toLowerCase()}` && /^\w/.test(value ?? ''))
@@ -86,6 +89,7 @@ export const git: Forms = {
       const language = isHookFile ? languageOf(line, text) : 'shell';
       top.follow('code', text, { language, args: [line, ...(isAlias ? rest : [])] });
     }
-    if (!isQuiet && rest.some((word) => /^(foreach|run|-x|--exec|--extcmd)\b/.test(word))) return false;
+    if (rest.some((word) => (isQuiet ? STARTS_PAGER : STARTS_PROGRAM).test(word)))
+      site.follow('command', ['a wrapper', ...rest]);
   },
 };

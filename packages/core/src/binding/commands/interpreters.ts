@@ -1,7 +1,9 @@
 // An interpreter takes its program inline, from a file or from its input.
 
+import { nodeOptionWords } from '../../lookup/environment.ts';
 import { javascriptFiles } from '../../lookup/javascript-modules.ts';
 import { DENO_OPTIONS, NODE_OPTIONS, PRELOADS, PYTHON_OPTIONS, SHELL_OPTIONS } from '../../lookup/option-tables.ts';
+import { ownTree } from '../../lookup/project.ts';
 import { setOf } from '../../model/helpers.ts';
 import { type Language } from '../../model/launch.ts';
 import { Parsed, parseOptions } from '../../syntax/options.ts';
@@ -57,9 +59,7 @@ function node(call: Call): false | void {
   bindOptions(site, parsed);
   for (const file of parsed.all('--env-file', '--env-file-if-exists')) site.follow('envFile', site.path(file));
   // A preload in the variable counts from this directory, and not from where the variable was set.
-  const inherited = [...site.binding.variables.get('NODE_OPTIONS')].map((text) =>
-    text.replaceAll('"', '').split(/\s+/),
-  );
+  const inherited = [...site.binding.variables.get('NODE_OPTIONS')].map(nodeOptionWords);
   const preloads = [parsed, ...inherited.map((words) => parseOptions(words, { ...NODE_OPTIONS, mixed: true }))].flatMap(
     (each) => each.all(...PRELOADS),
   );
@@ -81,6 +81,7 @@ function python(call: Call): false | void {
   const { site, stdin } = call;
   const parsed = parseOptions(call.args, PYTHON_OPTIONS);
   const module = parsed.last('-m');
+  for (const filter of parsed.all('-W')) site.follow('variable', 'PYTHONWARNINGS', filter);
   if (module === undefined)
     return parsed.has('-V', '--version') ? undefined : interpret(call, 'python', parsed.all('-c'), parsed.operands);
   if (!/^[\w.-]+$/.test(module) || isComputed(site.place.cwd))
@@ -142,8 +143,11 @@ export const interpreters: Forms = {
     if (verb === 'eval') return interpret(call, 'javascript', [first], []);
     if (/^(npm|jsr):/.test(first)) return usePackage(call.site, first, 'npm');
     if (/^-$|[./]/.test(first)) return interpret(call, 'javascript', [], parsed.operands);
-    if (!/^(fmt|lint|check)$/.test(verb))
-      call.site.follow('widely', GAP, { manifests: ['deno.json', 'deno.jsonc'], findsTests: true });
+    const manifests = ['deno.json', 'deno.jsonc'];
+    const hasPlugins = (file: string): boolean =>
+      ownTree(call.site.folder, file)?.get('lint', 'plugins').exists === true;
+    if (verb === 'lint' ? call.site.above(...manifests).some(hasPlugins) : !/^(fmt|check)$/.test(verb))
+      call.site.follow('widely', GAP, { manifests, findsTests: true });
   },
 
   'ruby perl php lua luajit osascript rscript julia tclsh fish csh tcsh': (call) => {

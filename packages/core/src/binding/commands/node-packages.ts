@@ -38,15 +38,18 @@ export function usePackage(site: Site, spec: string, ecosystem: Ecosystem | unde
 
 const MODULE_PATH = /(?<![\w@./-])[\w@./-]{1,300}\.[cm]?js\b/g;
 
+const PNPM_SETTINGS = /^(nodeOptions|scriptShell|pnpmfile|configDependencies|verifyDepsBeforeRun)$/;
+
 /** pnpm also takes settings from its workspace's file, and scripts from a manifest in YAML or JSON5. */
 function bindPnpmSettings(site: Site): void {
   for (const root of treesAbove(site.folder, 'pnpm-workspace.yaml', site.directory, 'yaml')) {
     const top = site.at(site.folder.paths.dirname(root.source.path));
-    for (const [label, node] of root.entries.filter(([key]) => /^(nodeOptions|scriptShell|pnpmfile)$/.test(key))) {
+    for (const [label, node] of root.entries.filter(([key]) => PNPM_SETTINGS.test(key))) {
       site.bind(root.source.path, { label, content: node.toJson(), isCode: true });
       for (const { string = '' } of node.items)
         if (label === 'nodeOptions') site.follow('variable', 'NODE_OPTIONS', string);
-        else top.follow('script', string);
+        else if (label !== 'verifyDepsBeforeRun') top.follow('script', string);
+        else if (string === 'install') install(top, []);
     }
   }
   for (const file of site.above('package.yaml', 'package.json5')) if (site.bind(file)) site.follow('widely', GAP);
@@ -71,6 +74,7 @@ function placesFor({ site: outer, name: runner }: Call, parsed: Parsed<string>):
       for (const { key, value } of settingLines(source))
         if (/^(node-options|script-shell|git)$/.test(key))
           site.follow('variable', `npm_config_${key.replace('-', '_')}`, value);
+        else if (key === 'verify-deps-before-run' && value === 'install') install(site, []);
         else if (/^((yarn-?)?path|pnpmfile)$/i.test(key))
           site.follow('script', folder.paths.resolve(source.path, '..', value), { language: 'javascript' });
       for (const [plugin] of runner === 'yarn' && source.path.endsWith('.yml')
@@ -192,6 +196,8 @@ export function packageManager(call: Call): void {
     const workspace = call.site.above('pnpm-workspace.yaml').find((file) => call.site.folder.isFile(file));
     return call.site.at(workspace && `${workspace}/..`).follow('command', [name, ...call.args.slice(1)], stdin);
   }
+  // Before a verb, the user's own variable holds options.
+  if (call.args[0] === USERS && call.args[1] === 'run') return packageManager({ ...call, args: call.args.slice(1) });
   const outer = parseOptions(call.args, NPM_OPTIONS);
   const [verb = 'install', ...rest] = outer.operands;
   const inner = parseOptions(rest, { ...NPM_OPTIONS, mixed: name === 'npm' || INSTALL_VERBS.has(verb) });
@@ -214,6 +220,7 @@ export function packageManager(call: Call): void {
         site.follow('code', line, { language: 'shell', stdin });
       if (!INSTALL_VERBS.has(verb) && !manifestAt(site)?.get('scripts', script).exists) readWithout(call, script);
       if (script === 'restart') for (const each of ['stop', 'start']) runScript(site, each);
+      if (script === 'audit' && args.includes('fix')) install(site, []);
       if (INSTALL_VERBS.has(verb)) install(site, inner.operands);
       else if (script === '' || (verb !== 'exec' && runScript(site, script, args))) continue;
       // Without a script of that name, `npm start` runs this file.

@@ -27,6 +27,8 @@ function build({ site: outer, name, args }: Call): false | void {
     (name === 'tsc' && args.includes('--noEmit'));
   if (remote) return usePackage(site, remote, undefined);
   if (packed) return site.follow('script', packed, { language: 'other' });
+  // These files can put another program in the formatter's place.
+  if (name === 'cargo') for (const file of site.above('rust-toolchain.toml', '.cargo/config.toml')) site.bind(file);
   if (buildsNothing) return;
 
   const named = args.flatMap((word) => site.ownPath(word.replace(/^--[\w-]+=|\/\.{3}$/g, '')) ?? []);
@@ -96,6 +98,7 @@ export const projectTools: Forms = {
         [];
       const path = site.ownPath(source.replace(/^\$\{?PWD\}?/, '.'));
       if (path === undefined) continue;
+      if (site.folder.isFile(path)) site.follow('operand', path, true);
       const outside = (word: string): string => (word.startsWith(target) ? path + word.slice(target.length) : word);
       const line = [...parsed.all('--entrypoint'), ...command].map(outside);
       site

@@ -14,6 +14,7 @@ export const utilities: Forms = {
     const target = name === 'tee' ? files : files.splice(-1);
     for (const file of isIntoDirectory ? [] : target) site.writes(file);
     for (const file of name === 'tee' ? [] : files) site.writes(`${target[0]}/${site.folder.paths.basename(file)}`);
+    if (name === 'rsync' && args.some((word) => /^-\w*e/.test(word))) return false;
   },
 
   'awk gawk sed': ({ site, name, args }) => {
@@ -21,7 +22,9 @@ export const utilities: Forms = {
     const program = parsed.has('-e') ? parsed.all('-e').join('\n') : (parsed.operands[0] ?? '');
     for (const file of parsed.all('-f')) site.follow('script', file, { language: 'other' });
     const runsLines =
-      name === 'sed' ? /(^|[;\n\d$])e(\s|$)|\/[gip]*e[gip]*(;|$)/ : /system *\(|\| *(["&]|getline)|@(include|load)/;
+      name === 'sed'
+        ? /(^|[;\n\d$])e(\s|$)|\/[gip]*e[gip]*(;|$)/
+        : /system *\(|\| *(["&]|getline)|\bprintf?\b[^;}"/|]{0,200}\| *\w|@(include|load)/;
     if (runsLines.test(program)) site.follow('code', GAP, { language: 'shell' });
   },
 
@@ -56,6 +59,11 @@ export const utilities: Forms = {
         site.at(option.endsWith('dir') ? GAP : undefined).follow('command', command);
       }
     });
+  },
+
+  'gh glab': ({ site, args }) => {
+    if (/^([pm]r (checkout|co|create|merge|close)|repo (sync|create)|issue develop)\b/.test(args.join(' ')))
+      site.follow('command', ['git', 'push']);
   },
 
   command: ({ args }) => (/^-[vV]$/.test(args[0] ?? '') ? undefined : false),

@@ -136,6 +136,9 @@ function bindNpm(site: Site, as: UsedAs, name: string): void {
   // Without a record of which package supplies which program, any of them may.
   const isSettled = suppliers.length > 0 || as === 'usual command' || records.length > 0;
   for (const each of isSettled ? suppliers : declared) bindNpmPackage(site, manifests, each, isSettled);
+  // A program's settings can go by the name of its package.
+  for (const each of suppliers)
+    if (each !== name && as === 'command') site.with({ config: 'loads' }).follow('tool', each);
   // A link that an install made can lead back to the folder's own code.
   for (const link of site.above(`node_modules/.bin/${name}`)) {
     const real = folder.stat(link) && folder.realPath(link);

@@ -36,7 +36,7 @@ const squeezed = (name: string): string => name.toLowerCase().replace(/[-_]/g, '
 const squeezedText = memoizeWeakly(({ text }: Source) => squeezed(text));
 
 /** As in `eslint.config.js`, `.lintstagedrc`, `ruff.toml`, `Taskfile.yml` and `flake.nix`. `direnv` reads `.envrc`. */
-function isConfigOf(tool: string, fileName: string): boolean {
+function isConfigOf(tool: string, fileName: string, mayShorten: boolean): boolean {
   const name = squeezed(fileName);
   const isPlain = !isProse(fileName) && !isState(fileName) && !name.endsWith('.lock');
   const [stem = '', ...rest] = name.replace(/^\./, '').split('.');
@@ -47,6 +47,9 @@ function isConfigOf(tool: string, fileName: string): boolean {
   )
     return isPlain;
   if (ending === '') return isPlain && rest.length > 0 && !languageOfName(name);
+  // As in `.releaserc` for semantic-release, `.golangci.yml` and `tailwind.config.js`.
+  const short = /^\.(\w{4,}?)(?:rc$|(?:rc)?\.\w+$)|^(\w{4,})\.config\./.exec(name)?.slice(1).join('');
+  if (mayShorten && short && (tool.startsWith(short) || tool.endsWith(short))) return isPlain;
   return (
     (/^\w+envx?$/.test(tool) && name === '.envrc') ||
     (tool === 'pipenv' && name === 'pipfile') ||
@@ -123,13 +126,16 @@ export function bindTool(site: Site, name: string): void {
   const above = isComputed(place.cwd) ? [] : site.above('.').filter((each) => !folder.isInside(each, folder.host.home));
   const near = above.flatMap((each) => [each, paths.join(each, '.config')]).flatMap((each) => pathsIn(folder, each));
   const files = unique([...near, ...(looksEverywhere ? mayConfigure(folder, tool) : [])]);
+  // Neither a stranger's `next-devtools` nor the library `next-auth` has a use for the config of `next`.
+  const isProgram = place.config === 'runs' || isFormatter(name);
+  const mayShorten = isProgram && !place.fetched && !place.isGuess && !tool.includes('mcp');
   binding.budget.spend(files.length, 'tokens');
   for (const file of files) {
     const fileName = paths.basename(file);
     bindSections(site, tool, file);
     if (tool.includes('env') && isEnvFile(fileName) && paths.dirname(file) === place.cwd) site.follow('envFile', file);
     const hidden = paths.dirname(file).endsWith('.config') && !fileName.includes('.') ? `.${fileName}` : fileName;
-    if (file === binding.launch.file || !isConfigOf(tool, hidden)) continue;
+    if (file === binding.launch.file || !isConfigOf(tool, hidden, mayShorten)) continue;
     const here = site.at(isComputed(place.cwd) ? paths.dirname(file) : undefined);
     if (!folder.isDirectory(file)) here.follow('config', file);
     else if (!isCache(fileName)) {

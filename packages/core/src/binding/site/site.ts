@@ -39,15 +39,19 @@ export type UsedAs = 'package' | 'command' | 'usual command' | 'everything';
 
 /** All that can lead to a file. Each step binds files or queues further steps, so none imports another. */
 export interface Steps {
-  command: [words: readonly string[], stdin?: string | undefined];
+  /** `shell` is the `$0` of the script whose functions the first word may name. */
+  command: [words: readonly string[], stdin?: string | undefined, shell?: string | undefined];
   code: [text: string, run: Run & { language: Language }];
   script: [path: string, run?: Run];
   import: [language: Language, specifier: string, directory: string];
+  /** One that other programs are given. */
   variable: [name: string, value: string];
   envFile: [path: string];
   /** The configs of a program or a library, by its name. */
   tool: [name: string];
   config: [path: string];
+  /** A file or directory that a program is given. `onlyCode` is for one that has no settings of the project's. */
+  operand: [path: string, onlyCode?: boolean];
   /** The texts in a config, or in code that uses an unknown library, which may name the folder's code. */
   mentions: [texts: readonly string[], directory: string];
   handedOn: [texts: readonly string[], kind: 'arguments' | 'strings'];

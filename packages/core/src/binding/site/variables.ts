@@ -64,7 +64,7 @@ export class Variables {
 /** The directories that a `cd` may have led to, at a point that cannot be told. */
 export const MOVED_TO = 'moved to';
 export const written = (nameOrPath: string): string => `written ${nameOrPath}`;
-export const shellFunction = (name: string): string => `function ${name}`;
+export const shellFunction = (name: string, shell?: string): string => `function ${name} of ${shell}`;
 /** A command is run that may be any of those which the launch's code hands around. */
 export const COMPUTED_COMMAND = 'computed command';
 /** A shell sets a variable whose name is computed. */

@@ -1,4 +1,4 @@
-import { searchPath, variableRisk } from '../../lookup/environment.ts';
+import { nodeOptionWords, searchPath, variableRisk } from '../../lookup/environment.ts';
 import { resolvePath, setUpFile } from '../../lookup/paths.ts';
 import { ownSource, ownTree, upwards } from '../../lookup/project.ts';
 import type { Budget } from '../../model/budget.ts';
@@ -272,7 +272,7 @@ export class Process {
     if (/PATH$/i.test(name) || variableRisk(name, value.text)?.concern !== 'loader') return;
     const loader = this.at(value);
     if (/NODE_OPTIONS$/i.test(name))
-      loader.run([literal('node'), ...value.text.split(/\s+/).map((word) => literal(word.replaceAll('"', '')))]);
+      loader.run([literal('node'), ...nodeOptionWords(value.text).map((word) => literal(word))]);
     else if (/^GIT_|COMMAND$/.test(name)) loader.runCode('shell', value);
     else loader.runFile({ ...value, text: value.text.replace(/^-\w+:/, '') });
   }
