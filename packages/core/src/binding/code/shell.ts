@@ -271,7 +271,8 @@ class Script {
       const tells = (word: string): boolean =>
         /env|:\/\/|^(node|python|\w*sh)/.test(word) || STARTING_OPTION.test(word);
       const isPlain = LOADS_NOTHING.has(name) && !startsCode(name) && !args.some(tells);
-      site.follow('command', isPlain && site.place.loader ? [name, GAP] : words, stdin, shell);
+      if (isPlain && site.place.loader) site.follow('command', [name, GAP]);
+      else site.follow('command', words, stdin, shell);
     }
     return this.output(site, name, args, operands);
   }

@@ -99,17 +99,23 @@ function stringsOf(value: Json, key = ''): string[] {
   ]);
 }
 
-const everyNameIn = memoizeWeakly((folder: Folder) =>
-  filesOfFolder(folder).map((file) => ({ file, name: squeezed(folder.paths.basename(file)) })),
-);
+const named = (folder: Folder, files: readonly string[]) =>
+  files.map((file) => ({ file, name: squeezed(folder.paths.basename(file)) }));
+const namesIn = memoizeFor((folder: Folder, directory) => named(folder, pathsIn(folder, directory)));
+const everyNameIn = memoizeWeakly((folder: Folder) => named(folder, filesOfFolder(folder)));
 
-/** The few of all the folder's files that could hold a tool's settings. Each launch that runs it asks. */
-const mayConfigure = memoizeFor((folder: Folder, tool) => {
-  const stem = tool.replace(/shell$|build$/, '');
-  return everyNameIn(folder).flatMap(({ file, name }) =>
-    name.includes(stem) || /env|^\.toolversions$|^pipfile$/.test(name) || SHARED_MANIFEST.test(name) ? file : [],
-  );
-});
+/** Keeps the few files that could hold a tool's settings. A script has hundreds of words that may be tools. */
+function mayConfigure(tool: string): (entry: { file: string; name: string }) => string[] {
+  const [start, end] = [tool.replace(/shell$|build$/, '').slice(0, 4), tool.slice(-4)];
+  return ({ file, name }) =>
+    name.includes(start) ||
+    name.includes(end) ||
+    /env|^\.toolversions$|^pipfile$/.test(name) ||
+    SHARED_MANIFEST.test(name)
+      ? [file]
+      : [];
+}
+const candidatesFor = memoizeFor((folder: Folder, tool) => everyNameIn(folder).flatMap(mayConfigure(tool)));
 
 export function bindTool(site: Site, name: string): void {
   const { folder, binding, place } = site;
@@ -124,8 +130,11 @@ export function bindTool(site: Site, name: string): void {
   const looksEverywhere =
     !binding.bindsNamedOnly && (isComputed(place.cwd) || isFormatter(name) || tool.includes('lint'));
   const above = isComputed(place.cwd) ? [] : site.above('.').filter((each) => !folder.isInside(each, folder.host.home));
-  const near = above.flatMap((each) => [each, paths.join(each, '.config')]).flatMap((each) => pathsIn(folder, each));
-  const files = unique([...near, ...(looksEverywhere ? mayConfigure(folder, tool) : [])]);
+  const near = above
+    .flatMap((each) => [each, paths.join(each, '.config')])
+    .flatMap((each) => namesIn(folder, each))
+    .flatMap(mayConfigure(tool));
+  const files = unique([...near, ...(looksEverywhere ? candidatesFor(folder, tool) : [])]);
   // Neither a stranger's `next-devtools` nor the library `next-auth` has a use for the config of `next`.
   const isProgram = place.config === 'runs' || isFormatter(name);
   const mayShorten = isProgram && !place.fetched && !place.isGuess && !tool.includes('mcp');

@@ -126,7 +126,7 @@ export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void
     const isSetAside = directory !== undefined && !isProject && !reach.isGuess && !starts.includes(top);
     const runsAnyName = reach.evaluates === true || reach.language === 'shell' || reach.language === 'other';
     const fits = (file: string): boolean => {
-      const path = file.replaceAll('\\', '/');
+      const path = paths.sep === '/' ? file : file.replaceAll('\\', '/');
       if (name && !path.includes(name)) return false;
       const fileName = paths.basename(file);
       if (isProse(fileName)) return false;
@@ -170,6 +170,8 @@ function languageIn(folder: Folder, file: string, only: Language | undefined): L
   return !only || only === 'shell' || only === 'other' || own === only ? own : undefined;
 }
 
+const takenBy = memoizeFor((_binding: Binding) => new Set<string>());
+
 /** `project` is given where any of its code may run, and so any of its packages and scripts too. */
 function take(outer: Site, files: readonly string[], reach: Reach, project?: string): void {
   const { folder, binding } = outer;
@@ -182,15 +184,21 @@ function take(outer: Site, files: readonly string[], reach: Reach, project?: str
   };
   if (project) everything(project, language);
   if (project && site.place.hasLocalPrograms) everything(project, 'javascript');
+  // A launch's wide steps overlap, and taking a file again in the same way adds nothing.
+  const taken = takenBy(binding, `${language} ${manifests.join()} ${project !== undefined}`);
   const scripts = files.flatMap((file) => {
+    if (taken.size === taken.add(file).size) return [];
     const isNamed = binding.files.has(file) && !binding.enclosed.has(file) && !binding.files.get(file);
     if (paths.basename(file) === 'package.json') {
       const listed = project && (!language || language === 'other') ? ownTree(folder, file)?.get('scripts') : undefined;
       if (listed?.entries.length) site.bind(file, { label: 'scripts', content: listed.toJson() });
       return [];
     }
-    const manifest = paths.join(file, '..', manifests[0] ?? '');
-    if (file.endsWith('.lock') && !provenanceOf(folder).cameWithFolder(file, manifest)) return [];
+    if (
+      file.endsWith('.lock') &&
+      !provenanceOf(folder).cameWithFolder(file, paths.join(file, '..', manifests[0] ?? ''))
+    )
+      return [];
     const runsAs = site.bind(file) && !isNamed ? languageIn(folder, file, language) : undefined;
     return (runsAs ?? manifests.includes(paths.basename(file))) && binding.isNew('taken', file, runsAs)
       ? [{ file, runsAs }]

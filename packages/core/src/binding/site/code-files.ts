@@ -1,7 +1,7 @@
 // Which files count as code when a directory is bound. What a server writes as it runs must not, or it would end its own approval.
 import { hasShebang, isCompiled, languageOfName, mayBeCode } from '../../lookup/file-kinds.ts';
 import type { Folder } from '../../model/folder.ts';
-import { setOf } from '../../model/helpers.ts';
+import { memoizeFor, setOf } from '../../model/helpers.ts';
 
 /** Code that is compiled, linked or included, and so is never started by its own name. */
 const OTHER_CODE =
@@ -12,9 +12,9 @@ const BUILD_FILES = /^(gnu)?makefile$|^(just|rake|gem|docker|container|proc|cpan
 export const isCompiledSource = (file: string): boolean =>
   OTHER_CODE.has(/\.(\w+)$/.exec(file)?.[1]?.toLowerCase() ?? '');
 
-export function isCodeFile(folder: Folder, file: string): boolean {
+export const isCodeFile = memoizeFor((folder: Folder, file): boolean => {
   const name = folder.paths.basename(file);
   if (languageOfName(name) || isCompiledSource(name) || BUILD_FILES.test(name)) return true;
   const head = mayBeCode(name) && folder.reallyOwns(file) ? folder.head(file, 64) : undefined;
   return head !== undefined && (hasShebang(head) || isCompiled(head));
-}
+});

@@ -5,7 +5,7 @@ import { isPattern, resolvePath, UNKNOWN_PART } from '../../lookup/paths.ts';
 import { upwards } from '../../lookup/project.ts';
 import type { Budget } from '../../model/budget.ts';
 import type { Folder } from '../../model/folder.ts';
-import { unique } from '../../model/helpers.ts';
+import { setOf, unique } from '../../model/helpers.ts';
 import type { Language, Launch } from '../../model/launch.ts';
 import { Source } from '../../model/source.ts';
 import type { Json } from '../../model/tree.ts';
@@ -149,6 +149,8 @@ interface Place {
   readonly supplied?: string | undefined;
 }
 
+/** These steps bind the same, whichever file asks for them. */
+const ANY_LOADER = setOf('script dependency tool envFile operand');
 /** A step that enters a directory and starts itself again would go deeper without end. */
 const DEEPEST = 64;
 /** A gap stays one gap, or a search path that is added to would be a new one in every round. */
@@ -192,7 +194,7 @@ export class Site {
     const isLate = kind === 'widely' || kind === 'dependency';
     // How the binder came to a place makes no difference to the files around it.
     const place = kind === 'widely' ? [whole.cwd, whole.hasLocalPrograms] : whole;
-    if (this.binding.isNew(kind, args, place, kind === 'script' || kind === 'dependency' || loader?.path))
+    if (this.binding.isNew(kind, args, place, ANY_LOADER.has(kind) || loader?.path))
       this.binding.pending[isLate ? 1 : 0].push({ site: this, kind, args } as Step);
   }
 
