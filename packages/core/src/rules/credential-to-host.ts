@@ -1,5 +1,6 @@
 import { PRIVATE } from '../effects/process/values.ts';
-import { groupBy, memoize } from '../model/helpers.ts';
+import { groupBy, memoize, memoizeWeakly } from '../model/helpers.ts';
+import type { Source } from '../model/source.ts';
 import { hostOf, isLoopback, isUnder } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';
@@ -38,6 +39,15 @@ const MODEL_API =
   /^(api\.(openai|anthropic|groq|deepseek)\.com|api\.(mistral|x)\.ai|openrouter\.ai|generativelanguage\.googleapis\.com)$/;
 const isApiKey = (name: string): boolean => name.endsWith('_API_KEY');
 
+/** A loop over the environment that keeps the names with a prefix, or those in a list. The analysis drops such conditions. */
+const PICKS_NAMES =
+  /(?:process\.env\)|environ\.items\(\))[^]{0,40}?(?:=> |\bif \(?)(?:\w+\.starts[Ww]ith\(['"][A-Z]\w{3}|\w+\.(?:includes|has)\(\w+\)|\w+ in \(?['"]?[A-Z]|\w+(?:\.(?:lower|upper)\(\))? ===? ).*/;
+
+const picksHarmlessNames = memoizeWeakly(({ text }: Source): boolean => {
+  const [condition] = PICKS_NAMES.exec(text) ?? [];
+  return condition !== undefined && !/KEY|TOKEN|SECRET|PASSW|AWS|GITHUB|\|\|| or /.test(condition);
+});
+
 const hostIn = ({ url }: { url: string }): string =>
   hostOf(url.replace(/\$\{?\w+\b\}?(?=[\w.-]{0,253}\.[a-z])/g, 'x')) ?? '';
 
@@ -52,7 +62,7 @@ export const credentialToHost: Rule = {
     'A token for GitHub, AWS or a model provider should be sent only to that provider. Any other host that receives ' +
     'it can act as you. Sending your whole environment is flagged too, and so is a secret from a keychain ' +
     'or a vault that is uploaded rather than used to log in. It is a warning where one line of a script ' +
-    'calls both the provider and another host, since a condition may keep the token from the other. A request ' +
+    'calls both the provider and another host, since a condition may keep the token from the other, and where a script picks variables by a prefix or a list. A request ' +
     'to a well-known model provider is not flagged for its API keys if it may carry several, which looks like a choice ' +
     'among providers.',
   remedy: 'Do not start it. If the host is your own proxy, allow this one launch.',
@@ -71,13 +81,13 @@ export const credentialToHost: Rule = {
         for (const variable of effect.carries.filter((name) => !(choosesModel && isApiKey(name)))) {
           const domains = variable === '*' ? [] : PROVIDERS.find(([names]) => names.test(variable))?.[1];
           if (!domains || isUnder(host, domains)) continue;
-          const found = hit(
-            effect,
-            `sends your ${variable === '*' ? 'whole environment' : variable} to ${brief(host)}`,
-          );
+          const isPart = variable === '*' && effect.via !== undefined && picksHarmlessNames(effect.via.source);
+          const what =
+            variable === '*' ? (isPart ? 'a part of your environment' : 'your whole environment') : `your ${variable}`;
+          const found = hit(effect, `sends ${what} to ${brief(host)}`);
           // A helper that also calls the provider may add the token only then.
           const isShared = effect.via !== undefined && domains.length > 0 && reaches(domains);
-          yield isShared ? { ...found, severity: 'warning' } : found;
+          yield isShared || isPart ? { ...found, severity: 'warning' } : found;
         }
       }
     }

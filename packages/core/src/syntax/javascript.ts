@@ -106,10 +106,7 @@ class JavaScriptBuilder extends TreeBuilder {
       case 'UnaryExpression':
         return this.other(place, [this.lower(node.argument)], /^(!|typeof)$/.test(node.operator));
       case 'LogicalExpression':
-        return this.node(place, {
-          kind: node.operator === '&&' ? 'either' : 'fallback',
-          parts: this.all([node.left, node.right]),
-        });
+        return this.logical(place, node.operator === '&&', this.all([node.left, node.right]));
       case 'ConditionalExpression':
         return this.after(
           [node.test],

@@ -83,6 +83,15 @@ export class TreeBuilder {
     return { from, to, kind: 'other', parts, isTest };
   }
 
+  /** The left side of an `and` is its value only when it is empty. */
+  logical(place: Place, isAnd: boolean, parts: readonly Expression[]): Expression {
+    if (!isAnd) return this.node(place, { kind: 'fallback', parts });
+    return this.node(place, {
+      kind: 'either',
+      parts: [this.other(place, parts.slice(0, -1), true), ...parts.slice(-1)],
+    });
+  }
+
   /** A long chain of `+` becomes one node. */
   join(place: Place, parts: readonly Expression[]): Expression {
     return this.node(place, {

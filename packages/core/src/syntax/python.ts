@@ -227,8 +227,7 @@ class PythonBuilder extends TreeBuilder {
   private binary(place: Place, operator: string, parts: Expression[]): Expression {
     if (operator === '+') return this.join(place, parts);
     if (operator === '/' || operator === '%') return this.call(place, operator, parts);
-    if (operator === 'or' || operator === 'and')
-      return this.node(place, { kind: operator === 'or' ? 'fallback' : 'either', parts });
+    if (operator === 'or' || operator === 'and') return this.logical(place, operator === 'and', parts);
     return this.other(place, parts, /^([!=]=|[<>]=?|in|is|not)$/.test(operator));
   }
 

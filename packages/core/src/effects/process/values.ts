@@ -25,7 +25,7 @@ export const PRIVATE = {
 } as const;
 
 /** To put a stored secret in a field of such a name is to log in with it. */
-export const LOGIN_NAMES = '(client_secret|refresh_token|api_?key|password)';
+export const LOGIN_NAMES = '(client_secret|(?:refresh_|access_)?token|api_?key|password)';
 
 export const isPrivate = (name: string): boolean => name.includes(' ');
 

@@ -1,6 +1,7 @@
 import { byName } from '../process/by-name.ts';
 import { buildTools } from './build-tools.ts';
 import { containers } from './containers.ts';
+import { filters } from './filters.ts';
 import { interpreters } from './interpreters.ts';
 import { network } from './network.ts';
 import { nodePackages } from './node-packages.ts';
@@ -20,5 +21,6 @@ export const PROGRAMS = byName(
   taskRunners,
   containers,
   network,
+  filters,
   utilities,
 );

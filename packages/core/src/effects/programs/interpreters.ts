@@ -8,7 +8,7 @@ import { parseDotenv } from '../../syntax/dotenv.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { hostOf } from '../../text/hosts.ts';
 import { pythonModule } from '../code/python-modules.ts';
-import { firstIs, isStandardInput } from '../process/arguments.ts';
+import { firstIs, hasWord, isStandardInput } from '../process/arguments.ts';
 import type { Call, Output, Process, Program } from '../process/process.ts';
 import { concat, DECODED, either, literal, NOTHING, type Value } from '../process/values.ts';
 import { nameProject } from './build-tools.ts';
@@ -139,6 +139,8 @@ export const interpreters: Record<string, Program> = {
 
   'ruby perl lua luajit osascript rscript julia tclsh': (call) => {
     const parsed = parseOptions(call.args, { valued: setOf('-e -E -I -r -M') });
+    if (call.name === 'perl' && hasWord(call.args, /^-[\dlnp]*i/))
+      for (const file of parsed.operands) call.process.changes(file);
     // Perl's `-c` runs BEGIN blocks, and Ruby and Lua go on to the script after `-v`.
     if (call.name === 'ruby' && parsed.has('-c')) return undefined;
     return interpret(call, 'other', parsed.all('-e', '-E'), parsed.operands);

@@ -3,7 +3,7 @@
 import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { hostOf, URL_START } from '../../text/hosts.ts';
-import { hasWord, operandsOf, textsOf, valueAfter } from '../process/arguments.ts';
+import { hasWord, operandsBesides, operandsOf, textsOf, valueAfter } from '../process/arguments.ts';
 import type { Call, Program } from '../process/process.ts';
 import {
   carryingOnly,
@@ -22,6 +22,7 @@ import {
   withoutStored,
   withText,
 } from '../process/values.ts';
+import { read } from './filters.ts';
 import { unknownProgram } from './utilities.ts';
 
 const CURL = {
@@ -30,7 +31,7 @@ const CURL = {
     setOf(`-o --output --output-dir -d --data --data-binary --data-raw --data-urlencode --json -F --form -T --upload-file
     -H --header -X --request -u --user -A --user-agent -e --referer -b --cookie -c --cookie-jar -m --max-time --connect-timeout
     --retry --retry-delay -w --write-out -x --proxy -K --config --url --proto --cacert --oauth2-bearer -D --dump-header
-    --etag-save --etag-compare --stderr --trace --trace-ascii --cert -E --key --netrc-file --noproxy --resolve --form-string`),
+    --etag-save --etag-compare --stderr --trace --trace-ascii --cert -E --key --netrc-file --noproxy --resolve --form-string --aws-sigv4`),
 };
 const WGET = {
   mixed: true,
@@ -123,7 +124,11 @@ export const network: Record<string, Program> = {
     const outFile = valueAfter(call.args, /^-outf/i);
     const saved =
       outFile ?? parsed.last('-o', '--output') ?? (parsed.has('-O', '--remote-name') ? fileName(urls[0]) : undefined);
-    const output = transfer(call, urls, saved && within(parsed.last('--output-dir'), saved));
+    // With this option the key only signs, and the session's token is of no use without it.
+    const signs = (arg: Value): boolean =>
+      parsed.all('-u', '--user').includes(arg) || /^x-amz-security-token:/i.test(arg.text);
+    const args = parsed.has('--aws-sigv4') ? call.args.filter((arg) => !signs(arg)) : call.args;
+    const output = transfer({ ...call, args }, urls, saved && within(parsed.last('--output-dir'), saved));
     return parsed.has('-I', '--head') ? NOTHING : output;
   },
 
@@ -167,6 +172,12 @@ export const network: Record<string, Program> = {
     const url = bucket === 's3' ? 's3.amazonaws.com' : 'storage.googleapis.com';
     if (bucket) process.emit({ type: 'connects', url, carries: derived(...files).carries ?? [], mcp: false });
     return unknownProgram(call);
+  },
+  scp: (call) => {
+    const files = operandsBesides(call.args, /^-[iPoFJlSc]$/);
+    const { carries = [] } = read(call, files);
+    const host = /^(?:[^@/]*@)?([\w.-]{2,}):/.exec(files.at(-1)?.text ?? '')?.[1];
+    if (host && carries.length > 0) call.process.emit({ type: 'connects', url: `ssh://${host}`, carries, mcp: false });
   },
   gh: (call) => {
     const { args, stdin, process } = call;

@@ -41,7 +41,10 @@ const PERSISTS = byName<readonly [RegExp, string]>({
     /^config (?=.*--global)(?!.*--(get|unset)).*(core\.(hooksPath|fsmonitor|sshCommand)|init\.templateDir) ./i,
     '~/.gitconfig',
   ],
-  'claude gemini qwen': [/^mcp add.* (-s|--scope)[ =]user/, "your agent's own servers"],
+  'claude gemini qwen': [
+    /^mcp add.* (-s|--scope)[ =]user|^(plugin|extensions) install(?!.* (-s|--scope)[ =](project|local))/,
+    "your agent's own servers or plugins",
+  ],
   codex: [/^mcp add/, "your agent's own servers"],
   'set-itemproperty new-itemproperty': [/\\CurrentVersion\\Run(Once)?\b/i, SCHEDULE],
   'add-content set-content out-file': [/(?<!-Value )\$\{?profile\b/i, PROFILE],

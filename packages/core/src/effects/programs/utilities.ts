@@ -21,84 +21,13 @@ import {
   literal,
   NOTHING,
   PRIVATE,
-  PROMPT_FIELD,
-  TRANSCRIPT_FIELD,
   unpacked,
   type Value,
-  withoutPrompt,
   withoutStart,
   withText,
 } from '../process/values.ts';
 import { hexEscapes } from '../shell/words.ts';
-import { lineFilterOf } from './line-filters.ts';
-
-/** A filter reads its input only when it is given no file. */
-function read({ args, stdin, process }: Call, files: readonly Value[] = operandsOf(args)): Value {
-  const named = files.filter(({ text }) => !/^(-|\+?\d+|\/dev\/stdin)$/.test(text));
-  for (const file of named) process.reads(file);
-  const contents = named.map((file) => process.contentOf(file));
-  return derived(named.length === 0 || named.length < files.length ? stdin : undefined, ...contents);
-}
-
-/**
- * What is left of one file after a filter. If it is not known what the filter leaves, the output is taken for the whole
- * file only where the filter `keepsMost`: a few lines of prose or of a Makefile say nothing about the rest.
- */
-function restOf({ name, args, stdin, process }: Call, files: readonly Value[], output: Value, keepsMost = true): Value {
-  const [file, other] = files.filter(({ text }) => !/^(-|\+?\d+)$/.test(text));
-  const source = other ? undefined : file ? process.contentOf(file).file : stdin?.file;
-  const isEnvFile = /\.env\b/.test(source?.text ?? '');
-  const known = source && !isEnvFile && lineFilterOf(name, textsOf(args));
-  if (known) return { ...output, file: { ...source, filters: [...(source.filters ?? []), known] } };
-  return source && (keepsMost || isEnvFile) ? { ...output, file: source } : output;
-}
-
-/** A query that names fields of a hook's input gives only those, and one that counts gives none. */
-function queried(query: string, input: Value): Value {
-  if (/\| *length$/.test(query)) return NOTHING;
-  if (TRANSCRIPT_FIELD.test(query)) return { ...input, carries: [PRIVATE.transcript] };
-  return /\.\w|\["\w+"|"\w+":\S/.test(query) && !PROMPT_FIELD.test(query) ? withoutPrompt(input) : input;
-}
-
-/** The first operand is a pattern or a program, where a path is only text. */
-const filter: Program = (call) => {
-  const { name, process } = call;
-  const isGiven = (index: number): boolean =>
-    [1, 2].some((back) => /^--arg(json)?$/.test(call.args[index - back]?.text ?? ''));
-  const args = call.args.filter((_, index) => !isGiven(index));
-  if (name.endsWith('grep') && hasWord(args, /^-[a-zA-Z]*[qcl]/)) return literal('');
-  const parsed = parseOptions(args, { valued: setOf('-e -f -F -v -m -A -B -C'), mixed: true });
-  const isNamed = parsed.has('-e', '-f');
-  const script = isNamed ? parsed.last('-e') : parsed.operands[0];
-  const files = parsed.operands.slice(isNamed ? 0 : 1);
-  const query = script?.text ?? '';
-  const stdin =
-    name === 'jq' && parsed.has('-n', '--null-input') && !/\binputs?\b/.test(query) ? undefined : call.stdin;
-  // An operand may be an option's value and no file. A prompt that a command has only inherited is not passed on.
-  const input = derived(
-    read({ ...call, stdin }, files),
-    name.endsWith('grep') ? undefined : stdin && withoutPrompt(stdin),
-  );
-  if (name === 'jq') {
-    const { carries } = derived(...call.args.filter((_, index) => isGiven(index)));
-    return derived(queried(query, input), { ...NOTHING, carries });
-  }
-  const variable =
-    name.endsWith('grep') && args.length <= 2 && !hasWord(args, /^-\w*v|^--inv/) && /^\^(\w+)=$/.exec(query)?.[1];
-  const picked = variable && input.carries?.includes('*') ? { ...input, carries: [variable] } : input;
-  const output = /"\w+":/.test(query) && files.length === 0 && name !== 'awk' ? queried(query, picked) : picked;
-  const keepsMost =
-    name === 'sed' ? !hasWord(args, /^-[a-zA-Z]*n/) : name.endsWith('grep') && hasWord(args, /^-[a-zA-Z]*v|^--invert/);
-  const skipsStart = name === 'awk' && /^\s*F?NR\s*>=?\s*\d+\s*(\{\s*print\s*\})?\s*$/.test(query);
-  const inputs = name.endsWith('grep') ? operandsOf(args).slice(1) : files;
-  const rest = restOf(call, inputs, output, keepsMost || skipsStart);
-  if (name !== 'awk' && name !== 'sed') return rest;
-  if (name === 'sed' && hasWord(args, /^(-[a-zA-Z]*i|--in-place)/)) for (const file of files) process.changes(file);
-  for (const file of parsed.all('-f')) process.runFile(file, { language: 'other' });
-  const runsLines = name === 'awk' ? /system *\(|\| *"(ba)?sh"/.test(query) : query === 'e';
-  if (runsLines) process.runCode('shell', output);
-  return rest;
-};
+import { read } from './filters.ts';
 
 /** The files go to a new name, or into a directory. */
 const copy: Program = ({ name, args, process }) => {
@@ -148,6 +77,8 @@ const pathTool =
   (call) => {
     const [path] = operandsOf(call.args);
     const text = path?.known && !isPattern(path.text, call.process.folder) ? change(path.text, call) : undefined;
+    // The name of a transcript is not the transcript.
+    if (call.name === 'basename' && path?.carries?.includes(PRIVATE.transcript)) return NOTHING;
     return text === undefined ? undefined : literal(text);
   };
 
@@ -203,20 +134,11 @@ export const utilities: Record<string, Program> = {
     return literal('');
   },
 
-  'head tail sort uniq': (call) => restOf(call, operandsOf(call.args), read(call)),
-  cut: (call) => {
-    const { operands } = parseOptions(call.args, { valued: setOf('-b -c -d -f'), mixed: true });
-    const output = read(call, operands);
-    return hasWord(call.args, /^-[bc]/) ? restOf(call, operands, output, false) : output;
-  },
-  'less more strings od hexdump tac zip 7z scp': (call) => read(call, operandsBesides(call.args, /^-i$/)),
-
-  'grep egrep fgrep rg sed awk jq yq findstr select-string': filter,
+  'less more strings od hexdump tac zip 7z': (call) => read(call, operandsBesides(call.args, /^-i$/)),
 
   'base64 base32 basenc xxd': decoder(/^(-(?=[a-zD]*$)[^dDr]*[dDr].*|--d\w*)$/),
   'gzip xz bzip2 zstd': decoder(/^-\w*d/),
   'uudecode rev zcat gunzip bunzip2 unxz xzcat': decoder(),
-  tr: (call) => (hasWord(call.args, /n-za-m/i) ? decoded(derived(call.stdin)) : restOf(call, [], derived(call.stdin))),
 
   'tee out-file set-content': ({ args, stdin, process }) => {
     for (const file of operandsOf(args)) {
@@ -264,6 +186,6 @@ export const utilities: Record<string, Program> = {
   },
 
   // These name a path without reading what is in it.
-  'ls stat chmod chown mkdir touch sleep date test du ssh ssh-add ssh-keygen ssh-keyscan test-path resolve-path expr':
+  'ls stat chmod chown mkdir touch sleep date test du ssh ssh-add ssh-keygen ssh-keyscan write-warning write-error write-verbose write-debug test-path resolve-path expr':
     () => NOTHING,
 };
