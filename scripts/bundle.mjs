@@ -1,8 +1,6 @@
 // How the source is cut into bundles, so that each way in compiles only what it uses.
-import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
-import { withStableShapes } from './stable-shapes.mjs';
 
 /** Each is one file, which all bundles share and load when a name in it is first used. */
 const LIBRARIES = {
@@ -104,18 +102,14 @@ const splitting = (libraries) => ({
  * @param {Record<string, string>} entryPoints
  * @param {string} libraries
  */
-export async function bundle(outdir, entryPoints, libraries) {
-  const { outputFiles } = await build({
+export const bundle = (outdir, entryPoints, libraries) =>
+  build({
     ...COMMON,
     outdir,
     entryPoints,
     define: { SHARED_FILES: JSON.stringify(libraries) },
     plugins: [splitting(libraries)],
-    write: false,
   });
-  fs.mkdirSync(outdir, { recursive: true });
-  for (const { path: file, text } of outputFiles) fs.writeFileSync(file, withStableShapes(text));
-}
 
 /** @param {string} outdir */
 export const bundleLibraries = (outdir) =>

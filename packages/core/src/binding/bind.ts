@@ -32,5 +32,5 @@ export function bindSubject(folder: Folder, subject: Launch | Setting, shared?: 
   if (unreadable) binding.cutShort ??= `${unreadable[0]} cannot be read`;
   // The digest of a part must never equal that of a whole, which the user may have allowed.
   const kind = `${binding.cutShort ? 'part of ' : ''}${binding.bindsNamedOnly ? 'listed ' : ''}${subject.kind}`;
-  return { binding, secrets, content: contentOf({ ...launch, kind }, files, secrets) };
+  return { binding, secrets, content: contentOf({ kind, definition: launch.definition }, files, secrets) };
 }

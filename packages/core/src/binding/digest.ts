@@ -23,7 +23,7 @@ export function canonical(value: Json, hide: Hide): Json {
 
 /** Only declared values, relative paths and bytes go in, so identical clones agree on any machine. */
 export function contentOf(
-  subject: Subject & { kind: string },
+  subject: Pick<Subject, 'definition'> & { kind: string },
   files: Iterable<[string, string]>,
   { hidden, omitted }: Masking,
 ): Content {

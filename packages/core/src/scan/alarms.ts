@@ -25,7 +25,7 @@ export function factsOf(
   );
   const effects = <T extends Effect['type']>(type: T) =>
     (byType.get(type) ?? []).filter((effect): effect is EffectOf<T> => effect.type === type);
-  return { ...known, launch, folder: trace.folder, trace, effects };
+  return { launch, folder: trace.folder, trace, effects, ...known };
 }
 
 export const UNDECIDED: Approval = { decision: 'unreviewed', changed: [] };

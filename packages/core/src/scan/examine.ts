@@ -67,7 +67,7 @@ function examine(
   const identity = identify(folder, subject);
   const cutShort = binding?.cutShort !== undefined;
   const reached = trace && binding && reachedBy(trace, binding);
-  const { candidate: plain, advisories } = candidateOf(folder, subject, snapshot, { ...content, cutShort, reached });
+  const { candidate: plain, advisories } = candidateOf(folder, subject, snapshot, { cutShort, reached, ...content });
 
   const findingsUnder = (approval: Approval): Finding[] => {
     const written = subject.kind === 'setting' ? [] : secrets.written;
@@ -76,7 +76,7 @@ function examine(
       trace &&
       factsOf(launch, trace, { approval, advisories, secrets: written, cutShort: trace.cutShort ?? binding?.cutShort });
     const about = {
-      ...identity,
+      id: identity.id,
       digest: content.digest,
       span: subject.span,
       isWholeFile: subject.kind !== 'setting' && subject.key.length === 0,
@@ -90,8 +90,8 @@ function examine(
     );
   };
   const changed = {
-    ...identity,
     name: hide(subject.name),
+    ...identity,
     base: subject.base,
     content,
     cutShort,
@@ -104,17 +104,17 @@ function examine(
       (!cutShort && isCarried(snapshot, identity.decisionKey, standing, content.digest)) || !carried(standing).objection
     );
   });
-  const candidate = { ...plain, isFollowed };
+  const candidate = { isFollowed, ...plain };
   const approval = {
-    ...approvalOf(snapshot, identity.decisionKey, content, candidate, carried),
     expired: expiredRules(snapshot.policies, candidate),
+    ...approvalOf(snapshot, identity.decisionKey, content, candidate, carried),
   };
   const findings = findingsUnder(approval);
   const coverage = binding ? coverageOf(binding, Object.keys(content.files), hide) : NO_FILES;
   const report = {
+    directory: folder.relative(subject.base),
     ...identity,
     ...locate(folder, subject.span),
-    directory: folder.relative(subject.base),
     ...content,
     ...coverage,
     cutShort,
@@ -172,8 +172,8 @@ export function examineLaunch(
   return {
     findings,
     report: {
-      ...report,
       kind: launch.kind,
+      ...report,
       isListed: launch.isListed === true,
       isOfPlugin: launch.isOfPlugin,
       name: hide(launch.name),

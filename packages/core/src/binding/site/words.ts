@@ -21,6 +21,6 @@ export const joined = (parts: readonly (readonly string[])[], separator = ''): s
   unique(choices(parts, GAP).map((choice) => choice.join(separator)));
 
 /** Stands for a gap while code is parsed. */
-export const STAND_IN = '_pretrust_gap_';
+const STAND_IN = '_pretrust_gap_';
 export const withStandIns = (code: string): string => code.replace(/\0\??\0/g, STAND_IN);
 export const withGaps = (text: string): string => text.replaceAll('\0', '').replaceAll(STAND_IN, GAP);
