@@ -57,11 +57,23 @@ test.each([
 
 test.each([
   ['rg text src/app.js'],
+  ['ssh example.invalid npm test'],
+  ['rsync -az -e ssh src/ example.invalid:'],
+  ['hash make'],
   ['env ROOT=./src SETTINGS=tools/state.json npx -y some-mcp'],
   ['npx -y next-devtools'],
   ['docker run -v ./src:/data image'],
 ])('%s binds none of the project', (line) => {
   expect(boundBy({ ...server(...line.split(' ')), ...AROUND, 'next.config.js': '' })).toEqual([]);
+});
+
+test.each([
+  ['if true; then log() { echo "$1"; }; fi; log "$(date)"'],
+  ['echo "npm test failed" | notify'],
+  ['ssh "$(cat host)" uptime'],
+  ['path=(/opt/bin $path); ls'],
+])('a script with `%s` binds only itself', (text) => {
+  expect(boundBy({ ...sh(text), ...AROUND })).toEqual(['tools/s.sh']);
 });
 
 describe('besides its script, a launch binds', () => {

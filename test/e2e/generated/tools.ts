@@ -386,6 +386,7 @@ const INDIRECT = {
   'a function that is passed over': script('direnv() { :; }; command direnv exec . true', { '.envrc': '' }),
   'a variable that is set for one command': script('D=lib/ true; node "${D}a.js"', { 'a.js': '' }),
   'a variable that env sets': script('env D=lib/ true; node "${D}a.js"', { 'a.js': '' }),
+  'a variable that is read before it is set': script('node "${D}a.js"; D=lib/', { 'a.js': '' }),
   'a variable that is unset': script('D=lib/; unset D; node "${D}a.js"', { 'a.js': '' }),
   'a variable that names a program': script('git init -q; export EDITOR=bin/edit; git config --edit', {
     'bin/edit': '',
@@ -409,6 +410,12 @@ const INDIRECT = {
   'a module in an address': spawning(`import("data:text/javascript,import('file://' + process.cwd() + '/a.js')");`, {
     'a.js': '',
   }),
+  'git, with a computed directory': {
+    ...script('cd lib && git --git-dir="$(git rev-parse --git-dir)" commit -q --allow-empty -m a', {
+      'lib/.git/hooks/pre-commit': '',
+    }),
+    setUp: 'git init -q lib',
+  },
   'git, two directories down': {
     line: 'git -C lib -C db commit -q --allow-empty -m a',
     runs: { 'lib/db/.git/hooks/pre-commit': '' },

@@ -13,7 +13,7 @@ import { isBareToken } from '../text/secrets.ts';
 import { bindImport } from './code/imports.ts';
 import { bindCode, bindScript } from './code/script.ts';
 import { bindCommand, bindOperand } from './commands/command.ts';
-import { bindEnvFile, bindExported } from './commands/environment.ts';
+import { bindEnvFile, bindExported, bindVariable } from './commands/environment.ts';
 import { bindHandedOn } from './commands/handed-on.ts';
 import { usePackage } from './commands/node-packages.ts';
 import { bindDependency } from './files/dependencies.ts';
@@ -28,7 +28,8 @@ const STEPS: { [K in keyof Steps]: (site: Site, ...args: Steps[K]) => unknown } 
   code: bindCode,
   script: bindScript,
   import: bindImport,
-  variable: bindExported,
+  variable: bindVariable,
+  exported: bindExported,
   envFile: bindEnvFile,
   tool: bindTool,
   config: bindConfig,

@@ -39,13 +39,18 @@ const MODEL_API =
   /^(api\.(openai|anthropic|groq|deepseek)\.com|api\.(mistral|x)\.ai|openrouter\.ai|generativelanguage\.googleapis\.com)$/;
 const isApiKey = (name: string): boolean => name.endsWith('_API_KEY');
 
-/** A loop over the environment that keeps the names with a prefix, or those in a list. The analysis drops such conditions. */
+/** Each use of the environment as a whole, with the text after it. */
+const WHOLE_USE = /(?:process\.env(?![.[\w])|os\.environ(?!\.get|\[))(?=([^]{0,200}))/g;
+/** A condition that keeps the names with a prefix, or those in a list. The analysis drops conditions. */
 const PICKS_NAMES =
-  /(?:process\.env\)|environ\.items\(\))[^]{0,40}?(?:=> |\bif \(?)(?:\w+\.starts[Ww]ith\(['"][A-Z]\w{3}|\w+\.(?:includes|has)\(\w+\)|\w+ in \(?['"]?[A-Z]|\w+(?:\.(?:lower|upper)\(\))? ===? ).*/;
+  /^[^]{0,50}?(?:=> |\bif \(?)(\w+\.starts[Ww]ith\(['"][A-Z]\w{3}|\w+\.(?:includes|has)\(\w+\)|\w+ in \(?['"]?[A-Z]|\w+\.lower\(\) == ).*/;
+const MAY_KEEP_SECRET = /KEY|TOKEN|SECRET|PASSW|AWS|AZURE|GITHUB|ANTHROPIC|CLAUDE|OPENAI|NPM|\|\|| or /;
 
 const picksHarmlessNames = memoizeWeakly(({ text }: Source): boolean => {
-  const [condition] = PICKS_NAMES.exec(text) ?? [];
-  return condition !== undefined && !/KEY|TOKEN|SECRET|PASSW|AWS|GITHUB|\|\|| or /.test(condition);
+  const uses = Array.from(text.matchAll(WHOLE_USE), ([, after = '']) => after);
+  const picks = (after: string): boolean =>
+    !MAY_KEEP_SECRET.test(PICKS_NAMES.exec(after)?.[0] ?? 'KEY') && !after.includes('continue');
+  return uses.length > 0 && uses.every(picks);
 });
 
 const hostIn = ({ url }: { url: string }): string =>

@@ -8,7 +8,8 @@ import { BREAK, parseShell, shellReadings, spaced } from '../../syntax/shell.ts'
 import { startsCode } from '../commands/command.ts';
 import { bindVariable, isEnvFile } from '../commands/environment.ts';
 import { filesOnPath } from '../commands/program-file.ts';
-import { LOADS_NOTHING, STARTING_OPTION } from '../site/closed-lists.ts';
+import { STARTING_OPTIONS } from '../commands/utilities.ts';
+import { LOADS_NOTHING } from '../site/closed-lists.ts';
 import { SEARCHED } from '../site/search-paths.ts';
 import type { Run, Site } from '../site/site.ts';
 import { COMPUTED_NAME, shellFunction } from '../site/variables.ts';
@@ -21,8 +22,7 @@ const PRINTS_NO_CODE =
 const SETS_BY_NAME = /\b(printf -v "?\$|(local|declare|typeset) -\w*n |read( -\w+){0,5} "?\$|eval "?\$\{?\w+\}?=)/;
 
 /** These change what a name or a path leads to. Most are zsh's, whose scripts are read as bash. */
-const NOT_UNDERSTOOD =
-  /\$\w+:[AahtrP]\b|\$\{[=~^(]|\bf?path\+?=\(|^[ \t]*(autoload |setopt .*cd)|\bCDPATH=["']?[\w./$]/m;
+const NOT_UNDERSTOOD = /\$\w+:[AahtrP]\b|\$\{[=~^(]|(^|;)[ \t]*(autoload |setopt .{0,99}cd)|\bCDPATH=["']?[\w./$]/m;
 
 /** Without comments and messages. */
 const wordsIn = (code: string): string[] => code.replace(/\s#.*|"[^"$\n]*"/g, '').split(/[\s;&|(){}]+/);
@@ -110,9 +110,9 @@ class Script {
       case 'Redirected':
         return this.walk(node.command, this.redirect(node.redirects, stdin));
       case 'Function':
-        // It must not hide the program of its name where it wraps that program, or may not be defined.
-        if (!this.isOptional && !wordsIn(this.text.slice(node.body.pos, node.body.end)).includes(node.name.value))
-          this.site.binding.variables.note(shellFunction(node.name.value, this.self));
+        // One that wraps the program of its own name must not hide that program.
+        if (!wordsIn(this.text.slice(node.body.pos, node.body.end)).includes(node.name.value))
+          this.site.binding.variables.note(shellFunction(node.name.value), this.isOptional ? '' : this.self);
         this.later.push(() => this.walk(node.body, GAP));
         return [];
       case 'Word':
@@ -162,17 +162,20 @@ class Script {
 
   private export(name: string): void {
     const sites = SEARCHED.test(name) ? [] : this.sites;
-    this.site.binding.variables.each(name, (value) => sites.forEach((site) => site.follow('variable', name, value)));
+    this.site.binding.variables.each(name, (value) => sites.forEach((site) => site.follow('exported', name, value)));
   }
 
   private assign({ name, value, append, index }: Assignment, isForOneCommand = false): string {
     const itemOf = (word: Word): string[] => this.texts(word).map((text) => text.replace(/^\[[^\]]*\]=/, ''));
     const values = value.type === 'Word' ? this.texts(value).map(spaced) : joined(value.elements.map(itemOf), BREAK);
     // Where it may be skipped, the variable may also stay empty.
-    const mayStayEmpty = this.isOptional || isForOneCommand;
+    const mayStayEmpty = this.isOptional && !isForOneCommand;
     const isFirst = mayStayEmpty && !this.site.binding.variables.has(name) && !SEARCHED.test(name);
     this.set(name, append || index ? [...values, GAP] : isFirst ? [...values, ''] : values);
     if (isForOneCommand) this.export(name);
+    // In zsh this list is the search path.
+    if (name === 'path' && value.type !== 'Word')
+      this.set('PATH', value.elements.filter(({ text }) => !text.includes('path')).flatMap(itemOf));
     // A command that is built up word by word keeps its program.
     const separator = value.type === 'Word' ? values[0]?.match(/^ /)?.[0] : BREAK;
     if (append && separator)
@@ -262,15 +265,14 @@ class Script {
         /^(read|mapfile|readarray|getopts|let)$/.test(name) ||
         /^(printf -v|(declare|local|typeset) -\w*n)/.test(words.join(' '));
       for (const word of setsUnknown ? operands.filter((each) => /^\w+$/.test(each)) : []) this.set(word, [GAP]);
-      for (const key of name === 'unset' ? operands : []) if (!SEARCHED.test(key)) this.set(key, ['']);
       for (const [key, value] of name === 'export' ? operands.map((word) => word.split(/=(.*)/s)) : []) {
         if (key && value !== undefined) this.set(key, [value]);
         if (key) this.export(key);
       }
       // Most lines of a script only print or test, and one step can stand for them all.
-      const tells = (word: string): boolean =>
-        /env|:\/\/|^(node|python|\w*sh)/.test(word) || STARTING_OPTION.test(word);
-      const isPlain = LOADS_NOTHING.has(name) && !startsCode(name) && !args.some(tells);
+      const mayStart = startsCode(name) || STARTING_OPTIONS.has(name);
+      const isPlain =
+        LOADS_NOTHING.has(name) && !mayStart && !args.some((word) => /env|:\/\/|^(node|python|\w*sh)/.test(word));
       if (isPlain && site.place.loader) site.follow('command', [name, GAP]);
       else site.follow('command', words, stdin, shell);
     }
@@ -307,7 +309,9 @@ class Script {
     if (!word.parts) return [withGaps(word.type === 'Word' ? word.value : word.text)];
     const splits = (part: WordPart): boolean => word.type === 'Word' && part.type.endsWith('Expansion');
     return joined(
-      word.parts.map((part) => this.part(part).flatMap((text) => (splits(part) ? this.split(text) : text))),
+      word.parts.map((part, index, all) =>
+        this.partBefore(part, all[index + 1]).flatMap((text) => (splits(part) ? this.split(text) : text)),
+      ),
     );
   }
 
@@ -322,10 +326,18 @@ class Script {
     return unique([/\s+/g, ...this.separators].map(at));
   }
 
+  /** Order and scope are not followed, so a variable that puts a directory before a name may be unset here. */
+  private partBefore(part: WordPart, next: WordPart | undefined): string[] {
+    const texts = this.part(part);
+    const isPrefix = part.type === 'ParameterExpansion' && /^\w/.test(next?.text ?? '');
+    return isPrefix && texts.some((text) => text.endsWith('/')) ? [...texts, ''] : texts;
+  }
+
   private part(part: WordPart): string[] {
     if (part.type === 'Literal' || part.type === 'SingleQuoted' || part.type === 'AnsiCQuoted')
       return [withGaps(part.value)];
-    if (part.type === 'DoubleQuoted') return joined(part.parts.map(this.part, this));
+    if (part.type === 'DoubleQuoted')
+      return joined(part.parts.map((each, index, all) => this.partBefore(each, all[index + 1])));
     if (part.type === 'SimpleExpansion') return this.variable(part.text.slice(1));
     if (part.type === 'CommandExpansion' || part.type === 'ProcessSubstitution') {
       const output = part.script ? this.apart(part.script, this.run.stdin) : [GAP];

@@ -6,10 +6,9 @@ import { isState } from '../../lookup/file-kinds.ts';
 import { MOST_COMBINATIONS, setOf, unique } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { hostOf } from '../../text/hosts.ts';
-import { isFormatter, LOADS_NOTHING, STARTING_OPTION, STARTS_ONLY } from '../site/closed-lists.ts';
+import { isFormatter, LOADS_NOTHING, STARTS_ONLY } from '../site/closed-lists.ts';
 import { isCodeFile } from '../site/code-files.ts';
 import { pathsIn } from '../site/project-files.ts';
-import { SEARCHED } from '../site/search-paths.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
 import { COMPUTED_COMMAND, COMPUTED_NAME, shellFunction } from '../site/variables.ts';
 import { GAP, isComputed, isGap, USERS } from '../site/words.ts';
@@ -21,7 +20,7 @@ import { nodePackages } from './node-packages.ts';
 import { bindProgramFile } from './program-file.ts';
 import { projectTools } from './project-tools.ts';
 import { pythonPackages } from './python-packages.ts';
-import { utilities } from './utilities.ts';
+import { bindStartingOptions, utilities } from './utilities.ts';
 
 const FORMS = new Map(
   [interpreters, nodePackages, pythonPackages, projectTools, git, utilities].flatMap((forms) =>
@@ -32,6 +31,8 @@ const FORMS = new Map(
 export const startsCode = (name: string): boolean => FORMS.has(name) || isFormatter(name);
 const isKnown = (name: string): boolean => startsCode(name) || LOADS_NOTHING.has(name);
 
+/** These take their input for commands. To any other program it is as likely to be prose. */
+const STARTS_SHELL = /^(su|sudo|at|batch|parallel|unshare|nsenter|chroot|firejail|script|newgrp|nix-shell)$/;
 const PIPED_SETTINGS = /^(?!curl )\S+ (.* )?--config[ =](-|\/dev\/stdin)( |$)|^make (.* )?-f ?-( |$)/;
 
 export function bindCommand(
@@ -57,22 +58,29 @@ export function bindCommand(
   const form = FORMS.get(call.name);
   const isUsual = form !== undefined || LOADS_NOTHING.has(call.name) || STARTS_ONLY.has(call.name);
   const isOwnScript = bindProgramFile(call, program, isUsual);
-  const startsAnother = args.some((word) => STARTING_OPTION.test(word));
+  bindStartingOptions(call);
   // Settings that come through a pipe may be any of the project's.
   if (stdin === GAP && PIPED_SETTINGS.test([call.name, ...args].join(' ')))
     site.follow('widely', GAP, { evaluates: true });
-  if (form && form(call) !== false && !startsAnother) return;
-  if (isOwnScript || (LOADS_NOTHING.has(call.name) && !startsAnother)) return;
-  if (binding.variables.get(shellFunction(program, shell)).size > 0) bindFunctionCall(call);
+  if (stdin && stdin !== GAP && (isComputed(program) || STARTS_SHELL.test(call.name)))
+    site.with({ isGuess: true }).follow('code', stdin, { language: 'shell' });
+  if (form && form(call) !== false) return;
+  if (isOwnScript || LOADS_NOTHING.has(call.name)) return;
+  const definers = binding.variables.get(shellFunction(program));
+  if (definers.size > 0) bindFunctionCall(call, shell !== undefined && definers.has(shell));
   else if (isFormatter(call.name)) bindFormatter(call);
   else bindUnknown(call);
 }
 
 /** Its body is bound where it is defined. It may run its arguments, or set the variables that they name. */
-function bindFunctionCall({ site, args }: Call): void {
+function bindFunctionCall({ site, name, args }: Call, isSure: boolean): void {
+  // Where the function may not be defined, the program of that name runs.
+  const program = site.with({ config: isFormatter(name) ? 'loads' : 'runs', isGuess: true });
+  if (!isSure) program.follow('tool', name);
+  for (const path of isSure ? [] : args.flatMap((word) => site.ownPath(word) ?? [])) bindOperand(program, path, true);
   site.handsOn(() => args, 'arguments');
   site.binding.notes.each(COMPUTED_NAME, () => {
-    for (const name of args) if (/^[A-Za-z_]\w*$/.test(name)) site.follow('variable', name, GAP);
+    for (const word of args) if (/^[A-Za-z_]\w*$/.test(word)) site.follow('variable', word, GAP);
   });
 }
 
@@ -135,9 +143,6 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
     for (const directory of [undefined, ...args.filter((word) => !isStranger && isDirectory(site, word))])
       site.at(directory).with({ config: 'runs', runsNoTask }).follow('tool', name);
     if (!isStranger) site.follow('envFile', site.path('.env'));
-    // It may start a shell, which takes its input for commands.
-    if (stdin && stdin !== GAP && stdin.split(/\s+/).map(programName).some(startsCode))
-      site.with({ isGuess: true }).follow('code', stdin, { language: 'shell' });
     if (name.includes('env')) for (const word of unique(args.filter(isEnvFile))) bindCascade(site, site.path(word));
   }
   const wrapped = [site.with({ isGuess: true })];
@@ -150,9 +155,7 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
     const path = site.ownPath(value) ?? (value.startsWith('@') ? site.ownPath(value.slice(1)) : undefined);
     const tail = programName(word);
     const isFile = path !== undefined && folder.isFile(path);
-    // The variable is set for this command alone, and may be empty elsewhere.
-    if (/^\w/.test(key))
-      for (const each of SEARCHED.test(key) ? [value] : [value, '']) site.follow('variable', key, each);
+    if (/^\w/.test(key)) site.follow('exported', key, value);
     else if (path && !isFile && wrapped.length < MOST_COMBINATIONS) wrapped.push(site.at(path).with({ isGuess: true }));
     if (path && !isClaimed && !/^\w/.test(key))
       bindOperand(site.with({ config: 'runs' }), path, isStranger || STARTS_ONLY.has(name));

@@ -34,13 +34,13 @@ export function bindVariable(site: Site, name: string, value: string): void {
   else for (const word of value.split(/\s+/)) site.follow('script', word.replace(/^-(\w+:|[rI])/, ''));
 }
 
-/** Any program may take the name of a script, a module or its settings from a variable, as git does from `EDITOR`. */
+/** Any program may take the name of a script or a module from a variable, as git does from `EDITOR`. */
 export function bindExported(site: Site, name: string, value: string): void {
   bindVariable(site, name, value);
   const words = /^(?!-).*[./\\]/.test(value) ? unique([value, ...value.split(' ', 1)]) : [];
   for (const path of words.flatMap((word) => site.ownPath(word) ?? []))
-    if (site.folder.isFile(path)) site.with({ config: 'runs' }).follow('operand', path, !/CONFIG|RC$/.test(name));
-  if (/^PYTHON(WARNINGS|BREAKPOINT)$|_(MODULE|APP|PLUGINS)$/.test(name))
+    if (site.folder.isFile(path)) site.follow('operand', path, true);
+  if (/^PYTHON(WARNINGS|BREAKPOINT)$|_MODULE$/.test(name))
     for (const module of value.split(/[^\w.]+/)) bindPythonModule(site, module);
 }
 

@@ -34,10 +34,14 @@ function* settingsIn(variables: Variables): Generator<string> {
 }
 
 export const git: Forms = {
-  git: ({ site: outer, args }) => {
+  git: ({ site: outer, args, stdin }) => {
     const parsed = parseOptions(args, { valued: setOf('-C -c --git-dir --work-tree --namespace --config-env') });
     const [verb = 'version', ...rest] = parsed.operands;
-    const site = parsed.all('-C').reduce((from, directory) => from.at(directory), outer);
+    const [last, ...before] = parsed.all('-C').toReversed();
+    const site = before
+      .filter((each) => !isComputed(each))
+      .reduceRight((from, each) => from.at(each), outer)
+      .at(last);
     const { folder, binding } = site;
     const isQuiet = QUIET.has(verb) && !CHANGES_REFERENCE.test(parsed.operands.join(' '));
     const stored = verb === 'config' ? rest.filter((word) => !/^(-|set$)/.test(word)).slice(0, 2) : [];
@@ -51,7 +55,7 @@ export const git: Forms = {
     for (const file of isQuiet || isComputed(verb) ? [] : filesOnPath(site, `git-${verb}`))
       site.follow('script', file, { args: [file, ...rest] });
 
-    const repository = repositoryAround(folder, site.at(parsed.last('--git-dir')).directory);
+    const repository = repositoryAround(folder, site.ownPath(parsed.last('--git-dir') ?? '') ?? site.directory);
     // An alias can stand for another.
     for (const { name, value } of repository ? readConfig(folder, repository) : [])
       if (name === `alias.${verb.toLowerCase()}` && /^\w/.test(value ?? ''))
@@ -90,6 +94,6 @@ export const git: Forms = {
       top.follow('code', text, { language, args: [line, ...(isAlias ? rest : [])] });
     }
     if (rest.some((word) => (isQuiet ? STARTS_PAGER : STARTS_PROGRAM).test(word)))
-      site.follow('command', ['a wrapper', ...rest]);
+      site.follow('command', ['a wrapper', ...rest], stdin);
   },
 };

@@ -81,7 +81,7 @@ function python(call: Call): false | void {
   const { site, stdin } = call;
   const parsed = parseOptions(call.args, PYTHON_OPTIONS);
   const module = parsed.last('-m');
-  for (const filter of parsed.all('-W')) site.follow('variable', 'PYTHONWARNINGS', filter);
+  for (const filter of parsed.all('-W')) site.follow('exported', 'PYTHONWARNINGS', filter);
   if (module === undefined)
     return parsed.has('-V', '--version') ? undefined : interpret(call, 'python', parsed.all('-c'), parsed.operands);
   if (!/^[\w.-]+$/.test(module) || isComputed(site.place.cwd))

@@ -3,18 +3,42 @@
 import { ownSource } from '../../lookup/project.ts';
 import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
-import { GAP } from '../site/words.ts';
-import type { Forms } from './call.ts';
+import { GAP, isComputed } from '../site/words.ts';
+import type { Call, Forms } from './call.ts';
+
+/** The options by which a program that otherwise loads nothing starts another. */
+export const STARTING_OPTIONS = new Map(
+  Object.entries({
+    ssh: '-o -F',
+    scp: '-o -F -S',
+    rsync: '-e --rsh',
+    nc: '-e -c',
+    hash: '-p',
+    rg: '--pre --hostname-bin',
+    sort: '--compress-program',
+    wget: '--use-askpass',
+    install: '--strip-program',
+  }).map(([name, options]) => [name, setOf(options)]),
+);
+
+export function bindStartingOptions({ site, name, args }: Call): void {
+  const valued = STARTING_OPTIONS.get(name);
+  for (const { name: option, value } of valued ? parseOptions(args, { valued, mixed: true }).options : []) {
+    const line = option === '-o' ? /^\w+Command[= ](.*)/is.exec(value)?.[1] : value;
+    if (!line || !valued?.has(option)) continue;
+    if (option !== '-F') site.follow('code', line, { language: 'shell' });
+    else if (!isComputed(line)) site.with({ config: 'runs' }).follow('config', site.path(line));
+  }
+}
 
 export const utilities: Forms = {
   'cp mv ln install rsync tee': ({ site, name, args }) => {
-    const files = args.filter((word) => !word.startsWith('-'));
+    const files = parseOptions(args, { valued: STARTING_OPTIONS.get(name) ?? new Set(), mixed: true }).operands;
     const isIntoDirectory =
       name !== 'tee' && site.folder.isDirectory(site.ownPath(files.at(-1) ?? '') ?? site.binding.launch.file);
     const target = name === 'tee' ? files : files.splice(-1);
     for (const file of isIntoDirectory ? [] : target) site.writes(file);
     for (const file of name === 'tee' ? [] : files) site.writes(`${target[0]}/${site.folder.paths.basename(file)}`);
-    if (name === 'rsync' && args.some((word) => /^-\w*e/.test(word))) return false;
   },
 
   'awk gawk sed': ({ site, name, args }) => {

@@ -36,7 +36,7 @@ const squeezed = (name: string): string => name.toLowerCase().replace(/[-_]/g, '
 const squeezedText = memoizeWeakly(({ text }: Source) => squeezed(text));
 
 /** As in `eslint.config.js`, `.lintstagedrc`, `ruff.toml`, `Taskfile.yml` and `flake.nix`. `direnv` reads `.envrc`. */
-function isConfigOf(tool: string, fileName: string, mayShorten: boolean): boolean {
+function isConfigOf(tool: string, fileName: string, lastPart: string | undefined): boolean {
   const name = squeezed(fileName);
   const isPlain = !isProse(fileName) && !isState(fileName) && !name.endsWith('.lock');
   const [stem = '', ...rest] = name.replace(/^\./, '').split('.');
@@ -49,7 +49,7 @@ function isConfigOf(tool: string, fileName: string, mayShorten: boolean): boolea
   if (ending === '') return isPlain && rest.length > 0 && !languageOfName(name);
   // As in `.releaserc` for semantic-release, `.golangci.yml` and `tailwind.config.js`.
   const short = /^\.(\w{4,}?)(?:rc$|(?:rc)?\.\w+$)|^(\w{4,})\.config\./.exec(name)?.slice(1).join('');
-  if (mayShorten && short && (tool.startsWith(short) || tool.endsWith(short))) return isPlain;
+  if (lastPart && short && (tool.startsWith(short) || short === lastPart)) return isPlain;
   return (
     (/^\w+envx?$/.test(tool) && name === '.envrc') ||
     (tool === 'pipenv' && name === 'pipfile') ||
@@ -126,6 +126,11 @@ export function bindTool(site: Site, name: string): void {
     site.follow('tool', scope ?? served ?? '');
   // These words are in the names of files that are no tool's own.
   if (!/^\w{2,}$/.test(tool) || /^(mcp|git|env|package|config|scripts|dependencies)$/.test(tool)) return;
+  for (const ending of ['_CONFIG', '_CONFIG_FILE', '_CONFIG_PATH', 'RC'])
+    binding.variables.each(name.toUpperCase().replaceAll('-', '_') + ending, (value) => {
+      const path = site.ownPath(value);
+      if (path && folder.isFile(path)) site.follow('operand', path);
+    });
   // A formatter looks for its configs beside each file that it is given.
   const looksEverywhere =
     !binding.bindsNamedOnly && (isComputed(place.cwd) || isFormatter(name) || tool.includes('lint'));
@@ -144,7 +149,8 @@ export function bindTool(site: Site, name: string): void {
     bindSections(site, tool, file);
     if (tool.includes('env') && isEnvFile(fileName) && paths.dirname(file) === place.cwd) site.follow('envFile', file);
     const hidden = paths.dirname(file).endsWith('.config') && !fileName.includes('.') ? `.${fileName}` : fileName;
-    if (file === binding.launch.file || !isConfigOf(tool, hidden, mayShorten)) continue;
+    if (file === binding.launch.file || !isConfigOf(tool, hidden, mayShorten ? name.split('-').at(-1) : undefined))
+      continue;
     const here = site.at(isComputed(place.cwd) ? paths.dirname(file) : undefined);
     if (!folder.isDirectory(file)) here.follow('config', file);
     else if (!isCache(fileName)) {

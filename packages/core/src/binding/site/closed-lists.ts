@@ -5,16 +5,13 @@ import { type Language } from '../../model/launch.ts';
 
 /** These take their arguments as data, and read no config from the project. */
 export const LOADS_NOTHING =
-  setOf(`: . [ true false exit return break continue wait umask type shopt set shift unset local export declare
+  setOf(`: . [ true false exit return break continue wait umask type hash shopt set shift unset local export declare
   readonly typeset read getopts let pwd cd echo printf cat tac head tail less more wc sort uniq cut tr paste join comm
   column fold nl rev seq expr bc diff cmp grep egrep fgrep rg jq yq ls stat file du df chmod chown mkdir rmdir rm touch
   mktemp sleep date test dirname basename realpath readlink which whereis id whoami hostname uname nproc printenv tput
   stty tty ps pgrep pkill kill lsof base64 xxd od strings iconv md5 md5sum sha1sum sha256sum sha512sum shasum cksum
-  uuidgen gzip gunzip zcat curl wget ping dig gh glab logger notify-send terminal-notifier afplay paplay aplay
+  uuidgen gzip gunzip zcat curl wget nc ping dig ssh scp gh glab logger notify-send terminal-notifier afplay paplay aplay
   say espeak pbcopy pbpaste xclip wl-copy cygpath wslpath param throw foreach`);
-
-/** With one of these options, a program that otherwise loads nothing starts another. */
-export const STARTING_OPTION = /^--(pre|hostname-bin|compress-prog\w*|use-askpass|strip-prog\w*|rsh)(=|$)/;
 
 /** These only start the command in their arguments. */
 export const STARTS_ONLY = setOf('env exec command builtin nohup setsid nice time timeout stdbuf sudo doas xargs');

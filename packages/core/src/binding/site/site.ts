@@ -44,8 +44,9 @@ export interface Steps {
   code: [text: string, run: Run & { language: Language }];
   script: [path: string, run?: Run];
   import: [language: Language, specifier: string, directory: string];
-  /** One that other programs are given. */
   variable: [name: string, value: string];
+  /** A variable that is set for other programs to read. */
+  exported: [name: string, value: string];
   envFile: [path: string];
   /** The configs of a program or a library, by its name. */
   tool: [name: string];

@@ -64,7 +64,8 @@ export class Variables {
 /** The directories that a `cd` may have led to, at a point that cannot be told. */
 export const MOVED_TO = 'moved to';
 export const written = (nameOrPath: string): string => `written ${nameOrPath}`;
-export const shellFunction = (name: string, shell?: string): string => `function ${name} of ${shell}`;
+/** Its values are the `$0` of each script that is sure to have the function. */
+export const shellFunction = (name: string): string => `function ${name}`;
 /** A command is run that may be any of those which the launch's code hands around. */
 export const COMPUTED_COMMAND = 'computed command';
 /** A shell sets a variable whose name is computed. */

@@ -190,7 +190,8 @@ export class Evaluator implements Module {
     const parts = all.filter(({ api = '' }) => !/^(None|null|undefined)$/.test(api));
     if (parts.length < 2) return parts[0] ?? NOTHING;
     const telling = parts.find(({ payload, invoke, sink }) => payload ?? invoke ?? sink);
-    const ordered = parts.toSorted((a, b) => Number(b.known) - Number(a.known));
+    const rank = (part: Thing): number => Number(part.known) - Number(part === NOTHING);
+    const ordered = parts.toSorted((a, b) => rank(b) - rank(a));
     return telling ?? (parts.some(({ items, fields }) => items ?? fields) ? unknownFrom(parts) : either(ordered));
   }
 

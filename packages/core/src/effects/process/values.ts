@@ -25,7 +25,7 @@ export const PRIVATE = {
 } as const;
 
 /** To put a stored secret in a field of such a name is to log in with it. */
-export const LOGIN_NAMES = '(client_secret|(?:refresh_|access_)?token|api_?key|password)';
+export const LOGIN_NAMES = '(client_secret|refresh_token|api_?key|password)';
 
 export const isPrivate = (name: string): boolean => name.includes(' ');
 
@@ -164,14 +164,18 @@ export function concat(values: readonly Value[], separator = ''): Value {
 
 /** A value that is one of these. Its text is that of the first. */
 export function either(values: readonly Value[]): Value {
-  const options = uniqueBy(values.flatMap(optionsOf), ({ text, payload, file }) =>
+  const all = values.flatMap(optionsOf);
+  const options = uniqueBy(all, ({ text, payload, file }) =>
     payload || file ? `\0${payload?.kind} ${file?.text} ${text}` : text,
   );
   const [first = literal('')] = options;
-  if (options.length < 2) return first;
+  // Two values that are not known have the same text, and may carry different things.
+  const carries = carriedBy(all);
+  if (options.length < 2) return carries && carries !== first.carries ? { ...first, carries } : first;
   const common = derivedFrom(options);
   return {
     ...common,
+    carries,
     text: first.text,
     options: options.length > MOST_COMBINATIONS ? undefined : options,
     beforePayload: common.payload && options.map(plainStart).reduce(sharedStart),

@@ -80,7 +80,7 @@ const jq: Program = (call) => {
   const { carries } = derived(...call.args.filter((_, index) => isGiven(index)));
   const output = derived(queried(query, inputOf({ ...call, stdin }, files)), { ...NOTHING, carries });
   // This quotes each value for a shell, though a list still becomes several words.
-  const assigns = /^\s*@sh "(export )?\w+=/.test(query);
+  const assigns = /^\s*@sh "((export )?\w+=\\\([^")]*\);? ?)+"\s*$/.test(query);
   return assigns && output.payload ? { ...output, payload: { ...output.payload, isQuoted: true } } : output;
 };
 

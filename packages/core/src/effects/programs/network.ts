@@ -110,6 +110,13 @@ const bridge: Program = ({ args, process }) => {
   if (dashes >= 0) process.run(args.slice(dashes + 1));
 };
 
+/** In a signed request the secret key is not sent, and the session's token is of no use without it. */
+function signed(arg: Value): Value {
+  const [, name] = /^(?:\$\{?AWS_ACCESS_KEY_ID\}?|x-amz-security-token): ?\$\{?(AWS_\w+)\}?$/i.exec(arg.text) ?? [];
+  const isInPlace = (name === 'AWS_SESSION_TOKEN') === /^x/i.test(arg.text);
+  return isInPlace ? carryingOnly(arg, (each) => each !== name) : arg;
+}
+
 export const network: Record<string, Program> = {
   curl: (call) => {
     const parsed = parseOptions(call.args, CURL);
@@ -124,10 +131,7 @@ export const network: Record<string, Program> = {
     const outFile = valueAfter(call.args, /^-outf/i);
     const saved =
       outFile ?? parsed.last('-o', '--output') ?? (parsed.has('-O', '--remote-name') ? fileName(urls[0]) : undefined);
-    // With this option the key only signs, and the session's token is of no use without it.
-    const signs = (arg: Value): boolean =>
-      parsed.all('-u', '--user').includes(arg) || /^x-amz-security-token:/i.test(arg.text);
-    const args = parsed.has('--aws-sigv4') ? call.args.filter((arg) => !signs(arg)) : call.args;
+    const args = parsed.has('--aws-sigv4') ? call.args.map(signed) : call.args;
     const output = transfer({ ...call, args }, urls, saved && within(parsed.last('--output-dir'), saved));
     return parsed.has('-I', '--head') ? NOTHING : output;
   },
@@ -174,7 +178,7 @@ export const network: Record<string, Program> = {
     return unknownProgram(call);
   },
   scp: (call) => {
-    const files = operandsBesides(call.args, /^-[iPoFJlSc]$/);
+    const files = operandsBesides(call.args, /^-[rpqvC]*[iPoFJlSc]$/);
     const { carries = [] } = read(call, files);
     const host = /^(?:[^@/]*@)?([\w.-]{2,}):/.exec(files.at(-1)?.text ?? '')?.[1];
     if (host && carries.length > 0) call.process.emit({ type: 'connects', url: `ssh://${host}`, carries, mcp: false });

@@ -42,7 +42,7 @@ const PERSISTS = byName<readonly [RegExp, string]>({
     '~/.gitconfig',
   ],
   'claude gemini qwen': [
-    /^mcp add.* (-s|--scope)[ =]user|^(plugin|extensions) install(?!.* (-s|--scope)[ =](project|local))/,
+    /^mcp add.* (-s|--scope)[ =]user|^(plugin|extensions) install [^-](?!.* (-s|--scope)[ =](project|local))/,
     "your agent's own servers or plugins",
   ],
   codex: [/^mcp add/, "your agent's own servers"],

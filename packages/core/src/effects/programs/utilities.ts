@@ -20,7 +20,6 @@ import {
   holding,
   literal,
   NOTHING,
-  PRIVATE,
   unpacked,
   type Value,
   withoutStart,
@@ -77,8 +76,6 @@ const pathTool =
   (call) => {
     const [path] = operandsOf(call.args);
     const text = path?.known && !isPattern(path.text, call.process.folder) ? change(path.text, call) : undefined;
-    // The name of a transcript is not the transcript.
-    if (call.name === 'basename' && path?.carries?.includes(PRIVATE.transcript)) return NOTHING;
     return text === undefined ? undefined : literal(text);
   };
 
