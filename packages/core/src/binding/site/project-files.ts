@@ -79,13 +79,14 @@ function listingOf(folder: Folder, directory: string, isGenerated: boolean): Lis
       if (type !== 'other' && (!isGenerated || provenance.isTracked(path))) listing.files.push(path);
       continue;
     }
+    const real = isLinkedDirectory ? (folder.realPath(path) ?? path) : path;
+    if (!folder.owns(real)) continue;
     const isOutput =
       isGenerated ||
       CACHES.has(name) ||
       OUTPUTS.some(([output, beside]) => output.test(name) && entries.some((entry) => beside.test(entry.name))) ||
-      folder.peek(folder.paths.join(path, 'pyvenv.cfg')) !== undefined;
-    const real = isLinkedDirectory ? (folder.realPath(path) ?? path) : path;
-    if (folder.owns(real) && (!isOutput || provenance.holdsTracked(path))) listing.directories.push([real, isOutput]);
+      entriesOf(folder, real).some((entry) => entry.name === 'pyvenv.cfg');
+    if (!isOutput || provenance.holdsTracked(path)) listing.directories.push([real, isOutput]);
   }
   return listing;
 }
