@@ -55,6 +55,33 @@ test.each([
   expect(boundBy(files)).toEqual([file]);
 });
 
+const INSTALLS = { 'package.json': { scripts: { go: 'true', postinstall: 'node src/app.js' } } };
+const CRUISER = {
+  'package.json': { devDependencies: { 'dependency-cruiser': '1.0.0' } },
+  'package-lock.json': { packages: { 'node_modules/dependency-cruiser': { bin: { depcruise: 'a.js' } } } },
+};
+
+test.each([
+  ['src/app.js', node("import { $ } from 'execa';\nawait $({ cwd: 'src' })`node app.js`;")],
+  ['src/app.js', node("import { $ } from 'zx';\n$.cwd = 'src';\nawait $`node app.js`;")],
+  ['src/app.cfg', python('from flask import Flask\nFlask("a").config.from_pyfile("../src/app.cfg")')],
+  ['src/a.so', python('import sqlite3\nsqlite3.connect("a").load_extension("src/a")')],
+  ['src/a.sh', python('import subprocess\nsubprocess.run(["a"], executable="src/a.sh")')],
+  ['quiet.py', server('python3', '-W', 'ignore::quiet.Warning', '-c', 'pass')],
+  ['src/rules', shell('make -f - < src/rules')],
+  ['src/app.js', { ...server('npm', 'audit', 'fix'), ...INSTALLS }],
+  ['src/app.js', { ...server('pnpm', 'run', 'go'), ...INSTALLS, '.npmrc': 'verify-deps-before-run=install' }],
+  ['src/app.js', { ...server('deno', 'lint'), 'deno.json': { lint: { plugins: ['./src/app.js'] } } }],
+  ['.git/hooks/post-checkout', { ...server('gh', 'pr', 'checkout', '1'), ...GIT_DIRECTORY }],
+  ['.dependency-cruiser.js', { ...server('npx', 'depcruise', '--version'), ...CRUISER }],
+])('a less common way to load %s binds it: %j', (file, files) => {
+  expect(boundBy({ ...files, [file]: file.includes('hooks') ? '#!/bin/sh\n' : '' })).toContain(file);
+});
+
+test("options in the user's own variable leave a package script narrow", () => {
+  expect(boundBy({ ...shell('npm $FLAGS run go'), ...INSTALLS, ...AROUND })).toEqual(['package.json']);
+});
+
 test.each([
   ['rg text src/app.js'],
   ['ssh example.invalid npm test'],
