@@ -49,6 +49,8 @@ test.each([
   ['golangci-lint run', '.golangci.yml'],
   ['tailwindcss', 'tailwind.config.js'],
   ['foreman start', 'Procfile'],
+  ['yarn constraints', 'yarn.config.cjs'],
+  ['flox activate', '.flox/env/manifest.toml'],
   ['cargo fmt', 'rust-toolchain.toml'],
 ])('%s binds %s', (line, file) => {
   const files = { ...server(...line.split(' ')), [file]: file.startsWith('bin/') ? '#!/bin/sh\n' : '' };

@@ -220,6 +220,7 @@ export function packageManager(call: Call): void {
         site.follow('code', line, { language: 'shell', stdin });
       if (!INSTALL_VERBS.has(verb) && !manifestAt(site)?.get('scripts', script).exists) readWithout(call, script);
       if (script === 'restart') for (const each of ['stop', 'start']) runScript(site, each);
+      if (name === 'yarn' && script === 'constraints') site.follow('script', 'yarn.config.cjs');
       if (script === 'audit' && args.includes('fix')) install(site, []);
       if (INSTALL_VERBS.has(verb)) install(site, inner.operands);
       else if (script === '' || (verb !== 'exec' && runScript(site, script, args))) continue;

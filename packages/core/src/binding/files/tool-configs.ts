@@ -155,7 +155,12 @@ export function bindTool(site: Site, name: string): void {
     if (!folder.isDirectory(file)) here.follow('config', file);
     else if (!isCache(fileName)) {
       const own = pathsIn(folder, file).filter((each) => paths.basename(each).startsWith('config.'));
-      for (const each of [...own, ...pathsIn(folder, paths.join(file, 'conf.d'))]) here.follow('config', each);
+      for (const each of [
+        ...own,
+        ...pathsIn(folder, paths.join(file, 'conf.d')),
+        paths.join(file, 'env/manifest.toml'),
+      ])
+        here.follow('config', each);
       here.follow('widely', `${file}/${GAP}`, { isGuess: true });
     }
     // A config names a plugin by a short form of its package's name.
