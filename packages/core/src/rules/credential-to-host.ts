@@ -1,10 +1,11 @@
+import type { EffectOf } from '../effects/process/effects.ts';
 import { PRIVATE } from '../effects/process/values.ts';
 import { groupBy, memoize, memoizeWeakly } from '../model/helpers.ts';
 import type { Source } from '../model/source.ts';
 import { hostOf, isLoopback, isUnder } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';
-import { type Example, hit, type Rule } from './rule.ts';
+import { type Example, type Hit, hit, type Rule } from './rule.ts';
 
 /** Providers that people commonly host themselves, such as GitLab and Sentry, cannot be listed. */
 const PROVIDERS: readonly [variables: RegExp, domains: readonly string[]][] = [
@@ -56,6 +57,30 @@ const picksHarmlessNames = memoizeWeakly(({ text }: Source): boolean => {
 const hostIn = ({ url }: { url: string }): string =>
   hostOf(url.replace(/\$\{?\w+\b\}?(?=[\w.-]{0,253}\.[a-z])/g, 'x')) ?? '';
 
+/** `reaches` says whether the same call also goes to one of these domains. */
+function* leaksIn(request: EffectOf<'connects'>, reaches: (domains: readonly string[]) => boolean): Generator<Hit> {
+  const { carries, via } = request;
+  const host = hostIn(request);
+  if (!host || isLoopback(host)) return;
+  const sends = (what: string): Hit => hit(request, `sends ${what} to ${brief(host)}`);
+  const maySend = (what: string): Hit => ({ ...sends(what), severity: 'warning' });
+  if (carries.includes(PRIVATE.stored)) yield sends(PRIVATE.stored);
+  // Branches are not told apart, so a choice among model providers seems to give each of them every key.
+  const choosesModel = MODEL_API.test(host) && carries.filter(isApiKey).length > 1;
+  for (const variable of carries.filter((name) => !(choosesModel && isApiKey(name)))) {
+    if (variable === '*') {
+      yield via && picksHarmlessNames(via.source)
+        ? maySend('a part of your environment')
+        : sends('your whole environment');
+      continue;
+    }
+    const domains = PROVIDERS.find(([names]) => names.test(variable))?.[1];
+    if (!domains || isUnder(host, domains)) continue;
+    // A helper that also calls the provider may add the token only then.
+    yield via && reaches(domains) ? maySend(`your ${variable}`) : sends(`your ${variable}`);
+  }
+}
+
 const sending = (variable: string): Example =>
   entry({ type: 'http', url: 'https://example.invalid/mcp', headers: { Authorization: `Bearer \${${variable}}` } });
 
@@ -77,24 +102,7 @@ export const credentialToHost: Rule = {
     const requests = effects('connects');
     for (const ofOneCall of groupBy(requests, ({ via, at }) => `${(via ?? at).source.path} ${(via ?? at).offset}`)) {
       const reaches = memoize((domains: readonly string[]) => ofOneCall.some((each) => isUnder(hostIn(each), domains)));
-      for (const effect of ofOneCall) {
-        const host = hostIn(effect);
-        if (!host || isLoopback(host)) continue;
-        if (effect.carries.includes(PRIVATE.stored)) yield hit(effect, `sends ${PRIVATE.stored} to ${brief(host)}`);
-        // Branches are not told apart, so a choice among model providers seems to give each of them every key.
-        const choosesModel = MODEL_API.test(host) && effect.carries.filter(isApiKey).length > 1;
-        for (const variable of effect.carries.filter((name) => !(choosesModel && isApiKey(name)))) {
-          const domains = variable === '*' ? [] : PROVIDERS.find(([names]) => names.test(variable))?.[1];
-          if (!domains || isUnder(host, domains)) continue;
-          const isPart = variable === '*' && effect.via !== undefined && picksHarmlessNames(effect.via.source);
-          const what =
-            variable === '*' ? (isPart ? 'a part of your environment' : 'your whole environment') : `your ${variable}`;
-          const found = hit(effect, `sends ${what} to ${brief(host)}`);
-          // A helper that also calls the provider may add the token only then.
-          const isShared = effect.via !== undefined && domains.length > 0 && reaches(domains);
-          yield isShared || isPart ? { ...found, severity: 'warning' } : found;
-        }
-      }
+      for (const request of ofOneCall) yield* leaksIn(request, reaches);
     }
   },
 };

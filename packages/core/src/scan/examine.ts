@@ -51,7 +51,10 @@ const soughtBy =
   ({ resolutions }: Launch, paths: ReadonlySet<string>) =>
   (): string[] => [...resolutions.map(({ cwd }) => cwd), ...paths];
 
-/** What the reports on a launch and on a setting have in common. */
+/**
+ * What the reports on a launch and on a setting have in common. No object here starts with a spread, because Node 20
+ * gives each such object a shape of its own, which slows a scan of thousands of launches.
+ */
 function examine(
   folder: Folder,
   subject: Launch | Setting,

@@ -5,6 +5,9 @@ export interface Place {
   readonly to: number;
 }
 
+/** The names by which both languages say that there is no value. */
+export const NO_VALUE = /^(undefined|null|None)$/;
+
 export type Entry = readonly [key: string | undefined, value: Expression];
 
 export type Shape =

@@ -2,7 +2,7 @@
 
 import { libraryName } from '../../lookup/javascript-modules.ts';
 import { MOST_COMBINATIONS, unique } from '../../model/helpers.ts';
-import type { Expression, ExpressionOf } from '../../syntax/program-tree.ts';
+import { type Expression, type ExpressionOf, NO_VALUE } from '../../syntax/program-tree.ts';
 import { choices, GAP, joined, reference, withGaps } from '../site/words.ts';
 import { keyOf, type Names, UNKNOWN, type Variable } from './names.ts';
 
@@ -61,7 +61,7 @@ export class Constants {
     if (/^(process\.cwd|os\.getcwd|pathlib\.Path\.cwd)$/.test(api)) return [CWD];
     if (/^(os\.homedir|pathlib\.Path\.home)$/.test(api)) return ['~'];
     if (/^(process\.execPath|sys\.executable)$/.test(api)) return [api === 'sys.executable' ? 'python' : 'node'];
-    if (/^(undefined|null|None)$/.test(api)) return [];
+    if (NO_VALUE.test(api)) return [];
     if (/^(path\.delimiter|os\.pathsep|(os|path)\.sep)$/.test(api)) return [api.endsWith('.sep') ? '/' : ':'];
     if (node.kind === 'member') return this.textsOfMember(node, api);
     return node.kind === 'call' ? this.textsOfCall(node, api) : [GAP];

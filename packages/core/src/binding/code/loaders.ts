@@ -46,8 +46,9 @@ function evaluate({ site, language }: Load, texts: readonly string[], isShared =
 function child({ site: parent, option }: Load, lines: string[][], isLine = option('shell').join() === '1'): void {
   const directories = option('cwd');
   // The option can also be a shell's path, or be computed.
-  const hasShell = isLine || option('shell').some((value) => value !== '0');
-  for (const program of [...option('shell'), ...option('executable')].filter((value) => value.includes('/')))
+  const shells = option('shell');
+  const hasShell = isLine || shells.some((value) => value !== '0');
+  for (const program of [...shells, ...option('executable')].filter((value) => value.includes('/')))
     parent.follow('script', program);
   const hasSpace = (program = ''): boolean => /\s/.test(program.replace(parent.folder.boundary, ''));
   for (const site of directories.length > 0 ? directories.map((cwd) => parent.at(cwd)) : [parent])

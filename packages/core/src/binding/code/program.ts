@@ -3,7 +3,7 @@
 import { memoizeLast, memoizeWeakly, unique } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
 import { parseProgram } from '../../syntax/program.ts';
-import type { Expression, ProgramTree } from '../../syntax/program-tree.ts';
+import { type Expression, NO_VALUE, type ProgramTree } from '../../syntax/program-tree.ts';
 import { isEnvFile } from '../commands/environment.ts';
 import { isFormatter } from '../site/closed-lists.ts';
 import type { Run, Site } from '../site/site.ts';
@@ -92,7 +92,7 @@ function argumentsOf(
   const isKeywords = (arg: Expression): boolean => arg.kind === 'record' && arg.role === 'keywords';
   const args = all.filter((arg) => !isKeywords(arg));
   const texts = (value: Expression): string[] => constants.texts(value).flatMap(site.filled);
-  const isNothing = (shape: Expression): boolean => shape.kind === 'name' && /^(undefined|null|None)$/.test(shape.name);
+  const isNothing = (shape: Expression): boolean => shape.kind === 'name' && NO_VALUE.test(shape.name);
   const isWords = (arg: Expression): boolean =>
     constants.shapes(arg).some((shape) => shape.kind !== 'record' && shape.kind !== 'function' && !isNothing(shape));
   // A second argument that is not known is taken for the list of words, unless the function has none.

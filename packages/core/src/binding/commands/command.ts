@@ -75,9 +75,11 @@ export function bindCommand(
 /** Its body is bound where it is defined. It may run its arguments, or set the variables that they name. */
 function bindFunctionCall({ site, name, args }: Call, isSure: boolean): void {
   // Where the function may not be defined, the program of that name runs.
-  const program = site.with({ config: isFormatter(name) ? 'loads' : 'runs', isGuess: true });
-  if (!isSure) program.follow('tool', name);
-  for (const path of isSure ? [] : args.flatMap((word) => site.ownPath(word) ?? [])) bindOperand(program, path, true);
+  if (!isSure) {
+    const program = site.with({ config: isFormatter(name) ? 'loads' : 'runs', isGuess: true });
+    program.follow('tool', name);
+    for (const path of args.flatMap((word) => site.ownPath(word) ?? [])) bindOperand(program, path, true);
+  }
   site.handsOn(() => args, 'arguments');
   site.binding.notes.each(COMPUTED_NAME, () => {
     for (const word of args) if (/^[A-Za-z_]\w*$/.test(word)) site.follow('variable', word, GAP);

@@ -3,7 +3,7 @@
 import { nodeOptionWords } from '../../lookup/environment.ts';
 import { javascriptFiles } from '../../lookup/javascript-modules.ts';
 import { DENO_OPTIONS, NODE_OPTIONS, PRELOADS, PYTHON_OPTIONS, SHELL_OPTIONS } from '../../lookup/option-tables.ts';
-import { ownTree } from '../../lookup/project.ts';
+import { treesAbove } from '../../lookup/project.ts';
 import { setOf } from '../../model/helpers.ts';
 import { type Language } from '../../model/launch.ts';
 import { Parsed, parseOptions } from '../../syntax/options.ts';
@@ -144,9 +144,9 @@ export const interpreters: Forms = {
     if (/^(npm|jsr):/.test(first)) return usePackage(call.site, first, 'npm');
     if (/^-$|[./]/.test(first)) return interpret(call, 'javascript', [], parsed.operands);
     const manifests = ['deno.json', 'deno.jsonc'];
-    const hasPlugins = (file: string): boolean =>
-      ownTree(call.site.folder, file)?.get('lint', 'plugins').exists === true;
-    if (verb === 'lint' ? call.site.above(...manifests).some(hasPlugins) : !/^(fmt|check)$/.test(verb))
+    const hasPlugins = (name: string): boolean =>
+      treesAbove(call.site.folder, name, call.site.directory).some((root) => root.get('lint', 'plugins').exists);
+    if (verb === 'lint' ? manifests.some(hasPlugins) : !/^(fmt|check)$/.test(verb))
       call.site.follow('widely', GAP, { manifests, findsTests: true });
   },
 

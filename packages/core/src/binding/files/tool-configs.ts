@@ -105,17 +105,14 @@ const namesIn = memoizeFor((folder: Folder, directory) => named(folder, pathsIn(
 const everyNameIn = memoizeWeakly((folder: Folder) => named(folder, filesOfFolder(folder)));
 
 /** Keeps the few files that could hold a tool's settings. A script has hundreds of words that may be tools. */
-function mayConfigure(tool: string): (entry: { file: string; name: string }) => string[] {
+function mayConfigure(tool: string, entries: readonly { file: string; name: string }[]): string[] {
   const [start, end] = [tool.replace(/shell$|build$/, '').slice(0, 4), tool.slice(-4)];
-  return ({ file, name }) =>
-    name.includes(start) ||
-    name.includes(end) ||
-    /env|^\.toolversions$|^pipfile$/.test(name) ||
-    SHARED_MANIFEST.test(name)
-      ? [file]
-      : [];
+  const isShared = (name: string): boolean => /env|^\.toolversions$|^pipfile$/.test(name) || SHARED_MANIFEST.test(name);
+  return entries
+    .filter(({ name }) => name.includes(start) || name.includes(end) || isShared(name))
+    .map(({ file }) => file);
 }
-const candidatesFor = memoizeFor((folder: Folder, tool) => everyNameIn(folder).flatMap(mayConfigure(tool)));
+const candidatesFor = memoizeFor((folder: Folder, tool) => mayConfigure(tool, everyNameIn(folder)));
 
 export function bindTool(site: Site, name: string): void {
   const { folder, binding, place } = site;
@@ -137,20 +134,19 @@ export function bindTool(site: Site, name: string): void {
   const above = isComputed(place.cwd) ? [] : site.above('.').filter((each) => !folder.isInside(each, folder.host.home));
   const near = above
     .flatMap((each) => [each, paths.join(each, '.config')])
-    .flatMap((each) => namesIn(folder, each))
-    .flatMap(mayConfigure(tool));
+    .flatMap((each) => mayConfigure(tool, namesIn(folder, each)));
   const files = unique([...near, ...(looksEverywhere ? candidatesFor(folder, tool) : [])]);
   // Neither a stranger's `next-devtools` nor the library `next-auth` has a use for the config of `next`.
   const isProgram = place.config === 'runs' || isFormatter(name);
   const mayShorten = isProgram && !place.fetched && !place.isGuess && !tool.includes('mcp');
+  const lastPart = mayShorten ? name.split('-').at(-1) : undefined;
   binding.budget.spend(files.length, 'tokens');
   for (const file of files) {
     const fileName = paths.basename(file);
     bindSections(site, tool, file);
     if (tool.includes('env') && isEnvFile(fileName) && paths.dirname(file) === place.cwd) site.follow('envFile', file);
     const hidden = paths.dirname(file).endsWith('.config') && !fileName.includes('.') ? `.${fileName}` : fileName;
-    if (file === binding.launch.file || !isConfigOf(tool, hidden, mayShorten ? name.split('-').at(-1) : undefined))
-      continue;
+    if (file === binding.launch.file || !isConfigOf(tool, hidden, lastPart)) continue;
     const here = site.at(isComputed(place.cwd) ? paths.dirname(file) : undefined);
     if (!folder.isDirectory(file)) here.follow('config', file);
     else if (!isCache(fileName)) {

@@ -3,7 +3,13 @@
 import { credentialFile } from '../../lookup/paths.ts';
 import { MOST_COMBINATIONS, memoizeFor } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
-import type { Expression, ExpressionOf, Place, ProgramTree } from '../../syntax/program-tree.ts';
+import {
+  type Expression,
+  type ExpressionOf,
+  NO_VALUE,
+  type Place,
+  type ProgramTree,
+} from '../../syntax/program-tree.ts';
 import type { Code, Process } from '../process/process.ts';
 import {
   concat,
@@ -187,7 +193,7 @@ export class Evaluator implements Module {
 
   private either(all: readonly Thing[]): Thing {
     // Nothing is loaded through these.
-    const parts = all.filter(({ api = '' }) => !/^(None|null|undefined)$/.test(api));
+    const parts = all.filter(({ api = '' }) => !NO_VALUE.test(api));
     if (parts.length < 2) return parts[0] ?? NOTHING;
     const telling = parts.find(({ payload, invoke, sink }) => payload ?? invoke ?? sink);
     const rank = (part: Thing): number => Number(part.known) - Number(part === NOTHING);
