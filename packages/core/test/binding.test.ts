@@ -70,6 +70,10 @@ test.each([
   ['src/a.so', python('import sqlite3\nsqlite3.connect("a").load_extension("src/a")')],
   ['src/a.sh', python('import subprocess\nsubprocess.run(["a"], executable="src/a.sh")')],
   ['quiet.py', server('python3', '-W', 'ignore::quiet.Warning', '-c', 'pass')],
+  ['src/a.wasm', node("new WebAssembly.Module(require('fs').readFileSync('src/a.wasm'));")],
+  ['src/app.js', server('docker', 'run', '-v', './src:/etc/image/plugins', 'image')],
+  ['src/app.js', server('docker', 'run', '-v', '.:/app', 'image')],
+  ['src/setup.py', server('pip', 'install', '-e', '.')],
   ['src/rules', shell('make -f - < src/rules')],
   ['src/app.js', { ...server('npm', 'audit', 'fix'), ...INSTALLS }],
   ['src/app.js', { ...server('pnpm', 'run', 'go'), ...INSTALLS, '.npmrc': 'verify-deps-before-run=install' }],
@@ -78,6 +82,15 @@ test.each([
   ['.dependency-cruiser.js', { ...server('npx', 'depcruise', '--version'), ...CRUISER }],
 ])('a less common way to load %s binds it: %j', (file, files) => {
   expect(boundBy({ ...files, [file]: file.includes('hooks') ? '#!/bin/sh\n' : '' })).toContain(file);
+});
+
+test('installing a Python project leaves a site inside it unbound', () => {
+  expect(boundBy({ ...server('pip', 'install', '-e', '.'), ...AROUND })).toEqual(PROJECT);
+});
+
+test('a class that makes another of its own kind evaluates nothing', () => {
+  const text = 'class A { copy(text) { return new this.constructor(text); } }\nconsole.log(new A().constructor.name);';
+  expect(boundBy({ ...node(text), ...AROUND })).toEqual(['tools/s.js']);
 });
 
 test("options in the user's own variable leave a package script narrow", () => {
@@ -92,6 +105,7 @@ test.each([
   ['env ROOT=./src SETTINGS=tools/state.json npx -y some-mcp'],
   ['npx -y next-devtools'],
   ['docker run -v ./src:/data image'],
+  ['docker run -v ./src:/served/src image /served'],
 ])('%s binds none of the project', (line) => {
   expect(boundBy({ ...server(...line.split(' ')), ...AROUND, 'next.config.js': '' })).toEqual([]);
 });

@@ -363,6 +363,15 @@ const INDIRECT = {
     ...SOURCE,
     ...manifest({}, 'eslint'),
   }),
+  'a function that is defined after its tool has run': script('direnv exec . true; direnv() { :; }', { '.envrc': '' }),
+  "an asynchronous function's constructor": spawning(
+    "const AsyncFunction = (async () => {}).constructor;\nAsyncFunction('require', require('fs').readFileSync('lib/db.js', 'utf8'))(require);",
+    { 'lib/db.js': '' },
+  ),
+  'a parser that is picked by name': {
+    line: 'python main.py',
+    runs: { 'main.py': 'import xml.sax\nxml.sax.make_parser(["own"])', 'own.py': 'def create_parser(): pass' },
+  },
   'a function that wraps direnv': script('run() { "$@"; }; run direnv exec . true', { '.envrc': '' }),
   'a function that retries a commit': committing('tools/run', `retry() { shift; "$@"; }; retry 3 ${COMMIT}`),
   'a function that evaluates a commit': committing('tools/run', `step() { eval "$2"; }; step Saving "${COMMIT}"`),

@@ -38,6 +38,8 @@ export class Constants {
     if (node.kind === 'name')
       return [node.name, ...this.names.starred.flatMap(this.apis).map((api) => api.replace(/\*$/, node.name))];
     const key = keyOf(node);
+    // That of any function is `Function`, or its asynchronous twin.
+    if (node.kind === 'member' && key === 'constructor') return this.apis(node.object).includes('this') ? [] : [key];
     if (node.kind === 'member' && key)
       return this.apis(node.object).flatMap((api) => {
         if (/^(default|promises|posix)$/.test(key)) return api;

@@ -58,6 +58,8 @@ function child({ site: parent, option }: Load, lines: string[][], isLine = optio
     }
 }
 
+/** The last argument of `Function` is the body. */
+const makeFunction: Form = (load) => evaluate(load, load.args.length > 0 ? load.text(load.args.length - 1) : []);
 const shellLine = each(0, (_, line, load) => child(load, [[line]], true));
 const pythonFile = (site: Site, file: string): void =>
   site.follow('script', file, { language: 'python', isShared: true });
@@ -110,7 +112,8 @@ const UNDERSTOOD: readonly [RegExp, Form][] = [
   [/^importlib\.(util\.spec_from_file_location|machinery\.\w+FileLoader)$/, each(1, pythonFile)],
   [/^exec$/, (load) => (load.language === 'javascript' ? shellLine(load) : evaluate(load, load.text(0)))],
   [/^(eval|execfile|vm\.(runIn\w+|Script|compileFunction))$/, (load) => evaluate(load, load.text(0))],
-  [/^Function$/, (load) => evaluate(load, load.args.length > 0 ? load.text(load.args.length - 1) : [])],
+  [/^Function$/, makeFunction],
+  [/^WebAssembly\.(Module|compile|instantiate)/, ({ site }) => site.follow('widely', `${GAP}.wasm`)],
   [/^((worker_threads\.)?Worker|child_process\.fork|execa\.execaNode)$/, worker],
   [
     /^(child_process\.exec(Sync)?|shelljs\.exec|execa\.execaCommand\w*|(zx|execa|[Bb]un)\.\$|os\.(system|popen)|subprocess\.get(status)?output|asyncio\.create_subprocess_shell)$/,
@@ -151,6 +154,7 @@ const setsPlace = (options: Expression | undefined): boolean =>
 
 /** These matter where they are called, and may be handed to other code. */
 const WATCHED: readonly [RegExp, Form][] = [
+  [/^constructor$/, makeFunction],
   // As a template's tag it is a shell, and with options it makes another.
   [/^\$$/, (load) => (load.args[0]?.kind === 'join' ? shellLine(load) : setsPlace(load.args[0]) && anything(load))],
   [/^(process|os|contextlib)\.chdir$|^(zx\.|shelljs\.)?cd$/, each(0, (site, directory) => site.mayMoveTo(directory))],

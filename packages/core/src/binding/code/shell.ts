@@ -44,6 +44,8 @@ class Script {
   private readonly visited = new Set<string>();
   /** Functions and traps, which can run at any point. */
   private readonly later: (() => void)[] = [];
+  /** Where a function of one of these names is defined later, the program of that name has run already. */
+  private readonly called = new Set<string>();
   private isRepeated: boolean;
   private isOptional = false;
   private args: readonly string[] | undefined;
@@ -109,12 +111,14 @@ class Script {
         return this.apart(node.body, stdin);
       case 'Redirected':
         return this.walk(node.command, this.redirect(node.redirects, stdin));
-      case 'Function':
+      case 'Function': {
+        const name = node.name.value;
         // One that wraps the program of its own name must not hide that program.
-        if (!wordsIn(this.text.slice(node.body.pos, node.body.end)).includes(node.name.value))
-          this.site.binding.variables.note(shellFunction(node.name.value), this.isOptional ? '' : this.self);
+        if (!this.called.has(name) && !wordsIn(this.text.slice(node.body.pos, node.body.end)).includes(name))
+          this.site.binding.variables.note(shellFunction(name), this.isOptional ? '' : this.self);
         this.later.push(() => this.walk(node.body, GAP));
         return [];
+      }
       case 'Word':
         return this.texts(node);
       case 'ArithmeticCommandExpansion':
@@ -248,6 +252,7 @@ class Script {
       isShared: true,
     } as const;
     if (name === undefined) return [];
+    this.called.add(name);
     if (name === 'eval') site.follow('code', args.join(' '), shared);
     else if (name === 'trap' || name === 'alias') {
       const code = first.replace(name === 'alias' ? /^[^=]*=/ : /^-$/, '');

@@ -33,7 +33,9 @@ export function usePackage(site: Site, spec: string, ecosystem: Ecosystem | unde
   if (isComputed(spec) && spec !== USERS && spec.startsWith('\0')) site.follow('widely', GAP);
   if (!local || site.bind(site.path(local))) return;
   site.bind(site.path(`${local}/package.json`));
-  site.follow('widely', `${site.path(local)}/${GAP}`);
+  // A Python package holds no project of another language, unless its build script names one.
+  const reach = ecosystem === 'pypi' ? { isGuess: true, manifests: ['pyproject.toml', 'setup.py'] } : {};
+  site.follow('widely', `${site.path(local)}/${GAP}`, reach);
 }
 
 const MODULE_PATH = /(?<![\w@./-])[\w@./-]{1,300}\.[cm]?js\b/g;

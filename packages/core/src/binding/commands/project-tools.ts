@@ -63,6 +63,9 @@ function compose({ site }: Call, args: readonly string[]): void {
     }
 }
 
+/** The places where images expect the files that they are to work on. */
+const DATA_MOUNT = /\/(data|docs|files|mnt|output|projects?|repo|scan|tmp|workspaces?)(\/|$)/;
+
 const GEMFILE_LOADS = /\b(gemspec|path|load|eval\w*|require_relative)\b|\brequire[ (]+['"]/;
 
 export const projectTools: Forms = {
@@ -101,6 +104,10 @@ export const projectTools: Forms = {
       if (site.folder.isFile(path)) site.follow('operand', path, true);
       const outside = (word: string): string => (word.startsWith(target) ? path + word.slice(target.length) : word);
       const line = [...parsed.all('--entrypoint'), ...command].map(outside);
+      // An image loads from its own directories by conventions that cannot be seen from here.
+      const isNamed = command.some((word) => /^\/./.test(word) && (word.startsWith(target) || target.startsWith(word)));
+      if (site.folder.isDirectory(path) && !isNamed && !DATA_MOUNT.test(target))
+        site.follow('widely', `${path}/${GAP}`, { isGuess: true });
       site
         .at(parsed.all('-w', '--workdir').map(outside).at(-1) ?? path)
         .with({ fetched: 'an image' })

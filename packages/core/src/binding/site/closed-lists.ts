@@ -38,9 +38,10 @@ const PYTHON_LIBRARIES =
   threading time tomllib traceback types typing unicodedata urllib uuid warnings weakref xml zipfile zlib zoneinfo
   mcp anyio dotenv httpx requests pydantic typing_extensions tomli yaml`);
 
-/** The binder follows the calls of those that start programs. An MCP client starts whatever it is told to. */
+/** The parts of those that load a module by its name, or start whatever they are told to, as an MCP client does. */
+const LOADING_PARTS =
+  /^(logging\.config|importlib\.metadata|xml\.sax(?!\.saxutils)|(mcp|@modelcontextprotocol\/sdk)[./](client|cli|stdio_client))|\.ImportString$/;
+
+/** The binder follows the calls of those that start programs. */
 export const isInertLibrary = (language: Language, library: string, specifier: string): boolean =>
-  (language === 'python' ? PYTHON_LIBRARIES : NODE_LIBRARIES).has(library) &&
-  !/^logging\.config|^(mcp|@modelcontextprotocol\/sdk)[./](client|cli|stdio_client)|^importlib\.metadata|\.ImportString$/.test(
-    specifier,
-  );
+  (language === 'python' ? PYTHON_LIBRARIES : NODE_LIBRARIES).has(library) && !LOADING_PARTS.test(specifier);
