@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { PIPE_TO_SHELL, read, write } from './support/files.ts';
+import { contents, Link, PIPE_TO_SHELL, read, TOKEN, write } from './support/files.ts';
 import { commit, git } from './support/git.ts';
 import { hooksRunning, TESTED, team } from './support/team.ts';
 
@@ -72,6 +72,14 @@ describe('a followed `npm test` hook', () => {
     ['cherry-picked', ['cherry-pick', 'origin/pr-7']],
     ['rebased', ['switch', 'pr-7'], ['rebase', '--force-rebase', 'main']],
     ['amended', ['switch', 'pr-7'], ['commit', '--amend', '--reset-author', '-m', 'Mine']],
+    [
+      'picked from a pull request and reworded',
+      ['cherry-pick', '-x', 'origin/pr-7'],
+      ['branch', '-rD', 'origin/pr-7'],
+      ['remote', 'set-branches', 'origin', 'main'],
+      ['fetch'],
+      ['commit', '--amend', '-m', 'Mine'],
+    ],
     ['checked out and renamed', ['switch', 'pr-7'], ['mv', 'src/app.js', 'src/other.js']],
     ['squashed and renamed', ['merge', '--squash', 'origin/pr-7'], ['mv', 'src/app.js', 'src/other.js']],
     [
@@ -99,6 +107,139 @@ describe('a followed `npm test` hook', () => {
     git(root, 'fetch');
     write(root, app('theirs( "a" )'));
     expect(outcome()).toMatch(/From +commit \w+/);
+  });
+
+  const LINES = ['a', 'b', 'c', 'd', 'e', 'f'].map((name) => `const ${name} = 1;`);
+  const lines = (change = (all) => all) => ({ 'src/app.js': `${change([...LINES]).join('\n')}\n` });
+  const MINE = "console.log('a line that is the user\\'s own');";
+
+  test.each([
+    ['wraps', (all) => [...all, "theirs('a', 'b');"], (all) => [...all, 'theirs(', '  "a",', '  "b",', ');']],
+    [
+      'edits amid a move in',
+      (all) => [...all.slice(1), all[0]],
+      (all) => [...all.slice(1, 3), MINE, ...all.slice(3), all[0]],
+    ],
+    ['edits below a deletion in', (all) => all.slice(1), (all) => [...all.slice(1), MINE]],
+    [
+      'drops most of',
+      (all) => [
+        ...all,
+        "require('child_process').execSync('touch marker');",
+        ...Array(9).fill('console.log(debugging);'),
+      ],
+      (all) => [...all, "require('child_process').execSync('touch marker');", MINE],
+    ],
+  ])("asks about another's squashed change when the user %s it", (_, theirs, afterwards) => {
+    const { root, push, outcome } = following({ ...TESTED, ...lines() });
+    push(lines(theirs), 'pr-7');
+    git(root, 'merge', '--squash', 'origin/pr-7');
+    commit(write(root, lines(afterwards)));
+    expect(outcome()).toMatch(/From +branch origin\/pr-7/);
+  });
+
+  test.each([
+    ['adds a brace too', lines((all) => [...all, 'function f() {', '}']), (all) => [...all, 'if (a) {', '}']],
+    ['deletes the line', lines((all) => all.slice(1)), (all) => all.with(0, 'const a = 2;')],
+    [
+      'has the same import elsewhere',
+      { 'src/new.js': "const path = require('node:path');\nmodule.exports = path.sep;\n" },
+      (all) => ["const path = require('node:path');", ...all],
+    ],
+  ])('lasts through an own edit when a branch that was only fetched %s', (_, theirs, own) => {
+    const { root, push, outcome } = following({ ...TESTED, ...lines() });
+    push(theirs, 'pr-7');
+    write(root, lines(own));
+    expect(outcome()).toBe('starts');
+  });
+
+  test.each([
+    ['a pull with a refspec', ['pull', '--rebase', 'origin', 'main:main']],
+    ['an amend', ['commit', '--amend', '-m', 'Better words']],
+    ["a squash with git's message", ['switch', 'main'], ['merge', '--squash', 'work'], ['commit', '--no-edit']],
+  ])("the user's commits stay their own through %s", (_, ...steps) => {
+    const { root, push, outcome } = following();
+    git(root, 'switch', '-c', 'work');
+    commit(write(root, mine(1)));
+    push(app(1));
+    for (const step of steps) git(root, ...step);
+    expect(outcome()).toBe('starts');
+  });
+
+  test("asks about an earlier commit of another's branch whose tip was allowed", () => {
+    const { top, root, remote, push, answer, outcome } = following();
+    push(app('theirs()'), 'pr-7');
+    const colleague = path.join(top, 'colleague');
+    git(colleague, 'switch', 'pr-7');
+    commit(write(colleague, app('mended()')));
+    git(colleague, 'push', remote, 'pr-7');
+    git(root, 'fetch');
+    git(root, 'switch', 'pr-7');
+    answer();
+    write(root, mine(1));
+    expect(outcome()).toBe('starts');
+    git(root, 'switch', '--detach', 'HEAD~1');
+    write(root, app('theirs() + 1'));
+    expect(outcome()).toMatch(/From +branch origin\/pr-7/);
+  });
+
+  test('asks when a line comes back that the user had taken out before allowing', () => {
+    const { root, push, answer, outcome } = following();
+    push(app('theirs()'), 'pr-7');
+    git(root, 'switch', 'pr-7');
+    write(root, app('mended()'));
+    answer();
+    expect(outcome()).toBe('starts');
+    git(root, 'reset', '--hard');
+    expect(outcome()).toMatch(/From +branch origin\/pr-7/);
+  });
+
+  test.skipIf(process.platform === 'win32')('asks when a squashed branch points a link at another file', () => {
+    const { top, root, push, outcome } = following({
+      ...hooksRunning('node bin/start.js'),
+      ...app(0),
+      ...mine(0),
+      'bin/start.js': new Link('../src/mine.js'),
+    });
+    write(root, mine(1));
+    expect(outcome()).toBe('starts');
+    fs.rmSync(path.join(top, 'colleague/bin/start.js'));
+    push({ 'bin/start.js': new Link('../src/app.js') }, 'pr-7');
+    git(root, 'merge', '--squash', 'origin/pr-7');
+    expect(outcome()).toMatch(/From +branch origin\/pr-7/);
+  });
+
+  test("takes a submodule's code from the branch, and asks about any other commit of it", () => {
+    const { top, root, remote, answer, outcome } = team(hooksRunning('node lib/index.js'));
+    const [colleague, library] = [path.join(top, 'colleague'), path.join(top, 'library')];
+    const [first, second, third] = [0, 1, 2].map((count) => commit(write(library, { 'index.js': `run(${count});\n` })));
+    const submodule = (cwd, ...args) => git(cwd, '-c', 'protocol.file.allow=always', 'submodule', ...args);
+    const pullAt = (version) => {
+      git(path.join(colleague, 'lib'), 'switch', '--detach', version);
+      commit(colleague);
+      git(colleague, 'push', remote, 'main');
+      git(root, 'pull', '--no-recurse-submodules');
+      submodule(root, 'update', '--init');
+    };
+    submodule(colleague, 'add', library, 'lib');
+    pullAt(first);
+    answer('--follow', 'origin/main');
+    pullAt(second);
+    expect(outcome()).toBe('starts');
+    git(path.join(root, 'lib'), 'switch', '--detach', third);
+    commit(root);
+    expect(outcome()).toMatch(/From +branch origin\/\w+ of lib/);
+  });
+
+  test("asks when another's branch is fetched into the followed one", () => {
+    const { root, push, outcome } = following();
+    push(app(1));
+    git(root, 'update-ref', 'refs/remotes/origin/main', 'main');
+    git(root, 'pull', '--ff-only', 'origin', 'main:refs/remotes/origin/main');
+    expect(outcome()).toBe('starts');
+    push(app('theirs()'), 'pr-7');
+    git(root, 'pull', '--ff-only', 'origin', 'pr-7:refs/remotes/origin/main');
+    expect(outcome()).toContain('origin/main was last fetched from another branch or remote');
   });
 
   test("asks when the user has edited on top of another's branch, and not once back on their own", () => {
@@ -166,6 +307,18 @@ describe('a followed `npm test` hook', () => {
   });
 });
 
+test.each([
+  `https://me:${TOKEN}@example.invalid/app.git`,
+  `ssh://me:${TOKEN}@example.invalid/app.git`,
+  `https://example.invalid/app.git?private_token=${TOKEN}`,
+])("a credential in the remote's address is not stored with the answer: %#", (address) => {
+  const { root, env, answer } = team();
+  git(root, 'remote', 'set-url', 'origin', address);
+  answer('--follow', 'origin/main');
+  const stored = Object.values(contents(env.PRETRUST_HOME)).join();
+  expect([stored.includes('://example.invalid/app.git'), stored.includes(TOKEN)]).toEqual([true, false]);
+});
+
 test('--follow takes only a branch of a remote', () => {
   const { answer, launch } = team();
   expect(answer('--follow', 'main')).toMatchObject({ status: 2, stderr: expect.stringContaining('not a branch of') });
@@ -197,6 +350,27 @@ test('"while editing" covers own edits and commits, and no pull or checkout', ()
   expect(outcome()).toBe('starts');
   pull(app(1));
   expect(outcome()).toMatch(/From +origin\/main/);
+});
+
+test('"while editing" covers no older version of a file', () => {
+  const { root, answer, pull, outcome } = team();
+  pull(app(1));
+  answer('--while-editing');
+  git(root, 'restore', '--source', 'HEAD~1', 'src/app.js');
+  expect(outcome()).toMatch(/changed since you allowed it/);
+});
+
+test('"while editing" covers an edit that loads one more file, and one after a pull that deletes prose', () => {
+  const { top, root, answer, pull, outcome } = team({
+    ...TESTED,
+    ...hooksRunning('node src/mine.js'),
+    'README.md': 'App',
+  });
+  answer('--while-editing');
+  fs.rmSync(path.join(top, 'colleague/README.md'));
+  pull({});
+  write(root, mine("require('./app.js')"));
+  expect(outcome()).toBe('starts');
 });
 
 describe("a policy's rule that follows a branch", () => {

@@ -54,6 +54,8 @@ export interface ChangeQuery {
   readonly project: string;
   /** Absolute paths. Undefined when they are not all known, so that a change to any file counts. */
   readonly files: readonly string[] | undefined;
+  /** Those of them that the user was shown with other content. What an approved commit holds of one was not approved. */
+  readonly unseen?: readonly string[] | undefined;
   readonly follows?: Followed | undefined;
   /** What was checked out at the approvals. A record without them has the time instead. */
   readonly approved?: Pick<NonNullable<StandingAnswer['approved']>, 'commits' | 'decidedAt'> | undefined;

@@ -36,11 +36,13 @@ export function commitOf(folder: Folder, repository: Repository): string | undef
   return /^([\da-f]{40}|[\da-f]{64})$/.test(commit) ? commit : undefined;
 }
 
-/** A login is no part of an address, and may be a secret. */
-const plainAddress = (url: string): string => url.replace(/^(https?:\/\/)[^/]*@/, '$1').replace(/(\.git)?\/*$/, '');
+/** A login or a query is no part of an address, and may be a secret. */
+export const plainAddress = (url: string): string => url.replace(/^([\w+]+:\/\/)(?:[^/]*@)?([^?]*).*/s, '$1$2');
+
+const withoutEnding = (url: string): string => plainAddress(url).replace(/(\.git)?\/*$/, '');
 
 export const isSameRemote = (one: Followed | undefined, other: Followed): boolean =>
-  one?.branch === other.branch && plainAddress(one.remote) === plainAddress(other.remote);
+  one?.branch === other.branch && withoutEnding(one.remote) === withoutEnding(other.remote);
 
 /** Where a remote-tracking branch such as `origin/main` comes from. Undefined unless that is one branch of one remote. */
 export function followedIn(folder: Folder, repository: Repository, branch: string): Followed | undefined {
@@ -67,7 +69,7 @@ export function followedIn(folder: Folder, repository: Repository, branch: strin
   const isThere =
     refIn(folder, repository, `refs/remotes/${branch}`) !== '' ||
     folder.peek(folder.paths.join(repository.commonDirectory, 'reftable'));
-  return isThere ? { branch, remote: address.replace(/^(https?:\/\/)[^/]*@/, '$1') } : undefined;
+  return isThere ? { branch, remote: plainAddress(address) } : undefined;
 }
 
 /** The branch that is offered is the remote's default one, where the clone knows which that is. */

@@ -7,6 +7,7 @@ export {
   isRecord,
   memoize,
   memoizeLast,
+  memoizeWeakly,
   messageOf,
   sha256,
   unique,

@@ -19,6 +19,15 @@ export interface Changed {
   readonly findings: () => readonly Finding[];
 }
 
+/** The files whose content is not what was shown. An edit to a script can bind another part of a manifest that is the same. */
+function rewrittenSince(folder: Folder, { base, content }: Changed, shown: ReadonlyMap<string, string>): string[] {
+  const differing = [...shown]
+    .filter(([file, hash]) => Object.hasOwn(content.files, file) && content.files[file] !== hash)
+    .map(([file]) => ({ path: folder.paths.resolve(base, file), hash: content.files[file] }));
+  const whole = differing.filter(({ path, hash }) => folder.reallyOwns(path) && folder.hash(path) === hash);
+  return (whole.length > 0 ? whole : differing).map(({ path }) => path);
+}
+
 export function carry(
   folder: Folder,
   snapshot: Snapshot,
@@ -29,13 +38,16 @@ export function carry(
   const last = [snapshot.carriedFor?.(place)].find((record) => record?.under === id);
   const files = changedFiles((last ?? approved)?.files ?? [], content.files);
   const paths = files.map((file) => folder.paths.resolve(base, file));
+  const shown = new Map(approved?.files);
+  const isAsShown = (file: string): boolean => shown.has(file) && shown.get(file) === content.files[file];
   const checkout = checkoutOf(folder, base);
   const isOutsideGit = !checkout && !follows && !approved?.commits?.length;
   const origin = isOutsideGit
     ? { from: [OWN_EDIT], objection: undefined }
     : (snapshot.history?.originOf(folder, {
         project: base,
-        files: launch.cutShort ? undefined : paths,
+        files: launch.cutShort ? undefined : paths.filter((_, index) => !isAsShown(files[index] ?? '')),
+        unseen: rewrittenSince(folder, launch, shown),
         follows,
         approved,
       }) ?? { from: [], objection: 'this is not a checkout' });

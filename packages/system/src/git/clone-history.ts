@@ -14,16 +14,20 @@ export interface Patch {
   readonly commit: string;
   /** Undefined where git had to quote it. */
   readonly path: string | undefined;
-  readonly blob: string;
-  readonly added: readonly string[];
-  readonly removed: readonly string[];
+  /** Each line starts with its sign, or with a space. */
+  readonly hunks: readonly (readonly string[])[];
 }
 
+/** A command's arguments in the reflog. They end at the first colon and space, and a commit's own subject follows. */
+const ARGUMENTS = '(?:(?!: ).)*';
 /** The reflog's words for a commit that was written here, and for a copy of another commit. */
-const WRITTEN =
-  /^(commit( \((initial|amend|merge)\))?: (?!Squashed commit of the following)|revert: |(merge|pull)[^:]*: Merge made by)/;
-const COPIED =
-  /^((rebase|pull)[^:]* \((pick|reword|squash|fixup|edit|continue|merge)\)|cherry-pick|commit \(cherry-pick\)): /;
+const WRITTEN = new RegExp(
+  `^(commit( \\((initial|amend|merge)\\))?: |revert: |(merge|pull)${ARGUMENTS}: Merge made by)`,
+);
+const COPIED = new RegExp(
+  `^((rebase|pull)${ARGUMENTS} \\((pick|reword|squash|fixup|edit|continue|merge)\\)|cherry-pick|commit \\(cherry-pick\\)): `,
+);
+const commitsListedIn = (squashMessage = ''): string[] => squashMessage.match(/(?<=^commit )[\da-f]{40,64}/gm) ?? [];
 /** More paths than this could pass the system's limit on a command line. */
 const MOST_PATHS = 200;
 
@@ -65,13 +69,39 @@ export class CloneHistory {
     });
     if (this.head && this.reflog.find(({ ref }) => ref === 'HEAD')?.commit !== this.head)
       throw new Unknowable("git's reflog is missing or out of date");
-    const written = this.reflog.filter(({ action }) => WRITTEN.test(action));
-    const stamps = new Set(written.map(({ stamp }) => stamp));
-    // A rebase keeps a commit's author and date.
-    const copies = this.reflog.filter(
-      ({ action, stamp }) => COPIED.test(action) && !action.endsWith(': fast-forward') && stamps.has(stamp),
-    );
-    this.own = new Set([...written, ...copies].map(({ commit }) => commit));
+    this.own = this.madeHere();
+  }
+
+  private madeHere(): Set<string> {
+    const [own, stamps, latest] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
+    /** The commits whose content an amend or a squash takes over. */
+    const partsOf = (commit: string, ref: string, action: string): string[] => {
+      if (action.startsWith('commit (amend)')) return [latest.get(ref) ?? ''];
+      if (!action.startsWith('commit: Squashed commit of the following')) return [];
+      return commitsListedIn(this.ask(['cat-file', 'commit', commit]));
+    };
+    for (const { commit, stamp, ref, action } of this.reflog.toReversed()) {
+      if (WRITTEN.test(action) && partsOf(commit, ref, action).every((part) => own.has(part))) {
+        own.add(commit);
+        stamps.add(stamp);
+      }
+      latest.set(ref, commit);
+      // A rebase keeps a commit's author and date.
+      if (COPIED.test(action) && !action.endsWith(': fast-forward') && stamps.has(stamp)) own.add(commit);
+    }
+    return own;
+  }
+
+  /** Whether the last fetch into a remote's branch, such as `origin/main`, was told to take it from somewhere else. */
+  isFetchedOver(branch: string): boolean {
+    const { action = '' } = this.reflog.find(({ ref }) => ref === `refs/remotes/${branch}`) ?? {};
+    const words = action.split(': ', 1).join('').split(' ');
+    return words.some((word) => {
+      const [, source, target] = /^\+?(?:refs\/heads\/)?(.*):(?:refs\/)?remotes\/(.*)/.exec(word) ?? [];
+      if (!target || !(target === branch || (branch.startsWith(target.slice(0, -1)) && target.endsWith('*'))))
+        return false;
+      return !words.some((remote) => `${remote}/${source}` === target);
+    });
   }
 
   readonly commitAt = memoize(
@@ -103,97 +133,76 @@ export class CloneHistory {
 
   readonly textOf = memoize((blob: string): string => this.ask(['cat-file', 'blob', blob]));
 
-  idOf(content: Uint8Array): string {
-    return createHash(this.head.length === 64 ? 'sha256' : 'sha1')
-      .update(`blob ${content.length}\0`)
-      .update(content)
-      .digest('hex');
-  }
-
-  /** The commits behind `tips` that are not behind `trusted`. */
-  commitsBehind(tips: readonly string[], trusted: readonly string[], ...options: string[]): string[] {
-    return lines(
-      this.ask(
-        ['rev-list', '--ignore-missing', ...options, '--stdin'],
-        [...tips, ...trusted.map((commit) => `^${commit}`)].filter(Boolean),
-      ),
+  /** The ids that git may have a file under. A checkout may have changed its line endings. */
+  idsOf(content: Uint8Array): string[] {
+    const withLineFeeds = Buffer.from(Buffer.from(content).toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
+    return [content, withLineFeeds].map((bytes) =>
+      createHash(this.head.length === 64 ? 'sha256' : 'sha1')
+        .update(`blob ${bytes.length}\0`)
+        .update(bytes)
+        .digest('hex'),
     );
   }
 
-  /** Every commit that the clone still knows of, apart from the user's stashes. */
-  allCommits(trusted: readonly string[]): string[] {
-    const tips = [
-      ...unique(this.reflog.map(({ commit }) => commit)),
+  hasAny(ids: readonly string[]): boolean {
+    return ids.length > 0 && this.ask(['cat-file', '--batch-check'], ids).includes(' blob ');
+  }
+
+  /** The commits behind `tips` that are not behind `trusted`. */
+  commitsBehind(tips: readonly string[], trusted: readonly string[]): string[] {
+    const revisions = [...tips, ...trusted.map((commit) => `^${commit}`)].filter(Boolean);
+    return lines(this.ask(['rev-list', '--ignore-missing', '--stdin'], revisions));
+  }
+
+  /** What leads to every commit that the clone still knows of, apart from the user's stashes. */
+  everyTip(): string[] {
+    const squashFile = this.ask(['rev-parse', '--path-format=absolute', '--git-path', 'SQUASH_MSG']).trim();
+    return unique([
+      ...lines(this.ask(['rev-list', '--no-walk', '--exclude=refs/stash', '--all'])),
+      ...this.reflog.map(({ commit }) => commit),
       'FETCH_HEAD',
       'ORIG_HEAD',
       'MERGE_HEAD',
       'CHERRY_PICK_HEAD',
-      ...this.squashed(),
-    ];
-    return this.commitsBehind(tips, trusted, '--exclude=refs/stash', '--all');
+      // The next fetch forgets where a squash that is not yet committed came from.
+      ...commitsListedIn(orUndefined(() => fs.readFileSync(squashFile, 'utf8'))),
+    ]);
   }
 
-  /** The commits of a squash that is not yet committed. The next fetch forgets where they came from. */
-  private squashed(): string[] {
-    const file = this.ask(['rev-parse', '--path-format=absolute', '--git-path', 'SQUASH_MSG']).trim();
-    return orUndefined(() => fs.readFileSync(file, 'utf8'))?.match(/(?<=^commit )[\da-f]{40,64}/gm) ?? [];
-  }
-
-  /** For each path that these commits touch, those that do. */
-  touchedBy(commits: readonly string[]): Map<string, string[]> {
-    const touched = new Map<string, string[]>();
-    const fields =
-      commits.length > 0
-        ? this.ask(['diff-tree', '--stdin', '-r', '-m', '--root', '--no-renames', '--raw', '-z'], commits).split('\0')
-        : [];
+  /** The files that each commit changes, with the id of their new content. It may give more than `paths`. */
+  changesOf(
+    commits: readonly string[],
+    paths: readonly string[] = [],
+  ): { commit: string; path: string; blob: string }[] {
+    const fields = this.compared(commits, paths, '--raw', '-z').split('\0');
+    const changes = [];
     for (let at = 0, commit = ''; at < fields.length; at++) {
-      if (!fields[at]?.startsWith(':')) commit = fields[at] ?? '';
-      else {
-        const path = fields[++at] ?? '';
-        touched
-          .set(path, touched.get(path) ?? [])
-          .get(path)
-          ?.push(commit);
-      }
+      const field = fields[at] ?? '';
+      if (field.startsWith(':')) changes.push({ commit, blob: field.split(' ')[3] ?? '', path: fields[++at] ?? '' });
+      else commit = field;
     }
-    return touched;
+    return changes;
   }
 
   patchesOf(commits: readonly string[], paths: readonly string[]): Patch[] {
-    const options = [
-      '--stdin',
-      '-r',
-      '-m',
-      '--root',
-      '--no-renames',
-      '-p',
-      '-U0',
-      '--text',
-      '--full-index',
-      '--no-ext-diff',
-      '--no-textconv',
-    ];
-    const output =
-      commits.length > 0
-        ? this.ask(['diff-tree', ...options, '--', ...(paths.length > MOST_PATHS ? [] : paths)], commits)
-        : '';
-    // Every line of a file's content starts with a sign here, so none can pass for a header.
+    const output = this.compared(commits, paths, '-p', '--text', '--no-ext-diff', '--no-textconv');
+    // Every line of a file's content starts with a sign or a space here, so none can pass for a header.
     return output.split(/\n(?=[\da-f]{40,64}\n)/).flatMap((block) => {
       const [commit = '', ...diffs] = block.split('\ndiff --git ');
       return diffs.map((diff): Patch => {
         const [header = '', ...hunks] = diff.split('\n@@ ');
-        const changed = hunks.flatMap((hunk) => hunk.split('\n').slice(1));
-        const signed = (sign: string): string[] =>
-          changed.flatMap((line) => (line.startsWith(sign) && line.slice(1).trim()) || []);
         return {
           commit,
           path: /^a\/(.*) b\/\1(\n|$)/.exec(header)?.[1],
-          blob: /\nindex \w+\.\.(\w+)/.exec(header)?.[1] ?? '',
-          added: signed('+'),
-          removed: signed('-'),
+          hunks: hunks.map((hunk) => hunk.split('\n').filter((line, index) => index > 0 && /^[ +-]/.test(line))),
         };
       });
     });
+  }
+
+  private compared(commits: readonly string[], paths: readonly string[], ...options: string[]): string {
+    const command = ['diff-tree', '--stdin', '-r', '-m', '--root', '--no-renames', ...options];
+    return commits.length > 0 ? this.ask([...command, '--', ...(paths.length > MOST_PATHS ? [] : paths)], commits) : '';
   }
 
   /** The nearest branch that has a commit, or the one that it is a copy of. */
@@ -204,7 +213,8 @@ export class CloneHistory {
       : [];
     const commit = remote.find((line) => line.endsWith(` ${stamp}`))?.split(' ')[0] ?? copy;
     const among = (refs: string): string =>
-      runGit(this.git, 'name-rev', '--name-only', '--no-undefined', `--refs=refs/${refs}/*`, commit).output;
+      runGit(this.git, 'name-rev', '--name-only', '--no-undefined', '--exclude=HEAD', `--refs=refs/${refs}/*`, commit)
+        .output;
     // The user's own branch has it too, once it is merged.
     const output = among('remotes') || among('heads');
     return output && !/^(main|master)\b/.test(output)

@@ -1,0 +1,146 @@
+// Sorts the files of one work tree by where their content came from.
+
+import { OWN_EDIT } from '@pretrust/core';
+import { foldCase, memoize, unique } from '@pretrust/core/model';
+import { holdsChange } from './borrowed.ts';
+import type { CloneHistory } from './clone-history.ts';
+
+/** Only so many commits are searched for code that is now under another file's name. */
+const RECENT_COMMITS = 200;
+
+/** The commits whose content is the user's choice. */
+export interface Trusted {
+  readonly approved: readonly string[];
+  /** The followed branch's tip, and the part of it that is checked out. */
+  readonly followed: readonly string[];
+  /** The branch that a question names, whether or not it is followed. */
+  readonly branch?: { readonly name: string; readonly tip: string } | undefined;
+  /** Its path, where these are the commits of a submodule. */
+  readonly submodule?: string;
+}
+
+export interface ChangedFile {
+  /** As git spells it. */
+  readonly path: string;
+  /** Undefined once it is gone. Of a link, it is the link's own text. */
+  readonly content: Uint8Array | undefined;
+  /** The user was shown other content, so an approved commit does not vouch for it. */
+  readonly isUnseen: boolean;
+}
+
+/** In words. Nothing vouches for the `untrusted` ones, which are among those that it is `from`. */
+export interface Sorted {
+  readonly from: readonly string[];
+  readonly untrusted: readonly string[];
+}
+
+export class Sources {
+  constructor(
+    private readonly history: CloneHistory,
+    private readonly trusted: Trusted,
+    /** Whether a path is not in the work tree. */
+    private readonly isGone: (path: string) => boolean,
+  ) {}
+
+  /** The commits of a submodule that the trusted commits record. */
+  trustedIn(submodule: string): Trusted {
+    const { approved, followed, branch } = this.trusted;
+    const recorded = (commits: readonly string[]): string[] =>
+      commits.flatMap((commit) => this.history.treeOf(commit).get(submodule) ?? []);
+    const [tip] = recorded(branch ? [branch.tip] : []);
+    return {
+      submodule,
+      approved: recorded(approved),
+      followed: recorded(followed),
+      branch: branch && tip ? { name: branch.name, tip } : undefined,
+    };
+  }
+
+  /** Without `files`, a change to any file counts. */
+  of(files: readonly ChangedFile[] | undefined): Sorted {
+    const { history } = this;
+    const { approved, followed, submodule, branch: { name = '', tip = undefined } = {} } = this.trusted;
+    const from = new Set<string>();
+    const commits = files ? [] : this.othersBehind([history.head], approved);
+    const edited: ChangedFile[] = [];
+    for (const file of files ?? []) {
+      const { path, content, isUnseen } = file;
+      const ids: (string | undefined)[] = content ? history.idsOf(content) : [undefined];
+      const isIn = (commit: string): boolean => ids.includes(history.treeOf(commit).get(path));
+      if (content && !isUnseen && approved.some(isIn)) from.add(OWN_EDIT);
+      else if (content && followed.some(isIn)) from.add(name);
+      else if (this.checkedOutIn(path).length > 0) commits.push(...this.checkedOutIn(path));
+      else if (!content && followed.some(isIn) && !approved.every(isIn)) from.add(name);
+      else edited.push(file);
+    }
+    const borrowed = this.borrowedBy(edited);
+    if (edited.length > borrowed.length) from.add(OWN_EDIT);
+    const all = unique([...commits, ...borrowed]);
+    const offBranch = new Set(tip && all.length > 0 ? history.commitsBehind(all, [tip]) : all);
+    const strangers = all.filter((commit) => offBranch.has(commit));
+    const nameOf = (commit: string): string => history.nameOf(commit) + (submodule ? ` of ${submodule}` : '');
+    const untrusted = [...(all.length > strangers.length ? [name] : []), ...strangers.slice(0, 3).map(nameOf)];
+    return { from: [...untrusted, ...from], untrusted };
+  }
+
+  private othersBehind(tips: readonly string[], known: readonly string[]): string[] {
+    const { history, trusted } = this;
+    return history.commitsBehind(tips, [...known, ...trusted.followed]).filter((commit) => !history.own.has(commit));
+  }
+
+  /** The key is a commit, and then those that it is compared with. Gives the others' commits for each path, in any case. */
+  private readonly touchedBehind = memoize((key: string): ((path: string) => string[]) => {
+    const [tip = '', ...known] = key.split(' ');
+    const touched = new Map<string, string[]>();
+    for (const { path, commit } of this.history.changesOf(this.othersBehind([tip], known)))
+      touched
+        .set(foldCase(path), touched.get(foldCase(path)) ?? [])
+        .get(foldCase(path))
+        ?.push(commit);
+    // A link or a submodule on the way is one entry to git.
+    return (path) =>
+      foldCase(path)
+        .split('/')
+        .flatMap((_, end, steps) => touched.get(steps.slice(0, end + 1).join('/')) ?? []);
+  });
+
+  /** The others' commits by which what is checked out of a file differs from all that the user has chosen. */
+  private checkedOutIn(path: string): string[] {
+    const { approved, followed } = this.trusted;
+    const { head } = this.history;
+    // An approved commit says nothing for an earlier state of the file, which it may have mended.
+    const undone = approved.map((commit) => this.touchedBehind(`${commit} ${head}`)(path));
+    const known = approved.filter((_, index) => undone[index]?.length === 0);
+    const hasNoStart = known.length + followed.length === 0 && approved.length > 0;
+    return hasNoStart ? undone.flat() : this.touchedBehind([head, ...known].join(' '))(path);
+  }
+
+  /** For each file that only looks like the user's edit, the commit that it has its change from. */
+  private borrowedBy(edited: readonly ChangedFile[]): string[] {
+    if (edited.length === 0) return [];
+    const { history, isGone } = this;
+    const { approved, followed } = this.trusted;
+    const others = this.othersBehind(history.everyTip(), approved);
+    const paths = edited.map(({ path }) => path);
+    const patches = history.patchesOf(others, paths);
+
+    const recent = unique([...this.othersBehind([history.head], approved), ...others.slice(0, RECENT_COMMITS)]);
+    const gone = unique(history.changesOf(recent).map(({ path }) => path)).filter(isGone);
+    const moved = history.patchesOf(gone.length > 0 ? recent : [], gone).filter(({ path = '' }) => isGone(path));
+
+    // The history behind an approval is long, so it is searched only for a whole file that git already has.
+    const idsOf = memoize((content: Uint8Array | undefined) => (content?.length ? history.idsOf(content) : []));
+    const mayBeOld = history.hasAny(edited.flatMap(({ content }) => idsOf(content)));
+    const versions = history.changesOf(mayBeOld ? [...others, ...this.othersBehind(approved, [])] : [], paths);
+
+    return edited.flatMap(({ path, content }) => {
+      const same = versions.find((version) => version.path === path && idsOf(content).includes(version.blob));
+      const own = patches.filter((patch) => (patch.path ?? path) === path);
+      if (same || own.length + moved.length === 0) return same?.commit ?? [];
+      const blobs = unique([...approved, ...followed].flatMap((commit) => history.treeOf(commit).get(path) ?? []));
+      const holds = holdsChange(Buffer.from(content ?? '').toString(), blobs.map(history.textOf));
+      const found = own.find((patch) => holds(patch, true)) ?? (content && moved.find((patch) => holds(patch, false)));
+      return found?.commit ?? [];
+    });
+  }
+}
