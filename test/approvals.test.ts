@@ -1,4 +1,5 @@
 // Approvals of a project's own code, as the built CLI asks for them and shows their changes.
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { project } from './support/cli.ts';
 import { contents, TOKEN, write } from './support/files.ts';
@@ -30,6 +31,22 @@ describe('review', () => {
     ]);
     run(['revoke', 's']);
     expect(stored()).not.toContain('one();');
+  });
+
+  test("masks a key of several lines, a template, and the config's own key, and no word that passes for a password", () => {
+    const [key, mark] = ['Zq8vK2mPx7Lw4Rt9', '-'.repeat(5)];
+    const env = { API_KEY: `${key}a`, DB_PASSWORD: 'base64' };
+    const here = project({
+      '.mcp.json': { mcpServers: { s: { command: 'node', args: ['s.js'], env } } },
+      's.js': [
+        `connect('${key}a', 'base64');`,
+        `const API_KEY = \`${key}b\`;`,
+        `const pem = \`${mark}BEGIN PRIVATE KEY${mark}\n${'MIIEvQ'.repeat(9)}\n${key}c\n${mark}END PRIVATE KEY${mark}\`;`,
+      ].join('\n'),
+    });
+    here.allow('s');
+    const stored = Object.values(contents(path.join(here.env.PRETRUST_HOME, 'copies'))).join();
+    expect([stored.includes("'base64'"), stored.includes(key)]).toEqual([true, false]);
   });
 
   test('keeps no copy of a file of secrets or of a large one, and says so', () => {

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { CLI, project } from './support/cli.ts';
-import { read, write } from './support/files.ts';
+import { read, TOKEN, write } from './support/files.ts';
 import { commit, git } from './support/git.ts';
 import { hooksRunning, TESTED, team } from './support/team.ts';
 
@@ -235,6 +235,22 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     },
   );
 });
+
+test.skipIf(process.platform === 'win32').each(['claude', 'gemini'])(
+  "a config's credential is in the store only while a session of %s runs",
+  (agent) => {
+    const settings = { mcpServers: { docs: { ...docs, env: { API_KEY: TOKEN } } } };
+    const refused = { '.gemini/settings.json': { mcpServers: { other: { command: 'other' } } } };
+    const { env, home, run, allow, start } = withAgents(project({ '.mcp.json': settings, ...refused }));
+    write(home, { '.gemini/settings.json': settings });
+    allow('docs');
+    run(['deny', 'other']);
+    const search = `grep -rq ${TOKEN} "$PRETRUST_HOME" && echo found;`;
+    const another = `env -u SESSION -u PRETRUST_GUARDED ${process.execPath} ${CLI} guard --skip-refused -- ${agent};`;
+    expect(start(agent, `${another} ${search}`).stdout).toMatch(/^ran.*\nfound\n/);
+    expect(spawnSync('sh', ['-c', search], { env, encoding: 'utf8' }).stdout).toBe('');
+  },
+);
 
 describe.skipIf(process.platform === 'win32')('the check before each run of a hook', () => {
   function session(...flags) {

@@ -8,14 +8,24 @@ const SECRET_FILE = /(^|\/)(\.env|[^/]*\.env$|\.envrc|\.netrc|\.?(secrets?|crede
 const isInString = (line: string, secret: string): boolean =>
   ['"', "'", '`'].some((quote) => line.slice(0, line.indexOf(secret)).split(quote).length % 2 === 0);
 
-/** A file's text as it may be stored and shown, or undefined if it may not. */
-export function maskedCopy(file: string, text: string): string | undefined {
+/** A file's text as it may be stored and shown, or undefined if it may not. `declared` are the secrets in its launch's config. */
+export function maskedCopy(file: string, text: string, declared: readonly string[]): string | undefined {
   if (SECRET_FILE.test(file) || text.includes('\0')) return undefined;
+  const language = languageOfName(file);
   // In a program, `token = readToken2` names a variable, and masking must never hide code.
-  const isProgram = /^(javascript|python)$/.test(languageOfName(file) ?? '');
-  const tokens = secretsToMask(text).filter((secret) => secretsToMask(secret).includes(secret));
+  const isProgram = language === 'javascript' || language === 'python';
+  // A token's shape tells it anywhere, and a private key spans lines.
+  const tokens = secretsToMask(text).filter(
+    (secret) => secret.includes('\n') || secretsToMask(secret).includes(secret),
+  );
+  // A config could call any word its password, so only one that names no program, file or host is taken at its word.
+  const repeated = declared.filter((secret) => /^(?=.*\d)[\w+=-]{12,}$/.test(secret) && text.includes(secret));
   return mask(text, tokens, marked).replace(/.+/g, (line) => {
-    const found = [...secretsToMask(line), ...randomKeys(line.split(/[\s"'=]/))];
+    const found = [
+      ...repeated.filter((secret) => line.includes(secret)),
+      ...secretsToMask(language === 'javascript' ? line.replaceAll('`', '"') : line),
+      ...randomKeys(line.split(/[\s"'`=]/)),
+    ];
     return mask(line, isProgram ? found.filter((secret) => isInString(line, secret)) : found, marked);
   });
 }

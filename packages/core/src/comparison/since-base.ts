@@ -24,6 +24,7 @@ import { declare } from '../scan/declare.ts';
 import { findingsOf, noteFindings } from '../scan/findings.ts';
 import { scan } from '../scan/scan.ts';
 import { walk } from '../scan/walk.ts';
+import { secretsToMask } from '../text/secrets.ts';
 import { quoted } from '../text/visible.ts';
 import { isOrdinarySourceChange } from './ordinary-source.ts';
 import { lostProtections } from './protections.ts';
@@ -58,7 +59,8 @@ function boundText({ folder }: Scanned, launch: LaunchReport, name: string): str
     folder.reallyOwns(file) &&
     (folder.stat(file)?.size ?? 0) <= SHOWN_BYTES &&
     folder.hash(file) === launch.files[name];
-  return isWhole ? maskedCopy(name, folder.readUtf8(file)?.text ?? '') : undefined;
+  const textOf = (path: string): string => folder.readUtf8(folder.paths.resolve(folder.root, path))?.text ?? '';
+  return isWhole ? maskedCopy(name, textOf(file), secretsToMask(textOf(launch.file))) : undefined;
 }
 
 /** The submodules that a launch may run code from, and that point to another commit than they did. */

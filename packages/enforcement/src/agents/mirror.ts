@@ -68,6 +68,11 @@ export class StandIn {
     for (const copy of [this.written, path.join(this.directory, SETTINGS)]) put(copy, text);
   }
 
+  /** The copies hold whatever secrets the user's own settings do. */
+  dropSettings(): void {
+    for (const copy of [this.written, path.join(this.directory, SETTINGS)]) fs.rmSync(copy, { force: true });
+  }
+
   /** Hands the user's own directory what the client has saved here, such as a login or a changed setting. */
   settle(): void {
     const names = namesIn(this.directory);

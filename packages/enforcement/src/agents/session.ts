@@ -15,13 +15,15 @@ import {
   ownLaunchesIn,
   type Session,
   Started,
+  secretsInNode,
   startedAs,
   userScope,
 } from '@pretrust/core';
 import { type Folder, type Launch, messageOf, sha256 } from '@pretrust/core/model';
-import { quotedForSh } from '@pretrust/core/text';
+import { quotedForSh, secretsToMask } from '@pretrust/core/text';
 import { type Context, readText } from '@pretrust/system';
 import * as v from 'valibot';
+import { joinSessions, maskIn } from './held-secrets.ts';
 import { mirror, put, StandIn } from './mirror.ts';
 import { trustIn, trustStoreOf } from './trust-file.ts';
 
@@ -161,11 +163,26 @@ export function hold(
       throw new CannotHold('on Windows, Pretrust cannot start an agent with a part of a project');
     const { home, files, kept, env = {}, ...plan } = client.start.hold(session);
     const standIn = home && new StandIn(path.join(directory, 'config', home.at), userDirectory);
+    const config = path.join(directory, 'config');
+    const texts = new Map(checks);
+    for (const [name, text] of files ?? []) if (typeof text === 'string') texts.set(path.join(config, name), text);
+    const secrets = [
+      ...gated
+        .flatMap(({ subject }) => ('node' in subject && subject.node ? [...secretsInNode(subject.node)] : []))
+        .map(({ value }) => value),
+      ...[...texts.values()].flatMap(secretsToMask),
+    ];
+    const leave = standIn || secrets.length > 0 ? joinSessions(directory) : undefined;
     for (const [file, text] of checks) put(file, text);
-    if (files) mirror(path.join(directory, 'config'), files, [kept, home?.at, `${home?.at}.written.json`]);
+    if (files) mirror(config, files, [kept, home?.at, `${home?.at}.written.json`]);
     if (home) standIn?.fill(home.settings);
-    const without = gated.filter((each) => plan.without.includes(each));
-    return { args: plan.args ?? args, env, without, settle: standIn && (() => standIn.settle()) };
+    const settle = (): void => {
+      standIn?.settle();
+      if (!leave?.()) return;
+      standIn?.dropSettings();
+      maskIn([...texts.keys()], secrets);
+    };
+    return { args: plan.args ?? args, env, without: gated.filter((each) => plan.without.includes(each)), settle };
   } catch (error) {
     throw error instanceof CannotHold
       ? error

@@ -4,18 +4,31 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { maskedCopy } from '@pretrust/core';
 import type { FileChange, LaunchReport, SubjectReport } from '@pretrust/core/model';
-import { unique } from '@pretrust/core/model';
+import { LIMITS, memoizeWeakly, textOf as textOfBytes, unique } from '@pretrust/core/model';
+import { secretsToMask } from '@pretrust/core/text';
 import { orUndefined } from '../disk/host.ts';
 import type { ApprovedCopies } from './formats.ts';
 
 const FILE_BYTES = 128 * 1024;
 const LAUNCH_BYTES = 1024 * 1024;
 
-/** The directory that a subject's files are relative to. Its key starts with the absolute path of its config. */
-export function projectOf({ decisionKey, id, file, directory }: SubjectReport): string {
-  const config = decisionKey.slice(0, decisionKey.length - (id.length - file.length));
-  return path.resolve(config, path.relative(file, directory));
+/** A subject's key starts with the absolute path of its config. */
+const configOf = ({ decisionKey, id, file }: SubjectReport): string =>
+  decisionKey.slice(0, decisionKey.length - (id.length - file.length));
+
+/** The directory that a subject's files are relative to. */
+export const projectOf = (subject: SubjectReport): string =>
+  path.resolve(configOf(subject), path.relative(subject.file, subject.directory));
+
+function bytesOf(file: string, most: number): Buffer | undefined {
+  const stat = orUndefined(() => fs.statSync(file));
+  return stat?.isFile() && stat.size <= most ? orUndefined(() => fs.readFileSync(file)) : undefined;
 }
+
+/** A script may repeat a credential that only the config shows to be one. */
+const declaredSecrets = memoizeWeakly((subject: SubjectReport) =>
+  secretsToMask(textOfBytes(bytesOf(configOf(subject), LIMITS.fileBytes) ?? Buffer.alloc(0))),
+);
 
 /** The masked text of exactly what the digest was taken over, unless the file has changed since. */
 function textOf(subject: SubjectReport, name: string): string | undefined {
@@ -23,10 +36,9 @@ function textOf(subject: SubjectReport, name: string): string | undefined {
   if (part) return part[1].length <= FILE_BYTES ? part[1] : undefined;
   const file = path.resolve(projectOf(subject), name);
   // Only a hash stands for a file that was read. The others may be links to anywhere.
-  const stat = /^[\da-f]{64}$/.test(subject.files[name] ?? '') ? orUndefined(() => fs.statSync(file)) : undefined;
-  const bytes = stat?.isFile() && stat.size <= FILE_BYTES ? orUndefined(() => fs.readFileSync(file)) : undefined;
+  const bytes = /^[\da-f]{64}$/.test(subject.files[name] ?? '') ? bytesOf(file, FILE_BYTES) : undefined;
   const isSame = bytes && createHash('sha256').update(bytes).digest('hex') === subject.files[name];
-  return isSame ? maskedCopy(name, bytes.toString()) : undefined;
+  return isSame ? maskedCopy(name, bytes.toString(), declaredSecrets(subject)) : undefined;
 }
 
 /** The files that it is known to load come first. */
