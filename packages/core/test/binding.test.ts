@@ -105,6 +105,7 @@ test.each([
   ['env ROOT=./src SETTINGS=tools/state.json npx -y some-mcp'],
   ['npx -y next-devtools'],
   ['docker run -v ./src:/data image'],
+  ['docker run -v ./src:/app -w /app image cat app.js'],
   ['docker run -v ./src:/served/src image /served'],
 ])('%s binds none of the project', (line) => {
   expect(boundBy({ ...server(...line.split(' ')), ...AROUND, 'next.config.js': '' })).toEqual([]);

@@ -105,7 +105,8 @@ export const projectTools: Forms = {
       const outside = (word: string): string => (word.startsWith(target) ? path + word.slice(target.length) : word);
       const line = [...parsed.all('--entrypoint'), ...command].map(outside);
       // An image loads from its own directories by conventions that cannot be seen from here.
-      const isNamed = command.some((word) => /^\/./.test(word) && (word.startsWith(target) || target.startsWith(word)));
+      const places = command.length > 0 ? [...command, ...parsed.all('-w', '--workdir')] : [];
+      const isNamed = places.some((word) => /^\/./.test(word) && (word.startsWith(target) || target.startsWith(word)));
       if (site.folder.isDirectory(path) && !isNamed && !DATA_MOUNT.test(target))
         site.follow('widely', `${path}/${GAP}`, { isGuess: true });
       site
