@@ -12,6 +12,7 @@ const LIBRARIES = {
   xml: ['@rgrove/parse-xml'],
   versions: ['semver', '@renovatebot/pep440'],
   text: ['diff', 'dotenv'],
+  search: ['modern-ahocorasick'],
   writing: ['atomically', 'proper-lockfile'],
   sandbox: ['@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-manager.js'],
   mcp: ['@modelcontextprotocol/client'],
@@ -28,6 +29,17 @@ const SLOW_BUILT_INS = [
   'worker_threads',
   'zlib',
 ];
+
+/** The core's ways into the binder, the rules and the listed places. A decision takes them only when something has changed. */
+const EXPLAINING = [
+  'binding/bind',
+  'binding/binder',
+  'effects/trace',
+  'listed/index',
+  'scan/alarms',
+  'scan/examine',
+  'scan/scan',
+].map((name) => path.join(import.meta.dirname, `../packages/core/src/${name}.ts`));
 
 /** The core cannot import Node's, since it also runs in a browser. */
 const NATIVE_SHA256 = path.join(import.meta.dirname, '../packages/system/src/disk/sha256.ts');
@@ -76,7 +88,10 @@ const splitting = (libraries) => ({
   name: 'splitting',
   setup(plugin) {
     plugin.onResolve({ filter: /./ }, ({ path: name, kind, namespace, importer }) => {
-      if (namespace === 'lazy' || namespace === 'once') return { path: name, external: true };
+      if (namespace === 'lazy' || namespace === 'once') return { path: name, external: !path.isAbsolute(name) };
+      const own = path.resolve(importer, '..', name);
+      if (EXPLAINING.includes(own))
+        return { path: own, namespace: 'lazy', pluginData: `require(${JSON.stringify(own)})` };
       // esbuild would copy all of such a module's members for each file that imports it.
       if (/^node:(fs|os|path)$/.test(name) && !importer.includes('node_modules'))
         return { path: name, namespace: 'once' };

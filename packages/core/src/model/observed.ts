@@ -12,8 +12,8 @@ export type Observation = readonly [
   ...range: number[],
 ];
 
-function answerTo(host: Host, [kind, path, , offset = 0, length = 0]: Observation): string {
-  if (kind === 'read') return host.sha256([host.read(path, offset, length)]);
+function answerTo(host: Host, [kind, path, , offset = 0, length = 0]: Observation, room: Uint8Array): string {
+  if (kind === 'read') return host.sha256([host.read(path, offset, length, room)]);
   if (kind === 'list') return listingOf(host.list(path));
   if (kind === 'tracked') return sha256(host.trackedPaths?.(path)?.join('\0') ?? 'no index');
   return String(
@@ -32,8 +32,9 @@ const statOf = (stat: Stat | undefined): string | undefined =>
   stat?.type === 'file' ? `file ${stat.size}` : stat?.type;
 
 export function stillHold(host: Host, observations: readonly Observation[]): boolean {
+  const room = new Uint8Array(64 * 1024);
   try {
-    return observations.every((observation) => answerTo(host, observation) === observation[2]);
+    return observations.every((observation) => answerTo(host, observation, room) === observation[2]);
   } catch {
     return false;
   }

@@ -4,7 +4,7 @@ import type { ConfigFile, Tool } from '../clients/shared/client.ts';
 import { inMainWorktree } from '../git/worktrees.ts';
 import { LISTED_TOOLS } from '../listed/index.ts';
 import type { Folder } from '../model/folder.ts';
-import { compare, foldCase, groupBy, memoize, unique } from '../model/helpers.ts';
+import { compare, foldCase, memoize, unique } from '../model/helpers.ts';
 
 export interface ConfigMatch {
   readonly file: string;
@@ -29,7 +29,7 @@ function fits(segment: string, name: string): boolean {
 }
 
 /** Tests whether a name, in folded case, is the first step of any of the tools' paths. The walk asks about every name. */
-function startsPathOf(tools: readonly Tool[]): (name: string) => boolean {
+const startsPathOf = memoize((tools: readonly Tool[]): ((name: string) => boolean) => {
   const segments = unique(tools.flatMap(({ files }) => files.flatMap(({ paths }) => paths.map(firstSegmentOf))));
   const names = new Set(segments);
   const wildcards = segments.filter((segment) => segment.includes('*'));
@@ -38,10 +38,10 @@ function startsPathOf(tools: readonly Tool[]): (name: string) => boolean {
     's',
   );
   return (name) => names.has(name) || pattern.test(name);
-}
+});
 
-export const mayHoldGated = startsPathOf(CLIENTS);
-export const mayHoldListed = startsPathOf(LISTED_TOOLS);
+export const mayHoldGated = (name: string): boolean => startsPathOf(CLIENTS)(name);
+export const mayHoldListed = (name: string): boolean => startsPathOf(LISTED_TOOLS)(name);
 export const mayHoldConfig = (name: string): boolean => mayHoldGated(name) || mayHoldListed(name);
 
 /** The project directories for which a file, which need not exist yet, could be a config. */
@@ -54,17 +54,19 @@ export function projectsOf(folder: Folder, file: string): string[] {
 
 /** Gives a function from a path with wildcards to the files that it matches below `base`. */
 export function globber(folder: Folder, base: string, probe = true): (path: string) => string[] {
-  const list = memoize((directory: string) => {
-    if (!folder.isDirectory(directory)) return [];
-    const entries = folder.list(directory).toSorted((a, b) => compare(a.name, b.name));
-    return entries.map(({ name, type }) => ({ name: foldCase(name), type, path: folder.paths.join(directory, name) }));
-  });
-  const byName = memoize(
-    (directory: string) => new Map(groupBy(list(directory), ({ name }) => name).map((group) => [group[0].name, group])),
+  const list = memoize((directory: string) =>
+    folder.isDirectory(directory)
+      ? folder.list(directory).map((entry) => ({ folded: foldCase(entry.name), entry }))
+      : [],
   );
+  const foldedIn = memoize((directory: string) => new Set(list(directory).map(({ folded }) => folded)));
   // Hundreds of paths are tried in each directory, and `guard` tries them in every directory above too.
+  const mayHold = (directory: string, segment: string): boolean =>
+    segment.includes('*') || foldedIn(directory).has(segment);
   const candidates = (directory: string, segment: string) =>
-    segment.includes('*') ? list(directory) : (byName(directory).get(segment) ?? []);
+    (mayHold(directory, segment) ? list(directory) : [])
+      .filter(({ folded }) => segment === '**' || fits(segment, folded))
+      .toSorted((a, b) => compare(a.entry.name, b.entry.name));
 
   const topOf = memoize((name: string) => folder.stat(folder.paths.join(base, name)));
 
@@ -76,21 +78,19 @@ export function globber(folder: Folder, base: string, probe = true): (path: stri
       visited.add(real);
       yield* descend(directory, rest, visited);
     }
-    for (const { name, type, path } of candidates(directory, segment)) {
+    for (const { folded, entry } of candidates(directory, segment)) {
+      const path = folder.paths.join(directory, entry.name);
       if (segment === '**') {
         // A link out of the project may be to the whole disk, so it is followed one level only.
-        const deeper = type === 'directory' || folder.reallyOwns(path) ? segments : rest;
-        if (type !== 'file' && name !== 'node_modules') yield* descend(path, deeper, visited);
-      } else if (fits(segment, name)) {
-        if (rest.length > 0) yield* descend(path, rest, visited);
-        else if (folder.isFile(path)) yield path;
-      }
+        const deeper = entry.type === 'directory' || folder.reallyOwns(path) ? segments : rest;
+        if (entry.type !== 'file' && folded !== 'node_modules') yield* descend(path, deeper, visited);
+      } else if (rest.length > 0) yield* descend(path, rest, visited);
+      else if (folder.isFile(path)) yield path;
     }
   }
 
   return memoize((path: string): string[] => {
-    const mayMatch = path.startsWith('*') || candidates(base, firstSegmentOf(path)).length > 0;
-    const listed = mayMatch ? [...descend(base, segmentsOf(path), new Set())] : [];
+    const listed = mayHold(base, firstSegmentOf(path)) ? [...descend(base, segmentsOf(path), new Set())] : [];
     // Asking the file system as well finds what its own rules for names, or an unlistable directory, would hide.
     if (listed.length > 0 || !probe || path.includes('*')) return listed;
     const direct = folder.paths.join(base, path);
@@ -121,6 +121,12 @@ export function findConfigs(folder: Folder, base: string, only?: readonly string
   if (main === undefined) return own;
   const filesInMain = globber(folder, main, false);
   return [...own, ...matchesOf(CLIENTS, base, filesInMain, ({ fromMainWorktree = [] }) => fromMainWorktree)];
+}
+
+/** Whether these clients find anything there. Most directories above a project hold nothing for a given one. */
+export function holdsConfigOf(clients: readonly Tool[], folder: Folder): boolean {
+  const isWorktree = inMainWorktree(folder, folder.root) !== undefined;
+  return isWorktree || matchesOf(clients, folder.root, globber(folder, folder.root)).length > 0;
 }
 
 /** The files whose launches are only listed. */

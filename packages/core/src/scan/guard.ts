@@ -11,6 +11,7 @@ import { gitLaunches } from '../git/launches.ts';
 import { provenanceOf } from '../git/provenance.ts';
 import { programName } from '../lookup/executables.ts';
 import { Folder } from '../model/folder.ts';
+import { memoize } from '../model/helpers.ts';
 import { type ClientName, type Launch, type Setting } from '../model/launch.ts';
 import { isForbidden, type LaunchReport, type Report, type SubjectReport } from '../model/report.ts';
 import { enforced } from '../policy/schema.ts';
@@ -18,7 +19,7 @@ import { MAY_START } from '../syntax/front-matter.ts';
 import { summariesOf } from './advisory-lists.ts';
 import { judge } from './alarms.ts';
 import { check, type Digests } from './check.ts';
-import { type ConfigMatch, findConfigs } from './config-files.ts';
+import { type ConfigMatch, findConfigs, holdsConfigOf } from './config-files.ts';
 import { declare } from './declare.ts';
 import { examineLaunch } from './examine.ts';
 import { ownLaunchesIn, runByOwnConfigs } from './own-configs.ts';
@@ -73,16 +74,24 @@ interface Layer {
 /** Each directory is a folder of its own, so that digests are those that a review there would record. */
 function layersOf(here: Folder, clients: readonly Client[], place: Place): Layer[] {
   const { host, paths } = here;
+  const home = homeFolder(host);
+  const filesOf = memoize((client: Client) => userConfigs(home, [client]).map(({ file }) => file));
   // Claude Code takes a `.mcp.json` in the home folder for a project's, though Visual Studio does not.
-  const ownFiles = new Set(
-    userConfigs(homeFolder(host)).flatMap(({ file }) => (file.endsWith('.mcp.json') ? [] : file)),
-  );
-  ownFiles.add(paths.join(host.home, '.env'));
+  const isUsers = (file: string, readers: readonly Client[] = CLIENTS): boolean =>
+    file === paths.join(host.home, '.env') ||
+    (!file.endsWith('.mcp.json') && readers.some((client) => filesOf(client).includes(file)));
   const inRepository = here.peek(paths.join(here.boundary, '.git')) !== undefined;
   /** With the other clients' readings of the same files, which are a part of each digest. */
   const layerIn = (folder: Folder, isRead: (match: ConfigMatch) => boolean): Layer => {
-    const all = findConfigs(folder, folder.root).filter(({ file }) => !ownFiles.has(file));
-    const read = all.filter((match) => clients.some((client) => client === match.client) && isRead(match));
+    const all = folder === here || holdsConfigOf(clients, folder) ? findConfigs(folder, folder.root) : [];
+    const readersOf = (file: string): Client[] =>
+      all.flatMap((each) => (each.file === file ? (each.client as Client) : []));
+    const read = all.filter(
+      (match) =>
+        clients.some((client) => client === match.client) &&
+        isRead(match) &&
+        !isUsers(match.file, readersOf(match.file)),
+    );
     return {
       folder,
       configs: all.filter(({ file }) => read.some((match) => match.file === file)),
@@ -103,7 +112,7 @@ function layersOf(here: Folder, clients: readonly Client[], place: Place): Layer
     const around = here.peek(file)?.type === 'file' ? new Folder(host, paths.dirname(file)) : undefined;
     // One that no checkout or download has brought is the user's own.
     const isProjects = here.owns(file) && !here.isInside(here.boundary, host.home);
-    if (!around || ownFiles.has(file) || !(provenanceOf(around).isTracked(file) ?? isProjects)) return [];
+    if (!around || isUsers(file) || !(provenanceOf(around).isTracked(file) ?? isProjects)) return [];
     return clients.flatMap((client) =>
       client.files
         .filter((config) => config.paths.includes(format))
@@ -145,7 +154,7 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
   const incomplete: Report[] = [];
 
   for (const { folder, configs, clients: reaching, extra, launches, settings } of layers) {
-    const inventory = folder === here ? walk(here) : NO_WALK;
+    const inventory = folder === here ? walk(here, { findsConfigs: false }) : NO_WALK;
     const reaches = (client: ClientName): boolean => reaching.some(({ id }) => id === client.id);
     const programs = inventory.repositories.length > 0 ? gitLaunches(folder, inventory.repositories) : [];
     const gated = [

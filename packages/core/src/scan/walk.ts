@@ -36,7 +36,7 @@ export const NO_WALK: Inventory = {
 export const rootOnly = (root: string): Inventory => ({ ...NO_WALK, projects: [root], repositories: [root] });
 
 /** No ignore file has a say. Symlinked directories are not entered: one inside the folder is reached by its real name. */
-export function walk({ host, root, paths }: Folder): Inventory {
+export function walk({ host, root, paths }: Folder, { findsConfigs = true } = {}): Inventory {
   const projects = new Set([root]);
   const listed: string[] = [];
   const buildScripts: string[] = [];
@@ -69,8 +69,8 @@ export function walk({ host, root, paths }: Folder): Inventory {
     const names = entries.map(({ name }) => foldCase(name));
     const isGitDirectory = names.includes('head') && (names.includes('refs') || names.includes('commondir'));
     if (isGitDirectory || names.includes('.git')) repositories.add(directory);
-    if (names.some(mayHoldGated)) projects.add(directory);
-    if (names.some(mayHoldListed)) listed.push(directory);
+    if (findsConfigs && names.some(mayHoldGated)) projects.add(directory);
+    if (findsConfigs && names.some(mayHoldListed)) listed.push(directory);
     // Not `join`, whose tidying would be a tenth of the walk.
     const prefix = directory.endsWith(paths.sep) ? directory : directory + paths.sep;
     const ownName = paths.basename(directory);

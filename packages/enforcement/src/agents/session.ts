@@ -164,13 +164,12 @@ export function hold(
     const { home, files, kept, env = {}, ...plan } = client.start.hold(session);
     const standIn = home && new StandIn(path.join(directory, 'config', home.at), userDirectory);
     const config = path.join(directory, 'config');
-    const texts = new Map(checks);
-    for (const [name, text] of files ?? []) if (typeof text === 'string') texts.set(path.join(config, name), text);
+    const copies = [...(files ?? [])].flatMap(([name, text]) => (typeof text === 'string' ? { name, text } : []));
     const secrets = [
       ...gated
         .flatMap(({ subject }) => ('node' in subject && subject.node ? [...secretsInNode(subject.node)] : []))
         .map(({ value }) => value),
-      ...[...texts.values()].flatMap(secretsToMask),
+      ...copies.flatMap(({ text }) => secretsToMask(text)),
     ];
     const leave = standIn || secrets.length > 0 ? joinSessions(directory) : undefined;
     for (const [file, text] of checks) put(file, text);
@@ -180,7 +179,7 @@ export function hold(
       standIn?.settle();
       if (!leave?.()) return;
       standIn?.dropSettings();
-      maskIn([...texts.keys()], secrets);
+      maskIn([...checks.keys(), ...copies.map(({ name }) => path.join(config, name))], secrets);
     };
     return { args: plan.args ?? args, env, without: gated.filter((each) => plan.without.includes(each)), settle };
   } catch (error) {

@@ -67,11 +67,11 @@ export function diskHost(): Host {
     },
     list: (directory) =>
       fs.readdirSync(directory, { withFileTypes: true }).map((entry) => ({ name: entry.name, type: typeOf(entry) })),
-    read(path, offset, length) {
+    read(path, offset, length, room) {
       // The file may have been swapped for a pipe since it was looked at, and opening a pipe would wait for ever.
       const descriptor = fs.openSync(path, fs.constants.O_RDONLY | (fs.constants.O_NONBLOCK ?? 0));
       try {
-        const buffer = Buffer.allocUnsafe(length);
+        const buffer = room && room.length >= length ? room : Buffer.allocUnsafe(length);
         let filled = 0;
         for (let got = 1; got > 0 && filled < length; filled += got)
           got = fs.readSync(descriptor, buffer, filled, length - filled, offset + filled);
