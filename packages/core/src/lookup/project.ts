@@ -1,7 +1,7 @@
 // The project's own files, as the binder and the rules both read them.
 
 import type { Folder } from '../model/folder.ts';
-import { memoizeFor } from '../model/helpers.ts';
+import { memoize, memoizeFor } from '../model/helpers.ts';
 import { Source } from '../model/source.ts';
 import { Node } from '../model/tree.ts';
 import { parse, type Syntax } from '../syntax/parse.ts';
@@ -22,11 +22,14 @@ export function ownTree(folder: Folder, file: string, syntax: Syntax = 'json'): 
   return document?.root;
 }
 
-const ownAbove = memoizeFor((folder: Folder, from) => folder.ancestors(from).filter(folder.owns));
+const pathsAbove = memoizeFor((folder: Folder, from) => {
+  const directories = folder.ancestors(from).filter(folder.owns);
+  return memoize((name: string) => directories.map((directory) => folder.paths.join(directory, name)));
+});
 
 /** The paths of this name from a directory up to the top of the project, whether or not they are there. */
-export const upwards = (folder: Folder, name: string, from: string): string[] =>
-  ownAbove(folder, from).map((directory) => folder.paths.join(directory, name));
+export const upwards = (folder: Folder, name: string, from: string): readonly string[] =>
+  pathsAbove(folder, from)(name);
 
 /** The files of this name from a directory upwards, nearest first. */
 export const treesAbove = (folder: Folder, name: string, from: string, syntax?: Syntax): Node[] =>

@@ -3,7 +3,7 @@
 import type { Assignment, Command, HereDocBody, Redirection, SyntaxNode, Word, WordPart } from 'unbash';
 import { repositoryAround } from '../../git/repositories.ts';
 import { PastLimit } from '../../model/budget.ts';
-import { isRecord, MOST_COMBINATIONS, unique } from '../../model/helpers.ts';
+import { isRecord, MOST_COMBINATIONS, memoize, unique } from '../../model/helpers.ts';
 import { BREAK, parseShell, shellReadings, spaced } from '../../syntax/shell.ts';
 import { startsCode } from '../commands/command.ts';
 import { bindVariable, isEnvFile } from '../commands/environment.ts';
@@ -46,6 +46,7 @@ class Script {
   private readonly later: (() => void)[] = [];
   /** Where a function of one of these names is defined later, the program of that name has run already. */
   private readonly called = new Set<string>();
+  private readonly siteIn = memoize((cwd: string) => this.site.with({ cwd }));
   private isRepeated: boolean;
   private isOptional = false;
   private args: readonly string[] | undefined;
@@ -77,7 +78,7 @@ class Script {
   }
 
   private get sites(): Site[] {
-    return this.directories.map((cwd) => this.site.with({ cwd }));
+    return this.directories.map(this.siteIn);
   }
 
   /** Gives what the node can print. */

@@ -27,11 +27,25 @@ const finderFor = memoize((language: Language) => {
 
 export const handlerFor = memoizeFor(({ language }: Module, api) => finderFor(language)(api));
 
-export function libraryCall(site: CallSite, api: string, allArgs: readonly Thing[]): LibraryCall {
+export function libraryCall(
+  { receiver, module, process, setReceiver }: CallSite,
+  api: string,
+  allArgs: readonly Thing[],
+): LibraryCall {
   const options = allArgs.findLast((arg) => arg.fields && !arg.api)?.fields;
   const option = (...names: readonly string[]) => names.map((name) => options?.get(name)).find(Boolean);
   const args = allArgs.filter(({ isKeywords }) => !isKeywords);
-  return { ...site, api, method: api.slice(api.lastIndexOf('.') + 1), args, allArgs, option };
+  return {
+    receiver,
+    module,
+    process,
+    setReceiver,
+    api,
+    method: api.slice(api.lastIndexOf('.') + 1),
+    args,
+    allArgs,
+    option,
+  };
 }
 
 const LONGEST_API = 80;

@@ -240,7 +240,7 @@ export class Process {
     return ownTree(this.folder, this.path(name) ?? '', syntax);
   }
 
-  upwards(name: string): string[] {
+  upwards(name: string): readonly string[] {
     return upwards(this.folder, name, this.cwd);
   }
 
