@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { build } from 'esbuild';
 
-/** Each is one file, which all bundles share and load when a name in it is first used. */
+/** Each is one file, which all bundles share and load when a name in it is first used. A stand-in has no default export. */
 const LIBRARIES = {
   yaml: ['yaml'],
   shell: ['unbash'],
@@ -12,7 +12,6 @@ const LIBRARIES = {
   xml: ['@rgrove/parse-xml'],
   versions: ['semver', '@renovatebot/pep440'],
   text: ['diff', 'dotenv'],
-  search: ['modern-ahocorasick'],
   writing: ['atomically', 'proper-lockfile'],
   sandbox: ['@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-manager.js'],
   mcp: ['@modelcontextprotocol/client'],

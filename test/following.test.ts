@@ -122,12 +122,8 @@ describe('a followed `npm test` hook', () => {
     ],
     ['edits below a deletion in', (all) => all.slice(1), (all) => [...all.slice(1), MINE]],
     [
-      'drops most of',
-      (all) => [
-        ...all,
-        "require('child_process').execSync('touch marker');",
-        ...Array(9).fill('console.log(debugging);'),
-      ],
+      'drops two of three lines of',
+      (all) => [...all, "require('child_process').execSync('touch marker');", ...Array(2).fill('console.log(1);')],
       (all) => [...all, "require('child_process').execSync('touch marker');", MINE],
     ],
   ])("asks about another's squashed change when the user %s it", (_, theirs, afterwards) => {
@@ -136,6 +132,36 @@ describe('a followed `npm test` hook', () => {
     git(root, 'merge', '--squash', 'origin/pr-7');
     commit(write(root, lines(afterwards)));
     expect(outcome()).toMatch(/From +branch origin\/pr-7/);
+  });
+
+  test.each([
+    ['deletes a line', (all) => all.toSpliced(1, 1)],
+    ['shortens a line', (all) => all.with(1, 'const b;')],
+    ['changes only quotes', (all) => all.with(1, 'const b = `1`;')],
+  ])('asks about a squash that %s, when the branch has changed the next one', (_, theirs) => {
+    const spaced = (change) => lines((all) => change(all).flatMap((line) => [line, '']));
+    const { root, push, pull, outcome } = following({ ...TESTED, ...spaced((all) => all) });
+    push(spaced(theirs), 'pr-7');
+    pull(spaced((all) => all.with(2, 'const c = 2;')));
+    git(root, 'merge', '--squash', 'origin/pr-7');
+    expect(outcome()).toMatch(/From +branch origin\/pr-7/);
+  });
+
+  test("asks about a file of another's branch that the user has renamed and rewritten", () => {
+    const { root, push, outcome } = following();
+    push({ 'src/theirs.js': 'theirs(1);\n' }, 'pr-7');
+    git(root, 'switch', 'pr-7');
+    fs.rmSync(path.join(root, 'src/theirs.js'));
+    write(root, { 'src/other.js': 'theirs(2);\n' });
+    expect(outcome()).toMatch(/From +branch origin\/pr-7/);
+  });
+
+  test("lasts through an own edit that is amended into another's change to prose", () => {
+    const { root, push, outcome } = following();
+    push({ 'README.md': 'App' }, 'pr-7');
+    git(root, 'switch', 'pr-7');
+    git(write(root, mine(1)), 'commit', '--all', '--amend', '--no-edit');
+    expect(outcome()).toBe('starts');
   });
 
   test.each([
@@ -350,6 +376,17 @@ test('"while editing" covers own edits and commits, and no pull or checkout', ()
   expect(outcome()).toBe('starts');
   pull(app(1));
   expect(outcome()).toMatch(/From +origin\/main/);
+});
+
+test('"while editing" lasts through a look at a pull request, and its approval', () => {
+  const { root, answer, push, outcome } = team();
+  answer('--while-editing');
+  push(app('theirs()'), 'pr-7');
+  git(root, 'switch', 'pr-7');
+  answer();
+  git(root, 'switch', 'main');
+  write(root, mine(1));
+  expect(outcome()).toBe('starts');
 });
 
 test('"while editing" covers no older version of a file', () => {

@@ -122,10 +122,14 @@ function heldStart(context: Context, agent: Agent, { checked, notAllowed }: Guar
     if (!(error instanceof CannotHold)) throw error;
     because = error.message;
   }
+  const refuse = (why: string): string => {
+    held.settle?.();
+    return why;
+  };
   const runsSome = checked.some(({ isAllowed, subject }) => isAllowed && subject.kind !== 'git');
   // A held agent's hooks run in the folder that was checked, and not in the new work tree.
   if (place.worktree && (because || runsSome || ownLaunchesIn(here, [client]).some(({ kind }) => kind === 'hook')))
-    return cannotTell(place.worktree);
+    return refuse(cannotTell(place.worktree));
 
   const undoing = args.find((word) => client.start?.undoes?.test(word));
   const isListed = ({ directory, subject }: NotAllowed): boolean =>
@@ -146,7 +150,9 @@ function heldStart(context: Context, agent: Agent, { checked, notAllowed }: Guar
     const why = isUndone
       ? `with your argument "${undoing}" it could start that all the same`
       : (because ?? `${client.name} has no way to switch that off`);
-    return `It cannot start without ${nameOf(each)}, because ${visible(why)}. You can allow that, take it out of ${visible(each.subject.file)}, or use another agent here.`;
+    return refuse(
+      `It cannot start without ${nameOf(each)}, because ${visible(why)}. You can allow that, take it out of ${visible(each.subject.file)}, or use another agent here.`,
+    );
   }
   if (notice) console.error(notice);
   if (because && runsSome && client.start?.hold)

@@ -54,7 +54,7 @@ export interface ChangeQuery {
   readonly project: string;
   /** Absolute paths. Undefined when they are not all known, so that a change to any file counts. */
   readonly files: readonly string[] | undefined;
-  /** Those of them that the user was shown with other content. What an approved commit holds of one was not approved. */
+  /** Those of them that differ from what the user was last shown. What that approval's commit holds of one was not approved. */
   readonly unseen?: readonly string[] | undefined;
   readonly follows?: Followed | undefined;
   /** What was checked out at the approvals. A record without them has the time instead. */

@@ -19,13 +19,23 @@ export interface Changed {
   readonly findings: () => readonly Finding[];
 }
 
-/** The files whose content is not what was shown. An edit to a script can bind another part of a manifest that is the same. */
-function rewrittenSince(folder: Folder, { base, content }: Changed, shown: ReadonlyMap<string, string>): string[] {
-  const differing = [...shown]
-    .filter(([file, hash]) => Object.hasOwn(content.files, file) && content.files[file] !== hash)
-    .map(([file]) => ({ path: folder.paths.resolve(base, file), hash: content.files[file] }));
-  const whole = differing.filter(({ path, hash }) => folder.reallyOwns(path) && folder.hash(path) === hash);
-  return (whole.length > 0 ? whole : differing).map(({ path }) => path);
+/**
+ * The files that differ from what was shown with no edit to explain it. An edit to a script can bind more files, or other
+ * parts of a manifest, which are themselves the same as ever.
+ */
+export function unseenOf(
+  folder: Folder,
+  base: string,
+  shown: Iterable<readonly [string, string]>,
+  now: Content['files'],
+): string[] {
+  const pathOf = (file: string): string => folder.paths.resolve(base, file);
+  const before = new Map(shown);
+  const changed = changedFiles(before, now).filter((file) => Object.hasOwn(now, file));
+  const rewritten = changed.filter(
+    (file) => before.has(file) && folder.reallyOwns(pathOf(file)) && folder.hash(pathOf(file)) === now[file],
+  );
+  return (rewritten.length > 0 ? rewritten : changed).map(pathOf);
 }
 
 export function carry(
@@ -47,7 +57,7 @@ export function carry(
     : (snapshot.history?.originOf(folder, {
         project: base,
         files: launch.cutShort ? undefined : paths.filter((_, index) => !isAsShown(files[index] ?? '')),
-        unseen: rewrittenSince(folder, launch, shown),
+        unseen: unseenOf(folder, base, shown, content.files),
         follows,
         approved,
       }) ?? { from: [], objection: 'this is not a checkout' });

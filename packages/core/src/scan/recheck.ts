@@ -9,6 +9,7 @@ import { commitOf } from '../git/checkout.ts';
 import { repositoryAround } from '../git/repositories.ts';
 import { Folder } from '../model/folder.ts';
 import type { Host } from '../model/host.ts';
+import { unseenOf } from './carry.ts';
 import { check } from './check.ts';
 import { findConfigs } from './config-files.ts';
 import { declare } from './declare.ts';
@@ -71,12 +72,15 @@ export function recheck(host: Host, started: Started, snapshot: Snapshot): Reche
   )
     return { objection };
   // Only code that it may load has changed, and to change that is the agent's job.
+  const record = snapshot.recordFor(started.decisionKey);
+  const shown = record && 'files' in record && record.commits?.[0] === started.commit ? record.files : undefined;
   const origin =
     started.commit || report.checkout
       ? (snapshot.history?.originOf(folder, {
           project: launch.base,
           files: (report.changes?.files ?? []).map((file) => folder.paths.resolve(launch.base, file)),
-          follows: standingOf(snapshot.recordFor(started.decisionKey))?.follows,
+          unseen: shown && unseenOf(folder, launch.base, shown, report.files),
+          follows: standingOf(record)?.follows,
           approved: { commits: started.commit ? [started.commit] : [], decidedAt: '' },
         }) ?? { objection })
       : {};

@@ -2,7 +2,7 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { mask } from '@pretrust/core/text';
+import { maskAll } from '@pretrust/core/text';
 import { orUndefined, readText } from '@pretrust/system';
 import { put } from './mirror.ts';
 
@@ -20,10 +20,15 @@ export function joinSessions(directory: string): () => boolean {
   };
 }
 
-/** An agent that has gone on in the background still reads its deny rules there, so the files themselves stay. */
-export function maskIn(files: readonly string[], secrets: readonly string[]): void {
-  for (const file of files) {
-    const text = readText(file);
-    if (text !== undefined) put(file, mask(text, secrets));
+/**
+ * An agent that has gone on in the background still reads its deny rules there, so the files themselves stay. No link is
+ * followed, since those lead to the user's own files.
+ */
+export function maskUnder(directory: string, known: readonly string[], kept: string | undefined): void {
+  for (const entry of fs.readdirSync(directory, { withFileTypes: true })) {
+    const file = path.join(directory, entry.name);
+    if (entry.isDirectory()) maskUnder(file, known, kept);
+    const text = entry.isFile() && file !== kept ? readText(file) : undefined;
+    if (text !== undefined && maskAll(text, known) !== text) put(file, maskAll(text, known));
   }
 }

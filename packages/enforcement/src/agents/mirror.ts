@@ -64,13 +64,11 @@ export class StandIn {
     const file = path.join(this.real, SETTINGS);
     const text = JSON.stringify(merged(settingsRoot(file, readText(file) ?? '').toJson() ?? {}, added), undefined, 2);
     this.linked = namesIn(this.real).filter((name) => name !== SETTINGS && !/\.lock$|-(wal|shm)$/.test(name));
+    // The link to a directory that the user has since deleted would keep the client from making it again.
+    for (const name of namesIn(this.directory).filter((each) => !each.includes('.') && !this.linked.includes(each)))
+      if (!fs.existsSync(path.join(this.directory, name))) fs.rmSync(path.join(this.directory, name));
     for (const name of this.linked) put(path.join(this.directory, name), { linkTo: path.join(this.real, name) });
     for (const copy of [this.written, path.join(this.directory, SETTINGS)]) put(copy, text);
-  }
-
-  /** The copies hold whatever secrets the user's own settings do. */
-  dropSettings(): void {
-    for (const copy of [this.written, path.join(this.directory, SETTINGS)]) fs.rmSync(copy, { force: true });
   }
 
   /** Hands the user's own directory what the client has saved here, such as a login or a changed setting. */
@@ -100,13 +98,13 @@ export class StandIn {
         (_, index) => index === keys.length - 1 || !root.get(...keys.slice(0, index + 1)).isObject,
       );
       const [name = '', ...below] = keys.slice(depth);
-      // A list that the client has changed still holds Pretrust's items.
-      const own = new Set(root.get(...keys).items.map((item) => JSON.stringify(item.toJson())));
-      const isAdded = (item: Node): boolean =>
-        was.items.some((old) => sameAs(old, item)) && !own.has(JSON.stringify(item.toJson()));
-      const saved = value.isArray
-        ? value.items.filter((item) => !isAdded(item)).map((item) => item.toJson())
-        : value.toJson();
+      // The user's own list lacks Pretrust's items, and may have changed in the meantime too.
+      const own = root.get(...keys).items;
+      const items = [
+        ...own.filter((item) => isAmong(item, value.items) || !isAmong(item, was.items)),
+        ...value.items.filter((item) => !isAmong(item, [...was.items, ...own])),
+      ];
+      const saved = value.isArray ? items.map((item) => item.toJson()) : value.toJson();
       if (!value.exists)
         return root.get(...keys).exists ? removeMembers(root.get(...keys.slice(0, -1)), [root.get(...keys)]) : text;
       return setMember(
@@ -115,7 +113,8 @@ export class StandIn {
         below.reduceRight<Json>((inner, key) => ({ [key]: inner }), saved),
       );
     };
-    const changes = changesIn([], settingsRoot(file, before), settingsRoot(file, after));
+    // Of a copy that the client has left broken, nothing can be taken over. The next start replaces it.
+    const changes = orUndefined(() => changesIn([], settingsRoot(file, before), settingsRoot(file, after))) ?? [];
     if (changes.length > 0) writeText(file, changes.reduce(edit, readText(file) ?? ''));
     put(this.written, after);
   }
@@ -125,8 +124,12 @@ type Change = readonly [keys: readonly string[], before: Node, after: Node];
 
 const sameAs = (one: Node, other: Node): boolean => JSON.stringify(one.toJson()) === JSON.stringify(other.toJson());
 
+const isAmong = (item: Node, items: readonly Node[]): boolean => items.some((other) => sameAs(item, other));
+
 function changesIn(keys: readonly string[], before: Node, after: Node): Change[] {
-  if (!before.isObject || !after.isObject)
+  // A new table is taken over member by member, since the user's own file may have gained one of that name too.
+  const isNewTable = !before.exists && after.isObject && after.entries.length > 0;
+  if (!isNewTable && (!before.isObject || !after.isObject))
     return sameAs(before, after) || keys.length === 0 ? [] : [[keys, before, after]];
   const names = new Set([...before.entries, ...after.entries].map(([name]) => name));
   return [...names].flatMap((name) => changesIn([...keys, name], before.get(name), after.get(name)));

@@ -23,7 +23,7 @@ import { type Folder, type Launch, messageOf, sha256 } from '@pretrust/core/mode
 import { quotedForSh, secretsToMask } from '@pretrust/core/text';
 import { type Context, readText } from '@pretrust/system';
 import * as v from 'valibot';
-import { joinSessions, maskIn } from './held-secrets.ts';
+import { joinSessions, maskUnder } from './held-secrets.ts';
 import { mirror, put, StandIn } from './mirror.ts';
 import { trustIn, trustStoreOf } from './trust-file.ts';
 
@@ -164,22 +164,22 @@ export function hold(
     const { home, files, kept, env = {}, ...plan } = client.start.hold(session);
     const standIn = home && new StandIn(path.join(directory, 'config', home.at), userDirectory);
     const config = path.join(directory, 'config');
-    const copies = [...(files ?? [])].flatMap(([name, text]) => (typeof text === 'string' ? { name, text } : []));
     const secrets = [
       ...gated
         .flatMap(({ subject }) => ('node' in subject && subject.node ? [...secretsInNode(subject.node)] : []))
         .map(({ value }) => value),
-      ...copies.flatMap(({ text }) => secretsToMask(text)),
+      ...[...(files?.values() ?? [])].flatMap((text) => (typeof text === 'string' ? secretsToMask(text) : [])),
     ];
     const leave = standIn || secrets.length > 0 ? joinSessions(directory) : undefined;
     for (const [file, text] of checks) put(file, text);
     if (files) mirror(config, files, [kept, home?.at, `${home?.at}.written.json`]);
     if (home) standIn?.fill(home.settings);
     const settle = (): void => {
-      standIn?.settle();
-      if (!leave?.()) return;
-      standIn?.dropSettings();
-      maskIn([...checks.keys(), ...copies.map(({ name }) => path.join(config, name))], secrets);
+      try {
+        standIn?.settle();
+      } finally {
+        if (leave?.()) maskUnder(directory, secrets, kept && path.join(config, kept));
+      }
     };
     return { args: plan.args ?? args, env, without: gated.filter((each) => plan.without.includes(each)), settle };
   } catch (error) {

@@ -18,6 +18,9 @@ export interface Patch {
   readonly hunks: readonly (readonly string[])[];
 }
 
+/** The id that git gives the content of a file that a commit deletes. */
+export const DELETED = /^0+$/;
+
 /** A command's arguments in the reflog. They end at the first colon and space, and a commit's own subject follows. */
 const ARGUMENTS = '(?:(?!: ).)*';
 /** The reflog's words for a commit that was written here, and for a copy of another commit. */
@@ -36,7 +39,11 @@ export class CloneHistory {
   /** Newest first. */
   private readonly reflog: { commit: string; stamp: string; ref: string; time: number; action: string }[];
   /** An author's name proves nothing, so a commit is the user's only if the reflog shows it being made. */
-  readonly own: ReadonlySet<string>;
+  readonly own = new Set<string>();
+  /** For each commit that the user has made by amending another's, that other commit. */
+  readonly amended = new Map<string, string>();
+  /** Why the history cannot say who made a change. The commits' own trees can still be read. */
+  readonly flaw: string | undefined;
   private readonly git: GitCommand;
 
   constructor(host: Host, workTree: string) {
@@ -45,8 +52,6 @@ export class CloneHistory {
       ...git,
       args: [...git.args, '--no-replace-objects', '--literal-pathspecs', '-c', 'core.quotePath=false'],
     };
-    if (this.ask(['rev-parse', '--is-shallow-repository']).trim() !== 'false')
-      throw new Unknowable('the clone is shallow');
     this.head = this.commitAt('HEAD') ?? '';
     const format = '--format=%H%x00%an %ae %at%x00%gD%x00%gs';
     const entries = this.head
@@ -68,28 +73,29 @@ export class CloneHistory {
       return { commit, stamp, ref, time: Number(time), action };
     });
     if (this.head && this.reflog.find(({ ref }) => ref === 'HEAD')?.commit !== this.head)
-      throw new Unknowable("git's reflog is missing or out of date");
-    this.own = this.madeHere();
+      this.flaw = "git's reflog is missing or out of date";
+    if (this.ask(['rev-parse', '--is-shallow-repository']).trim() !== 'false') this.flaw = 'the clone is shallow';
+    this.findOwn();
   }
 
-  private madeHere(): Set<string> {
-    const [own, stamps, latest] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
-    /** The commits whose content an amend or a squash takes over. */
-    const partsOf = (commit: string, ref: string, action: string): string[] => {
-      if (action.startsWith('commit (amend)')) return [latest.get(ref) ?? ''];
-      if (!action.startsWith('commit: Squashed commit of the following')) return [];
-      return commitsListedIn(this.ask(['cat-file', 'commit', commit]));
-    };
+  private findOwn(): void {
+    const { own, amended } = this;
+    const [stamps, latest] = [new Set<string>(), new Map<string, string>()];
+    const squashesOthers = (commit: string, action: string): boolean =>
+      action.startsWith('commit: Squashed commit of the following') &&
+      commitsListedIn(this.ask(['cat-file', 'commit', commit])).some((part) => !own.has(part));
     for (const { commit, stamp, ref, action } of this.reflog.toReversed()) {
-      if (WRITTEN.test(action) && partsOf(commit, ref, action).every((part) => own.has(part))) {
+      const before = latest.get(ref);
+      latest.set(ref, commit);
+      if (action.startsWith('commit (amend)') && !own.has(before ?? '')) {
+        if (before && before !== commit) amended.set(commit, amended.get(before) ?? before);
+      } else if (WRITTEN.test(action) && !squashesOthers(commit, action)) {
         own.add(commit);
         stamps.add(stamp);
       }
-      latest.set(ref, commit);
       // A rebase keeps a commit's author and date.
       if (COPIED.test(action) && !action.endsWith(': fast-forward') && stamps.has(stamp)) own.add(commit);
     }
-    return own;
   }
 
   /** Whether the last fetch into a remote's branch, such as `origin/main`, was told to take it from somewhere else. */
@@ -150,6 +156,7 @@ export class CloneHistory {
 
   /** The commits behind `tips` that are not behind `trusted`. */
   commitsBehind(tips: readonly string[], trusted: readonly string[]): string[] {
+    if (this.flaw) throw new Unknowable(this.flaw);
     const revisions = [...tips, ...trusted.map((commit) => `^${commit}`)].filter(Boolean);
     return lines(this.ask(['rev-list', '--ignore-missing', '--stdin'], revisions));
   }

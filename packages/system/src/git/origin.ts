@@ -32,6 +32,7 @@ import { Sources, type Trusted } from './sources.ts';
 const MOST_LINKS = 40;
 
 function trustedIn(history: CloneHistory, name: string | undefined, { follows, approved }: ChangeQuery): Trusted {
+  if (history.flaw) throw new Unknowable(history.flaw);
   const tip = name === undefined ? undefined : history.commitAt(`refs/remotes/${name}`);
   if (follows && !tip) throw new Unknowable(`${follows.branch} is gone`);
   if (follows && history.isFetchedOver(follows.branch))

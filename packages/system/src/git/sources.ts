@@ -1,9 +1,9 @@
 // Sorts the files of one work tree by where their content came from.
 
 import { OWN_EDIT } from '@pretrust/core';
-import { foldCase, memoize, unique } from '@pretrust/core/model';
-import { holdsChange } from './borrowed.ts';
-import type { CloneHistory } from './clone-history.ts';
+import { foldCase, groupBy, memoize, unique } from '@pretrust/core/model';
+import { EditedText } from './borrowed.ts';
+import { type CloneHistory, DELETED } from './clone-history.ts';
 
 /** Only so many commits are searched for code that is now under another file's name. */
 const RECENT_COMMITS = 200;
@@ -24,7 +24,7 @@ export interface ChangedFile {
   readonly path: string;
   /** Undefined once it is gone. Of a link, it is the link's own text. */
   readonly content: Uint8Array | undefined;
-  /** The user was shown other content, so an approved commit does not vouch for it. */
+  /** The user was last shown other content, so the commit of that approval does not vouch for it. */
   readonly isUnseen: boolean;
 }
 
@@ -67,7 +67,7 @@ export class Sources {
       const { path, content, isUnseen } = file;
       const ids: (string | undefined)[] = content ? history.idsOf(content) : [undefined];
       const isIn = (commit: string): boolean => ids.includes(history.treeOf(commit).get(path));
-      if (content && !isUnseen && approved.some(isIn)) from.add(OWN_EDIT);
+      if (content && approved.slice(Number(isUnseen)).some(isIn)) from.add(OWN_EDIT);
       else if (content && followed.some(isIn)) from.add(name);
       else if (this.checkedOutIn(path).length > 0) commits.push(...this.checkedOutIn(path));
       else if (!content && followed.some(isIn) && !approved.every(isIn)) from.add(name);
@@ -75,7 +75,7 @@ export class Sources {
     }
     const borrowed = this.borrowedBy(edited);
     if (edited.length > borrowed.length) from.add(OWN_EDIT);
-    const all = unique([...commits, ...borrowed]);
+    const all = unique([...commits, ...borrowed, ...this.renamedInto(edited)]);
     const offBranch = new Set(tip && all.length > 0 ? history.commitsBehind(all, [tip]) : all);
     const strangers = all.filter((commit) => offBranch.has(commit));
     const nameOf = (commit: string): string => history.nameOf(commit) + (submodule ? ` of ${submodule}` : '');
@@ -83,48 +83,81 @@ export class Sources {
     return { from: [...untrusted, ...from], untrusted };
   }
 
+  /** An amended commit stands for the one that it was, since what the user has added to that is their own. */
   private othersBehind(tips: readonly string[], known: readonly string[]): string[] {
-    const { history, trusted } = this;
-    return history.commitsBehind(tips, [...known, ...trusted.followed]).filter((commit) => !history.own.has(commit));
+    const { history } = this;
+    const behind = (from: readonly string[]): string[] =>
+      history.commitsBehind(from, [...known, ...this.trusted.followed]);
+    const commits = behind(tips).filter((commit) => !history.own.has(commit));
+    const originals = commits.flatMap((commit) => history.amended.get(commit) ?? []);
+    const untrusted = new Set(originals.length > 0 ? behind(originals) : []);
+    return [
+      ...commits.filter((commit) => !history.amended.has(commit)),
+      ...originals.filter((commit) => untrusted.has(commit)),
+    ];
   }
 
-  /** The key is a commit, and then those that it is compared with. Gives the others' commits for each path, in any case. */
-  private readonly touchedBehind = memoize((key: string): ((path: string) => string[]) => {
-    const [tip = '', ...known] = key.split(' ');
-    const touched = new Map<string, string[]>();
-    for (const { path, commit } of this.history.changesOf(this.othersBehind([tip], known)))
-      touched
-        .set(foldCase(path), touched.get(foldCase(path)) ?? [])
-        .get(foldCase(path))
-        ?.push(commit);
+  /** Gives those of the commits that touch a path, in any case. */
+  private touchedBy(commits: readonly string[]): (path: string) => string[] {
+    const groups = groupBy(this.history.changesOf(commits), ({ path }) => foldCase(path));
+    const touched = new Map(groups.map((group) => [foldCase(group[0].path), group.map(({ commit }) => commit)]));
     // A link or a submodule on the way is one entry to git.
     return (path) =>
       foldCase(path)
         .split('/')
         .flatMap((_, end, steps) => touched.get(steps.slice(0, end + 1).join('/')) ?? []);
+  }
+
+  /** The key is a list of approved commits. */
+  private readonly touchedSince = memoize((known: string) =>
+    this.touchedBy(this.othersBehind([this.history.head], known.split(' ').filter(Boolean))),
+  );
+
+  /** The commits of an approved one that are no longer checked out. */
+  private readonly undoneOf = memoize((approved: string) => {
+    const { history, trusted } = this;
+    return this.touchedBy(history.commitsBehind([approved], [history.head, ...trusted.followed]));
   });
 
   /** The others' commits by which what is checked out of a file differs from all that the user has chosen. */
   private checkedOutIn(path: string): string[] {
     const { approved, followed } = this.trusted;
-    const { head } = this.history;
     // An approved commit says nothing for an earlier state of the file, which it may have mended.
-    const undone = approved.map((commit) => this.touchedBehind(`${commit} ${head}`)(path));
-    const known = approved.filter((_, index) => undone[index]?.length === 0);
+    const undone = (commit: string): string[] =>
+      this.undoneOf(commit)(path).filter((each) => followed.length > 0 || !this.history.own.has(each));
+    const known = approved.filter((commit) => undone(commit).length === 0);
     const hasNoStart = known.length + followed.length === 0 && approved.length > 0;
-    return hasNoStart ? undone.flat() : this.touchedBehind([head, ...known].join(' '))(path);
+    return hasNoStart ? approved.flatMap(undone) : this.touchedSince(known.join(' '))(path);
+  }
+
+  /** What another's commit put in a file that is gone may now be in any new file. */
+  private renamedInto(edited: readonly ChangedFile[]): string[] {
+    const { history, trusted } = this;
+    if (!edited.some(({ path, content }) => content && this.trustedBlobs(path).length === 0)) return [];
+    const changes = history.changesOf(this.othersBehind([history.head], trusted.approved));
+    return groupBy(changes, ({ path }) => path).flatMap(([{ path, blob, commit }]) =>
+      !DELETED.test(blob) && this.isGone(path) ? commit : [],
+    );
+  }
+
+  /** The version that the user's work starts from is first. */
+  private trustedBlobs(path: string): string[] {
+    const { approved, followed } = this.trusted;
+    return unique(
+      [...followed.toReversed(), ...approved].flatMap((commit) => this.history.treeOf(commit).get(path) ?? []),
+    );
   }
 
   /** For each file that only looks like the user's edit, the commit that it has its change from. */
   private borrowedBy(edited: readonly ChangedFile[]): string[] {
     if (edited.length === 0) return [];
     const { history, isGone } = this;
-    const { approved, followed } = this.trusted;
+    const { approved } = this.trusted;
     const others = this.othersBehind(history.everyTip(), approved);
     const paths = edited.map(({ path }) => path);
     const patches = history.patchesOf(others, paths);
 
-    const recent = unique([...this.othersBehind([history.head], approved), ...others.slice(0, RECENT_COMMITS)]);
+    const recent = others.slice(0, RECENT_COMMITS);
     const gone = unique(history.changesOf(recent).map(({ path }) => path)).filter(isGone);
     const moved = history.patchesOf(gone.length > 0 ? recent : [], gone).filter(({ path = '' }) => isGone(path));
 
@@ -137,10 +170,10 @@ export class Sources {
       const same = versions.find((version) => version.path === path && idsOf(content).includes(version.blob));
       const own = patches.filter((patch) => (patch.path ?? path) === path);
       if (same || own.length + moved.length === 0) return same?.commit ?? [];
-      const blobs = unique([...approved, ...followed].flatMap((commit) => history.treeOf(commit).get(path) ?? []));
-      const holds = holdsChange(Buffer.from(content ?? '').toString(), blobs.map(history.textOf));
-      const found = own.find((patch) => holds(patch, true)) ?? (content && moved.find((patch) => holds(patch, false)));
-      return found?.commit ?? [];
+      const text = new EditedText(Buffer.from(content ?? '').toString(), this.trustedBlobs(path).map(history.textOf));
+      return (
+        (own.find((patch) => text.holds(patch)) ?? moved.find((patch) => text.holdsNearlyAllOf(patch)))?.commit ?? []
+      );
     });
   }
 }
