@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { contents, Link, PIPE_TO_SHELL, read, TOKEN, write } from './support/files.ts';
-import { commit, git } from './support/git.ts';
-import { hooksRunning, TESTED, team } from './support/team.ts';
+import { contents, Link, PIPE_TO_SHELL, read, TOKEN, write } from '../support/files.ts';
+import { commit, git } from '../support/git.ts';
+import { hooksRunning, TESTED, team } from '../support/team.ts';
 
 const app = (value) => ({ 'src/app.js': `exports.app = ${value};\n` });
 const mine = (value) => ({ 'src/mine.js': `exports.mine = ${value};\n` });
@@ -135,7 +135,7 @@ describe('a followed `npm test` hook', () => {
   });
 
   test.each([
-    ['deletes a line', (all) => all.toSpliced(1, 1)],
+    ['deletes a line', (all) => all.with(1, '')],
     ['shortens a line', (all) => all.with(1, 'const b;')],
     ['changes only quotes', (all) => all.with(1, 'const b = `1`;')],
   ])('asks about a squash that %s, when the branch has changed the next one', (_, theirs) => {
