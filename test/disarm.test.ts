@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, project } from './support/cli.ts';
-import { contents, GIT_DIRECTORY, Link, read, write } from './support/files.ts';
+import { contents, GIT_DIRECTORY, Link, read, TOKEN, write } from './support/files.ts';
 
 describe('disarm', () => {
   const ARMED = '[core]\n\tfsmonitor = touch marker\n';
@@ -26,6 +26,24 @@ describe('disarm', () => {
     allow('core.fsmonitor');
     expect(run(['disarm', '--yes']).stdout).toContain('No git key or hook');
     expect(read(root, '.git/config')).toBe(config);
+  });
+
+  test('keeps no other line of the config, and undoes a line that was indented since', () => {
+    const config = `${ARMED}[remote "origin"]\n\turl = https://me:${TOKEN}@example.invalid/app\n`;
+    const { run, root, env } = project({ ...GIT_DIRECTORY, '.git/config': config });
+    run(['disarm', '--yes']);
+    const [{ before, after }] = JSON.parse(Object.values(contents(path.join(env.PRETRUST_HOME, 'backups')))[0]).steps;
+    expect([before, after].map((lines) => atob(lines).includes(TOKEN))).toEqual([false, false]);
+    write(root, { '.git/config': read(root, '.git/config').replace('\t#', '    #') });
+    run(['disarm', '--undo', '--yes']);
+    expect(read(root, '.git/config')).toBe(config);
+  });
+
+  test('switches off an ordinary key once it is refused', () => {
+    const { run, root } = project({ ...GIT_DIRECTORY, '.git/config': '[core]\n\teditor = my-editor\n' });
+    run(['deny', 'core.editor']);
+    run(['disarm', '--yes']);
+    expect(read(root, '.git/config')).toContain('# Disarmed');
   });
 
   test('finishes its work when nobody reads its output, but takes no answer to a question that nobody saw', async () => {

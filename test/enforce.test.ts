@@ -6,7 +6,7 @@ import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
 import { CLI, project } from './support/cli.ts';
-import { contents, GIT_DIRECTORY, PIPE_TO_SHELL, read, TOKEN, write } from './support/files.ts';
+import { contents, GIT_DIRECTORY, Link, PIPE_TO_SHELL, read, TOKEN, write } from './support/files.ts';
 
 const command = (name) => ({ command: 'node', args: [`${name}.js`] });
 const declaring = (mcpServers) => ({ '.mcp.json': { mcpServers }, '.gemini/settings.json': { mcpServers } });
@@ -124,6 +124,35 @@ describe('enforce', () => {
     expect(read(home, '.codex/config.toml')).toContain(`[projects."${root}"]\ntrust_level = "untrusted"`);
     run(['reset']);
     expect(read(home, '.codex/config.toml')).toBe('model = "x"');
+  });
+
+  test("reset keeps the line break before a table that the user has put after Pretrust's", () => {
+    const { run, home } = project({ '.codex/config.toml': '[mcp_servers.docs]\ncommand = "a"' });
+    write(home, { '.codex/config.toml': 'model = "x"' });
+    run(['enforce', '--untrust-codex']);
+    fs.appendFileSync(path.join(home, '.codex/config.toml'), '[tools]\n');
+    run(['reset']);
+    expect(read(home, '.codex/config.toml')).toBe('model = "x"\n[tools]\n');
+  });
+
+  test('a settings file stays a link, also when it is new or ends up empty', () => {
+    const { run, home } = project(declaring({ docs: command('a') }));
+    write(home, { '.claude/settings.json': new Link('../dotfiles/claude.json'), 'dotfiles/.keep': '' });
+    run(ALL);
+    expect(read(home, 'dotfiles/claude.json')).toContain('a.js');
+    run(['reset']);
+    expect([read(home, '.claude/settings.json'), read(home, 'dotfiles/claude.json')]).toEqual(['{}\n', '{}\n']);
+  });
+
+  test("a second config directory of Claude Code's gets the entries too, and reset takes them out of both", () => {
+    const { run, home, env } = project(declaring({ docs: command('a') }));
+    const work = { env: { ...env, CLAUDE_CONFIG_DIR: path.join(home, '.work') } };
+    const blocks = () => ['.claude', '.work'].map((name) => read(home, name, 'settings.json').includes('a.js'));
+    run(ALL);
+    run(ALL, work);
+    expect(blocks()).toEqual([true, true]);
+    run(['reset']);
+    expect(blocks()).toEqual([false, false]);
   });
 
   const CODEX = {

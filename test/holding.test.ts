@@ -5,7 +5,7 @@ import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { CLI, project } from './support/cli.ts';
-import { read, TOKEN, write } from './support/files.ts';
+import { Link, read, TOKEN, write } from './support/files.ts';
 import { commit, git } from './support/git.ts';
 import { hooksRunning, TESTED, team } from './support/team.ts';
 
@@ -175,6 +175,33 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
       mcp: { excluded: ['mine', 'more'] },
       ui: { theme: 'dark' },
     });
+  });
+
+  test('merges what Gemini CLI saves with what the user has changed meanwhile, and gets over a broken copy', () => {
+    const { home, run, start } = withAgents(project({ '.gemini/settings.json': { mcpServers: { docs } } }));
+    const settings = (name) => JSON.stringify({ tools: { exclude: ['old', name] }, mcpServers: { [name]: docs } });
+    write(home, { '.gemini/settings.json': { tools: { exclude: ['old'] } } });
+    run(['deny', 'docs']);
+    const copy = '"$GEMINI_CLI_HOME/.gemini/settings.json"';
+    start('gemini', `echo '${settings('mine')}' > ~/.gemini/settings.json; echo '${settings('saved')}' > ${copy}`);
+    start('gemini', `echo '{' > ${copy}`);
+    expect(parse(read(home, '.gemini/settings.json'))).toEqual({
+      tools: { exclude: ['old', 'mine', 'saved'] },
+      mcpServers: { mine: docs, saved: docs },
+    });
+    expect(start('gemini').stdout).toBe('ran\n');
+  });
+
+  test("leaves a skill's refused hook out under each of the skill's names", () => {
+    const skill = '---\nhooks:\n  Stop:\n    - hooks:\n        - { type: command, command: touch marker }\n---\n';
+    const { run, start, allow } = withAgents(
+      project({ '.claude/skills/a/SKILL.md': skill, '.claude/skills/b': new Link('a') }),
+    );
+    const copies = () => start('claude', 'grep -Rl "^hooks" "${1#*=}" | wc -l').stdout.trim().split('\n')[0];
+    allow('Stop');
+    expect(copies()).toBe('2');
+    run(['deny', 'Stop']);
+    expect(copies()).toBe('0');
   });
 
   test('takes a logout over, and no file that is older than the one in the home', () => {

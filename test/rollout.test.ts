@@ -5,7 +5,7 @@ import Ajv from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import { describe, expect, test } from 'vitest';
 import { project } from './support/cli.ts';
-import { PIPE_TO_SHELL, read, TOKEN, write } from './support/files.ts';
+import { Link, PIPE_TO_SHELL, read, TOKEN, write } from './support/files.ts';
 import { git } from './support/git.ts';
 
 const REPOSITORY = path.join(import.meta.dirname, '..');
@@ -108,6 +108,14 @@ describe('pull requests', () => {
     expect(read(top, 'summary')).toContain('new, denied by policy');
     expect(read(read(top, 'output').trim().split('sarif=').at(-1))).toContain('"ruleId": "policy"');
     expect(git(root, 'status', '--short')).toBe('');
+  });
+
+  test('codeowners names the file that a linked config leads to', () => {
+    const { run } = project({
+      'shared/mcp.json': { s: { command: 'docs' } },
+      '.mcp.json': new Link('shared/mcp.json'),
+    });
+    expect(run(['codeowners', '--owner', '@org/security']).stdout).toContain('/shared/mcp.json @org/security');
   });
 
   test('codeowners prints lines that satisfy its own check', () => {

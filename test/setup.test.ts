@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, project } from './support/cli.ts';
-import { read, TOKEN, write } from './support/files.ts';
+import { Link, read, TOKEN, write } from './support/files.ts';
 import { snapshotOf, typing } from './support/shells.ts';
 import { hooksRunning } from './support/team.ts';
 
@@ -52,6 +52,16 @@ describe.skipIf(process.platform === 'win32')('setup', () => {
     const before = snapshotOf(home, false);
     expect(setUp()).toMatchObject({ status: 0, stdout: expect.stringMatching(/^There is nothing to change/) });
     expect(snapshotOf(home, false)).toEqual(before);
+  });
+
+  test('and reset leave a start-up file whole that the user has indented, put in a condition or linked', () => {
+    const { setUp, run, home } = laptop();
+    setUp();
+    const block = read(home, '.bashrc').replace(/^(?=.)/gm, '  ');
+    fs.rmSync(path.join(home, '.bashrc'));
+    write(home, { 'dotfiles/rc': `if true; then${block}fi\n`, '.bashrc': new Link('dotfiles/rc') });
+    run(['reset']);
+    expect(read(home, '.bashrc')).toBe('if true; then\n:\nfi\n');
   });
 
   test.each([

@@ -44,6 +44,17 @@ test.each([CURSOR, CODEX])('one command wraps a server in %s, and reset gives ba
   expect(here.text()).toBe(before);
 });
 
+test('reset unwraps a server that the user has renamed', () => {
+  const here = own(...CURSOR);
+  const renamed = (text) => text.replace('"s"', '"notes"');
+  const before = here.text();
+  onTerminal(['wrap', 's'], ['y', 'y'], here);
+  expect(here.text()).not.toBe(before);
+  write(here.home, { [CURSOR[0]]: renamed(here.text()) });
+  here.run(['reset']);
+  expect(here.text()).toBe(renamed(before));
+});
+
 test('a server that was wrapped by hand waits for a terminal, and revoke stops it again', async () => {
   const here = own('.cursor/mcp.json', (args) => ({
     mcpServers: { s: { command: 'node', args: [CLI, 'run', '--', 'node', ...JSON.parse(args)] } },

@@ -1,14 +1,20 @@
 import path from 'node:path';
 import { compare, type Report, unique } from '@pretrust/core/model';
+import { realPath } from '@pretrust/system';
 import ignore from 'ignore';
 
 /** Every config and named script that decides what runs, and that a commit can change. The rest of a project is its developers' own. */
-export function launchingFiles({ launches, settings }: Report): string[] {
+export function launchingFiles({ root, launches, settings }: Report): string[] {
   const all = [...launches, ...settings].flatMap(({ file, directory, named }) => [
     file,
     ...named.map((bound) => path.posix.join(directory, bound)),
   ]);
-  return unique(all)
+  // A pull request edits the file that a link leads to.
+  const linked = all.flatMap((file) => {
+    const [top, real] = [realPath(root), realPath(path.join(root, file))];
+    return top && real ? path.relative(top, real).replaceAll(path.sep, '/') : [];
+  });
+  return unique([...all, ...linked])
     .filter((file) => !/(^|\/)(\.\.|\.git|node_modules)\//.test(file))
     .toSorted(compare);
 }

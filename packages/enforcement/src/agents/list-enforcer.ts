@@ -47,10 +47,22 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
     /** With an absolute `file`. */
     readonly list: List,
     /** Names its records in the store. */
-    private readonly id: string,
+    private readonly name: string,
   ) {
     this.target = client.name;
-    this.folders = context.store.foldersFor(id);
+    this.folders = context.store.foldersFor(name);
+  }
+
+  /** A variable such as CLAUDE_CONFIG_DIR can give the user a second settings file, which has a record of its own. */
+  private get id(): string {
+    const first = this.context.store.clients.find(this.name);
+    return first && first.file !== this.list.file ? `${this.name} in ${this.list.file}` : this.name;
+  }
+
+  /** The first record comes last, since the others' names depend on it. */
+  private ids(): string[] {
+    const others = this.context.store.clients.all().filter(({ client }) => client.startsWith(`${this.name} in `));
+    return [...others.map(({ client }) => client), this.name];
   }
 
   protected abstract entriesIn(root: string): (launch: LaunchReport) => Entries;
@@ -93,13 +105,13 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
 
   /** Decided servers are recorded even without consent, so that refusals hold as soon as the user agrees. */
   async apply(records: readonly FolderRecord[]): Promise<void> {
-    const agreed = this.consent();
+    const agreed = this.ids().some((id) => this.context.store.clients.find(id)?.consent);
     for (const record of records) {
       const decided = record.servers.some(({ place }) => this.context.snapshot.recordFor(place));
       if (record.servers.length > 0 && (agreed || decided)) this.folders.put(record);
       else this.folders.delete(record.folder);
     }
-    if (agreed) await this.writeList();
+    for (const id of this.ids()) if (this.context.store.clients.find(id)?.consent) await this.writeList(id);
   }
 
   readBack(root: string): (launch: LaunchReport) => BlockStatus {
@@ -150,16 +162,18 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
 
   undo(): UndoStep[] {
     const { clients } = this.context.store;
-    const record = clients.get(this.id);
-    const run = async (): Promise<void> => {
-      await this.setConsent(false);
-      await this.writeList();
-      clients.delete(this.id);
-    };
-    if (!record) return [];
-    return [
-      'file' in record ? { file: record.file, run, isUnedited: isUnedited(record) } : { file: this.list.file, run },
-    ];
+    return this.ids().flatMap((id) => {
+      const record = clients.get(id);
+      const run = async (): Promise<void> => {
+        await this.setConsent(false, id);
+        await this.writeList(id);
+        clients.delete(id);
+      };
+      if (!record) return [];
+      return 'file' in record
+        ? { file: record.file, run, isUnedited: isUnedited(record) }
+        : { file: this.list.file, run };
+    });
   }
 
   /** Undefined until the user has been asked. */
@@ -167,17 +181,16 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
     return this.context.store.clients.find(this.id)?.consent;
   }
 
-  setConsent(consent: boolean): Promise<void> {
-    const { id, list } = this;
+  setConsent(consent: boolean, id = this.id): Promise<void> {
     return this.locked(async (clients) => {
-      const known = this.record();
-      clients.put({ version: 1, client: id, file: list.file, items: [], ...known, consent });
+      const known = this.record(id);
+      clients.put({ version: 1, client: id, file: this.list.file, items: [], ...known, consent });
     });
   }
 
   /** Throws if it is damaged. */
-  private record(): ClientRecord | undefined {
-    const known = this.context.store.clients.get(this.id);
+  private record(id = this.id): ClientRecord | undefined {
+    const known = this.context.store.clients.get(id);
     if (!known || !('damaged' in known)) return known;
     throw new Error(
       `${known.damaged} cannot be read, so Pretrust cannot tell its entries in ${this.list.file} from yours. Delete it, and take the entries that are not yours out of the list.`,
@@ -190,9 +203,9 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
   }
 
   /** The list is derived under the lock, so that the last writer has seen every decision before its own. */
-  private writeList(): Promise<void> {
+  private writeList(id: string): Promise<void> {
     return this.locked(async (clients) => {
-      const before = clients.find(this.id);
+      const before = clients.find(id);
       if (!before || (!before.consent && isUnedited(before))) return;
       const text = readText(before.file);
       const after = this.edited(before, text, before.consent ? this.wantedItems(before.items) : []);

@@ -85,9 +85,17 @@ export function unwrapped(target: Target & Pick<WrapRecord, 'addedArgs'>, text: 
 /** The pins stay. The approval goes, as it was for the wrapped form. */
 export async function unwrap(store: Store, { file, key }: Pick<Launch, 'file' | 'key'>): Promise<void> {
   const record: WrapRecord | undefined = store.wraps.find(wrapKey({ file, key }));
+  /** One that the user has renamed since is among those that have no record. */
+  const keysIn = (text: string): string[][] => {
+    const table = parse(new Source(file, text), isToml(file) ? 'toml' : 'json').root.get(...key.slice(0, -1));
+    const all = table.entries.map(([name]) => [...key.slice(0, -1), name]);
+    const isThere = !table.exists || table.get(key.at(-1) ?? '').exists;
+    return isThere ? [[...key]] : all.filter((other) => !store.wraps.find(wrapKey({ file, key: other })));
+  };
+  const addedArgs = record?.addedArgs ?? false;
   await editText(
     file,
-    (text) => text && unwrapped({ file, key: [...key], addedArgs: record?.addedArgs ?? false }, text),
+    (text) => text && keysIn(text).reduce((edited, each) => unwrapped({ file, key: each, addedArgs }, edited), text),
   );
   if (record) store.revoke(record.place);
   store.wraps.delete(wrapKey({ file, key }));

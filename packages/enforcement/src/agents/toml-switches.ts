@@ -8,6 +8,10 @@ const OUR_SWITCH = new RegExp(`^enabled = false${OUR_LINE}\\r?\\n`, 'gm');
 /** One below which the client has added a key stays, or the key would fall into the table above. */
 const OUR_EMPTY_TABLE = new RegExp(`(?:\\r?\\n)?^\\[.*\\]${OUR_LINE}\\r?\\n(?=\\s*(?:\\[|(?![^])))`, 'gm');
 
+/** Replaces a table that Pretrust appended, with the line break before it. That must stay between two lines of the user's. */
+export const inPlaceOfTable = (table: string, at: number, text: string): string =>
+  /[^\n]/.test(text[at - 1] ?? '\n') && /[^\r\n]/.test(text[at + table.length] ?? '\n') ? '\n' : '';
+
 function tableIn({ file, key }: DenyList, text: string): Node {
   const { root, problems } = parse(new Source(file, text), 'toml');
   if (problems[0]) throw leftAlone(file, problems[0].message);
@@ -33,6 +37,6 @@ export function withSwitches(list: DenyList, text: string | undefined, names: re
         throw leftAlone(list.file, `its "${list.key.join('.')}" has a form that Pretrust cannot edit`);
       return after;
     },
-    text.replace(OUR_SWITCH, '').replace(OUR_EMPTY_TABLE, ''),
+    text.replace(OUR_SWITCH, '').replace(OUR_EMPTY_TABLE, inPlaceOfTable),
   );
 }

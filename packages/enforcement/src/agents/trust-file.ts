@@ -3,6 +3,7 @@
 import { type Client, parse, prependItems, removeItems, type TrustStore, userScope } from '@pretrust/core';
 import { type Folder, leftAlone, type Node, Source } from '@pretrust/core/model';
 import { TrustEdit } from '@pretrust/system';
+import { inPlaceOfTable } from './toml-switches.ts';
 
 export function trustStoreOf(client: Client, home: Folder): TrustStore | undefined {
   const { directory, trust } = userScope(client, home.host);
@@ -73,5 +74,5 @@ export function withTrustRestored(store: TrustStore, text: string, { folder, pre
   if (node.value !== store.value.untrusted) return text;
   if (previous !== undefined) return replaced(node, previous);
   // Keys that the client has added below the header would otherwise fall into the table above.
-  return appended && table.get(folder).entries.length === 1 ? text.replace(appended, '') : text;
+  return appended && table.get(folder).entries.length === 1 ? text.replace(appended, inPlaceOfTable) : text;
 }

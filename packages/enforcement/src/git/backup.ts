@@ -8,6 +8,12 @@ import type { DisarmPlan } from './plan.ts';
 const base64 = (bytes: Uint8Array | undefined): string => Buffer.from(bytes ?? []).toString('base64');
 const linesOf = (encoded: string): string[] => Buffer.from(encoded, 'base64').toString('latin1').split('\n');
 
+/** The other lines are left empty, since a remote's address among them may hold a token. */
+function differingLines(bytes: Uint8Array, other: Uint8Array): string {
+  const [lines, others] = [linesOf(base64(bytes)), linesOf(base64(other))];
+  return base64(Buffer.from(lines.map((line, index) => (line === others[index] ? '' : line)).join('\n'), 'latin1'));
+}
+
 /** The folder may have been given a symlink since the plan or the backup was made. */
 function requireDirect({ host }: Folder, file: string, edited: boolean): void {
   const checked = edited ? file : path.dirname(file);
@@ -32,7 +38,7 @@ export function disarm(backups: Records<DisarmBackup>, folder: Folder, { steps }
     if ('renamed' in step) return { ...step, before: folder.host.readLink(file) ? '' : base64(folder.bytes(file)) };
     if (!fs.readFileSync(file).equals(step.before))
       throw new Failure(`${file} has just changed. Nothing was disarmed; try again.`, 'incomplete');
-    return { file, before: base64(step.before), after: base64(step.after) };
+    return { file, before: differingLines(step.before, step.after), after: differingLines(step.after, step.before) };
   });
   backups.put({
     version: 1,
@@ -50,7 +56,8 @@ function restored({ file, before, after = '' }: BackupStep): Buffer {
   const current = fs.readFileSync(file, 'latin1').split('\n');
   const original = linesOf(before);
   linesOf(after).forEach((line, index) => {
-    const at = line === original[index] ? -1 : current[index] === line ? index : current.indexOf(line);
+    if (line === original[index]) return;
+    const at = current[index] === line ? index : current.findIndex((each) => each.trim() === line.trim());
     if (at >= 0) current[at] = original[index] ?? '';
   });
   return Buffer.from(current.join('\n'), 'latin1');

@@ -1,4 +1,4 @@
-// Plans how to switch off the git programs that are rated a warning or an error.
+// Plans how to switch off the git programs that are refused, or rated a warning or an error.
 
 import { examineLaunch, gitLaunches, parseGitConfig, ScanBudgets, type Snapshot, walk } from '@pretrust/core';
 import type { Launch, LaunchReport, Span } from '@pretrust/core/model';
@@ -103,7 +103,8 @@ function* flagged(
     const label = launch.git?.isHookFile
       ? quoted(report.name)
       : `${brief(report.name)} = ${clip(commandLine(report.resolved), 120)}`;
-    if (findings.some((finding) => isOpen(finding, 'warning'))) yield { launch, report, label };
+    if (report.decision === 'denied' || findings.some((finding) => isOpen(finding, 'warning')))
+      yield { launch, report, label };
   }
 }
 

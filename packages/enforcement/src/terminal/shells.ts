@@ -29,7 +29,14 @@ function zshFiles({ host: { home, env } }: Context, program: string): string[] {
   const directory = stdout.split('\n').at(-1) || home;
   const later = ['.zprofile', '.zshrc'].map((name) => path.join(directory, name));
   const last = path.join(directory, '.zlogin');
-  return [path.join(env.ZDOTDIR || home, '.zshenv'), ...later, ...(fs.existsSync(last) ? [last] : [])];
+  // This process may have the variable from the very file that a new zsh reads first.
+  const [usual, first] = [home, env.ZDOTDIR || home].map((each) => path.join(each, '.zshenv')) as [string, string];
+  return [
+    ...(usual !== first && fs.existsSync(usual) ? [usual] : []),
+    first,
+    ...later,
+    ...(fs.existsSync(last) ? [last] : []),
+  ];
 }
 
 /** Every one that is installed, since an editor or a script may start any of them. The login shell is first. */

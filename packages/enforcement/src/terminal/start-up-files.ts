@@ -3,13 +3,20 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { uniqueBy } from '@pretrust/core/model';
-import { type Context, orUndefined, removeLeftovers, type StartUpEdit, writeUserFile } from '@pretrust/system';
+import {
+  type Context,
+  orUndefined,
+  removeLeftovers,
+  type StartUpEdit,
+  writeText,
+  writeUserFile,
+} from '@pretrust/system';
 import type { UndoStep } from '../model/enforcer.ts';
 import { shellsOf } from './shells.ts';
 
 const [FIRST, LAST] = ['# >>> pretrust >>>', '# <<< pretrust <<<'];
 /** With the line break before it, which Pretrust adds too. */
-const BLOCK = new RegExp(`(\\r?\\n|^)${FIRST}\\r?\\n((?:.*\\r?\\n)*?)${LAST}(?:\\r?\\n|$)`);
+const BLOCK = new RegExp(`(\\r?\\n|^)[ \\t]*${FIRST}\\r?\\n((?:.*\\r?\\n)*?)[ \\t]*${LAST}(?:\\r?\\n|$)`);
 const HOOK_LINE = /^.*shims\/shell\/hook\.(sh|fish).*\r?\n/m;
 const GENERATED = /^\s*#.*\b(do not (edit|modify)|(auto-?|is |was )?generated (by|file)|managed by)\b/i;
 
@@ -21,7 +28,9 @@ function withoutBlock(text: string): string {
   if (!found) return text;
   const { 0: block, 1: lineBreak = '', 2: inside = '', index } = found;
   const [before, after] = [text.slice(0, index), inside.replace(HOOK_LINE, '') + text.slice(index + block.length)];
-  return before + (after && /[^\n]$/.test(before) ? lineBreak : '') + after;
+  // The user may have put a condition around it, and a shell takes no empty branch.
+  const isAlone = /(\b(then|else|do)|\{)$/.test(before.trimEnd()) && /^\s*((fi|else|elif|done)\b|\})/.test(after);
+  return before + (after && /[^\n]$/.test(before) ? lineBreak : '') + (isAlone ? `:${lineBreak}` : '') + after;
 }
 
 /** The block comes last, since a later line could put another directory ahead of the shims in a script. */
@@ -61,7 +70,7 @@ export function addBlock({ store }: Context, file: string, line: string): void {
 function removeBlock({ file, created }: StartUpEdit): void {
   const [before, after] = [bytesOf(file), withoutBlock(bytesOf(file))];
   removeLeftovers(file);
-  if (after === '' && created) fs.rmSync(file, { force: true });
+  if (after === '' && created) writeText(file, undefined);
   else if (after !== before) writeUserFile(file, Buffer.from(after, 'latin1'));
   // Only an empty directory can be removed in this way.
   for (let at = path.dirname(file); created && at.startsWith(created); at = path.dirname(at))

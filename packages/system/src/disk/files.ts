@@ -91,16 +91,14 @@ export function readText(file: string): string | undefined {
   return bytes && decodeText(file, bytes);
 }
 
-/** Keeps the file's byte order mark. Undefined removes the file. */
+/** Keeps the file's byte order mark. Undefined removes the file, or empties one that the user has put behind a link. */
 export function writeText(file: string, text: string | undefined): void {
-  if (text === undefined) return fs.rmSync(file, { force: true });
-  writeUserFile(
-    file,
-    markedAs(
-      unlessMissing(() => fs.readFileSync(file)),
-      text,
-    ),
-  );
+  const link = orUndefined(() => fs.readlinkSync(file));
+  if (text === undefined && link === undefined) return fs.rmSync(file, { force: true });
+  const before = unlessMissing(() => fs.readFileSync(file));
+  // The library would replace a link whose target is not there yet.
+  const target = link === undefined || before ? file : path.resolve(realPath(path.dirname(file)) ?? '', link);
+  writeUserFile(target, markedAs(before, text ?? (file.endsWith('.json') ? '{}\n' : '')));
 }
 
 /** Edits a text file of the user's, reading it again under a lock. A missing file reads as empty. True if it changed. */

@@ -1,6 +1,7 @@
 // A project's skills, commands and agents, as the files of another directory.
 
 import type { Folder } from '../../model/folder.ts';
+import { uniqueBy } from '../../model/helpers.ts';
 import type { Node } from '../../model/tree.ts';
 
 type File = [path: string, content: string | { linkTo: string }];
@@ -17,9 +18,14 @@ export function promptFiles(
   commands: readonly (readonly [Node, string])[],
 ): File[] {
   const { paths } = here;
+  // A link can give a prompt a second name, under which it has no launch of its own.
+  const real = (file: string): string => here.realPath(file) ?? file;
+  const unwanted = new Set(Array.from(leftOut, real));
   const textOf = (file: string): string =>
-    commands
-      .filter(([{ source }]) => source.path === file)
+    uniqueBy(
+      commands.filter(([{ source }]) => real(source.path) === real(file)),
+      ([{ offset }]) => String(offset),
+    )
       .toSorted(([a], [b]) => b.offset - a.offset)
       .reduce((text, [{ offset, length }, line]) => {
         const end = /\s*$/.exec(text.slice(offset, offset + length))?.[0] ?? '';
@@ -33,7 +39,7 @@ export function promptFiles(
     const isSkill = at.startsWith('.claude/skills/') && entries.some(({ name }) => /^skill\.md$/i.test(name));
     return entries.flatMap(({ name }): File[] => {
       const [file, path] = [paths.join(directory, name), `${at}/${name}`];
-      if (leftOut.has(file) || (isSkill && OF_A_PLUGIN.test(name))) return [];
+      if (unwanted.has(real(file)) || (isSkill && OF_A_PLUGIN.test(name))) return [];
       if (isSkill && !/^skill\.md$/i.test(name)) return [[path, { linkTo: file }]];
       if (here.isDirectory(file)) return filesIn(file, path, depth + 1);
       if (at.startsWith('.claude/workflows')) return [[path, { linkTo: file }]];
