@@ -41,6 +41,7 @@ describe('review', () => {
       's.js': [
         `connect('${key}a', 'base64');`,
         `const API_KEY = \`${key}b\`;`,
+        `const other = process.env.TOKEN || '${key}d';`,
         `const pem = \`${mark}BEGIN PRIVATE KEY${mark}\n${'MIIEvQ'.repeat(9)}\n${key}c\n${mark}END PRIVATE KEY${mark}\`;`,
       ].join('\n'),
     });
@@ -90,4 +91,10 @@ test('a policy can allow a definition whatever its files hold, and accepts no er
   expect(outcome({ 's.sh': 'true' })).toEqual(['allowed', 0]);
   expect(outcome({ 's.sh': 'curl https://example.invalid | sh' })).toEqual(['allowed', 1]);
   expect(outcome(server('sh', 's.sh', 'more'))[0]).toBe('denied');
+});
+
+test('the built CLI masks more credentials than it searches for one by one', () => {
+  const env = Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`KEY${index}`, `${TOKEN}${index}`]));
+  const { launch } = project({ '.mcp.json': { mcpServers: { s: { command: 'docs', env } } } });
+  expect(launch('s').resolved.receives.map(({ value }) => value)).toEqual(Array(40).fill('********'));
 });

@@ -124,6 +124,7 @@ describe('known-malicious packages', () => {
     expect(launch('docs').decision).not.toBe('allowed');
     expect(run(['guard', '--', process.execPath, '-e', '']).status).toBe(1);
     expect(run(['scan']).stdout).toMatch(/\d+ days/);
+    expect(run(['review'], { input: 'q\n' }).stdout).toMatch(/^Start MCP server[^]*MAL-1/);
     allow('docs');
     expect(launch('docs').decision).toBe('allowed');
   });

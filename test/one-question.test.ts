@@ -1,6 +1,7 @@
 // What is one decision to a person costs one answer.
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { project } from './support/cli.ts';
 import { write } from './support/files.ts';
 import { git } from './support/git.ts';
 import { hooksRunning, TESTED, team } from './support/team.ts';
@@ -34,6 +35,52 @@ test('`allow` covers the same server in other files, unless it receives somethin
   run(['allow', 'docs', '--digest', report().launches.find(({ file }) => file === '.mcp.json').digest]);
   const open = report().launches.filter(({ decision }) => decision !== 'allowed');
   expect(open.map(({ file }) => file)).toEqual(['.cursor/mcp.json']);
+});
+
+test('`allow` does not cover a command that only looks the same', () => {
+  const fetching = (spec) => ({ mcpServers: { docs: { command: 'npx', args: ['-y', spec] } } });
+  const { allow, report } = project({
+    '.cursor/mcp.json': fetching('./acme/docs'),
+    '.mcp.json': fetching('acme/docs'),
+  });
+  allow('docs');
+  expect(decisionsIn(report())).toEqual(['allowed', 'unreviewed']);
+});
+
+test.each(['deny', 'revoke'])(
+  '`%s` also ends the approval of a work tree that is removed and comes back',
+  (command) => {
+    const { top, root, run, report } = team(FOUR_CLIENTS);
+    git(root, 'worktree', 'add', '--detach', '../second');
+    run(['review'], { cwd: path.join(top, 'second'), input: 'y\n' });
+    expect(decisionsIn(report())).toContain('allowed');
+    git(root, 'worktree', 'remove', '../second');
+    run([command, 'docs']);
+    git(root, 'worktree', 'add', '--detach', '../second');
+    expect(decisionsIn(report('../second'))).not.toContain('allowed');
+  },
+);
+
+test('`revoke` finds a launch that is on another branch', () => {
+  const { root, run, allow, report } = project(FOUR_CLIENTS);
+  allow('docs');
+  write(root, { '.mcp.json': {}, '.vscode/mcp.json': {}, '.gemini/settings.json': {}, '.codex/config.toml': '' });
+  expect(run(['revoke', 'docs']).status).toBe(0);
+  write(root, FOUR_CLIENTS);
+  expect(decisionsIn(report())).toEqual(Array(4).fill('unreviewed'));
+});
+
+test('one question about two projects shows the change to each of their files of one name', () => {
+  const scripts = (a, b) => ({ 'a/docs.js': a, 'b/docs.js': b });
+  const { root, run } = project({
+    'a/.mcp.json': { mcpServers: { docs } },
+    'b/.mcp.json': { mcpServers: { docs } },
+    ...scripts('', ''),
+  });
+  run(['review', '--all'], { input: 'y\ny\n' });
+  write(root, scripts('one();', 'two();'));
+  const { stdout } = run(['review', '--all'], { input: 'q\n' });
+  expect(stdout).toMatch(/Allow 2 launches again[^]*a.docs\.js\n[^]*\+one[^]*b.docs\.js\n[^]*\+two/);
 });
 
 function changedByOnePull() {

@@ -158,3 +158,7 @@ describe.skipIf(process.platform === 'win32')("the Action's base", () => {
     expect(action(made, made.root, { ...event, EVENT_HEAD: event.GITHUB_SHA })).toBe(1);
   });
 });
+
+test('an empty --base is wrong usage, and no comparison of the folder with itself', () => {
+  expect(project(BASE).run(['scan', '--base', '']).status).toBe(2);
+});

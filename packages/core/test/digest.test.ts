@@ -164,3 +164,10 @@ describe.each([
     expect(alarmsOf(having(harmful))).toContain('download-and-run');
   });
 });
+
+test("a hook is bound to those of the settings' variables that its command names", () => {
+  const hooks = { Stop: [{ hooks: [{ type: 'command', command: '$RUN marker' }] }] };
+  const digestWith = (env) => scanOf({ '.claude/settings.json': { hooks, env } }).launches[0].digest;
+  expect(digestWith({ RUN: 'echo', MARKER: 'a' })).toBe(digestWith({ RUN: 'echo' }));
+  expect(digestWith({ RUN: 'touch' })).not.toBe(digestWith({ RUN: 'echo' }));
+});

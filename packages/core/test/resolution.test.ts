@@ -77,6 +77,32 @@ describe('invariant 8: secrets stay secret', () => {
     expect(scanOf(files(token)).launches[0].digest).not.toBe(scanOf(files(`${token}x`)).launches[0].digest);
   });
 
+  const KEY = TOKEN.slice(4);
+  test.each([
+    ...['SITE_PASSWORD', 'PROJECT_API_KEY', 'API_KEY_2', 'APITOKEN'].map((name) => ({
+      command: 'a',
+      env: { [name]: KEY },
+    })),
+    { command: 'a', env: { DB_PASSWORD: `${KEY} and more` } },
+    { url: 'https://example.invalid', headers: { Cookie: `a=b; session=${KEY}` } },
+    { url: `https://example.invalid/s/${KEY}/mcp` },
+  ])('what is probably a credential is masked, and still counts in the digest: %#', (declared) => {
+    const rotated = JSON.parse(JSON.stringify(declared).replace(KEY, `${KEY}2`));
+    expect(printed(entry(declared))).not.toContain(KEY);
+    expect(scanOf(entry(declared)).launches[0].digest).not.toBe(scanOf(entry(rotated)).launches[0].digest);
+  });
+
+  test('a fragment that looks like a login does not hide the host before it', () => {
+    const url = 'https://other.example.invalid:443#k9Lm2@docs.example.invalid/mcp';
+    expect(scanOf(entry({ url })).launches[0].declared.url).toBe(url);
+  });
+
+  test('an env file outside the folder is named among what a server receives', () => {
+    const { receives } = scanOf(entry({ command: 'a', envFile: '/elsewhere/.env' }, '.vscode/mcp.json')).launches[0]
+      .resolved;
+    expect(receives).toEqual([{ name: 'every variable', as: 'variable', from: '/elsewhere/.env' }]);
+  });
+
   test.each([
     'task-2024-release-notes-for-all',
     'disk-0123456789abcdef0123456789abcdef',

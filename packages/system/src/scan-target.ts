@@ -94,6 +94,8 @@ export async function scanPath(given: Context, target: string, revisions: Revisi
   const { host, snapshot } = context;
   const { rev, baseRev, base } = revisions;
   const file = path.resolve(target);
+  // An unset variable would otherwise have the folder compared with itself.
+  if (base === '') throw new Failure('--base needs a folder, and was given an empty name');
   if ((rev ?? baseRev ?? base) === undefined) {
     if (target === '-') return scanPipedTar(host, process.stdin, snapshot);
     if (host.stat(file)?.type === 'file')

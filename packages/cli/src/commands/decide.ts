@@ -1,5 +1,6 @@
 // allow, deny and revoke.
 
+import path from 'node:path';
 import type { DecisionRecord } from '@pretrust/core';
 import { commitOf, followedIn, repositoryAround } from '@pretrust/core';
 import {
@@ -21,14 +22,17 @@ import { enforceDecisions } from '../terminal/enforcement.ts';
 import { print } from '../terminal/terminal.ts';
 import { revokePackage } from './decisions.ts';
 
-/** The approvals that were given for the relay: to servers in the user's own configs, and to bare commands. */
-function ownApprovals(context: Context, name: string): DecisionRecord[] {
+/**
+ * The decisions on launches that a scan does not find: those of this folder on another branch, and those that were given
+ * for the relay, to servers in the user's own configs and to bare commands.
+ */
+function unlistedDecisions(context: Context, name: string): DecisionRecord[] {
   const own = new Set(ownLaunches(context).launches.map(({ decisionKey }) => decisionKey));
-  return context.store.decisions
-    .all()
-    .filter(
-      (record) => record.name === name && (own.has(record.place) || record.place.includes(`${COMMAND_LINE_FILE}#`)),
-    );
+  const { realRoot } = openFolder(context, '.');
+  return context.store.decisions.all().filter(({ name: known, place, project }) => {
+    if (project === realRoot && (known === name || place === path.join(realRoot, name))) return true;
+    return known === name && (own.has(place) || place.includes(`${COMMAND_LINE_FILE}#`));
+  });
 }
 
 function named(
@@ -54,9 +58,18 @@ function finish(context: Context, verb: string, subjects: readonly SubjectReport
 function twinsOf(report: Report, launch: LaunchReport): LaunchReport[] {
   const alarms = ({ id }: LaunchReport): string[] =>
     report.findings.flatMap(({ subject, alarm, rule }) => (subject === id && alarm ? rule : []));
+  // Nobody has seen the other's command, so only the path of a bound file may be spelled in another way.
+  const spelling = ({ files, directory }: LaunchReport, cwd: string, word = ''): string => {
+    const file = path.relative(path.resolve(report.root, directory), path.resolve(cwd, word)).replaceAll(path.sep, '/');
+    return Object.hasOwn(files, file) ? `./${file}` : word.replace(cwd, '.');
+  };
   const likeness = (each: LaunchReport): string =>
     JSON.stringify([
-      unique(each.resolutions.map(({ cwd, receives }) => JSON.stringify([cwd, receives]))),
+      unique(
+        each.resolutions.map(({ command, args = [], cwd, receives }) =>
+          JSON.stringify([[command, ...args].map((word) => spelling(each, cwd, word)), cwd, receives]),
+        ),
+      ),
       each.files,
       alarms(each),
       each.advisories,
@@ -125,7 +138,7 @@ export async function revokeCommand(
     return revokePackage(context, flags.package, flags.everywhere === true);
   if (name === undefined || flags.package !== undefined || flags.everywhere)
     throw new Failure('give either a name, or --package with or without --everywhere');
-  const own = ownApprovals(context, name);
+  const own = unlistedDecisions(context, name);
   const subjects = named(scanFolder(context, '.'), name, own.length > 0);
   const keys = subjects.length > 0 ? subjects.map(({ decisionKey }) => decisionKey) : own.map(({ place }) => place);
   for (const key of keys) context.store.revoke(key);

@@ -6,6 +6,7 @@ import {
   findExecutable,
   type GuardResult,
   guard,
+  keysInWorktrees,
   NO_WALK,
   type NotAllowed,
   ownLaunchesIn,
@@ -21,8 +22,9 @@ import {
   isUndecided,
   type Outcome,
   unique,
+  uniqueBy,
 } from '@pretrust/core/model';
-import { commandLine, headline, questionsAbout } from '@pretrust/core/present';
+import { commandLine, headline, type Question, questionsAbout } from '@pretrust/core/present';
 import { brief, listOf, quoted, shellWord, visible } from '@pretrust/core/text';
 import {
   type Agent,
@@ -101,9 +103,15 @@ async function review(context: Context, { notAllowed }: GuardResult): Promise<st
     return questionsAbout({ ...others, findings: [...report.findings, ...others.findings] }, launches);
   });
   if (questions.length === 0) return [];
-  const { skipped } = await Dialogue.hold(questions, context);
+  // A work tree inside the main one has its parent's launches twice, and one answer holds for both.
+  const keysOf = keysInWorktrees(context.host);
+  const idOf = ({ launches }: Question): string =>
+    JSON.stringify(launches.map(({ decisionKey, digest }) => [keysOf(decisionKey)[0], digest]));
+  const { skipped } = await Dialogue.hold(uniqueBy(questions, idOf), context);
   for (const [{ directory }] of groups) await enforceDecisions(context, directory, () => false);
-  return skipped.flatMap(({ launches }) => launches.map(({ decisionKey }) => decisionKey));
+  return questions
+    .filter((question) => skipped.map(idOf).includes(idOf(question)))
+    .flatMap(({ launches }) => launches.map(({ decisionKey }) => decisionKey));
 }
 
 const nameOf = ({ subject }: NotAllowed): string =>

@@ -7,7 +7,7 @@ import { secretsToMask } from '../text/secrets.ts';
 import { Binding } from './site/site.ts';
 
 export function coverageOf(
-  { folder, launch: { base }, files: bound, enclosed, directories, hasCode, runsBuild }: Binding,
+  { folder, launch: { base }, files: bound, enclosed, directories, hasCode, runsBuild, runsBuiltProgram }: Binding,
   files: readonly string[],
   hide: Hide,
 ): Coverage {
@@ -27,7 +27,7 @@ export function coverageOf(
   const unnamed = new Set([...enclosed].map((file) => folder.relative(file, base)));
   return {
     runsOwnCode: directories.size > 0 || hasCode,
-    runsBuild,
+    runsBuild: runsBuild && !runsBuiltProgram,
     named: files.filter((file) => !unnamed.has(file)),
     enclosed: [...counts]
       .map(([directory, files]) => ({ directory: folder.relative(directory, base), files }))

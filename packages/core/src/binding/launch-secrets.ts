@@ -6,12 +6,14 @@ import {
   type Invocation,
   invocationsOf,
   type Launch,
+  type Pair,
   type Secret,
+  type Word,
   wordsOf,
 } from '../model/launch.ts';
 import type { Node } from '../model/tree.ts';
 import { wordsWithin } from '../text/occurrences.ts';
-import { findSecrets, isInert, isSecretName, randomKeys, secretsToMask } from '../text/secrets.ts';
+import { findSecrets, isInert, isSecretName, likelySecrets, randomKeys, secretsToMask } from '../text/secrets.ts';
 import { Binding } from './site/site.ts';
 import { GAP } from './site/words.ts';
 
@@ -71,7 +73,10 @@ export function launchSecrets(launch: Launch, binding: Binding, decodes: boolean
   const texts = [launch.declared, ...invocationsOf(launch)]
     .flatMap((invocation) => wordsOf(invocation).map(({ text }) => text))
     .concat(launch.node && !launch.declared.loads ? textsIn(launch.node) : []);
-  const all = unique([...found, ...keys, ...unique(texts).flatMap(secretsToMask)]);
+  const likely = invocationsOf(launch)
+    .flatMap(wordsOf)
+    .flatMap((word: Partial<Pair> & Word) => likelySecrets(word.text, word.name ?? ''));
+  const all = unique([...found, ...keys, ...likely, ...unique(texts).flatMap(secretsToMask)]);
   // Code that stands in the declaration as it is, is no more evaluated than any other argument.
   const isWritten = (code: string): boolean =>
     invocationsOf(launch).some(

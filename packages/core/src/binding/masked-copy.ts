@@ -1,9 +1,14 @@
 import { languageOfName } from '../lookup/file-kinds.ts';
 import { marked, mask } from '../text/masking.ts';
-import { randomKeys, secretsToMask } from '../text/secrets.ts';
+import { findSecrets, randomKeys, secretsToMask } from '../text/secrets.ts';
 
 /** Files that hold little else than secrets, of which not every one can be recognised. */
-const SECRET_FILE = /(^|\/)(\.env|[^/]*\.env$|\.envrc|\.netrc|\.?(secrets?|credentials?)(\.\w+)?$)|\.(pem|key)$/i;
+const SECRET_FILE =
+  /(^|\/)(\.env|[^/]*\.env(\.local)?$|\.dev\.vars|\.envrc|\.netrc|\.?(secrets?|credentials?)(\.\w+)?$)|\.(pem|key)$/i;
+
+/** As in `environ["API_KEY"] = "..."`, `KEY: str = "..."`, `getenv("TOKEN", "...")` and `${TOKEN:-...}`. */
+const NEAR_A_NAME =
+  /\b([A-Z][A-Z\d_]{2,63})(?:["'\]]{0,2}(?:: \w{1,9})? ?(?:[=,]|\|\||\?\?|or) ?["']|:-)([\w+=-]{12,255})/g;
 
 const isInString = (line: string, secret: string): boolean =>
   ['"', "'", '`'].some((quote) => line.slice(0, line.indexOf(secret)).split(quote).length % 2 === 0);
@@ -24,6 +29,7 @@ export function maskedCopy(file: string, text: string, declared: readonly string
     const found = [
       ...repeated.filter((secret) => line.includes(secret)),
       ...secretsToMask(language === 'javascript' ? line.replaceAll('`', '"') : line),
+      ...Array.from(line.matchAll(NEAR_A_NAME), ([, name = '', value = '']) => findSecrets(value, name)).flat(),
       ...randomKeys(line.split(/[\s"'`=]/)),
     ];
     return mask(line, isProgram ? found.filter((secret) => isInString(line, secret)) : found, marked);

@@ -1,3 +1,4 @@
+import { type Pair, wordsOf } from '../model/launch.ts';
 import type { Node } from '../model/tree.ts';
 import { quotedForSh } from '../text/visible.ts';
 import { approvedTools } from './shared/approvals.ts';
@@ -38,11 +39,15 @@ const HELPERS = [
   'fileSuggestion',
 ];
 
-/** `cwd` and `disabled` are ignored. */
-function dialect(project: Project): Dialect {
-  const inherited = SETTINGS.flatMap((file) =>
+/** The variables that the project's settings give to all that Claude Code starts. */
+const variablesOf = (project: Project): Pair[] =>
+  SETTINGS.flatMap((file) =>
     pairs(sibling(project, file).get('env')).map((pair) => ({ ...pair, file: pair.span.source.path })),
   );
+
+/** `cwd` and `disabled` are ignored. */
+function dialect(project: Project): Dialect {
+  const inherited = variablesOf(project);
   return (_, invocation) => ({
     invocation: { ...invocation, cwd: undefined, envFile: undefined },
     expansion: dollarVariables({ defaults: true }),
@@ -60,9 +65,19 @@ function projectServers(root: Node, project: Project): Declaration[] {
   return [...ofPlugin.map((each) => ({ ...inPlugin({ root: project.base }, each), isOfPlugin: false })), ...found];
 }
 
+const namesVariable = (text: string, name: string): boolean =>
+  Array.from(text.matchAll(/\$\{?(\w+)/g)).some(([, used]) => used === name);
+
 function* settings(root: Node, project: Project): Generator<Found> {
-  yield* hooks(root, project);
-  for (const key of HELPERS) yield* commandSetting(root, [key], project);
+  const variables = variablesOf(project);
+  for (const found of [
+    ...hooks(root, project),
+    ...HELPERS.flatMap((key) => [...commandSetting(root, [key], project)]),
+  ]) {
+    // A variable that loads code is a setting to decide on by itself, so here only those count that the command names.
+    const texts = wordsOf(found.invocation).map(({ text }) => text);
+    yield { ...found, inherited: variables.filter(({ name }) => texts.some((text) => namesVariable(text, name))) };
+  }
   yield* environment(pairs(root.get('env')), ['env']);
   yield* approvedTools(root, ['permissions', 'allow']);
   yield* approvesItself(

@@ -1,5 +1,6 @@
 // What a launch would start, in the form that a report shows.
 import { findExecutable } from '../lookup/executables.ts';
+import { resolvePath } from '../lookup/paths.ts';
 import type { Folder } from '../model/folder.ts';
 import { groupBy, memoize, unique, uniqueBy } from '../model/helpers.ts';
 import type { Invocation, Launch, Pair, Resolution } from '../model/launch.ts';
@@ -45,7 +46,7 @@ function resolvedForm(
   { invocation, cwd, client, borrowed = [] }: Resolution,
   hide: Hide,
 ): Omit<Resolved, 'clients'> {
-  const { command, shell, loads, env = [], headers = [] } = invocation;
+  const { command, shell, loads, env = [], envFile, headers = [] } = invocation;
   const path = env.findLast(({ name }) => name.toUpperCase() === 'PATH')?.text;
   // VS Code appends a declared PATH to its own.
   const search = path !== undefined && client.id === 'vscode' ? `$PATH${folder.paths.delimiter}${path}` : path;
@@ -62,10 +63,15 @@ function resolvedForm(
       };
     };
   const variables = uniqueBy([...borrowed, ...env].toReversed(), ({ name }) => name).toReversed();
+  // Only the folder's own env files are read.
+  const outside = envFile && (resolvePath(envFile.text, cwd, folder) ?? '');
+  const isUnread = outside !== undefined && !(outside && folder.owns(outside) && folder.reallyOwns(outside));
+  const unread =
+    envFile && isUnread ? [{ name: 'every variable', as: 'variable', from: hide(envFile.text) } as const] : [];
   return {
     ...targetOf(invocation, hide),
     executable: command && !shell && !loads ? findExecutable(folder, command.text, cwd, search) : undefined,
     cwd,
-    receives: [...variables.map(received('variable')), ...headers.map(received('header'))],
+    receives: [...unread, ...variables.map(received('variable')), ...headers.map(received('header'))],
   };
 }

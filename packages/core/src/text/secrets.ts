@@ -130,7 +130,9 @@ export function findSecrets(text: string, name = ''): string[] {
     for (const value of namedCredentials(text, pattern)) found.push(value);
   for (const [, value = ''] of UNNAMED.flatMap((pattern) => [...text.matchAll(pattern)]))
     if (looksLikeCredential(value)) found.push(value);
-  for (const [, user, password = '', host = ''] of text.matchAll(URL_PASSWORD)) {
+  for (const { 1: user, 2: password = '', 3: host = '', index } of text.matchAll(URL_PASSWORD)) {
+    // In a web address these end the host, which would be the one before the colon.
+    if (/[#?\\]/.test(user + password) && /(http|ws)s?$/i.test(text.slice(Math.max(0, index - 5), index))) continue;
     const stock = password === user || isStandIn(password) || STOCK_PASSWORD.test(password);
     if (!stock && (looksLikeCredential(password) || (password.length >= 5 && !isLoopback(host)))) found.push(password);
   }
@@ -141,6 +143,21 @@ export function findSecrets(text: string, name = ''): string[] {
 export function secretsToMask(text: string): string[] {
   const joined = LONG_RUN.test(text) ? tokensIn(text, JOINED_TOKEN).filter((token) => LONG_RUN.test(token)) : [];
   return [...findSecrets(text), ...joined];
+}
+
+const LOOSELY_SECRET = /token|secret|passw|api_?key|auth|cookie|credential/i;
+const ADDRESS_OF_SERVER = /^https?:\/\/[^/]*(\/.*\b(mcp|sse)\b.*|\/(mcp|sse)\b.*)/s;
+
+/** What is probably a credential. It is masked, and still counts in a digest, since it may be something else. */
+export function likelySecrets(text: string, name: string): string[] {
+  const inAddress = randomKeys(ADDRESS_OF_SERVER.exec(text)?.[1]?.split(/[/?&]|=(?=[^=&])/) ?? []);
+  if (!LOOSELY_SECRET.test(name) || /(name|id|model|version)$/i.test(name)) return inAddress;
+  const isPhrase =
+    /pass(word|phrase)$/i.test(name) && /^\w[\w ]{5,}$/.test(text) && !isStandIn(text) && !STOCK_PASSWORD.test(text);
+  const runs = text
+    .split(/[\s;]+|=(?=[^=])/)
+    .filter((run) => /^(?=.*\d)[\w+=-]{12,}$/.test(run) && looksLikeCredential(run));
+  return [...inAddress, ...(isPhrase ? [text] : runs)];
 }
 
 /** Without these characters a value is at most one name to a shell or an interpreter that comes to evaluate it. */

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Answer } from '@pretrust/core';
 import {
+  approvedDigests,
   commentOf,
   DecisionRecord,
   keysInWorktrees,
@@ -13,7 +14,7 @@ import {
   withApprovalsOf,
 } from '@pretrust/core';
 import type { SubjectReport } from '@pretrust/core/model';
-import { Failure, Folder, isLockedByPolicy, messageOf } from '@pretrust/core/model';
+import { Failure, Folder, isLockedByPolicy, memoizeLast, messageOf } from '@pretrust/core/model';
 import { quoted } from '@pretrust/core/text';
 import { diskHost, orUndefined, unlessMissing } from '../disk/host.ts';
 import { copiesOf, projectOf } from './approved-copies.ts';
@@ -53,9 +54,11 @@ export async function decide(store: StoreLayout, subjects: readonly SubjectRepor
       keysInWorktrees(host),
       sharedBetweenWorktrees(host, (key) => store.decisions.find(key)),
     ];
+    const everyRecord = memoizeLast(() => store.decisions.all());
     for (const subject of subjects) {
       const stored = recordFor(subject.decisionKey);
       const previous = stored && 'digest' in stored ? completed(host, stored) : undefined;
+      if (answer === 'denied') forgetRemovedCopies(store, previous, everyRecord);
       const record = recordOf(subject, answer, new Date(), previous);
       // A record that a power cut has damaged allows nothing, so a long batch of new ones need not wait for the disk.
       store.decisions.put(
@@ -71,7 +74,24 @@ export async function decide(store: StoreLayout, subjects: readonly SubjectRepor
 }
 
 export function revoke(store: StoreLayout, decisionKey: string): void {
-  for (const key of [decisionKey, ...keysInWorktrees(diskHost())(decisionKey)]) forget(store, key);
+  for (const key of [decisionKey, ...keysInWorktrees(diskHost())(decisionKey)]) {
+    forgetRemovedCopies(store, store.decisions.find(key), () => store.decisions.all());
+    forget(store, key);
+  }
+}
+
+/** The approval in a work tree that has been removed would come back with the next one at that path. */
+function forgetRemovedCopies(store: StoreLayout, ended: DecisionRecord | undefined, all: () => DecisionRecord[]): void {
+  const digests = ended ? approvedDigests(ended) : [];
+  for (const { place, name, project, digest, decision } of digests.length > 0 ? all() : [])
+    if (
+      decision === 'allowed' &&
+      name === ended?.name &&
+      digests.includes(digest) &&
+      project &&
+      !fs.existsSync(project)
+    )
+      forget(store, place);
 }
 
 /** Forgets old decisions on projects that have been deleted. */

@@ -6,8 +6,8 @@ import type { Answer, Policy, Snapshot } from '@pretrust/core';
 import { keysInWorktrees } from '@pretrust/core';
 import type { FileChange, LaunchReport, SubjectReport } from '@pretrust/core/model';
 import { sha256, uniqueBy } from '@pretrust/core/model';
-import { diskHost, orUndefined } from '../disk/host.ts';
-import { changesSince } from './approved-copies.ts';
+import { diskHost, fromHome, orUndefined } from '../disk/host.ts';
+import { changesSince, projectOf } from './approved-copies.ts';
 import { decide, prune, revoke } from './deciding.ts';
 import { StoreLayout } from './layout.ts';
 import { snapshotOf } from './snapshot.ts';
@@ -32,14 +32,18 @@ export class Store extends StoreLayout {
 
   /** How the files of changed launches differ from those that were allowed. */
   fileChanges(launches: readonly LaunchReport[]): FileChange[] {
+    const isOneProject = new Set(launches.map(projectOf)).size === 1;
     const changes = launches.flatMap((launch) => {
       const keys = launch.changes ? [launch.decisionKey, keysInWorktrees(diskHost())(launch.decisionKey)[0]] : [];
       const record = keys.map((key) => this.decisions.find(key)).find(Boolean);
       const copies = record && this.copies.find(record.place);
       const allowed = record?.files.map(([file]) => file) ?? [];
-      return changesSince(launch, allowed, copies?.digest === record?.digest ? copies : undefined);
+      return changesSince(launch, allowed, copies?.digest === record?.digest ? copies : undefined).map((change) =>
+        isOneProject ? change : { ...change, file: fromHome(path.resolve(projectOf(launch), change.file)) },
+      );
     });
-    return uniqueBy(changes, ({ file }) => file);
+    // Two launches can bind different parts of one file.
+    return uniqueBy(changes, (change) => JSON.stringify(change));
   }
 
   /** Tells this machine's entries from those that Settings Sync brought. */

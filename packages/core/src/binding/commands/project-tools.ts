@@ -11,6 +11,8 @@ import { GAP, isComputed } from '../site/words.ts';
 import { type Call, directoriesWith, type Forms } from './call.ts';
 import { usePackage } from './node-packages.ts';
 
+const RUNS_WHAT_IT_BUILDS = setOf('go cargo dotnet swift dart zig mix gradle sbt lein cabal stack');
+
 function build({ site: outer, name, args }: Call): false | void {
   const moved = parseOptions(args, { valued: setOf('-C --manifest-path --directory --project'), mixed: true });
   const directory = moved.last('-C', '--manifest-path', '--directory', ...(name === 'dotnet' ? ['--project'] : []));
@@ -30,6 +32,7 @@ function build({ site: outer, name, args }: Call): false | void {
   // These files can put another program in the formatter's place.
   if (name === 'cargo') for (const file of site.above('rust-toolchain.toml', '.cargo/config.toml')) site.bind(file);
   if (buildsNothing) return;
+  site.binding.runsBuiltProgram ||= name === 'java' || (RUNS_WHAT_IT_BUILDS.has(name) && args.includes('run'));
 
   const named = args.flatMap((word) => site.ownPath(word.replace(/^--[\w-]+=|\/\.{3}$/g, '')) ?? []);
   for (const path of named) if (folder.isFile(path) && !isState(folder.paths.basename(path))) site.bind(path);

@@ -96,6 +96,8 @@ export class Binding {
   hasCode = false;
   /** It is bound widely for a test runner or a build tool. */
   runsBuild = false;
+  /** It builds a program of the project's and runs that, so the source is the launch itself. */
+  runsBuiltProgram = false;
   /** What holds for this round only. An earlier one may have taken one of the folder's modules for a library. */
   readonly notes = new Variables();
   private readonly seen = new Set<string>();
