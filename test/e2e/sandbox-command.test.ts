@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
 import { beforeAll, expect, test } from 'vitest';
 import { agent } from '../../scripts/tools/agents.mjs';
 import { nodeModules, pythonWithLibraries } from '../../scripts/tools/launchers.mjs';
@@ -348,4 +349,26 @@ test('where it cannot confine, it runs nothing and says what to do', async () =>
     stderr: expect.stringMatching(/no permission.*user namespaces/),
   });
   expect(listing()).toEqual(before);
+});
+
+test("what the user's own settings include or link to is read-only in the project that holds it", async () => {
+  const here = task({ 'git/extra': '\n', 'claude/hooks/stop.sh': 'true\n', 'hooks/.keep': '' });
+  write(here.home, {
+    '.gitconfig': `[include]\npath = ${here.root}/git/extra\n[core]\nhooksPath = hooks\n`,
+    '.claude/hooks': new Link(`${here.root}/claude/hooks`),
+  });
+  const files = ['git/extra', 'claude/hooks/stop.sh', 'hooks/pre-push', 'other'];
+  const attempt = ['sh', '-c', 'for file; do echo >> $file && echo $file; done', 'sh', ...files];
+  expect((await here.inside(...attempt)).stdout).toBe('other\n');
+  expect((await here.outside(...attempt)).stdout).toBe(`${files.join('\n')}\n`);
+});
+
+test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('%s while it starts leaves no placeholder', async (signal) => {
+  const here = task({ a: '' });
+  const before = here.listing();
+  const { child, ended } = here.start([...SANDBOX, 'sleep', '2']);
+  while (here.listing().length === before.length) await setTimeout(1);
+  child.kill(signal);
+  await ended;
+  expect(here.listing()).toEqual(before);
 });

@@ -2,7 +2,7 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Client, findExecutable, programName, worktreesOf } from '@pretrust/core';
+import { type Client, findExecutable, programName, readConfig, repositoryAround, worktreesOf } from '@pretrust/core';
 import { type Folder, unique } from '@pretrust/core/model';
 import { User } from '@pretrust/system';
 import { installationOf } from './confine/installations.ts';
@@ -38,13 +38,18 @@ export interface CommandPlan extends Confinement {
   readonly fixed: readonly string[];
 }
 
-/** A linked work tree keeps its history in the main one. */
+/** A linked work tree keeps its history in the main one, and a submodule in the repository around it. */
 function historyOutside(folder: Folder): string[] {
   const [main] = worktreesOf(folder, folder.root);
-  if (main === undefined || main === folder.root) return [];
-  return [path.join(main, '.git'), main]
-    .filter((directory) => ['HEAD', 'objects'].every((name) => fs.existsSync(path.join(directory, name))))
-    .slice(0, 1);
+  if (main !== undefined && main !== folder.root)
+    return [path.join(main, '.git'), main]
+      .filter((directory) => ['HEAD', 'objects'].every((name) => fs.existsSync(path.join(directory, name))))
+      .slice(0, 1);
+  // A folder can claim any `.git`, so it counts only if that names the folder in turn.
+  const repository = repositoryAround(folder, folder.root);
+  const named = repository && readConfig(folder, repository).findLast(({ name }) => name === 'core.worktree')?.value;
+  const isItsOwn = named && path.resolve(repository.gitDirectory, named) === folder.root;
+  return isItsOwn && !folder.isInside(folder.root, repository.gitDirectory) ? [repository.gitDirectory] : [];
 }
 
 /** `scanned` is the whole work tree around the command's directory. */

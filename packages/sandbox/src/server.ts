@@ -6,6 +6,7 @@ import { findExecutable } from '@pretrust/core';
 import { Failure, type Folder } from '@pretrust/core/model';
 import { brief, visible } from '@pretrust/core/text';
 import { installationOf } from './confine/installations.ts';
+import { watchForLifted } from './confine/lifted-mounts.ts';
 import { planMounts, storesOf } from './confine/mounts.ts';
 import { cannotConfine, checkConfinable } from './confine/programs.ts';
 import { type Confined, confine } from './confine/runtime.ts';
@@ -23,7 +24,7 @@ export interface SandboxOptions {
 }
 
 /** `here` is the server's working directory, and `declared` names the variables that its declaration sets. */
-export function sandboxed(
+export async function sandboxed(
   { argv, env }: { readonly argv: readonly string[]; readonly env: NodeJS.ProcessEnv },
   here: Folder,
   declared: readonly string[],
@@ -47,7 +48,7 @@ export function sandboxed(
   const scratch = typeof network === 'object' ? makeScratch() : undefined;
   if (scratch) process.once('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
   const handedOn = Object.fromEntries([...declared, ...(flags.env ?? [])].map((name) => [name, env[name]]));
-  return confine(here, {
+  const confined = await confine(here, {
     argv: [executable, ...args],
     cwd: here.realRoot,
     env: { PATH: env.PATH, HOME: here.host.home, ...handedOn },
@@ -56,4 +57,16 @@ export function sandboxed(
     network,
     scratch,
   });
+  const endWatch = watchForLifted(mounts, (file) => {
+    console.error(
+      `pretrust: the server was stopped, because ${visible(file)} was replaced and is no longer protected.`,
+    );
+    // The server is killed as this process exits, and gets no time to write.
+    process.exit(3);
+  });
+  const release = (): Promise<void> => {
+    endWatch();
+    return confined.release();
+  };
+  return { ...confined, release };
 }

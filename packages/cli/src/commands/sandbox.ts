@@ -10,7 +10,15 @@ import {
   type SubjectReport,
   unique,
 } from '@pretrust/core/model';
-import { type Grants, leadsThroughProject, planCommand, runAttached, Session } from '@pretrust/sandbox';
+import {
+  type Grants,
+  heldInterruption,
+  leadsThroughProject,
+  planCommand,
+  runAttached,
+  Session,
+  workTreeAround,
+} from '@pretrust/sandbox';
 import { type Context, openFolder, Store } from '@pretrust/system';
 import { closingLines, liftedLine, openingLines } from '../formats/sandbox.ts';
 import { thisProgram } from '../terminal/agent-shell.ts';
@@ -57,7 +65,8 @@ async function storeFor({ checked }: Agent, report: Report, scratch: string): Pr
   fs.mkdirSync(store.decisions.directory, { recursive: true });
   const answers = new Map(checked.map(({ decisionKey, isAllowed }) => [decisionKey, isAllowed]));
   for (const subject of subjectsIn(report).filter(({ decisionKey }) => answers.has(decisionKey))) {
-    const { whileEditing, follows, cutShort }: SubjectReport & Partial<LaunchReport> = subject;
+    const { whileEditing, follows, cutShort }: SubjectReport & Partial<Pick<LaunchReport, 'whileEditing' | 'follows'>> =
+      subject;
     const stands = cutShort || whileEditing || follows;
     await store.decide(
       [subject],
@@ -75,7 +84,7 @@ async function run(
   agent?: Agent,
 ): Promise<number> {
   const { store } = context;
-  const root = here.boundary;
+  const root = workTreeAround(here);
   const session = await Session.begin(store, root);
   // Nothing that the command writes may be carried as the user's own edit.
   const snapshot = { ...context.snapshot, keepCarried: undefined, mutes: () => [] };
@@ -93,6 +102,7 @@ async function run(
     );
     if (flags.remember) store.sandboxGrants.put({ version: 1, folder: root, ...grants });
     else if (flags.forget) store.sandboxGrants.delete(root);
+    const interruption = heldInterruption();
     await session.holdPlaces(plan.places);
     console.error(paint('dim', openingLines(root, plan, grants, agent?.client).join('\n')));
 
@@ -105,7 +115,7 @@ async function run(
       installations: [...plan.installations, node, path.join(node, '../../lib'), path.dirname(cli)],
     };
     changed = [root];
-    const { code, deniedHosts, lifted } = await runAttached(here, { ...plan, ...guarded });
+    const { code, deniedHosts, lifted } = await runAttached(here, { ...plan, ...guarded }, interruption);
     await session.releasePlaces();
     if (lifted) console.error(liftedLine(lifted));
 

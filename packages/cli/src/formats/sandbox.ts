@@ -33,7 +33,8 @@ export function openingLines(
       ? [`pretrust: give ${agent.name} its key with --env, and its model with --allow-host.`]
       : []),
     ...fixed.map(
-      (directory) => `pretrust: nothing can be added to ${shown(directory)}, or a config there could be replaced.`,
+      (directory) =>
+        `pretrust: nothing can be added to ${shown(directory)}, because a config there is a link that could be replaced. To install, put the file itself in its place.`,
     ),
   ];
 }

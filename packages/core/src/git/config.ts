@@ -22,6 +22,14 @@ export function isBoolean(value: string | null): boolean {
 export const isTrue = (value: string | null): boolean => value === null || !/^(false|no|off|0|)$/i.test(value);
 
 export function readConfig(folder: Folder, { gitDirectory, commonDirectory }: Repository): ConfigEntry[] {
+  const entries = readConfigFile(folder, child(folder, commonDirectory, 'config'));
+  const hasOwn = entries.some(({ name, value }) => name === 'extensions.worktreeconfig' && isTrue(value));
+  return hasOwn
+    ? [...entries, ...readConfigFile(folder, child(folder, gitDirectory, 'config.worktree'), true)]
+    : entries;
+}
+
+export function readConfigFile(folder: Folder, first: string, isConditional = false): ConfigEntry[] {
   const entries: ConfigEntry[] = [];
   let files = 0;
 
@@ -42,10 +50,7 @@ export function readConfig(folder: Folder, { gitDirectory, commonDirectory }: Re
     }
   };
 
-  splice(child(folder, commonDirectory, 'config'), false, []);
-  if (entries.some(({ name, value }) => name === 'extensions.worktreeconfig' && isTrue(value))) {
-    splice(child(folder, gitDirectory, 'config.worktree'), true, []);
-  }
+  splice(first, isConditional, []);
   return entries;
 }
 

@@ -9,13 +9,12 @@ import {
   mayHoldGated,
   policyFolder,
   scan,
-  userConfigs,
-  userScope,
   walk,
 } from '@pretrust/core';
 import { Folder, foldCase, type Host, type LaunchReport, type Report, unique } from '@pretrust/core/model';
 import { brief } from '@pretrust/core/text';
 import { stateFolder } from '@pretrust/system';
+import { type OwnSettings, ownSettings } from './own-settings.ts';
 import { leadsThroughProject, projectAround } from './ownership.ts';
 import { cannotConfine } from './programs.ts';
 
@@ -55,7 +54,7 @@ const MOST_LINKS = 40;
 /** Bubblewrap takes 9,000 arguments, and three for each mount. */
 const MOST_MOUNTS = 2500;
 /** Git looks for these everywhere, and none of them starts a program by itself. */
-const GIT_LOOKS_FOR = /^(\.git\w*|HEAD|refs|objects|commondir)$/;
+const GIT_LOOKS_FOR = /^(\.git(modules|attributes|ignore)?|HEAD|refs|objects|commondir)$/;
 
 const isGuardedName = (name: string): boolean => foldCase(name) === '.git' || mayHoldGated(foldCase(name));
 
@@ -67,28 +66,19 @@ function gitInputs(
   folder: Folder,
   inventory: Inventory,
   isForCommand: boolean,
+  hookPaths: readonly string[],
 ): { present: string[]; awaited: string[] } {
   // A scan adds all that the hooks read, such as lock files, which an install has to write.
   if (isForCommand) gitLaunches(folder, inventory.repositories);
   else scan(folder, { inventory: { ...inventory, projects: [], listed: [] } });
-  const inputs = [...folder.touched].filter(
+  const hooks = inventory.repositories.flatMap((top) => hookPaths.map((path) => folder.paths.resolve(top, path)));
+  const inputs = [...folder.touched, ...hooks].filter(
     (path) => !inventory.repositories.some((top) => folder.isInside(path, top)),
   );
   return {
     present: inputs.filter((path) => folder.peek(path)),
     awaited: inputs.flatMap((path) => firstMissing(folder, path) ?? []),
   };
-}
-
-/** What the clients and git read for this user. */
-function ownSettings(home: Folder): string[] {
-  const { host, paths } = home;
-  return [
-    ...CLIENTS.map((client) => paths.resolve(userScope(client, host).directory)).filter((path) => path !== host.home),
-    ...userConfigs(home).map(({ file }) => file),
-    paths.join(host.home, '.gitconfig'),
-    paths.join(host.env.XDG_CONFIG_HOME ?? paths.join(host.home, '.config'), 'git'),
-  ];
 }
 
 function scannedForServer(folder: Folder): Scanned {
@@ -121,7 +111,7 @@ interface Guarded {
   readonly awaited: readonly string[];
 }
 
-function guardedBelow({ folder, inventory, report }: Scanned, isForCommand: boolean): Guarded {
+function guardedBelow({ folder, inventory, report }: Scanned, isForCommand: boolean, own: OwnSettings): Guarded {
   const { paths, root, host } = folder;
   const directories = unique([...inventory.projects, ...inventory.repositories]);
   const configs = directories.flatMap((directory) =>
@@ -146,9 +136,9 @@ function guardedBelow({ folder, inventory, report }: Scanned, isForCommand: bool
   const read = [...folder.touched].filter(
     (file) => (folder.isFile(file) || host.readLink(file)) && configs.some((config) => folder.isInside(config, file)),
   );
-  const git = gitInputs(new Folder(host, root), inventory, isForCommand);
+  const git = gitInputs(new Folder(host, root), inventory, isForCommand, own.hookPaths);
   const aboveStubs = git.present.flatMap((file) => ABOVE_STUBS.exec(file)?.[1] ?? []);
-  const guarded = [...configs, ...bare, ...used, ...read, ...git.present, ...aboveStubs];
+  const guarded = [...configs, ...bare, ...used, ...read, ...git.present, ...aboveStubs, ...own.reached];
   const steps = unique(guarded.flatMap((file) => folder.ancestors(file)));
   const targets = steps.flatMap((file) => [...linksFrom(folder, file)]);
   const links = unique([...steps, ...targets.flatMap((file) => folder.ancestors(file))]).filter(
@@ -207,10 +197,13 @@ export function planMounts(
     return real(path);
   };
   const write = grants.write.map(granted);
-  const settings = [...stores, policyFolder(host.platform), ...ownSettings(homeFolder(host))].map(real);
+  const own = ownSettings(homeFolder(host));
+  const settings = [...stores, policyFolder(host.platform), ...own.places].map(real);
   for (const path of write) {
+    // Claude Code keeps its work trees in its own directory, and reads no setting from them.
+    const steps = here.relative(path, paths.parse(path).root).replaceAll('/.claude/worktrees/', '/').split('/');
     const isConfig =
-      here.relative(path, paths.parse(path).root).split('/').some(isGuardedName) ||
+      steps.some(isGuardedName) ||
       settings.some((directory) => here.isInside(directory, path) || here.isInside(path, directory));
     if (isConfig)
       throw cannotConfine(
@@ -226,9 +219,11 @@ export function planMounts(
   const isGranted = (path: string): boolean => write.some((top) => here.isInside(top, path));
   // The folder's launches can use files in a directory that is granted by itself.
   const tops = write.length > 0 ? unique([...folder, ...write]).filter((path) => here.isDirectory(path)) : [];
-  const ofCommand = command && guardedBelow(command, true);
+  const ofCommand = command && guardedBelow(command, true, own);
   const found = tops.flatMap((top) =>
-    command && here.isInside(here.realRoot, top) ? [] : guardedBelow(scannedForServer(new Folder(host, top)), false),
+    command && here.isInside(here.realRoot, top)
+      ? []
+      : guardedBelow(scannedForServer(new Folder(host, top)), false, own),
   );
   const existing = new Set(
     [...found, ...(ofCommand ? [ofCommand] : [])].flatMap((each) => each.guarded).filter(isGranted),

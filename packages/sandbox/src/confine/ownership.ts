@@ -2,11 +2,27 @@
 
 import type { Folder } from '@pretrust/core/model';
 
-/** The outermost work tree, since a command can make a `.git` in any subfolder. The home is no project. */
-export function projectAround(here: Folder): string | undefined {
+/** The folder and each directory above it, up to the home, which is no project. */
+function projectsAbove(here: Folder): string[] {
   const home = here.realDirectory(here.host.home);
-  const above = here.ancestors(here.realRoot).filter((directory) => !here.isInside(directory, home));
-  return above.findLast((directory) => here.peek(here.paths.join(directory, '.git'))) ?? above[0];
+  return here.ancestors(here.realRoot).filter((directory) => !here.isInside(directory, home));
+}
+
+/** An empty `.git` is the placeholder of another sandbox. */
+function isWorkTree(here: Folder, directory: string): boolean {
+  const dotGit = here.paths.join(directory, '.git');
+  const type = here.peek(dotGit)?.type;
+  return type === 'directory' ? here.list(dotGit).length > 0 : type !== undefined;
+}
+
+/** What a command's sandbox makes writable. */
+export const workTreeAround = (here: Folder): string =>
+  projectsAbove(here).find((directory) => isWorkTree(here, directory)) ?? here.realRoot;
+
+/** The outermost work tree, since a command can make a `.git` in any subfolder. */
+export function projectAround(here: Folder): string | undefined {
+  const above = projectsAbove(here);
+  return above.findLast((directory) => isWorkTree(here, directory)) ?? above[0];
 }
 
 /** Whether the way to a place leads through the project, where any step can be a link. */

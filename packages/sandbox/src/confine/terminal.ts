@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import type { Duplex } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import type { Folder } from '@pretrust/core/model';
 import { quotedForSh } from '@pretrust/core/text';
@@ -23,13 +24,29 @@ function withOwnTerminal(plan: Confinement): Confinement {
   return { ...plan, argv: ['/usr/bin/env', 'SHELL=/bin/sh', SCRIPT, '-qefc', line, '/dev/null'] };
 }
 
+/** From now on a signal does not end this process, which has placeholders to remove. The function gives the first that came. */
+export function heldInterruption(): () => NodeJS.Signals | undefined {
+  let first: NodeJS.Signals | undefined;
+  for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const)
+    process.on(signal, () => (first ??= signal));
+  return () => first;
+}
+
 export async function runAttached(
   here: Folder,
   plan: Confinement,
+  interruption: () => NodeJS.Signals | undefined,
 ): Promise<{ code: number; deniedHosts: ReadonlySet<string>; lifted: string | undefined }> {
   const isLinux = process.platform === 'linux';
   const attached = withOwnTerminal(plan);
   const confined = await confine(here, attached, ['--json-status-fd 4']);
+  // A signal is heard only in a later turn.
+  await setImmediate();
+  const early = interruption();
+  if (early) {
+    await confined.release();
+    return { code: 128 + os.constants.signals[early], deniedHosts: confined.deniedHosts, lifted: undefined };
+  }
   const [program = '', ...args] = confined.argv;
   // Apart from the terminal's process group, since any signal would end bubblewrap before the command had seen it.
   const child = spawn(program, args, {
@@ -40,17 +57,26 @@ export async function runAttached(
   });
   const [input, output] = child.stdio.slice(3) as Duplex[];
   let status = '';
+  const waiting: NodeJS.Signals[] = [];
   input?.on('error', () => undefined).end(confined.privateInput);
   output?.on('data', (chunk: Buffer) => {
     status += chunk.toString();
+    for (const signal of waiting.splice(0)) forward(signal);
   });
   const forward = (received: NodeJS.Signals): void => {
     // `script` does not pass a hang-up on, so the command would outlive its terminal.
     const signal = received === 'SIGHUP' && attached !== plan ? 'SIGTERM' : received;
     const leader = /"child-pid": (\d+)/.exec(status)?.[1];
+    // Ended while it sets up, bubblewrap would leave its own child waiting for ever.
+    if (isLinux && !leader) {
+      waiting.push(received);
+      return;
+    }
     if (leader && orUndefined(() => process.kill(-Number(leader), signal))) return;
     const isFromTerminal = !isLinux && isatty(0) && ['SIGINT', 'SIGQUIT'].includes(signal);
-    if (!isFromTerminal && signal !== 'SIGWINCH') child.kill(signal);
+    if (isFromTerminal || signal === 'SIGWINCH') return;
+    child.kill(signal);
+    if (leader) orUndefined(() => process.kill(Number(leader), 'SIGKILL'));
   };
   // Stopped, this process would give the terminal back to a shell while the command could still read from it.
   const stay = (): void => undefined;

@@ -1,0 +1,39 @@
+// What the user's agents and git read in every project, and so must not be written from any.
+
+import { CLIENTS, readConfigFile, userConfigs, userScope } from '@pretrust/core';
+import type { Folder } from '@pretrust/core/model';
+
+export interface OwnSettings {
+  /** A sandbox cannot be given a directory that holds one of these. */
+  readonly places: readonly string[];
+  /** What those include or link to, which may lie in a project such as the user's dotfiles. */
+  readonly reached: readonly string[];
+  /** Where git looks for hooks, as seen from the top of each work tree. */
+  readonly hookPaths: readonly string[];
+}
+
+export function ownSettings(home: Folder): OwnSettings {
+  const { host, paths } = home;
+  const inHome = (path: string): string => path.replace(/^~(?=\/)/, () => host.home);
+  const directories = CLIENTS.map((client) => paths.resolve(userScope(client, host).directory)).filter(
+    (path) => path !== host.home,
+  );
+  const ofGit = paths.join(host.env.XDG_CONFIG_HOME ?? paths.join(host.home, '.config'), 'git');
+  const gitConfig = host.env.GIT_CONFIG_GLOBAL ?? paths.join(host.home, '.gitconfig');
+  const entries = [gitConfig, paths.join(ofGit, 'config')].flatMap((file) => readConfigFile(home, file));
+  const links = directories.flatMap((directory) =>
+    (home.isDirectory(directory) ? home.list(directory) : []).flatMap(({ name, type }) =>
+      type === 'symlink' ? paths.join(directory, name) : [],
+    ),
+  );
+  const included = entries.flatMap(({ name, value, span }) =>
+    /^include(if\..*)?\.path$/s.test(name) && value
+      ? paths.resolve(paths.dirname(span.source.path), inHome(value))
+      : [],
+  );
+  return {
+    places: [...directories, ...userConfigs(home).map(({ file }) => file), gitConfig, ofGit],
+    reached: [...links, ...included],
+    hookPaths: entries.flatMap(({ name, value }) => (name === 'core.hookspath' && value ? inHome(value) : [])),
+  };
+}
