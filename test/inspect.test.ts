@@ -124,6 +124,15 @@ describe('a saved list', () => {
     expect(here.pids()).toEqual([]);
   });
 
+  test("shows all the prose that a pin would cover, without the server's credentials", () => {
+    const here = project({
+      '.mcp.json': { s: { command: 'docs', env: { DOCS_TOKEN: 'k9Lm2Xv8Rt4W' } } },
+      'list.json': { tools: [tool('a', 'Uses k9Lm2Xv8Rt4W.', { x: { description: 'Names a page.' } })] },
+    });
+    const { stdout } = here.run(['inspect', 's', '--tools', 'list.json']);
+    expect(stdout).toMatch(/Uses \*{8}\.[^]*x: Names a page\./);
+  });
+
   test.each([
     ['{"tools": [', 3],
     ['{"servers": {}}', 3],

@@ -126,3 +126,12 @@ test('neither the advice nor wrapping again drops a sandbox', () => {
     'inspect --sandbox --network -- false',
   );
 });
+
+test('reset leaves a server that the user has wrapped by hand', () => {
+  const here = own(...CURSOR);
+  onTerminal(['wrap', 's'], ['y', 'y'], here);
+  const byHand = '{ "mcpServers": { "mine": { "command": "pretrust", "args": ["run", "--sandbox", "--", "docs"] } } }';
+  write(here.home, { [CURSOR[0]]: byHand });
+  here.run(['reset']);
+  expect(here.text()).toBe(byHand);
+});

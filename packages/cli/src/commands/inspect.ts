@@ -41,6 +41,7 @@ function savedList(context: Context, file: string, server: Server | undefined): 
     inspect(source ? new Folder(first.host, root) : first, source, {
       server: identity,
       pinned: identity && pinnedAround(here, context.store),
+      secrets: server?.secrets(),
     });
 }
 

@@ -23,7 +23,8 @@ async function wrapOne(context: Context, server: Server, flags: RelayFlags, ask:
     throw new Failure(`it is wrapped with ${dropped}; give that again with its options, or first "wrap --undo"`);
   const question = await approved(context, server, ask);
   const judge = judgeFor(server, here, context);
-  const listing = await listingOf(context, server, question, flags);
+  // As it will be started, with each path taken from this directory and not from the server's.
+  const listing = await listingOf(context, server, question, flagsIn(['run', ...wordsOf(flags), '--']));
   const report = judge(listing);
   print(asText(report));
   savePins(store, server.identity(context.snapshot), await askWhatToPin(report, ask));

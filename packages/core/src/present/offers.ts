@@ -1,11 +1,25 @@
+import { unique } from '../model/helpers.ts';
 import type { Inspection, OfferReport } from '../model/report.ts';
 import { offerTitle } from '../offers/listing.ts';
 import { capitalized, count, quoted, visible } from '../text/visible.ts';
 
+/** The titles, the descriptions and any other sentence in a definition, each with the names that lead to it. */
+function proseIn(value: unknown, place: readonly string[]): string[] {
+  const key = place.at(-1) ?? '';
+  if (typeof value !== 'string')
+    return Object.entries(typeof value === 'object' ? (value ?? {}) : {}).flatMap(([name, member]) =>
+      proseIn(member, [...place, name]),
+    );
+  const label = place.filter((name) => !/^(inputSchema|properties|description)$/.test(name)).join('.');
+  if (place.length > 0 && !/^(title|description)$/.test(key) && !/\s/.test(value)) return [];
+  return [label === '' ? value : `${label}: ${value}`];
+}
+
 /** An offer as plain text, the same in the editor and in a terminal: a heading, and what is new about it. */
 export function offerLines(offer: OfferReport): string[] {
-  const { state, description, diff, flagged } = offer;
-  const text = state === 'new' ? description.split(/\r?\n/).filter((line) => line.trim() !== '') : [];
+  const { state, description, definition, diff, flagged } = offer;
+  const prose = state === 'new' ? unique([description, ...proseIn(JSON.parse(definition), [])]) : [];
+  const text = prose.flatMap((each) => each.split(/\r?\n/)).filter((line) => line.trim() !== '');
   return [
     `${capitalized(offerTitle(offer))}  ${state}${flagged ? ', flagged' : ''}`,
     ...text.map((line) => `  | ${visible(line.trim())}`),

@@ -3,6 +3,7 @@
 
 import { parse, relayPrefixLength } from '@pretrust/core';
 import { type Launch, leftAlone, type Node, Source } from '@pretrust/core/model';
+import { mayHoldSecret } from '@pretrust/core/text';
 import { editText, Store, WrapRecord, wrapKey } from '@pretrust/system';
 
 type Target = Pick<WrapRecord, 'file' | 'key'>;
@@ -85,12 +86,17 @@ export function unwrapped(target: Target & Pick<WrapRecord, 'addedArgs'>, text: 
 /** The pins stay. The approval goes, as it was for the wrapped form. */
 export async function unwrap(store: Store, { file, key }: Pick<Launch, 'file' | 'key'>): Promise<void> {
   const record: WrapRecord | undefined = store.wraps.find(wrapKey({ file, key }));
-  /** One that the user has renamed since is among those that have no record. */
+  const approved = (record && store.decisions.find(record.place)?.definition) ?? '';
+  const wasApproved = (word: string): boolean =>
+    approved.includes(JSON.stringify(word)) || (approved.includes('***') && mayHoldSecret([word]));
+  /** One that the user has renamed since is known by its words. One that they wrapped by hand is theirs. */
   const keysIn = (text: string): string[][] => {
     const table = parse(new Source(file, text), isToml(file) ? 'toml' : 'json').root.get(...key.slice(0, -1));
     const all = table.entries.map(([name]) => [...key.slice(0, -1), name]);
     const isThere = !table.exists || table.get(key.at(-1) ?? '').exists;
-    return isThere ? [[...key]] : all.filter((other) => !store.wraps.find(wrapKey({ file, key: other })));
+    const isRenamed = (other: string[]): boolean =>
+      !store.wraps.find(wrapKey({ file, key: other })) && entryIn({ file, key: other }, text).argv.every(wasApproved);
+    return isThere ? [[...key]] : all.filter(isRenamed);
   };
   const addedArgs = record?.addedArgs ?? false;
   await editText(
