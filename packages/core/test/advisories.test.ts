@@ -46,6 +46,8 @@ test.each([
   ['Pipfile.lock', (v) => ({ default: { bad: { hashes: ['a'], version: `==${v}` } } })],
   ['requirements/base.txt', (v) => `bad  === ${v}\n`],
   ['pnpm-lock.yaml', (v) => `overrides:\n  bad@1.2.3: 1.0.0\npackages:\n  /bad/${v}_react@18.0.0:\n`],
+  ['requirements.lock', (v) => `  bad [cli] == ${v}\n`],
+  ['package-lock.json', (v) => ({ packages: { 'node_modules/bad': { dev: true, ...entry(v) } } })],
   ['requirements-dev.txt', (v) => `good==1.2.3\nbad[cli]==${v} \\\n`],
 ])('a listed release in %s is an error, and another is nothing', (file, locking) => {
   expect(findingsIn({ [file]: locking('1.2.3') }, ['1.2.3'])).toMatchObject([{ severity: 'error', file }]);
@@ -60,4 +62,18 @@ test("a project's own package is not the registry's of that name", () => {
     'uv.lock': '[[package]]\nname = "bad"\nversion = "1.2.3"\nsource = { editable = "." }\n',
   };
   expect(findingsIn(files)).toEqual([]);
+});
+
+test.each([
+  ['npx bad', 0],
+  ['npx bad@latest', 1],
+  ['npx bad@^1.2', 1],
+  ['pnpm dlx bad', 1],
+])("the project's own harmless release counts for `%s` only if that would run it", (line, findings) => {
+  const files = {
+    ...server(...line.split(' ')),
+    'package.json': { devDependencies: { bad: '1.0.0' } },
+    'package-lock.json': { packages: { 'node_modules/bad': { version: '1.0.0' } } },
+  };
+  expect(findingsIn(files, [], [['1.2.3']])).toHaveLength(findings);
 });

@@ -20,7 +20,8 @@ export const DENO_OPTIONS = { valued: setOf('-c --config --import-map --lock --c
 export const NPM_OPTIONS = {
   valued:
     setOf(`-p --package -c --call --registry --prefix -C --dir --cwd -w --workspace --filter -F --cache --userconfig
-    --loglevel --node-options --script-shell --shell --reporter --omit --include --tag --before --location`),
+    --loglevel --node-options --script-shell --shell --reporter --omit --include --tag --before --location
+    --min-release-age --allow-build --proxy --https-proxy --noproxy --cafile --globalconfig --fetch-timeout --fetch-retries`),
 };
 
 export const INDEXES = ['--index', '--index-url', '-i', '--default-index', '--extra-index-url', '--find-links', '-f'];
@@ -30,7 +31,9 @@ export const UV_OPTIONS = {
     ...setOf(`--from --spec --with -w --with-editable --with-requirements -r --requirement -e --python -p --directory --project
       --package --extra --group --env-file --config-file --cache-dir --constraints -c --prerelease --index-strategy --pip-args
       --exclude-newer --refresh-package --reinstall-package --python-preference --link-mode --color --name --resolution
-      --no-group --only-group --no-extra`),
+      --no-group --only-group --no-extra --torch-backend --allow-insecure-host --trusted-host --keyring-provider
+      --overrides --build-constraints --python-platform --exclude-newer-package --upgrade-package -P --fork-strategy
+      --config-setting -C --no-build-package --no-binary-package --no-build-isolation-package`),
   ]),
 };
 

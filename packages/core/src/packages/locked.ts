@@ -8,7 +8,7 @@ const patterns = (...sources: string[]): RegExp[] => sources.map((source) => new
 /** An alias has the real name in a field, or in the first format in its version. A link and a workspace's own entry do not match. */
 const NPM = patterns(
   String.raw`node_modules/[^"]{1,450}":\s*\{\s*"name":\s*"${NAME}",\s*"version":\s*"${VERSION}"`,
-  String.raw`node_modules/${NAME}":\s*\{\s*"version":\s*"${VERSION}"(?!,\s*"resolved":\s*"(?:file|git))`,
+  String.raw`node_modules/${NAME}":\s*\{(?:\s*"\w{1,20}":\s*true,){0,5}\s*"version":\s*"${VERSION}"(?!,\s*"resolved":\s*"(?:file|git))`,
   String.raw`"${NAME}":\s*\{\s*"version":\s*"${VERSION}",\s*"(?:resolved":\s*"http|integrity")`,
   `"version":\\s*"npm:${NAME}@${VERSION}"`,
 );
@@ -38,13 +38,13 @@ const FORMATS: Readonly<Record<string, readonly [Ecosystem, readonly RegExp[]]>>
   'pipfile.lock': ['pypi', patterns(String.raw`"${NAME}":\s*\{[^{}]{0,99999}?"version":\s*"==${VERSION}"`)],
   'requirements.txt': [
     'pypi',
-    patterns(String.raw`^${NAME}(?:\[[\w, -]{0,200}\])?[ \t]{0,20}===?[ \t]{0,20}${VERSION}(?![\w.*])`),
+    patterns(String.raw`^[ \t]{0,20}${NAME} ?(?:\[[\w, -]{0,200}\])?[ \t]{0,20}===?[ \t]{0,20}${VERSION}(?![\w.*])`),
   ],
 };
 
 /** `name` is in folded case. Python's lists of requirements come under many names. */
 function formatOf(name: string, directory: string): (typeof FORMATS)[string] | undefined {
-  if (name.endsWith('.txt') && (name.includes('requirements') || directory === 'requirements'))
+  if (/\.(txt|lock)$/.test(name) && (name.includes('requirements') || directory === 'requirements'))
     return FORMATS['requirements.txt'];
   if (name.startsWith('pylock.') && name.endsWith('.toml')) return FORMATS['pylock.toml'];
   return Object.hasOwn(FORMATS, name) ? FORMATS[name] : undefined;

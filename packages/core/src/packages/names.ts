@@ -31,7 +31,10 @@ export function splitSpec(
   const [, name = '', version, digest] = pattern.exec(spec) ?? [];
   const canonical = {
     pypi: pythonName(name),
-    oci: name.replace(/^((index\.|registry-1\.)?docker\.io\/)?(library\/)?/, ''),
+    oci: name.replace(
+      /^(docker:\/\/)?((index\.|registry-1\.)?docker\.io\/|registry\.hub\.docker\.com\/)?(library\/)?/,
+      '',
+    ),
   }[ecosystem];
   return { name: canonical ?? name, version: version ?? digest ?? '', digest };
 }

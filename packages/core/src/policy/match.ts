@@ -49,14 +49,19 @@ function fitsUrl(pattern: string, url: string): boolean {
   return wanted.endsWith('*') ? given.startsWith(wanted.slice(0, -1)) : given === wanted;
 }
 
+const unescaped = (path: string): string =>
+  path.replace(/%([2-7][\da-f])/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+
 /** For a deny rule: the scheme, a final dot or slash and a query make no other server, and a bare host is all of it. */
 function leadsTo(pattern: string, url: string): boolean {
   if (!URL.canParse(url)) return false;
   const [wanted = '', given = ''] = [pattern, url]
     .map((text) => new URL(text))
     .map(
-      ({ hostname, port, pathname }) => `${hostname.replace(/\.$/, '')}:${port}${pathname.replace(/(?<!\/)\/*$/, '/')}`,
+      ({ hostname, port, pathname }) =>
+        `${hostname.replace(/\.$/, '')}:${port}${unescaped(pathname).replace(/(?<!\/)\/*$/, '/')}`,
     );
+  if (/^[^/]*:\/(\*\/)?$/.test(wanted)) return given.startsWith(wanted.slice(0, wanted.indexOf('/')));
   const isPrefix = wanted.endsWith('/*/') || new URL(pattern).pathname === '/';
   return isPrefix ? given.startsWith(wanted.replace(/\*\/$/, '')) : given === wanted;
 }
@@ -104,6 +109,6 @@ export function denies(matcher: Matcher, { digest, definitionDigest, run }: Cand
       specs.some((spec) => namesSpec(matcher.package, spec))
     );
   // More arguments do not make a denied command another one.
-  const [program = '', ...args] = matcher.command;
+  const [program = '', ...args] = withoutWindowsSpelling(matcher.command);
   return programs.some((words) => same([programName(program), ...args], words.slice(0, args.length + 1)));
 }

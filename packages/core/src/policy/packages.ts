@@ -56,7 +56,9 @@ function isExactly(rule: string, spec = ''): boolean {
     );
   }
   const wanted = specOf(rule);
-  return spec === wanted || (spec.startsWith(wanted) && VERSION.test(spec.slice(wanted.length)));
+  // Beside a tag, a digest alone decides what runs.
+  const addsDigest = splitSpec(ecosystemOf(rule), wanted).version !== '' && spec.slice(wanted.length).startsWith('@');
+  return spec === wanted || (!addsDigest && spec.startsWith(wanted) && VERSION.test(spec.slice(wanted.length)));
 }
 
 /** What follows the options that give a container nothing more. */

@@ -1,7 +1,10 @@
 import { packageText } from '../packages/names.ts';
-import { mayHoldSecret } from '../text/secrets.ts';
+import { likelySecrets, mayHoldSecret, randomKeys } from '../text/secrets.ts';
 import { allows, type Candidate } from './match.ts';
 import type { Matcher } from './schema.ts';
+
+const isPublic = (words: readonly string[]): boolean =>
+  !mayHoldSecret(words) && [...randomKeys(words), ...words.flatMap((word) => likelySecrets(word, ''))].length === 0;
 
 /** The rule that allows a launch and is the easiest to review: by its package, address or command, or else by its digest. */
 export function ruleAllowing(candidate: Candidate): Matcher {
@@ -10,10 +13,10 @@ export function ruleAllowing(candidate: Candidate): Matcher {
   const argv = command ? [command, ...args].map(({ text }) => text) : [];
   const readable: Matcher[] = [
     ...(run?.packages ?? []).map((each) => ({ package: packageText(each) })),
-    ...(url && /^https?:\/\/[^/*@?#\s$]+(\/[^*\s$]*)?$/.test(url.text) && !mayHoldSecret([url.text])
+    ...(url && /^https?:\/\/[^/*@?#\s$]+(\/[^*\s$]*)?$/.test(url.text) && isPublic([url.text])
       ? [{ url: url.text }]
       : []),
-    ...(argv.length > 0 && !mayHoldSecret(argv) ? [{ command: argv }] : []),
+    ...(argv.length > 0 && isPublic(argv) ? [{ command: argv }] : []),
   ];
   return readable.find((rule) => allows(rule, candidate)) ?? { digests: [digest] };
 }

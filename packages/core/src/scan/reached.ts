@@ -30,19 +30,22 @@ function isSelfContained({ effects, folder, cutShort }: Trace, { hasCode }: Bind
 export function reachedBy(trace: Trace, binding: Binding): Reached {
   const { effects } = trace;
   const fetched = effects.filter((effect) => effect.type === 'package');
-  const packages = [
-    ...fetched.flatMap(({ ecosystem, spec }) => (ecosystem && packageIn(ecosystem, spec)) || []),
-    ...binding.locked,
-  ];
-  // `npx` takes the project's own copy of a package that it is given without a version.
   const versioned = new Set(
     binding.locked.flatMap(({ ecosystem, name, version }) => (version ? `${ecosystem}:${name}` : [])),
   );
+  // `npx` takes the project's own copy of a package that it is given without a version.
+  const packages = [
+    ...fetched.flatMap(
+      ({ ecosystem, spec, isAnew }) =>
+        (ecosystem && (isAnew || !versioned.has(`${ecosystem}:${spec}`)) && packageIn(ecosystem, spec)) || [],
+    ),
+    ...binding.locked.filter((each) => !versioned.has(packageText(each))),
+  ];
   return {
     programs: effects.flatMap((effect) => (effect.type === 'program' ? [[effect.name, ...effect.args]] : [])),
     urls: effects.flatMap((effect) => (effect.type === 'connects' ? effect.url : [])),
     specs: fetched.map(({ spec }) => spec),
-    packages: uniqueBy(packages, packageText).filter((each) => !versioned.has(packageText(each))),
+    packages: uniqueBy(packages, packageText),
     isSelfContained: isSelfContained(trace, binding),
   };
 }

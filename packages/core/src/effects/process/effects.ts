@@ -20,6 +20,8 @@ export type Action =
       readonly spec: string;
       readonly noun: 'package' | 'image';
       readonly pinned: boolean;
+      /** The runner fetches it even where the project has a copy. */
+      readonly isAnew?: boolean;
       readonly ecosystem: Ecosystem | undefined;
     }
   /** `isIdle`: only the project's own dependencies come from it. */

@@ -127,6 +127,8 @@ export const interpreters: Record<string, Program> = {
     const [first] = operands;
     if (first && /^(npm|jsr):|^https:\/\/(deno\.land|jsr\.io)\//.test(first.text))
       return usePackage(call.process, first, first.text.startsWith('npm:') ? 'npm' : undefined);
+    if (first && verb?.text === 'x' && /^@?[\w-]+(\/[\w-]+)?(@|$)/.test(first.text))
+      return usePackage(call.process, first, 'npm');
     for (const name of verb?.text === 'task' ? rest : []) {
       const task = call.process.tree('deno.json', 'json')?.get('tasks', name.text);
       const line = task?.string ?? task?.get('command').string;

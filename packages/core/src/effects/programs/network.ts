@@ -103,7 +103,8 @@ const bridge: Program = ({ args, process }) => {
   const direct = (concat(args).carries ?? []).filter((name) => !process.variables.has(name));
   // All that it sends of these is its login, which is what a stored secret is for.
   const carries = [...direct, ...forwarded].filter((name) => name !== PRIVATE.stored);
-  for (const url of urlsIn(args)) process.emit({ type: 'connects', url: url.text, carries, mcp: true }, url);
+  const values = args.map((arg) => ({ ...arg, text: arg.text.replace(/^--(sse|streamableHttp)=/, '') }));
+  for (const url of urlsIn(values)) process.emit({ type: 'connects', url: url.text, carries, mcp: true }, url);
   const line = valueAfter(args, /^--stdio$/);
   if (line) process.runLine(line);
   const dashes = args.findIndex(({ text }) => text === '--');

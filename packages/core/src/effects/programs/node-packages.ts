@@ -24,7 +24,7 @@ import { concat, literal, type Value } from '../process/values.ts';
 import { readNpmConfigs } from './registry-configs.ts';
 
 /** Records a package or an image from a registry, a git host or an address. */
-export function usePackage(process: Process, spec: Value, ecosystem: Ecosystem | undefined): void {
+export function usePackage(process: Process, spec: Value, ecosystem: Ecosystem | undefined, isAnew = false): void {
   const isArchive = /\.(tgz|tar\.gz|whl|zip)($|[?#])/.test(spec.text);
   // npm takes any web address that is not a git host's for an archive.
   const isBare =
@@ -34,7 +34,10 @@ export function usePackage(process: Process, spec: Value, ecosystem: Ecosystem |
   const scoped = process.variables.get(`${spec.text.split('/')[0]}:registry`);
   if (scoped) process.at(spec, scoped.at).emit({ type: 'registry', url: scoped.text });
   const noun = ecosystem === 'oci' ? 'image' : 'package';
-  process.emit({ type: 'package', spec: spec.text, noun, pinned: isPinned(spec.text, ecosystem), ecosystem }, spec);
+  process.emit(
+    { type: 'package', spec: spec.text, noun, pinned: isPinned(spec.text, ecosystem), ecosystem, isAnew },
+    spec,
+  );
 }
 
 const manifestHere = ({ folder, cwd, trace }: Process): Node | undefined => manifestOf(folder, cwd, trace.isListed);
@@ -94,7 +97,7 @@ function runLocalPackage(process: Process, spec: Value, name: string, args: read
   return isPath || manifests.length > 0;
 }
 
-const npx: Program = ({ args, stdin, process }) => {
+const npx: Program = ({ name, args, stdin, process }) => {
   const parsed = parseOptions(args, NPM_OPTIONS);
   applyOptions(process, parsed);
   const named = parsed.all('-p', '--package');
@@ -107,7 +110,8 @@ const npx: Program = ({ args, stdin, process }) => {
     const own = manifestHere(process);
     const declared = ['dependencies', 'devDependencies'].some((group) => own?.get(group, spec.text).exists);
     const isFetched = !declared && !parsed.has('--no-install', '--no') && (!local || nameOf(spec) !== spec.text);
-    if (isFetched) usePackage(process, spec, 'npm');
+    const isAnew = /^pnp?x$/.test(name) && !PATH_SPEC.test(spec.text);
+    if (isFetched || isAnew) usePackage(process, spec, 'npm', isAnew);
   }
   withLocalPrograms(process);
   if (line) return process.runLine(concat([line, ...parsed.operands], ' '), stdin);
@@ -123,8 +127,13 @@ export function packageManager(call: Call): Output {
   const [verb, ...rest] = outer.operands;
   applyOptions(process, outer);
   if (verb?.text === 'dlx' || verb?.text === 'x' || (verb?.text === 'exec' && name === 'npm')) {
-    return npx({ ...call, args: [...outer.all('-p', '--package').flatMap((spec) => [literal('-p'), spec]), ...rest] });
+    return npx({
+      ...call,
+      name: verb.text === 'dlx' ? 'pnpx' : name,
+      args: [...outer.all('-p', '--package').flatMap((spec) => [literal('-p'), spec]), ...rest],
+    });
   }
+  if (verb?.text === 'global' && name === 'yarn') return packageManager({ ...call, args: rest });
   if (verb?.text === 'workspace' && rest[0]) return packageManager({ ...call, args: [literal('-w'), ...rest] });
   const inner = parseOptions(rest, { ...NPM_OPTIONS, mixed: name === 'npm' || INSTALL_VERBS.has(verb?.text ?? '') });
   applyOptions(process, inner);

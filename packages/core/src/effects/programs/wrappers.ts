@@ -37,11 +37,13 @@ const XARGS = { valued: setOf('-I -n -P -L -d -E -s -a') };
 const STRING_COMMAND = { valued: setOf('-c --command --run -s -w -E'), mixed: true };
 
 export const wrappers: Record<string, Program> = {
-  'nohup setsid exec builtin busybox unbuffer caffeinate chronic cross-env winpty': wrapper('-a'),
+  'nohup setsid exec builtin busybox unbuffer caffeinate chronic cross-env winpty corepack': wrapper('-a'),
   'sudo doas pkexec': wrapper('-u -g -h -p -C -D -R -T -U --user --group --chdir'),
   'nice ionice stdbuf time xvfb-run': wrapper('-n -c -i -o -e -f -s --adjustment'),
   'timeout gtimeout taskset chroot': wrapper('-k -s --signal --kill-after', 1),
-  'op doppler infisical dotenv dotenvx mise aws-vault devbox fnm pretrust': afterDashes,
+  'op doppler infisical dotenv dotenv-cli dotenvx mcpo mise aws-vault devbox pretrust': afterDashes,
+  fnm: (call) =>
+    firstIs(call.args, /^exec$/) ? wrapper('--using')({ ...call, args: call.args.slice(1) }) : afterDashes(call),
   direnv: (call) => (call.args[0]?.text === 'exec' ? wrapper('', 2)(call) : undefined),
   'bundle volta asdf': (call) =>
     firstIs(call.args, /^(exec|run)$/) ? wrapper()({ ...call, args: call.args.slice(1) }) : undefined,
