@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { EVIL, essence, FOLDER, PACKERS, packed, zip } from './support/archives.ts';
 import { project } from './support/cli.ts';
@@ -158,4 +159,13 @@ test('another kind of file is wrong usage', () => {
     status: 2,
     stderr: expect.stringContaining('README.md is not a folder, a .zip'),
   });
+});
+
+test.runIf(process.platform === 'linux')('a sparse member, which unpacks under another name, does not pass', () => {
+  const { root, run } = project({
+    '.mcp.json': { s: { command: 'sh', args: ['s.sh'] } },
+    's.sh': `${PIPE_TO_SHELL}\n`,
+  });
+  execFileSync('sh', ['-c', 'truncate -s 200K s.sh && tar -S --format=pax -cf ../a.tar .mcp.json s.sh'], { cwd: root });
+  expect(run(['scan', '../a.tar']).status).not.toBe(0);
 });

@@ -23,10 +23,13 @@ async function* capped(input: Readable): AsyncGenerator<Uint8Array> {
 }
 
 async function memberOf(
-  { name, type = 'file', size, mode = 0, linkname = '' }: TarHeader,
+  { name, type = 'file', size, mode = 0, linkname = '', pax = {} }: TarHeader,
   body: AsyncIterable<Uint8Array>,
 ): Promise<Member> {
   if (size > LIMITS.archiveBytes) throw inflatesTooFar();
+  // Such a member has another name and other content once it is unpacked.
+  if (Object.keys(pax).some((key) => key.startsWith('GNU.sparse.')))
+    throw new Error('it holds a sparse file; unpack it, and scan the folder');
   const bytes = Buffer.alloc(size);
   let filled = 0;
   for await (const chunk of body) {
