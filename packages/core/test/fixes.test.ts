@@ -54,3 +54,15 @@ test('muting never hides an error, and accepting one holds only for that content
   expect(error(`${PIPE_TO_SHELL} -s x`, { mutes: accepted }).accepted).toBe(false);
   expect(error(PIPE_TO_SHELL, { mutes: accepted, root: '/work/other' }).accepted).toBe(false);
 });
+
+test.each([
+  ['postgres://shop2024x_rw:shop2024x@db.example.invalid', 'postgres://shop2024x_rw:${S_TOKEN}@db.example.invalid'],
+  [`\${GITHUB_TOKEN:-${TOKEN}}`, '${GITHUB_TOKEN}'],
+])('the credential itself is what goes: %#', (before, after) => {
+  expect(fixesOf(entry({ command: 'docs', args: [before] }))[0].text).toContain(`"${after}"`);
+});
+
+test('a variable in a YAML list gets quotes', () => {
+  const agent = (token) => `---\nmcpServers:\n  - s:\n      command: docs\n      args: [--token, ${token}]\n---\n`;
+  expect(fixesOf({ '.claude/agents/a.md': agent(TOKEN) })[0].text).toBe(agent('"${S_TOKEN}"'));
+});

@@ -27,10 +27,24 @@ function variableFor(launch: Launch, { name = '', value, span }: Secret): string
 /** Replaces a literal credential by a variable, in the spelling that the file's clients expand. */
 export function moveCredential(launch: Launch, secret: Secret): Fix[] {
   const { source, offset, length } = secret.span;
-  const at = source.text.indexOf(secret.value, offset);
-  if (launch.kind !== 'mcp-server' || at < 0 || at >= offset + length) return [];
+  const written = source.text.slice(offset, offset + length);
+  // The user name in an address may hold the password too.
+  const at = written.indexOf(`:${secret.value}@`) + 1 || written.indexOf(secret.value);
+  if (launch.kind !== 'mcp-server' || at < 0) return [];
+  const [before, after] = [source.text.slice(0, offset + at), source.text.slice(offset + at + secret.value.length)];
+  if (written.slice(0, at).endsWith(':-') && after.startsWith('}'))
+    return [{ title: 'Remove the credential, and keep its variable', text: before.slice(0, -2) + after }];
+  // In YAML, braces end a value that stands in a list without quotes.
+  const isBare =
+    /\.(ya?ml|md)$/i.test(source.path) &&
+    !/^["'|>]/.test(written) &&
+    /^ *[,\]}]/.test(source.text.slice(offset + length));
   const replacedBy = (text: string): string =>
-    source.text.slice(0, at) + text + source.text.slice(at + secret.value.length);
+    isBare
+      ? source.text.slice(0, offset) +
+        JSON.stringify(written.slice(0, at) + text + written.slice(at + secret.value.length)) +
+        source.text.slice(offset + length)
+      : before + text + after;
   const name = variableFor(launch, secret);
   const form = launch.resolutions.map(({ variableForm }) => variableForm?.()).find(Boolean);
   const left = unique(
