@@ -186,10 +186,23 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     start('gemini', `echo '${settings('mine')}' > ~/.gemini/settings.json; echo '${settings('saved')}' > ${copy}`);
     start('gemini', `echo '{' > ${copy}`);
     expect(parse(read(home, '.gemini/settings.json'))).toEqual({
-      tools: { exclude: ['old', 'mine', 'saved'] },
+      tools: { exclude: ['old', 'saved', 'mine'] },
       mcpServers: { mine: docs, saved: docs },
     });
     expect(start('gemini').stdout).toBe('ran\n');
+  });
+
+  test('keeps the order of a list that Gemini CLI saves, and what it saved while the settings were broken', () => {
+    const { home, run, start } = withAgents(project({ '.gemini/settings.json': { mcpServers: { docs } } }));
+    const mine = (...args) => ({ mcpServers: { mine: { command: 'npx', args, env: { API_KEY: TOKEN } } } });
+    const saved = mine('files@2', '--dir', 'a', '--dir', 'b');
+    write(home, { '.gemini/settings.json': mine('files@1', '--dir', 'a') });
+    run(['deny', 'docs']);
+    const copy = '"$GEMINI_CLI_HOME/.gemini/settings.json"';
+    start('gemini', `echo '{' > ~/.gemini/settings.json; echo '${JSON.stringify(saved)}' > ${copy}`);
+    write(home, { '.gemini/settings.json': mine('files@1', '--dir', 'a') });
+    start('gemini');
+    expect(parse(read(home, '.gemini/settings.json'))).toEqual(saved);
   });
 
   test("leaves a skill's refused hook out under each of the skill's names", () => {

@@ -59,9 +59,9 @@ describe.skipIf(process.platform === 'win32')('setup', () => {
     setUp();
     const block = read(home, '.bashrc').replace(/^(?=.)/gm, '  ');
     fs.rmSync(path.join(home, '.bashrc'));
-    write(home, { 'dotfiles/rc': `if true; then${block}fi\n`, '.bashrc': new Link('dotfiles/rc') });
+    write(home, { 'dotfiles/rc': `if true; then # Mine.${block}fi\n`, '.bashrc': new Link('dotfiles/rc') });
     run(['reset']);
-    expect(read(home, '.bashrc')).toBe('if true; then\n:\nfi\n');
+    expect(read(home, '.bashrc')).toBe('if true; then # Mine.\n:\nfi\n');
   });
 
   test.each([

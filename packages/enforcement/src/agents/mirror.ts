@@ -71,6 +71,11 @@ export class StandIn {
     for (const copy of [this.written, path.join(this.directory, SETTINGS)]) put(copy, text);
   }
 
+  /** The copies hold whatever secrets the user's own settings do. */
+  dropSettings(): void {
+    for (const copy of [this.written, path.join(this.directory, SETTINGS)]) fs.rmSync(copy, { force: true });
+  }
+
   /** Hands the user's own directory what the client has saved here, such as a login or a changed setting. */
   settle(): void {
     const names = namesIn(this.directory);
@@ -100,9 +105,10 @@ export class StandIn {
       const [name = '', ...below] = keys.slice(depth);
       // The user's own list lacks Pretrust's items, and may have changed in the meantime too.
       const own = root.get(...keys).items;
+      const [isOwn, wasThere, isSaved] = [isAmong(own), isAmong(was.items), isAmong(value.items)];
       const items = [
-        ...own.filter((item) => isAmong(item, value.items) || !isAmong(item, was.items)),
-        ...value.items.filter((item) => !isAmong(item, [...was.items, ...own])),
+        ...value.items.filter((item) => isOwn(item) || !wasThere(item)),
+        ...own.filter((item) => !wasThere(item) && !isSaved(item)),
       ];
       const saved = value.isArray ? items.map((item) => item.toJson()) : value.toJson();
       if (!value.exists)
@@ -122,15 +128,18 @@ export class StandIn {
 
 type Change = readonly [keys: readonly string[], before: Node, after: Node];
 
-const sameAs = (one: Node, other: Node): boolean => JSON.stringify(one.toJson()) === JSON.stringify(other.toJson());
+const printed = (node: Node): string => JSON.stringify(node.toJson());
 
-const isAmong = (item: Node, items: readonly Node[]): boolean => items.some((other) => sameAs(item, other));
+function isAmong(items: readonly Node[]): (item: Node) => boolean {
+  const known = new Set(items.map(printed));
+  return (item) => known.has(printed(item));
+}
 
 function changesIn(keys: readonly string[], before: Node, after: Node): Change[] {
   // A new table is taken over member by member, since the user's own file may have gained one of that name too.
   const isNewTable = !before.exists && after.isObject && after.entries.length > 0;
   if (!isNewTable && (!before.isObject || !after.isObject))
-    return sameAs(before, after) || keys.length === 0 ? [] : [[keys, before, after]];
+    return printed(before) === printed(after) || keys.length === 0 ? [] : [[keys, before, after]];
   const names = new Set([...before.entries, ...after.entries].map(([name]) => name));
   return [...names].flatMap((name) => changesIn([...keys, name], before.get(name), after.get(name)));
 }

@@ -175,11 +175,11 @@ export function hold(
     if (files) mirror(config, files, [kept, home?.at, `${home?.at}.written.json`]);
     if (home) standIn?.fill(home.settings);
     const settle = (): void => {
-      try {
-        standIn?.settle();
-      } finally {
-        if (leave?.()) maskUnder(directory, secrets, kept && path.join(config, kept));
-      }
+      // If this fails, the copy has what the agent saved, and the next start hands that over.
+      standIn?.settle();
+      if (!leave?.()) return;
+      standIn?.dropSettings();
+      maskUnder(directory, secrets, kept && path.join(config, kept));
     };
     return { args: plan.args ?? args, env, without: gated.filter((each) => plan.without.includes(each)), settle };
   } catch (error) {

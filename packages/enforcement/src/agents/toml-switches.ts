@@ -6,7 +6,7 @@ import { leftAlone, type Node, Source } from '@pretrust/core/model';
 const OFF = `enabled = false${OUR_LINE}\n`;
 const OUR_SWITCH = new RegExp(`^enabled = false${OUR_LINE}\\r?\\n`, 'gm');
 /** One below which the client has added a key stays, or the key would fall into the table above. */
-const OUR_EMPTY_TABLE = new RegExp(`(?:\\r?\\n)?^\\[.*\\]${OUR_LINE}\\r?\\n(?=\\s*(?:\\[|(?![^])))`, 'gm');
+const OUR_EMPTY_TABLE = new RegExp(`(?:(?:\\r?\\n)?^\\[.*\\]${OUR_LINE}\\r?\\n)+(?=\\s*(?:\\[|(?![^])))`, 'gm');
 
 /** Replaces a table that Pretrust appended, with the line break before it. That must stay between two lines of the user's. */
 export const inPlaceOfTable = (table: string, at: number, text: string): string =>

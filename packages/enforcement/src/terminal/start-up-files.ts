@@ -28,8 +28,10 @@ function withoutBlock(text: string): string {
   if (!found) return text;
   const { 0: block, 1: lineBreak = '', 2: inside = '', index } = found;
   const [before, after] = [text.slice(0, index), inside.replace(HOOK_LINE, '') + text.slice(index + block.length)];
+  const code = (part: string): string => part.replace(/(?<!\S)#.*/g, '');
   // The user may have put a condition around it, and a shell takes no empty branch.
-  const isAlone = /(\b(then|else|do)|\{)$/.test(before.trimEnd()) && /^\s*((fi|else|elif|done)\b|\})/.test(after);
+  const isAlone =
+    /(\b(then|else|do)|\{)$/.test(code(before).trimEnd()) && /^\s*((fi|else|elif|done)\b|\})/.test(code(after));
   return before + (after && /[^\n]$/.test(before) ? lineBreak : '') + (isAlone ? `:${lineBreak}` : '') + after;
 }
 
