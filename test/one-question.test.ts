@@ -1,8 +1,9 @@
 // What is one decision to a person costs one answer.
+import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { project } from './support/cli.ts';
-import { write } from './support/files.ts';
+import { TOKEN, write } from './support/files.ts';
 import { git } from './support/git.ts';
 import { hooksRunning, TESTED, team } from './support/team.ts';
 
@@ -106,4 +107,34 @@ test.each([
   expect(decisionsIn(report())).toEqual(Array(3).fill(now));
   write(root, { 'src/app.js': TESTED['src/app.js'] });
   expect(decisionsIn(report())).toEqual(Array(3).fill(before));
+});
+
+test('`allow` does not cover an address that differs under the stars', () => {
+  const at = (key) => ({ mcpServers: { docs: { type: 'http', url: `https://example.invalid/${key}/mcp` } } });
+  const { allow, report } = project({ '.cursor/mcp.json': at(TOKEN.slice(4)), '.mcp.json': at(TOKEN.slice(5)) });
+  allow('docs');
+  expect(decisionsIn(report())).toEqual(['allowed', 'unreviewed']);
+});
+
+test('a refusal leaves the approval of another clone whose disk is away', () => {
+  const { top, run, report } = project(FOUR_CLIENTS);
+  const other = write(path.join(top, 'disk/app'), FOUR_CLIENTS);
+  for (const where of [{}, { cwd: other }]) run(['review'], { ...where, input: 'y\n' });
+  fs.renameSync(path.join(top, 'disk'), path.join(top, 'away'));
+  run(['deny', 'docs']);
+  fs.renameSync(path.join(top, 'away'), path.join(top, 'disk'));
+  expect(decisionsIn(report(other))).toContain('allowed');
+});
+
+test('`revoke` ends the approvals of one name on this branch and on another', () => {
+  const stop = (command) => ({
+    '.claude/settings.json': { hooks: { Stop: [{ hooks: [{ type: 'command', command }] }] } },
+  });
+  const { root, run, allow, report } = project(stop('one'));
+  allow('Stop');
+  write(root, stop('two'));
+  allow('Stop');
+  run(['revoke', 'Stop']);
+  write(root, stop('one'));
+  expect(decisionsIn(report())).toEqual(['unreviewed']);
 });

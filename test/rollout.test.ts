@@ -144,3 +144,11 @@ test('one bad path does not stop the rest', () => {
   expect(JSON.parse(stdout)).toMatchObject([{ complete: false }, { launches: [{ name: 's' }] }]);
   expect([status, stderr]).toEqual([3, 'pretrust: missing: no such file or folder\n']);
 });
+
+test('`policy suggest` names a server by its digest when its address has a key in it', () => {
+  const url = 'https://example.invalid/3f2b8c1e-9d4a-4b7e-8c2f-1a5d6e7f8a9b/mcp';
+  const { run } = project({ '.mcp.json': { a: { type: 'http', url }, b: { command: 'mcp-remote', args: [url] } } });
+  const { stdout } = run(['policy', 'suggest']);
+  expect(stdout).toContain('"digests"');
+  expect(stdout).not.toContain('3f2b8c1e');
+});

@@ -442,3 +442,17 @@ describe("a policy's rule that follows a branch", () => {
     expect([status, stderr]).toEqual([3, expect.stringContaining('repositories')]);
   });
 });
+
+test('an own deletion is not blamed on a merged pull request that deleted a block like it', () => {
+  const guarded = (...names) => ({
+    'src/app.js': ['a', 'b']
+      .map((name) => `${name}(1);\n${names.includes(name) ? `if (${name}) {\nstop();\n}\n` : ''}${name}(2);\n`)
+      .join(''),
+  });
+  const { root, push, pull, answer, outcome } = team({ ...TESTED, ...guarded('a', 'b') });
+  push(guarded('b'), 'pr-7');
+  pull({ ...guarded('b'), 'src/other.js': '' });
+  answer('--follow', 'origin/main');
+  write(root, guarded());
+  expect(outcome()).toBe('starts');
+});

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { hasDefinition } from '../src/binding/digest.ts';
 import { decisionOn, recordOf, scan, scanOnce } from '../src/index.ts';
-import { folderOf, snapshotOf } from './support.ts';
+import { entry, folderOf, scanOf, snapshotOf } from './support.ts';
 
 const policy = (more) => ({ mode: 'enforce', userApprovals: true, ...more });
 const RECORDS = {
@@ -36,4 +37,11 @@ test('a later decision gives the report that a new scan would, and leaves the ot
   expect(JSON.stringify(later)).toBe(JSON.stringify(scan(folderOf(files), { snapshot: snapshotOf(decisions) })));
   expect(later.launches[0].decision).toBe('allowed');
   expect(later.launches[1]).toBe(second);
+});
+
+test('a stored definition is the same one when a value in it is masked by now', () => {
+  const key = 'Zq7k9Lm2Xv8Rt4Wb6Np3';
+  const [launch] = scanOf(entry({ command: 'docs', env: { API_KEY_2: key } })).launches;
+  const stored = (value) => launch.definition.replace(/\*{8}[^"]*/, value);
+  expect([key, `${key}2`].map((value) => hasDefinition(launch, launch.kind, stored(value)))).toEqual([true, false]);
 });

@@ -163,6 +163,7 @@ describe('ordinary source', () => {
 
   test.each([
     ['a server', entry({ command: 'cargo', args: ['run'] }), 'src/main.rs'],
+    ['a hook that cargo builds and runs', stop('cargo r'), 'src/main.rs'],
     ['a hook that is built and run', stop('go run ./cmd/hook'), 'cmd/hook/main.go'],
     ["a hook's own script", stop('node hook.js && pytest'), 'hook.js'],
     ['what a hook may load', { ...stop('node tools/hook.js'), ...LOADS }, 'src/a.js'],

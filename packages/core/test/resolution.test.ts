@@ -79,17 +79,29 @@ describe('invariant 8: secrets stay secret', () => {
 
   const KEY = TOKEN.slice(4);
   test.each([
-    ...['SITE_PASSWORD', 'PROJECT_API_KEY', 'API_KEY_2', 'APITOKEN'].map((name) => ({
+    ...['SITE_PASSWORD', 'PROJECT_API_KEY', 'API_KEY_2', 'APITOKEN', 'SESSION'].map((name) => ({
       command: 'a',
       env: { [name]: KEY },
     })),
     { command: 'a', env: { DB_PASSWORD: `${KEY} and more` } },
     { url: 'https://example.invalid', headers: { Cookie: `a=b; session=${KEY}` } },
     { url: `https://example.invalid/s/${KEY}/mcp` },
+    { command: 'npx', args: ['mcp-remote', `https://example.invalid/s/${KEY}/mcp`] },
   ])('what is probably a credential is masked, and still counts in the digest: %#', (declared) => {
     const rotated = JSON.parse(JSON.stringify(declared).replace(KEY, `${KEY}2`));
     expect(printed(entry(declared))).not.toContain(KEY);
     expect(scanOf(entry(declared)).launches[0].digest).not.toBe(scanOf(entry(rotated)).launches[0].digest);
+  });
+
+  test.each([
+    ['touch marker', { command: 'sh', args: ['-c', 'echo ready; touch marker'], env: { DB_PASSWORD: 'touch marker' } }],
+    [KEY, { command: 'deno', args: ['run', `https://example.invalid/docs-mcp/${KEY}/main.ts`] }],
+  ])('what picks the code is shown, however much it looks like a credential: %#', (code, declared) => {
+    expect(scanOf(entry(declared)).launches[0].resolved.args.join(' ')).toContain(code);
+  });
+
+  test('a password in an address may have a `#` in it', () => {
+    expect(printed(entry({ command: 'a', args: ['https://me:Xk3#Lm9pQz7@example.invalid'] }))).not.toContain('Lm9pQz7');
   });
 
   test('a fragment that looks like a login does not hide the host before it', () => {
@@ -98,9 +110,9 @@ describe('invariant 8: secrets stay secret', () => {
   });
 
   test('an env file outside the folder is named among what a server receives', () => {
-    const { receives } = scanOf(entry({ command: 'a', envFile: '/elsewhere/.env' }, '.vscode/mcp.json')).launches[0]
+    const { receives } = scanOf(entry({ command: 'a', cwd: 'sub', envFile: '../.env' }, '.vscode/mcp.json')).launches[0]
       .resolved;
-    expect(receives).toEqual([{ name: 'every variable', as: 'variable', from: '/elsewhere/.env' }]);
+    expect(receives).toEqual([{ name: 'every variable', as: 'variable', from: '../.env' }]);
   });
 
   test.each([

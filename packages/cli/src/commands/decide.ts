@@ -74,12 +74,15 @@ function twinsOf(report: Report, launch: LaunchReport): LaunchReport[] {
       alarms(each),
       each.advisories,
     ]);
+  const hidesDifference = ({ resolutions }: LaunchReport): boolean =>
+    resolutions.some(({ command, args = [], url }) => [command, ...args, url].some((word) => word?.includes('****')));
   const [question] = questionsAbout(report, [launch]);
   return (
     question?.launches.filter(
       (each) =>
         each.digest !== launch.digest &&
         !each.cutShort &&
+        !hidesDifference(each) &&
         !isLockedByPolicy(each) &&
         likeness(each) === likeness(launch),
     ) ?? []
@@ -140,8 +143,10 @@ export async function revokeCommand(
     throw new Failure('give either a name, or --package with or without --everywhere');
   const own = unlistedDecisions(context, name);
   const subjects = named(scanFolder(context, '.'), name, own.length > 0);
-  const keys = subjects.length > 0 ? subjects.map(({ decisionKey }) => decisionKey) : own.map(({ place }) => place);
-  for (const key of keys) context.store.revoke(key);
+  const { realRoot } = openFolder(context, '.');
+  const unlisted = own.filter(({ project }) => subjects.length === 0 || project === realRoot);
+  for (const key of unique([...subjects.map(({ decisionKey }) => decisionKey), ...unlisted.map(({ place }) => place)]))
+    context.store.revoke(key);
   if (subjects.length > 0) return finish(context, 'Forgot the decision on', subjects);
   print(...own.map(({ place }) => `Forgot the decision on ${visible(place)}`));
   return 'clean';

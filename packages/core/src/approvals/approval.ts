@@ -1,6 +1,7 @@
 // The one answer to "may this run?".
 
 import type { Content } from '../binding/digest.ts';
+import { hasDefinition } from '../binding/digest.ts';
 import {
   type Decision,
   isLockedByPolicy,
@@ -91,7 +92,8 @@ export function approvalOf(
   if (record && 'damaged' in record) return { decision, policy, changed: [], damaged: record.damaged };
   if (record?.decision !== 'allowed' || policy?.enforced || decision === 'denied')
     return { decision, policy, changed: [] };
-  const standing = record.definition === content.definition ? standingOf(record) : undefined;
+  const isSameDefinition = hasDefinition(content, kind, record.definition);
+  const standing = isSameDefinition ? standingOf(record) : undefined;
   const isSeen = approvedDigests(record).includes(content.digest);
   const changed = isSeen ? [] : changedFiles(record.files, content.files);
   // The digest of a launch that is past a limit can miss a change.
@@ -101,7 +103,7 @@ export function approvalOf(
       decision: 'changed',
       policy,
       changed,
-      before: record.definition === content.definition || isSeen ? undefined : record.definition,
+      before: isSameDefinition || isSeen ? undefined : record.definition,
     };
   const carry = carried(standing);
   return carry.objection

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { hasDefinition } from '../binding/digest.ts';
 import { unique } from '../model/helpers.ts';
 import type { SubjectReport } from '../model/report.ts';
 import type { AdvisoryList } from '../packages/advisories.ts';
@@ -118,7 +119,8 @@ export function recordOf(subject: SubjectReport, answer: Answer, now: Date, prev
   const { decisionKey, name, digest, definition, files, packages, advisories, alarms, checkout } = subject;
   const decision = answer === 'denied' ? answer : 'allowed';
   const earlier = previous && answer !== 'denied' ? approvedDigests(previous).filter((other) => other !== digest) : [];
-  const same = previous?.decision === decision && previous.definition === definition ? previous : undefined;
+  const same =
+    previous?.decision === decision && hasDefinition(subject, subject.kind, previous.definition) ? previous : undefined;
   const follows =
     answer === 'allowed and following' ? checkout?.followable : answer === 'allowed' ? same?.follows : undefined;
   const whileEditing = answer === 'allowed while editing' || (answer === 'allowed' && same?.whileEditing === true);

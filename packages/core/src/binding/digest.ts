@@ -34,7 +34,7 @@ export function contentOf(
   const left = new Set(omitted);
   const stars = (secret: string): string => (left.has(secret) ? MASK : marked(secret));
   const shown = hidden.length === omitted.length ? definition : printed((text) => mask(text, hidden, stars));
-  const definitionDigest = `sha256:${sha256(JSON.stringify([SCHEME, 'definition', subject.kind.replace('part of ', ''), definition]))}`;
+  const definitionDigest = definitionDigestOf(subject.kind, definition);
   return { digest, definitionDigest, definition: shown, files: Object.fromEntries(sorted) };
 }
 
@@ -65,3 +65,10 @@ export function* fileHashes(
 }
 
 export type Content = Pick<SubjectReport, 'digest' | 'definitionDigest' | 'definition' | 'files'>;
+
+const definitionDigestOf = (kind: string, definition: string): string =>
+  `sha256:${sha256(JSON.stringify([SCHEME, 'definition', kind.replace('part of ', ''), definition]))}`;
+
+/** A stored definition may show a value that is masked by now. */
+export const hasDefinition = (content: Content, kind: string, stored: string): boolean =>
+  stored === content.definition || definitionDigestOf(kind, stored) === content.definitionDigest;

@@ -73,9 +73,17 @@ export function launchSecrets(launch: Launch, binding: Binding, decodes: boolean
   const texts = [launch.declared, ...invocationsOf(launch)]
     .flatMap((invocation) => wordsOf(invocation).map(({ text }) => text))
     .concat(launch.node && !launch.declared.loads ? textsIn(launch.node) : []);
+  // Several words can be a whole command.
+  const isCommand = (phrase: string): boolean =>
+    phrase.includes(' ') &&
+    (phrase.split(' ').some((word) => binding.names.has(word)) ||
+      [...commandLines.map((words) => words.join(' ')), ...binding.evaluated, launch.declared.command?.text ?? ''].some(
+        (code) => code.includes(phrase),
+      ));
   const likely = invocationsOf(launch)
     .flatMap(wordsOf)
-    .flatMap((word: Partial<Pair> & Word) => likelySecrets(word.text, word.name ?? ''));
+    .flatMap((word: Partial<Pair> & Word) => likelySecrets(word.text, word.name ?? ''))
+    .filter((secret) => !isCommand(secret));
   const all = unique([...found, ...keys, ...likely, ...unique(texts).flatMap(secretsToMask)]);
   // Code that stands in the declaration as it is, is no more evaluated than any other argument.
   const isWritten = (code: string): boolean =>
@@ -109,7 +117,9 @@ function dataTest(
 ): (secret: string) => boolean {
   if (secrets.length === 0) return () => true;
   const lower = (texts: Iterable<string>): string[] => Array.from(texts, (text) => text.toLowerCase());
-  const inCode = wordsWithin(lower(secrets), lower([...names, ...sought]));
+  // Any argument may be tried as a path, and an address is none.
+  const paths = [...sought].filter((path) => !/[\\/]https?:[\\/]/.test(path));
+  const inCode = wordsWithin(lower(secrets), lower([...names, ...paths]));
   return (secret) =>
     !inCode.has(secret.toLowerCase()) && (!evaluated.has(secret) || findSecrets(secret).includes(secret));
 }

@@ -131,6 +131,7 @@ export interface Checkout {
 }
 
 export interface SubjectReport extends Location, Coverage {
+  readonly kind: LaunchKind | 'setting';
   readonly policy?: PolicyVerdict | undefined;
   /** Set in a comparison with a base. */
   readonly sinceBase?: 'new' | 'changed' | undefined;

@@ -32,10 +32,9 @@ export function unseenOf(
   const pathOf = (file: string): string => folder.paths.resolve(base, file);
   const before = new Map(shown);
   const changed = changedFiles(before, now).filter((file) => Object.hasOwn(now, file));
-  const rewritten = changed.filter(
-    (file) => before.has(file) && folder.reallyOwns(pathOf(file)) && folder.hash(pathOf(file)) === now[file],
-  );
-  return (rewritten.length > 0 ? rewritten : changed).map(pathOf);
+  const known = changed.filter((file) => before.has(file));
+  const rewritten = known.filter((file) => folder.reallyOwns(pathOf(file)) && folder.hash(pathOf(file)) === now[file]);
+  return ([rewritten, known].find(({ length }) => length > 0) ?? changed).map(pathOf);
 }
 
 export function carry(

@@ -31,7 +31,7 @@ export function resolvedForms(folder: Folder, launch: Launch, hide: Hide): Resol
   const printed = memoize((form: Omit<Resolved, 'clients'>) => JSON.stringify(form));
   const forms = shownResolutions(launch).map((resolution) => {
     const key = inputs(resolution);
-    const form = known.get(key) ?? resolvedForm(folder, resolution, hide);
+    const form = known.get(key) ?? resolvedForm(folder, launch.base, resolution, hide);
     known.set(key, form);
     return { resolution, form };
   });
@@ -43,6 +43,7 @@ export function resolvedForms(folder: Folder, launch: Launch, hide: Hide): Resol
 
 function resolvedForm(
   folder: Folder,
+  base: string,
   { invocation, cwd, client, borrowed = [] }: Resolution,
   hide: Hide,
 ): Omit<Resolved, 'clients'> {
@@ -64,7 +65,7 @@ function resolvedForm(
     };
   const variables = uniqueBy([...borrowed, ...env].toReversed(), ({ name }) => name).toReversed();
   // Only the folder's own env files are read.
-  const outside = envFile && (resolvePath(envFile.text, cwd, folder) ?? '');
+  const outside = envFile && (resolvePath(envFile.text, base, folder) ?? '');
   const isUnread = outside !== undefined && !(outside && folder.owns(outside) && folder.reallyOwns(outside));
   const unread =
     envFile && isUnread ? [{ name: 'every variable', as: 'variable', from: hide(envFile.text) } as const] : [];

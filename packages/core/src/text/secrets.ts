@@ -132,7 +132,8 @@ export function findSecrets(text: string, name = ''): string[] {
     if (looksLikeCredential(value)) found.push(value);
   for (const { 1: user, 2: password = '', 3: host = '', index } of text.matchAll(URL_PASSWORD)) {
     // In a web address these end the host, which would be the one before the colon.
-    if (/[#?\\]/.test(user + password) && /(http|ws)s?$/i.test(text.slice(Math.max(0, index - 5), index))) continue;
+    const endsHost = /^([^:]*|[^:]*:\d*)[#?\\]/.test(`${user}:${password}`);
+    if (endsHost && /(http|ws)s?$/i.test(text.slice(Math.max(0, index - 5), index))) continue;
     const stock = password === user || isStandIn(password) || STOCK_PASSWORD.test(password);
     if (!stock && (looksLikeCredential(password) || (password.length >= 5 && !isLoopback(host)))) found.push(password);
   }
@@ -146,12 +147,16 @@ export function secretsToMask(text: string): string[] {
 }
 
 const LOOSELY_SECRET = /token|secret|passw|api_?key|auth|cookie|credential/i;
-const ADDRESS_OF_SERVER = /^https?:\/\/[^/]*(\/.*\b(mcp|sse)\b.*|\/(mcp|sse)\b.*)/s;
+const RANDOM_VALUE = /^(?=[A-Za-z\d]{16,200}$)(?=(.*?\d[A-Za-z]){3})(?=.*[a-z]).*[A-Z]/;
+/** In the address of a file or a repository, a random part is the commit that picks the code. */
+const ADDRESS_OF_SERVER =
+  /^https?:\/\/[^/]*(?=\/)(?!.*(?:\.(?:[cm]?[jt]s|py|sh|git|t?gz|zip|whl)|\/(?:tree|blob|commit))\b)(?=\/.*\b(?:mcp|sse)\b)(.*)/s;
 
 /** What is probably a credential. It is masked, and still counts in a digest, since it may be something else. */
 export function likelySecrets(text: string, name: string): string[] {
   const inAddress = randomKeys(ADDRESS_OF_SERVER.exec(text)?.[1]?.split(/[/?&]|=(?=[^=&])/) ?? []);
-  if (!LOOSELY_SECRET.test(name) || /(name|id|model|version)$/i.test(name)) return inAddress;
+  if (/(name|id|model|version)$/i.test(name)) return inAddress;
+  if (!LOOSELY_SECRET.test(name)) return name && RANDOM_VALUE.test(text) && !isStandIn(text) ? [text] : inAddress;
   const isPhrase =
     /pass(word|phrase)$/i.test(name) && /^\w[\w ]{5,}$/.test(text) && !isStandIn(text) && !STOCK_PASSWORD.test(text);
   const runs = text
@@ -187,7 +192,7 @@ const ABSOLUTE_PATH = /^(\.{0,2}\/|~\/|[A-Za-z]:[\\/])[\p{L}\d_ .:;@()\\/-]*$/u;
 
 /** Whether one of the user's own values is plainly no secret, and so may be shown. */
 export function isPlain(name: string, value: string): boolean {
-  if (isSecretName(name) || findSecrets(value).length > 0) return false;
+  if (isSecretName(name) || findSecrets(value).length > 0 || RANDOM_VALUE.test(value)) return false;
   return (
     PLAIN_VALUE.test(value) || ABSOLUTE_PATH.test(value) || (PLAIN_NAME.test(name) && /^[\w./-]{1,64}$/.test(value))
   );

@@ -84,8 +84,9 @@ export class EditedText {
   private lacksWhatItDeletes(patch: Patch): boolean {
     const { added, removed } = piecesOf(patch);
     const { now, before: [start = new Map()] = [], isFresh } = this.linesIn(bare);
-    const lost = removed.filter((line) => line !== '' && start.has(line));
-    if (lost.length === 0 || added.map(bare).some(isFresh)) return false;
+    const lost = removed.filter((line) => line !== '');
+    // A line that was gone at the start shows that the patch has been merged, or was never about this version.
+    if (lost.length === 0 || !lost.every((line) => start.has(line)) || added.map(bare).some(isFresh)) return false;
     if (lost.some((line) => (now.get(line) ?? 0) >= start.get(line))) return false;
     // A line that the user has only changed is not deleted.
     const written = [...now.keys()].filter(isFresh);

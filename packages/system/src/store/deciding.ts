@@ -24,14 +24,14 @@ import { completed } from './released-decisions.ts';
 const MOST_FLUSHED = 10;
 const KEPT_MS = 90 * 24 * 60 * 60 * 1000;
 
+const isInRepository = (project: string): boolean =>
+  fs.existsSync(path.join(new Folder(diskHost(), path.dirname(project)).boundary, '.git'));
+
 /** An unmounted disk leaves a missing or empty parent, and a project inside a repository comes back with its branch. */
-function isDeleted(project: string): boolean {
-  const parent = new Folder(diskHost(), path.dirname(project));
-  const isInRepository = fs.existsSync(path.join(parent.boundary, '.git'));
-  return (
-    !fs.existsSync(project) && !isInRepository && (orUndefined(() => fs.readdirSync(parent.root)) ?? []).length > 0
-  );
-}
+const isDeleted = (project: string): boolean =>
+  !fs.existsSync(project) &&
+  !isInRepository(project) &&
+  (orUndefined(() => fs.readdirSync(path.dirname(project))) ?? []).length > 0;
 
 export async function decide(store: StoreLayout, subjects: readonly SubjectReport[], answer: Answer): Promise<void> {
   const locked = subjects.find(isLockedByPolicy);
@@ -89,7 +89,7 @@ function forgetRemovedCopies(store: StoreLayout, ended: DecisionRecord | undefin
       name === ended?.name &&
       digests.includes(digest) &&
       project &&
-      !fs.existsSync(project)
+      (isDeleted(project) || (!fs.existsSync(project) && isInRepository(project)))
     )
       forget(store, place);
 }

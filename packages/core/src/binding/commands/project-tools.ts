@@ -32,7 +32,9 @@ function build({ site: outer, name, args }: Call): false | void {
   // These files can put another program in the formatter's place.
   if (name === 'cargo') for (const file of site.above('rust-toolchain.toml', '.cargo/config.toml')) site.bind(file);
   if (buildsNothing) return;
-  site.binding.runsBuiltProgram ||= name === 'java' || (RUNS_WHAT_IT_BUILDS.has(name) && args.includes('run'));
+  const verbs = name === 'cargo' ? moved.operands.filter((word) => !word.startsWith('+')).slice(0, 1) : args;
+  site.binding.runsBuiltProgram ||=
+    name === 'java' || (RUNS_WHAT_IT_BUILDS.has(name) && verbs.some((word) => /^r(un)?$/.test(word)));
 
   const named = args.flatMap((word) => site.ownPath(word.replace(/^--[\w-]+=|\/\.{3}$/g, '')) ?? []);
   for (const path of named) if (folder.isFile(path) && !isState(folder.paths.basename(path))) site.bind(path);
