@@ -144,6 +144,15 @@ describe('enforce', () => {
     expect([read(home, '.claude/settings.json'), read(home, 'dotfiles/claude.json')]).toEqual(['{}\n', '{}\n']);
   });
 
+  test("a refusal from one config directory spares the user's own server in the other", () => {
+    const { run, home, env } = project(declaring({ docs: command('a'), other: command('b') }));
+    write(home, { '.work/.claude.json': { mcpServers: { mine: command('a') } } });
+    run(ALL);
+    run(ALL, { env: { ...env, CLAUDE_CONFIG_DIR: path.join(home, '.work') } });
+    run(['deny', 'docs']);
+    expect(['a.js', 'b.js'].map((file) => read(home, '.work/settings.json').includes(file))).toEqual([false, true]);
+  });
+
   test("a second config directory of Claude Code's gets the entries too, and reset takes them out of both", () => {
     const { run, home, env } = project(declaring({ docs: command('a') }));
     const work = { env: { ...env, CLAUDE_CONFIG_DIR: path.join(home, '.work') } };

@@ -66,3 +66,9 @@ test('a variable in a YAML list gets quotes', () => {
   const agent = (token) => `---\nmcpServers:\n  - s:\n      command: docs\n      args: [--token, ${token}]\n---\n`;
   expect(fixesOf({ '.claude/agents/a.md': agent(TOKEN) })[0].text).toBe(agent('"${S_TOKEN}"'));
 });
+
+test('an entry that makes VS Code ask stays when the approvals beside it go', () => {
+  const table = (rules) => ({ 'chat.tools.terminal.autoApprove': rules });
+  const [{ text }] = fixesOf({ '.vscode/settings.json': table({ '/.*/': true, 'git push': false, ls: true }) });
+  expect(JSON.parse(text)).toEqual(table({ 'git push': false }));
+});

@@ -183,6 +183,7 @@ export const claude: Client = {
   homes: ['.claude'],
   user: ({ home, env }) => ({
     directory: env.CLAUDE_CONFIG_DIR || `${home}/.claude`,
+    movedBy: 'CLAUDE_CONFIG_DIR',
     configs: { [`${env.CLAUDE_CONFIG_DIR || home}/.claude.json`]: jsonFiles([], ownServers) },
     denyList: { file: 'settings.json', key: ['deniedMcpServers'], by: 'command', rejects: REJECTS },
     hookList: {

@@ -76,6 +76,7 @@ export const codex: Client = {
   looksUpTo: 'the repository',
   user: ({ home, env }) => ({
     directory: env.CODEX_HOME || `${home}/.codex`,
+    movedBy: 'CODEX_HOME',
     hookList: {
       file: 'config.toml',
       key: ['hooks', 'state'],

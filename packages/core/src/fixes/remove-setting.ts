@@ -21,13 +21,24 @@ const SYNTAXES: readonly (readonly [RegExp, Syntax])[] = [
 ];
 
 /** In JSON any member can go. In the other formats, a setting that has one line to itself. */
-export function removeSetting({ span: node, file }: Setting): Fix[] {
+export function removeSetting({ span: node, file, concern }: Setting): Fix[] {
   const members = node.isArray || node.isObject ? node.entries.length : 0;
   const title = members > 1 ? `Remove this setting, with all ${members} of its items` : 'Remove this setting';
   const { source } = node;
   if (/\.(jsonc?|code-workspace)$/i.test(file)) {
     const { root, problems } = parse(source, 'json');
     const parent = problems.length === 0 ? parentOf(root, node) : undefined;
+    // In a table of approvals, `false` makes the client ask.
+    const approvals = node.entries.flatMap(([, rule]) =>
+      rule.value === false || rule.get('approve').value === false ? [] : [rule],
+    );
+    if (
+      parent &&
+      /^(approve-everything|pre-approved-tools)$/.test(concern) &&
+      approvals.length > 0 &&
+      approvals.length < members
+    )
+      return [{ title: 'Remove the approvals, and keep what asks', text: removeMembers(node, approvals) }];
     return parent ? [{ title, text: removeMembers(parent, [node]) }] : [];
   }
   const start = (node.key ?? node).offset;

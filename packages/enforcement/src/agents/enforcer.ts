@@ -1,14 +1,6 @@
 import path from 'node:path';
-import {
-  CLIENTS,
-  type DenyEntry,
-  type DenyList,
-  homeFolder,
-  scanUserScope,
-  userConfigs,
-  userScope,
-} from '@pretrust/core';
-import { isLockedByPolicy, type LaunchReport } from '@pretrust/core/model';
+import { CLIENTS, type DenyEntry, type DenyList, scanUserScope, userConfigs, userScope } from '@pretrust/core';
+import { type Folder, isLockedByPolicy, type LaunchReport } from '@pretrust/core/model';
 import type { Context, ListItem } from '@pretrust/system';
 import type { OwnServer } from '../model/block-list.ts';
 import type { BlockStatus } from '../model/enforcer.ts';
@@ -31,8 +23,7 @@ class ServerListEnforcer extends ListEnforcer {
     };
   }
 
-  protected own(): OwnServer[] {
-    const home = homeFolder(this.context.host);
+  protected own(home: Folder): OwnServer[] {
     const { launches } = scanUserScope(home, userConfigs(home, [this.client]), this.context.snapshot);
     return launches
       .filter(({ kind }) => kind === this.kind)

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { type DenyEntry, type HookList, homeFolder, hookNames, userConfigs } from '@pretrust/core';
-import { type LaunchReport, memoize } from '@pretrust/core/model';
+import { type DenyEntry, type HookList, hookNames, userConfigs } from '@pretrust/core';
+import { type Folder, type LaunchReport, memoize } from '@pretrust/core/model';
 import { mayHoldSecret } from '@pretrust/core/text';
 import { type ClientRecord, type ListItem, openFolder } from '@pretrust/system';
 import type { OwnServer } from '../model/block-list.ts';
@@ -32,8 +32,7 @@ export class HookListEnforcer extends ListEnforcer<HookList> {
     };
   }
 
-  protected own(): OwnServer[] {
-    const home = homeFolder(this.context.host);
+  protected own(home: Folder): OwnServer[] {
     const names = hookNames(home, this.client, this.list, userConfigs(home, [this.client]));
     return [...names.values()].flat().map((name) => ({ name }));
   }

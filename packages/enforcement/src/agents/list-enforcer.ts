@@ -4,11 +4,21 @@ import {
   type DenyEntry,
   type DenyList,
   entryKey,
+  homeFolder,
   keysThatStop,
   storedAnswer,
   summaryOf,
+  userScope,
 } from '@pretrust/core';
-import { type LaunchReport, memoize, messageOf, type Report, unique, uniqueBy } from '@pretrust/core/model';
+import {
+  type Folder,
+  type LaunchReport,
+  memoize,
+  messageOf,
+  type Report,
+  unique,
+  uniqueBy,
+} from '@pretrust/core/model';
 import type { ClientRecord, Context, FolderRecord, ListItem, RecordedServer } from '@pretrust/system';
 import { fromHome, Records, readText, withLock, writeText } from '@pretrust/system';
 import {
@@ -59,6 +69,15 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
     return first && first.file !== this.list.file ? `${this.name} in ${this.list.file}` : this.name;
   }
 
+  /** The home as the client sees it when it reads that settings file. */
+  private homeFor(file: string): Folder {
+    const { host } = this.context;
+    const { movedBy, directory } = userScope(this.client, { ...host, env: {} });
+    if (!movedBy || file === this.list.file) return homeFolder(host);
+    const moved = path.dirname(file) === path.resolve(directory) ? undefined : path.dirname(file);
+    return homeFolder({ ...host, env: { ...host.env, [movedBy]: moved } });
+  }
+
   /** The first record comes last, since the others' names depend on it. */
   private ids(): string[] {
     const others = this.context.store.clients.all().filter(({ client }) => client.startsWith(`${this.name} in `));
@@ -67,7 +86,7 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
 
   protected abstract entriesIn(root: string): (launch: LaunchReport) => Entries;
   /** What the user's own configs start, which no entry may stop. */
-  protected abstract own(): OwnServer[];
+  protected abstract own(home: Folder): OwnServer[];
   protected abstract itemOf(entry: DenyEntry): ListItem;
   /** What it means that these entries are in the list. */
   protected abstract statusWith(entries: readonly DenyEntry[]): Omit<BlockStatus, 'target'>;
@@ -127,7 +146,12 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
     const keysInUse = memoize(() => {
       const { snapshot } = this.context;
       const servers = knownFolders(this.folders, []).flatMap((record) => record.servers);
-      return new Set([...this.own(), ...servers.filter((server) => isAllowed(server, snapshot))].flatMap(keysThatStop));
+      return new Set(
+        [
+          ...this.own(homeFolder(this.context.host)),
+          ...servers.filter((server) => isAllowed(server, snapshot)),
+        ].flatMap(keysThatStop),
+      );
     });
     return (launch) => {
       const entries = entriesOf(launch);
@@ -150,7 +174,7 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
   fault(): string | undefined {
     const { file } = this.list;
     try {
-      const wanted = this.record()?.consent ? this.wantedItems([]).map(itemKey) : [];
+      const wanted = this.record()?.consent ? this.wantedItems({ file: this.list.file, items: [] }).map(itemKey) : [];
       const listed = new Set(wanted.length > 0 ? this.itemsIn(readText(file) ?? '') : []);
       return wanted.every((item) => listed.has(item))
         ? undefined
@@ -208,7 +232,7 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
       const before = clients.find(id);
       if (!before || (!before.consent && isUnedited(before))) return;
       const text = readText(before.file);
-      const after = this.edited(before, text, before.consent ? this.wantedItems(before.items) : []);
+      const after = this.edited(before, text, before.consent ? this.wantedItems(before) : []);
       if (after.text !== text) {
         // New items are recorded before the edit and old ones forgotten after it, so a kill leaves none unrecorded.
         const items = uniqueBy([...before.items, ...after.record.items], itemKey);
@@ -219,7 +243,7 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
     });
   }
 
-  private wantedItems(listedItems: readonly ListItem[]): ListItem[] {
+  private wantedItems({ file, items: listedItems }: Pick<ClientRecord, 'file' | 'items'>): ListItem[] {
     const { context } = this;
     const listed = listedItems.flatMap((item) =>
       typeof item === 'string' ? { serverName: item } : 'hooks' in item ? [] : item,
@@ -234,7 +258,12 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
       block.content?.policy === 'denied' ||
       block.content?.advisories !== undefined ||
       (mayBeRefused(snapshot, block) && listed.some((entry) => entryKey(entry) === entryKey(block.entry)));
-    const blocks = deriveBlocks({ records, snapshot, ownServers: this.own(), openFolders: new Set() }).filter(isWanted);
+    const blocks = deriveBlocks({
+      records,
+      snapshot,
+      ownServers: this.own(this.homeFor(file)),
+      openFolders: new Set(),
+    }).filter(isWanted);
     const items = blocks.map(({ entry }) => this.itemOf(entry));
     return uniqueBy(items, itemKey);
   }
