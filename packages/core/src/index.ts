@@ -53,7 +53,7 @@ export { type Wanted } from './fixes/pin-specs.ts';
 export { pythonVersionFor } from './fixes/pin-versions.ts';
 export { withoutVoidingKeys } from './fixes/remove-setting.ts';
 export { checkoutOf, commitOf, followedIn, isSameRemote, plainAddress } from './git/checkout.ts';
-export { readConfig, readConfigFile } from './git/config.ts';
+export { isInclude, readConfig, readConfigFile } from './git/config.ts';
 export { gitLaunches } from './git/launches.ts';
 export { repositoryAround } from './git/repositories.ts';
 export { inMainWorktree, worktreesOf } from './git/worktrees.ts';

@@ -109,8 +109,9 @@ async function review(context: Context, { notAllowed }: GuardResult): Promise<st
     JSON.stringify(launches.map(({ decisionKey, digest }) => [keysOf(decisionKey)[0], digest]));
   const { skipped } = await Dialogue.hold(uniqueBy(questions, idOf), context);
   for (const [{ directory }] of groups) await enforceDecisions(context, directory, () => false);
+  const skippedIds = new Set(skipped.map(idOf));
   return questions
-    .filter((question) => skipped.map(idOf).includes(idOf(question)))
+    .filter((question) => skippedIds.has(idOf(question)))
     .flatMap(({ launches }) => launches.map(({ decisionKey }) => decisionKey));
 }
 

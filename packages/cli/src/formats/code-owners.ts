@@ -9,9 +9,10 @@ export function launchingFiles({ root, launches, settings }: Report): string[] {
     file,
     ...named.map((bound) => path.posix.join(directory, bound)),
   ]);
+  const top = realPath(root);
   // A pull request edits the file that a link leads to.
   const linked = all.flatMap((file) => {
-    const [top, real] = [realPath(root), realPath(path.join(root, file))];
+    const real = realPath(path.join(root, file));
     return top && real ? path.relative(top, real).replaceAll(path.sep, '/') : [];
   });
   return unique([...all, ...linked])

@@ -1,7 +1,6 @@
 // The one answer to "may this run?".
 
-import type { Content } from '../binding/digest.ts';
-import { hasDefinition } from '../binding/digest.ts';
+import { type Content, hasDefinition } from '../binding/digest.ts';
 import {
   type Decision,
   isLockedByPolicy,

@@ -1,4 +1,4 @@
-import { looseSettings } from '../clients/vscode/settings.ts';
+import { isAskRule, looseSettings } from '../clients/vscode/settings.ts';
 import type { Setting } from '../model/launch.ts';
 import type { Fix } from '../model/report.ts';
 import { Source } from '../model/source.ts';
@@ -28,10 +28,7 @@ export function removeSetting({ span: node, file, concern }: Setting): Fix[] {
   if (/\.(jsonc?|code-workspace)$/i.test(file)) {
     const { root, problems } = parse(source, 'json');
     const parent = problems.length === 0 ? parentOf(root, node) : undefined;
-    // In a table of approvals, `false` makes the client ask.
-    const approvals = node.entries.flatMap(([, rule]) =>
-      rule.value === false || rule.get('approve').value === false ? [] : [rule],
-    );
+    const approvals = node.entries.map(([, rule]) => rule).filter((rule) => !isAskRule(rule));
     if (
       parent &&
       /^(approve-everything|pre-approved-tools)$/.test(concern) &&

@@ -21,6 +21,8 @@ export function isBoolean(value: string | null): boolean {
 
 export const isTrue = (value: string | null): boolean => value === null || !/^(false|no|off|0|)$/i.test(value);
 
+export const isInclude = (name: string): boolean => /^include(if\..*)?\.path$/s.test(name);
+
 export function readConfig(folder: Folder, { gitDirectory, commonDirectory }: Repository): ConfigEntry[] {
   const entries = readConfigFile(folder, child(folder, commonDirectory, 'config'));
   const hasOwn = entries.some(({ name, value }) => name === 'extensions.worktreeconfig' && isTrue(value));
@@ -40,7 +42,7 @@ export function readConfigFile(folder: Folder, first: string, isConditional = fa
     if (parsed.problem) folder.problems.push(parsed.problem);
     for (const entry of parsed.entries) {
       entries.push({ ...entry, conditional });
-      if (!entry.value || !/^include(if\..*)?\.path$/s.test(entry.name)) continue;
+      if (!entry.value || !isInclude(entry.name)) continue;
       const target = gitPath(folder, folder.paths.dirname(file), entry.value, entry.span);
       if (target === undefined) continue;
       const refusal = whyNotInclude(target, [...chain, file], ++files);

@@ -29,6 +29,8 @@ export function maskUnder(directory: string, known: readonly string[], kept: str
     const file = path.join(directory, entry.name);
     if (entry.isDirectory()) maskUnder(file, known, kept);
     const text = entry.isFile() && file !== kept ? readText(file) : undefined;
-    if (text !== undefined && maskAll(text, known) !== text) put(file, maskAll(text, known));
+    if (text === undefined) continue;
+    const masked = maskAll(text, known);
+    if (masked !== text) put(file, masked);
   }
 }

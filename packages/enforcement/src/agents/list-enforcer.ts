@@ -124,13 +124,13 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
 
   /** Decided servers are recorded even without consent, so that refusals hold as soon as the user agrees. */
   async apply(records: readonly FolderRecord[]): Promise<void> {
-    const agreed = this.ids().some((id) => this.context.store.clients.find(id)?.consent);
+    const agreed = this.ids().filter((id) => this.context.store.clients.find(id)?.consent);
     for (const record of records) {
       const decided = record.servers.some(({ place }) => this.context.snapshot.recordFor(place));
-      if (record.servers.length > 0 && (agreed || decided)) this.folders.put(record);
+      if (record.servers.length > 0 && (agreed.length > 0 || decided)) this.folders.put(record);
       else this.folders.delete(record.folder);
     }
-    for (const id of this.ids()) if (this.context.store.clients.find(id)?.consent) await this.writeList(id);
+    for (const id of agreed) await this.writeList(id);
   }
 
   readBack(root: string): (launch: LaunchReport) => BlockStatus {
@@ -174,7 +174,7 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
   fault(): string | undefined {
     const { file } = this.list;
     try {
-      const wanted = this.record()?.consent ? this.wantedItems({ file: this.list.file, items: [] }).map(itemKey) : [];
+      const wanted = this.record()?.consent ? this.wantedItems({ file, items: [] }).map(itemKey) : [];
       const listed = new Set(wanted.length > 0 ? this.itemsIn(readText(file) ?? '') : []);
       return wanted.every((item) => listed.has(item))
         ? undefined

@@ -162,8 +162,8 @@ export function hold(
     if (host.platform === 'win32')
       throw new CannotHold('on Windows, Pretrust cannot start an agent with a part of a project');
     const { home, files, kept, env = {}, ...plan } = client.start.hold(session);
-    const standIn = home && new StandIn(path.join(directory, 'config', home.at), userDirectory);
     const config = path.join(directory, 'config');
+    const standIn = home && new StandIn(path.join(config, home.at), userDirectory);
     const secrets = [
       ...gated
         .flatMap(({ subject }) => ('node' in subject && subject.node ? [...secretsInNode(subject.node)] : []))

@@ -1,6 +1,6 @@
 // What the user's agents and git read in every project, and so must not be written from any.
 
-import { CLIENTS, readConfigFile, userConfigs, userScope } from '@pretrust/core';
+import { CLIENTS, isInclude, readConfigFile, userConfigs, userScope } from '@pretrust/core';
 import type { Folder } from '@pretrust/core/model';
 
 export interface OwnSettings {
@@ -27,9 +27,7 @@ export function ownSettings(home: Folder): OwnSettings {
     ),
   );
   const included = entries.flatMap(({ name, value, span }) =>
-    /^include(if\..*)?\.path$/s.test(name) && value
-      ? paths.resolve(paths.dirname(span.source.path), inHome(value))
-      : [],
+    isInclude(name) && value ? paths.resolve(paths.dirname(span.source.path), inHome(value)) : [],
   );
   return {
     places: [...directories, ...userConfigs(home).map(({ file }) => file), gitConfig, ofGit],

@@ -105,13 +105,15 @@ const PROTECTIVE: Readonly<Record<string, readonly (string | boolean)[]>> = {
 const APPROVAL_TABLE = /^chat\.tools\.(terminal|edits|urls)\.autoApprove$/;
 
 /** In a table of approvals, `false` makes VS Code ask whatever else matches. */
+export const isAskRule = (rule: Node): boolean => rule.value === false || rule.get('approve').value === false;
+
 export const protectiveSettings = (root: Node): Protection[] =>
   dottedKeys(root, (name) => Object.hasOwn(PROTECTIVE, name) || APPROVAL_TABLE.test(name)).flatMap(
     ({ name: kind, node }): Protection[] => {
       const strength = (PROTECTIVE[kind] ?? []).findIndex((value) => value === node.value) + 1;
       if (strength > 0) return [{ kind, strength, noun: 'the setting', text: `${kind}: ${node.text}`, node }];
       return node.entries
-        .filter(([, rule]) => rule.value === false || rule.get('approve').value === false)
+        .filter(([, rule]) => isAskRule(rule))
         .map(([text, rule]) => ({ kind, pattern: `${text} *`, strength: 1, noun: 'the ask rule', text, node: rule }));
     },
   );
