@@ -357,6 +357,7 @@ test("what the user's own settings include or link to is read-only in the projec
     '.gitconfig': `[include]\npath = ${here.root}/git/extra\n[core]\nhooksPath = hooks\n`,
     '.claude/hooks': new Link(`${here.root}/claude/hooks`),
   });
+  here.env.GIT_CONFIG_GLOBAL = `${here.home}/other.gitconfig`;
   const files = ['git/extra', 'claude/hooks/stop.sh', 'hooks/pre-push', 'other'];
   const attempt = ['sh', '-c', 'for file; do echo >> $file && echo $file; done', 'sh', ...files];
   expect((await here.inside(...attempt)).stdout).toBe('other\n');

@@ -19,8 +19,9 @@ export function ownSettings(home: Folder): OwnSettings {
     (path) => path !== host.home,
   );
   const ofGit = paths.join(host.env.XDG_CONFIG_HOME ?? paths.join(host.home, '.config'), 'git');
-  const gitConfig = host.env.GIT_CONFIG_GLOBAL ?? paths.join(host.home, '.gitconfig');
-  const entries = [gitConfig, paths.join(ofGit, 'config')].flatMap((file) => readConfigFile(home, file));
+  // A git that is started without the variable still reads the usual file.
+  const gitConfigs = [paths.join(host.home, '.gitconfig'), host.env.GIT_CONFIG_GLOBAL ?? []].flat();
+  const entries = [...gitConfigs, paths.join(ofGit, 'config')].flatMap((file) => readConfigFile(home, file));
   const links = directories.flatMap((directory) =>
     (home.isDirectory(directory) ? home.list(directory) : []).flatMap(({ name, type }) =>
       type === 'symlink' ? paths.join(directory, name) : [],
@@ -30,7 +31,7 @@ export function ownSettings(home: Folder): OwnSettings {
     isInclude(name) && value ? paths.resolve(paths.dirname(span.source.path), inHome(value)) : [],
   );
   return {
-    places: [...directories, ...userConfigs(home).map(({ file }) => file), gitConfig, ofGit],
+    places: [...directories, ...userConfigs(home).map(({ file }) => file), ...gitConfigs, ofGit],
     reached: [...links, ...included],
     hookPaths: entries.flatMap(({ name, value }) => (name === 'core.hookspath' && value ? inHome(value) : [])),
   };
