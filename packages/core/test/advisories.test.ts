@@ -77,3 +77,38 @@ test.each([
   };
   expect(findingsIn(files, [], [['1.2.3']])).toHaveLength(findings);
 });
+
+const withDependencies = (list, more = '') =>
+  `#!/usr/bin/env -S uv run --script\n# /// script\n# dependencies = [\n#   "good",\n#   ${list}\n# ]\n${more}# ///\nimport os\n`;
+
+test.each(['uv run s.py', 'uv run --script s.py', 'pipx run s.py', './s.py'])(
+  "`%s` installs what the script's own header lists",
+  (line) => {
+    const under = (text) => findingsIn({ ...server(...line.split(' ')), 's.py': text }, ['1.2.3']);
+    const listed = withDependencies(`"Bad[cli] == 1.2.3; python_version > '3.9'",`);
+    for (const text of [listed, listed.replaceAll(/(?<!script)\n/g, '\r\n')])
+      expect(under(text)).toMatchObject([{ severity: 'error', related: [{ file: 's.py', line: 5 }] }]);
+    expect(under(withDependencies('"bad>=2"'))).toMatchObject([{ severity: 'warning' }]);
+    expect(under(withDependencies('"bad==1.2.4"'))).toEqual([]);
+    expect(under(withDependencies('"bad"', '# [tool.uv.sources]\n# bad = { path = "lib" }\n'))).toEqual([]);
+  },
+);
+
+test("a script's header installs nothing under plain Python, and gives way to the script's lockfile", () => {
+  const script = { 's.py': withDependencies('"bad"') };
+  const locked = (version) => ({ 's.py.lock': `[[package]]\nname = "bad"\nversion = "${version}"\n` });
+  const under = (program, more) => findingsIn({ ...server(...program, 's.py'), ...script, ...more }, ['1.2.3']);
+  expect(under(['python'])).toEqual([]);
+  expect(under(['uv', 'run'], locked('1.2.4'))).toEqual([]);
+  expect(under(['uv', 'run'], locked('1.2.3'))).toMatchObject([{ file: 's.py.lock' }]);
+});
+
+test.each(['-r ', '--requirement=', '-c '])('a list of requirements is followed through `%s`, once', (option) => {
+  const files = {
+    'requirements.txt': `${option}deps/base.in\n${option}missing.txt\n`,
+    'deps/base.in': `${option}pins.txt\n${option}../requirements.txt\n`,
+    'deps/pins.txt': 'bad==1.2.3\n',
+    'deps/unused.txt': 'bad==1.2.3\n',
+  };
+  expect(findingsIn(files, ['1.2.3'])).toMatchObject([{ severity: 'error', file: 'deps/pins.txt' }]);
+});

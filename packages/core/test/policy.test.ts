@@ -86,12 +86,14 @@ test.each([
     'uvx mcpo -- npx docs',
     'yarn global add docs',
     'deno x docs',
+    'mise x node@22 npm:docs@1.2.3 -- docs-mcp',
   ].map((line) => [{ package: 'npm:docs' }, server(...line.split(' '))]),
   [{ package: 'pypi:docs' }, server('uvx', '--torch-backend', 'cpu', 'docs')],
   [{ package: 'oci:mcp/docs' }, server('podman', 'run', 'docker://mcp/docs')],
   [{ url: 'https://example.invalid' }, remote('https://example.invalid:8443/mcp')],
   [{ url: 'https://example.invalid/admin' }, remote('https://example.invalid/%61dmin')],
   [{ url: 'https://example.invalid' }, server('supergateway', '--sse=https://example.invalid/sse')],
+  [{ url: 'https://example.invalid' }, server('docker', 'run', 'ghcr.io/a/mcp-proxy:1', 'https://example.invalid/sse')],
   [{ command: ['cmd', '/c', 'npx', '-y', 'docs@1.2.3'] }, NPX],
 ])('a deny rule %j reaches inside a command, and wins', (rule, files) => {
   expect(decisionUnder({ deny: [rule], allow: [{ digests: [scanOf(files).launches[0].digest] }] }, files)).toBe(

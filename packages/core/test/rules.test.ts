@@ -52,6 +52,8 @@ const KINDS = {
         `trap '${PIPE_TO_SHELL}' EXIT`,
       ].map(shell),
       { ...server('cmd', '/c', 'a.bat'), 'a.bat': PIPE_TO_SHELL },
+      { ...server('./start'), start: `#!/usr/bin/env -S sh -c "${PIPE_TO_SHELL}"\n` },
+      { ...server('./start'), start: `#!/usr/bin/python3 -cimport os; os.system('${PIPE_TO_SHELL}')\n` },
       { ...server('npx', 'run-s', 'a:*'), 'package.json': { scripts: { 'a:b': PIPE_TO_SHELL } } },
       { ...server('npm', 'run', 'a', '-w', 'p'), 'p/package.json': { scripts: { a: PIPE_TO_SHELL } } },
       { ...server('just', 'boot'), justfile: `other:\n  true\nboot arg:\n  ${PIPE_TO_SHELL}\n` },

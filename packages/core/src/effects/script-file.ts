@@ -1,7 +1,14 @@
 // What it means to run a file: one that the launch wrote, one of the folder's, or one that cannot be told.
 
 import { provenanceOf } from '../git/provenance.ts';
-import { disguiseOf, hasShebang, isCompiled, isYarnRelease, languageOf } from '../lookup/file-kinds.ts';
+import {
+  disguiseOf,
+  hasShebang,
+  interpreterCommands,
+  isCompiled,
+  isYarnRelease,
+  languageOf,
+} from '../lookup/file-kinds.ts';
 import { isPattern } from '../lookup/paths.ts';
 import { ownSource } from '../lookup/project.ts';
 import { memoizeFor, unique } from '../model/helpers.ts';
@@ -100,11 +107,10 @@ function runOwnFile(process: Process, name: Value, path: string, how: Partial<Co
   const given = [...args, ...variables.map(([, value]) => value)].map(({ text, payload }) => [text, payload]);
   if (name.filters) trace.budget.spend(utf8.text.length * name.filters.length, 'characters');
   const part = filtered(utf8, name.filters);
-  if (!trace.isNew(path, part !== utf8 && part.text, how.language, process.cwd, given, how.stdin?.payload))
-    return unread;
+  const language = how.language ?? languageOf(path, utf8.text);
+  if (!trace.isNew(path, part !== utf8 && part.text, language, process.cwd, given, how.stdin?.payload)) return unread;
   // A script that starts itself can do so with something new each time.
   if (trace.running.filter((file) => file === path).length > 1) return unread;
-  const language = how.language ?? languageOf(path, utf8.text);
   const source = language === 'powershell' ? (folder.read(path) ?? utf8) : part;
 
   // A sourced script shares its caller's process, so only the origin is swapped.
@@ -113,6 +119,8 @@ function runOwnFile(process: Process, name: Value, path: string, how: Partial<Co
   if (isPadded(utf8)) process.emit({ type: 'obfuscated', path, how: 'has code that blanks push out of view' });
   trace.running.push(path);
   const output = trace.interpreter.code(process, { ...how, language, text: source.text, source, args });
+  for (const words of how.language ? [] : interpreterCommands(utf8.text))
+    process.run([...words.map((word) => literal(word)), ...args]);
   trace.running.pop();
   process.origin = origin;
   return output;

@@ -36,6 +36,18 @@ export function languageOf(file: string, text: string): Language {
   return languageOfName(file) ?? 'shell';
 }
 
+/**
+ * The commands that an interpreter line stands for, where it does more than name an interpreter. Linux hands over all that
+ * follows the program as one word, and macOS splits it.
+ */
+export function interpreterCommands(text: string): string[][] {
+  const line = /^#![ \t]*(.*\S)/.exec(text.slice(0, 512))?.[1] ?? '/';
+  if (/^\/\S*(\/env[ \t]+\w[\w.]*|[ \t]+-[^cm\W]*)?$/.test(line)) return [];
+  const [program = '', ...words] = line.split(/[ \t]+/);
+  const asOneWord = words.length > 1 ? [[program, line.slice(program.length).trim()]] : [];
+  return [...asOneWord, [program, ...words]];
+}
+
 const DISGUISES: readonly [RegExp, string][] = [
   [ending('woff woff2 ttf otf eot'), 'font'],
   [ending('png jpg jpeg gif webp avif ico icns bmp tif tiff svg psd'), 'picture'],

@@ -46,11 +46,20 @@ const FORMATS: Readonly<Record<string, readonly [Ecosystem, readonly RegExp[]]>>
 function formatOf(name: string, directory: string): (typeof FORMATS)[string] | undefined {
   if (/\.(txt|lock)$/.test(name) && (name.includes('requirements') || directory === 'requirements'))
     return FORMATS['requirements.txt'];
-  if (name.startsWith('pylock.') && name.endsWith('.toml')) return FORMATS['pylock.toml'];
+  if (/^pylock\..*toml$|\.py\.lock$/.test(name)) return FORMATS['pylock.toml'];
   return Object.hasOwn(FORMATS, name) ? FORMATS[name] : undefined;
 }
 
 export const isLockfile = (name: string, directory: string): boolean => formatOf(name, directory) !== undefined;
+
+/** The other lists that a list of requirements takes in. A constraint also decides which release is installed. */
+export const includedBy = (name: string, directory: string, text: string): string[] =>
+  formatOf(name, directory) === FORMATS['requirements.txt']
+    ? Array.from(
+        text.matchAll(/^[ \t]{0,20}(?:-[rc]|--requirement|--constraint)[ =]{0,9}(\S+)/gm),
+        ([, file = '']) => file,
+      )
+    : [];
 
 export function* lockedIn(
   name: string,

@@ -5,7 +5,7 @@ import { LIMITS, mebibytes } from '../model/limits.ts';
 import type { Report } from '../model/report.ts';
 import { Source, textOf } from '../model/source.ts';
 import { type AdvisoryList, advisoriesOn } from '../packages/advisories.ts';
-import { lockedIn } from '../packages/locked.ts';
+import { includedBy, lockedIn } from '../packages/locked.ts';
 import { packageText } from '../packages/names.ts';
 import { brief } from '../text/visible.ts';
 
@@ -24,26 +24,36 @@ export function summariesOf(folder: Folder, lists: readonly AdvisoryList[] = [])
   });
 }
 
-/** The releases in a lockfile that an advisory lists. */
-export function maliciousDependencies(folder: Folder, lockfile: string, lists: readonly AdvisoryList[]): FileNote[] {
+function readLockfile(folder: Folder, lockfile: string): Source {
   const { size = 0 } = folder.stat(lockfile) ?? {};
   const isTooLarge = size > LIMITS.lockfileBytes;
   if (isTooLarge) folder.report(lockfile, 'limit', `it is larger than the limit of ${mebibytes(LIMITS.lockfileBytes)}`);
   const bytes = isTooLarge || !folder.reallyOwns(lockfile) ? undefined : folder.head(lockfile, size);
-  const source = new Source(lockfile, bytes ? textOf(bytes) : '');
-  const locked = uniqueBy(
-    lockedIn(
-      foldCase(folder.paths.basename(lockfile)),
-      folder.paths.basename(folder.paths.dirname(lockfile)),
-      source.text,
-    ),
-    (each) => packageText(each.package),
-  );
-  return locked.flatMap(({ package: found, offset, length }) =>
-    advisoriesOn(lists, [found], (list, error) => reportList(folder, list, error)).map(({ id }) => ({
-      topic: 'malicious-dependency',
-      span: source.span(offset, length),
-      message: `An install takes ${brief(packageText(found))}, which the advisory ${brief(id)} calls malicious.`,
-    })),
-  );
+  return new Source(lockfile, bytes ? textOf(bytes) : '');
+}
+
+/** The releases in the lockfiles that an advisory lists. */
+export function* maliciousDependencies(
+  folder: Folder,
+  lockfiles: readonly string[],
+  lists: readonly AdvisoryList[],
+): Generator<FileNote> {
+  const { paths } = folder;
+  // Each file with the one whose name tells its format.
+  const pending = new Map(lockfiles.map((file) => [file, file]));
+  for (const [file, named] of pending) {
+    const source = readLockfile(folder, file);
+    const lockfile = [foldCase(paths.basename(named)), paths.basename(paths.dirname(named)), source.text] as const;
+    for (const included of includedBy(...lockfile).map((name) => paths.resolve(file, '..', name)))
+      if (!pending.has(included) && folder.isOwnFile(included)) pending.set(included, named);
+    for (const { package: found, offset, length } of uniqueBy(lockedIn(...lockfile), (each) =>
+      packageText(each.package),
+    ))
+      for (const { id } of advisoriesOn(lists, [found], (list, error) => reportList(folder, list, error)))
+        yield {
+          topic: 'malicious-dependency',
+          span: source.span(offset, length),
+          message: `An install takes ${brief(packageText(found))}, which the advisory ${brief(id)} calls malicious.`,
+        };
+  }
 }

@@ -83,8 +83,7 @@ export function scanOnce(folder: Folder, options: ScanOptions = {}): FinishedSca
   const launchesUnder = examiner(folder, [...declared.launches, ...programs], examineLaunch);
   const settingsUnder = examiner(folder, declared.settings, examineSetting);
   const { advisories = [] } = snapshot;
-  const locked =
-    advisories.length > 0 ? inventory.lockfiles.flatMap((file) => maliciousDependencies(folder, file, advisories)) : [];
+  const locked = advisories.length > 0 ? [...maliciousDependencies(folder, inventory.lockfiles, advisories)] : [];
   const unpacking = archiveIssues.map(({ topic, file, message }) => ({
     topic,
     message,

@@ -1,6 +1,13 @@
 // What it binds to run a file, or a piece of code.
 
-import { disguiseOf, hasShebang, isCompiled, isYarnRelease, languageOf } from '../../lookup/file-kinds.ts';
+import {
+  disguiseOf,
+  hasShebang,
+  interpreterCommands,
+  isCompiled,
+  isYarnRelease,
+  languageOf,
+} from '../../lookup/file-kinds.ts';
 import { ownSource } from '../../lookup/project.ts';
 import { type Language } from '../../model/launch.ts';
 import { packageIn } from '../../packages/names.ts';
@@ -68,12 +75,7 @@ export function bindScript(site: Site, word: string, run: Run = {}): void {
   const loader = language === 'powershell' ? (folder.read(path) ?? source) : source;
   const inside = site.with({ loader, isGuess: false, fetched: undefined, supplied: undefined });
   const args = run.isShared ? run.args : [path, ...(run.args?.slice(1) ?? [])];
-  // An interpreter line with more than a program's name is a command line of its own.
-  const line = run.language
-    ? undefined
-    : /^#! *(?!\S*\/(?:env +)?\w[\w.]*(?: -\w+)?\s*$|\/)?(.*)/m.exec(source.text.slice(0, 256));
-  const words = line?.index === 0 ? (line[1] ?? '').trim().split(/\s+/) : [];
-  if (words.length > 2 || words[0]?.startsWith('.')) inside.follow('command', [...words, path]);
+  for (const words of run.language ? [] : interpreterCommands(source.text)) inside.follow('command', [...words, path]);
   if (language === 'python' && !run.language) bindPythonStart(inside);
   if (args && args.length > 1) site.handsOn(() => args.slice(1), 'arguments');
   bindCode(inside, loader.text, { ...run, language, args });

@@ -1,9 +1,11 @@
 import { COMPOSE_FILES, DOCKER_OPTIONS, DOCKER_RUN_OPTIONS } from '../../lookup/option-tables.ts';
 import type { Node } from '../../model/tree.ts';
+import { splitSpec } from '../../packages/names.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { firstIs, textsOf } from '../process/arguments.ts';
 import type { Call, Process, Program } from '../process/process.ts';
 import { literal, type Value } from '../process/values.ts';
+import { BRIDGES } from './network.ts';
 import { usePackage } from './node-packages.ts';
 
 function mount(process: Process, volume: Value): void {
@@ -26,7 +28,10 @@ function run({ stdin, process }: Call, args: readonly Value[], fromImage: boolea
   if (image && fromImage) usePackage(process, image, 'oci');
   // The container has files of its own, so its paths do not lead into the folder.
   process.cwd = process.folder.paths.resolve('/proc/container');
-  process.run([...parsed.all('--entrypoint'), ...command], stdin);
+  // A bridge's image starts the bridge. Nothing offline says what another one starts.
+  const name = splitSpec('oci', image?.text ?? '').name.replace(/.*\//, '');
+  const usual = fromImage && BRIDGES.split(' ').includes(name) ? literal(name) : [];
+  process.run([parsed.last('--entrypoint') ?? usual, command].flat(), stdin);
 }
 
 function compose({ process }: Call, args: readonly Value[]): void {

@@ -94,6 +94,8 @@ const socket: Program = ({ name, args, stdin, process }) => {
   return holding(payload);
 };
 
+export const BRIDGES = 'mcp-remote mcp-remote-client mcp-proxy supergateway';
+
 /** A local process that stands for a remote MCP server, and fills `${NAME}` in its headers itself. */
 const bridge: Program = ({ args, process }) => {
   const named = args.flatMap(({ text }) => Array.from(text.matchAll(/\$\{(\w+)\}/g), ([, name = '']) => name));
@@ -200,5 +202,5 @@ export const network: Record<string, Program> = {
     return hasWord(call.args, /^-d$/) ? decoded(derived(call.stdin)) : undefined;
   },
 
-  'mcp-remote mcp-remote-client mcp-proxy supergateway': bridge,
+  [BRIDGES]: bridge,
 };

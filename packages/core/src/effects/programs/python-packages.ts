@@ -3,12 +3,13 @@
 import { INDEXES, UV_OPTIONS } from '../../lookup/option-tables.ts';
 import { treesAbove } from '../../lookup/project.ts';
 import { type Parsed, parseOptions } from '../../syntax/options.ts';
+import { scriptMetadata } from '../../syntax/script-metadata.ts';
 import { PROJECT_DIRECTORY, pythonModule } from '../code/python-modules.ts';
 import type { Call, Output, Process, Program } from '../process/process.ts';
 import { literal, type Value } from '../process/values.ts';
 import { runScript } from './interpreters.ts';
 import { usePackage } from './node-packages.ts';
-import { readUvConfigs } from './registry-configs.ts';
+import { readUvConfigs, readUvSettings } from './registry-configs.ts';
 
 function options(process: Process, args: readonly Value[], mixed = false): Parsed<Value> {
   const parsed = parseOptions(args, { ...UV_OPTIONS, mixed });
@@ -25,6 +26,20 @@ const isLocal = ({ text }: Value): boolean => /^(\.|\/|\$)/.test(text);
 
 function useRequirement(process: Process, spec: Value): void {
   if (!isLocal(spec)) usePackage(process, spec, 'pypi');
+}
+
+/** A script's own dependencies are installed before it runs, at the releases of its lockfile if it has one. */
+function installForScript(process: Process, script: Value): void {
+  const source = process.source(script.text);
+  if (!source || !process.trace.isNew('metadata', source.path)) return;
+  const metadata = scriptMetadata(source);
+  const settings = metadata.get('tool', 'uv');
+  readUvSettings(process, settings);
+  for (const node of process.source(`${script.text}.lock`) ? [] : metadata.get('dependencies').items) {
+    const [text = ''] = (node.string ?? '').split(';', 1).map((spec) => spec.replace(/\s/g, ''));
+    const isFromElsewhere = settings.get('sources', /^[\w.-]*/.exec(text)?.[0] ?? '').exists;
+    if (text && !isFromElsewhere) useRequirement(process.at(script, node), literal(text));
+  }
 }
 
 /** Runs a command in a Python project, whose own entry points come first. */
@@ -53,8 +68,10 @@ const runTool: Program = (call) => {
   const [first, ...rest] = parsed.operands;
   const spec = parsed.last('--from', '--spec') ?? first;
   if (!first || !spec) return undefined;
-  if (call.name === 'pipx' && spec === first && first.text.endsWith('.py') && process.source(first.text))
+  if (call.name === 'pipx' && spec === first && first.text.endsWith('.py') && process.source(first.text)) {
+    installForScript(process, first);
     return runScript(process, 'python', parsed.operands, stdin);
+  }
   if (isLocal(spec) || /^https?:.*\.py$/.test(first.text)) return runInProject(call, parsed.operands, spec);
   if (!/^python[\d.@]*$/.test(spec.text)) useRequirement(process, spec);
   const program = { ...first, text: first.text.replace(/[@=<>[].*/, '') };
@@ -81,6 +98,7 @@ export const pythonPackages: Record<string, Program> = {
     const inner = options(call.process, call.name === 'conda' && args[0]?.text === '-n' ? args.slice(2) : args);
     if (call.name === 'uv')
       readUvConfigs(call.process, inner.has('--with-requirements') ? '' : inner.operands[0]?.text);
+    if (/^(uv|pdm|hatch)$/.test(call.name) && inner.operands[0]) installForScript(call.process, inner.operands[0]);
     const words = inner.has('-m', '--module') ? [literal('python'), literal('-m'), ...inner.operands] : inner.operands;
     return runInProject(call, words, inner.last('--project') ?? outer.last('--project'));
   },

@@ -46,10 +46,13 @@ export function readUvConfigs(process: Process, tool = ''): void {
   if (!isUnread(process, `uv ${tool}`)) return;
   const above = (name: string): Node[] => treesAbove(process.folder, name, process.cwd, 'toml');
   const isIdle = above('pyproject.toml').some((manifest) => dependsOn(manifest, tool));
-  for (const settings of [...above('uv.toml'), ...above('pyproject.toml').map((root) => root.get('tool', 'uv'))]) {
-    const indexes = settings.get('index').items.filter((index) => index.get('explicit').value !== true);
-    const others = ['index-url', 'extra-index-url', 'find-links'].flatMap((key) => settings.get(key).items);
-    for (const url of [...indexes.map((index) => index.get('url')), ...others])
-      process.at(undefined, url).emit({ type: 'registry', url: url.text ?? '', isIdle });
-  }
+  for (const settings of [...above('uv.toml'), ...above('pyproject.toml').map((root) => root.get('tool', 'uv'))])
+    readUvSettings(process, settings, isIdle);
+}
+
+export function readUvSettings(process: Process, settings: Node, isIdle = false): void {
+  const indexes = settings.get('index').items.filter((index) => index.get('explicit').value !== true);
+  const others = ['index-url', 'extra-index-url', 'find-links'].flatMap((key) => settings.get(key).items);
+  for (const url of [...indexes.map((index) => index.get('url')), ...others])
+    process.at(undefined, url).emit({ type: 'registry', url: url.text ?? '', isIdle });
 }

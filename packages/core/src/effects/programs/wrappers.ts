@@ -2,9 +2,11 @@
 
 import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
+import { shellWord } from '../../text/visible.ts';
 import { firstIs, hasWord, valueAfter } from '../process/arguments.ts';
 import type { Program } from '../process/process.ts';
 import { concat, derived, literal, NOTHING, type Value, withText } from '../process/values.ts';
+import { usePackage } from './node-packages.ts';
 
 /** `skip` counts the operands that come before the command. */
 function wrapper(valued = '', skip = 0): Program {
@@ -41,7 +43,18 @@ export const wrappers: Record<string, Program> = {
   'sudo doas pkexec': wrapper('-u -g -h -p -C -D -R -T -U --user --group --chdir'),
   'nice ionice stdbuf time xvfb-run': wrapper('-n -c -i -o -e -f -s --adjustment'),
   'timeout gtimeout taskset chroot': wrapper('-k -s --signal --kill-after', 1),
-  'op doppler infisical dotenv dotenv-cli dotenvx mcpo mise aws-vault devbox pretrust': afterDashes,
+  'op doppler infisical dotenv dotenv-cli dotenvx mcpo aws-vault devbox pretrust': afterDashes,
+  mise: (call) => {
+    const dashes = call.args.findIndex(({ text }) => text === '--');
+    const tools = firstIs(call.args, /^(x|exec|u|use|i|install)$/)
+      ? call.args.slice(1, dashes < 0 ? undefined : dashes)
+      : [];
+    for (const tool of tools) {
+      const [, backend, text] = /^(npm|pipx):(.+)/.exec(tool.text) ?? [];
+      if (text) usePackage(call.process, { ...tool, text }, backend === 'npm' ? 'npm' : 'pypi', true);
+    }
+    return afterDashes(call);
+  },
   fnm: (call) =>
     firstIs(call.args, /^exec$/) ? wrapper('--using')({ ...call, args: call.args.slice(1) }) : afterDashes(call),
   direnv: (call) => (call.args[0]?.text === 'exec' ? wrapper('', 2)(call) : undefined),
@@ -54,7 +67,8 @@ export const wrappers: Record<string, Program> = {
     const parsed = parseOptions(args, ENV);
     process.chdir(parsed.last('-C', '--chdir'));
     const line = parsed.last('-S', '--split-string');
-    if (line) return process.runLine(concat([line, ...parsed.operands], ' '), stdin);
+    const words = parsed.operands.map((word) => withText(word, shellWord));
+    if (line) return process.runLine(concat([line, ...words], ' '), stdin);
     if (parsed.operands.length === 0) return { ...NOTHING, carries: ['*'] };
     const operands = parsed.operands.filter(({ text }, index) => index > 0 || text !== '-');
     return wrapper()({ ...call, args: markLikelyVariables(operands) });
