@@ -100,8 +100,26 @@ describe('invariant 8: secrets stay secret', () => {
     expect(scanOf(entry(declared)).launches[0].resolved.args.join(' ')).toContain(code);
   });
 
-  test('a password in an address may have a `#` in it', () => {
-    expect(printed(entry({ command: 'a', args: ['https://me:Xk3#Lm9pQz7@example.invalid'] }))).not.toContain('Lm9pQz7');
+  test.each([
+    entry({ command: 'a', args: ['https://me:Xk3#Lm9pQz7@example.invalid'] }),
+    entry({ command: 'a', args: ['mongodb+srv://me:Xk3(Lm9pQz7@example.invalid/app'] }),
+    entry({ command: 'a', env: { DATABASE: 'postgres://me:(Xk3)Lm9pQz7@example.invalid' } }),
+    entry({ url: 'https://example.invalid/a?sv=1&sig=Xk3%2BaLm9pQz7' }),
+    entry({ url: 'https://example.invalid/a?code=Xk3aaLm9pQz7==' }),
+    { '.claude/settings.json': { apiKeyHelper: 'echo Xk3aaLm9pQz7' } },
+    { '.claude/settings.json': { apiKeyHelper: "printf '%s' 'Xk3aaLm9pQz7'" } },
+  ])('a short credential is masked where its place tells it: %#', (files) => {
+    expect(printed(files)).toContain('********');
+    expect(printed(files)).not.toContain('Lm9pQz7');
+  });
+
+  test("code in the place of an address's credential is shown", () => {
+    for (const line of [
+      'curl https://me:$(whoami2)@example.invalid',
+      'https://me:$(whoami2)@example.invalid',
+      'curl https://example.invalid?a&code=/opt/tools2/run; $code',
+    ])
+      expect(scanOf(server('sh', '-c', line)).launches[0].declared.args).toEqual(['-c', line]);
   });
 
   test('a fragment that looks like a login does not hide the host before it', () => {

@@ -17,6 +17,8 @@ import { findSecrets, isInert, isSecretName, likelySecrets, randomKeys, secretsT
 import { Binding } from './site/site.ts';
 import { GAP } from './site/words.ts';
 
+const PRINTS = /^(?:echo|printf)(?: +(?:-n|["']?%s(?:\\n)?["']?))? +["']?([\w+=-]+)["']?$/;
+
 const flagOf = (previous: string | undefined): string => (previous && /^--?[\w-]+$/.test(previous) ? previous : '');
 
 export function* secretsInNode(node: Node, name = ''): Generator<Secret> {
@@ -80,9 +82,12 @@ export function launchSecrets(launch: Launch, binding: Binding, decodes: boolean
       [...commandLines.map((words) => words.join(' ')), ...binding.evaluated, launch.declared.command?.text ?? ''].some(
         (code) => code.includes(phrase),
       ));
+  // A helper such as `apiKeyHelper` is there to print a credential.
+  const printed = launch.kind === 'helper' ? (PRINTS.exec(launch.declared.command?.text ?? '')?.[1] ?? '') : '';
   const likely = invocationsOf(launch)
     .flatMap(wordsOf)
     .flatMap((word: Partial<Pair> & Word) => likelySecrets(word.text, word.name ?? ''))
+    .concat(likelySecrets(printed, launch.name))
     .filter((secret) => !isCommand(secret));
   const all = unique([...found, ...keys, ...likely, ...unique(texts).flatMap(secretsToMask)]);
   // Code that stands in the declaration as it is, is no more evaluated than any other argument.

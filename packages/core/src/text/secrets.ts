@@ -152,9 +152,24 @@ const RANDOM_VALUE = /^(?=[A-Za-z\d]{16,200}$)(?=(.*?\d[A-Za-z]){3})(?=.*[a-z]).
 const ADDRESS_OF_SERVER =
   /^https?:\/\/[^/]*(?=\/)(?!.*(?:\.(?:[cm]?[jt]s|py|sh|git|t?gz|zip|whl)|\/(?:tree|blob|commit))\b)(?=\/.*\b(?:mcp|sse)\b)(.*)/s;
 
+/** A signed address, and Azure's key for a function. */
+const SIGNATURE = /(?<=[?&](?:[\w-]{0,20}sig(?:nature)?|code)=)[\w%+/=-]{12,}/gi;
+/** Elsewhere a bracket may be code, but a value that is one address and nothing else holds none. */
+const WHOLE_LOGIN = /^\w[\w+]*:\/\/[^\s:/@"']{0,200}:([^\s/"'`;|&<>{}$#?\\]{5,500})@[\w.-]+\S*$/;
+
+function secretsInAddress(text: string): string[] {
+  if (!text.includes('://')) return [];
+  const password = WHOLE_LOGIN.exec(text)?.[1] ?? '';
+  return [
+    ...randomKeys(ADDRESS_OF_SERVER.exec(text)?.[1]?.split(/[/?&]|=(?=[^=&])/) ?? []),
+    ...(text.match(SIGNATURE) ?? []).filter(looksLikeCredential),
+    ...(/[()]/.test(password) && !A_CALL.test(password) ? [password] : []),
+  ];
+}
+
 /** What is probably a credential. It is masked, and still counts in a digest, since it may be something else. */
 export function likelySecrets(text: string, name: string): string[] {
-  const inAddress = randomKeys(ADDRESS_OF_SERVER.exec(text)?.[1]?.split(/[/?&]|=(?=[^=&])/) ?? []);
+  const inAddress = secretsInAddress(text);
   if (/(name|id|model|version)$/i.test(name)) return inAddress;
   if (!LOOSELY_SECRET.test(name)) return name && RANDOM_VALUE.test(text) && !isStandIn(text) ? [text] : inAddress;
   const isPhrase =
