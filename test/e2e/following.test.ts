@@ -288,6 +288,40 @@ describe('a followed `npm test` hook', () => {
     expect(outcome()).toContain('origin/main no longer comes from');
   });
 
+  test('asks about what came from a fork while the remote pointed at it', () => {
+    const { top, root, remote, push, outcome } = following();
+    push(app('theirs()'), 'pr-7');
+    git(top, 'clone', '--bare', remote, 'fork.git');
+    git(path.join(top, 'fork.git'), 'branch', '--force', 'main', 'pr-7');
+    git(root, 'remote', 'set-url', 'origin', path.join(top, 'fork.git'));
+    git(root, 'pull');
+    git(root, 'remote', 'set-url', 'origin', `file://${remote}`);
+    expect(outcome()).toContain('origin/main was last fetched from another branch or remote');
+    git(root, 'fetch');
+    expect(outcome()).toMatch(/From +branch origin\/pr-7/);
+  });
+
+  test("lasts through a fetch of the same branch from a second remote, and under an address that the user's git rewrites", () => {
+    const { top, root, remote, pull, outcome } = following();
+    pull(app(1));
+    git(top, 'clone', '--bare', remote, 'upstream.git');
+    git(root, 'config', `url.${top}/.insteadOf`, 'short:');
+    git(root, 'remote', 'add', '--fetch', 'upstream', 'short:upstream.git/');
+    expect(outcome()).toBe('starts');
+  });
+
+  test("lasts through amends of an allowed commit on a colleague's branch", () => {
+    const { root, push, answer, outcome } = following();
+    push(app('theirs()'), 'pr-7');
+    git(root, 'switch', 'pr-7');
+    commit(write(root, app('theirs() + 1')));
+    answer();
+    for (const count of [2, 3]) git(write(root, app(`theirs() + ${count}`)), 'commit', '--all', '--amend', '--no-edit');
+    expect(outcome()).toBe('starts');
+    git(root, 'reset', '--hard', 'origin/pr-7');
+    expect(outcome()).toMatch(/From +branch origin\/pr-7/);
+  });
+
   test('asks after its definition changes, and about a launch that is new', () => {
     const { pull, outcome } = following();
     const [group] = TESTED['.claude/settings.json'].hooks.Stop;

@@ -30,7 +30,10 @@ const WRITTEN = new RegExp(
 const COPIED = new RegExp(
   `^((rebase|pull)${ARGUMENTS} \\((pick|reword|squash|fixup|edit|continue|merge)\\)|cherry-pick|commit \\(cherry-pick\\)): `,
 );
-const commitsListedIn = (squashMessage = ''): string[] => squashMessage.match(/(?<=^commit )[\da-f]{40,64}/gm) ?? [];
+/** Git notes where it fetched from without the login and the ending. */
+const asFetched = (address: string): string =>
+  address.replace(/^([\w+]+:\/\/)?[^/]*@/, '$1').replace(/(\.git)?\/*$/, '');
+const commitsListedIn = (squashMessage: string): string[] => squashMessage.match(/(?<=^commit )[\da-f]{40,64}/gm) ?? [];
 /** More paths than this could pass the system's limit on a command line. */
 const MOST_PATHS = 200;
 
@@ -42,6 +45,8 @@ export class CloneHistory {
   readonly own = new Set<string>();
   /** For each commit that the user has made by amending another's, that other commit. */
   readonly amended = new Map<string, string>();
+  /** For each commit that the user has amended, what it became. */
+  private readonly amendments = new Map<string, string>();
   /** Why the history cannot say who made a change. The commits' own trees can still be read. */
   readonly flaw: string | undefined;
   private readonly git: GitCommand;
@@ -87,7 +92,9 @@ export class CloneHistory {
     for (const { commit, stamp, ref, action } of this.reflog.toReversed()) {
       const before = latest.get(ref);
       latest.set(ref, commit);
-      if (action.startsWith('commit (amend)') && !own.has(before ?? '')) {
+      const isAmend = action.startsWith('commit (amend)');
+      if (isAmend && before) this.amendments.set(before, commit);
+      if (isAmend && !own.has(before ?? '')) {
         if (before && before !== commit) amended.set(commit, amended.get(before) ?? before);
       } else if (WRITTEN.test(action) && !squashesOthers(commit, action)) {
         own.add(commit);
@@ -98,8 +105,29 @@ export class CloneHistory {
     }
   }
 
-  /** Whether the last fetch into a remote's branch, such as `origin/main`, was told to take it from somewhere else. */
+  withAmendments(commits: readonly string[]): string[] {
+    const all = new Set(commits);
+    for (const commit of all) all.add(this.amendments.get(commit) ?? commit);
+    return [...all];
+  }
+
+  /** Whether the last fetch into a remote's branch, such as `origin/main`, took it from somewhere else. */
   isFetchedOver(branch: string): boolean {
+    return this.isFetchedByRefspec(branch) || this.isFetchedFromFormerAddress(branch);
+  }
+
+  /** A remote that was pointed at a fork and back has the fork's branches until its next fetch. */
+  private isFetchedFromFormerAddress(branch: string): boolean {
+    const tip = this.commitAt(`refs/remotes/${branch}`);
+    const sources = lines(this.gitFile('FETCH_HEAD')).flatMap((line) => {
+      const [, commit, name, address = ''] = /^(\w+)\t.*\tbranch '(.*)' of (.*)/.exec(line) ?? [];
+      return commit === tip && branch.endsWith(`/${name}`) ? asFetched(address) : [];
+    });
+    const addresses = sources.length > 0 ? this.ask(['remote', '-v']).match(/(?<=\t).*(?= \(fetch\))/g) : [];
+    return sources.length > 0 && !addresses?.some((address) => sources.includes(asFetched(address)));
+  }
+
+  private isFetchedByRefspec(branch: string): boolean {
     const { action = '' } = this.reflog.find(({ ref }) => ref === `refs/remotes/${branch}`) ?? {};
     const words = action.split(': ', 1).join('').split(' ');
     return words.some((word) => {
@@ -163,7 +191,6 @@ export class CloneHistory {
 
   /** What leads to every commit that the clone still knows of, apart from the user's stashes. */
   everyTip(): string[] {
-    const squashFile = this.ask(['rev-parse', '--path-format=absolute', '--git-path', 'SQUASH_MSG']).trim();
     return unique([
       ...lines(this.ask(['rev-list', '--no-walk', '--exclude=refs/stash', '--all'])),
       ...this.reflog.map(({ commit }) => commit),
@@ -172,7 +199,7 @@ export class CloneHistory {
       'MERGE_HEAD',
       'CHERRY_PICK_HEAD',
       // The next fetch forgets where a squash that is not yet committed came from.
-      ...commitsListedIn(orUndefined(() => fs.readFileSync(squashFile, 'utf8'))),
+      ...commitsListedIn(this.gitFile('SQUASH_MSG')),
     ]);
   }
 
@@ -228,6 +255,11 @@ export class CloneHistory {
       ? `branch ${output.trim().replace(/^remotes\/|[~^].*/g, '')}`
       : `commit ${commit.slice(0, 7)}`;
   });
+
+  private gitFile(name: string): string {
+    const file = this.ask(['rev-parse', '--path-format=absolute', '--git-path', name]).trim();
+    return orUndefined(() => fs.readFileSync(file, 'utf8')) ?? '';
+  }
 
   private ask(args: readonly string[], input: readonly string[] = []): string {
     const { output, complaint } = runGit(

@@ -121,7 +121,8 @@ export class Sources {
 
   /** The others' commits by which what is checked out of a file differs from all that the user has chosen. */
   private checkedOutIn(path: string): string[] {
-    const { approved, followed } = this.trusted;
+    const { followed } = this.trusted;
+    const approved = this.history.withAmendments(this.trusted.approved);
     // An approved commit says nothing for an earlier state of the file, which it may have mended.
     const undone = (commit: string): string[] =>
       this.undoneOf(commit)(path).filter((each) => followed.length > 0 || !this.history.own.has(each));
