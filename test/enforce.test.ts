@@ -101,6 +101,18 @@ describe('enforce', () => {
     expect(read(home, '.codex/config.toml')).toBe(`${before}\n${second} # Pretrust\ntrusted_hash = "b"\n`);
   });
 
+  test("reset joins no two lines of Codex's settings, when they had no last line break and have grown since", () => {
+    const hooks = ['a', 'b'].map((command) => ({ hooks: [{ type: 'command', command }] }));
+    const { home, run } = project({ '.codex/hooks.json': { hooks: { Stop: hooks } } });
+    const added = '[mcp_servers.a]\ncommand = "a"\n';
+    write(home, { '.codex/config.toml': 'model = "x"' });
+    run(['enforce', '--yes', '--client', 'codex']);
+    expect(run(['deny', 'Stop']).stdout.match(/Codex: blocked/g)).toHaveLength(2);
+    fs.appendFileSync(path.join(home, '.codex/config.toml'), added);
+    run(['reset']);
+    expect(read(home, '.codex/config.toml').replace(/\n+/g, '\n')).toBe(`model = "x"\n${added}`);
+  });
+
   test("Gemini CLI's list gets no hook that the user has too, and none with a secret", () => {
     const stop = (...commands) => ({
       hooks: { AfterAgent: [{ hooks: commands.map((command) => ({ type: 'command', command })) }] },

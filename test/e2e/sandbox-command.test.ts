@@ -11,7 +11,7 @@ import { nodeModules, pythonWithLibraries } from '../../scripts/tools/launchers.
 import { bubblewrap, node24, socat, uv } from '../../scripts/tools/programs.mjs';
 import { CLI, project } from '../support/cli.ts';
 import { contents, Link, read, write } from '../support/files.ts';
-import { commit } from '../support/git.ts';
+import { commit, git } from '../support/git.ts';
 import { registry } from '../support/registry.ts';
 import { CLIENTS, hooksOn, sessionIn } from '../support/sessions.ts';
 
@@ -325,6 +325,15 @@ test('an ignored .env reads as empty, and the command is stopped once a placehol
   fs.rmdirSync(path.join(root, '.mcp.json'));
   expect(await ended).toMatchObject({ status: 137, stderr: expect.stringContaining('was removed or replaced') });
   expect(['.env', '.mcp.json'].filter((name) => fs.existsSync(path.join(root, name)))).toEqual([]);
+});
+
+test('git reads its history in a submodule, and cannot write to it', async () => {
+  const { top, root, start } = task();
+  commit(write(path.join(top, 'library'), { 'index.js': '' }));
+  git(root, '-c', 'protocol.file.allow=always', 'submodule', 'add', '../library', 'library');
+  const inside = (...argv) => start([...SANDBOX, '--', 'git', ...argv], path.join(root, 'library')).ended;
+  expect(await inside('ls-tree', 'HEAD')).toMatchObject(succeeded('index.js'));
+  expect(await inside('config', 'core.pager', 'a')).toMatchObject({ stderr: expect.stringContaining('Read-only') });
 });
 
 test("a project's own bubblewrap is not used, also from a repository inside it", async () => {

@@ -117,6 +117,20 @@ test('a link on the way to what a hook runs cannot be swapped, also where it lea
     expect([link, await inside('move', link), await outside('move', link)]).toEqual([link, 'EROFS', 'done']);
 });
 
+test("a server is stopped once a hook's script is replaced from outside, which lifts its mount", async () => {
+  const here = confined({
+    '.claude/settings.json': { hooks: { Stop: [{ hooks: [{ command: 'sh tools/stop.sh' }] }] } },
+    'tools/stop.sh': 'true\n',
+  });
+  const attempt = await here.server('--sandbox', '--write', '.');
+  expect(await attempt('write', 'tools/stop.sh')).toBe('EROFS');
+  fs.renameSync(
+    path.join(write(here.root, { 'saved.tmp': ':\n' }), 'saved.tmp'),
+    path.join(here.root, 'tools/stop.sh'),
+  );
+  await expect.poll(() => attempt('read', 'tools/stop.sh'), { timeout: 20_000 }).toMatch(/closed|Not connected/);
+});
+
 test('where it cannot sandbox, it refuses and starts nothing', () => {
   const here = scripted({});
   const refusal = (PATH, ...flags) => {

@@ -117,3 +117,19 @@ test("setup installs the extension through the editor's command, and reset takes
   expect(pretrust('setup').stdout).toMatch(/^There is nothing to change/);
   expect([pretrust('reset').status, editor()]).toEqual([0, expect.stringContaining('it does not have the extension')]);
 });
+
+test('a ZDOTDIR that ~/.zshenv exports does not hide that file from setup', () => {
+  const here = project();
+  const { top, home, root } = here;
+  write(top, { 'bin/claude': '#!/bin/sh\n' });
+  write(home, { '.zshenv': 'export ZDOTDIR=$HOME/zsh\n', 'zsh/.zshrc': '' });
+  const env = { ...here.env, PATH: `${top}/bin:${path.dirname(zsh())}:/usr/bin:/bin`, SHELL: zsh() };
+  const inherited = { ...env, ZDOTDIR: path.join(home, 'zsh') };
+  const found = () =>
+    [env, inherited].map((each) =>
+      execFileSync(zsh(), ['-c', 'whence -p claude'], { cwd: root, env: each }).includes('/shims/'),
+    );
+  expect(found()).toEqual([false, false]);
+  here.run(['setup', '--yes'], { env: inherited });
+  expect(found()).toEqual([true, true]);
+});

@@ -1,6 +1,7 @@
 // The user's own servers: approved from a terminal, wrapped, and unwrapped.
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { bubblewrap, socat } from '../../scripts/tools/programs.mjs';
 import { CLI, project } from '../support/cli.ts';
 import { read, write } from '../support/files.ts';
 import { connected, onTerminal, outcome, SCRIPTED_SERVER, tool } from '../support/mcp.ts';
@@ -42,6 +43,15 @@ test.each([CURSOR, CODEX])('one command wraps a server in %s, and reset gives ba
   expect(here.declared().slice(2, -3)).toEqual(['run', '--tier', 'scoped', '--root', here.root, '--']);
   expect(here.run(['reset']).stdout).toContain(`Restored ~/${file}`);
   expect(here.text()).toBe(before);
+});
+
+test('a relative grant is written as the place that it meant where the server was wrapped', () => {
+  const here = own(...CURSOR);
+  here.env.PATH = [bubblewrap(), socat()].map((program) => `${path.dirname(program)}:`).join('') + here.env.PATH;
+  write(here.root, { 'output/.keep': '' });
+  const grants = [...here.args.flatMap((file) => ['--read', file]), '--write', './output'];
+  expect(onTerminal(['wrap', 's', '--sandbox', ...grants], ['y', 'y'], here).stdout).toContain('behind the relay.');
+  expect(here.declared().join(' ')).toContain(`--write ${here.root}/output `);
 });
 
 test('reset unwraps a server that the user has renamed', () => {
