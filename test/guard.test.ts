@@ -1,9 +1,11 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, project } from './support/cli.ts';
 import { GIT_DIRECTORY, write } from './support/files.ts';
+import { hooksRunning, TESTED } from './support/team.ts';
 
 const SERVER = { mcpServers: { docs: { command: 'node', args: ['s.js'] } } };
 
@@ -53,7 +55,26 @@ describe.skipIf(process.platform === 'win32')('guard runs a command only if all 
     });
     allow('docs');
     expect(runs('claude', path.join(root, 'a'))).toBe(true);
-    expect(run(['guard', 'claude'], { cwd: path.join(root, 'b') }).stderr).toContain('from here it would use s.js');
+    expect(run(['guard', 'claude'], { cwd: path.join(root, 'b') }).stderr).toMatch(
+      /from here it would use s\.js[^]*\nTo use what you allowed, start it in \.\.\n$/,
+    );
+  });
+
+  test('a hook that its client does not run further down is no obstacle there, unlike one that it does', () => {
+    const tests = {
+      'package.json': { scripts: { test: 'node a.js' } },
+      'web/package.json': { scripts: { test: 'node b.js' } },
+    };
+    const isRefusedBelow = (file) => {
+      const { run, allow, root } = withClients({
+        ...GIT_DIRECTORY,
+        ...tests,
+        [file]: hooksRunning('npm test')['.claude/settings.json'],
+      });
+      allow('Stop');
+      return run(['guard', 'claude'], { cwd: path.join(root, 'web') }).status !== 0;
+    };
+    expect(['.claude/settings.json', '.claude/settings.local.json'].map(isRefusedBelow)).toEqual([false, true]);
   });
 
   test("a parent's env file counts for Gemini, and the command that it prints allows the setting", () => {
@@ -99,4 +120,19 @@ describe.skipIf(process.platform === 'win32')('guard passes on', () => {
     child.kill('SIGTERM');
     expect(await once(child, 'close')).toEqual(ending);
   });
+});
+
+// Only root can make another user's directory, and in a user namespace it has no power over that.
+test.runIf(process.platform === 'linux' && process.getuid() === 0).each([
+  ['700', 0],
+  ['711', 3],
+])("another user's directory of mode %s stops an agent only if files can be loaded from it", (mode, status) => {
+  const { root, env } = withClients({ ...TESTED, 'data/a.js': '' });
+  fs.chownSync(path.join(root, 'data'), 12_345, 12_345);
+  fs.chmodSync(path.join(root, 'data'), mode);
+  const run = (...args) =>
+    spawnSync('unshare', ['--map-root-user', process.execPath, CLI, ...args], { cwd: root, env, encoding: 'utf8' });
+  const { complete, launches } = JSON.parse(run('scan', '--format', 'json').stdout);
+  run('allow', 'Stop', '--digest', launches[0].digest);
+  expect([complete, run('guard', 'claude').status]).toEqual([false, status]);
 });

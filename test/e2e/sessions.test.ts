@@ -193,6 +193,37 @@ test.each([
   expect(held.ran['good-hook']).toEqual(control.ran['good-hook']);
 });
 
+test.each([
+  ['claude', '.claude/settings.json', undefined],
+  ['copilot', '.claude/settings.json', '.'],
+  ['copilot', '.github/hooks/own.json', '.'],
+])('in a subfolder, %s does not run the hooks of %s on the files there', LONG, async (name, file, runsIn) => {
+  const hooks = hooksOn('SessionStart', 'node note.mjs good-hook');
+  const files = { [file]: { version: 1, hooks }, 'sub/note.mjs': "import '../note.mjs';\n" };
+  const { root, start, decide } = sessionIn(name, {}, files);
+  decide(() => true);
+  const cwd = path.join(root, 'sub');
+  const [control, held] = [await start({ ...plain(name), cwd }), await start({ cwd })];
+  expect(control.ran['good-hook']?.cwd, control.output).toBe(runsIn && root);
+  expect([held.ran['good-hook'], held.sent !== ''], held.output).toEqual([control.ran['good-hook'], true]);
+});
+
+test(
+  'in a work tree inside the repository, Claude Code runs what is allowed with the code that is there',
+  LONG,
+  async () => {
+    const { root, start, decide } = sessionIn('claude', twoHooks('claude'));
+    write(root, { '.claude/settings.local.json': { hooks: hooksOn('SessionStart', 'node note.mjs local-hook') } });
+    decide(isGood);
+    git(root, 'worktree', 'add', '.claude/worktrees/a');
+    const cwd = path.join(root, '.claude/worktrees/a');
+    const [control, held] = [await start({ ...plain('claude'), cwd }), await start({ cwd })];
+    expect(control.order.sort()).toEqual(['bad-hook', 'bad-server', 'good-hook', 'good-server', 'local-hook']);
+    expect(held.order.sort(), held.output).toEqual(['good-hook', 'good-server', 'local-hook']);
+    for (const each of held.order) expect(held.ran[each]).toEqual(control.ran[each]);
+  },
+);
+
 test.each(['gemini', 'codex'])('started without Pretrust, %s obeys the refusal of one hook', LONG, async (name) => {
   const { home, start, decide, run } = sessionIn(name, twoHooks(name));
   const hooks = async () => (await start(plain(name))).order.filter((what) => what.endsWith('hook')).sort();

@@ -49,7 +49,8 @@ function refusal(command: string, { notAllowed, incomplete }: GuardResult): stri
   const from = (directory: string, file = '.'): string =>
     visible(path.relative('.', path.resolve(directory, file)) || '.');
   const reviewable = notAllowed.filter(
-    ({ subject, isOwn }) => 'resolved' in subject && !isLockedByPolicy(subject) && !isOwn,
+    ({ subject, isOwn, isAllowedThere }) =>
+      'resolved' in subject && !isLockedByPolicy(subject) && !isOwn && !isAllowedThere,
   );
   return [
     `pretrust: ${brief(command)} was not started.`,
@@ -73,6 +74,9 @@ function refusal(command: string, { notAllowed, incomplete }: GuardResult): stri
       : []),
     ...unique(reviewable.map(({ directory }) => directory)).map(
       (directory) => `To decide: pretrust review --all ${shellWord(from(directory))}`,
+    ),
+    ...unique(notAllowed.flatMap(({ directory, isAllowedThere }) => (isAllowedThere ? directory : []))).map(
+      (directory) => `To use what you allowed, start it in ${shellWord(from(directory))}`,
     ),
   ];
 }

@@ -181,6 +181,7 @@ export const claude: Client = {
   programs: ['claude'],
   start: claudeStart,
   homes: ['.claude'],
+  staysAbove: /^\.claude\/settings\.json$/,
   user: ({ home, env }) => ({
     directory: env.CLAUDE_CONFIG_DIR || `${home}/.claude`,
     movedBy: 'CLAUDE_CONFIG_DIR',

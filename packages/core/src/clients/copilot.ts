@@ -31,6 +31,7 @@ export const copilot: Client = {
   start: copilotStart,
   homes: ['.copilot'],
   looksUpTo: 'the repository',
+  staysAbove: /^(\.github\/hooks\/|\.claude\/settings\.json$)/,
   user: ({ home, env }) => ({
     directory: env.COPILOT_HOME || `${home}/.copilot`,
     configs: {

@@ -110,9 +110,14 @@ export class Folder {
     return this.stat(file)?.type === 'directory';
   }
 
-  /** Not cached or watched, since the walk lists every directory. */
+  /** Not cached or watched, since the walk lists every directory. Nothing can be loaded from a closed one. */
   list(directory: string): readonly Entry[] {
-    return this.attempt(directory, () => this.host.list(directory)) ?? [];
+    try {
+      return this.host.list(directory);
+    } catch (error) {
+      if (!this.host.isClosed?.(directory)) this.report(directory, 'access', messageOf(error));
+      return [];
+    }
   }
 
   readonly bytes = memoize((file: string): Uint8Array | undefined => {

@@ -44,6 +44,8 @@ export interface Host {
   /** Resolves symlinks before `..`, as the kernel does. Undefined when nothing is there. */
   realPath(path: string): string | undefined;
   list(directory: string): readonly Entry[];
+  /** Whether a directory is another user's and may not be entered, as a database's volume is. */
+  isClosed?(directory: string): boolean;
   /** Up to `length` bytes of a regular file. They may be put in `room`, for a caller that reads many and keeps none. */
   read(path: string, offset: number, length: number, room?: Uint8Array): Uint8Array;
   /** The paths that git tracks, where they are not to be read from its index, as for a commit. */

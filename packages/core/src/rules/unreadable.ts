@@ -10,7 +10,7 @@ export const unreadable: Rule = {
     'and holds whatever could be recovered. Pretrust reads files of up to 5 MiB and 200 levels of nesting, and ' +
     'folders of up to a million entries. If a launch is too long to follow, you can allow it only with "Allow While ' +
     'I Edit It".',
-  remedy: 'Repair or remove the file, then scan again.',
+  remedy: 'Repair it, make it readable or move it out of the folder, then scan again.',
   flagged: { '.mcp.json': '{ "mcpServers": { "docs": { "command": \n' },
   clean: { '.vscode/mcp.json': '{\n  // Comments and trailing commas are fine.\n  "servers": {},\n}\n' },
   launch: ({ cutShort }) =>

@@ -9,6 +9,7 @@ import { DISABLED } from '../clients/shared/servers.ts';
 import { type Gated, type Place } from '../clients/shared/start.ts';
 import { gitLaunches } from '../git/launches.ts';
 import { provenanceOf } from '../git/provenance.ts';
+import { worktreesOf } from '../git/worktrees.ts';
 import { programName } from '../lookup/executables.ts';
 import { Folder } from '../model/folder.ts';
 import { memoize } from '../model/helpers.ts';
@@ -24,7 +25,7 @@ import { declare } from './declare.ts';
 import { examineLaunch } from './examine.ts';
 import { ownLaunchesIn, runByOwnConfigs } from './own-configs.ts';
 import { scan } from './scan.ts';
-import { unboundFile, whyNotFromHere } from './unbound-file.ts';
+import { filesFromBelow, whyNotFromHere } from './unbound-file.ts';
 import { homeFolder, scanUserScope, userConfigs } from './user-configs.ts';
 import { NO_WALK, walk } from './walk.ts';
 
@@ -35,6 +36,8 @@ export interface NotAllowed {
   readonly why: string;
   /** It is in one of the user's own configs. */
   readonly isOwn?: boolean;
+  /** It is allowed in `directory`, and only the agent's start further down is in its way. */
+  readonly isAllowedThere?: boolean;
   /** The report that it is in. */
   readonly report: Report;
 }
@@ -45,6 +48,8 @@ export interface Checked extends Gated {
   readonly digests?: Digests | undefined;
   /** An argument makes the agent load it, whatever it is told about the project. */
   readonly isExtra: boolean;
+  /** Where the agent runs it. */
+  readonly cwd: string;
 }
 
 export interface GuardResult {
@@ -149,6 +154,7 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
       launches.flatMap(({ name, node }) => (node?.get('enabled').value === true ? name : [])),
     ),
   );
+  const isRepeat = repeatsIn(here, layers[0]?.launches ?? []);
   const checked: Checked[] = [];
   const notAllowed: NotAllowed[] = [];
   const incomplete: Report[] = [];
@@ -158,13 +164,15 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
     const reaches = (client: ClientName): boolean => reaching.some(({ id }) => id === client.id);
     const programs = inventory.repositories.length > 0 ? gitLaunches(folder, inventory.repositories) : [];
     const gated = [
-      ...launches.filter(
-        ({ isListed, name, resolutions }) =>
-          !isListed &&
-          resolutions.some(
-            ({ client, ignored }) => reaches(client) && (!ignored || (ignored === DISABLED && switchedOn.has(name))),
-          ),
-      ),
+      ...launches
+        .filter(
+          ({ isListed, name, resolutions }) =>
+            !isListed &&
+            resolutions.some(
+              ({ client, ignored }) => reaches(client) && (!ignored || (ignored === DISABLED && switchedOn.has(name))),
+            ),
+        )
+        .filter((launch) => extra || !isRepeat(folder, launch)),
       ...programs.filter(
         (launch) =>
           judge(folder, launch).some(({ severity }) => severity === 'error') ||
@@ -176,8 +184,13 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
       ...each,
       decisionKey: identify(folder, each.subject).decisionKey,
     }));
-    const unbound =
-      folder === here || extra ? new Map<string, string>() : filesFromBelow(folder, configs, here.root, snapshot);
+    const stays = (file: string): boolean =>
+      configs.every(
+        ({ client, ...match }) =>
+          match.file !== file || !reaches(client) || (client as Client).staysAbove?.test(folder.relative(file)),
+      ) && configs.some((match) => match.file === file);
+    const moving = extra ? [] : configs.filter(({ file }) => !stays(file));
+    const unbound = filesFromBelow(folder, moving, here.root, snapshot);
     const open = new Set(
       checks.flatMap(({ decision, decisionKey }) =>
         decision !== 'allowed' || unbound.has(decisionKey) ? decisionKey : [],
@@ -188,10 +201,12 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
         ...each,
         folder,
         isAllowed: !open.has(each.decisionKey),
+        cwd: stays(each.subject.file) ? folder.root : here.root,
         isExtra: extra?.has(each.subject.file) === true,
       });
     const isReadable =
-      folder.problems.length + inventory.failures.length === 0 &&
+      folder.problems.length === 0 &&
+      inventory.failures.every(({ path }) => folder.host.isClosed?.(path)) &&
       !enforced(snapshot.policies).some(({ broken }) => broken) &&
       summariesOf(folder, snapshot.advisories)?.length === (snapshot.advisories?.length ?? 0);
     if (open.size === 0 && isReadable) continue;
@@ -204,10 +219,25 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
         whyNotAllowed(subject) ??
         whyNotFromHere(here, unbound.get(subject.decisionKey)) ??
         'it changed while it was being checked';
-      notAllowed.push({ directory: folder.root, subject, why, report });
+      notAllowed.push({ directory: folder.root, subject, why, report, isAllowedThere: subject.decision === 'allowed' });
     }
   }
   return { checked, notAllowed: [...notAllowed, ...forbiddenOwn(here, clients, snapshot)], incomplete };
+}
+
+/**
+ * A work tree inside its main one has that one's launches above it too. Where it declares the same itself, its own
+ * declaration is the one that runs, and its approval binds the files that are here.
+ */
+function repeatsIn(here: Folder, own: readonly Launch[]): (folder: Folder, launch: Launch) => boolean {
+  const idOf = (launch: Launch, top: string): string =>
+    JSON.stringify([here.relative(launch.file, top), launch.kind, launch.key, launch.definition]);
+  const idsOf = memoize((main: string) => {
+    const isMain = main !== here.boundary && worktreesOf(here, here.boundary)[0] === main;
+    // A file that the client takes from the main work tree is the same one in both.
+    return new Set(isMain ? own.map((each) => idOf(each, here.owns(each.file) ? here.root : main)) : []);
+  });
+  return ({ root }, launch) => idsOf(root).has(idOf(launch, root));
 }
 
 /** Most prompts are only prose, and their YAML would take longer to parse than all else. */
@@ -230,21 +260,4 @@ function forbiddenOwn(here: Folder, clients: readonly Client[], snapshot: Snapsh
   return report.launches
     .filter((launch) => launch.clients.length > 0 && started.has(launch.id) && isForbidden(launch))
     .map((subject) => ({ directory: home.root, subject, why: whyNotAllowed(subject) ?? '', report, isOwn: true }));
-}
-
-/** A parent's launch is started in the agent's own directory. */
-export function filesFromBelow(
-  folder: Folder,
-  configs: readonly ConfigMatch[],
-  cwd: string,
-  snapshot: Snapshot,
-): Map<string, string> {
-  const fromHere = configs.map((match) => ({ ...match, base: cwd }));
-  const moved = declare(folder, fromHere).launches;
-  return new Map(
-    declare(folder, configs).launches.flatMap((launch, index) => {
-      const unbound = unboundFile(folder, launch, moved[index] ?? launch, snapshot);
-      return unbound ? [[identify(folder, launch).decisionKey, unbound] as const] : [];
-    }),
-  );
 }

@@ -14,8 +14,8 @@ import { check } from './check.ts';
 import { findConfigs } from './config-files.ts';
 import { declare } from './declare.ts';
 import { examineLaunch } from './examine.ts';
-import { type Checked, filesFromBelow } from './guard.ts';
-import { whyNotFromHere } from './unbound-file.ts';
+import { type Checked } from './guard.ts';
+import { filesFromBelow, whyNotFromHere } from './unbound-file.ts';
 
 /** A launch as it was when the agent started. */
 export const Started = v.object({
@@ -32,7 +32,7 @@ export const Started = v.object({
 });
 export type Started = v.InferOutput<typeof Started>;
 
-export function startedAs({ folder, subject, decisionKey, digests }: Checked, cwd: string): Started {
+export function startedAs({ folder, subject, decisionKey, digests, cwd }: Checked): Started {
   const { definitionDigest = '', namedDigest = '' } = digests ?? {};
   const repository = repositoryAround(folder, subject.base);
   const commit = repository && commitOf(folder, repository);

@@ -6,13 +6,40 @@ import { identify } from '../binding/identity.ts';
 import type { Folder } from '../model/folder.ts';
 import type { Launch } from '../model/launch.ts';
 import { brief } from '../text/visible.ts';
+import type { ConfigMatch } from './config-files.ts';
+import { declare } from './declare.ts';
 
 /** A file that decides what `moved` runs, and that an approval of `launch` has not seen. */
 export function unboundFile(folder: Folder, launch: Launch, moved: Launch, { receipts }: Snapshot): string | undefined {
   return remembered(folder, receipts, `${identify(folder, launch).id} from ${moved.base}`, [launch, moved], (inner) => {
     const approved = boundFilesOf(inner, launch).files;
-    return [...boundFilesOf(inner, moved).files.keys()].find((file) => !approved.has(file));
+    // A work tree has the same bytes at the same place.
+    const isCopy = (file: string): boolean => {
+      const original = inner.paths.resolve(launch.base, inner.relative(file, moved.base));
+      const [hash, other] = [file, original].map(
+        (each) => approved.has(original) && inner.reallyOwns(each) && inner.hash(each),
+      );
+      return Boolean(hash) && hash === other;
+    };
+    return [...boundFilesOf(inner, moved).files.keys()].find((file) => !approved.has(file) && !isCopy(file));
   });
+}
+
+/** For each of a parent's launches that would use such a file from the agent's own directory, that file. */
+export function filesFromBelow(
+  folder: Folder,
+  configs: readonly ConfigMatch[],
+  cwd: string,
+  snapshot: Snapshot,
+): Map<string, string> {
+  const fromHere = configs.map((match) => ({ ...match, base: cwd }));
+  const moved = declare(folder, fromHere).launches;
+  return new Map(
+    declare(folder, configs).launches.flatMap((launch, index) => {
+      const unbound = unboundFile(folder, launch, moved[index] ?? launch, snapshot);
+      return unbound ? [[identify(folder, launch).decisionKey, unbound] as const] : [];
+    }),
+  );
 }
 
 export const whyNotFromHere = (here: Folder, unbound: string | undefined): string | undefined =>

@@ -35,6 +35,12 @@ export const NO_WALK: Inventory = {
 /** The folder alone, for callers that cannot wait for a walk, or for the listed places. */
 export const rootOnly = (root: string): Inventory => ({ ...NO_WALK, projects: [root], repositories: [root] });
 
+const CLOSED = "it is another user's directory, which you may not enter";
+
+/** Where npm and Python install packages. Nobody starts an agent there. */
+const isInstalled = (name: string, parent: string): boolean =>
+  name === 'node_modules' || (name === 'site-packages' && /^(python\d[\d.]*t?|Lib)$/.test(parent));
+
 /** No ignore file has a say. Symlinked directories are not entered: one inside the folder is reached by its real name. */
 export function walk({ host, root, paths }: Folder, { findsConfigs = true } = {}): Inventory {
   const projects = new Set([root]);
@@ -50,11 +56,8 @@ export function walk({ host, root, paths }: Folder, { findsConfigs = true } = {}
     try {
       entries = host.list(directory);
     } catch (error) {
-      failures.push({
-        path: directory,
-        cause: 'access',
-        message: directory.includes('\ufffd') ? NOT_UTF8 : messageOf(error),
-      });
+      const known = directory.includes('\ufffd') ? NOT_UTF8 : host.isClosed?.(directory) && CLOSED;
+      failures.push({ path: directory, cause: 'access', message: known || messageOf(error) });
     }
     seen += entries.length;
     host.onProgress?.(() => `Looking at ${count(seen, 'file')}`);
@@ -80,7 +83,7 @@ export function walk({ host, root, paths }: Folder, { findsConfigs = true } = {}
         else if (isLockfile(names[index] ?? '', ownName)) lockfiles.push(prefix + name);
         return;
       }
-      const skipped = names[index] === '.git' || name === 'node_modules' || (isGitDirectory && name === 'objects');
+      const skipped = names[index] === '.git' || isInstalled(name, ownName) || (isGitDirectory && name === 'objects');
       if (!skipped) pending.push(prefix + name);
     });
   }

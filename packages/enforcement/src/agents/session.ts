@@ -115,7 +115,7 @@ export function hold(
     const ticket: Ticket = {
       version: 1,
       name: `${launch.name} in ${name}`,
-      started: startedAs(own, here.root),
+      started: startedAs(own),
       store: store.directory,
       policies,
       env,

@@ -67,6 +67,10 @@ export function diskHost(): Host {
     },
     list: (directory) =>
       fs.readdirSync(directory, { withFileTypes: true }).map((entry) => ({ name: entry.name, type: typeOf(entry) })),
+    isClosed(directory) {
+      const owner = orUndefined(() => fs.statSync(directory).uid);
+      return owner !== undefined && owner !== (process.getuid?.() ?? owner) && !fs.existsSync(`${directory}/.`);
+    },
     read(path, offset, length, room) {
       // The file may have been swapped for a pipe since it was looked at, and opening a pipe would wait for ever.
       const descriptor = fs.openSync(path, fs.constants.O_RDONLY | (fs.constants.O_NONBLOCK ?? 0));

@@ -25,7 +25,9 @@ const OUTPUTS: readonly [RegExp, RegExp][] = [
   [/^build$/, /^build\.gradle/],
   [/^(bin|obj)$/, /\.[cf]sproj$/],
   [/^(_build|deps)$/, /^mix\.exs$/],
-  [/^coverage$/, /^package\.json$/],
+  [/^bin$/, /^go\.mod$/],
+  [/^(coverage|playwright-report)$/, /^package\.json$/],
+  [/^htmlcov$/, /^(pyproject\.toml|setup\.py)$/],
   [/\.egg-info$/, /./],
 ];
 

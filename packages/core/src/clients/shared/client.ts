@@ -27,6 +27,8 @@ export interface Client extends Tool {
   readonly homes: readonly string[];
   /** How far above its working directory it looks for these files. By default, all the way. */
   readonly looksUpTo?: 'nowhere' | 'the repository';
+  /** Started further down, it runs what these files declare in their own directory, or not at all. */
+  readonly staysAbove?: RegExp;
   /** In a linked work tree it takes these from the main one, and runs them in the linked one. */
   readonly fromMainWorktree?: readonly ConfigFile[];
   /** By default, the files that a project can have inside the first of `homes`. */
