@@ -13,7 +13,7 @@ test('an ordinary project passes every gate, and adds one line to the report', (
   const after = lines(here.run(['scan']));
   expect(after).toHaveLength(before.length + 1);
   expect(after[1]).toBe(
-    'Nothing is flagged in what waits for a step of yours: 1 shell hook, 1 evaluated config and 1 install script.',
+    'Also found, with no warning: 1 shell hook, 1 evaluated config and 1 install script. Such programs wait for a step of yours.',
   );
 
   for (const flags of [

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { project } from './support/cli.ts';
 import { TOKEN, write } from './support/files.ts';
 import { git } from './support/git.ts';
+import { onTerminal } from './support/mcp.ts';
 import { hooksRunning, TESTED, team } from './support/team.ts';
 
 const docs = { command: 'node', args: ['docs.js'] };
@@ -28,6 +29,41 @@ test.each([
   git(root, 'worktree', 'add', '--detach', '../second');
   expect(questionsIn(run(['review'], { cwd: path.join(top, 'second'), input }))).toBe(0);
   for (const folder of ['.', '../second']) expect(decisionsIn(report(folder))).toEqual(Array(4).fill(decision));
+});
+
+test("`guard --ask` asks once in a work tree inside the repository, although the agent reads both trees' files", () => {
+  const { root, env } = team(FOUR_CLIENTS);
+  git(root, 'worktree', 'add', '--detach', '.claude/worktrees/a');
+  const here = { root: path.join(root, '.claude/worktrees/a'), env };
+  const asked = onTerminal(['guard', '--ask', '--', 'claude'], ['y', ''], here);
+  expect([questionsIn(asked), asked.status]).toEqual([1, 0]);
+});
+
+test('a work tree inside the repository answers for its own code, also under a config that only the main one has', () => {
+  const { root, run, allow } = team({ ...TESTED, 'docs.js': '' });
+  write(root, { '.mcp.json': FOUR_CLIENTS['.mcp.json'] });
+  for (const name of ['docs', 'Stop']) allow(name);
+  git(root, 'worktree', 'add', '--detach', '.claude/worktrees/a');
+  const cwd = path.join(root, '.claude/worktrees/a');
+  const guard = () => run(['guard', '--', 'claude'], { cwd });
+  run(['review', '--all'], { cwd, input: 'y\n' });
+  write(root, { 'src/app.js': 'editedInTheMainOne();\n' });
+  expect(guard()).toMatchObject({ status: 0 });
+  write(cwd, { 'docs.js': 'other();\n' });
+  expect(guard().stderr).toContain('from here it would use docs.js');
+});
+
+test('an answer that is not on offer is asked again, and not taken for a refusal', () => {
+  const { run, report } = project(FOUR_CLIENTS);
+  expect(questionsIn(run(['review'], { input: 'yy\nls -l\ny\n' }))).toBe(3);
+  expect(decisionsIn(report())).toEqual(Array(4).fill('allowed'));
+});
+
+test('`revoke` says when there was no decision', () => {
+  const { run, allow } = project(FOUR_CLIENTS);
+  expect(run(['revoke', 'docs']).stdout).toMatch(/^There was no decision on /);
+  allow('docs');
+  expect(run(['revoke', 'docs']).stdout).toMatch(/^Forgot the decision on /);
 });
 
 test('`allow` covers the same server in other files, unless it receives something else there', () => {

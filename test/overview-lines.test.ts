@@ -25,3 +25,29 @@ test.each(['scan', 'status', 'review'])('%s in a subfolder points to the configs
   expect(run([command, 'tools']).stdout).toContain(`further up. See: pretrust scan ${root}`);
   expect(run([command], { input: '\n' }).stdout).not.toContain('further up');
 });
+
+test("a hook manager's stubs take one line, and a hook that runs the folder's script is still listed", () => {
+  const stub = '#!/bin/sh\ngit lfs post-merge "$@"\n';
+  const { run } = project({
+    ...GIT_DIRECTORY,
+    '.git/hooks/post-merge': stub,
+    '.git/hooks/post-checkout': stub,
+    '.git/hooks/pre-commit': '#!/bin/sh\ntouch marker\n',
+  });
+  const { stdout } = run(['scan']);
+  expect(stdout).toContain('1 unreviewed.\nAlso found: 2 git hooks that only hand over to a hook manager.');
+  expect(stdout.match(/^Git entry "\S+/gm)).toEqual(['Git entry "pre-commit']);
+});
+
+test('a config that was saved under another name is not sent on to a review that cannot find it', () => {
+  const servers = { mcpServers: { docs: { command: 'docs' } } };
+  const { run } = project({ 'saved.json': servers, '.mcp.json': servers });
+  expect(['.', 'saved.json'].map((target) => run(['scan', target]).stdout.includes('Next: '))).toEqual([true, false]);
+});
+
+test('the configs of installed Python packages are passed over, like those in node_modules', () => {
+  const servers = { mcpServers: { docs: { command: 'docs' } } };
+  const files = ['.venv/lib/python3.13/site-packages/a/.mcp.json', 'site-packages/.mcp.json'];
+  const { report } = project(Object.fromEntries(files.map((file) => [file, servers])));
+  expect(report().launches.map(({ file }) => file)).toEqual(['site-packages/.mcp.json']);
+});

@@ -93,6 +93,11 @@ describe.skipIf(process.platform === 'win32')('setup', () => {
     expect(leftovers).toHaveLength(2);
   });
 
+  test("names a client's settings that it could not keep in step, before any refusal needs them", () => {
+    const { setUp } = laptop({ '.claude/settings.json': '{"a": 1 "b": 2}' });
+    expect(setUp()).toMatchObject({ status: 1, stdout: expect.stringMatching(/settings\.json.* not valid JSON/) });
+  });
+
   test('reset keeps what the user has added since', () => {
     const { setUp, run, home, append } = laptop({ '.bashrc': 'A=1' });
     setUp();

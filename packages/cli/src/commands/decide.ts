@@ -145,9 +145,11 @@ export async function revokeCommand(
   const subjects = named(scanFolder(context, '.'), name, own.length > 0);
   const { realRoot } = openFolder(context, '.');
   const unlisted = own.filter(({ project }) => subjects.length === 0 || project === realRoot);
-  for (const key of unique([...subjects.map(({ decisionKey }) => decisionKey), ...unlisted.map(({ place }) => place)]))
-    context.store.revoke(key);
-  if (subjects.length > 0) return finish(context, 'Forgot the decision on', subjects);
+  const keys = unique([...subjects.map(({ decisionKey }) => decisionKey), ...unlisted.map(({ place }) => place)]);
+  const wasDecided = keys.some(context.snapshot.recordFor);
+  for (const key of keys) context.store.revoke(key);
+  if (subjects.length > 0)
+    return finish(context, wasDecided ? 'Forgot the decision on' : 'There was no decision on', subjects);
   print(...own.map(({ place }) => `Forgot the decision on ${visible(place)}`));
   return 'clean';
 }

@@ -2,7 +2,14 @@
 import { installedClients } from '@pretrust/core';
 import { groupBy, type Outcome } from '@pretrust/core/model';
 import { visible } from '@pretrust/core/text';
-import { CodexEnforcer, denyListEnforcers, type ListEnforcer, reset, uninstallExtensions } from '@pretrust/enforcement';
+import {
+  CodexEnforcer,
+  denyListEnforcers,
+  type ListEnforcer,
+  reset,
+  shimFolder,
+  uninstallExtensions,
+} from '@pretrust/enforcement';
 import { type Context, fromHome, scanFolder } from '@pretrust/system';
 import { enforceDecisions } from '../terminal/enforcement.ts';
 import { unlessIncomplete } from '../terminal/outcome.ts';
@@ -61,9 +68,12 @@ export async function enforceCommand(
 
 export async function resetCommand(context: Context): Promise<Outcome> {
   const { restored, failures } = await reset(context, undefined, uninstallExtensions(context));
-  print(
-    ...(restored.length > 0 ? restored.map((file) => `Restored ${shown(file)}`) : ['Pretrust has no edits to undo.']),
+  const lines = restored.map((file) =>
+    file === shimFolder(context)
+      ? 'Removed the shims. A terminal that is already open still looks for them, so open a new one.'
+      : `Restored ${shown(file)}`,
   );
+  print(...(lines.length > 0 ? lines : ['Pretrust has no edits to undo.']));
   for (const { folder } of context.store.backups.all())
     print(`${shown(folder)} stays disarmed; "pretrust disarm --undo" there switches its git programs on again.`);
   for (const failure of failures) console.error(`pretrust: ${visible(failure)}`);

@@ -1,7 +1,8 @@
+import fs from 'node:fs';
 import { enforced } from '@pretrust/core';
 import { Failure, messageOf, type Outcome, type Report } from '@pretrust/core/model';
 import { brief, visible } from '@pretrust/core/text';
-import { type Context, type Revisions, scanPath, scanRemote } from '@pretrust/system';
+import { type Context, orUndefined, type Revisions, scanPath, scanRemote } from '@pretrust/system';
 import { FORMATS } from '../formats/index.ts';
 import { machineFor } from '../formats/machine.ts';
 import { asOverview, totalOf } from '../formats/overview.ts';
@@ -14,13 +15,22 @@ export interface ScanFlags extends Revisions {
   readonly verbose?: boolean;
 }
 
-function printReports(context: Context, reports: readonly Report[], several: boolean, flags: ScanFlags): Outcome {
+function printReports(
+  context: Context,
+  reports: readonly Report[],
+  targets: readonly string[],
+  flags: ScanFlags,
+): Outcome {
   const { format, failOn, verbose } = flags;
   const machine = machineFor(context);
+  // `review` takes a folder, and would not find a file that was saved under another name.
+  const hasFile = targets.some((target) => orUndefined(() => fs.statSync(target).isFile()));
   if (format === 'text' && !verbose)
     for (const [index, report] of reports.entries())
-      print(`${index > 0 ? '\n' : ''}${asOverview(report, machine(report))}`);
-  else if (reports.length > 0) print(FORMATS[format](reports, several));
+      print(
+        `${index > 0 ? '\n' : ''}${asOverview(report, { ...machine(report), ...(hasFile && { review: undefined }) })}`,
+      );
+  else if (reports.length > 0) print(FORMATS[format](reports, targets.length > 1));
   if (format === 'text' && reports.length > 1) print('', totalOf(reports));
   // A flag can add to a policy's threshold, and never lower it.
   const required = enforced(context.snapshot.policies).flatMap((each) => each.failOn ?? []);
@@ -50,7 +60,7 @@ export async function scanCommand(context: Context, given: readonly string[], fl
     }
   }
   if (several) showProgress('');
-  return worstOutcome([...failures, printReports(context, reports, several, flags)]);
+  return worstOutcome([...failures, printReports(context, reports, paths, flags)]);
 }
 
 export async function previewCommand(context: Context, url: string, flags: ScanFlags): Promise<Outcome> {
@@ -58,5 +68,5 @@ export async function previewCommand(context: Context, url: string, flags: ScanF
   const report = await scanRemote(context, url, flags, (line) => showProgress(brief(line))).finally(() =>
     showProgress(''),
   );
-  return printReports(context, [report], false, flags);
+  return printReports(context, [report], [], flags);
 }

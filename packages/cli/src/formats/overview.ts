@@ -33,17 +33,28 @@ interface Distinct {
   readonly things: readonly [LaunchReport, ...LaunchReport[]][];
   /** The same finding on each copy of a server is one finding. */
   readonly findings: readonly Finding[];
+  /** How many git hooks only hand over to a hook manager. Husky alone installs fourteen. */
+  readonly stubs: number;
 }
 
 function distinctIn(report: Report): Distinct {
-  const things = questionsFor(report, report.launches).flatMap(({ launches }) => groupBy(launches, stateOf));
+  const telling = new Set(
+    report.findings.flatMap(({ rule, severity, subject }) =>
+      rule === 'git-program' || severity !== 'note' ? subject : [],
+    ),
+  );
+  const shown = report.launches.filter(
+    ({ id, decision }) =>
+      report.comparedWithBase || !id.endsWith('#git/hook') || decision !== 'unreviewed' || telling.has(id),
+  );
+  const things = questionsFor(report, shown).flatMap(({ launches }) => groupBy(launches, stateOf));
   const firstOf = new Map(things.flatMap((group) => group.map(({ id }) => [id, group[0].id] as const)));
   const alike = groupBy(
     onePerCause(report.findings).toSorted(worstFirst),
     ({ subject = '', rule, summary: text, accepted, fingerprint }) =>
       JSON.stringify([firstOf.get(subject) ?? fingerprint, rule, text, accepted]),
   );
-  return { things, findings: alike.map(([first]) => first) };
+  return { things, findings: alike.map(([first]) => first), stubs: report.launches.length - shown.length };
 }
 
 /** Such a policy's findings are notes, which the overview only counts, and an approval hides them. */
@@ -58,15 +69,21 @@ function reportOnlyLine({ findings, launches }: Report): string[] {
 export function verdictLines(
   report: Report,
   { review, above }: Machine,
-  { things, findings } = distinctIn(report),
+  { things, findings, stubs } = distinctIn(report),
 ): string[] {
-  const next = review && things.some(([launch]) => isUndecided(launch) && !isLockedByPolicy(launch));
+  const flagged = new Set(report.findings.flatMap((finding) => (isOpen(finding, 'warning') ? finding.subject : [])));
+  const isAskedAbout = (launch: LaunchReport): boolean =>
+    isUndecided(launch) && !isLockedByPolicy(launch) && (launch.kind !== 'git' || flagged.has(launch.id));
+  const next = review && things.some(([launch]) => isAskedAbout(launch));
   const states = groupBy(things, ([launch]) => stateOf(launch)).map(
     (group) => `${group.length} ${stateOf(group[0][0])}`,
   );
   return [
     ...summary({ ...report, launches: things.map(([first]) => first), findings }),
     ...(things.length > 0 ? [`${capitalized(listOf(states))}.${next ? ` Next: ${review}` : ''}`] : []),
+    ...(stubs > 0
+      ? [`Also found: ${count(stubs, 'git hook that only hands', 'git hooks that only hand')} over to a hook manager.`]
+      : []),
     ...reportOnlyLine(report),
     ...foldedLine(report),
     ...above(),
@@ -112,14 +129,15 @@ function shortMessage({ launches }: Report, { subject, summary: text, message, a
 }
 
 export function asOverview(report: Report, machine: Machine): string {
-  const { things, findings } = distinctIn(report);
+  const { things, findings, stubs } = distinctIn(report);
   const alarms = findings.filter((finding) => isOpen(finding, 'warning'));
   const open = things.filter(([{ decision }]) => decision !== 'allowed');
   const rankOf = new Map(alarms.toReversed().map(({ subject }, index) => [subject, -1 - index]));
   const listed = open.toSorted(([a], [b]) => (rankOf.get(a.id) ?? 0) - (rankOf.get(b.id) ?? 0));
-  const isFolded = findings.length > alarms.length || foldedLine(report).length > 0 || things.length > open.length;
+  const isFolded =
+    findings.length > alarms.length || foldedLine(report).length > 0 || things.length + stubs > open.length;
   const blocks = [
-    verdictLines(report, machine, { things, findings }),
+    verdictLines(report, machine, { things, findings, stubs }),
     ...alarms.map((finding) => findingBlock({ ...finding, message: shortMessage(report, finding) })),
     [...listed.flatMap((launches) => thingLines(launches, machine)), ...removedLines(report)],
     [

@@ -86,7 +86,10 @@ function label({ severity, rule, accepted }: Finding): string {
 export function findingBlock(finding: Finding): string[] {
   const { line, severity } = finding;
   const gutter = ' '.repeat(String(line).length);
-  const head = [`${label(finding)} ${finding.message}`, `${gutter}--> ${locationText(finding)}`];
+  const head = [
+    `${label(finding)} ${finding.message}`,
+    ...(finding.file === '.' ? [] : [`${gutter}--> ${locationText(finding)}`]),
+  ];
   if (severity === 'note' || finding.accepted) return head;
   const excerpt = finding.excerpt?.();
   const frame = excerpt && [

@@ -1,13 +1,17 @@
+import fs from 'node:fs';
+import { installedClients } from '@pretrust/core';
 import type { LaunchReport, Outcome } from '@pretrust/core/model';
 import { headline } from '@pretrust/core/present';
 import { visible } from '@pretrust/core/text';
-import { type BlockStatus, blockStatuses, enforce, enforcersFor, GitEnforcer } from '@pretrust/enforcement';
+import { type BlockStatus, blockStatuses, enforce, enforcersFor, GitEnforcer, shimFolder } from '@pretrust/enforcement';
 import { type Context, openFolder, refreshed, scanFolder } from '@pretrust/system';
 import { paint, print } from './terminal.ts';
 
 const NEXT_STEP =
   'To hold a refusal in any agent CLI, start it through "pretrust guard" or run "pretrust setup". ' +
   '"pretrust enforce" writes refusals into the clients\' own settings, as far as those reach.';
+const BEHIND_SHIMS =
+  'A refusal holds all the same in each agent that "pretrust doctor" calls protected, if you start it by name.';
 
 function statusLine({ target, state, detail }: BlockStatus): string {
   if (state === 'unknown') return `  ${target}: ${detail}`;
@@ -29,7 +33,14 @@ export async function enforceDecisions(
     [...enforcers, new GitEnforcer(context, openFolder(context, directory))],
     report.root,
   );
-  const chosen = report.launches.filter(shown).map((launch) => ({ launch, statuses: statusesOf(launch) }));
+  // Once the user's agents have shims, a client that is not installed is only noise.
+  const installed = fs.existsSync(shimFolder(context)) ? installedClients(context.host) : undefined;
+  const chosen = report.launches.filter(shown).map((launch) => ({
+    launch,
+    statuses: statusesOf(launch).filter(
+      ({ target, state }) => state !== 'not enforced' || launch.kind === 'git' || installed?.has(target) !== false,
+    ),
+  }));
   for (const { launch, statuses } of chosen)
     print(paint('bold', `${headline(launch)} in ${visible(launch.file)}`), ...statuses.map(statusLine));
   if (
@@ -37,7 +48,7 @@ export async function enforceDecisions(
       ({ launch, statuses }) => launch.kind !== 'git' && statuses.some(({ state }) => state === 'not enforced'),
     )
   )
-    print(NEXT_STEP);
+    print(installed ? BEHIND_SHIMS : NEXT_STEP);
   for (const failure of failures.values()) console.error(`pretrust: ${visible(failure)}`);
   return failures.size > 0 ? 'incomplete' : 'clean';
 }

@@ -152,8 +152,8 @@ export class Dialogue {
       );
       const key = typed !== undefined && keys.has(typed) ? typed : undefined;
       if (typed === undefined || key === 'q') return false;
-      // A key that is not on offer here is a slip, not a refusal.
-      if (!key && /^[aefs?]$/.test(typed)) continue;
+      // Anything that is not on offer here is a slip, not a refusal.
+      if (!key && !isYes(typed) && !/^(d|no?|)$/.test(typed)) continue;
       if (typed === 'd') print(fileChangeLines(changes).map(painted).join('\n'));
       else if (key === 'i')
         print(...group.map((question) => detailsOf(question, os.homedir(), [], question === first ? changes : [])));

@@ -29,7 +29,8 @@ export function foldedLine({ folded, throughSource }: Pick<Report, 'folded' | 't
   const kinds = groupBy(folded?.launches ?? [], ({ kind, isOfPlugin }) => (isOfPlugin ? 'plugin' : kind)).map((group) =>
     count(group.length, group[0].isOfPlugin ? 'plugin command' : NOUNS[group[0].kind]),
   );
-  const listed = kinds.length > 0 ? [`Nothing is flagged in what waits for a step of yours: ${listOf(kinds)}.`] : [];
+  const listed =
+    kinds.length > 0 ? [`Also found, with no warning: ${listOf(kinds)}. Such programs wait for a step of yours.`] : [];
   return [...listed, ...throughSourceLine(throughSource)];
 }
 

@@ -174,8 +174,9 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
   fault(): string | undefined {
     const { file } = this.list;
     try {
-      const wanted = this.record()?.consent ? this.wantedItems({ file, items: [] }).map(itemKey) : [];
-      const listed = new Set(wanted.length > 0 ? this.itemsIn(readText(file) ?? '') : []);
+      if (!this.record()?.consent) return undefined;
+      const wanted = this.wantedItems({ file, items: [] }).map(itemKey);
+      const listed = new Set(this.itemsIn(readText(file) ?? ''));
       return wanted.every((item) => listed.has(item))
         ? undefined
         : `${fromHome(file)} lacks some of Pretrust's entries`;

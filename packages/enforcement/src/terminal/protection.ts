@@ -21,6 +21,7 @@ export const probeAnswer = (version: string, agent = ''): string => `pretrust ${
 function faultIn(
   name: string,
   where: string,
+  isSetUp: boolean,
   { shadow, file, answer, isHookDisplaced }: Resolution,
 ): Fault | undefined {
   if (shadow)
@@ -32,7 +33,7 @@ function faultIn(
   if (answer === undefined)
     return {
       reason: `in ${where} PATH leads to ${fromHome(file)} and not to a shim`,
-      fix: `${SET_UP} If that changes nothing, a start-up file returns before Pretrust's block.`,
+      fix: isSetUp ? `${SET_UP} If that changes nothing, a start-up file returns before Pretrust's block.` : SET_UP,
     };
   if (!ANSWER.test(answer))
     return { reason: `in ${where} its shim cannot start Pretrust, and so starts nothing`, fix: SET_UP };
@@ -82,6 +83,7 @@ export async function agentProtections(
   const login = loginShell(context);
   const isAsked = context.host.platform !== 'win32' && shells.some(({ name }) => name === programName(login));
   const lists = denyListEnforcers(context);
+  const isSetUp = context.host.stat(shimFolder(context)) !== undefined;
 
   function isKnown(name: string): boolean {
     // An alias can be all that leads to an agent, but `q` or `agent` is more often someone's own shorthand.
@@ -92,7 +94,7 @@ export async function agentProtections(
   return AGENTS.filter((name) => names.includes(name)).map((name) => {
     const inShells = answers.map(({ where, found }) =>
       found
-        ? faultIn(name, where, found.get(name) ?? {})
+        ? faultIn(name, where, isSetUp, found.get(name) ?? {})
         : {
             reason: `${where} did not answer`,
             fix: 'See that its start-up files neither wait for input nor "exec" another program.',
