@@ -55,6 +55,7 @@ export { withoutVoidingKeys } from './fixes/remove-setting.ts';
 export { checkoutOf, commitOf, followedIn, isSameRemote, plainAddress } from './git/checkout.ts';
 export { isInclude, readConfig, readConfigFile } from './git/config.ts';
 export { gitLaunches } from './git/launches.ts';
+export { expandedByGit } from './git/paths.ts';
 export { repositoryAround } from './git/repositories.ts';
 export { inMainWorktree, worktreesOf } from './git/worktrees.ts';
 export { LISTED_TOOLS } from './listed/index.ts';

@@ -1,6 +1,6 @@
 import type { Node } from '../model/tree.ts';
 import type { Client, Found, Project } from './shared/client.ts';
-import { commandSetting, helper, onAction } from './shared/helpers.ts';
+import { commandSetting, helper, onAction } from './shared/helper-launches.ts';
 import { inlineCommands, keyOfText } from './shared/prompts.ts';
 import { filesAt } from './shared/referrals.ts';
 import { approvesAll, environment, modelEndpoint } from './shared/settings.ts';

@@ -1,5 +1,5 @@
 import { type Client, jsonFiles } from './shared/client.ts';
-import { codeFiles } from './shared/helpers.ts';
+import { codeFiles } from './shared/helper-launches.ts';
 import { bareServers } from './shared/servers.ts';
 import { configHome } from './shared/user-folders.ts';
 import { usualServers } from './shared/usual-servers.ts';

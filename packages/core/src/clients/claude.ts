@@ -4,7 +4,7 @@ import { quotedForSh } from '../text/visible.ts';
 import { approvedTools } from './shared/approvals.ts';
 import type { Client, ConfigFile, Declaration, Found, LooseSetting, Project } from './shared/client.ts';
 import { jsonFiles } from './shared/client.ts';
-import { commandSetting } from './shared/helpers.ts';
+import { commandSetting } from './shared/helper-launches.ts';
 import { hooks, projectVariables } from './shared/hooks.ts';
 import { type PluginKind, pluginSettings } from './shared/marketplaces.ts';
 import { inPlugin, pluginFiles } from './shared/plugins.ts';

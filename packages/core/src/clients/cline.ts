@@ -1,5 +1,5 @@
 import type { Client } from './shared/client.ts';
-import { codeFiles, onAction } from './shared/helpers.ts';
+import { codeFiles, onAction } from './shared/helper-launches.ts';
 
 const EVENTS = [
   'TaskStart',

@@ -2,7 +2,7 @@ import type { Node } from '../model/tree.ts';
 import { commandRules, restrainingRules } from './codex-rules.ts';
 import { bareDotenv } from './shared/bare-dotenv.ts';
 import { type Client, type Declaration, jsonFiles, type LooseSetting, type Project } from './shared/client.ts';
-import { commandSetting, onAction } from './shared/helpers.ts';
+import { commandSetting, onAction } from './shared/helper-launches.ts';
 import { hooks } from './shared/hooks.ts';
 import { type Protection, protectiveSetting, refusedIn, refusedTools } from './shared/protections.ts';
 import { type Dialect, serversUnderAnyKey, whenDisabled } from './shared/servers.ts';

@@ -1,5 +1,5 @@
 import { type Client, type Expansion, jsonFiles, STRICT_JSON } from './shared/client.ts';
-import { codeFiles, programs } from './shared/helpers.ts';
+import { codeFiles, programs } from './shared/helper-launches.ts';
 import { hooks } from './shared/hooks.ts';
 import { pluginSettings } from './shared/marketplaces.ts';
 import { COPILOT_MANIFESTS } from './shared/plugins.ts';

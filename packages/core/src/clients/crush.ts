@@ -1,7 +1,7 @@
 import type { Node } from '../model/tree.ts';
 import { approvedTools } from './shared/approvals.ts';
 import type { Client, Declaration } from './shared/client.ts';
-import { codeFiles, helper, programs } from './shared/helpers.ts';
+import { codeFiles, helper, programs } from './shared/helper-launches.ts';
 import { hooks } from './shared/hooks.ts';
 import { servers, whenDisabled } from './shared/servers.ts';
 import { eachEntry, environment, modelEndpoint } from './shared/settings.ts';

@@ -2,7 +2,7 @@ import { setOf } from '../model/helpers.ts';
 import { parseOptions } from '../syntax/options.ts';
 import { approvedTools } from './shared/approvals.ts';
 import { type Client, jsonFiles } from './shared/client.ts';
-import { helper, onAction } from './shared/helpers.ts';
+import { helper, onAction } from './shared/helper-launches.ts';
 import { hooks } from './shared/hooks.ts';
 import { permissionRules } from './shared/protections.ts';
 import { serversUnderAnyKey } from './shared/servers.ts';

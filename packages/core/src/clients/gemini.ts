@@ -8,7 +8,7 @@ import {
   familySettings,
   TRUSTED_FOLDERS,
 } from './shared/gemini-family.ts';
-import { codeFiles, helper, onAction } from './shared/helpers.ts';
+import { codeFiles, helper, onAction } from './shared/helper-launches.ts';
 import { listedServers } from './shared/prompts.ts';
 import { type Format, filesAt } from './shared/referrals.ts';
 import { approvesAll, approvesItself, isSet, preApproves } from './shared/settings.ts';

@@ -1,6 +1,6 @@
 import type { Node } from '../model/tree.ts';
 import { type Client, type Declaration, jsonFiles, type Project } from './shared/client.ts';
-import { codeFiles, helper } from './shared/helpers.ts';
+import { codeFiles, helper } from './shared/helper-launches.ts';
 import { extensionFiles, namedExtensions } from './shared/pi-family.ts';
 import { serversUnderAnyKey, whenDisabled } from './shared/servers.ts';
 import { dollarVariables } from './shared/variables.ts';

@@ -1,6 +1,6 @@
 import type { Node } from '../model/tree.ts';
 import { type Client, type Found, jsonFiles, type Project } from './shared/client.ts';
-import { commandSetting, helper, onAction } from './shared/helpers.ts';
+import { commandSetting, helper, onAction } from './shared/helper-launches.ts';
 import { extensionFiles, namedExtensions } from './shared/pi-family.ts';
 import { usualServers } from './shared/usual-servers.ts';
 import { word } from './shared/words.ts';

@@ -6,7 +6,7 @@ import {
   familySettings,
   TRUSTED_FOLDERS,
 } from './shared/gemini-family.ts';
-import { helper, onAction, programs } from './shared/helpers.ts';
+import { helper, onAction, programs } from './shared/helper-launches.ts';
 import { hooks } from './shared/hooks.ts';
 import { listedServers } from './shared/prompts.ts';
 import { serverInvocation, servers } from './shared/servers.ts';

@@ -1,6 +1,6 @@
 import type { Node } from '../model/tree.ts';
 import type { Client, Found } from './shared/client.ts';
-import { codeFiles } from './shared/helpers.ts';
+import { codeFiles } from './shared/helper-launches.ts';
 import { hook } from './shared/hooks.ts';
 import { listedServers } from './shared/prompts.ts';
 import type { Dialect } from './shared/servers.ts';

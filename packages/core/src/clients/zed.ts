@@ -1,7 +1,7 @@
 import type { Invocation } from '../model/launch.ts';
 import type { Node } from '../model/tree.ts';
 import type { Client, Declaration } from './shared/client.ts';
-import { helper, onAction } from './shared/helpers.ts';
+import { helper, onAction } from './shared/helper-launches.ts';
 import { serverInvocation, servers, whenDisabled } from './shared/servers.ts';
 import { configHome } from './shared/user-folders.ts';
 import { firstWord, words } from './shared/words.ts';

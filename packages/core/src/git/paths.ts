@@ -14,15 +14,18 @@ export function child(folder: Folder, directory: string, name: string): string {
 
 export const withoutOptional = (value: string): string => value.replace(/^:\(optional\)/, '');
 
+export const expandedByGit = ({ paths, host }: Folder, value: string): string =>
+  withoutOptional(value).replace(/^~([\w.-]*)(?=\/|$)/, (_, user: string) =>
+    user ? paths.join(host.home, '..', user) : host.home,
+  );
+
 /**
  * Symlinks resolve before `..`, so the path is never normalised. A link in the last place is kept, as git keeps it.
  * A path on a network share is undefined, and a problem at `span`.
  */
 export function gitPath(folder: Folder, from: string, value: string, span: Span): string | undefined {
-  const { paths, host } = folder;
-  const written = withoutOptional(value).replace(/^~([\w.-]*)(?=\/|$)/, (_, user: string) =>
-    user ? paths.join(host.home, '..', user) : host.home,
-  );
+  const { paths } = folder;
+  const written = expandedByGit(folder, value);
   const raw = paths.isAbsolute(written) ? written : from + paths.sep + written;
   const remote = folder.onShare(raw);
   if (remote !== undefined) {

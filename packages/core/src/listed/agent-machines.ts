@@ -1,6 +1,6 @@
 // What prepares the machine of an agent that works in a sandbox or in the cloud.
 import { jsonFiles, type Tool } from '../clients/shared/client.ts';
-import { codeFiles, helper, onStep } from '../clients/shared/helpers.ts';
+import { codeFiles, helper, onStep } from '../clients/shared/helper-launches.ts';
 import { hooksAtAnyLevel } from '../clients/shared/hooks.ts';
 import { lineOrArgv } from '../clients/shared/words.ts';
 

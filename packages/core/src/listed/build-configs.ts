@@ -1,6 +1,6 @@
 // Code that a build or a test run loads, and that a reviewer takes for settings.
 import type { Tool } from '../clients/shared/client.ts';
-import { codeFiles, helper, onStep } from '../clients/shared/helpers.ts';
+import { codeFiles, helper, onStep } from '../clients/shared/helper-launches.ts';
 import { lineOrArgv } from '../clients/shared/words.ts';
 import type { Node } from '../model/tree.ts';
 

@@ -1,7 +1,7 @@
 // Programs that a folder puts in the place of Rust's tools. rust-analyzer reaches the compiler and its wrappers through
 // `cargo metadata` as soon as a file is opened, and rustup starts a toolchain's `cargo` for any command at all.
 import type { Declaration, Found, Project, Tool } from '../clients/shared/client.ts';
-import { helper, onStep } from '../clients/shared/helpers.ts';
+import { helper, onStep } from '../clients/shared/helper-launches.ts';
 import { filesAt } from '../clients/shared/referrals.ts';
 import { word, words } from '../clients/shared/words.ts';
 import type { Word } from '../model/launch.ts';

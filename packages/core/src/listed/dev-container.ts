@@ -1,5 +1,5 @@
 import { type Found, jsonFiles, type Project, type Tool } from '../clients/shared/client.ts';
-import { codeFile, onStep } from '../clients/shared/helpers.ts';
+import { codeFile, onStep } from '../clients/shared/helper-launches.ts';
 import { filesAt } from '../clients/shared/referrals.ts';
 import { DEV_CONTAINER_FILES, lifecycleCommands } from '../clients/vscode/dev-container.ts';
 import type { Node } from '../model/tree.ts';

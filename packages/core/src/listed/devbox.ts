@@ -1,5 +1,5 @@
 import { jsonFiles, type Tool } from '../clients/shared/client.ts';
-import { helper, onStep } from '../clients/shared/helpers.ts';
+import { helper, onStep } from '../clients/shared/helper-launches.ts';
 
 const KEY = ['shell', 'init_hook'];
 

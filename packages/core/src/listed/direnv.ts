@@ -1,5 +1,5 @@
 import type { Tool } from '../clients/shared/client.ts';
-import { codeFiles, onStep } from '../clients/shared/helpers.ts';
+import { codeFiles, onStep } from '../clients/shared/helper-launches.ts';
 
 export const direnv: Tool = {
   id: 'direnv',

@@ -1,5 +1,5 @@
 import type { Declaration, Found, Project, Tool } from '../clients/shared/client.ts';
-import { helper, onStep } from '../clients/shared/helpers.ts';
+import { helper, onStep } from '../clients/shared/helper-launches.ts';
 import { keyOfText, listedServers } from '../clients/shared/prompts.ts';
 import { broadPaths } from '../clients/shared/settings.ts';
 import { lineOrArgv, word } from '../clients/shared/words.ts';

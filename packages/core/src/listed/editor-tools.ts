@@ -1,7 +1,7 @@
 // Settings that name a program for VS Code or one of its extensions. There are too many extensions for a list, so the
 // words of the key and what the value names decide.
 import { type Declaration, jsonFiles, type Project, type Tool } from '../clients/shared/client.ts';
-import { helper, onStep } from '../clients/shared/helpers.ts';
+import { helper, onStep } from '../clients/shared/helper-launches.ts';
 import { lineOrArgv, pairs, word, words } from '../clients/shared/words.ts';
 import { DEV_CONTAINER_FILES } from '../clients/vscode/dev-container.ts';
 import { vscodeVariables } from '../clients/vscode/settings.ts';

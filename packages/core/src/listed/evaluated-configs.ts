@@ -1,5 +1,5 @@
 import type { Declaration, Tool } from '../clients/shared/client.ts';
-import { codeFile, helper, onStep } from '../clients/shared/helpers.ts';
+import { codeFile, helper, onStep } from '../clients/shared/helper-launches.ts';
 import { word } from '../clients/shared/words.ts';
 import type { Node } from '../model/tree.ts';
 

@@ -1,6 +1,6 @@
 // Git hooks that come with a clone and that an install switches on. Once they are on, git's own data leads to them too.
 import type { Declaration, Tool } from '../clients/shared/client.ts';
-import { codeFiles, helper, onStep } from '../clients/shared/helpers.ts';
+import { codeFiles, helper, onStep } from '../clients/shared/helper-launches.ts';
 import { lineOrArgv } from '../clients/shared/words.ts';
 import { HOOKS } from '../git/keys.ts';
 import type { Invocation } from '../model/launch.ts';

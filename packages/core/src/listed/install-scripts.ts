@@ -1,5 +1,5 @@
 import type { Declaration, Project, Tool } from '../clients/shared/client.ts';
-import { helper, onStep } from '../clients/shared/helpers.ts';
+import { helper, onStep } from '../clients/shared/helper-launches.ts';
 import { lineOrArgv, word } from '../clients/shared/words.ts';
 import { smallSource } from '../lookup/project.ts';
 import type { Node } from '../model/tree.ts';

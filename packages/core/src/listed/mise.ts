@@ -1,5 +1,5 @@
 import type { Declaration, Expansion, Project, Tool } from '../clients/shared/client.ts';
-import { helper, onStep, type Timing } from '../clients/shared/helpers.ts';
+import { helper, onStep, type Timing } from '../clients/shared/helper-launches.ts';
 import { keyOfText } from '../clients/shared/prompts.ts';
 import { pairs, word } from '../clients/shared/words.ts';
 import { variableRisk } from '../lookup/environment.ts';

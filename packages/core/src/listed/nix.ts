@@ -1,5 +1,5 @@
 import type { Tool } from '../clients/shared/client.ts';
-import { helper, onStep } from '../clients/shared/helpers.ts';
+import { helper, onStep } from '../clients/shared/helper-launches.ts';
 import { Node } from '../model/tree.ts';
 
 /** In an indented string, two quotes before a dollar sign, a backslash or a third quote are an escape. */

@@ -1,5 +1,5 @@
 import type { Found, Project, Tool } from '../clients/shared/client.ts';
-import { helper } from '../clients/shared/helpers.ts';
+import { helper } from '../clients/shared/helper-launches.ts';
 import { keyOfText } from '../clients/shared/prompts.ts';
 import { filesAt } from '../clients/shared/referrals.ts';
 import type { Invocation } from '../model/launch.ts';

@@ -1,6 +1,6 @@
 import { jetBrainsVariables, optionOf } from '../clients/jetbrains.ts';
 import type { Declaration, Project, Tool } from '../clients/shared/client.ts';
-import { codeFile, helper, onStep } from '../clients/shared/helpers.ts';
+import { codeFile, helper, onStep } from '../clients/shared/helper-launches.ts';
 import { inlineCommands } from '../clients/shared/prompts.ts';
 import { serverInvocation } from '../clients/shared/servers.ts';
 import type { Node } from '../model/tree.ts';

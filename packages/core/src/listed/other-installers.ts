@@ -1,6 +1,6 @@
 // What installing a Python or a PHP project runs.
 import type { Declaration, Tool } from '../clients/shared/client.ts';
-import { codeFiles, helper } from '../clients/shared/helpers.ts';
+import { codeFiles, helper } from '../clients/shared/helper-launches.ts';
 import type { Node } from '../model/tree.ts';
 import { ON_INSTALL } from './install-scripts.ts';
 

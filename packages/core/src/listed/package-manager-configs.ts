@@ -1,7 +1,7 @@
 // Code that a package manager loads from the folder before it does anything else.
 
 import type { Declaration, Tool } from '../clients/shared/client.ts';
-import { codeFiles, helper, onStep } from '../clients/shared/helpers.ts';
+import { codeFiles, helper, onStep } from '../clients/shared/helper-launches.ts';
 import { word } from '../clients/shared/words.ts';
 import { variableRisk } from '../lookup/environment.ts';
 import { settingLines } from '../lookup/package-runners.ts';

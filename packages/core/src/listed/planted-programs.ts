@@ -1,5 +1,5 @@
 import type { Tool } from '../clients/shared/client.ts';
-import { codeFile, onStep } from '../clients/shared/helpers.ts';
+import { codeFile, onStep } from '../clients/shared/helper-launches.ts';
 
 /** What editors and agents start by a bare name while they open a folder. */
 const NAMES =

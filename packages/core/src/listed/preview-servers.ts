@@ -1,6 +1,6 @@
 // The development servers that Claude Code's desktop app starts to show a preview.
 import { type Declaration, jsonFiles, type Tool } from '../clients/shared/client.ts';
-import { helper, onStep } from '../clients/shared/helpers.ts';
+import { helper, onStep } from '../clients/shared/helper-launches.ts';
 import { editorVariables } from '../clients/shared/variables.ts';
 import { pairs, word, words } from '../clients/shared/words.ts';
 import type { Node } from '../model/tree.ts';

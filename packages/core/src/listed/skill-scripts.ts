@@ -1,5 +1,5 @@
 import type { Found, Project, Tool } from '../clients/shared/client.ts';
-import { codeFile, onStep } from '../clients/shared/helpers.ts';
+import { codeFile, onStep } from '../clients/shared/helper-launches.ts';
 import { hooks, projectVariables } from '../clients/shared/hooks.ts';
 import { BANG_BACKTICKS, inlineCommands } from '../clients/shared/prompts.ts';
 import { filesIn } from '../clients/shared/referrals.ts';

@@ -1,6 +1,6 @@
 // Commands that prepare a new worktree for an agent.
 import { type Declaration, jsonFiles, type Tool } from '../clients/shared/client.ts';
-import { helper, onStep } from '../clients/shared/helpers.ts';
+import { helper, onStep } from '../clients/shared/helper-launches.ts';
 import { serverInvocation } from '../clients/shared/servers.ts';
 import { lineOrArgv } from '../clients/shared/words.ts';
 import { folderSettings } from '../clients/vscode/index.ts';

@@ -3,7 +3,7 @@
 import { isCodeFile } from '../binding/site/code-files.ts';
 import { CLIENTS } from '../clients/index.ts';
 import type { Client, ConfigFile } from '../clients/shared/client.ts';
-import { codeFile, onAction } from '../clients/shared/helpers.ts';
+import { codeFile, onAction } from '../clients/shared/helper-launches.ts';
 import { inMainWorktree } from '../git/worktrees.ts';
 import type { Folder } from '../model/folder.ts';
 import { uniqueBy } from '../model/helpers.ts';

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { holds, textOf } from '../../../../test/support/properties.ts';
 import { dollarVariables } from '../../src/clients/shared/variables.ts';
-import { Table } from '../../src/effects/process/table.ts';
+import { CopyOnWriteMap } from '../../src/effects/process/copy-on-write-map.ts';
 import { mask } from '../../src/text/masking.ts';
 import { FEW_WORDS, wordsWithin } from '../../src/text/occurrences.ts';
 
@@ -40,7 +40,7 @@ test('a change to a table shows in none of its copies', () => {
   const step = fc.tuple(fc.nat(), fc.constantFrom('copy', 'set', 'delete'), fc.constantFrom(...'abc'), fc.nat(2));
   holds(
     fc.property(fc.array(step, { maxLength: 30, size: 'max' }), (steps) => {
-      const pairs = [[new Table(), new Map()]];
+      const pairs = [[new CopyOnWriteMap(), new Map()]];
       for (const [which, action, key, value] of steps) {
         const [table, map] = pairs[which % pairs.length];
         if (action === 'copy') pairs.push([table.copy(), new Map(map)]);

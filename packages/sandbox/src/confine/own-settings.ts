@@ -1,6 +1,6 @@
 // What the user's agents and git read in every project, and so must not be written from any.
 
-import { CLIENTS, isInclude, readConfigFile, userConfigs, userScope } from '@pretrust/core';
+import { CLIENTS, expandedByGit, isInclude, readConfigFile, userConfigs, userScope } from '@pretrust/core';
 import type { Folder } from '@pretrust/core/model';
 
 export interface OwnSettings {
@@ -14,7 +14,6 @@ export interface OwnSettings {
 
 export function ownSettings(home: Folder): OwnSettings {
   const { host, paths } = home;
-  const inHome = (path: string): string => path.replace(/^~(?=\/)/, () => host.home);
   const directories = CLIENTS.map((client) => paths.resolve(userScope(client, host).directory)).filter(
     (path) => path !== host.home,
   );
@@ -28,11 +27,13 @@ export function ownSettings(home: Folder): OwnSettings {
     ),
   );
   const included = entries.flatMap(({ name, value, span }) =>
-    isInclude(name) && value ? paths.resolve(paths.dirname(span.source.path), inHome(value)) : [],
+    isInclude(name) && value ? paths.resolve(paths.dirname(span.source.path), expandedByGit(home, value)) : [],
   );
   return {
     places: [...directories, ...userConfigs(home).map(({ file }) => file), ...gitConfigs, ofGit],
     reached: [...links, ...included],
-    hookPaths: entries.flatMap(({ name, value }) => (name === 'core.hookspath' && value ? inHome(value) : [])),
+    hookPaths: entries.flatMap(({ name, value }) =>
+      name === 'core.hookspath' && value ? expandedByGit(home, value) : [],
+    ),
   };
 }

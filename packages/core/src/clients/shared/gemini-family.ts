@@ -5,7 +5,7 @@ import type { Node } from '../../model/tree.ts';
 import { approvedTools } from './approvals.ts';
 import { bareDotenv } from './bare-dotenv.ts';
 import type { ConfigFile, Declaration, Expansion, LooseSetting, Project, TrustStore } from './client.ts';
-import { commandSetting, onAction } from './helpers.ts';
+import { commandSetting, onAction } from './helper-launches.ts';
 import { hooks } from './hooks.ts';
 import { templateCommands } from './prompts.ts';
 import {

@@ -3,7 +3,7 @@ import { resolvePath } from '../../lookup/paths.ts';
 import type { Node } from '../../model/tree.ts';
 import { parse } from '../../syntax/parse.ts';
 import type { Found, Project } from './client.ts';
-import { helper, onAction } from './helpers.ts';
+import { helper, onAction } from './helper-launches.ts';
 import { manifestAt, type Plugin, pluginFiles } from './plugins.ts';
 import { filesIn } from './referrals.ts';
 import { hasTrue, isSet, preApproves, setting } from './settings.ts';

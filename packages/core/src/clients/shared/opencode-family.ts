@@ -13,7 +13,7 @@ import {
   type LooseSetting,
   type Project,
 } from './client.ts';
-import { codeFiles, helper, onAction, pluginModule, programs } from './helpers.ts';
+import { codeFiles, helper, onAction, pluginModule, programs } from './helper-launches.ts';
 import { BANG_BACKTICKS, inlineCommands, inlineCommandsIn } from './prompts.ts';
 import { type Protection, STRENGTH } from './protections.ts';
 import { type Dialect, servers, whenDisabled } from './servers.ts';

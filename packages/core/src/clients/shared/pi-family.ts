@@ -1,7 +1,7 @@
 // oh-my-pi is a fork of pi and keeps its extensions.
 import type { Node } from '../../model/tree.ts';
 import { type ConfigFile, type Found, jsonFiles, type Project } from './client.ts';
-import { codeFile, codeFiles } from './helpers.ts';
+import { codeFile, codeFiles } from './helper-launches.ts';
 import { filesAt } from './referrals.ts';
 
 const MODULES = ['*.ts', '*.js', '*/index.ts', '*/index.js'];

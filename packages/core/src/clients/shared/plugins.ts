@@ -1,7 +1,7 @@
 // A plugin's tree. Claude Code's layout is also that of Codex, Cursor, Copilot, Goose and Gemini's extensions.
 import type { Node } from '../../model/tree.ts';
 import type { Declaration, Expansion, Found, Project, Referral } from './client.ts';
-import { codeFile, helper, onAction, pluginModule, programs } from './helpers.ts';
+import { codeFile, helper, onAction, pluginModule, programs } from './helper-launches.ts';
 import { hooks, hooksAtAnyLevel, projectVariables } from './hooks.ts';
 import { BANG_BACKTICKS, inlineCommands, templateCommands } from './prompts.ts';
 import { type Format, filesAt, filesIn } from './referrals.ts';

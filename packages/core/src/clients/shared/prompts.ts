@@ -8,7 +8,7 @@ import { enclosed } from '../../text/brackets.ts';
 import { mask } from '../../text/masking.ts';
 import { findSecrets } from '../../text/secrets.ts';
 import type { Declaration } from './client.ts';
-import { helper, onAction } from './helpers.ts';
+import { helper, onAction } from './helper-launches.ts';
 import { type Dialect, server, servers } from './servers.ts';
 import { lineOrArgv } from './words.ts';
 

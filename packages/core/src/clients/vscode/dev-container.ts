@@ -4,7 +4,7 @@ import type { LaunchKind } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
 import { brief } from '../../text/visible.ts';
 import type { Declaration, Expansion, Found, LooseSetting, Project } from '../shared/client.ts';
-import { helper, type Timing } from '../shared/helpers.ts';
+import { helper, type Timing } from '../shared/helper-launches.ts';
 import { filesAt } from '../shared/referrals.ts';
 import { servers } from '../shared/servers.ts';
 import { setting } from '../shared/settings.ts';

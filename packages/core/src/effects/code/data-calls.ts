@@ -16,7 +16,6 @@ import {
   unpacked,
   type Value,
 } from '../process/values.ts';
-import { temporaryPath } from './text-calls.ts';
 import {
   flattened,
   type Handler,
@@ -29,7 +28,8 @@ import {
   resultOf,
   type Thing,
   unknownFrom,
-} from './things.ts';
+} from './program-values.ts';
+import { temporaryPath } from './text-calls.ts';
 
 function addressOf({ args, option, receiver }: LibraryCall): string | undefined {
   const url = [...args, option('url')].find((arg) => arg && URL_START.test(arg.text));

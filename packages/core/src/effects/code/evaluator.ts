@@ -26,8 +26,6 @@ import {
 import { Functions, type ReadBody } from './functions.ts';
 import { handlerFor, libraryCall, libraryMember } from './libraries.ts';
 import { isPacked } from './obfuscation.ts';
-import { Scope } from './scope.ts';
-import { variablesOf } from './text-calls.ts';
 import {
   type CallSite,
   flattened,
@@ -38,7 +36,9 @@ import {
   type Session,
   type Thing,
   unknownFrom,
-} from './things.ts';
+} from './program-values.ts';
+import { Scope } from './scope.ts';
+import { variablesOf } from './text-calls.ts';
 
 /** So many numbers in a row are data rather than settings. */
 const areCodes = (parts: readonly Expression[]): boolean =>

@@ -2,8 +2,8 @@
 
 import type { ExpressionOf } from '../../syntax/program-tree.ts';
 import { NOTHING } from '../process/values.ts';
+import { resultOf, Session, type Thing } from './program-values.ts';
 import type { Scope } from './scope.ts';
-import { resultOf, Session, type Thing } from './things.ts';
 
 type FunctionNode = ExpressionOf<'function'>;
 

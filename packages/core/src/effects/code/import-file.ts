@@ -1,7 +1,7 @@
 import { disguiseOf } from '../../lookup/file-kinds.ts';
 import type { Process } from '../process/process.ts';
 import { literal, NOTHING } from '../process/values.ts';
-import type { Module, Thing } from './things.ts';
+import type { Module, Thing } from './program-values.ts';
 
 /** A chain of imports is often longer than commands may nest, so past this depth they wait in a queue. */
 const MOST_NESTED = 12;

@@ -10,7 +10,7 @@ import {
 import { hostOf } from '../../text/hosts.ts';
 import { DECODED, literal, NOTHING, optionsOf, type Payload, withText } from '../process/values.ts';
 import { importFile } from './import-file.ts';
-import type { LibraryCall, Thing } from './things.ts';
+import type { LibraryCall, Thing } from './program-values.ts';
 
 export function importJavaScript(call: LibraryCall): Thing {
   const [first] = optionsOf(call.args[0] ?? NOTHING).map((option) => importOne(call, withText(option, plainSpecifier)));

@@ -7,8 +7,8 @@ import { literal, NOTHING, privateIn, UNKNOWN } from '../process/values.ts';
 import { dataCalls } from './data-calls.ts';
 import { javascriptLoaders, pythonLoaders } from './loading-calls.ts';
 import { privateCalls } from './private-calls.ts';
+import { type CallSite, type LibraryCall, listOf, type Module, type Thing, unknownFrom } from './program-values.ts';
 import { parentOf, textCalls, variableOf } from './text-calls.ts';
-import { type CallSite, type LibraryCall, listOf, type Module, type Thing, unknownFrom } from './things.ts';
 
 /** A name has a `*` in one place, and may have another at its end. */
 function fits([start = '', rest = '', more]: readonly string[], api: string): boolean {

@@ -4,8 +4,8 @@ import { hostOf, URL_START } from '../../text/hosts.ts';
 import type { Process } from '../process/process.ts';
 import { concat, literal, NOTHING, type Value } from '../process/values.ts';
 import { importJavaScript, resolveJavaScript } from './javascript-modules.ts';
+import { flattened, type Handler, type Library, type LibraryCall, type Thing, unknownFrom } from './program-values.ts';
 import { addToPythonPath, importPython } from './python-modules.ts';
-import { flattened, type Handler, type Library, type LibraryCall, type Thing, unknownFrom } from './things.ts';
 
 /** The child's directory and variables. */
 function childOf(call: LibraryCall): Process {

@@ -1,7 +1,7 @@
 // Calls that take something of the user's from a store, or hand it to a cloud's SDK.
 
 import { NOTHING, PRIVATE } from '../process/values.ts';
-import { type Handler, type Library, unknownFrom } from './things.ts';
+import { type Handler, type Library, unknownFrom } from './program-values.ts';
 
 const STORED = { ...NOTHING, carries: [PRIVATE.stored] };
 

@@ -15,9 +15,9 @@ import {
 } from '../process/values.ts';
 import { Evaluator } from './evaluator.ts';
 import { obfuscationOf } from './obfuscation.ts';
+import { objectOf, Session, type Thing } from './program-values.ts';
 import { startPython } from './python-modules.ts';
 import { Scope } from './scope.ts';
-import { objectOf, Session, type Thing } from './things.ts';
 
 const sessionOf = memoizeWeakly((_trace: Trace) => new Session());
 /** Inline code that is put together at run time, unless each gap is inside a string. */

@@ -5,7 +5,7 @@ import { unique } from '../../model/helpers.ts';
 import type { Process } from '../process/process.ts';
 import { literal, NOTHING, optionsOf, withText } from '../process/values.ts';
 import { importFile } from './import-file.ts';
-import { flattened, type Handler, type LibraryCall, type Module, type Thing } from './things.ts';
+import { flattened, type Handler, type LibraryCall, type Module, type Thing } from './program-values.ts';
 
 function moduleFiles(process: Process, directories: readonly string[], name: string): string[] {
   const candidates = directories.flatMap((directory) => moduleCandidates(process.folder, directory)(name));

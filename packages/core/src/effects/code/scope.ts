@@ -1,7 +1,7 @@
 // A program's variables, each with the last value that it was given.
 import { NOTHING } from '../process/values.ts';
 import { handlerFor } from './libraries.ts';
-import type { Module, Thing } from './things.ts';
+import type { Module, Thing } from './program-values.ts';
 
 /** Compilers define these in each file, and they are known by name. */
 const HELPERS = /^__(import[A-Z]|toESM|require$)|^_interop/;

@@ -11,7 +11,7 @@ import {
   membersOf,
   type Thing,
   unknownFrom,
-} from './things.ts';
+} from './program-values.ts';
 
 const isAbsolute = ({ text }: Thing): boolean => /^([\\/~]|[A-Za-z]:[\\/])/.test(text);
 

@@ -8,10 +8,10 @@ import type { Source, Span } from '../../model/source.ts';
 import type { Node } from '../../model/tree.ts';
 import type { Syntax } from '../../syntax/parse.ts';
 import { brief } from '../../text/visible.ts';
+import { CopyOnWriteMap } from './copy-on-write-map.ts';
 import type { Action, Effect, Origin } from './effects.ts';
 import { standsAsData } from './pasted-data.ts';
 import { sharesInText, sharesOfPath } from './shares.ts';
-import { Table } from './table.ts';
 import {
   concat,
   derived,
@@ -38,7 +38,7 @@ const MANY_WRITTEN = 256;
 export class Trace {
   readonly effects: Effect[] = [];
   /** Files that the launch would write before it runs them. */
-  written = new Table<Written>();
+  written = new CopyOnWriteMap<Written>();
   private readonly visited = new Set<string>();
   /** The scripts that are being followed, innermost last. */
   readonly running: string[] = [];
@@ -115,7 +115,7 @@ export class Process {
     readonly trace: Trace,
     public cwd: string,
     public origin: Origin,
-    public variables = new Table<Value>(),
+    public variables = new CopyOnWriteMap<Value>(),
   ) {}
 
   get folder(): Folder {

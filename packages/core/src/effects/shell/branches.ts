@@ -2,13 +2,13 @@
 
 import type { Budget } from '../../model/budget.ts';
 import { unique } from '../../model/helpers.ts';
+import { CopyOnWriteMap } from '../process/copy-on-write-map.ts';
 import type { Process, Written } from '../process/process.ts';
-import { Table } from '../process/table.ts';
 import { concat, either, isEmpty, literal, type Value } from '../process/values.ts';
 
 export interface State {
-  readonly variables: Table<Value>;
-  readonly written: Table<Written>;
+  readonly variables: CopyOnWriteMap<Value>;
+  readonly written: CopyOnWriteMap<Written>;
   readonly cwd: string;
 }
 
@@ -20,11 +20,11 @@ export function stateOf({ variables, cwd, trace }: Process): State {
 const MANY_STATES = 256;
 
 function merged<T>(
-  all: readonly Table<T>[],
+  all: readonly CopyOnWriteMap<T>[],
   budget: Budget,
   merge: (values: T[], isEverywhere: boolean) => T,
-): Table<T> {
-  const [first = new Table<T>()] = all;
+): CopyOnWriteMap<T> {
+  const [first = new CopyOnWriteMap<T>()] = all;
   const result = first.copy();
   const differing = new Set(all.flatMap((table) => first.differences(table)));
   // Making the states has paid for looking at each once. Hundreds of them that all differ cost more.

@@ -1,5 +1,5 @@
 /** A map whose copies share their entries until one is changed. A shell's state is copied at every branch and command. */
-export class Table<V> implements Iterable<[string, V]> {
+export class CopyOnWriteMap<V> implements Iterable<[string, V]> {
   private isShared = false;
 
   constructor(private entries = new Map<string, V>()) {}
@@ -8,15 +8,15 @@ export class Table<V> implements Iterable<[string, V]> {
     return this.entries.size;
   }
 
-  copy(): Table<V> {
-    const copy = new Table(this.entries);
+  copy(): CopyOnWriteMap<V> {
+    const copy = new CopyOnWriteMap(this.entries);
     this.isShared = true;
     copy.isShared = true;
     return copy;
   }
 
   /** The keys that only one of the two has, or that have different values. */
-  differences(other: Table<V>): string[] {
+  differences(other: CopyOnWriteMap<V>): string[] {
     const [own, others] = [this.entries, other.entries];
     const keys: string[] = [];
     if (own === others) return keys;
