@@ -122,6 +122,22 @@ describe('invariant 8: secrets stay secret', () => {
       expect(scanOf(server('sh', '-c', line)).launches[0].declared.args).toEqual(['-c', line]);
   });
 
+  test.each([
+    [{ URL: 'pg://u:system(c)@example.invalid' }, 'os.system(c)'],
+    [{ URL: 'https://example.invalid/?sig=startProgramNow' }, 'os.startProgramNow(c)'],
+    [{ DB_PASSWORD: 'spawnlp' }, 'os.spawnlp(c)'],
+    [{}, 'password="spawnlp"; os.spawnlp(c)'],
+  ])('inline code is shown, and counts in the digest, although %j calls a piece of it a credential', (env, code) => {
+    const declared = JSON.stringify({ command: 'python', args: ['-c', code], env });
+    const launchOf = (text) => scanOf(entry(JSON.parse(text))).launches[0];
+    expect(launchOf(declared).declared.args).toEqual(['-c', code]);
+    expect(launchOf(declared).digest).not.toBe(launchOf(declared.replace(/spawnlp|system|start/g, 'execlp')).digest);
+  });
+
+  test('a weak password is masked in inline code that names it as one', () => {
+    expect(printed(server('sh', '-c', 'PGPASSWORD=hunter! psql; PGPASSWORD=hunter! pg_dump'))).not.toContain('hunter');
+  });
+
   test('a fragment that looks like a login does not hide the host before it', () => {
     const url = 'https://other.example.invalid:443#k9Lm2@docs.example.invalid/mcp';
     expect(scanOf(entry({ url })).launches[0].declared.url).toBe(url);

@@ -1,6 +1,6 @@
 // Which parts of a launch are credentials.
 
-import { unique, uniqueBy } from '../model/helpers.ts';
+import { groupBy, unique, uniqueBy } from '../model/helpers.ts';
 import {
   distinctResolutions,
   type Invocation,
@@ -12,7 +12,7 @@ import {
   wordsOf,
 } from '../model/launch.ts';
 import type { Node } from '../model/tree.ts';
-import { wordsWithin } from '../text/occurrences.ts';
+import { placesOf, wordsWithin } from '../text/occurrences.ts';
 import { findSecrets, isInert, isSecretName, likelySecrets, randomKeys, secretsToMask } from '../text/secrets.ts';
 import { Binding } from './site/site.ts';
 import { GAP } from './site/words.ts';
@@ -97,7 +97,9 @@ export function launchSecrets(launch: Launch, binding: Binding, decodes: boolean
         [command, ...args].some((word) => word?.text.includes(code)) || code.startsWith(`${command?.text} `),
     );
   const evaluated = [...binding.evaluated].filter((code) => all.length > 0 && !isWritten(code));
-  const isData = dataTest(binding, all, new Set(evaluated));
+  const isNoName = dataTest(binding, all, new Set(evaluated));
+  const decoys = binding.evaluated.size > 0 ? decoysIn(launch.declared, all) : new Set();
+  const isData = (secret: string): boolean => isNoName(secret) && !decoys.has(secret);
   const omissible = (secrets: readonly string[]): string[] => {
     if (secrets.length === 0 || binding.evaluated.has(GAP)) return [];
     const inCode = wordsWithin(secrets, evaluated);
@@ -127,4 +129,20 @@ function dataTest(
   const inCode = wordsWithin(lower(secrets), lower([...names, ...paths]));
   return (secret) =>
     !inCode.has(secret.toLowerCase()) && (!evaluated.has(secret) || findSecrets(secret).includes(secret));
+}
+
+/** A config could call a piece of its inline code a password. Unless it has a token's shape, such a piece stays. */
+function decoysIn({ command, args = [] }: Invocation, secrets: readonly string[]): Set<string> {
+  const weak = secrets.filter((secret) => !/^(?=.*\d)[\w+=/%.-]{12,}$/.test(secret));
+  const [whole, decoys] = [new Set(weak), new Set<string>()];
+  for (const { text } of weak.length > 0 ? [command ?? [], args].flat() : []) {
+    if (whole.has(text)) continue;
+    const asSecrets = new Map(
+      groupBy([...secretsToMask(text), ...likelySecrets(text, '')], String).map((group) => [group[0], group.length]),
+    );
+    const places = placesOf(weak, text).map(({ start, end }) => text.slice(start, end));
+    for (const [secret, ...more] of groupBy(places, String))
+      if (more.length >= (asSecrets.get(secret) ?? 0)) decoys.add(secret);
+  }
+  return decoys;
 }
