@@ -296,7 +296,7 @@ describe('a followed `npm test` hook', () => {
     git(root, 'remote', 'set-url', 'origin', path.join(top, 'fork.git'));
     git(root, 'pull');
     git(root, 'remote', 'set-url', 'origin', `file://${remote}`);
-    expect(outcome()).toContain('origin/main was last fetched from another branch or remote');
+    expect(outcome()).toContain('took the commit of origin/main from another address');
     git(root, 'fetch');
     expect(outcome()).toMatch(/From +branch origin\/pr-7/);
   });
@@ -306,8 +306,15 @@ describe('a followed `npm test` hook', () => {
     pull(app(1));
     git(top, 'clone', '--bare', remote, 'upstream.git');
     git(root, 'config', `url.${top}/.insteadOf`, 'short:');
-    git(root, 'remote', 'add', '--fetch', 'upstream', 'short:upstream.git/');
-    expect(outcome()).toBe('starts');
+    const fetches = [
+      ['remote', 'add', '--fetch', 'upstream', 'short:upstream.git/'],
+      ['remote', 'add', '--fetch', 'colleague', path.join(top, 'colleague/.git')],
+      ['fetch', '.', 'main'],
+    ];
+    for (const [count, fetch] of fetches.entries()) {
+      git(write(root, mine(count + 1)), ...fetch);
+      expect(outcome(), fetch.join(' ')).toBe('starts');
+    }
   });
 
   test("lasts through amends of an allowed commit on a colleague's branch", () => {

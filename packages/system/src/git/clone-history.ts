@@ -32,7 +32,7 @@ const COPIED = new RegExp(
 );
 /** Git notes where it fetched from without the login and the ending. */
 const asFetched = (address: string): string =>
-  address.replace(/^([\w+]+:\/\/)?[^/]*@/, '$1').replace(/(\.git)?\/*$/, '');
+  address.replace(/^([\w+]+:\/\/)?[^/]*@/, '$1').replace(/\/*(\.git)?\/*$/, '');
 const commitsListedIn = (squashMessage: string): string[] => squashMessage.match(/(?<=^commit )[\da-f]{40,64}/gm) ?? [];
 /** More paths than this could pass the system's limit on a command line. */
 const MOST_PATHS = 200;
@@ -79,7 +79,8 @@ export class CloneHistory {
     });
     if (this.head && this.reflog.find(({ ref }) => ref === 'HEAD')?.commit !== this.head)
       this.flaw = "git's reflog is missing or out of date";
-    if (this.ask(['rev-parse', '--is-shallow-repository']).trim() !== 'false') this.flaw = 'the clone is shallow';
+    if (this.ask(['rev-parse', '--is-shallow-repository']).trim() !== 'false')
+      this.flaw = 'the clone is shallow, which "git fetch --unshallow" changes';
     this.findOwn();
   }
 
@@ -111,23 +112,19 @@ export class CloneHistory {
     return [...all];
   }
 
-  /** Whether the last fetch into a remote's branch, such as `origin/main`, took it from somewhere else. */
-  isFetchedOver(branch: string): boolean {
-    return this.isFetchedByRefspec(branch) || this.isFetchedFromFormerAddress(branch);
-  }
-
   /** A remote that was pointed at a fork and back has the fork's branches until its next fetch. */
-  private isFetchedFromFormerAddress(branch: string): boolean {
+  isFetchedFromNoRemote(branch: string): boolean {
     const tip = this.commitAt(`refs/remotes/${branch}`);
     const sources = lines(this.gitFile('FETCH_HEAD')).flatMap((line) => {
       const [, commit, name, address = ''] = /^(\w+)\t.*\tbranch '(.*)' of (.*)/.exec(line) ?? [];
-      return commit === tip && branch.endsWith(`/${name}`) ? asFetched(address) : [];
+      return commit === tip && address !== '.' && branch.endsWith(`/${name}`) ? asFetched(address) : [];
     });
     const addresses = sources.length > 0 ? this.ask(['remote', '-v']).match(/(?<=\t).*(?= \(fetch\))/g) : [];
     return sources.length > 0 && !addresses?.some((address) => sources.includes(asFetched(address)));
   }
 
-  private isFetchedByRefspec(branch: string): boolean {
+  /** Whether the last fetch into a remote's branch, such as `origin/main`, was told to take it from somewhere else. */
+  isFetchedOver(branch: string): boolean {
     const { action = '' } = this.reflog.find(({ ref }) => ref === `refs/remotes/${branch}`) ?? {};
     const words = action.split(': ', 1).join('').split(' ');
     return words.some((word) => {

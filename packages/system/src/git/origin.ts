@@ -37,6 +37,10 @@ function trustedIn(history: CloneHistory, name: string | undefined, { follows, a
   if (follows && !tip) throw new Unknowable(`${follows.branch} is gone`);
   if (follows && history.isFetchedOver(follows.branch))
     throw new Unknowable(`${follows.branch} was last fetched from another branch or remote`);
+  if (follows && history.isFetchedFromNoRemote(follows.branch))
+    throw new Unknowable(
+      `the last fetch took the commit of ${follows.branch} from another address, which "git fetch" mends`,
+    );
   return {
     approved: approved?.commits?.length
       ? approved.commits
