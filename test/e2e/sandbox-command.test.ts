@@ -297,6 +297,20 @@ test('a link cannot be used to put a config in place, or to bring the home in', 
   expect((await here.outside(...attempts)).stdout).toBe('made\nswapped\nprivate\n');
 });
 
+test('a command that fails is told which files were read-only, and which link closed the folder', async () => {
+  const servers = { mcpServers: { docs: { command: 'node', args: ['dist/docs.js'] } } };
+  const { allow, inside } = task({
+    '.mcp.json': servers,
+    'dist/docs.js': '',
+    '.env': new Link('dist/env'),
+    'dist/env': '',
+  });
+  allow('docs');
+  const { stderr } = await inside('sh', '-c', 'echo > dist/docs.js');
+  expect(stderr).toMatch(/because \.env there is a link[^]*dist\/docs\.js, for MCP server "docs"/);
+  expect((await inside('true')).stderr).not.toContain('dist/docs.js');
+});
+
 test("a git hook's scripts are read-only, and what they would install is not", async () => {
   const { inside, outside, root, top } = task({
     'package.json': PACKAGE,

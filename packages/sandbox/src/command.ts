@@ -6,7 +6,7 @@ import { type Client, findExecutable, programName, readConfig, repositoryAround,
 import { type Folder, unique } from '@pretrust/core/model';
 import { User } from '@pretrust/system';
 import { installationOf } from './confine/installations.ts';
-import { type Mount, planMounts, type Scanned, storesOf } from './confine/mounts.ts';
+import { type Mount, type MountPlan, planMounts, type Scanned, storesOf } from './confine/mounts.ts';
 import { leadsThroughProject } from './confine/ownership.ts';
 import { cannotConfine, checkConfinable } from './confine/programs.ts';
 import type { Confinement } from './confine/runtime.ts';
@@ -32,11 +32,7 @@ export interface Command {
   readonly agent?: Client | undefined;
 }
 
-export interface CommandPlan extends Confinement {
-  /** Paths that must exist before they can be mounted. */
-  readonly places: readonly string[];
-  readonly fixed: readonly string[];
-}
+export type CommandPlan = Confinement & Omit<MountPlan, 'mounts'>;
 
 /** A linked work tree keeps its history in the main one, and a submodule in the repository around it. */
 function historyOutside(folder: Folder): string[] {
@@ -63,7 +59,7 @@ export function planCommand(
   const { host } = folder;
   checkConfinable(folder, !grants.network);
   const stores = storesOf(host);
-  const { mounts, fixed, places } = planMounts(
+  const { mounts, ...kept } = planMounts(
     folder,
     { read: [...grants.read, ...historyOutside(folder)], write: [folder.root, ...grants.write] },
     stores,
@@ -101,7 +97,6 @@ export function planCommand(
     installations,
     network: grants.network ? 'open' : { hosts, logins: parts.flatMap((part) => part.logins ?? []) },
     scratch,
-    places,
-    fixed,
+    ...kept,
   };
 }

@@ -20,7 +20,7 @@ import {
   workTreeAround,
 } from '@pretrust/sandbox';
 import { type Context, openFolder, Store } from '@pretrust/system';
-import { closingLines, liftedLine, openingLines } from '../formats/sandbox.ts';
+import { closingLines, liftedLine, openingLines, readOnlyLines } from '../formats/sandbox.ts';
 import { thisProgram } from '../terminal/agent-shell.ts';
 import { paint } from '../terminal/terminal.ts';
 import { guardCommand } from './guard.ts';
@@ -118,6 +118,7 @@ async function run(
     const { code, deniedHosts, lifted } = await runAttached(here, { ...plan, ...guarded }, interruption);
     await session.releasePlaces();
     if (lifted) console.error(liftedLine(lifted));
+    else if (code !== 0) for (const line of readOnlyLines(plan, report)) console.error(paint('dim', line));
 
     const after = scan(openFolder(context, root), { snapshot });
     const digests = new Map(subjectsIn(report).map(({ id, digest }) => [id, digest]));

@@ -1,5 +1,6 @@
 // What `pretrust sandbox` says before and after its command.
 
+import path from 'node:path';
 import type { Client } from '@pretrust/core';
 import { isOpen, type LaunchReport, type Report, type SubjectReport, unique } from '@pretrust/core/model';
 import { commandLine, headline } from '@pretrust/core/present';
@@ -15,7 +16,7 @@ const withoutUsualPort = (host: string): string => host.replace(/^(?!localhost:|
 
 export function openingLines(
   root: string,
-  { network, fixed }: CommandPlan,
+  { network, fixed, links }: CommandPlan,
   grants: Grants,
   agent: Client | undefined,
 ): string[] {
@@ -32,15 +33,28 @@ export function openingLines(
     ...(agent && !isAgentWithLogin(agent)
       ? [`pretrust: give ${agent.name} its key with --env, and its model with --allow-host.`]
       : []),
-    ...fixed.map(
-      (directory) =>
-        `pretrust: nothing can be added to ${shown(directory)}, because a config there is a link that could be replaced. To install, put the file itself in its place.`,
-    ),
+    ...fixed.map((directory) => {
+      const link = links.find((file) => path.dirname(file) === directory);
+      return `pretrust: nothing can be added to ${shown(directory)}, because ${link ? brief(path.basename(link)) : 'a config'} there is a link that could be replaced. To install, put the file itself in its place.`;
+    }),
   ];
 }
 
 export const liftedLine = (file: string): string =>
   `pretrust: the command was stopped, because ${shown(file)} was removed or replaced from outside, which made it writable inside. You can start it again.`;
+
+/** For a command that has failed, since all that it sees is a read-only file system. */
+export function readOnlyLines({ mounts }: CommandPlan, { root, launches }: Report): string[] {
+  const readOnly = new Set(mounts.flatMap(([file, isWritable]) => (isWritable ? [] : file)));
+  const lines = launches.flatMap((launch) => {
+    const files = launch.named.filter((name) => readOnly.has(path.resolve(root, launch.directory, name)));
+    return launch.decision === 'allowed' && files.length > 0
+      ? `  ${brief(listOf(files))}, for ${headline(launch)}`
+      : [];
+  });
+  const lead = 'pretrust: these were read-only, and stay so until you end the approval with "pretrust revoke NAME":';
+  return lines.length > 0 ? [lead, ...atMost(unique(lines))] : [];
+}
 
 const atMost = (lines: readonly string[]): string[] => [
   ...lines.slice(0, MOST_LISTED),

@@ -32,6 +32,8 @@ export interface MountPlan {
   readonly mounts: readonly Mount[];
   /** Granted directories in which nothing can be added, removed or renamed. */
   readonly fixed: readonly string[];
+  /** The links for whose sake that is so. */
+  readonly links: readonly string[];
   /** The mounts that stand where a config could be put, which need not exist yet. */
   readonly places: readonly string[];
 }
@@ -104,9 +106,9 @@ function* linksFrom({ host, paths }: Folder, file: string): Generator<string> {
 interface Guarded {
   /** What decides which programs some tool runs. */
   readonly guarded: readonly string[];
-  /** The directories in which a config is, and those in which a link to one could be swapped. */
+  /** The directories in which a config is, and the links to one that could be swapped. */
   readonly configsIn: readonly string[];
-  readonly linksIn: readonly string[];
+  readonly links: readonly string[];
   /** Where git or a link would find something that is not there yet. */
   readonly awaited: readonly string[];
 }
@@ -154,7 +156,7 @@ function guardedBelow({ folder, inventory, report }: Scanned, isForCommand: bool
       (file) => host.realPath(file) ?? [],
     ),
     configsIn: configs.map((file) => paths.dirname(file)),
-    linksIn: links.map((file) => paths.dirname(file)),
+    links,
     awaited: awaited.filter((file) => !isBehindFile(file)),
   };
 }
@@ -230,11 +232,15 @@ export function planMounts(
   );
   const isIn = (guarded: ReadonlySet<string>, path: string): boolean =>
     here.ancestors(path).some((top) => guarded.has(top));
+  const links = [...found, ofCommand ?? []].flat().flatMap((each) => each.links);
   const holders = [
-    ...(ofCommand?.linksIn ?? folder),
-    ...found.flatMap(({ configsIn, linksIn, awaited }) =>
-      command ? linksIn : [...configsIn, ...linksIn, ...awaited.map((path) => paths.dirname(path))],
-    ),
+    ...links.map((file) => paths.dirname(file)),
+    ...(command
+      ? []
+      : [
+          ...folder,
+          ...found.flatMap(({ configsIn, awaited }) => [...configsIn, ...awaited.map((path) => paths.dirname(path))]),
+        ]),
   ];
   const fixed = unique(holders.map(real)).filter((directory) => isGranted(directory) && !isIn(existing, directory));
   const names = command ? configNames(host) : [];
@@ -260,5 +266,5 @@ export function planMounts(
     modes.set(path, false);
   if (modes.size > MOST_MOUNTS)
     throw cannotConfine(`it would take more than the limit of ${MOST_MOUNTS} mounts to protect its configs`);
-  return { mounts: [...modes].toSorted(([a], [b]) => a.length - b.length), fixed, places };
+  return { mounts: [...modes].toSorted(([a], [b]) => a.length - b.length), fixed, links, places };
 }
