@@ -81,6 +81,59 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     });
   });
 
+  test("starts `claude -w` beside a remote server and Pretrust's own hook, and names what else is in its way", () => {
+    const remote = { '.mcp.json': { mcpServers: { docs: { type: 'http', url: 'https://example.invalid/mcp' } } } };
+    const { home, start, run, allow } = withAgents(project({ ...remote, ...hooksRunning('true') }));
+    run(['enforce', '--yes', '--client', 'claude']);
+    run(['deny', 'Stop']);
+    allow('docs');
+    expect([read(home, '.claude/settings.json').includes('SessionStart'), start('claude -w a').status]).toEqual([
+      true,
+      0,
+    ]);
+    write(home, hooksRunning('npm test'));
+    expect(start('claude -w a').stderr).toContain('"Stop" in ~/.claude/settings.json would not run there');
+  });
+
+  test('asks about a launch whose package.json has a merge conflict, and names a config that has one', () => {
+    const conflicted = (key) => `{\n<<<<<<< HEAD\n"${key}": 1\n=======\n"${key}": 2\n>>>>>>> b\n}\n`;
+    const { root, start, allow } = withAgents(project(TESTED));
+    allow('Stop');
+    write(root, { 'package.json': conflicted('version').replace('"version": 2', '"private": true') });
+    expect(start('claude')).toMatchObject({ status: 1, stderr: expect.stringContaining('has changed since') });
+    allow('Stop');
+    expect(start('claude').status).toBe(0);
+    write(root, { 'src/app.js': 'other();' });
+    expect(start('claude').status).toBe(1);
+    write(root, { '.claude/settings.json': conflicted('model') });
+    expect(start('claude')).toMatchObject({
+      status: 3,
+      stderr: expect.stringMatching(/settings\.json:2: .* the markers of a merge conflict/),
+    });
+  });
+
+  test("starts without a parent's server only if a setting here has a say in what it runs", () => {
+    const { home, env, run } = withAgents(project());
+    write(home, { '.mcp.json': { mcpServers: { docs: { command: 'npx', args: ['-y', 'docs@1.0.0'] } } } });
+    run(['review'], { cwd: home, input: 'y\n' });
+    const startWith = (settings) => {
+      const cwd = write(path.join(home, 'app'), { '.npmrc': settings });
+      return run(['guard', '--skip-refused', '--', 'claude'], { cwd, env });
+    };
+    expect(startWith('save-exact = true\npublic-hoist-pattern[]=a\n')).toMatchObject({ status: 0, stderr: '' });
+    const { status, stderr, stdout } = startWith('save-exact=true\nregistry=https://example.invalid\n');
+    expect([status, stdout.includes('--mcp-config')]).toEqual([0, false]);
+    expect(stderr).toContain('starting without MCP server "docs" (from here it would use .npmrc');
+  });
+
+  test("takes the user's own settings for no project's, under a linked home or another config directory", () => {
+    const { top, home, env, run } = withAgents(project());
+    write(home, { ...hooksRunning('true'), 'app/.keep': '', 'work/.keep': '' });
+    write(top, { linked: new Link('home') });
+    for (const more of [{ HOME: path.join(top, 'linked') }, { CLAUDE_CONFIG_DIR: path.join(home, 'work') }])
+      expect(run(['guard', '--', 'claude'], { cwd: path.join(home, 'app'), env: { ...env, ...more } }).status).toBe(0);
+  });
+
   test('passes only the subcommands that start nothing', () => {
     const { start } = withAgents(project({ ...EVERYWHERE, '.gemini/settings.json': { mcpServers: { docs } } }));
     for (const line of [

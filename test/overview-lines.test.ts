@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { project } from './support/cli.ts';
 import { GIT_DIRECTORY, write } from './support/files.ts';
+import { commit } from './support/git.ts';
 
 const SERVER = { '.mcp.json': { mcpServers: { docs: { command: 'npx', args: ['docs-mcp@1.0.0'] } } } };
 
@@ -45,9 +46,11 @@ test('a config that was saved under another name is not sent on to a review that
   expect(['.', 'saved.json'].map((target) => run(['scan', target]).stdout.includes('Next: '))).toEqual([true, false]);
 });
 
-test('the configs of installed Python packages are passed over, like those in node_modules', () => {
+test('the configs of installed Python packages are passed over, unless the repository brought them', () => {
   const servers = { mcpServers: { docs: { command: 'docs' } } };
-  const files = ['.venv/lib/python3.13/site-packages/a/.mcp.json', 'site-packages/.mcp.json'];
-  const { report } = project(Object.fromEntries(files.map((file) => [file, servers])));
-  expect(report().launches.map(({ file }) => file)).toEqual(['site-packages/.mcp.json']);
+  const files = ['.venv/lib/python3.13/site-packages/a/.mcp.json', 'docs/Lib/site-packages/.mcp.json'];
+  const { root, report } = project({ [files[1]]: servers });
+  commit(root);
+  write(root, { [files[0]]: servers, '.venv/pyvenv.cfg': '' });
+  expect(report().launches.map(({ file }) => file)).toEqual([files[1]]);
 });

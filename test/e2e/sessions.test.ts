@@ -224,6 +224,30 @@ test(
   },
 );
 
+test("Claude Code's subcommands pass a refused hook only if they do not run it", LONG, async () => {
+  const events = ['SessionStart', 'Setup', 'ConfigChange', 'SessionEnd'];
+  const hooks = Object.assign({}, ...events.map((event) => hooksOn(event, 'node note.mjs bad-hook')));
+  const { start, decide } = sessionIn('claude', hooks);
+  decide((declared) => !declared.includes('hook'));
+  for (const line of [
+    'mcp list',
+    'mcp add a -- b',
+    'plugin list',
+    'plugin marketplace list',
+    'auth status',
+    'doctor',
+  ]) {
+    const args = line.split(' ');
+    const [control, held] = [await start({ before: ['claude'], args }), await start({ args })];
+    const runs = line === 'mcp list';
+    expect([control.order.length > 0, held.output.includes('was not started'), held.order], line).toEqual([
+      runs,
+      runs,
+      [],
+    ]);
+  }
+});
+
 test.each(['gemini', 'codex'])('started without Pretrust, %s obeys the refusal of one hook', LONG, async (name) => {
   const { home, start, decide, run } = sessionIn(name, twoHooks(name));
   const hooks = async () => (await start(plain(name))).order.filter((what) => what.endsWith('hook')).sort();

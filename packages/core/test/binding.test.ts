@@ -679,12 +679,10 @@ test.each([
 test.each([
   ['uv run pytest', 'pyproject.toml', 'htmlcov/report.js'],
   ['npx playwright test', 'package.json', 'playwright-report/trace/sw.js'],
-  ['make fmt', 'go.mod', 'bin/app.sh'],
 ])('what `%s` writes beside %s does not end its own approval', (line, manifest, output) => {
   const files = {
     ...server(...line.split(' ')),
     [manifest]: manifest.endsWith('json') ? { name: 'a' } : '',
-    Makefile: 'fmt: ; gofmt -w .',
   };
   const outside = output.replace(/^[^/]*/, 'tools');
   const bound = boundBy({ ...files, [output]: '', [outside]: '' });

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import {
   CannotHold,
+  canVeto,
   clientsFor,
   findConfigs,
   findExecutable,
@@ -37,7 +38,7 @@ import {
   probeAnswer,
   realAgents,
 } from '@pretrust/enforcement';
-import { type Context, openContext, openFolder, orUndefined, refreshed } from '@pretrust/system';
+import { type Context, fromHome, openContext, openFolder, orUndefined, refreshed } from '@pretrust/system';
 import { version } from '../../../../package.json';
 import { agentsMark, markAsGuarded, outerGuard, setVariables, thisProgram } from '../terminal/agent-shell.ts';
 import { enforceDecisions } from '../terminal/enforcement.ts';
@@ -67,8 +68,9 @@ function refusal(command: string, { notAllowed, incomplete }: GuardResult): stri
     ...incomplete.flatMap(({ root, findings }) =>
       findings
         .filter(({ rule }) => rule === 'unreadable')
-        .map(({ file, message }) => `  ${from(root, file)}: ${message}`),
+        .map(({ file, line, message }) => `  ${from(root, file)}:${line}: ${message}`),
     ),
+    ...(incomplete.length > 0 ? ['Nothing starts until that can be read, so repair it first.'] : []),
     ...(notAllowed.some(({ subject }) => subject.policy?.verdict === 'not-listed')
       ? ['To ask for an exception: pretrust policy suggest']
       : []),
@@ -125,8 +127,8 @@ const nameOf = ({ subject }: NotAllowed): string =>
 /** How to start the agent with only what is allowed, or else the line that says why it cannot be. */
 function heldStart(context: Context, agent: Agent, { checked, notAllowed }: GuardResult, place: Place): Held | string {
   const { client, here, args } = agent;
-  const notice =
-    notAllowed.length > 0 ? `Pretrust: starting without ${listOf(unique(notAllowed.map(nameOf)))}.` : undefined;
+  const names = notAllowed.map((each) => (each.isAllowedThere ? `${nameOf(each)} (${each.why})` : nameOf(each)));
+  const notice = names.length > 0 ? `Pretrust: starting without ${listOf(unique(names))}.` : undefined;
   let held: Held = { args, env: {}, without: [] };
   let because: string | undefined;
   try {
@@ -140,9 +142,15 @@ function heldStart(context: Context, agent: Agent, { checked, notAllowed }: Guar
     return why;
   };
   const runsSome = checked.some(({ isAllowed, subject }) => isAllowed && subject.kind !== 'git');
-  // A held agent's hooks run in the folder that was checked, and not in the new work tree.
-  if (place.worktree && (because || runsSome || ownLaunchesIn(here, [client]).some(({ kind }) => kind === 'hook')))
-    return refuse(cannotTell(place.worktree));
+  if (place.worktree) {
+    // A held agent's programs run in the folder that was checked, and not in the new work tree.
+    const [program] = [
+      ...checked.flatMap(({ isAllowed, subject }) => (isAllowed && subject.kind !== 'git' ? subject : [])),
+      ...ownLaunchesIn(here, [client]).filter(({ kind }) => kind === 'hook'),
+    ].filter((subject) => subject.kind === 'setting' || subject.declared.command || subject.declared.url === undefined);
+    const cause = because ?? (program && `${quoted(program.name)} in ${fromHome(program.file)} would not run there`);
+    if (cause) return refuse(cannotTell(place.worktree, `, and ${visible(cause)}`));
+  }
 
   const undoing = args.find((word) => client.start?.undoes?.test(word));
   const isListed = ({ directory, subject }: NotAllowed): boolean =>
@@ -173,8 +181,12 @@ function heldStart(context: Context, agent: Agent, { checked, notAllowed }: Guar
   return held;
 }
 
-const cannotTell = (argument: string): string =>
-  `With ${visible(argument)}, it would use a folder that Pretrust cannot check beforehand. Make or open that folder yourself, and start the agent in it.`;
+function cannotTell(argument: string, more = ''): string {
+  const advice = /^(serve|web)$/.test(argument)
+    ? 'To serve folders unchecked, start the agent by its full path.'
+    : 'Make or open that folder yourself, and start the agent in it.';
+  return `With ${visible(argument)}, it would use a folder that Pretrust cannot check beforehand${more}. ${advice}`;
+}
 
 /** More wrappers than this of one name are a loop. */
 const MOST_WRAPPERS = 8;
@@ -233,7 +245,8 @@ export async function guardCommand(
   };
   let [here, result] = check();
   let skipped: string[] = [];
-  const hasQuestion = !place.unknown && result.notAllowed.some(({ subject }) => isUndecided(subject));
+  const hasQuestion =
+    !place.unknown && result.incomplete.length === 0 && result.notAllowed.some(({ subject }) => isUndecided(subject));
   if (hasQuestion && flags.ask && !agentsMark() && process.stdin.isTTY && process.stdout.isTTY) {
     skipped = await review(context, result);
     context = refreshed(context);
@@ -241,8 +254,13 @@ export async function guardCommand(
   }
 
   const { notAllowed, incomplete } = result;
-  const isOff = ({ subject, isOwn }: NotAllowed): boolean =>
-    flags.skipRefused === true && !isOwn && (subject.decision === 'denied' || skipped.includes(subject.decisionKey));
+  // To leave out a hook that the user has allowed to veto would leave the agent less protected.
+  const isOff = ({ subject, isOwn, isAllowedThere }: NotAllowed): boolean =>
+    flags.skipRefused === true &&
+    !isOwn &&
+    (isAllowedThere
+      ? 'resolved' in subject && !canVeto(subject)
+      : subject.decision === 'denied' || skipped.includes(subject.decisionKey));
   for (const each of notAllowed)
     orUndefined(() =>
       context.store.log.add({ event: 'refused', folder: each.directory, name: each.subject.name, reason: each.why }),

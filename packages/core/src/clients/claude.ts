@@ -170,9 +170,12 @@ const UNGUARDED = JSON.stringify({
     'Pretrust: a hook that you refused is active here, because Claude Code was not started through "pretrust guard".',
 });
 
+/** Starts the hook with which Pretrust warns an agent that it does not guard. */
+export const UNLESS_GUARDED = '[ -n "$PRETRUST_GUARDED" ] ||';
+
 /** Plain shell, so that it costs nothing and works whatever becomes of Pretrust. */
 const warningIn = (folder: string): string =>
-  `[ -n "$PRETRUST_GUARDED" ] || [ "$CLAUDE_PROJECT_DIR" != ${quotedForSh(folder)} ] || echo ${quotedForSh(UNGUARDED)}`;
+  `${UNLESS_GUARDED} [ "$CLAUDE_PROJECT_DIR" != ${quotedForSh(folder)} ] || echo ${quotedForSh(UNGUARDED)}`;
 
 export const claude: Client = {
   id: 'claude',

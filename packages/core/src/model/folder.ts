@@ -110,12 +110,12 @@ export class Folder {
     return this.stat(file)?.type === 'directory';
   }
 
-  /** Not cached or watched, since the walk lists every directory. Nothing can be loaded from a closed one. */
-  list(directory: string): readonly Entry[] {
+  /** Not cached or watched, since the walk lists every directory. */
+  list(directory: string, { unlessClosed = false } = {}): readonly Entry[] {
     try {
       return this.host.list(directory);
     } catch (error) {
-      if (!this.host.isClosed?.(directory)) this.report(directory, 'access', messageOf(error));
+      if (!(unlessClosed && this.host.isClosed?.(directory))) this.report(directory, 'access', messageOf(error));
       return [];
     }
   }

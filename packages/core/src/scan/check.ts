@@ -63,6 +63,13 @@ function checkAll(folder: Folder, subjects: readonly Subject[], snapshot: Snapsh
   return subjects.map((subject, index) => kept[index] ?? checkOne(folder, subject, budgets, needsReach));
 }
 
+/**
+ * Whether all was read that a decision rests on. `inConfigs` counts the problems from before the check. The check's own
+ * may be syntax errors, since a manifest that does not parse is bound whole.
+ */
+export const wasReadable = ({ problems }: Folder, inConfigs: number): boolean =>
+  inConfigs === 0 && problems.every(({ cause }) => cause === 'syntax');
+
 export interface Check<S> {
   readonly subject: S;
   readonly decision: Decision;

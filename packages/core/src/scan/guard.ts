@@ -19,7 +19,7 @@ import { enforced } from '../policy/schema.ts';
 import { MAY_START } from '../syntax/front-matter.ts';
 import { summariesOf } from './advisory-lists.ts';
 import { judge } from './alarms.ts';
-import { check, type Digests } from './check.ts';
+import { check, type Digests, wasReadable } from './check.ts';
 import { type ConfigMatch, findConfigs, holdsConfigOf } from './config-files.ts';
 import { declare } from './declare.ts';
 import { examineLaunch } from './examine.ts';
@@ -80,11 +80,16 @@ interface Layer {
 function layersOf(here: Folder, clients: readonly Client[], place: Place): Layer[] {
   const { host, paths } = here;
   const home = homeFolder(host);
-  const filesOf = memoize((client: Client) => userConfigs(home, [client]).map(({ file }) => file));
+  // The home or a client's directory may be a link, and the usual directory is the user's also while a variable names another.
+  const real = (file: string): string => host.realPath(file) ?? file;
+  const homes = [home, homeFolder({ ...host, env: {} })];
+  const filesOf = memoize((client: Client) =>
+    homes.flatMap((each) => userConfigs(each, [client]).map(({ file }) => real(file))),
+  );
   // Claude Code takes a `.mcp.json` in the home folder for a project's, though Visual Studio does not.
   const isUsers = (file: string, readers: readonly Client[] = CLIENTS): boolean =>
-    file === paths.join(host.home, '.env') ||
-    (!file.endsWith('.mcp.json') && readers.some((client) => filesOf(client).includes(file)));
+    file === paths.join(real(host.home), '.env') ||
+    (!file.endsWith('.mcp.json') && readers.some((client) => filesOf(client).includes(real(file))));
   const inRepository = here.peek(paths.join(here.boundary, '.git')) !== undefined;
   /** With the other clients' readings of the same files, which are a part of each digest. */
   const layerIn = (folder: Folder, isRead: (match: ConfigMatch) => boolean): Layer => {
@@ -172,7 +177,7 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
               ({ client, ignored }) => reaches(client) && (!ignored || (ignored === DISABLED && switchedOn.has(name))),
             ),
         )
-        .filter((launch) => extra || !isRepeat(folder, launch)),
+        .filter((launch) => extra || reaching.some(({ evidence }) => evidence !== 'ran') || !isRepeat(folder, launch)),
       ...programs.filter(
         (launch) =>
           judge(folder, launch).some(({ severity }) => severity === 'error') ||
@@ -180,6 +185,7 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
       ),
       ...settings.filter((setting) => steers(setting) && setting.clients.some(reaches)),
     ];
+    const inConfigs = folder.problems.length;
     const checks = check(folder, gated, snapshot, `guard ${reaching.map(({ id }) => id).join()}`).map((each) => ({
       ...each,
       decisionKey: identify(folder, each.subject).decisionKey,
@@ -205,7 +211,7 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
         isExtra: extra?.has(each.subject.file) === true,
       });
     const isReadable =
-      folder.problems.length === 0 &&
+      wasReadable(folder, inConfigs) &&
       inventory.failures.every(({ path }) => folder.host.isClosed?.(path)) &&
       !enforced(snapshot.policies).some(({ broken }) => broken) &&
       summariesOf(folder, snapshot.advisories)?.length === (snapshot.advisories?.length ?? 0);
@@ -227,7 +233,7 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
 
 /**
  * A work tree inside its main one has that one's launches above it too. Where it declares the same itself, its own
- * declaration is the one that runs, and its approval binds the files that are here.
+ * declaration was seen to be the one that runs, and its approval binds the files that are here. A plugin runs its own files.
  */
 function repeatsIn(here: Folder, own: readonly Launch[]): (folder: Folder, launch: Launch) => boolean {
   const idOf = (launch: Launch, top: string): string =>
@@ -237,7 +243,7 @@ function repeatsIn(here: Folder, own: readonly Launch[]): (folder: Folder, launc
     // A file that the client takes from the main work tree is the same one in both.
     return new Set(isMain ? own.map((each) => idOf(each, here.owns(each.file) ? here.root : main)) : []);
   });
-  return ({ root }, launch) => idsOf(root).has(idOf(launch, root));
+  return ({ root }, launch) => !launch.isOfPlugin && !launch.declared.loads && idsOf(root).has(idOf(launch, root));
 }
 
 /** Most prompts are only prose, and their YAML would take longer to parse than all else. */

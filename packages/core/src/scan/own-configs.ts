@@ -1,6 +1,7 @@
 // A hook or a server of the user's own that runs a file by a relative path runs whatever the current folder has there.
 
 import { isCodeFile } from '../binding/site/code-files.ts';
+import { UNLESS_GUARDED } from '../clients/claude.ts';
 import { CLIENTS } from '../clients/index.ts';
 import type { Client, ConfigFile } from '../clients/shared/client.ts';
 import { codeFile, onAction } from '../clients/shared/helper-launches.ts';
@@ -26,7 +27,9 @@ export function ownLaunchesIn(here: Folder, clients: readonly Client[]): Launch[
   const home = homeFolder(here.host);
   const places = [here.realRoot, inMainWorktree(here, here.root) ?? here.realRoot];
   return declare(home, userConfigs(home, clients)).launches.filter(
-    ({ key: [table, project = ''] }) => table !== 'projects' || places.some((place) => here.isInside(project, place)),
+    ({ key: [table, project = ''], declared }) =>
+      (table !== 'projects' || places.some((place) => here.isInside(project, place))) &&
+      !declared.command?.text.startsWith(UNLESS_GUARDED),
   );
 }
 

@@ -10,7 +10,7 @@ import { repositoryAround } from '../git/repositories.ts';
 import { Folder } from '../model/folder.ts';
 import type { Host } from '../model/host.ts';
 import { unseenOf } from './carry.ts';
-import { check } from './check.ts';
+import { check, wasReadable } from './check.ts';
 import { findConfigs } from './config-files.ts';
 import { declare } from './declare.ts';
 import { examineLaunch } from './examine.ts';
@@ -53,9 +53,10 @@ export function recheck(host: Host, started: Started, snapshot: Snapshot): Reche
   const launch = declare(folder, configs).launches.find(
     (each) => identify(folder, each).decisionKey === started.decisionKey,
   );
+  const inConfigs = folder.problems.length;
   const [{ decision, digests } = {}] = launch ? check(folder, [launch], snapshot, `run ${started.decisionKey}`) : [];
   // What the agent runs is the definition that it was started with.
-  if (!launch || folder.problems.length > 0 || (digests && digests.definitionDigest !== started.definitionDigest))
+  if (!launch || !wasReadable(folder, inConfigs) || (digests && digests.definitionDigest !== started.definitionDigest))
     return { objection: 'its definition has changed since the agent started', needsRestart: true };
   if (decision === 'allowed' || (decision === 'changed' && digests?.digest === started.edited)) {
     const unbound = started.cwd === started.root ? undefined : filesFromBelow(folder, configs, started.cwd, snapshot);

@@ -3,11 +3,22 @@ import { type Snapshot } from '../approvals/decisions.ts';
 import { remembered } from '../approvals/receipts.ts';
 import { boundFilesOf } from '../binding/binder.ts';
 import { identify } from '../binding/identity.ts';
+import { IDLE_SETTINGS } from '../binding/site/closed-lists.ts';
 import type { Folder } from '../model/folder.ts';
 import type { Launch } from '../model/launch.ts';
+import type { Json } from '../model/tree.ts';
 import { brief } from '../text/visible.ts';
 import type { ConfigMatch } from './config-files.ts';
 import { declare } from './declare.ts';
+
+/** Whether all that is bound of a file is npm's lines or uv's table, and those hold only idle settings. */
+const areIdle = (parts: ReadonlyMap<string, Json>): boolean =>
+  [...parts].every(([label, content]) => {
+    const keys = Array.isArray(content)
+      ? content.map((line) => String(line).replace(/(\[\])?\s*=.*/s, ''))
+      : Object.keys(content ?? {});
+    return /^(settings|uv)$/.test(label) && keys.every((key) => IDLE_SETTINGS.has(key));
+  });
 
 /** A file that decides what `moved` runs, and that an approval of `launch` has not seen. */
 export function unboundFile(folder: Folder, launch: Launch, moved: Launch, { receipts }: Snapshot): string | undefined {
@@ -21,7 +32,8 @@ export function unboundFile(folder: Folder, launch: Launch, moved: Launch, { rec
       );
       return Boolean(hash) && hash === other;
     };
-    return [...boundFilesOf(inner, moved).files.keys()].find((file) => !approved.has(file) && !isCopy(file));
+    const used = [...boundFilesOf(inner, moved).files];
+    return used.find(([file, parts]) => !approved.has(file) && !(parts && areIdle(parts)) && !isCopy(file))?.[0];
   });
 }
 

@@ -1,3 +1,4 @@
+import { provenanceOf } from '../git/provenance.ts';
 import { isBuildScript } from '../listed/build-scripts.ts';
 import { type Folder, NOT_UTF8 } from '../model/folder.ts';
 import { foldCase, messageOf } from '../model/helpers.ts';
@@ -37,12 +38,9 @@ export const rootOnly = (root: string): Inventory => ({ ...NO_WALK, projects: [r
 
 const CLOSED = "it is another user's directory, which you may not enter";
 
-/** Where npm and Python install packages. Nobody starts an agent there. */
-const isInstalled = (name: string, parent: string): boolean =>
-  name === 'node_modules' || (name === 'site-packages' && /^(python\d[\d.]*t?|Lib)$/.test(parent));
-
 /** No ignore file has a say. Symlinked directories are not entered: one inside the folder is reached by its real name. */
-export function walk({ host, root, paths }: Folder, { findsConfigs = true } = {}): Inventory {
+export function walk(folder: Folder, { findsConfigs = true } = {}): Inventory {
+  const { host, root, paths } = folder;
   const projects = new Set([root]);
   const listed: string[] = [];
   const buildScripts: string[] = [];
@@ -83,9 +81,19 @@ export function walk({ host, root, paths }: Folder, { findsConfigs = true } = {}
         else if (isLockfile(names[index] ?? '', ownName)) lockfiles.push(prefix + name);
         return;
       }
-      const skipped = names[index] === '.git' || isInstalled(name, ownName) || (isGitDirectory && name === 'objects');
+      const skipped = names[index] === '.git' || name === 'node_modules' || (isGitDirectory && name === 'objects');
       if (!skipped) pending.push(prefix + name);
     });
   }
-  return { projects: [...projects], listed, buildScripts, lockfiles, repositories: [...repositories], failures };
+  // Python's packages often ship their authors' settings, and nobody starts an agent among them.
+  const isOwn = (directory: string): boolean =>
+    !directory.includes('site-packages', root.length) || !provenanceOf(folder).isInstalled(directory);
+  return {
+    projects: [...projects].filter(isOwn),
+    listed: listed.filter(isOwn),
+    buildScripts,
+    lockfiles,
+    repositories: [...repositories],
+    failures,
+  };
 }

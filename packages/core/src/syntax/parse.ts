@@ -30,13 +30,18 @@ const ENCODING_LENIENCIES: Record<Source['encoding'], Leniency[]> = {
   'utf-16be': ['UTF-16'],
 };
 
-const UNMARKED = 'it starts with a NUL byte, as UTF-16 without a byte order mark does';
+/** It tells more than the parser's complaint would. */
+function likelyCause(text: string): string | undefined {
+  if (text.slice(0, 2).includes('\0')) return 'it starts with a NUL byte, as UTF-16 without a byte order mark does';
+  return /^<{7} /m.test(text) && /^>{7} /m.test(text) ? 'it holds the markers of a merge conflict' : undefined;
+}
 
 const parserOf = memoizeWeakly((source: Source) =>
   memoize((syntax: Syntax): Document => {
     const document = PARSERS[syntax](source);
+    const cause = document.problems.length > 0 ? likelyCause(source.text) : undefined;
     const problems = document.problems.map((problem) =>
-      source.text.slice(0, 2).includes('\0') ? { ...problem, message: UNMARKED } : problem,
+      cause && problem.cause === 'syntax' ? { ...problem, message: cause } : problem,
     );
     return { ...document, problems, leniencies: [...document.leniencies, ...ENCODING_LENIENCIES[source.encoding]] };
   }),

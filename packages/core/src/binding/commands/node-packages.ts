@@ -19,6 +19,7 @@ import { workspacePackages } from '../../lookup/workspaces.ts';
 import { Node } from '../../model/tree.ts';
 import { type Ecosystem } from '../../packages/names.ts';
 import { Parsed, parseOptions } from '../../syntax/options.ts';
+import { parse } from '../../syntax/parse.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
 import { type Call, directoriesWith, type Forms, readWithout } from './call.ts';
@@ -107,8 +108,14 @@ function membersAt(top: Site, parsed: Parsed<string>): Site[] {
   return members.length > 0 ? members.map((file) => top.at(folder.paths.dirname(file))) : [top];
 }
 
-const manifestAt = ({ folder, place, binding }: Site): Node | undefined =>
-  manifestOf(folder, place.cwd, binding.bindsNamedOnly);
+/** Nothing says what a manifest that does not parse would run, as in the middle of a merge. */
+function manifestAt(site: Site): Node | undefined {
+  const { folder, place, binding } = site;
+  const manifest = manifestOf(folder, place.cwd, binding.bindsNamedOnly);
+  const isBroken = manifest && parse(manifest.source, 'json').problems.some(({ cause }) => cause === 'syntax');
+  if (isBroken && site.bind(manifest.source.path)) site.follow('widely', GAP, { manifests: ['package.json'] });
+  return manifest;
+}
 
 /** False when there is no such script. */
 function runScript(site: Site, asked: string, args: readonly string[] = []): boolean {

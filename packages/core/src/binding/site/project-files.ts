@@ -25,7 +25,6 @@ const OUTPUTS: readonly [RegExp, RegExp][] = [
   [/^build$/, /^build\.gradle/],
   [/^(bin|obj)$/, /\.[cf]sproj$/],
   [/^(_build|deps)$/, /^mix\.exs$/],
-  [/^bin$/, /^go\.mod$/],
   [/^(coverage|playwright-report)$/, /^package\.json$/],
   [/^htmlcov$/, /^(pyproject\.toml|setup\.py)$/],
   [/\.egg-info$/, /./],
@@ -33,7 +32,9 @@ const OUTPUTS: readonly [RegExp, RegExp][] = [
 
 /** In the same order on every machine. The directory is watched, so that a file that is added ends an approval. */
 export const entriesOf = memoizeFor((folder: Folder, directory): readonly Entry[] =>
-  folder.isDirectory(directory) ? folder.list(directory).toSorted((a, b) => compare(a.name, b.name)) : [],
+  folder.isDirectory(directory)
+    ? folder.list(directory, { unlessClosed: true }).toSorted((a, b) => compare(a.name, b.name))
+    : [],
 );
 
 export const pathsIn = memoizeFor((folder: Folder, directory): readonly string[] =>
