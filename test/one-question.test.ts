@@ -53,6 +53,16 @@ test('a work tree inside the repository answers for its own code, also under a c
   expect(guard().stderr).toContain('from here it would use docs.js');
 });
 
+test.each([
+  ['y', 'allowed'],
+  ['', 'denied'],
+])('`guard --ask` asks about a setting that loads code, and stores %j', (key, decision) => {
+  const here = team({ '.claude/settings.json': { env: { NODE_OPTIONS: '--require ./a.js' } }, 'a.js': '' });
+  const { stdout } = onTerminal(['guard', '--ask', '--', 'claude'], [key], here);
+  expect(stdout).toMatch(/Allow the setting "env.NODE_OPTIONS"[^]*--require \.\/a\.js[^]*Binds +a\.js/);
+  expect(here.report().settings).toMatchObject([{ decision }]);
+});
+
 test('an answer that is not on offer is asked again, and not taken for a refusal', () => {
   const { run, report } = project(FOUR_CLIENTS);
   expect(questionsIn(run(['review'], { input: 'yy\nls -l\ny\n' }))).toBe(3);

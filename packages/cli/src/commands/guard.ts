@@ -1,87 +1,23 @@
-import path from 'node:path';
 import {
-  CannotHold,
   canVeto,
   clientsFor,
-  findConfigs,
   findExecutable,
   type GuardResult,
   guard,
-  keysInWorktrees,
-  NO_WALK,
   type NotAllowed,
-  ownLaunchesIn,
-  type Place,
-  scan,
   userScope,
 } from '@pretrust/core';
-import {
-  Failure,
-  type Folder,
-  groupBy,
-  isLockedByPolicy,
-  isUndecided,
-  type Outcome,
-  unique,
-  uniqueBy,
-} from '@pretrust/core/model';
-import { commandLine, headline, type Question, questionsAbout } from '@pretrust/core/present';
-import { brief, listOf, quoted, shellWord, visible } from '@pretrust/core/text';
-import {
-  type Agent,
-  blockStatuses,
-  denyListEnforcers,
-  type Held,
-  hold,
-  PROBE,
-  pathWithoutFoldersNode,
-  probeAnswer,
-  realAgents,
-} from '@pretrust/enforcement';
-import { type Context, fromHome, openContext, openFolder, orUndefined, refreshed } from '@pretrust/system';
+import { Failure, type Folder, isUndecided, type Outcome, unique } from '@pretrust/core/model';
+import { visible } from '@pretrust/core/text';
+import { type Held, PROBE, pathWithoutFoldersNode, probeAnswer, realAgents } from '@pretrust/enforcement';
+import { type Context, openContext, openFolder, orUndefined, refreshed } from '@pretrust/system';
 import { version } from '../../../../package.json';
-import { agentsMark, markAsGuarded, outerGuard, setVariables, thisProgram } from '../terminal/agent-shell.ts';
-import { enforceDecisions } from '../terminal/enforcement.ts';
+import { refusal } from '../formats/refusal.ts';
+import { agentsMark, markAsGuarded, outerGuard, setVariables } from '../terminal/agent-shell.ts';
+import { askBeforeStart } from '../terminal/ask-before-start.ts';
 import { handOver, notStarted } from '../terminal/hand-over.ts';
+import { cannotTell, heldStart } from '../terminal/held-start.ts';
 import { stopsInstall } from '../terminal/installs.ts';
-import { Dialogue } from '../terminal/questions.ts';
-
-function refusal(command: string, { notAllowed, incomplete }: GuardResult): string[] {
-  const from = (directory: string, file = '.'): string =>
-    visible(path.relative('.', path.resolve(directory, file)) || '.');
-  const reviewable = notAllowed.filter(
-    ({ subject, isOwn, isAllowedThere }) =>
-      'resolved' in subject && !isLockedByPolicy(subject) && !isOwn && !isAllowedThere,
-  );
-  return [
-    `pretrust: ${brief(command)} was not started.`,
-    ...notAllowed.flatMap(({ directory, subject, why }) => {
-      const where = `in ${from(directory, subject.file)}:${subject.line}: ${why}`;
-      if ('resolved' in subject) return [`  ${headline(subject)} ${where}`, `    ${commandLine(subject.resolved)}`];
-      const there = from(directory) === '.' ? '' : `cd ${shellWord(from(directory))} && `;
-      const allow = `pretrust allow ${visible(shellWord(subject.name))} --digest ${subject.digest}`;
-      return [
-        `  setting ${quoted(subject.name)} ${where}`,
-        ...(isLockedByPolicy(subject) ? [] : [`    To allow it: ${there}${allow}`]),
-      ];
-    }),
-    ...incomplete.flatMap(({ root, findings }) =>
-      findings
-        .filter(({ rule }) => rule === 'unreadable')
-        .map(({ file, line, message }) => `  ${from(root, file)}:${line}: ${message}`),
-    ),
-    ...(incomplete.length > 0 ? ['Nothing starts until that can be read, so repair it first.'] : []),
-    ...(notAllowed.some(({ subject }) => subject.policy?.verdict === 'not-listed')
-      ? ['To ask for an exception: pretrust policy suggest']
-      : []),
-    ...unique(reviewable.map(({ directory }) => directory)).map(
-      (directory) => `To decide: pretrust review --all ${shellWord(from(directory))}`,
-    ),
-    ...unique(notAllowed.flatMap(({ directory, isAllowedThere }) => (isAllowedThere ? directory : []))).map(
-      (directory) => `To use what you allowed, start it in ${shellWord(from(directory))}`,
-    ),
-  ];
-}
 
 export interface GuardFlags {
   readonly ask?: boolean;
@@ -92,101 +28,6 @@ export interface GuardFlags {
 }
 
 const ASKS_ABOUT_ITSELF = /^(--version|--help|-h)$/;
-
-/** Asks about what is undecided, and gives the keys of what the user skipped. An answer covers other clients' files too. */
-async function review(context: Context, { notAllowed }: GuardResult): Promise<string[]> {
-  const open = notAllowed.filter(({ subject, isOwn }) => isUndecided(subject) && !subject.cutShort && !isOwn);
-  const groups = groupBy(open, ({ directory }) => directory);
-  const questions = groups.flatMap((group) => {
-    const [{ directory, report }] = group;
-    const folder = openFolder(context, directory);
-    const others = scan(folder, {
-      snapshot: context.snapshot,
-      configs: findConfigs(folder, directory),
-      inventory: NO_WALK,
-    });
-    const launches = group.flatMap(({ subject }) => ('resolved' in subject ? subject : []));
-    return questionsAbout({ ...others, findings: [...report.findings, ...others.findings] }, launches);
-  });
-  if (questions.length === 0) return [];
-  // A work tree inside the main one has its parent's launches twice, and one answer holds for both.
-  const keysOf = keysInWorktrees(context.host);
-  const idOf = ({ launches }: Question): string =>
-    JSON.stringify(launches.map(({ decisionKey, digest }) => [keysOf(decisionKey)[0], digest]));
-  const { skipped } = await Dialogue.hold(uniqueBy(questions, idOf), context);
-  for (const [{ directory }] of groups) await enforceDecisions(context, directory, () => false);
-  const skippedIds = new Set(skipped.map(idOf));
-  return questions
-    .filter((question) => skippedIds.has(idOf(question)))
-    .flatMap(({ launches }) => launches.map(({ decisionKey }) => decisionKey));
-}
-
-const nameOf = ({ subject }: NotAllowed): string =>
-  'resolved' in subject ? headline(subject) : `setting ${quoted(subject.name)}`;
-
-/** How to start the agent with only what is allowed, or else the line that says why it cannot be. */
-function heldStart(context: Context, agent: Agent, { checked, notAllowed }: GuardResult, place: Place): Held | string {
-  const { client, here, args } = agent;
-  const names = notAllowed.map((each) => (each.isAllowedThere ? `${nameOf(each)} (${each.why})` : nameOf(each)));
-  const notice = names.length > 0 ? `Pretrust: starting without ${listOf(unique(names))}.` : undefined;
-  let held: Held = { args, env: {}, without: [] };
-  let because: string | undefined;
-  try {
-    held = hold(context, agent, checked, thisProgram(), notice);
-  } catch (error) {
-    if (!(error instanceof CannotHold)) throw error;
-    because = error.message;
-  }
-  const refuse = (why: string): string => {
-    held.settle?.();
-    return why;
-  };
-  const runsSome = checked.some(({ isAllowed, subject }) => isAllowed && subject.kind !== 'git');
-  if (place.worktree) {
-    // A held agent's programs run in the folder that was checked, and not in the new work tree.
-    const [program] = [
-      ...checked.flatMap(({ isAllowed, subject }) => (isAllowed && subject.kind !== 'git' ? subject : [])),
-      ...ownLaunchesIn(here, [client]).filter(({ kind }) => kind === 'hook'),
-    ].filter((subject) => subject.kind === 'setting' || subject.declared.command || subject.declared.url === undefined);
-    const cause = because ?? (program && `${quoted(program.name)} in ${fromHome(program.file)} would not run there`);
-    if (cause) return refuse(cannotTell(place.worktree, `, and ${visible(cause)}`));
-  }
-
-  const undoing = args.find((word) => client.start?.undoes?.test(word));
-  const isListed = ({ directory, subject }: NotAllowed): boolean =>
-    'resolved' in subject &&
-    subject.kind === 'mcp-server' &&
-    !checked.some(({ decisionKey, isExtra }) => isExtra && decisionKey === subject.decisionKey) &&
-    blockStatuses(
-      denyListEnforcers(context).filter(({ target }) => target === client.name),
-      directory,
-    )(subject).some(({ target, state }) => target === client.name && state === 'blocked');
-  for (const each of notAllowed) {
-    const isUndone = undoing !== undefined && 'resolved' in each.subject && each.subject.kind === 'mcp-server';
-    if (
-      !isUndone &&
-      (held.without.some(({ decisionKey }) => decisionKey === each.subject.decisionKey) || isListed(each))
-    )
-      continue;
-    const why = isUndone
-      ? `with your argument "${undoing}" it could start that all the same`
-      : (because ?? `${client.name} has no way to switch that off`);
-    return refuse(
-      `It cannot start without ${nameOf(each)}, because ${visible(why)}. You can allow that, take it out of ${visible(each.subject.file)}, or use another agent here.`,
-    );
-  }
-  if (notice) console.error(notice);
-  if (because && runsSome && client.start?.hold)
-    console.error(`Pretrust: nothing is checked again during this session, because ${visible(because)}.`);
-  return held;
-}
-
-function cannotTell(argument: string, more = ''): string {
-  const advice = /^(serve|web)$/.test(argument)
-    ? 'To serve folders unchecked, start the agent by its full path.'
-    : 'Make or open that folder yourself, and start the agent in it.';
-  return `With ${visible(argument)}, it would use a folder that Pretrust cannot check beforehand${more}. ${advice}`;
-}
 
 /** More wrappers than this of one name are a loop. */
 const MOST_WRAPPERS = 8;
@@ -248,7 +89,7 @@ export async function guardCommand(
   const hasQuestion =
     !place.unknown && result.incomplete.length === 0 && result.notAllowed.some(({ subject }) => isUndecided(subject));
   if (hasQuestion && flags.ask && !agentsMark() && process.stdin.isTTY && process.stdout.isTTY) {
-    skipped = await review(context, result);
+    skipped = await askBeforeStart(context, result);
     context = refreshed(context);
     [here, result] = check();
   }

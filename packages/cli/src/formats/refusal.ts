@@ -1,0 +1,44 @@
+// Why `guard` did not start an agent, and what to do about it.
+
+import path from 'node:path';
+import { type GuardResult } from '@pretrust/core';
+import { isLockedByPolicy, unique } from '@pretrust/core/model';
+import { commandLine, headline } from '@pretrust/core/present';
+import { brief, quoted, shellWord, visible } from '@pretrust/core/text';
+
+export function refusal(command: string, { notAllowed, incomplete }: GuardResult): string[] {
+  const from = (directory: string, file = '.'): string =>
+    visible(path.relative('.', path.resolve(directory, file)) || '.');
+  const reviewable = notAllowed.filter(
+    ({ subject, isOwn, isAllowedThere }) =>
+      'resolved' in subject && !isLockedByPolicy(subject) && !isOwn && !isAllowedThere,
+  );
+  return [
+    `pretrust: ${brief(command)} was not started.`,
+    ...notAllowed.flatMap(({ directory, subject, why }) => {
+      const where = `in ${from(directory, subject.file)}:${subject.line}: ${why}`;
+      if ('resolved' in subject) return [`  ${headline(subject)} ${where}`, `    ${commandLine(subject.resolved)}`];
+      const there = from(directory) === '.' ? '' : `cd ${shellWord(from(directory))} && `;
+      const allow = `pretrust allow ${visible(shellWord(subject.name))} --digest ${subject.digest}`;
+      return [
+        `  setting ${quoted(subject.name)} ${where}`,
+        ...(isLockedByPolicy(subject) ? [] : [`    To allow it: ${there}${allow}`]),
+      ];
+    }),
+    ...incomplete.flatMap(({ root, findings }) =>
+      findings
+        .filter(({ rule }) => rule === 'unreadable')
+        .map(({ file, line, message }) => `  ${from(root, file)}:${line}: ${message}`),
+    ),
+    ...(incomplete.length > 0 ? ['Nothing starts until that can be read, so repair it first.'] : []),
+    ...(notAllowed.some(({ subject }) => subject.policy?.verdict === 'not-listed')
+      ? ['To ask for an exception: pretrust policy suggest']
+      : []),
+    ...unique(reviewable.map(({ directory }) => directory)).map(
+      (directory) => `To decide: pretrust review --all ${shellWord(from(directory))}`,
+    ),
+    ...unique(notAllowed.flatMap(({ directory, isAllowedThere }) => (isAllowedThere ? directory : []))).map(
+      (directory) => `To use what you allowed, start it in ${shellWord(from(directory))}`,
+    ),
+  ];
+}
