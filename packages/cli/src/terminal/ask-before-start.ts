@@ -1,12 +1,17 @@
 // The questions of `guard --ask`.
 
 import { findConfigs, type GuardResult, keysInWorktrees, NO_WALK, scan } from '@pretrust/core';
-import type { Report, SubjectReport } from '@pretrust/core/model';
-import { groupBy, isLockedByPolicy, isUndecided, uniqueBy } from '@pretrust/core/model';
+import {
+  groupBy,
+  isLockedByPolicy,
+  isUndecided,
+  type Report,
+  type SubjectReport,
+  uniqueBy,
+} from '@pretrust/core/model';
 import { aligned, type Question, questionsAbout, type Row } from '@pretrust/core/present';
 import { brief, listOf, quoted, visible } from '@pretrust/core/text';
-import type { Store } from '@pretrust/system';
-import { type Context, openFolder } from '@pretrust/system';
+import { type Context, openFolder, type Store } from '@pretrust/system';
 import { enforceDecisions } from './enforcement.ts';
 import { Dialogue } from './questions.ts';
 import { isYes, paint, print, prompting, SEVERITY_STYLES } from './terminal.ts';

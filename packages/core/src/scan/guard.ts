@@ -20,7 +20,7 @@ import { check, type Digests, wasReadable } from './check.ts';
 import { type ConfigMatch } from './config-files.ts';
 import { declare } from './declare.ts';
 import { examineLaunch } from './examine.ts';
-import { layersOf, repeatsIn } from './layers.ts';
+import { filesThatStay, layersOf, repeatsIn } from './layers.ts';
 import { ownLaunchesIn } from './own-configs.ts';
 import { scan } from './scan.ts';
 import { filesFromBelow, whyNotFromHere } from './unbound-file.ts';
@@ -86,7 +86,8 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
   const notAllowed: NotAllowed[] = [];
   const incomplete: Report[] = [];
 
-  for (const { folder, configs, clients: reaching, extra, launches, settings } of layers) {
+  for (const layer of layers) {
+    const { folder, configs, clients: reaching, extra, launches, settings } = layer;
     const inventory = folder === here ? walk(here, { findsConfigs: false }) : NO_WALK;
     const reaches = (client: ClientName): boolean => reaching.some(({ id }) => id === client.id);
     const programs = inventory.repositories.length > 0 ? gitLaunches(folder, inventory.repositories) : [];
@@ -99,7 +100,7 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
               ({ client, ignored }) => reaches(client) && (!ignored || (ignored === DISABLED && switchedOn.has(name))),
             ),
         )
-        .filter((launch) => extra || reaching.some(({ evidence }) => evidence !== 'ran') || !isRepeat(folder, launch)),
+        .filter((launch) => !isRepeat(layer, launch)),
       ...programs.filter(
         (launch) =>
           judge(folder, launch).some(({ severity }) => severity === 'error') ||
@@ -112,12 +113,8 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
       ...each,
       decisionKey: identify(folder, each.subject).decisionKey,
     }));
-    const stays = (file: string): boolean =>
-      configs.every(
-        ({ client, ...match }) =>
-          match.file !== file || !reaches(client) || (client as Client).staysAbove?.test(folder.relative(file)),
-      ) && configs.some((match) => match.file === file);
-    const moving = extra ? [] : configs.filter(({ file }) => !stays(file));
+    const staying = filesThatStay(layer);
+    const moving = extra ? [] : configs.filter(({ file }) => !staying.has(file));
     const unbound = filesFromBelow(folder, moving, here.root, snapshot);
     const open = new Set(
       checks.flatMap(({ decision, decisionKey }) =>
@@ -129,7 +126,7 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
         ...each,
         folder,
         isAllowed: !open.has(each.decisionKey),
-        cwd: stays(each.subject.file) ? folder.root : here.root,
+        cwd: staying.has(each.subject.file) ? folder.root : here.root,
         isExtra: extra?.has(each.subject.file) === true,
       });
     const isReadable =

@@ -6,7 +6,7 @@ import { type Place } from '../clients/shared/start.ts';
 import { provenanceOf } from '../git/provenance.ts';
 import { worktreesOf } from '../git/worktrees.ts';
 import { Folder } from '../model/folder.ts';
-import { memoize } from '../model/helpers.ts';
+import { groupBy, memoize } from '../model/helpers.ts';
 import { type Launch } from '../model/launch.ts';
 import { type ConfigMatch, findConfigs, holdsConfigOf } from './config-files.ts';
 import { runByOwnConfigs } from './own-configs.ts';
@@ -92,7 +92,7 @@ export function layersOf(here: Folder, clients: readonly Client[], place: Place)
  * A work tree inside its main one has that one's launches above it too. Where it declares the same itself, its own
  * declaration was seen to be the one that runs, and its approval binds the files that are here. A plugin runs its own files.
  */
-export function repeatsIn(here: Folder, own: readonly Launch[]): (folder: Folder, launch: Launch) => boolean {
+export function repeatsIn(here: Folder, own: readonly Launch[]): (layer: Layer, launch: Launch) => boolean {
   const idOf = (launch: Launch, top: string): string =>
     JSON.stringify([here.relative(launch.file, top), launch.kind, launch.key, launch.definition]);
   const idsOf = memoize((main: string) => {
@@ -100,5 +100,19 @@ export function repeatsIn(here: Folder, own: readonly Launch[]): (folder: Folder
     // A file that the client takes from the main work tree is the same one in both.
     return new Set(isMain ? own.map((each) => idOf(each, here.owns(each.file) ? here.root : main)) : []);
   });
-  return ({ root }, launch) => !launch.isOfPlugin && !launch.declared.loads && idsOf(root).has(idOf(launch, root));
+  return ({ folder: { root }, clients, extra }, launch) =>
+    !extra &&
+    clients.every(({ evidence }) => evidence === 'ran') &&
+    !launch.isOfPlugin &&
+    !launch.declared.loads &&
+    idsOf(root).has(idOf(launch, root));
+}
+
+/** The files whose launches none of the layer's clients runs in the agent's own directory. */
+export function filesThatStay({ folder, configs, clients }: Layer): Set<string> {
+  const moves = ({ file, client: { id } }: ConfigMatch): boolean =>
+    clients.some((client) => client.id === id && !client.staysAbove?.test(folder.relative(file)));
+  return new Set(
+    groupBy(configs, ({ file }) => file).flatMap((matches) => (matches.some(moves) ? [] : matches[0].file)),
+  );
 }
