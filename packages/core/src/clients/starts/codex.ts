@@ -11,7 +11,7 @@ const GRAMMAR = { valued: setOf('-C --cd -c --config -m -p -s -a -i -o'), mixed:
 /** The events on which Codex was seen to hash a hook as it is given. */
 const TAKES_MATCHER = /^(SessionStart|PreToolUse|PostToolUse)$/;
 const TAKES_NONE = /^(UserPromptSubmit|Stop)$/;
-const PLAIN_FIELDS = setOf('type command timeout statusMessage');
+const PLAIN_FIELDS = setOf('type command timeout statusMessage async');
 
 /** Inline tables, because a dotted key would split at a path's dots. */
 function toml(value: Json): string {
@@ -30,8 +30,8 @@ export const keyOf = ({ subject, event, indexes }: DeclaredHook): string =>
 
 /** A hook's group in the form that Codex hashes, with its keys in order. */
 function withCommand({ event, matcher, handler }: GatedHook, command: string): { copy: Json; hash: string } {
-  const { timeout = 600, statusMessage } = membersOf(handler);
-  const hooks = [{ async: false, command, ...(statusMessage && { statusMessage }), timeout, type: 'command' }];
+  const { async = false, timeout = 600, statusMessage } = membersOf(handler);
+  const hooks = [{ async, command, ...(statusMessage && { statusMessage }), timeout, type: 'command' }];
   const copy = { hooks, ...(matcher && TAKES_MATCHER.test(event) && { matcher }) };
   return { copy, hash: `sha256:${sha256(JSON.stringify({ event_name: snakeCase(event), ...copy }))}` };
 }
@@ -122,7 +122,8 @@ function hold(session: Session): Hold {
 }
 
 export const codexStart: Start = {
-  startsNothing: /^(-V|login status|logout|update|doctor|completion( \w+)?|features list|mcp list)$/,
+  // `doctor` and `mcp list` contact a project's remote servers.
+  startsNothing: /^(-V|login status|logout|update|completion( \w+)?|features list)$/,
   marks: ['CODEX_THREAD_ID', 'CODEX_CI'],
   placeOf: (args) => {
     const flags = parseOptions(args, GRAMMAR);
