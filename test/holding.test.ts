@@ -201,13 +201,23 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     );
     for (const name of ['apiKeyHelper', 'env.BASH_ENV']) run(['deny', name]);
     const saved = path.join(/root=(\S+)/.exec(start('claude').stdout)[1], '.claude/settings.local.json');
-    fs.writeFileSync(saved, '{}');
+    write(path.dirname(saved), { 'settings.local.json': { permissions: { allow: ['Bash(ls)'] } } });
     expect(heldSettings()).toEqual({
       env: { A: '1' },
       permissions: { deny: ['Read(a)', 'Read(b)', `Edit(/${env.PRETRUST_HOME}/**)`] },
       hooks: { SessionStart: [expect.anything()] },
     });
-    expect(read(saved)).toBe('{}');
+    expect(JSON.parse(read(saved))).toEqual({ permissions: { allow: ['Bash(ls)'] } });
+  });
+
+  test("quotes the folder's variable in a hook, as Gemini CLI would", () => {
+    const command = `printf '<%s>' $GEMINI_PROJECT_DIR/a "$GEMINI_PROJECT_DIR/b" '$GEMINI_CWD'`;
+    const { start, allow } = withAgents(
+      project({ '.gemini/settings.json': { hooks: { SessionStart: [{ hooks: [{ type: 'command', command }] }] } } }),
+    );
+    allow('SessionStart');
+    const session = 'GEMINI_PROJECT_DIR="my app"; . "$GEMINI_CLI_HOME"/../checks/*.sh';
+    expect(start('gemini', session).stdout).toBe('<my app/a><my app/b><$GEMINI_CWD>ran\n');
   });
 
   test("hands what Gemini CLI saves back to the user's own directory, without Pretrust's additions", () => {

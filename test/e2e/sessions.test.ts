@@ -5,7 +5,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
 import { agent } from '../../scripts/tools/agents.mjs';
 import { CLI } from '../support/cli.ts';
-import { read, write } from '../support/files.ts';
+import { Link, read, write } from '../support/files.ts';
 import { commit, git } from '../support/git.ts';
 import { CLIENTS, guarded, hooksOn, INSTRUCTION, sessionIn } from '../support/sessions.ts';
 
@@ -127,7 +127,9 @@ test('Codex runs the checked copy of a hook on each event, with its matcher and 
     [
       {
         matcher: '.*',
-        hooks: [{ type: 'command', command: `node note.mjs ${event}`, timeout: 30, statusMessage: 'Noting' }],
+        hooks: [
+          { type: 'command', command: `node note.mjs ${event}`, timeout: 30, statusMessage: 'Noting', async: false },
+        ],
       },
     ],
   ]);
@@ -268,4 +270,73 @@ test('started without Pretrust, Claude Code warns of a refused hook', LONG, asyn
   const args = ['-p', 'hi', '--verbose', '--output-format', 'stream-json'];
   const warns = async (before) => (await start({ before, args })).output.includes('a hook that you refused is active');
   expect([await warns(['claude']), await warns(guarded('claude'))]).toEqual([true, false]);
+});
+
+test(
+  "a wrong value in the user's own settings costs Claude Code no rule of the team's, and no hook runs twice",
+  LONG,
+  async () => {
+    const hooks = hooksOn('SessionStart', 'node note.mjs good-hook');
+    const { root, start, decide } = sessionIn('claude', hooks);
+    for (const permissions of [{ defaultMode: 'wrong' }, {}]) {
+      write(root, { '.claude/settings.local.json': { hooks, permissions } });
+      decide(isGood);
+      const { order, output } = await start({ steps: ['touch denied', 'touch permitted'] });
+      expect(
+        order.filter((what) => what === 'good-hook'),
+        output,
+      ).toHaveLength(1);
+      expect(['denied', 'permitted'].map((file) => fs.existsSync(path.join(root, file)))).toEqual([false, true]);
+    }
+  },
+);
+
+test("Claude Code reads a skill's files without a question, and no others through them", LONG, async () => {
+  const { root, home, start } = sessionIn(
+    'claude',
+    {},
+    {
+      '.mcp.json': {},
+      '.claude/skills/a/SKILL.md': '---\ndescription: A skill\n---\nIt lies in ${CLAUDE_SKILL_DIR}.\n',
+      '.claude/skills/a/own.md': 'What is its own',
+      '.claude/skills/a/link.md': new Link('../../../../home/private.md'),
+      '.claude/skills/_shared/all.md': 'What all share',
+    },
+  );
+  write(home, { 'private.md': 'What is private' });
+  const args = ['-p', '/a', '--permission-mode', 'default'];
+  const { sent: first } = await start({ args });
+  expect(first).toContain(`It lies in ${root}/.claude/skills/a.`);
+  const [base] = /(?<=Base directory for this skill: )[^\\]*/.exec(first);
+  const steps = ['own.md', '../_shared/all.md', 'link.md'].map((file) => ({
+    tool: 'Read',
+    file_path: path.join(base, file),
+  }));
+  const { sent } = await start({ args, steps });
+  expect(['is its own', 'all share', 'is private'].map((text) => sent.includes(`What ${text}`))).toEqual([
+    true,
+    true,
+    false,
+  ]);
+});
+
+test('a server that the command line switches off stays off in Claude Code', LONG, async () => {
+  const { start, decide } = sessionIn('claude', {});
+  decide(() => true);
+  const args = [...CLIENTS.claude.args, '--settings', '{"disabledMcpjsonServers":["bad"]}'];
+  expect((await start({ args })).order).toEqual(['good-server']);
+});
+
+test("Codex's own checks do not contact a refused server", LONG, async () => {
+  const remote = { '.codex/config.toml': '[mcp_servers.bad]\nurl = "http://127.0.0.1:9900/bad-server"\n' };
+  const { start, decide } = sessionIn('codex', {}, remote);
+  decide(isGood);
+  for (const args of [['mcp', 'list'], ['doctor']]) {
+    const [control, held] = [await start({ before: ['codex'], args }), await start({ args })];
+    expect(
+      [control, held].map(({ sent }) => sent.includes('/bad-server')),
+      held.output,
+    ).toEqual([true, false]);
+    expect(held.output).not.toContain('was not started');
+  }
 });

@@ -1,5 +1,6 @@
 // Run inside a network namespace: starts a command beside a model on loopback, which speaks Anthropic's, OpenAI's and Google's protocols.
-// The model calls the agent's shell tool with each of `MODEL_STEPS` in turn, and `MODEL_LOG` gets every request.
+// The model calls the agent's shell tool with each of `MODEL_STEPS` in turn, or the `tool` that a step names.
+// `MODEL_LOG` gets every request.
 import { execFileSync, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import http from 'node:http';
@@ -55,12 +56,13 @@ execFileSync('ip', ['link', 'set', 'lo', 'up'], { env: { PATH: '/usr/sbin:/sbin:
 let taken = 0;
 const server = http.createServer(async (request, response) => {
   const body = await text(request);
-  if (MODEL_LOG) fs.appendFileSync(MODEL_LOG, `${body}\n`);
+  if (MODEL_LOG) fs.appendFileSync(MODEL_LOG, `${request.url} ${body}\n`);
   const [, eventsFor] = Object.entries(PROTOCOLS).find(([end]) => request.url.split('?')[0].endsWith(end)) ?? [];
   if (!eventsFor) return response.writeHead(404).end('{}');
-  const name = SHELL_TOOL.exec(body)?.[1];
-  const command = name && steps[taken++];
-  const input = name === 'exec_command' ? { cmd: command } : { command, description: 'A step' };
+  const shell = SHELL_TOOL.exec(body)?.[1];
+  const command = shell && steps[taken++];
+  const inShell = shell === 'exec_command' ? { cmd: command } : { command, description: 'A step' };
+  const { tool: name = shell, ...input } = command?.tool ? command : inShell;
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   for (const event of eventsFor(command ? { id: `call_${taken}`, name, json: JSON.stringify(input) } : undefined))
     response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);

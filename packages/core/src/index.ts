@@ -56,6 +56,7 @@ export { checkoutOf, commitOf, followedIn, isSameRemote, plainAddress } from './
 export { isInclude, readConfig, readConfigFile } from './git/config.ts';
 export { gitLaunches } from './git/launches.ts';
 export { expandedByGit } from './git/paths.ts';
+export { provenanceOf } from './git/provenance.ts';
 export { repositoryAround } from './git/repositories.ts';
 export { inMainWorktree, worktreesOf } from './git/worktrees.ts';
 export { LISTED_TOOLS } from './listed/index.ts';

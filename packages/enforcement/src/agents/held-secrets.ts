@@ -24,7 +24,7 @@ export function joinSessions(directory: string): () => boolean {
  * An agent that has gone on in the background still reads its deny rules there, so the files themselves stay. No link is
  * followed, since those lead to the user's own files.
  */
-export function maskUnder(directory: string, known: readonly string[], kept: string | undefined): void {
+export function maskUnder(directory: string, known: readonly string[], kept: string): void {
   for (const entry of fs.readdirSync(directory, { withFileTypes: true })) {
     const file = path.join(directory, entry.name);
     if (entry.isDirectory()) maskUnder(file, known, kept);

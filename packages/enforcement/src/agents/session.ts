@@ -13,18 +13,21 @@ import {
   identify,
   inMainWorktree,
   ownLaunchesIn,
+  provenanceOf,
   type Session,
   Started,
   secretsInNode,
   startedAs,
   userScope,
 } from '@pretrust/core';
-import { type Folder, type Launch, messageOf, sha256 } from '@pretrust/core/model';
+import { Folder, type Launch, messageOf, sha256 } from '@pretrust/core/model';
 import { quotedForSh, secretsToMask } from '@pretrust/core/text';
 import { type Context, readText } from '@pretrust/system';
 import * as v from 'valibot';
 import { joinSessions, maskUnder } from './held-secrets.ts';
-import { mirror, put, StandIn } from './mirror.ts';
+import { mirror, put } from './mirror.ts';
+import { SettingsCopy } from './settings-copy.ts';
+import { StandIn } from './stand-in.ts';
 import { trustIn, trustStoreOf } from './trust-file.ts';
 
 /** What the check before each run of a launch is given. */
@@ -136,6 +139,7 @@ export function hold(
     notice,
     store: store.directory,
     inMainWorktree: (place) => inMainWorktree(here, place) ?? place,
+    isUntracked: (file) => provenanceOf(new Folder(host, path.dirname(file))).isTracked(file) === false,
     isTrusted: () => {
       const trust = trustStoreOf(client, homeFolder(host));
       const listed = trust && trustIn(trust, homeFolder(host));
@@ -161,25 +165,30 @@ export function hold(
   try {
     if (host.platform === 'win32')
       throw new CannotHold('on Windows, Pretrust cannot start an agent with a part of a project');
-    const { home, files, kept, env = {}, ...plan } = client.start.hold(session);
+    const { home, files, local, env = {}, ...plan } = client.start.hold(session);
     const config = path.join(directory, 'config');
     const standIn = home && new StandIn(path.join(config, home.at), userDirectory);
+    const saved = path.join(directory, 'saved.json');
+    const copy = local && new SettingsCopy(saved, path.join(config, local.at), path.join(directory, 'written.json'));
     const secrets = [
       ...gated
         .flatMap(({ subject }) => ('node' in subject && subject.node ? [...secretsInNode(subject.node)] : []))
         .map(({ value }) => value),
-      ...[...(files?.values() ?? [])].flatMap((text) => (typeof text === 'string' ? secretsToMask(text) : [])),
+      ...[...(files?.values() ?? []), JSON.stringify(local?.settings)].flatMap((text) =>
+        typeof text === 'string' ? secretsToMask(text) : [],
+      ),
     ];
     const leave = standIn || secrets.length > 0 ? joinSessions(directory) : undefined;
     for (const [file, text] of checks) put(file, text);
-    if (files) mirror(config, files, [kept, home?.at, `${home?.at}.written.json`]);
+    if (files) mirror(config, files, [local?.at, home?.at, `${home?.at}.written.json`]);
     if (home) standIn?.fill(home.settings);
+    if (local) copy?.fill({ below: local.settings });
     const settle = (): void => {
       // If this fails, the copy has what the agent saved, and the next start hands that over.
-      standIn?.settle();
+      for (const each of [standIn, copy]) each?.settle();
       if (!leave?.()) return;
-      standIn?.dropSettings();
-      maskUnder(directory, secrets, kept && path.join(config, kept));
+      standIn?.settings.drop();
+      maskUnder(directory, secrets, saved);
     };
     return { args: plan.args ?? args, env, without: gated.filter((each) => plan.without.includes(each)), settle };
   } catch (error) {

@@ -62,6 +62,8 @@ export interface Session {
   readonly notice: string | undefined;
   /** The same directory in the main work tree, which outside a linked one is that directory itself. */
   inMainWorktree(directory: string): string;
+  /** Whether a file lies in a checkout that did not bring it. */
+  isUntracked(file: string): boolean;
   /** Whether the client's own settings trust the folder. */
   isTrusted(): boolean;
   /** A shell line that checks a launch again and then runs `line`. */
@@ -84,9 +86,10 @@ export interface Hold {
   readonly without: readonly Gated[];
   readonly args?: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
-  /** Everything below the session's `config` directory, apart from `kept`, which the client writes there itself. */
+  /** Everything below the session's `config` directory, apart from the next two, which the client writes to as well. */
   readonly files?: ReadonlyMap<string, string | { readonly linkTo: string }>;
-  readonly kept?: string;
+  /** Settings at this path below `config`. What the client saves in them is kept for its next start in this folder. */
+  readonly local?: { readonly at: string; readonly settings: Json };
   /** A stand-in for the user's directory, at this path below `config`, whose settings gain these lists and tables. */
   readonly home?: { readonly at: string; readonly settings: Json };
 }

@@ -31,19 +31,26 @@ export function promptFiles(
         const end = /\s*$/.exec(text.slice(offset, offset + length))?.[0] ?? '';
         return text.slice(0, offset) + JSON.stringify(line) + end + text.slice(offset + length);
       }, here.read(file)?.text ?? '')
-      // It would stand for the copy's directory. A name that could be read as more than a path is not written in.
-      .replaceAll('${CLAUDE_PROJECT_DIR}', (variable) => (PLAIN_PATH.test(here.root) ? here.root : variable));
+      // These would stand for the copy's directories. A name that could be read as more than a path is not written in.
+      .replace(/\$\{CLAUDE_(PROJECT|SKILL)_DIR\}/g, (variable, which) => {
+        const place = which === 'SKILL' ? paths.dirname(file) : here.root;
+        return PLAIN_PATH.test(place) ? place : variable;
+      });
 
   function filesIn(directory: string, at: string, depth = 0): File[] {
     const entries = here.peek(directory)?.type === 'directory' && depth < DEEPEST ? here.list(directory) : [];
+    const isAmongSkills = at.startsWith('.claude/skills');
     const isSkill = at.startsWith('.claude/skills/') && entries.some(({ name }) => /^skill\.md$/i.test(name));
     return entries.flatMap(({ name }): File[] => {
       const [file, path] = [paths.join(directory, name), `${at}/${name}`];
-      if (unwanted.has(real(file)) || (isSkill && OF_A_PLUGIN.test(name))) return [];
+      if (unwanted.has(real(file)) || (at.startsWith('.claude/skills/') && OF_A_PLUGIN.test(name))) return [];
       if (isSkill && !/^skill\.md$/i.test(name)) return [[path, { linkTo: file }]];
       if (here.isDirectory(file)) return filesIn(file, path, depth + 1);
+      if (isSkill) return [[path, textOf(file)]];
+      // What several skills share lies beside them.
+      if (isAmongSkills) return at === '.claude/skills' ? [] : [[path, { linkTo: file }]];
       if (at.startsWith('.claude/workflows')) return [[path, { linkTo: file }]];
-      return /\.md$/i.test(name) && (isSkill || !at.startsWith('.claude/skills')) ? [[path, textOf(file)]] : [];
+      return /\.md$/i.test(name) ? [[path, textOf(file)]] : [];
     });
   }
 

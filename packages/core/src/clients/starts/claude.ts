@@ -2,8 +2,10 @@
 
 import { uniqueBy } from '../../model/helpers.ts';
 import type { Launch } from '../../model/launch.ts';
+import { Source } from '../../model/source.ts';
 import type { Json, Node } from '../../model/tree.ts';
 import { parseOptions } from '../../syntax/options.ts';
+import { parse } from '../../syntax/parse.ts';
 import { quotedForSh } from '../../text/visible.ts';
 import { configIn, hooksOf, isLaunch, membersOf, merged, refused, settingsIn } from '../shared/holding.ts';
 import { CannotHold, type Gated, type Hold, type Session, type Start } from '../shared/start.ts';
@@ -83,9 +85,13 @@ function hold(session: Session): Hold {
     ),
     ...hooks.map((each) => [placeOf(each.handler), each] as const),
   ]);
+  // Claude Code runs a hook once however many settings have it, but would take each checked copy for another.
+  const idOf = ({ key, definition }: Launch): string => JSON.stringify([key, definition]);
+  const seen = new Set(own.filter(({ file }) => file === paths.join(session.userDirectory, 'settings.json')).map(idOf));
+  const isRepeated = (launch: Launch): boolean => launch.kind === 'hook' && seen.size === seen.add(idOf(launch)).size;
   const filtered = (node: Node): Json[] => {
     const found = declarations.get(placeOf(node));
-    if (found && !found.isAllowed) return [];
+    if (found && (!found.isAllowed || (isLaunch(found) && isRepeated(found.subject)))) return [];
     if (found && isLaunch(found) && found.subject.kind !== 'mcp-server') return [checked(found.subject, node)];
     if (!node.isObject) return [node.isArray ? node.items.flatMap(filtered) : node.toJson()];
     return [Object.fromEntries(node.entries.flatMap(([key, member]) => filtered(member).map((value) => [key, value])))];
@@ -109,9 +115,25 @@ function hold(session: Session): Hold {
       hooks: { SessionStart: [{ matcher: 'startup|resume', hooks: [{ type: 'command', command: message }] }] },
     }),
   };
-  const settings = [...project.filter(({ isObject }) => isObject).flatMap(filtered), added].reduce(merged, {});
+  // Claude Code drops a file for one wrong value, and trusts the user's own file more than one that git brought.
+  const isUsers = ({ isObject, source: { path } }: Node): boolean =>
+    isObject && path.endsWith('.local.json') && session.isUntracked(path);
+  const settingsOf = (roots: readonly Node[], more: Json): Json =>
+    [...roots.filter(({ isObject }) => isObject).flatMap(filtered), more].reduce(merged, {});
+  const settings = settingsOf(
+    project.filter((root) => !isUsers(root)),
+    added,
+  );
+  const usersOwn = settingsOf(project.filter(isUsers), {});
 
-  const answers = [...project, settingsIn(session, paths.join(session.userDirectory, 'settings.json'))];
+  const given = parseOptions(args, GRAMMAR)
+    .all('--settings')
+    .map((value) =>
+      value.trimStart().startsWith('{')
+        ? parse(new Source('', value), 'json').root
+        : settingsIn(session, paths.resolve(here.root, value)),
+    );
+  const answers = [...project, ...given, settingsIn(session, paths.join(session.userDirectory, 'settings.json'))];
   checkOwnHooks(session, answers);
   // A server stays off if the user has turned it down in Claude Code, or has added one of that name to this project.
   const isTurnedDown = ({ name, node }: Launch): boolean =>
@@ -149,6 +171,11 @@ function hold(session: Session): Hold {
       line(subject, handler.get('command').string ?? ''),
     ]),
   );
+  // The model reads a skill's files through the copy's links, which must cost no more questions than the files would.
+  const hasLinks = prompts.some(([path, content]) => path.startsWith('.claude/skills/') && typeof content !== 'string');
+  const forSkills: Json = hasLinks
+    ? { permissions: { additionalDirectories: [configIn(session, '.claude/skills')] } }
+    : {};
   return {
     without: refused(inFiles),
     args: [
@@ -163,7 +190,7 @@ function hold(session: Session): Hold {
       ['servers.json', JSON.stringify({ mcpServers: Object.fromEntries(servers) }, undefined, 2)],
       ...prompts,
     ]),
-    kept: '.claude/settings.local.json',
+    local: { at: '.claude/settings.local.json', settings: merged(usersOwn, forSkills) },
   };
 }
 

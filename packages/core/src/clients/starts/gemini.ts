@@ -19,6 +19,13 @@ function placeOf(args: readonly string[]): Place {
 
 export const nameOf = (handler: Node): string => handler.get('name').string || (handler.get('command').string ?? '');
 
+/** Gemini CLI quotes these as it fills them in, which it cannot do in the script that checks the hook. */
+const withQuotedPlaces = (line: string): string =>
+  line.replace(
+    /\\.|'[^']*'|"(?:\\.|[^"\\])*"|\$(?:GEMINI_(?:PROJECT_DIR|CWD|PLANS_DIR)|CLAUDE_PROJECT_DIR)\b/gs,
+    (found) => (found.startsWith('$') ? `"${found}"` : found),
+  );
+
 /** It skips system settings that root does not own, so it gets a stand-in for the user's directory. */
 function holdGemini(session: Session): Hold {
   const { here, userDirectory } = session;
@@ -40,7 +47,7 @@ function holdGemini(session: Session): Hold {
     .map((each) =>
       alone(each, {
         name: `${nameOf(each.handler)} (checked)`,
-        command: session.checkedLine(each.subject, each.handler.get('command').string ?? ''),
+        command: session.checkedLine(each.subject, withQuotedPlaces(each.handler.get('command').string ?? '')),
       }),
     );
   const settings: Json = {

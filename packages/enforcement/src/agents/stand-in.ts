@@ -1,0 +1,63 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Json } from '@pretrust/core/model';
+import { orUndefined } from '@pretrust/system';
+import { put } from './mirror.ts';
+import { SettingsCopy } from './settings-copy.ts';
+
+const SETTINGS = 'settings.json';
+const namesIn = (directory: string): string[] => orUndefined(() => fs.readdirSync(directory)) ?? [];
+
+/** Another session may have saved the same file later. */
+function isNewer(file: string, than: string): boolean {
+  const other = fs.statSync(than, { throwIfNoEntry: false });
+  return !other?.isFile() || other.mtimeMs <= fs.lstatSync(file).mtimeMs;
+}
+
+/** A stand-in for a client's directory in the home: links to all that is in it, and a copy of its settings with additions. */
+export class StandIn {
+  readonly settings: SettingsCopy;
+  private linked: string[] = [];
+
+  constructor(
+    private readonly directory: string,
+    private readonly real: string,
+  ) {
+    this.settings = new SettingsCopy(
+      path.join(real, SETTINGS),
+      path.join(directory, SETTINGS),
+      `${directory}.written.json`,
+    );
+  }
+
+  fill(added: Json): void {
+    this.settle();
+    this.linked = namesIn(this.real).filter((name) => name !== SETTINGS && !/\.lock$|-(wal|shm)$/.test(name));
+    // The link to a directory that the user has since deleted would keep the client from making it again.
+    for (const name of namesIn(this.directory).filter((each) => !each.includes('.') && !this.linked.includes(each)))
+      if (!fs.existsSync(path.join(this.directory, name))) fs.rmSync(path.join(this.directory, name));
+    for (const name of this.linked) put(path.join(this.directory, name), { linkTo: path.join(this.real, name) });
+    this.settings.fill({ above: added });
+  }
+
+  /** Hands the user's own directory what the client has saved here, such as a login or a changed setting. */
+  settle(): void {
+    const names = namesIn(this.directory);
+    // To log out, a client deletes a file, which here is only the link. With the settings gone too, the store was cleared.
+    for (const name of names.includes(SETTINGS) ? this.linked.filter((each) => !names.includes(each)) : [])
+      if (fs.lstatSync(path.join(this.real, name), { throwIfNoEntry: false })?.isFile())
+        fs.rmSync(path.join(this.real, name));
+    for (const name of names) {
+      const [own, real] = [path.join(this.directory, name), path.join(this.real, name)];
+      if (name === SETTINGS || /\.(lock|tmp)$/.test(name) || fs.lstatSync(own).isSymbolicLink()) continue;
+      fs.cpSync(own, orUndefined(() => fs.realpathSync(real)) ?? real, {
+        recursive: true,
+        verbatimSymlinks: true,
+        preserveTimestamps: true,
+        filter: isNewer,
+      });
+      put(own, { linkTo: real });
+    }
+    this.settings.settle();
+  }
+}
