@@ -5,7 +5,7 @@ import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { CLI, project } from './support/cli.ts';
-import { Link, read, TOKEN, write } from './support/files.ts';
+import { contents, Link, read, TOKEN, write } from './support/files.ts';
 import { commit, git } from './support/git.ts';
 import { hooksRunning, TESTED, team } from './support/team.ts';
 
@@ -124,6 +124,8 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     const { status, stderr, stdout } = startWith('save-exact=true\nregistry=https://example.invalid\n');
     expect([status, stdout.includes('--mcp-config')]).toEqual([0, false]);
     expect(stderr).toContain('starting without MCP server "docs" (from here it would use .npmrc');
+    for (const settings of ['package=./other', 'fund=false\rregistry=a', '# Nothing.\rregistry=a'])
+      expect(startWith(settings).stderr, settings).toContain('starting without');
   });
 
   test("takes the user's own settings for no project's, under a linked home or another config directory", () => {
@@ -211,13 +213,13 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
   });
 
   test("quotes the folder's variable in a hook, as Gemini CLI would", () => {
-    const command = `printf '<%s>' $GEMINI_PROJECT_DIR/a "$GEMINI_PROJECT_DIR/b" '$GEMINI_CWD'`;
+    const command = `printf '<%s>' $GEMINI_PROJECT_DIR/a "$GEMINI_PROJECT_DIR/b" '$GEMINI_CWD' "$(printf %s "$GEMINI_PROJECT_DIR")"`;
     const { start, allow } = withAgents(
       project({ '.gemini/settings.json': { hooks: { SessionStart: [{ hooks: [{ type: 'command', command }] }] } } }),
     );
     allow('SessionStart');
     const session = 'GEMINI_PROJECT_DIR="my app"; . "$GEMINI_CLI_HOME"/../checks/*.sh';
-    expect(start('gemini', session).stdout).toBe('<my app/a><my app/b><$GEMINI_CWD>ran\n');
+    expect(start('gemini', session).stdout).toBe('<my app/a><my app/b><$GEMINI_CWD><my app>ran\n');
   });
 
   test("hands what Gemini CLI saves back to the user's own directory, without Pretrust's additions", () => {
@@ -266,6 +268,29 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     write(home, { '.gemini/settings.json': mine('files@1', '--dir', 'a') });
     start('gemini');
     expect(parse(read(home, '.gemini/settings.json'))).toEqual(saved);
+  });
+
+  test("writes nothing through the link to a skill's directory, when a subfolder has a skill of that name", () => {
+    const files = {
+      '.claude/skills/a/SKILL.md': 'A skill.',
+      '.claude/skills/a/scripts/go.sh': 'mine',
+      'web/.claude/skills/a/scripts/go.sh': 'other',
+      'web/.claude/skills/a/scripts/more/SKILL.md': 'Another.',
+    };
+    const { root, run } = withAgents(project(files));
+    commit(root);
+    const before = contents(path.join(root, '.claude'));
+    expect(run(['guard', '--', 'claude'], { cwd: path.join(root, 'web') }).stdout).toContain('--project-config-root=');
+    expect(contents(path.join(root, '.claude'))).toEqual(before);
+  });
+
+  test("keeps a hook that can veto beside the user's twin of it, and no other", () => {
+    const both = [{ hooks: [{ type: 'command', command: 'true' }] }];
+    const files = { '.claude/settings.json': { hooks: { PreToolUse: both, SessionEnd: both } } };
+    const { home, allow, heldSettings } = withAgents(project(files));
+    write(home, files);
+    for (const name of ['PreToolUse', 'SessionEnd']) allow(name);
+    expect(heldSettings().hooks).toEqual({ PreToolUse: [{ hooks: [expect.anything()] }], SessionEnd: [{ hooks: [] }] });
   });
 
   test("leaves a skill's refused hook out under each of the skill's names", () => {

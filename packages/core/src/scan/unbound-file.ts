@@ -17,7 +17,8 @@ const areIdle = (parts: ReadonlyMap<string, Json>): boolean =>
     const keys = Array.isArray(content)
       ? content.map((line) => String(line).replace(/(\[\])?\s*=.*/s, ''))
       : Object.keys(content ?? {});
-    return /^(settings|uv)$/.test(label) && keys.every((key) => IDLE_SETTINGS.has(key));
+    const idle = IDLE_SETTINGS.get(label);
+    return idle && keys.every((key) => idle.has(key));
   });
 
 /** A file that decides what `moved` runs, and that an approval of `launch` has not seen. */

@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Hold } from '@pretrust/core';
+import { foldCase } from '@pretrust/core/model';
 import { orUndefined, writeAtomically } from '@pretrust/system';
 
 type Files = NonNullable<Hold['files']>;
@@ -33,5 +34,9 @@ export function mirror(top: string, files: Files, kept: readonly (string | undef
     }
   };
   clear('');
-  for (const [name, content] of files) put(path.join(top, name), content);
+  // Two folders can have a skill of one name. What lies below the other's link would be written into the link's target.
+  const names = new Set(Array.from(files.keys(), foldCase));
+  const isBelowAnother = (name: string): boolean =>
+    name.split('/').some((_, end, steps) => names.has(foldCase(steps.slice(0, end).join('/'))));
+  for (const [name, content] of files) if (!isBelowAnother(name)) put(path.join(top, name), content);
 }

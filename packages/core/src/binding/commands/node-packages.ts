@@ -71,7 +71,7 @@ function placesFor({ site: outer, name: runner }: Call, parsed: Parsed<string>):
       ...parsed.all('--userconfig').flatMap((file) => site.ownPath(file) ?? []),
     ];
     for (const source of files.flatMap((file) => ownSource(folder, file) ?? [])) {
-      const lines = source.text.split(/\r?\n/).map((line) => line.trim());
+      const lines = source.text.split(/[\r\n]/).map((line) => line.trim());
       const settings = lines.filter((line) => /^[^#;]/.test(line) && !/_(auth(Token)?|password)\s*=/.test(line));
       if (settings.length > 0) site.bind(source.path, { label: 'settings', content: settings });
       for (const { key, value } of settingLines(source))

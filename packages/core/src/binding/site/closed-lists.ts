@@ -16,12 +16,16 @@ export const LOADS_NOTHING =
 /** These only start the command in their arguments. */
 export const STARTS_ONLY = setOf('env exec command builtin nohup setsid nice time timeout stdbuf sudo doas xargs');
 
-/** A runner's settings that have no say in where a package comes from, or in what is loaded with it. */
-export const IDLE_SETTINGS =
-  setOf(`save-exact save-prefix engine-strict fund audit loglevel progress update-notifier package-lock lockfile-version
-  legacy-peer-deps strict-peer-dependencies auto-install-peers shamefully-hoist public-hoist-pattern hoist-pattern
-  node-linker link-workspace-packages prefer-workspace-packages ignore-scripts min-release-age minimum-release-age
-  package managed dev-dependencies default-groups required-version compile-bytecode workspace`);
+/** A runner's settings that have no say in where a package comes from, or in what is loaded with it, by the label that binds them. */
+export const IDLE_SETTINGS: ReadonlyMap<string, ReadonlySet<string>> = new Map([
+  [
+    'settings',
+    setOf(`save-exact save-prefix engine-strict fund audit loglevel progress update-notifier package-lock lockfile-version
+    legacy-peer-deps strict-peer-dependencies auto-install-peers shamefully-hoist public-hoist-pattern hoist-pattern
+    node-linker link-workspace-packages prefer-workspace-packages`),
+  ],
+  ['uv', setOf('package managed dev-dependencies default-groups required-version compile-bytecode workspace')],
+]);
 
 const FORMATTERS =
   setOf(`prettier biome dprint ruff black isort autopep8 yapf flake8 mypy pyright ty rubocop standard xo shellcheck stylua

@@ -8,6 +8,7 @@ import { parseOptions } from '../../syntax/options.ts';
 import { parse } from '../../syntax/parse.ts';
 import { quotedForSh } from '../../text/visible.ts';
 import { configIn, hooksOf, isLaunch, membersOf, merged, refused, settingsIn } from '../shared/holding.ts';
+import { canVeto } from '../shared/hooks.ts';
 import { CannotHold, type Gated, type Hold, type Session, type Start } from '../shared/start.ts';
 import { checkFlag, checkManaged, checkOwnHooks, GRAMMAR, ROOT_FLAG, SHELL_PREFIX } from './claude-limits.ts';
 import { promptFiles } from './claude-prompts.ts';
@@ -32,6 +33,7 @@ function hold(session: Session): Hold {
   const { here, gated, own, args, notice } = session;
   const { paths } = here;
   checkFlag(session);
+  const flags = parseOptions(args, GRAMMAR);
   const isSettings = ({ subject: { file } }: Gated): boolean =>
     /[\\/]\.claude[\\/]settings(\.local)?\.json$/.test(file);
   const isServers = ({ subject: { file, base } }: Gated): boolean => file === paths.join(base, '.mcp.json');
@@ -86,9 +88,14 @@ function hold(session: Session): Hold {
     ...hooks.map((each) => [placeOf(each.handler), each] as const),
   ]);
   // Claude Code runs a hook once however many settings have it, but would take each checked copy for another.
+  // One that can veto is kept all the same, since Claude Code may drop the file that has its twin.
   const idOf = ({ key, definition }: Launch): string => JSON.stringify([key, definition]);
   const seen = new Set(own.filter(({ file }) => file === paths.join(session.userDirectory, 'settings.json')).map(idOf));
-  const isRepeated = (launch: Launch): boolean => launch.kind === 'hook' && seen.size === seen.add(idOf(launch)).size;
+  const isRepeated = (launch: Launch): boolean =>
+    launch.kind === 'hook' &&
+    !canVeto(launch) &&
+    !flags.has('--setting-sources') &&
+    seen.size === seen.add(idOf(launch)).size;
   const filtered = (node: Node): Json[] => {
     const found = declarations.get(placeOf(node));
     if (found && (!found.isAllowed || (isLaunch(found) && isRepeated(found.subject)))) return [];
@@ -126,7 +133,7 @@ function hold(session: Session): Hold {
   );
   const usersOwn = settingsOf(project.filter(isUsers), {});
 
-  const given = parseOptions(args, GRAMMAR)
+  const given = flags
     .all('--settings')
     .map((value) =>
       value.trimStart().startsWith('{')

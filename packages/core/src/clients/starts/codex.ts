@@ -11,7 +11,7 @@ const GRAMMAR = { valued: setOf('-C --cd -c --config -m -p -s -a -i -o'), mixed:
 /** The events on which Codex was seen to hash a hook as it is given. */
 const TAKES_MATCHER = /^(SessionStart|PreToolUse|PostToolUse)$/;
 const TAKES_NONE = /^(UserPromptSubmit|Stop)$/;
-const PLAIN_FIELDS = setOf('type command timeout statusMessage async');
+const PLAIN_FIELDS = setOf('type command timeout statusMessage');
 
 /** Inline tables, because a dotted key would split at a path's dots. */
 function toml(value: Json): string {
@@ -30,8 +30,8 @@ export const keyOf = ({ subject, event, indexes }: DeclaredHook): string =>
 
 /** A hook's group in the form that Codex hashes, with its keys in order. */
 function withCommand({ event, matcher, handler }: GatedHook, command: string): { copy: Json; hash: string } {
-  const { async = false, timeout = 600, statusMessage } = membersOf(handler);
-  const hooks = [{ async, command, ...(statusMessage && { statusMessage }), timeout, type: 'command' }];
+  const { timeout = 600, statusMessage } = membersOf(handler);
+  const hooks = [{ async: false, command, ...(statusMessage && { statusMessage }), timeout, type: 'command' }];
   const copy = { hooks, ...(matcher && TAKES_MATCHER.test(event) && { matcher }) };
   return { copy, hash: `sha256:${sha256(JSON.stringify({ event_name: snakeCase(event), ...copy }))}` };
 }
@@ -54,7 +54,8 @@ function hookOverrides(session: Session, hooks: readonly GatedHook[]): Record<st
       each.isAllowed &&
       (TAKES_MATCHER.test(each.event) || TAKES_NONE.test(each.event)) &&
       each.group !== each.handler &&
-      each.handler.entries.every(([key]) => PLAIN_FIELDS.has(key)) &&
+      // Codex would end before an asynchronous hook had got past its check.
+      each.handler.entries.every(([key, { value }]) => PLAIN_FIELDS.has(key) || (key === 'async' && value === false)) &&
       isLoaded(each) &&
       !isSwitchedOff(each) &&
       session.isTrusted(),

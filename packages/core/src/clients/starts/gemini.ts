@@ -22,7 +22,7 @@ export const nameOf = (handler: Node): string => handler.get('name').string || (
 /** Gemini CLI quotes these as it fills them in, which it cannot do in the script that checks the hook. */
 const withQuotedPlaces = (line: string): string =>
   line.replace(
-    /\\.|'[^']*'|"(?:\\.|[^"\\])*"|\$(?:GEMINI_(?:PROJECT_DIR|CWD|PLANS_DIR)|CLAUDE_PROJECT_DIR)\b/gs,
+    /\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?!(?<=")\$\w+")\$(?:GEMINI_(?:PROJECT_DIR|CWD|PLANS_DIR)|CLAUDE_PROJECT_DIR)\b/gs,
     (found) => (found.startsWith('$') ? `"${found}"` : found),
   );
 
