@@ -48,9 +48,9 @@ test('a config that was saved under another name is not sent on to a review that
 
 test('the configs of installed Python packages are passed over, unless the repository brought them', () => {
   const servers = { mcpServers: { docs: { command: 'docs' } } };
-  const files = ['.venv/lib/python3.13/site-packages/a/.mcp.json', 'docs/Lib/site-packages/.mcp.json'];
+  const files = ['env/lib/python3.13/site-packages/a/.mcp.json', '.venv/Lib/site-packages/a/.mcp.json'];
   const { root, report } = project({ [files[1]]: servers });
   commit(root);
-  write(root, { [files[0]]: servers, '.venv/pyvenv.cfg': '' });
+  write(root, { [files[0]]: servers });
   expect(report().launches.map(({ file }) => file)).toEqual([files[1]]);
 });

@@ -136,6 +136,8 @@ describe('invariant 8: secrets stay secret', () => {
 
   test('a weak password is masked in inline code that names it as one', () => {
     expect(printed(server('sh', '-c', 'PGPASSWORD=hunter! psql; PGPASSWORD=hunter! pg_dump'))).not.toContain('hunter');
+    const env = { REDIS_PASSWORD: 'hunter!' };
+    expect(printed(entry({ command: 'sh', args: ['-c', "redis-mcp -a 'hunter!'"], env }))).not.toContain('hunter');
   });
 
   test('a fragment that looks like a login does not hide the host before it', () => {

@@ -140,7 +140,12 @@ function decoysIn({ command, args = [] }: Invocation, secrets: readonly string[]
     const asSecrets = new Map(
       groupBy([...secretsToMask(text), ...likelySecrets(text, '')], String).map((group) => [group[0], group.length]),
     );
-    const places = placesOf(weak, text).map(({ start, end }) => text.slice(start, end));
+    const places = placesOf(weak, text).flatMap(({ start, end }) => {
+      const secret = text.slice(start, end);
+      const isFlagsValue =
+        / --?[\w-]+ ["']?$/.test(text.slice(Math.max(0, start - 70), start)) && /^["'\s;]?$/.test(text.charAt(end));
+      return isFlagsValue && isInert(secret) ? [] : secret;
+    });
     for (const [secret, ...more] of groupBy(places, String))
       if (more.length >= (asSecrets.get(secret) ?? 0)) decoys.add(secret);
   }

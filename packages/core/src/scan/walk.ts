@@ -86,8 +86,11 @@ export function walk(folder: Folder, { findsConfigs = true } = {}): Inventory {
     });
   }
   // Python's packages often ship their authors' settings, and nobody starts an agent among them.
+  const provenance = provenanceOf(folder);
   const isOwn = (directory: string): boolean =>
-    !directory.includes('site-packages', root.length) || !provenanceOf(folder).isInstalled(directory);
+    !directory.includes('site-packages', root.length) ||
+    provenance.isTracked(directory) !== false ||
+    provenance.holdsTracked(directory);
   return {
     projects: [...projects].filter(isOwn),
     listed: listed.filter(isOwn),
