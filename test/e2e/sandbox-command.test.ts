@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
@@ -387,12 +388,12 @@ test("what the user's own settings include or link to is read-only in the projec
   expect((await here.outside(...attempt)).stdout).toBe(`${files.join('\n')}\n`);
 });
 
-test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('%s while it starts leaves no placeholder', async (signal) => {
+test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('%s while it starts ends it, and leaves no placeholder', async (signal) => {
   const here = task({ a: '' });
   const before = here.listing();
   const { child, ended } = here.start([...SANDBOX, 'sleep', '2']);
   while (here.listing().length === before.length) await setTimeout(1);
   child.kill(signal);
-  await ended;
+  expect((await ended).status).toBe(128 + os.constants.signals[signal]);
   expect(here.listing()).toEqual(before);
 });

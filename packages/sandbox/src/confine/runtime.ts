@@ -63,8 +63,11 @@ function filesystemOf(here: Folder, mounts: readonly Mount[]): SandboxRuntimeCon
 /** The runtime starts programs from PATH, searches the working directory, and takes signals that are the command's. */
 async function awayFromFolder<T>(variables: Record<string, string>, action: () => Promise<T>): Promise<T> {
   const [cwd, env] = [process.cwd(), { ...process.env }];
-  const signals = ['SIGINT', 'SIGTERM'] as const;
-  const listeners = new Set(signals.flatMap((signal) => process.listeners(signal)));
+  // Before a signal can be heard: the runtime would clear up in the middle of its start, and leave its proxy running.
+  const dropHandler = (event: string | symbol, handler: () => void): void => {
+    if (event === 'SIGINT' || event === 'SIGTERM') queueMicrotask(() => process.off(event, handler));
+  };
+  process.on('newListener', dropHandler);
   // It protects nothing below /dev, and so adds no files of its own there.
   process.chdir('/dev');
   Object.assign(process.env, variables);
@@ -77,8 +80,7 @@ async function awayFromFolder<T>(variables: Record<string, string>, action: () =
     for (const name of Object.keys(variables)) delete process.env[name];
     Object.assign(process.env, env);
     process.chdir(cwd);
-    for (const signal of signals)
-      for (const added of process.listeners(signal)) if (!listeners.has(added)) process.off(signal, added);
+    process.off('newListener', dropHandler);
   }
 }
 
