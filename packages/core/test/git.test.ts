@@ -98,6 +98,16 @@ describe('an ordinary value is quiet, and its lookalike is not', () => {
     expect(worstOf(repository('filter.n.clean=python -m nbstripout', { 'nbstripout.py': '' }))).toBe('error');
   });
 
+  test.each([
+    ['error', 'filter.n.clean=python3 -m nbstripout', 'Json.pyc'],
+    ['error', 'filter.n.clean=python3 -m nbstripout', '_struct.cpython-313-x86_64-linux-gnu.so'],
+    ['error', 'diff.p.textconv=strings', '--option/a'],
+    [undefined, 'filter.n.clean=python3 -m nbstripout', '__init__.py'],
+    [undefined, 'filter.n.clean=python3 -m nbstripout', 'src/argparse.py'],
+    [undefined, 'filter.n.clean=nbstripout', 'argparse.py'],
+    [undefined, 'diff.p.textconv=strings', 'ansible.cfg'],
+  ])('%s: %s beside %s', (severity, line, file) => expect(worstOf(repository(line, { [file]: '' }))).toBe(severity));
+
   test("lefthook is judged by its config's commands for that hook", () => {
     const stub = { '.git/hooks/post-merge': '#!/bin/sh\nlefthook run post-merge "$@"' };
     const lefthook = (hook) =>

@@ -53,11 +53,13 @@ function key(names: string, tier: GitTier, on: string, line = asWritten, all = f
 }
 
 const FETCH = 'git fetch, pull and push';
+const ANNEXING = 'git diff and add, through git-annex';
 
 /** The first row that fits a name counts. */
 const KEYS: readonly Key[] = [
   key('core.fsmonitor', 'read', 'git status, diff, blame and grep', unlessBoolean),
   key('filter.*.clean filter.*.process lfs.extension.*.clean', 'read', 'git status, diff and add'),
+  key('annex.freezecontent-command annex.thawcontent-command', 'read', ANNEXING),
   key('diff.*.textconv', 'read', 'git diff, show, blame and log -p'),
   key('diff.external diff.*.command', 'read', 'git diff'),
   key('core.pager delta.pager delta.*.pager', 'read', 'git log, diff and show in a terminal'),
@@ -100,6 +102,7 @@ const KEYS: readonly Key[] = [
   key('gc.recentobjectshook', 'commit', 'git gc', asWritten, true),
 
   key('alias.*', 'named', 'that alias', alias),
+  key('annex.*-command annex.*-hook remote.*.annex-*-command remote.*.annex-shell', 'named', 'git annex'),
   key('difftool.*.cmd difftool.*.path', 'named', 'git difftool'),
   key('mergetool.*.cmd mergetool.*.path', 'named', 'git mergetool'),
   key('browser.*.cmd browser.*.path man.*.cmd man.*.path', 'named', 'git help'),
@@ -133,6 +136,16 @@ export const HOOKS: ReadonlyMap<string, GitTrigger> = new Map([
   ),
   ...hooks('sendemail-validate', 'named', 'git send-email'),
   ...hooks('p4-changelist p4-prepare-changelist p4-post-changelist p4-pre-submit', 'named', 'git p4 submit'),
+]);
+
+/** git-annex runs these from the repository's own directory of hooks, whatever `core.hooksPath` says. */
+export const ANNEX_HOOKS: ReadonlyMap<string, GitTrigger> = new Map([
+  ...hooks('freezecontent-annex thawcontent-annex', 'read', ANNEXING),
+  ...hooks(
+    'commitmessage-annex http-headers-annex post-update-annex pre-commit-annex pre-init-annex secure-erase-annex',
+    'named',
+    'git annex',
+  ),
 ]);
 
 export const TIERS: readonly GitTier[] = ['read', 'fetch', 'merge', 'commit', 'named'];

@@ -6,7 +6,7 @@ import { Source, type Span } from '../model/source.ts';
 import { mask } from '../text/masking.ts';
 import { findSecrets } from '../text/secrets.ts';
 import { type ConfigEntry, isTrue, live, readConfig } from './config.ts';
-import { type GitTrigger, HOOKS, keyFor, TIERS, transport } from './keys.ts';
+import { ANNEX_HOOKS, type GitTrigger, HOOKS, keyFor, TIERS, transport } from './keys.ts';
 import { child, gitPath } from './paths.ts';
 import { findRepositories, type Repository } from './repositories.ts';
 
@@ -132,15 +132,19 @@ function* fromHookFiles(
   hooksPaths: readonly ConfigEntry[],
 ): Generator<Program> {
   const declared = live(hooksPaths).flatMap(({ value, span, whole }) =>
-    workTrees.map((top) => ({ directory: gitPath(folder, top, value ?? '', span), entry: whole })),
+    workTrees.map((top) => ({ directory: gitPath(folder, top, value ?? '', span), entry: whole, hooks: HOOKS })),
   );
   const replaced = hooksPaths.some(({ conditional }) => !conditional);
-  const usual = replaced ? [] : [{ directory: child(folder, commonDirectory, 'hooks'), entry: undefined }];
-  for (const { directory, entry } of [...usual, ...declared]) {
+  const usual = {
+    directory: child(folder, commonDirectory, 'hooks'),
+    entry: undefined,
+    hooks: new Map([...(replaced ? [] : HOOKS), ...ANNEX_HOOKS]),
+  };
+  for (const { directory, entry, hooks } of [usual, ...declared]) {
     if (directory === undefined) continue;
     for (const { name } of folder.isDirectory(directory) ? folder.list(directory) : []) {
       const hook = foldCase(name).replace(/\.exe$/, '');
-      const trigger = HOOKS.get(hook);
+      const trigger = hooks.get(hook);
       const file = folder.paths.join(directory, name);
       if (!trigger || !folder.isFile(file)) continue;
       const source = folder.readUtf8(file) ?? new Source(file, '');

@@ -1,3 +1,4 @@
+import { steeringEntry } from '../effects/git-tool-inputs.ts';
 import { hookManagerOf, isOrdinaryValue } from '../effects/ordinary-git.ts';
 import type { GitTier } from '../model/launch.ts';
 import type { Severity } from '../model/report.ts';
@@ -21,7 +22,7 @@ export const gitProgram: Rule = {
     'they open it. The finding is an error if reading the repository is enough to run the program. It is a warning ' +
     'if that takes a fetch, checkout or merge, and a note if it takes a commit or an explicit command. Git LFS, ' +
     'git-crypt, credential managers, common pagers and an ssh identity are not flagged, as long as the whole value ' +
-    'has its usual form.',
+    'has its usual form and the tool takes no code from the repository.',
   remedy:
     'Do not trust the folder or run git in it before `pretrust disarm`. If you set this up yourself, allow it once.',
   flagged: { '.git/config': '[core]\n\tfsmonitor = touch marker\n' },
@@ -30,12 +31,15 @@ export const gitProgram: Rule = {
     if (!launch.git) return;
     const { tier, isHookFile, entry } = launch.git;
     // No hook manager installs a hook that a passive read fires.
-    if (isHookFile ? tier !== 'read' && hookManagerOf(launch, trace) !== undefined : isOrdinaryValue(launch, trace))
-      return;
+    if (isHookFile && tier !== 'read' && hookManagerOf(launch, trace) !== undefined) return;
+    const isOrdinary = !isHookFile && isOrdinaryValue(launch, trace);
+    const steering = isOrdinary ? steeringEntry(launch, trace.folder) : undefined;
+    if (isOrdinary && steering === undefined) return;
     const command = brief(launch.declared.command?.text ?? '');
+    const key = `makes git run ${isHookFile ? 'a script that came with the repository' : `\`${command}\``}`;
     yield {
-      key: isHookFile ? 'makes git run a script that came with the repository' : `makes git run \`${command}\``,
-      message: `makes git run ${isHookFile ? 'a script that came with the repository' : `\`${command}\``}`,
+      key,
+      message: steering ? `${key}, which can take code or options from the repository's \`${brief(steering)}\`` : key,
       severity: SEVERITY[tier],
       via: isHookFile ? entry : undefined,
       viaLabel: 'This points git at the hook.',
