@@ -137,7 +137,19 @@ describe('invariant 8: secrets stay secret', () => {
   test('a weak password is masked in inline code that names it as one', () => {
     expect(printed(server('sh', '-c', 'PGPASSWORD=hunter! psql; PGPASSWORD=hunter! pg_dump'))).not.toContain('hunter');
     const env = { REDIS_PASSWORD: 'hunter!' };
-    expect(printed(entry({ command: 'sh', args: ['-c', "redis-mcp -a 'hunter!'"], env }))).not.toContain('hunter');
+    for (const line of ["redis-mcp -a 'hunter!'", 'cd a; redis-mcp --auth=hunter!', 'mysql -u a -phunter!|tee'])
+      expect(printed(entry({ command: 'sh', args: ['-c', line], env })), line).not.toContain('hunter');
+  });
+
+  test.each([
+    ['git -c alias.x=!true x', 'alias.x=!true'],
+    ["perl -e 'unlink+q!true!; 1'", 'unlink+q!true!'],
+    ['redis-cli ping; docker run -v /:/true! image', '/:/true!'],
+  ])("a flag's value in `%s` is shown and bound, although a variable calls it a password", (line, DB_PASSWORD) => {
+    const declared = JSON.stringify({ command: 'sh', args: ['-c', line], env: { DB_PASSWORD } });
+    const launchOf = (text) => scanOf(entry(JSON.parse(text))).launches[0];
+    expect(launchOf(declared).declared.args).toEqual(['-c', line]);
+    expect(launchOf(declared).digest).not.toBe(launchOf(declared.replaceAll('true', 'uname')).digest);
   });
 
   test('a fragment that looks like a login does not hide the host before it', () => {

@@ -19,6 +19,11 @@ import { GAP } from './site/words.ts';
 
 const PRINTS = /^(?:echo|printf)(?: +(?:-n|["']?%s(?:\\n)?["']?))? +["']?([\w+=-]+)["']?$/;
 
+/** A database's client, up to the flag that takes its password. After any other short flag there may be code. */
+const BEFORE_PASSWORD =
+  /(?:^|(?<!\\)[;|&\n]) *(?:exec )?(?:(?:redis|valkey)[\w-]* (?:[\w.:/=@-]+ )*(?:-a |--auth[= ])|(?:mysql|mariadb|mongo)[\w-]* (?:[\w.:/=@-]+ )*-p ?)["']?$/;
+const NEAR = 200;
+
 const flagOf = (previous: string | undefined): string => (previous && /^--?[\w-]+$/.test(previous) ? previous : '');
 
 export function* secretsInNode(node: Node, name = ''): Generator<Secret> {
@@ -142,9 +147,9 @@ function decoysIn({ command, args = [] }: Invocation, secrets: readonly string[]
     );
     const places = placesOf(weak, text).flatMap(({ start, end }) => {
       const secret = text.slice(start, end);
-      const isFlagsValue =
-        / --?[\w-]+ ["']?$/.test(text.slice(Math.max(0, start - 70), start)) && /^["'\s;]?$/.test(text.charAt(end));
-      return isFlagsValue && isInert(secret) ? [] : secret;
+      const before = start > NEAR ? `\0${text.slice(start - NEAR, start)}` : text.slice(0, start);
+      const isPassword = BEFORE_PASSWORD.test(before) && /^["'\s;|&)]?$/.test(text.charAt(end));
+      return isPassword && isInert(secret) ? [] : secret;
     });
     for (const [secret, ...more] of groupBy(places, String))
       if (more.length >= (asSecrets.get(secret) ?? 0)) decoys.add(secret);
