@@ -51,6 +51,8 @@ test('the configs of installed Python packages are passed over, unless the repos
   const files = ['env/lib/python3.13/site-packages/a/.mcp.json', '.venv/Lib/site-packages/a/.mcp.json'];
   const { root, report } = project({ [files[1]]: servers });
   commit(root);
-  write(root, { [files[0]]: servers });
-  expect(report().launches.map(({ file }) => file)).toEqual([files[1]]);
+  const [lookalike, clone] = ['tools/site-packages-sync/.mcp.json', 'env/lib/python3.13/site-packages/b/.mcp.json'];
+  write(root, { [files[0]]: servers, [lookalike]: servers, [clone]: servers });
+  commit(`${root}/${clone.replace('/.mcp.json', '')}`);
+  expect(report().launches.map(({ file }) => file)).toEqual([files[1], clone, lookalike]);
 });

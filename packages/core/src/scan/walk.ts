@@ -8,6 +8,8 @@ import { isLockfile } from '../packages/locked.ts';
 import { count } from '../text/visible.ts';
 import { mayHoldGated, mayHoldListed } from './config-files.ts';
 
+const SITE_PACKAGES = /[\\/](lib(64)?[\\/](python|pypy)[\d.]+t?|Lib)[\\/]site-packages([\\/]|$)/;
+
 /** The directories that are worth a closer look. Finding them is the only slow part of a scan. */
 export interface Inventory {
   /** Directories in which some client could be started and find a config. */
@@ -88,7 +90,8 @@ export function walk(folder: Folder, { findsConfigs = true } = {}): Inventory {
   // Python's packages often ship their authors' settings, and nobody starts an agent among them.
   const provenance = provenanceOf(folder);
   const isOwn = (directory: string): boolean =>
-    !directory.includes('site-packages', root.length) ||
+    !SITE_PACKAGES.test(directory.slice(root.length)) ||
+    repositories.has(directory) ||
     provenance.isTracked(directory) !== false ||
     provenance.holdsTracked(directory);
   return {
