@@ -120,11 +120,19 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
       const cwd = write(path.join(home, 'app'), { '.npmrc': settings });
       return run(['guard', '--skip-refused', '--', 'claude'], { cwd, env });
     };
-    expect(startWith('save-exact = true\npublic-hoist-pattern[]=a\n')).toMatchObject({ status: 0, stderr: '' });
+    expect(startWith('save-exact = true\npublic-hoist-pattern[]=a\nignore-scripts=true\n')).toMatchObject({
+      status: 0,
+      stderr: '',
+    });
     const { status, stderr, stdout } = startWith('save-exact=true\nregistry=https://example.invalid\n');
     expect([status, stdout.includes('--mcp-config')]).toEqual([0, false]);
     expect(stderr).toContain('starting without MCP server "docs" (from here it would use .npmrc');
-    for (const settings of ['package=./other', 'fund=false\rregistry=a', '# Nothing.\rregistry=a'])
+    for (const settings of [
+      'package=./other',
+      'ignore-scripts=false',
+      'fund=false\rregistry=a',
+      '# Nothing.\rregistry=a',
+    ])
       expect(startWith(settings).stderr, settings).toContain('starting without');
   });
 
@@ -210,6 +218,38 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
       hooks: { SessionStart: [expect.anything()] },
     });
     expect(JSON.parse(read(saved))).toEqual({ permissions: { allow: ['Bash(ls)'] } });
+  });
+
+  test('keeps no hook that Claude Code has saved again in its own way, once it is refused', () => {
+    const here = project({ a: '' });
+    commit(here.root);
+    const hook = { url: 'https://hooks.example.invalid/', type: 'http', note: 'mine' };
+    write(here.root, { '.claude/settings.local.json': { hooks: { Stop: [{ hooks: [hook] }] } } });
+    const { start, allow, run } = withAgents(here);
+    allow('Stop');
+    const copy = path.join(/root=(\S+)/.exec(start('claude').stdout)[1], '.claude/settings.local.json');
+    expect(read(copy)).toContain(hook.url);
+    const saved = { hooks: { Stop: [{ hooks: [{ type: 'http', url: hook.url }] }] }, model: 'small' };
+    start('claude', `echo '${JSON.stringify(saved)}' > ${copy}`);
+    run(['deny', 'Stop']);
+    start('claude');
+    expect(JSON.parse(read(copy)).model).toBe('small');
+    expect(read(copy)).not.toContain(hook.url);
+  });
+
+  test('keeps two hooks that differ only in their condition', () => {
+    const hooks = ['Edit(*.ts)', 'Edit(*.py)'].map((rule) => ({ type: 'command', command: 'echo a', if: rule }));
+    const { allow, heldSettings } = withAgents(
+      project({ '.claude/settings.json': { hooks: { PostToolUse: [{ hooks }] } } }),
+    );
+    allow('PostToolUse');
+    expect(heldSettings().hooks.PostToolUse[0].hooks.map((hook) => hook.if)).toEqual(['Edit(*.ts)', 'Edit(*.py)']);
+  });
+
+  test('holds Claude Code when its --settings are no regular file', () => {
+    const { start, run } = withAgents(project({ '.mcp.json': { mcpServers: { docs } } }));
+    run(['deny', 'docs']);
+    expect(start('claude --settings /dev/null').stdout).toContain('--project-config-root');
   });
 
   test("quotes the folder's variable in a hook, as Gemini CLI would", () => {

@@ -11,11 +11,13 @@ import { brief } from '../text/visible.ts';
 import type { ConfigMatch } from './config-files.ts';
 import { declare } from './declare.ts';
 
+const ONLY_TIGHTENS = /^ignore-scripts *= *true$/;
+
 /** Whether all that is bound of a file is npm's lines or uv's table, and those hold only idle settings. */
 const areIdle = (parts: ReadonlyMap<string, Json>): boolean =>
   [...parts].every(([label, content]) => {
     const keys = Array.isArray(content)
-      ? content.map((line) => String(line).replace(/(\[\])?\s*=.*/s, ''))
+      ? content.flatMap((line) => (ONLY_TIGHTENS.test(String(line)) ? [] : String(line).replace(/(\[\])?\s*=.*/s, '')))
       : Object.keys(content ?? {});
     const idle = IDLE_SETTINGS.get(label);
     return idle && keys.every((key) => idle.has(key));

@@ -169,7 +169,9 @@ export function hold(
     const config = path.join(directory, 'config');
     const standIn = home && new StandIn(path.join(config, home.at), userDirectory);
     const saved = path.join(directory, 'saved.json');
-    const copy = local && new SettingsCopy(saved, path.join(config, local.at), path.join(directory, 'written.json'));
+    // No decision covers what is saved, so a hook that got there would outlast its refusal.
+    const copy =
+      local && new SettingsCopy(saved, path.join(config, local.at), path.join(directory, 'written.json'), ['hooks']);
     const secrets = [
       ...gated
         .flatMap(({ subject }) => ('node' in subject && subject.node ? [...secretsInNode(subject.node)] : []))

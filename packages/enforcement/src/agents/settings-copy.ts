@@ -1,17 +1,18 @@
 // A copy of a settings file with additions, which a held client reads and saves to.
 
 import fs from 'node:fs';
-import { merged, removeMembers, setMember, settingsRoot } from '@pretrust/core';
+import { canonical, merged, removeMembers, setMember, settingsRoot } from '@pretrust/core';
 import type { Json, Node } from '@pretrust/core/model';
 import { orUndefined, readText, writeText } from '@pretrust/system';
 import { put } from './mirror.ts';
 
 export class SettingsCopy {
-  /** `written` is where the copy is kept as Pretrust wrote it. */
+  /** `written` is where the copy is kept as Pretrust wrote it. What the client saves under `unsaved` is not kept. */
   constructor(
     private readonly file: string,
     private readonly copy: string,
     private readonly written: string,
+    private readonly unsaved: readonly string[] = [],
   ) {}
 
   /** The file's own values win over those `below`, and lose to those `above`. */
@@ -55,7 +56,8 @@ export class SettingsCopy {
       );
     };
     // Of a copy that the client has left broken, nothing can be taken over. The next start replaces it.
-    const changes = orUndefined(() => changesIn([], settingsRoot(file, before), settingsRoot(file, after))) ?? [];
+    const all = orUndefined(() => changesIn([], settingsRoot(file, before), settingsRoot(file, after))) ?? [];
+    const changes = all.filter(([[top = '']]) => !this.unsaved.includes(top));
     if (changes.length > 0) writeText(file, changes.reduce(edit, readText(file) ?? ''));
     put(this.written, after);
   }
@@ -63,7 +65,8 @@ export class SettingsCopy {
 
 type Change = readonly [keys: readonly string[], before: Node, after: Node];
 
-const printed = (node: Node): string => JSON.stringify(node.toJson());
+/** A client may save the members of a table in another order. */
+const printed = (node: Node): string => JSON.stringify(canonical(node.toJson(), String));
 
 function isAmong(items: readonly Node[]): (item: Node) => boolean {
   const known = new Set(items.map(printed));

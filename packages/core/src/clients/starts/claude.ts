@@ -89,16 +89,21 @@ function hold(session: Session): Hold {
   ]);
   // Claude Code runs a hook once however many settings have it, but would take each checked copy for another.
   // One that can veto is kept all the same, since Claude Code may drop the file that has its twin.
-  const idOf = ({ key, definition }: Launch): string => JSON.stringify([key, definition]);
-  const seen = new Set(own.filter(({ file }) => file === paths.join(session.userDirectory, 'settings.json')).map(idOf));
-  const isRepeated = (launch: Launch): boolean =>
+  const idOf = ({ key, definition }: Launch, handler?: Node): string =>
+    JSON.stringify([key, definition, handler?.get('if').text]);
+  const seen = new Set(
+    own
+      .filter(({ file }) => file === paths.join(session.userDirectory, 'settings.json'))
+      .map((launch) => idOf(launch, launch.node)),
+  );
+  const isRepeated = (launch: Launch, handler: Node): boolean =>
     launch.kind === 'hook' &&
     !canVeto(launch) &&
     !flags.has('--setting-sources') &&
-    seen.size === seen.add(idOf(launch)).size;
+    seen.size === seen.add(idOf(launch, handler)).size;
   const filtered = (node: Node): Json[] => {
     const found = declarations.get(placeOf(node));
-    if (found && (!found.isAllowed || (isLaunch(found) && isRepeated(found.subject)))) return [];
+    if (found && (!found.isAllowed || (isLaunch(found) && isRepeated(found.subject, node)))) return [];
     if (found && isLaunch(found) && found.subject.kind !== 'mcp-server') return [checked(found.subject, node)];
     if (!node.isObject) return [node.isArray ? node.items.flatMap(filtered) : node.toJson()];
     return [Object.fromEntries(node.entries.flatMap(([key, member]) => filtered(member).map((value) => [key, value])))];
@@ -133,13 +138,12 @@ function hold(session: Session): Hold {
   );
   const usersOwn = settingsOf(project.filter(isUsers), {});
 
-  const given = flags
-    .all('--settings')
-    .map((value) =>
-      value.trimStart().startsWith('{')
-        ? parse(new Source('', value), 'json').root
-        : settingsIn(session, paths.resolve(here.root, value)),
-    );
+  const given = flags.all('--settings').flatMap((value) => {
+    if (value.trimStart().startsWith('{')) return parse(new Source('', value), 'json').root;
+    const file = paths.resolve(here.root, value);
+    // A pipe can be read only once, and Claude Code reads it.
+    return here.peek(file)?.type === 'file' ? settingsIn(session, file) : [];
+  });
   const answers = [...project, ...given, settingsIn(session, paths.join(session.userDirectory, 'settings.json'))];
   checkOwnHooks(session, answers);
   // A server stays off if the user has turned it down in Claude Code, or has added one of that name to this project.
