@@ -30,6 +30,27 @@ const AROUND = {
 const PROJECT = ['src/app.js', 'tools/a.js', 'tools/plugins/p.js'];
 
 test.each([
+  ['changed', server('python', '-m', 'docs'), 'anyio.py'],
+  ['allowed', server('python', '-m', 'docs'), 'train.py'],
+  ['allowed', server('python', '-I', '-m', 'docs'), 'anyio.py'],
+  ['changed', python('import json'), 'tools/re.py'],
+  ['allowed', python('import json'), 'tools/_common.py'],
+  ['allowed', python('import json'), 'tools/json/rows.txt'],
+  ['allowed', python('import json'), 're.py'],
+])('a new module ends an approval only if installed code would import it: %s, %j, %s', (decision, files, added) =>
+  expect(after(files, { [added]: '' })).toBe(decision),
+);
+
+test.each([
+  ['python -m nbstripout', {}, 'argparse.py'],
+  ['ansible-vault view', { 'ansible.cfg': '[defaults]\nvault_password_file = ./ask.sh', 'ask.sh': 'echo a' }, 'ask.sh'],
+  ['pandoc -t plain', { '-Lfilter.lua': '' }, 'filter.lua'],
+])("an approval of git's `%s` covers what the tool takes from the repository", (value, files, edited) => {
+  const repository = { ...GIT_DIRECTORY, '.git/config': `[diff "a"]\ntextconv = ${value}`, ...files };
+  expect([edited, 'README.md'].map((file) => after(repository, { [file]: '1' }))).toEqual(['changed', 'allowed']);
+});
+
+test.each([
   ['perl -c s.pl', 's.pl', true],
   ['ruby -v s.rb', 's.rb', true],
   ['lua -v s.lua', 's.lua', true],

@@ -284,7 +284,23 @@ const editable = (line, directory) => ({
   setUp: `${VENV} && git add . && .venv/bin/python -m pip install -q --no-index --no-build-isolation -e .`,
 });
 
+/** `subprocess` tries to import `msvcrt`, to tell whether it is on Windows. */
+const standingIn = (line, file, runs = {}) => ({ line, runs: { [file]: 'raise ModuleNotFoundError', ...runs } });
+const SUBPROCESS = { 'tools/main.py': 'import subprocess' };
+
 const PYTHON_INSTALLS = {
+  'a stand-in for a standard module, under -m': standingIn('python -m webbrowser -h', 'msvcrt.py'),
+  'a stand-in for a standard module, under -c': standingIn('python -c "import subprocess"', 'msvcrt/__init__.py'),
+  'a stand-in for a standard module, beside a script': standingIn(
+    'python tools/main.py',
+    'tools/msvcrt.py',
+    SUBPROCESS,
+  ),
+  'a stand-in for a standard module, on PYTHONPATH': standingIn(
+    'env PYTHONPATH=lib python tools/main.py',
+    'lib/msvcrt.py',
+    SUBPROCESS,
+  ),
   'a tracked .pth file': tracked('.venv/bin/python main.py', { [`${SITE}/own.pth`]: '' }),
   'a tracked .pth file that imports, activated': tracked('. .venv/bin/activate && python main.py', {
     [`${SITE}/own.pth`]: 'import own_start',

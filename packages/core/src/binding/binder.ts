@@ -2,6 +2,7 @@
 // narrowly only where every step has an understood form, and otherwise takes the code around the target.
 
 import { whyCutShort } from '../lookup/cut-short.ts';
+import { gitToolInputs } from '../lookup/git-tool-inputs.ts';
 import { formsOf, shellLineOf } from '../lookup/invocations.ts';
 import { ownSource } from '../lookup/project.ts';
 import { relayPrefixLength } from '../lookup/relay-prefix.ts';
@@ -21,7 +22,7 @@ import { bindConfig, bindMentions, bindTool } from './files/tool-configs.ts';
 import { bindWidely } from './files/widely.ts';
 import { Binding, Site, type Steps } from './site/site.ts';
 import { Variables } from './site/variables.ts';
-import { USERS, withGaps } from './site/words.ts';
+import { GAP, USERS, withGaps } from './site/words.ts';
 
 const STEPS: { [K in keyof Steps]: (site: Site, ...args: Steps[K]) => unknown } = {
   command: bindCommand,
@@ -73,6 +74,11 @@ function start(site: Site, { provided = {}, borrowed = [] }: Resolution, invocat
     binding.notCovered.add('what the remote server does');
   }
   if (!command) return;
+  for (const input of gitToolInputs(binding.launch, folder)) {
+    site.with({ config: 'loads' }).follow('config', input);
+    // Read as an option, its name can mean any other file.
+    if (folder.paths.basename(input).startsWith('-')) site.follow('widely', GAP);
+  }
   const words = [command, ...args].map(({ text }) => withGaps(text));
   const [program = ''] = words;
   const relayed = relayPrefixLength(words);

@@ -1,5 +1,5 @@
-import { steeringEntry } from '../effects/git-tool-inputs.ts';
 import { hookManagerOf, isOrdinaryValue } from '../effects/ordinary-git.ts';
+import { gitToolInputs } from '../lookup/git-tool-inputs.ts';
 import type { GitTier } from '../model/launch.ts';
 import type { Severity } from '../model/report.ts';
 import { brief } from '../text/visible.ts';
@@ -33,13 +33,15 @@ export const gitProgram: Rule = {
     // No hook manager installs a hook that a passive read fires.
     if (isHookFile && tier !== 'read' && hookManagerOf(launch, trace) !== undefined) return;
     const isOrdinary = !isHookFile && isOrdinaryValue(launch, trace);
-    const steering = isOrdinary ? steeringEntry(launch, trace.folder) : undefined;
-    if (isOrdinary && steering === undefined) return;
+    const [input] = isOrdinary ? gitToolInputs(launch, trace.folder) : [];
+    if (isOrdinary && input === undefined) return;
     const command = brief(launch.declared.command?.text ?? '');
     const key = `makes git run ${isHookFile ? 'a script that came with the repository' : `\`${command}\``}`;
     yield {
       key,
-      message: steering ? `${key}, which can take code or options from the repository's \`${brief(steering)}\`` : key,
+      message: input
+        ? `${key}, which can take code or options from the repository's \`${brief(trace.folder.relative(input))}\``
+        : key,
       severity: SEVERITY[tier],
       via: isHookFile ? entry : undefined,
       viaLabel: 'This points git at the hook.',

@@ -14,7 +14,7 @@ import { packageIn } from '../../packages/names.ts';
 import { windowsCommands } from '../../syntax/windows-line.ts';
 import { startsCode } from '../commands/command.ts';
 import { isCompiledSource } from '../site/code-files.ts';
-import { bindPythonStart } from '../site/search-paths.ts';
+import { bindPythonStart, bindStandIns } from '../site/search-paths.ts';
 import { OUTSIDE, type Run, type Site } from '../site/site.ts';
 import { COMPUTED_COMMAND } from '../site/variables.ts';
 import { choices, GAP, isComputed, reference, USERS } from '../site/words.ts';
@@ -77,6 +77,7 @@ export function bindScript(site: Site, word: string, run: Run = {}): void {
   const args = run.isShared ? run.args : [path, ...(run.args?.slice(1) ?? [])];
   for (const words of run.language ? [] : interpreterCommands(source.text)) inside.follow('command', [...words, path]);
   if (language === 'python' && !run.language) bindPythonStart(inside);
+  if (language === 'python' && !run.isShared) bindStandIns(inside, folder.paths.dirname(folder.realPath(path) ?? path));
   if (args && args.length > 1) site.handsOn(() => args.slice(1), 'arguments');
   bindCode(inside, loader.text, { ...run, language, args });
 }

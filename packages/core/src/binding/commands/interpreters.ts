@@ -9,7 +9,7 @@ import { type Language } from '../../model/launch.ts';
 import { Parsed, parseOptions } from '../../syntax/options.ts';
 import { isInertLibrary } from '../site/closed-lists.ts';
 import { isCodeFile } from '../site/code-files.ts';
-import { bindPythonModule } from '../site/search-paths.ts';
+import { bindPythonModule, bindStandIns } from '../site/search-paths.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
 import { type Call, directoriesWith, type Forms, readWithout } from './call.ts';
@@ -82,6 +82,8 @@ function python(call: Call): false | void {
   const parsed = parseOptions(call.args, PYTHON_OPTIONS);
   const module = parsed.last('-m');
   for (const filter of parsed.all('-W')) site.follow('exported', 'PYTHONWARNINGS', filter);
+  const hasNoScript = module !== undefined || parsed.has('-c') || (stdin && (parsed.operands[0] ?? '-') === '-');
+  if (hasNoScript && !parsed.has('-I', '-P')) bindStandIns(site, site.place.cwd);
   if (module === undefined)
     return parsed.has('-V', '--version') ? undefined : interpret(call, 'python', parsed.all('-c'), parsed.operands);
   if (!/^[\w.-]+$/.test(module) || isComputed(site.place.cwd))

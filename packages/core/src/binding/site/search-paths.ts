@@ -3,6 +3,7 @@
 import { provenanceOf } from '../../git/provenance.ts';
 import { ownSource } from '../../lookup/project.ts';
 import { moduleCandidates } from '../../lookup/python-modules.ts';
+import { standInsAt } from '../../lookup/python-stand-ins.ts';
 import { memoizeWeakly, unique } from '../../model/helpers.ts';
 import { pathsIn } from './project-files.ts';
 import type { Site } from './site.ts';
@@ -40,6 +41,14 @@ export function bindPythonModule(site: Site, module: string, from?: readonly str
   return files.length > 0;
 }
 
+/** For a directory that Python searches before its own library. */
+export function bindStandIns(site: Site, directory: string): void {
+  const { folder } = site;
+  if (isComputed(directory) || !folder.owns(directory) || directory === folder.host.home) return;
+  for (const { file } of standInsAt(folder, directory))
+    site.follow('script', file, { language: 'python', isShared: true });
+}
+
 export const environmentsOf = (site: Site): string[] =>
   site.above('.venv', 'venv').filter((directory) => site.folder.isDirectory(directory));
 
@@ -70,5 +79,6 @@ export function bindPythonStart(site: Site, program?: string): void {
       bindSitePackages(site, paths.join(library, 'site-packages'));
   site.binding.variables.each('PYTHONPATH', (entry) => {
     for (const name of ['sitecustomize', 'usercustomize']) bindPythonModule(site, name, [site.path(entry)]);
+    bindStandIns(site, site.path(entry));
   });
 }
