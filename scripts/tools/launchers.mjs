@@ -43,6 +43,13 @@ export function pythonWithLibraries() {
   return path.join(folder, 'bin', 'python');
 }
 
+/** @returns {string} A directory with the well-known tools that people give git as filters and converters. */
+export function gitFilters() {
+  const packages = ['ansible-core=2.20', 'git-annex=10', 'nbconvert-core=7.17', 'nbstripout=0.9', 'pandoc=3'];
+  const folder = installOnce(`git-filters-${tagOf(packages)}`, (prefix) => condaCreate(prefix, packages));
+  return path.join(folder, 'bin');
+}
+
 /** @returns {string[]} The path of each program. */
 export function wrappers() {
   const versions = { direnv: '2.37.1', fnm: '1.38.1', mise: '2026.4.3', watchexec: '2.5.1' };

@@ -1,7 +1,7 @@
 // Finds each outside program, or installs it, or throws an error that says what is missing.
 import fs from 'node:fs';
 import path from 'node:path';
-import { condaCreate, findOnPath, fromApt, fromCondaForge, installOnce, run } from './install.mjs';
+import { findOnPath, fromApt, fromCondaForge, installOnce, run } from './install.mjs';
 
 const CODE_SERVER = '4.139.1';
 
@@ -41,13 +41,6 @@ export function recentGit() {
   const git = findOnPath('git');
   const minor = git && /version 2\.(\d+)/.exec(run(git, ['--version']))?.[1];
   return git && Number(minor) >= 56 ? git : fromCondaForge('git', '2.56', 'git');
-}
-
-/** @returns {string} A directory with the well-known tools that people give git as filters and converters. */
-export function gitFilters() {
-  const packages = ['ansible-core=2.20', 'git-annex=10', 'nbconvert-core=7.17', 'nbstripout=0.9', 'pandoc=3'];
-  const folder = installOnce('git-filters-1', (prefix) => condaCreate(prefix, packages));
-  return path.join(folder, 'bin');
 }
 
 export function gitLfs() {

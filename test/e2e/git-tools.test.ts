@@ -3,7 +3,8 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { gitFilters, recentGit } from '../../scripts/tools/programs.mjs';
+import { gitFilters } from '../../scripts/tools/launchers.mjs';
+import { recentGit } from '../../scripts/tools/programs.mjs';
 import { project } from '../support/cli.ts';
 import { write } from '../support/files.ts';
 

@@ -3,14 +3,15 @@
 import type { Folder } from '../model/folder.ts';
 import { foldCase } from '../model/helpers.ts';
 import type { Launch } from '../model/launch.ts';
-import { NOTEBOOK_IMPORTS, namesIn, standInsAt } from './python-stand-ins.ts';
+import { entriesOf } from './project.ts';
+import { NOTEBOOK_IMPORTS, standInsAt } from './python-stand-ins.ts';
 
 /** The paths through which the tool in a config value would run the repository's code. */
 export function gitToolInputs({ kind, name: key, declared, base }: Launch, folder: Folder): string[] {
   if (kind !== 'git') return [];
   const command = declared.command?.text ?? '';
   const entries = (fits: (name: string) => boolean): string[] =>
-    namesIn(folder, base).flatMap((name) => (fits(name) ? folder.paths.join(base, name) : []));
+    entriesOf(folder, base).flatMap(({ name }) => (fits(name) ? folder.paths.join(base, name) : []));
   const modules = / -m nbstripout| nbconvert/.test(command) ? standInsAt(folder, base) : [];
   return [
     ...modules.flatMap(({ module, file }) => (NOTEBOOK_IMPORTS.has(module) ? file : [])),

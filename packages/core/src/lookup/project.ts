@@ -1,10 +1,18 @@
 // The project's own files, as the binder and the rules both read them.
 
 import type { Folder } from '../model/folder.ts';
-import { memoize, memoizeFor } from '../model/helpers.ts';
+import { compare, memoize, memoizeFor } from '../model/helpers.ts';
+import type { Entry } from '../model/host.ts';
 import { Source } from '../model/source.ts';
 import { Node } from '../model/tree.ts';
 import { parse, type Syntax } from '../syntax/parse.ts';
+
+/** In the same order on every machine. The directory is watched, so that a file that is added ends an approval. */
+export const entriesOf = memoizeFor((folder: Folder, directory): readonly Entry[] =>
+  folder.isDirectory(directory)
+    ? folder.list(directory, { unlessClosed: true }).toSorted((a, b) => compare(a.name, b.name))
+    : [],
+);
 
 /** Nothing is read through a link that leads out of the project. */
 export const ownSource = (folder: Folder, file: string): Source | undefined =>

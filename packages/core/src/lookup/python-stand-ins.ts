@@ -3,6 +3,7 @@
 
 import type { Folder } from '../model/folder.ts';
 import { foldCase, memoizeFor, setOf } from '../model/helpers.ts';
+import { entriesOf } from './project.ts';
 
 /** What nbstripout and nbconvert import or try to, and the standard library's private modules. */
 export const NOTEBOOK_IMPORTS = setOf(`
@@ -44,18 +45,14 @@ const OTHER_IMPORTS = setOf(`
 const MODULE_FILE = /^(\w+)(\.py[cw]?|(\.[\w-]+)?\.(so|pyd))$/;
 const moduleOf = (name: string): string | undefined => MODULE_FILE.exec(foldCase(name))?.[1];
 
-/** The directory is watched, so that a file that is added counts. */
-export const namesIn = (folder: Folder, directory: string): string[] =>
-  folder.isDirectory(directory) ? folder.list(directory, { unlessClosed: true }).map(({ name }) => name) : [];
-
 export const standInsAt = memoizeFor((folder: Folder, directory): { module: string; file: string }[] =>
-  namesIn(folder, directory).flatMap((name) => {
+  entriesOf(folder, directory).flatMap(({ name }) => {
     const module = moduleOf(name) ?? foldCase(name);
     if (!NOTEBOOK_IMPORTS.has(module) && !OTHER_IMPORTS.has(module)) return [];
     const path = folder.paths.join(directory, name);
     if (moduleOf(name) !== undefined) return [{ module, file: path }];
     // A directory that is no package gives way to an installed module.
-    const starts = namesIn(folder, path).filter((each) => moduleOf(each) === '__init__');
-    return starts.map((each) => ({ module, file: folder.paths.join(path, each) }));
+    const starts = entriesOf(folder, path).filter((each) => moduleOf(each.name) === '__init__');
+    return starts.map((each) => ({ module, file: folder.paths.join(path, each.name) }));
   }),
 );

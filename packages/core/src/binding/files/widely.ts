@@ -3,7 +3,7 @@
 import { provenanceOf } from '../../git/provenance.ts';
 import { isProse, isState, languageOf, languageOfName, mayBeCode } from '../../lookup/file-kinds.ts';
 import { javascriptFiles } from '../../lookup/javascript-modules.ts';
-import { ownTree, smallSource } from '../../lookup/project.ts';
+import { entriesOf, ownTree, smallSource } from '../../lookup/project.ts';
 import { PastLimit } from '../../model/budget.ts';
 import { Folder } from '../../model/folder.ts';
 import { memoize, memoizeFor, memoizeWeakly, unique } from '../../model/helpers.ts';
@@ -11,7 +11,7 @@ import { type Language, wordsOf } from '../../model/launch.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Source } from '../../model/source.ts';
 import { isCodeFile } from '../site/code-files.ts';
-import { entriesOf, filesUnder, isCache, isManifest, projectOf } from '../site/project-files.ts';
+import { filesUnder, isCache, isManifest, projectOf } from '../site/project-files.ts';
 import { type Binding, DATA_FILES, OUTSIDE, type Reach, type Site } from '../site/site.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
 

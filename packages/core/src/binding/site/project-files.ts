@@ -1,10 +1,10 @@
 // The files under a directory, and where one project ends and another begins.
 
 import { provenanceOf } from '../../git/provenance.ts';
+import { entriesOf } from '../../lookup/project.ts';
 import { PastLimit } from '../../model/budget.ts';
 import type { Folder } from '../../model/folder.ts';
-import { compare, memoize, memoizeFor, memoizeWeakly, setOf } from '../../model/helpers.ts';
-import type { Entry } from '../../model/host.ts';
+import { memoize, memoizeFor, memoizeWeakly, setOf } from '../../model/helpers.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { parse } from '../../syntax/parse.ts';
 
@@ -29,13 +29,6 @@ const OUTPUTS: readonly [RegExp, RegExp][] = [
   [/^htmlcov$/, /^(pyproject\.toml|setup\.py)$/],
   [/\.egg-info$/, /./],
 ];
-
-/** In the same order on every machine. The directory is watched, so that a file that is added ends an approval. */
-export const entriesOf = memoizeFor((folder: Folder, directory): readonly Entry[] =>
-  folder.isDirectory(directory)
-    ? folder.list(directory, { unlessClosed: true }).toSorted((a, b) => compare(a.name, b.name))
-    : [],
-);
 
 export const pathsIn = memoizeFor((folder: Folder, directory): readonly string[] =>
   entriesOf(folder, directory).map(({ name }) => folder.paths.join(directory, name)),
