@@ -375,6 +375,25 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     expect(start('claude')).toMatchObject({ status: 1, stderr: expect.stringContaining(reason) });
   });
 
+  test.each([
+    ['its key', { disableKey: 'key' }, { status: 0, stdout: expect.stringContaining('"key"') }],
+    ['no key', {}, { status: 1, stderr: expect.stringContaining('did not say how to switch each of these hooks off') }],
+  ])('waits for a slow Copilot CLI, which stops at the end of its input, to give a hook %s', (_, key, expected) => {
+    const { top, run, start } = withAgents(project(hooksRunning('true')));
+    const reply = JSON.stringify({ jsonrpc: '2.0', id: 1, result: { hooks: [{ source: 'hooks/0.json', ...key }] } });
+    write(top, {
+      'agents/copilot': `#!/bin/sh
+[ "$1" = --headless ] || exec cat "$COPILOT_HOME/settings.json"
+exec "${process.execPath}" "$0.cjs"`,
+      'agents/copilot.cjs': `
+        process.stdin.resume().on('end', () => process.exit());
+        setTimeout(() => process.stdout.write('${reply.slice(0, -3)}'), 100);
+        setTimeout(() => process.stdout.write('${reply.slice(-3)}'), 200);`,
+    });
+    run(['deny', 'Stop']);
+    expect(start('copilot')).toMatchObject(expected);
+  });
+
   test("leaves a server of Codex's as the user's own arguments set it", () => {
     const { root, home, start, allow } = withAgents(
       project({ '.codex/config.toml': EVERYWHERE['.codex/config.toml'] }),

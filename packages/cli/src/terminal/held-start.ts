@@ -12,19 +12,19 @@ const nameOf = ({ subject }: NotAllowed): string =>
   'resolved' in subject ? headline(subject) : `setting ${quoted(subject.name)}`;
 
 /** How to start the agent with only what is allowed, or else the line that says why it cannot be. */
-export function heldStart(
+export async function heldStart(
   context: Context,
   agent: Agent,
   { checked, notAllowed }: GuardResult,
   place: Place,
-): Held | string {
+): Promise<Held | string> {
   const { client, here, args } = agent;
   const names = notAllowed.map((each) => (each.isAllowedThere ? `${nameOf(each)} (${each.why})` : nameOf(each)));
   const notice = names.length > 0 ? `Pretrust: starting without ${listOf(unique(names))}.` : undefined;
   let held: Held = { args, env: {}, without: [] };
   let because: string | undefined;
   try {
-    held = hold(context, agent, checked, thisProgram(), notice);
+    held = await hold(context, agent, checked, thisProgram(), notice);
   } catch (error) {
     if (!(error instanceof CannotHold)) throw error;
     because = error.message;

@@ -1,13 +1,10 @@
 // Carries out a client's plan for starting with only the allowed part of a project.
 
-import { spawnSync } from 'node:child_process';
-import fs from 'node:fs';
 import path from 'node:path';
 import {
   CannotHold,
   type Checked,
   type Client,
-  type ClientQuestion,
   canVeto,
   homeFolder,
   identify,
@@ -22,8 +19,9 @@ import {
 } from '@pretrust/core';
 import { Folder, type Launch, messageOf, sha256 } from '@pretrust/core/model';
 import { quotedForSh, secretsToMask } from '@pretrust/core/text';
-import { type Context, readText } from '@pretrust/system';
+import type { Context } from '@pretrust/system';
 import * as v from 'valibot';
+import { askClient } from './ask-client.ts';
 import { joinSessions, maskUnder } from './held-secrets.ts';
 import { mirror, put } from './mirror.ts';
 import { SettingsCopy } from './settings-copy.ts';
@@ -60,44 +58,14 @@ export interface Held {
 
 const sessionsIn = ({ store }: Context): string => path.join(store.directory, 'sessions');
 
-function ask(
-  { executable }: Agent,
-  directory: string,
-  question: ClientQuestion,
-  isGood: (answer: string) => boolean,
-): string {
-  const { size, mtimeMs } = fs.statSync(executable);
-  const file = path.join(directory, sha256(JSON.stringify([fs.realpathSync(executable), size, mtimeMs, question])));
-  const kept = readText(file);
-  if (kept !== undefined) return kept;
-  const [variable, files = {}] = question.home ?? [];
-  fs.mkdirSync(directory, { recursive: true, mode: 0o700 });
-  const cwd = fs.mkdtempSync(`${file}-`);
-  try {
-    for (const [name, text] of Object.entries(files)) put(path.join(cwd, name), text);
-    const env = { ...process.env, ...(variable && { [variable]: cwd }) };
-    const { stdout, stderr } = spawnSync(executable, question.args, {
-      cwd,
-      env,
-      input: question.input ?? '',
-      encoding: 'utf8',
-      timeout: 30_000,
-    });
-    if (isGood(`${stdout}${stderr}`)) put(file, `${stdout}${stderr}`);
-    return `${stdout}${stderr}`;
-  } finally {
-    fs.rmSync(cwd, { recursive: true, force: true });
-  }
-}
-
 /** Throws `CannotHold`. `cli` is the absolute path of Node and of the CLI. */
-export function hold(
+export async function hold(
   context: Context,
   agent: Agent,
   checked: readonly Checked[],
   cli: readonly string[],
   notice: string | undefined,
-): Held {
+): Promise<Held> {
   const { host, store, snapshot } = context;
   const { client, here, args } = agent;
   if (!client.start?.hold)
@@ -160,12 +128,12 @@ export function hold(
       );
       return `. ${quotedForSh(script)}`;
     },
-    ask: (question, isGood) => ask(agent, path.join(sessionsIn(context), 'answers'), question, isGood),
+    ask: (question) => askClient(agent.executable, path.join(sessionsIn(context), 'answers'), question),
   };
   try {
     if (host.platform === 'win32')
       throw new CannotHold('on Windows, Pretrust cannot start an agent with a part of a project');
-    const { home, files, local, env = {}, ...plan } = client.start.hold(session);
+    const { home, files, local, env = {}, ...plan } = await client.start.hold(session);
     const config = path.join(directory, 'config');
     const standIn = home && new StandIn(path.join(config, home.at), userDirectory);
     const saved = path.join(directory, 'saved.json');

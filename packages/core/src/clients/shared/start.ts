@@ -13,7 +13,7 @@ export interface Start {
   readonly placeOf?: (args: readonly string[], here: Folder, userDirectory: string) => Place;
   /** An argument with which it starts a server that has been switched off. */
   readonly undoes?: RegExp;
-  readonly hold?: (session: Session) => Hold;
+  readonly hold?: (session: Session) => Hold | Promise<Hold>;
 }
 
 export interface Place {
@@ -70,13 +70,16 @@ export interface Session {
   checkedLine(launch: Launch, line: string): string;
   /** The same for a program with its arguments, which runs in the agent's folder and gets `env` as well. */
   checkedWords(launch: Launch, words: readonly string[], env?: Readonly<Record<string, string>>): string[];
-  /** What the installed client prints away from any project. An answer that `isGood` is kept for the next start. */
-  ask(question: Question, isGood: (answer: string) => boolean): string;
+  /** What the installed client prints away from any project. */
+  ask(question: Question): Promise<string>;
 }
 
 export interface Question {
   readonly args: readonly string[];
-  readonly input?: string;
+  /** Its input stays open until it has answered: a server that sees the end first may stop without an answer. */
+  readonly request?: { readonly text: string; readonly isAnswered: (output: string) => boolean };
+  /** A good answer is kept for the next start. */
+  readonly isGood: (answer: string) => boolean;
   /** The variable that is to name a directory with these files. */
   readonly home?: readonly [variable: string, files: Readonly<Record<string, string>>];
 }

@@ -14,7 +14,7 @@ export const GRAMMAR = {
 };
 const MANAGED = { darwin: '/Library/Application Support/ClaudeCode' } as Partial<Record<string, string>>;
 
-export function checkFlag(session: Session): void {
+export async function checkFlag(session: Session): Promise<void> {
   const flags = parseOptions(session.args, GRAMMAR);
   const sources = flags.last('--setting-sources') ?? 'project,local';
   const other =
@@ -23,8 +23,8 @@ export function checkFlag(session: Session): void {
     (/project/.test(sources) && /local/.test(sources) ? undefined : '--setting-sources');
   if (other) throw new CannotHold(`with your argument "${other}" it reads the project's settings in its own way`);
   // The flag is hidden, so only the complaint about its missing value shows that it is there.
-  const isKnown = (answer: string): boolean => answer.includes(`'${ROOT_FLAG} <`);
-  if (!isKnown(session.ask({ args: [ROOT_FLAG] }, isKnown)))
+  const isGood = (answer: string): boolean => answer.includes(`'${ROOT_FLAG} <`);
+  if (!isGood(await session.ask({ args: [ROOT_FLAG], isGood })))
     throw new CannotHold(`this version of Claude Code has no ${ROOT_FLAG}`);
 }
 

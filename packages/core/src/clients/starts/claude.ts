@@ -29,10 +29,10 @@ cd ${quotedForSh(session.here.root)} || exit 2
 CLAUDE_PROJECT_DIR=$PWD exec /bin/sh -c "$1"
 `;
 
-function hold(session: Session): Hold {
+async function hold(session: Session): Promise<Hold> {
   const { here, gated, own, args, notice } = session;
   const { paths } = here;
-  checkFlag(session);
+  await checkFlag(session);
   const flags = parseOptions(args, GRAMMAR);
   const isSettings = ({ subject: { file } }: Gated): boolean =>
     /[\\/]\.claude[\\/]settings(\.local)?\.json$/.test(file);

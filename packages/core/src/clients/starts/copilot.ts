@@ -23,34 +23,36 @@ const GRAMMAR = {
   mixed: true,
 };
 
+/** The answer among the messages that it has printed, as far as that has arrived. */
+const replyIn = (output: string) =>
+  parse(new Source('', /\{"jsonrpc":"2.0","id":1,.*\}/.exec(output)?.[0] ?? ''), 'json');
+
 /** Each hook is shown to it in a file of its own, among the settings of an empty home. */
-function keysOf(session: Session, hooks: readonly GatedHook[]): string[] {
+async function keysOf(session: Session, hooks: readonly GatedHook[]): Promise<string[]> {
   const request = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'hooks.discover', params: {} });
   const files = hooks.map((each, index) => [`hooks/${index}.json`, JSON.stringify({ version: 1, hooks: alone(each) })]);
   const keysIn = (answer: string): string[] => {
-    const found = parse(new Source('', /\{"jsonrpc":"2.0","id":1,.*/.exec(answer)?.[0] ?? ''), 'json').root.get(
-      'result',
-      'hooks',
-    ).items;
+    const found = replyIn(answer).root.get('result', 'hooks').items;
     const keyAt = (index: number) =>
       found.find((each) => `/${each.get('source').string}`.endsWith(`/hooks/${index}.json`))?.get('disableKey').string;
     return hooks.flatMap((_, index) => keyAt(index) ?? []);
   };
-  const isComplete = (answer: string): boolean => keysIn(answer).length === hooks.length;
-  const answer = session.ask(
-    {
-      args: ['--headless', '--stdio', '--no-auto-update'],
-      input: `Content-Length: ${request.length}\r\n\r\n${request}`,
-      home: ['COPILOT_HOME', Object.fromEntries(files)],
-    },
-    isComplete,
-  );
-  if (!isComplete(answer))
-    throw new CannotHold('this version of Copilot CLI does not say how to switch each of these hooks off');
+  const isAnswered = (output: string): boolean => {
+    const { root, problems } = replyIn(output);
+    return root.exists && problems.length === 0;
+  };
+  const isGood = (answer: string): boolean => keysIn(answer).length === hooks.length;
+  const answer = await session.ask({
+    args: ['--headless', '--stdio', '--no-auto-update'],
+    request: { text: `Content-Length: ${request.length}\r\n\r\n${request}`, isAnswered },
+    home: ['COPILOT_HOME', Object.fromEntries(files)],
+    isGood,
+  });
+  if (!isGood(answer)) throw new CannotHold('Copilot CLI did not say how to switch each of these hooks off');
   return keysIn(answer);
 }
 
-function hold(session: Session): Hold {
+async function hold(session: Session): Promise<Hold> {
   const { here, userDirectory } = session;
   const servers = refused(namedServers(session));
   const args = [...servers.map(({ subject }) => `--disable-mcp-server=${subject.name}`), ...session.args];
@@ -60,7 +62,7 @@ function hold(session: Session): Hold {
     (each) => !each.isAllowed || (linesIn(each).length > 0 && !each.handler.get('args').exists && session.isTrusted()),
   );
   if (hooks.length === 0) return { without: servers, args };
-  const keys = keysOf(session, hooks);
+  const keys = await keysOf(session, hooks);
   const own = settingsIn(session, here.paths.join(userDirectory, 'settings.json'));
   const switchedOff = own.get('disabledHooks').items.map(({ text }) => text);
   const copies = hooks
