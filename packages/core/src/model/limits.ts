@@ -30,6 +30,8 @@ export const LIMITS = {
   scanSteps: 5_000_000,
   /** The files that one approval covers. */
   boundFiles: 100_000,
+  /** Symbolic links in one path. Linux gives up on more, and macOS sooner. */
+  links: 40,
   /** Git's own limit. */
   includeDepth: 10,
   includedFiles: 500,

@@ -1,5 +1,5 @@
 // The strictest tier: paths stay under the user's roots, and addresses on the user's hosts.
-import { Folder, foldCase, isRecord } from '@pretrust/core/model';
+import { Folder, foldCase, isRecord, LIMITS } from '@pretrust/core/model';
 import { hostOf, isPublic, quoted, URL_START } from '@pretrust/core/text';
 
 export interface CallScope {
@@ -16,7 +16,6 @@ const HOST_NAME = /(^|_)(ur[li]s?|hosts?|host_?names?|domains?|endpoints?|href|w
 const PROSE_NAME = /(^|_)(contents?|text|body|message|query|pattern|regex|description|comment|title|code|xpath)$/;
 const PATH_SHAPE = /^(\/(?![/*\s])|\/+[\w.]|~[\w-]*([\\/]|$)|\.{1,2}([\\/]|$)|[A-Za-z]:[\\/]|\\\\)|[\\/]\.\.([\\/]|$)/;
 const SENSITIVE = /^(\.env.*|.*\.pem|\.git|\.ssh|\.aws|\.gnupg)$/;
-const MOST_LINKS = 40;
 const LONGEST_PATH = 4096;
 
 /** Every string with the name that it goes by. Keys count too, as in a map from paths to contents. */
@@ -56,7 +55,7 @@ function followed(folder: Folder, path: string): string | undefined {
     const next = entryFor(folder, place, step);
     const target = host.readLink(next);
     if (target === undefined) place = next;
-    else if (++links > MOST_LINKS) return undefined;
+    else if (++links > LIMITS.links) return undefined;
     else {
       place = paths.parse(target).root || place;
       steps.push(...stepsOf(target));

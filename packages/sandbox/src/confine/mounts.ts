@@ -11,7 +11,7 @@ import {
   scan,
   walk,
 } from '@pretrust/core';
-import { Folder, foldCase, type Host, type LaunchReport, type Report, unique } from '@pretrust/core/model';
+import { Folder, foldCase, type Host, type LaunchReport, LIMITS, type Report, unique } from '@pretrust/core/model';
 import { brief } from '@pretrust/core/text';
 import { stateFolder } from '@pretrust/system';
 import { type OwnSettings, ownSettings } from './own-settings.ts';
@@ -52,7 +52,6 @@ const INSTALLED = /(^|\/)(node_modules|\.?venv)\//;
 const BESIDE_HOOKS = /^\.[^./][^/]*\//;
 /** Husky's hooks lie in `_`, and each runs the file of its name above, which need not be there yet. */
 const ABOVE_STUBS = /^(.*\/\.[^/]+)\/_\/[^/]+$/;
-const MOST_LINKS = 40;
 /** Bubblewrap takes 9,000 arguments, and three for each mount. */
 const MOST_MOUNTS = 2500;
 /** Git looks for these everywhere, and none of them starts a program by itself. */
@@ -95,7 +94,7 @@ function scannedForServer(folder: Folder): Scanned {
 
 /** What a link leads to, and so on, for as long as that is a link too. */
 function* linksFrom({ host, paths }: Folder, file: string): Generator<string> {
-  for (let at = file, left = MOST_LINKS; left > 0; left--) {
+  for (let at = file, left = LIMITS.links; left > 0; left--) {
     const target = host.readLink(at);
     if (target === undefined) return;
     at = paths.resolve(host.realPath(paths.dirname(at)) ?? paths.dirname(at), target);

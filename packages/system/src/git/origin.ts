@@ -28,9 +28,6 @@ import { Store } from '../store/store.ts';
 import { CloneHistory, Unknowable } from './clone-history.ts';
 import { Sources, type Trusted } from './sources.ts';
 
-/** The system gives up on a longer chain of links. */
-const MOST_LINKS = 40;
-
 function trustedIn(history: CloneHistory, name: string | undefined, { follows, approved }: ChangeQuery): Trusted {
   if (history.flaw) throw new Unknowable(history.flaw);
   const tip = name === undefined ? undefined : history.commitAt(`refs/remotes/${name}`);
@@ -54,7 +51,7 @@ function trustedIn(history: CloneHistory, name: string | undefined, { follows, a
 function entriesTo(folder: Folder, file: string, links = 0): { file: string; target?: string }[] {
   const { host, paths } = folder;
   const inside = folder.ancestors(file).filter((each) => each !== folder.boundary && folder.owns(each));
-  const link = links < MOST_LINKS ? inside.findLast((each) => host.readLink(each) !== undefined) : undefined;
+  const link = links < LIMITS.links ? inside.findLast((each) => host.readLink(each) !== undefined) : undefined;
   if (link === undefined) return [{ file }];
   const target = host.readLink(link) ?? '';
   const beyond = paths.resolve(link, '..', target, paths.relative(link, file));
