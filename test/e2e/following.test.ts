@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { contents, Link, PIPE_TO_SHELL, read, TOKEN, write } from '../support/files.ts';
-import { commit, git } from '../support/git.ts';
+import { commit, git, withGitKilledFor } from '../support/git.ts';
 import { hooksRunning, TESTED, team } from '../support/team.ts';
 
 const app = (value) => ({ 'src/app.js': `exports.app = ${value};\n` });
@@ -360,6 +360,19 @@ describe('a followed `npm test` hook', () => {
     damage(root);
     expect(outcome()).toContain(reason);
   });
+
+  test.each(['log', 'rev-list', 'rev-parse', 'merge-base', 'ls-tree', 'diff-tree', 'cat-file'])(
+    'carries nothing while git %s is killed, and an own edit once it works again',
+    (subcommand) => {
+      const here = following();
+      write(here.root, mine(1));
+      here.pull(app(1));
+      here.push(app(2), 'pr-7');
+      const killed = here.run(['guard', '--', 'claude'], { env: withGitKilledFor(subcommand, here) });
+      expect(killed).toMatchObject({ status: 1, stderr: expect.stringContaining('it ended with SIGKILL') });
+      expect(here.outcome()).toBe('starts');
+    },
+  );
 
   test('runs none of the programs that the clone names while it asks git', () => {
     const { top, root, pull, report } = following();

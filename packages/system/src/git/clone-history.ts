@@ -141,8 +141,7 @@ export class CloneHistory {
   );
 
   readonly mergeBaseWith = memoize(
-    (commit: string): string | undefined =>
-      runGit(this.git, 'merge-base', this.head, commit).output.trim() || undefined,
+    (commit: string): string | undefined => this.ask(['merge-base', this.head, commit]).trim() || undefined,
   );
 
   /** What was checked out at a time. The reflog counts whole seconds, and the one in doubt is left out. */
@@ -153,7 +152,7 @@ export class CloneHistory {
 
   /** The id of each file and submodule in a commit. One that git has dropped has none. */
   readonly treeOf = memoize((commit: string): ReadonlyMap<string, string> => {
-    const entries = runGit(this.git, 'ls-tree', '-r', '-z', '--full-tree', commit).output.split('\0');
+    const entries = this.commitAt(commit) ? this.ask(['ls-tree', '-r', '-z', '--full-tree', commit]).split('\0') : [];
     return new Map(
       entries.map((entry) => [
         entry.slice(entry.indexOf('\t') + 1),
@@ -244,8 +243,10 @@ export class CloneHistory {
       : [];
     const commit = remote.find((line) => line.endsWith(` ${stamp}`))?.split(' ')[0] ?? copy;
     const among = (refs: string): string =>
-      runGit(this.git, 'name-rev', '--name-only', '--no-undefined', '--exclude=HEAD', `--refs=refs/${refs}/*`, commit)
-        .output;
+      this.ask(['name-rev', '--name-only', '--exclude=HEAD', `--refs=refs/${refs}/*`, commit]).replace(
+        /^undefined\n/,
+        '',
+      );
     // The user's own branch has it too, once it is merged.
     const output = among('remotes') || among('heads');
     return output && !/^(main|master)\b/.test(output)
@@ -259,12 +260,12 @@ export class CloneHistory {
   }
 
   private ask(args: readonly string[], input: readonly string[] = []): string {
-    const { output, complaint } = runGit(
+    const result = runGit(
       { ...this.git, options: { ...this.git.options, input: input.map((line) => `${line}\n`).join('') } },
       ...args,
     );
-    if (complaint !== undefined) throw new Unknowable(`git cannot read the history (${complaint})`);
-    return output;
+    if ('output' in result) return result.output;
+    throw new Unknowable(`git cannot read the history (${result.complaint})`);
   }
 }
 

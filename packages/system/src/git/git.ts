@@ -56,15 +56,18 @@ export function complaintIn(stderr: string): string {
     .join('; ');
 }
 
-export function runGit(
-  { program, args, options }: GitCommand,
-  ...more: string[]
-): { output: string; complaint?: string } {
-  const { status, stdout, stderr, error } = spawnSync(program, [...args, ...more], {
+/** A failure has no `output`, so that it cannot pass for an empty answer. */
+export type GitResult = { readonly output: string } | { readonly complaint: string };
+
+export function runGit({ program, args, options }: GitCommand, ...more: string[]): GitResult {
+  const { status, signal, stdout, stderr, error } = spawnSync(program, [...args, ...more], {
     ...options,
     encoding: 'utf8',
     maxBuffer: OUTPUT_BYTES,
     timeout: 120_000,
   });
-  return status === 0 ? { output: stdout } : { output: '', complaint: error?.message ?? complaintIn(stderr) };
+  // With 1, these two answer that there is no such commit.
+  const isNone = status === 1 && (more[0] === 'merge-base' || more.includes('--verify'));
+  if (status === 0 || isNone) return { output: stdout };
+  return { complaint: error?.message ?? (complaintIn(stderr) || `it ended with ${signal ?? status}`) };
 }

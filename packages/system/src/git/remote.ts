@@ -104,9 +104,9 @@ export async function withClone<T>(
     options: { cwd: directory, env },
   };
   try {
-    const { complaint } = runGit(git, 'init', '--bare', '--quiet', '--template=');
-    if (complaint !== undefined)
-      throw new Failure(`git cannot make a clone in ${directory}: ${complaint}`, 'incomplete');
+    const made = runGit(git, 'init', '--bare', '--quiet', '--template=');
+    if ('complaint' in made)
+      throw new Failure(`git cannot make a clone in ${directory}: ${made.complaint}`, 'incomplete');
     const refs = revisions.map((_, index) => `refs/preview/${index}`);
     const fetch = (refspec: string) => fetchInto(git, remote, refspec, stop.signal, onProgress);
     for (const [index, revision] of revisions.entries()) {

@@ -79,7 +79,7 @@ export class Repository {
   }
 
   hasRefs(): boolean {
-    return runGit(this.git, 'for-each-ref', '--count=1', '--format=%(refname)').output !== '';
+    return this.ask('for-each-ref', '--count=1', '--format=%(refname)') !== '';
   }
 
   commitOf(revision: string): string {
@@ -87,20 +87,14 @@ export class Repository {
     const [first = '', second] = revision.split('...');
     if (second !== undefined) {
       const [one, other] = [this.commitOf(first || 'HEAD'), this.commitOf(second || 'HEAD')];
-      return runGit(this.git, 'merge-base', one, other).output.trim() || one;
+      return this.ask('merge-base', one, other).trim() || one;
     }
+    const found = runGit(this.git, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`);
+    if ('complaint' in found) throw new Failure(`${this.directory}: ${found.complaint}`);
     this.refuseAmbiguous(revision.replace(/([~^]|@\{).*/s, ''));
-    const { output, complaint } = runGit(
-      this.git,
-      'rev-parse',
-      '--verify',
-      '--quiet',
-      '--end-of-options',
-      `${revision}^{commit}`,
-    );
-    if (complaint === undefined) return output.trim();
+    if (found.output) return found.output.trim();
     throw new Failure(
-      `${this.directory}: ${complaint || `there is no commit ${quoted(revision)}; a remote's branch needs a prefix such as "origin/", and may have to be fetched first`}`,
+      `${this.directory}: there is no commit ${quoted(revision)}; a remote's branch needs a prefix such as "origin/", and may have to be fetched first`,
     );
   }
 
@@ -159,7 +153,7 @@ export class Repository {
   /** Git takes such a name for the tag, except that `git checkout` takes it for the branch. */
   private refuseAmbiguous(name: string): void {
     const refs = ['tags', 'heads', 'remotes'].map((kind) => `refs/${kind}/${name}`);
-    const listed = runGit(this.git, 'for-each-ref', '--format=%(refname)', ...refs).output.split('\n');
+    const listed = this.ask('for-each-ref', '--format=%(refname)', ...refs).split('\n');
     const present = refs.filter((ref) => listed.includes(ref));
     if (present.length > 1) throw new Failure(`${quoted(name)} is ambiguous; name ${present.join(' or ')}`);
   }
@@ -187,8 +181,8 @@ export class Repository {
   }
 
   private ask(...args: string[]): string {
-    const { output, complaint } = runGit(this.git, ...args);
-    if (complaint !== undefined) throw new Failure(`git cannot read ${this.directory}: ${complaint}`, 'incomplete');
-    return output;
+    const result = runGit(this.git, ...args);
+    if ('output' in result) return result.output;
+    throw new Failure(`git cannot read ${this.directory}: ${result.complaint}`, 'incomplete');
   }
 }
