@@ -394,6 +394,19 @@ exec "${process.execPath}" "$0.cjs"`,
     expect(start('copilot')).toMatchObject(expected);
   });
 
+  test.each(['claude', 'copilot'])('does not start %s unchecked because it was killed while it was asked', (name) => {
+    const { top, root, home, start, allow } = withAgents(project(hooksRunning('true')));
+    write(home, { '.copilot/config.json': { trustedFolders: [root] } });
+    allow('Stop');
+    write(top, { [`agents/${name}`]: '#!/bin/sh\n[ $# = 0 ] || eval "$SESSION"\necho ran' });
+    expect(start(name).stdout).toBe('ran\n');
+    expect(start(name, 'kill -9 $$')).toMatchObject({
+      status: 3,
+      stdout: '',
+      stderr: expect.stringContaining('it ended with SIGKILL'),
+    });
+  });
+
   test("leaves a server of Codex's as the user's own arguments set it", () => {
     const { root, home, start, allow } = withAgents(
       project({ '.codex/config.toml': EVERYWHERE['.codex/config.toml'] }),

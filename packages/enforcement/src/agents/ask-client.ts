@@ -4,11 +4,14 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { ClientQuestion } from '@pretrust/core';
-import { sha256 } from '@pretrust/core/model';
+import { Failure, sha256 } from '@pretrust/core/model';
 import { readText } from '@pretrust/system';
 import { put } from './mirror.ts';
 
 const TIMEOUT_MS = 30_000;
+
+/** It says nothing of what the client can do, so it is no reason to start the client with fewer checks. */
+export class NoAnswer extends Failure {}
 
 /** A good answer is kept in `directory` for as long as the client's program stays the same. */
 export async function askClient(executable: string, directory: string, question: ClientQuestion): Promise<string> {
@@ -30,10 +33,14 @@ export async function askClient(executable: string, directory: string, question:
 
 function outputOf(executable: string, cwd: string, { args, home, request }: ClientQuestion): Promise<string> {
   const env = { ...process.env, ...(home && { [home[0]]: cwd }) };
-  return new Promise((resolve) => {
-    const child = execFile(executable, args, { cwd, env, timeout: TIMEOUT_MS }, (_, stdout, stderr) =>
-      resolve(`${stdout}${stderr}`),
-    );
+  return new Promise((resolve, reject) => {
+    const options = { cwd, env, timeout: TIMEOUT_MS, killSignal: 'SIGKILL' } as const;
+    const child = execFile(executable, args, options, (error, stdout, stderr) => {
+      if (!error?.signal || request?.isAnswered(stdout)) return resolve(`${stdout}${stderr}`);
+      const why = error.killed ? `did not answer within ${TIMEOUT_MS / 1000} seconds` : `ended with ${error.signal}`;
+      const message = `${executable} was not started: asked how to hold it to what you allowed, it ${why}. Try again, or run it by that path to start it unchecked.`;
+      reject(new NoAnswer(message, 'incomplete'));
+    });
     // It may have ended without reading.
     const input = child.stdin?.on('error', () => undefined);
     if (!request) return void input?.end();

@@ -21,7 +21,7 @@ import { Folder, type Launch, messageOf, sha256 } from '@pretrust/core/model';
 import { quotedForSh, secretsToMask } from '@pretrust/core/text';
 import type { Context } from '@pretrust/system';
 import * as v from 'valibot';
-import { askClient } from './ask-client.ts';
+import { askClient, NoAnswer } from './ask-client.ts';
 import { joinSessions, maskUnder } from './held-secrets.ts';
 import { mirror, put } from './mirror.ts';
 import { SettingsCopy } from './settings-copy.ts';
@@ -58,7 +58,7 @@ export interface Held {
 
 const sessionsIn = ({ store }: Context): string => path.join(store.directory, 'sessions');
 
-/** Throws `CannotHold`. `cli` is the absolute path of Node and of the CLI. */
+/** Throws `CannotHold` or `NoAnswer`. `cli` is the absolute path of Node and of the CLI. */
 export async function hold(
   context: Context,
   agent: Agent,
@@ -162,7 +162,7 @@ export async function hold(
     };
     return { args: plan.args ?? args, env, without: gated.filter((each) => plan.without.includes(each)), settle };
   } catch (error) {
-    throw error instanceof CannotHold
+    throw error instanceof CannotHold || error instanceof NoAnswer
       ? error
       : new CannotHold(`its settings could not be prepared (${messageOf(error)})`);
   }
