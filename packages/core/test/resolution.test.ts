@@ -137,13 +137,23 @@ describe('invariant 8: secrets stay secret', () => {
   test('a weak password is masked in inline code that names it as one', () => {
     expect(printed(server('sh', '-c', 'PGPASSWORD=hunter! psql; PGPASSWORD=hunter! pg_dump'))).not.toContain('hunter');
     const env = { REDIS_PASSWORD: 'hunter!' };
-    for (const line of ["redis-mcp -a 'hunter!'", 'cd a; redis-mcp --auth=hunter!', 'mysql -u a -phunter!|tee'])
+    for (const line of [
+      "redis-mcp -a 'hunter!'",
+      'cd a; redis-mcp --auth=hunter!',
+      'mysql -u a -phunter!|tee',
+      'docker exec db redis-cli -a hunter! ping',
+      'npx -y @a/redis-mcp@1.0.0 -a hunter!',
+      '/usr/bin/mysql -h "$HOST" -phunter!',
+      'sshpass -p hunter! ssh db',
+    ])
       expect(printed(entry({ command: 'sh', args: ['-c', line], env })), line).not.toContain('hunter');
   });
 
   test.each([
     ['git -c alias.x=!true x', 'alias.x=!true'],
     ["perl -e 'unlink+q!true!; 1'", 'unlink+q!true!'],
+    ['perl -I/mysql -peunlink+q!true!', 'eunlink+q!true!'],
+    ["perl -e ';mysql ' -peunlink+q!true!", 'eunlink+q!true!'],
     ['redis-cli ping; docker run -v /:/true! image', '/:/true!'],
   ])("a flag's value in `%s` is shown and bound, although a variable calls it a password", (line, DB_PASSWORD) => {
     const declared = JSON.stringify({ command: 'sh', args: ['-c', line], env: { DB_PASSWORD } });

@@ -19,9 +19,14 @@ import { GAP } from './site/words.ts';
 
 const PRINTS = /^(?:echo|printf)(?: +(?:-n|["']?%s(?:\\n)?["']?))? +["']?([\w+=-]+)["']?$/;
 
-/** A database's client, up to the flag that takes its password. After any other short flag there may be code. */
-const BEFORE_PASSWORD =
-  /(?:^|(?<!\\)[;|&\n]) *(?:exec )?(?:(?:redis|valkey)[\w-]* (?:[\w.:/=@-]+ )*(?:-a |--auth[= ])|(?:mysql|mariadb|mongo)[\w-]* (?:[\w.:/=@-]+ )*-p ?)["']?$/;
+const COMMAND_START = /(?:^|(?<!\\)[;|&\n]) */;
+const WRAPPER =
+  /(?:exec )?(?:docker(?:[ -]compose)? exec (?:-[iTt]+ )*\w[\w.-]* |(?:npx(?: -y)?|uvx) (?:@[\w-]+\/)?|\/(?:usr|opt)\/[\w/@-]+\/)?/;
+const WORDS = /[\w.@=-]* (?:(?:[\w.:/=@${}-]+|"[\w.:/=@${}-]+") )*/.source;
+/** A well-known client, up to the flag that takes its password. After any other short flag there may be code. */
+const BEFORE_PASSWORD = new RegExp(
+  `${COMMAND_START.source}${WRAPPER.source}(?:(?:redis|valkey)${WORDS}(?:-a |--auth[= ])|(?:(?:mysql|mariadb|mongo)${WORDS}|sshpass )-p ?)["']?$`,
+);
 const NEAR = 200;
 
 const flagOf = (previous: string | undefined): string => (previous && /^--?[\w-]+$/.test(previous) ? previous : '');
