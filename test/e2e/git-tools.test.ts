@@ -56,6 +56,11 @@ test.each([
     { 'ansible.cfg': '[defaults]\nvault_password_file = ./password\n', password: SHELL },
   ],
   [
+    'ansible-vault, a value that goes on after a comment',
+    { 'diff.x.textconv': 'ansible-vault view' },
+    { 'ansible.cfg': '[defaults]\nvault_password_file = pass\n# More\n word\n', 'pass\nword': SHELL },
+  ],
+  [
     'pandoc, a file that is named like an option',
     { 'diff.x.textconv': 'pandoc -t plain' },
     { '-Lfilter.lua': '', 'filter.lua': 'io.open("marker", "w")' },
@@ -65,4 +70,13 @@ test.each([
 ])('%s: git diff runs it and it is an error, and the tool alone is neither', (_, config, files, more) => {
   expect(diffWith(config, files, more)).toEqual({ ran: true, isError: true });
   expect(diffWith(config, {})).toEqual({ ran: false, isError: false });
+});
+
+test.each([
+  'inventory = hosts\nroles_path = roles',
+  'vault_password_file = .vault_pass',
+  'vault_password_file = ~/.vault_pass',
+])('an ansible.cfg with `%s` runs nothing, and is no error', (lines) => {
+  const files = { 'ansible.cfg': `[defaults]\n${lines}\n` };
+  expect(diffWith({ 'diff.x.textconv': 'ansible-vault view' }, files)).toEqual({ ran: false, isError: false });
 });
