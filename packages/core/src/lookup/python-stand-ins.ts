@@ -2,8 +2,9 @@
 // stands in for one of its name wherever that is imported, also by installed code that Pretrust does not read.
 
 import type { Folder } from '../model/folder.ts';
-import { foldCase, memoizeFor, setOf } from '../model/helpers.ts';
+import { foldCase, memoizeFor, setOf, unique } from '../model/helpers.ts';
 import { entriesOf } from './project.ts';
+import { moduleCandidates } from './python-modules.ts';
 
 /** What nbstripout and nbconvert import or try to, and the standard library's private modules. */
 export const NOTEBOOK_IMPORTS = setOf(`
@@ -15,12 +16,12 @@ export const NOTEBOOK_IMPORTS = setOf(`
   _msi _multibytecodec _multiprocessing _opcode _opcode_metadata _operator _osx_support _overlapped _pickle
   _posixshmem _posixsubprocess _py_abc _py_warnings _pydatetime _pydecimal _pyio _pylong _pyrepl _queue _random
   _remote_debugging _scproxy _sha1 _sha2 _sha256 _sha3 _sha512 _signal _sitebuiltins _socket _sqlite3 _sre _ssl _stat
-  _statistics _string _strptime _struct _suggestions _symtable _sysconfig _thread _threading_local _tkinter _tokenize
-  _tracemalloc _types _typing _uuid _warnings _weakref _weakrefset _winapi _wmi _zoneinfo _zstd annotationlib
-  argcomplete argparse array arrow ast attr attrs base64 binascii bisect bz2 calendar codeop collections compression
-  configparser contextlib contextvars copy copyreg csv ctypes dataclasses datetime dateutil decimal dis email enum
-  fastjsonschema fcntl fnmatch fqdn fractions functools gettext glob grp hashlib heapq hmac http idna importlib
-  importlib_metadata importlib_resources inspect ipaddress isoduration json jsonpointer jsonschema
+  _statistics _string _strptime _struct _suggestions _symtable _sysconfig _sysconfigdata _thread _threading_local
+  _tkinter _tokenize _tracemalloc _types _typing _uuid _warnings _weakref _weakrefset _winapi _wmi _zoneinfo _zstd
+  annotationlib argcomplete argparse array arrow ast attr attrs base64 binascii bisect bz2 calendar codeop collections
+  compression configparser contextlib contextvars copy copyreg csv ctypes dataclasses datetime dateutil decimal dis
+  email enum fastjsonschema fcntl fnmatch fqdn fractions functools gettext glob grp hashlib heapq hmac http idna
+  importlib importlib_metadata importlib_resources inspect ipaddress isoduration json jsonpointer jsonschema
   jsonschema_specifications jupyter_core keyword lark linecache locale logging lzma math msvcrt nbformat nbstripout nt
   ntpath numbers opcode operator org pathlib pickle pkg_resources pkgutil platform pprint pwd pyrsistent quopri random
   re referencing reprlib rfc3339_validator rfc3986_validator rfc3987 rfc3987_syntax rpds runpy select selectors shutil
@@ -30,9 +31,9 @@ export const NOTEBOOK_IMPORTS = setOf(`
 
 /** The rest of the standard library that other modules import, and what Python's MCP servers commonly need. */
 const OTHER_IMPORTS = setOf(`
-  aifc annotated_types anyio asynchat asyncio asyncore audioop bdb binhex brotli certifi cffi cgi cgitb chardet
-  charset_normalizer click cmath cmd code colorama colorsys compileall concurrent cprofile crypt cryptography curses
-  dbm difflib distutils doctest dotenv ensurepip exceptiongroup fastmcp filecmp fileinput ftplib getopt getpass
+  aifc annotated_types anyio asynchat asyncio asyncore audioop backports bdb binhex brotli certifi cffi cgi cgitb
+  chardet charset_normalizer click cmath cmd code colorama colorsys compileall concurrent cprofile crypt cryptography
+  curses dbm difflib distutils doctest dotenv ensurepip exceptiongroup fastmcp filecmp fileinput ftplib getopt getpass
   graphlib gzip h11 h2 html httpcore httpx httpx_sse imaplib imghdr imp itertools jwt lib2to3 mailbox mailcap
   markdown_it mcp mimetypes mmap modulefinder msilib multipart multiprocessing netrc nis nntplib nturl2path optparse
   ossaudiodev packaging pdb pickletools pipes platformdirs plistlib poplib pstats pty py_compile pyclbr pydantic
@@ -42,8 +43,19 @@ const OTHER_IMPORTS = setOf(`
   tkinter tomli tomllib tracemalloc trio tty typer typing_inspection tzdata tzlocal unittest urllib3 uu uvicorn uvloop
   webbrowser winsound wsgiref xdrlib xml xmlrpc yaml zipapp zoneinfo zstandard`);
 
-const MODULE_FILE = /^(\w+)(\.py[cw]?|(\.[\w-]+)?\.(so|pyd))$/;
-const moduleOf = (name: string): string | undefined => MODULE_FILE.exec(foldCase(name))?.[1];
+/** These are tried where their package is not installed, and there any directory of that name will do for it. */
+const TRIED = [
+  'org.python.core',
+  'compression.zstd',
+  'compression._common',
+  'backports.zstd',
+  'pygments.lexers',
+  'rich.console',
+];
+
+const MODULE_FILE = /^([\w-]+)(\.py[cw]?|(\.[\w-]+)?\.(so|pyd))$/;
+const moduleOf = (name: string): string | undefined =>
+  MODULE_FILE.exec(foldCase(name))?.[1]?.replace(/^(_sysconfigdata)_.*/, '$1');
 
 export const standInsAt = memoizeFor((folder: Folder, directory): { module: string; file: string }[] =>
   entriesOf(folder, directory).flatMap(({ name }) => {
@@ -53,6 +65,11 @@ export const standInsAt = memoizeFor((folder: Folder, directory): { module: stri
     if (moduleOf(name) !== undefined) return [{ module, file: path }];
     // A directory that is no package gives way to an installed module.
     const starts = entriesOf(folder, path).filter((each) => moduleOf(each.name) === '__init__');
-    return starts.map((each) => ({ module, file: folder.paths.join(path, each.name) }));
+    const tried = TRIED.filter((each) => each.startsWith(`${module}.`)).flatMap(moduleCandidates(folder, directory));
+    const files = [
+      ...starts.map((each) => folder.paths.join(path, each.name)),
+      ...tried.flatMap(({ file, exists }) => (exists ? file : [])),
+    ];
+    return unique(files).map((file) => ({ module, file }));
   }),
 );

@@ -4,7 +4,7 @@ import { languageOfName } from '../../lookup/file-kinds.ts';
 import { ownSource } from '../../lookup/project.ts';
 import { unique } from '../../model/helpers.ts';
 import { parseDotenv } from '../../syntax/dotenv.ts';
-import { bindPythonModule, SEARCHED } from '../site/search-paths.ts';
+import { bindPythonModule, bindPythonPathEntry, SEARCHED } from '../site/search-paths.ts';
 import type { Site } from '../site/site.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
 
@@ -24,6 +24,7 @@ export function bindVariable(site: Site, name: string, value: string): void {
     // An archive can be on a search path too. Only Python's and Node's imports are resolved one by one.
     const isResolved = /^(PYTHON|NODE_)PATH$/.test(name) && !isComputed(path) && variables.holds(name, path);
     if (!site.bind(path) && !isResolved) site.follow('widely', `${path}/${GAP}`);
+    if (name === 'PYTHONPATH') bindPythonPathEntry(site, path);
   }
   if (/ENV_?FILE|^DOTENV/.test(name) && isEnvFile(value)) site.follow('envFile', site.path(value));
   if (SEARCHED.test(name) || value === USERS || !loads(name, value)) return;

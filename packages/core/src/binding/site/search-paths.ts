@@ -7,7 +7,7 @@ import { standInsAt } from '../../lookup/python-stand-ins.ts';
 import { memoizeWeakly, unique } from '../../model/helpers.ts';
 import { pathsIn } from './project-files.ts';
 import type { Site } from './site.ts';
-import { isComputed, USERS } from './words.ts';
+import { GAP, isComputed, USERS } from './words.ts';
 
 export const SEARCHED = /^((PYTHON|NODE_|CLASS|LD_LIBRARY_)?PATH|PERL5LIB|RUBYLIB)$/;
 
@@ -45,8 +45,12 @@ export function bindPythonModule(site: Site, module: string, from?: readonly str
 export function bindStandIns(site: Site, directory: string): void {
   const { folder } = site;
   if (isComputed(directory) || !folder.owns(directory) || directory === folder.host.home) return;
-  for (const { file } of standInsAt(folder, directory))
+  for (const { file } of standInsAt(folder, directory)) {
     site.follow('script', file, { language: 'python', isShared: true });
+    // Installed code may import any module of such a package.
+    const inside = folder.paths.dirname(file);
+    if (inside !== directory) site.follow('widely', `${inside}/${GAP}`, { language: 'python' });
+  }
 }
 
 export const environmentsOf = (site: Site): string[] =>
@@ -77,8 +81,11 @@ export function bindPythonStart(site: Site, program?: string): void {
   for (const environment of unique([...own, ...environmentsOf(site)]))
     for (const library of [paths.join(environment, 'Lib'), ...pathsIn(folder, paths.join(environment, 'lib'))])
       bindSitePackages(site, paths.join(library, 'site-packages'));
-  site.binding.variables.each('PYTHONPATH', (entry) => {
-    for (const name of ['sitecustomize', 'usercustomize']) bindPythonModule(site, name, [site.path(entry)]);
-    bindStandIns(site, site.path(entry));
-  });
+  site.binding.variables.each('PYTHONPATH', (entry) => bindPythonPathEntry(site, site.path(entry)));
+}
+
+/** What any program that is written in Python takes from a directory on `PYTHONPATH`. */
+export function bindPythonPathEntry(site: Site, directory: string): void {
+  for (const name of ['sitecustomize', 'usercustomize']) bindPythonModule(site, name, [directory]);
+  bindStandIns(site, directory);
 }
