@@ -141,3 +141,21 @@ test.each([
     expect(/\d+\.\d+\.\d+/.exec(requests.join())?.[0]).toBe(expected);
   },
 );
+
+test.each([
+  ['"view docs-mcp@1.2.0 deprecated"', 'kill -9 $$', 'ended with no answer'],
+  ['"view docs-mcp@1.2.0 deprecated"', `echo '{"error":{"code":"ECONNRESET"}}'; exit 1`, 'could not be reached'],
+  ['"outdated"*"||"', 'kill -9 $$', 'ended with no answer'],
+  ['"outdated"*"||"', `echo '{"docs-mcp":{"wanted":"1.1.0"}}'; exit 1`, '1.1.0'],
+])('a deprecated release is not pinned when npm answers %s with `%s`', async (question, answer, expected) => {
+  const made = project({ '.mcp.json': declaring('npx', 'docs-mcp@latest') });
+  const npm = `#!/bin/sh
+case "$* $(cat package.json)" in
+  *${question}*) ${answer};;
+  *outdated*) echo '{"docs-mcp":{"wanted":"1.2.0"}}'; exit 1;;
+  *deprecated*) echo '"It is broken."';;
+esac`;
+  const PATH = `${write(path.join(made.top, 'bin'), { npm })}${path.delimiter}${made.env.PATH}`;
+  const { stderr } = await pin(made, ['docs'], { ...made.env, PATH });
+  expect(pinnedIn(made) ?? stderr).toContain(expected);
+});

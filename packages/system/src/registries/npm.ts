@@ -24,12 +24,15 @@ async function npm(user: User, args: readonly string[], dependencies = {}, npmrc
     '.npmrc': npmrc,
   });
   if (!ran) throw lookUpFailed('looking up an npm package needs npm, which is not on the PATH');
+  // `outdated` exits with 1 whenever it has something to say, and a failure that npm notices is JSON too.
+  if (!ran.succeeded && !jsonAs(v.object({}), ran.output)) throw lookUpFailed(`"npm ${args[0]}" ended with no answer`);
   return ran.output;
 }
 
 /** `npm outdated` chooses as an install does, and fetches no package and none of its dependencies. */
-const chosen = async (user: User, name: string, selector: string, npmrc: string): Promise<string | undefined> =>
-  jsonAs(Outdated, await npm(user, ['outdated'], { [name]: selector }, npmrc))?.[name]?.wanted;
+const outdated = (user: User, name: string, selector: string, npmrc: string): Promise<string> =>
+  npm(user, ['outdated'], { [name]: selector }, npmrc);
+const chosenIn = (answer: string, name: string): string | undefined => jsonAs(Outdated, answer)?.[name]?.wanted;
 
 /** As a project's settings, they give way to the user's or override them just as they will when the server starts. */
 const npmrcOf = ({ before, minReleaseAge }: ReleaseLimits): string =>
@@ -48,11 +51,17 @@ function inWords(code: string | undefined, { name, selector }: Wanted): string {
 export async function npmVersion(user: User, wanted: Wanted, limits: ReleaseLimits): Promise<string> {
   const { name, selector } = wanted;
   const npmrc = npmrcOf(limits);
-  const version = await chosen(user, name, selector || '*', npmrc);
+  const version = chosenIn(await outdated(user, name, selector || '*', npmrc), name);
   if (!version)
     throw lookUpFailed(inWords(jsonAs(Complaint, await npm(user, ['view', name, 'name']))?.error.code, wanted));
   // npm passes over a deprecated release in a range, and not one that has a tag.
   const isTag = selector !== '' && !isRange('npm', selector);
-  const isDeprecated = isTag && jsonAs(Deprecation, await npm(user, ['view', `${name}@${version}`, 'deprecated']));
-  return (isDeprecated && (await chosen(user, name, `${version} || <${version}`, npmrc))) || version;
+  if (!isTag) return version;
+  const answered = (answer: string): string => {
+    const code = jsonAs(Complaint, answer)?.error.code;
+    if (code) throw lookUpFailed(inWords(code, wanted));
+    return answer;
+  };
+  if (!jsonAs(Deprecation, answered(await npm(user, ['view', `${name}@${version}`, 'deprecated'])))) return version;
+  return chosenIn(answered(await outdated(user, name, `${version} || <${version}`, npmrc)), name) ?? version;
 }
