@@ -1,4 +1,5 @@
 import { type ChildProcess, execFile, fork } from 'node:child_process';
+import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { orUndefined } from '@pretrust/system';
 import * as vscode from 'vscode';
@@ -27,8 +28,10 @@ export async function runCli(
     const child = fork(`${extensionPath}/cli/pretrust.cjs`, args, { cwd, env, execArgv: [], silent: true, detached });
     child.on('message', (line) => progress.report({ message: withoutLinks(String(line)) }));
     cancelled.onCancellationRequested(() => stop(child));
-    const printed = await Promise.all([child.stdout, child.stderr].map((stream) => (stream ? text(stream) : '')));
+    const streams = [child.stdout, child.stderr].map((stream) => (stream ? text(stream) : ''));
+    const [printed] = await Promise.all([Promise.all(streams), once(child, 'exit')]);
     if (cancelled.isCancellationRequested) throw new vscode.CancellationError();
+    if (child.signalCode) throw new Error(`${title} was ended by ${child.signalCode} before its report was whole.`);
     return printed;
   });
   if (!report) throw new Error(errors?.replace(/^pretrust: /, '').trim() || `${title} ended without a report.`);
