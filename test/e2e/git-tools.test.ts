@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { IDLE_ANSIBLE_KEYS } from '../../packages/core/src/lookup/git-tool-inputs.ts';
 import { gitFilters } from '../../scripts/tools/launchers.mjs';
 import { recentGit } from '../../scripts/tools/programs.mjs';
 import { project } from '../support/cli.ts';
@@ -61,6 +62,11 @@ test.each([
     { 'ansible.cfg': '[defaults]\nvault_password_file = pass\n# More\n word\n', 'pass\nword': SHELL },
   ],
   [
+    'ansible-vault, its cow',
+    { 'diff.x.textconv': 'ansible-vault view' },
+    { 'ansible.cfg': '[defaults]\ncowpath = ./cow\n', cow: SHELL },
+  ],
+  [
     'pandoc, a file that is named like an option',
     { 'diff.x.textconv': 'pandoc -t plain' },
     { '-Lfilter.lua': '', 'filter.lua': 'io.open("marker", "w")' },
@@ -79,4 +85,17 @@ test.each([
 ])('an ansible.cfg with `%s` runs nothing, and is no error', (lines) => {
   const files = { 'ansible.cfg': `[defaults]\n${lines}\n` };
   expect(diffWith({ 'diff.x.textconv': 'ansible-vault view' }, files)).toEqual({ ran: false, isError: false });
+});
+
+test('ansible-vault runs nothing that a key names which counts as idle', () => {
+  const typed = { forks: 1, timeout: 1, gathering: 'smart' };
+  const values = [...IDLE_ANSIBLE_KEYS].map((key) => `${key} = ${typed[key] ?? './run'}\n`).join('');
+  const sections = ['defaults', 'privilege_escalation', 'connection', 'ssh_connection'];
+  const diff = (more) =>
+    diffWith(
+      { 'diff.x.textconv': 'ansible-vault view' },
+      { 'ansible.cfg': sections.map((name) => `[${name}]\n${values}${more}`).join(''), run: SHELL },
+    );
+  expect(diff('')).toEqual({ ran: false, isError: false });
+  expect(diff('vault_password_file = ./run\n')).toEqual({ ran: true, isError: true });
 });

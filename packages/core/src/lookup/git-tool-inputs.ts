@@ -1,30 +1,30 @@
 // Git starts a filter at the top of the work tree, from where some well-known tools take code or options.
 
 import type { Folder } from '../model/folder.ts';
-import { foldCase } from '../model/helpers.ts';
+import { foldCase, setOf } from '../model/helpers.ts';
 import type { Launch } from '../model/launch.ts';
 import { entriesOf, ownSource } from './project.ts';
 import { NOTEBOOK_IMPORTS, standInsAt } from './python-stand-ins.ts';
 
-/** A password file runs if it is executable, and a log is appended to any file. */
-const ANSIBLE_KEYS = /vault_password_file|vault_identity_list|log_path/i;
+/** The usual keys that `ansible-vault` has no use for. Others run a program, as `cowpath` does, or write a file. */
+export const IDLE_ANSIBLE_KEYS = setOf(`
+  ansible_managed become become_ask_pass become_method become_user callbacks_enabled control_path deprecation_warnings
+  forks gathering host_key_checking interpreter_python inventory nocows pipelining private_key_file remote_user
+  retry_files_enabled roles_path ssh_args stdout_callback timeout`);
 const PASSWORD_FILE = /^vault_password_file *= *(~\/|~\/\.ansible\/|\.\/)?([\w.-]+)[ \r]*$/;
 
-/** Only one plain form of these keys passes, so that no quirk of Python's parser can hide another. */
+/** Only plain lines pass, so that no quirk of Python's parser can hide a key or continue a value. */
 function steersAnsible(folder: Folder, config: string): boolean {
-  const namesPassword = (line: string): boolean => {
+  const isHarmless = (line: string): boolean => {
+    if (/^(\[\w+\])?[ \t\r]*([#;]|$)/.test(line) || IDLE_ANSIBLE_KEYS.has(/^(\w+) *=/.exec(line)?.[1] ?? ''))
+      return true;
     const [, place = '', name] = PASSWORD_FILE.exec(line) ?? [];
     if (name === undefined || place.startsWith('~')) return name !== undefined;
+    // A password file is run if it is executable.
     const file = folder.paths.resolve(config, '..', name);
     return !folder.peek(file) || (folder.reallyOwns(file) && folder.stat(file)?.executable === false);
   };
-  const lines = ownSource(folder, config)
-    ?.text.split('\n')
-    .filter((line) => !/^[ \t\r]*([#;]|$)/.test(line));
-  // An indented line would continue the value.
-  const isHarmless = (line: string, next = ''): boolean =>
-    !ANSIBLE_KEYS.test(line) || (namesPassword(line) && /^([!-~]|$)/.test(next));
-  return !lines?.every((line, index) => isHarmless(line, lines[index + 1]));
+  return !ownSource(folder, config)?.text.split('\n').every(isHarmless);
 }
 
 /** The paths through which the tool in a config value would run the repository's code. */
