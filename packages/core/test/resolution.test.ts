@@ -154,6 +154,9 @@ describe('invariant 8: secrets stay secret', () => {
     ["perl -e 'unlink+q!true!; 1'", 'unlink+q!true!'],
     ['perl -I/mysql -peunlink+q!true!', 'eunlink+q!true!'],
     ["perl -e ';mysql ' -peunlink+q!true!", 'eunlink+q!true!'],
+    ['echo x|mongo=1 perl -peunlink+q!true!', 'eunlink+q!true!'],
+    ['mysql=1 perl -peunlink+q!true!', 'eunlink+q!true!'],
+    ['env -u mysql perl -pleunlink+q!true!";1"', 'leunlink+q!true!'],
     ['redis-cli ping; docker run -v /:/true! image', '/:/true!'],
   ])("a flag's value in `%s` is shown and bound, although a variable calls it a password", (line, DB_PASSWORD) => {
     const declared = JSON.stringify({ command: 'sh', args: ['-c', line], env: { DB_PASSWORD } });

@@ -22,7 +22,7 @@ const PRINTS = /^(?:echo|printf)(?: +(?:-n|["']?%s(?:\\n)?["']?))? +["']?([\w+=-
 const COMMAND_START = /(?:^|(?<!\\)[;|&\n]) */;
 const WRAPPER =
   /(?:exec )?(?:docker(?:[ -]compose)? exec (?:-[iTt]+ )*\w[\w.-]* |(?:npx(?: -y)?|uvx) (?:@[\w-]+\/)?|\/(?:usr|opt)\/[\w/@-]+\/)?/;
-const WORDS = /[\w.@=-]* (?:(?:[\w.:/=@${}-]+|"[\w.:/=@${}-]+") )*/.source;
+const WORDS = /[\w.@-]* (?:(?:[\w.:/=@${}-]+|"[\w.:/=@${}-]+") )*/.source;
 /** A well-known client, up to the flag that takes its password. After any other short flag there may be code. */
 const BEFORE_PASSWORD = new RegExp(
   `${COMMAND_START.source}${WRAPPER.source}(?:(?:redis|valkey)${WORDS}(?:-a |--auth[= ])|(?:(?:mysql|mariadb|mongo)${WORDS}|sshpass )-p ?)["']?$`,
@@ -109,7 +109,8 @@ export function launchSecrets(launch: Launch, binding: Binding, decodes: boolean
   const evaluated = [...binding.evaluated].filter((code) => all.length > 0 && !isWritten(code));
   const isNoName = dataTest(binding, all, new Set(evaluated));
   const decoys = binding.evaluated.size > 0 ? decoysIn(launch.declared, all) : new Set();
-  const isData = (secret: string): boolean => isNoName(secret) && !decoys.has(secret);
+  const isCode = gluedCodeTest(binding.inlinePrograms);
+  const isData = (secret: string): boolean => isNoName(secret) && !decoys.has(secret) && !isCode(secret);
   const omissible = (secrets: readonly string[]): string[] => {
     if (secrets.length === 0 || binding.evaluated.has(GAP)) return [];
     const inCode = wordsWithin(secrets, evaluated);
@@ -139,6 +140,19 @@ function dataTest(
   const inCode = wordsWithin(lower(secrets), lower([...names, ...paths]));
   return (secret) =>
     !inCode.has(secret.toLowerCase()) && (!evaluated.has(secret) || findSecrets(secret).includes(secret));
+}
+
+const CODE_START = 4;
+
+/** In `perl -peCODE`, what follows `-p` looks like a database's password, but ends in the start of inline code. */
+function gluedCodeTest(programs: ReadonlySet<string>): (secret: string) => boolean {
+  const startOf = (text: string): string => text.slice(0, CODE_START);
+  const byStart = new Map(groupBy([...programs], startOf).map((group) => [startOf(group[0]), group]));
+  return (secret) =>
+    byStart.size > 0 &&
+    Array.from(/^\w*/.exec(secret)?.[0] ?? '', (_, index) => secret.slice(index + 1)).some((tail) =>
+      byStart.get(startOf(tail))?.some((code) => code.startsWith(tail) && !code.includes(secret)),
+    );
 }
 
 /** A config could call a piece of its inline code a password. Unless it has a token's shape, such a piece stays. */

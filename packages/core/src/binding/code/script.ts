@@ -100,6 +100,7 @@ export function bindCode(site: Site, text: string, run: Run & { language: Langua
   // A program's file is read once for all launches, and paid for then.
   if (!source || !isProgram) binding.budget.parse(text, source);
   if (!source && !place.isGuess) binding.evaluated.add(text);
+  if (!source && language !== 'shell') binding.inlinePrograms.add(text);
   if (text === USERS) return;
   if (text === GAP && language === 'shell') binding.notes.note(COMPUTED_COMMAND);
   if (text === GAP) return site.follow('widely', GAP, { evaluates: true, language });

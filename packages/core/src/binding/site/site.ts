@@ -86,6 +86,8 @@ export class Binding {
   readonly commandLines: (readonly string[])[] = [];
   /** The code that is put together as it runs. A gap stands for any value at all. */
   readonly evaluated = new Set<string>();
+  /** Inline code that is not the shell's, also where it is only a guess that it runs. */
+  readonly inlinePrograms = new Set<string>();
   /** The steps to take. The second list waits until the variables are settled and the named files are known. */
   readonly pending: [Step[], Step[]] = [[], []];
   /** How much more may be parsed of the files that are bound widely. */
