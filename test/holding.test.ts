@@ -400,11 +400,25 @@ exec "${process.execPath}" "$0.cjs"`,
     allow('Stop');
     write(top, { [`agents/${name}`]: '#!/bin/sh\n[ $# = 0 ] || eval "$SESSION"\necho ran' });
     expect(start(name).stdout).toBe('ran\n');
-    expect(start(name, 'kill -9 $$')).toMatchObject({
+    for (const [how, said] of Object.entries({ 'kill -9 $$': 'SIGKILL', 'exit 137': '137' }))
+      expect(start(name, how)).toMatchObject({
+        status: 3,
+        stdout: '',
+        stderr: expect.stringContaining(`it ended with ${said}`),
+      });
+  });
+
+  test('does not start an agent unchecked because its copy of the settings cannot be written', () => {
+    const { env, start, allow } = withAgents(project(hooksRunning('true')));
+    allow('Stop');
+    write(env.PRETRUST_HOME, { sessions: '' });
+    expect(start('claude')).toMatchObject({
       status: 3,
       stdout: '',
-      stderr: expect.stringContaining('it ended with SIGKILL'),
+      stderr: expect.stringContaining('could not be prepared'),
     });
+    fs.rmSync(path.join(env.PRETRUST_HOME, 'sessions'));
+    expect(start('claude')).toMatchObject({ status: 0, stderr: '' });
   });
 
   test("leaves a server of Codex's as the user's own arguments set it", () => {

@@ -46,7 +46,7 @@ describe.skipIf(process.platform === 'win32')('after shell-init', () => {
       status: 1,
       stdout: '',
       stderr: expect.stringMatching(
-        /cannot start without MCP server "docs", because this version .* You can allow that/,
+        /cannot start without MCP server "docs", because this Claude Code does not show .* You can allow that/,
       ),
     });
   });

@@ -4,14 +4,12 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { ClientQuestion } from '@pretrust/core';
-import { Failure, sha256 } from '@pretrust/core/model';
+import { sha256 } from '@pretrust/core/model';
 import { readText } from '@pretrust/system';
+import { HoldFailed } from './hold-failed.ts';
 import { put } from './mirror.ts';
 
 const TIMEOUT_MS = 30_000;
-
-/** It says nothing of what the client can do, so it is no reason to start the client with fewer checks. */
-export class NoAnswer extends Failure {}
 
 /** A good answer is kept in `directory` for as long as the client's program stays the same. */
 export async function askClient(executable: string, directory: string, question: ClientQuestion): Promise<string> {
@@ -31,15 +29,19 @@ export async function askClient(executable: string, directory: string, question:
   }
 }
 
-function outputOf(executable: string, cwd: string, { args, home, request }: ClientQuestion): Promise<string> {
+function outputOf(executable: string, cwd: string, { args, home, request, isGood }: ClientQuestion): Promise<string> {
   const env = { ...process.env, ...(home && { [home[0]]: cwd }) };
   return new Promise((resolve, reject) => {
     const options = { cwd, env, timeout: TIMEOUT_MS, killSignal: 'SIGKILL' } as const;
     const child = execFile(executable, args, options, (error, stdout, stderr) => {
-      if (!error?.signal || request?.isAnswered(stdout)) return resolve(`${stdout}${stderr}`);
-      const why = error.killed ? `did not answer within ${TIMEOUT_MS / 1000} seconds` : `ended with ${error.signal}`;
-      const message = `${executable} was not started: asked how to hold it to what you allowed, it ${why}. Try again, or run it by that path to start it unchecked.`;
-      reject(new NoAnswer(message, 'incomplete'));
+      const answer = `${stdout}${stderr}`;
+      // A wrapper passes on the signal that ended its program as an exit code above 128.
+      const wasKilled = error && (error.signal || Number(error.code) > 128);
+      if (!wasKilled || isGood(answer) || request?.isAnswered(stdout)) return resolve(answer);
+      const why = error.killed
+        ? `did not answer within ${TIMEOUT_MS / 1000} seconds`
+        : `ended with ${error.signal ?? error.code}`;
+      reject(new HoldFailed(executable, `it ${why} when Pretrust asked how to hold it`));
     });
     // It may have ended without reading.
     const input = child.stdin?.on('error', () => undefined);

@@ -17,12 +17,13 @@ import {
   startedAs,
   userScope,
 } from '@pretrust/core';
-import { Folder, type Launch, messageOf, sha256 } from '@pretrust/core/model';
+import { Folder, isRecord, type Launch, messageOf, sha256 } from '@pretrust/core/model';
 import { quotedForSh, secretsToMask } from '@pretrust/core/text';
 import type { Context } from '@pretrust/system';
 import * as v from 'valibot';
-import { askClient, NoAnswer } from './ask-client.ts';
+import { askClient } from './ask-client.ts';
 import { joinSessions, maskUnder } from './held-secrets.ts';
+import { HoldFailed } from './hold-failed.ts';
 import { mirror, put } from './mirror.ts';
 import { SettingsCopy } from './settings-copy.ts';
 import { StandIn } from './stand-in.ts';
@@ -58,7 +59,7 @@ export interface Held {
 
 const sessionsIn = ({ store }: Context): string => path.join(store.directory, 'sessions');
 
-/** Throws `CannotHold` or `NoAnswer`. `cli` is the absolute path of Node and of the CLI. */
+/** Throws `CannotHold` or `HoldFailed`. `cli` is the absolute path of Node and of the CLI. */
 export async function hold(
   context: Context,
   agent: Agent,
@@ -162,8 +163,11 @@ export async function hold(
     };
     return { args: plan.args ?? args, env, without: gated.filter((each) => plan.without.includes(each)), settle };
   } catch (error) {
-    throw error instanceof CannotHold || error instanceof NoAnswer
-      ? error
-      : new CannotHold(`its settings could not be prepared (${messageOf(error)})`);
+    if (error instanceof CannotHold || error instanceof HoldFailed) throw error;
+    const why = `its settings could not be prepared (${messageOf(error)})`;
+    // A full disk must not cost the checks of what was allowed.
+    if (isRecord(error) && 'syscall' in error && gated.some(({ subject }) => subject.kind !== 'git'))
+      throw new HoldFailed(agent.executable, why);
+    throw new CannotHold(why);
   }
 }

@@ -25,7 +25,7 @@ export async function checkFlag(session: Session): Promise<void> {
   // The flag is hidden, so only the complaint about its missing value shows that it is there.
   const isGood = (answer: string): boolean => answer.includes(`'${ROOT_FLAG} <`);
   if (!isGood(await session.ask({ args: [ROOT_FLAG], isGood })))
-    throw new CannotHold(`this version of Claude Code has no ${ROOT_FLAG}`);
+    throw new CannotHold(`this Claude Code does not show that it has ${ROOT_FLAG}`);
 }
 
 /** An administrator's lists match a server's command, which the check in front of it would hide. */
