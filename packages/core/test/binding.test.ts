@@ -716,3 +716,27 @@ test.each([
   const bound = boundBy({ ...files, [output]: '', [outside]: '' });
   expect([bound.includes(output), bound.includes(outside)]).toEqual([false, true]);
 });
+
+describe("a search path in the project's settings", () => {
+  const env = { PYTHONPATH: 'lib', NODE_PATH: 'lib' };
+  const code = { 'h.py': 'import helper', 'h.js': "require('helper')", 'lib/helper.py': '', 'lib/helper.js': '' };
+  const hook = (command) => ({ hooks: { Stop: [{ hooks: [{ type: 'command', command }] }] } });
+
+  test.each([
+    ['changed', { '.claude/settings.json': { env, ...hook('python3 h.py') } }, 'lib/helper.py'],
+    ['changed', { '.claude/settings.json': { env, ...hook('python3 h.py') } }, 'lib/sitecustomize.py'],
+    ['changed', { '.claude/settings.json': { env, ...hook('node h.js') } }, 'lib/helper.js'],
+    ['changed', { '.claude/settings.json': { env }, ...server('python3', 'h.py') }, 'lib/helper.py'],
+    ['changed', { '.env': 'PYTHONPATH=lib', '.gemini/settings.json': hook('python3 h.py') }, 'lib/helper.py'],
+    ['allowed', { '.claude/settings.json': { env, ...hook('python3 h.py') } }, 'lib/other.py'],
+    ['allowed', { '.claude/settings.json': { env }, ...server('npx', '-y', 'docs-mcp') }, 'lib/re.py'],
+  ])('leaves a launch %s after an edit: %j, %s', (decision, files, edited) =>
+    expect(after({ ...code, ...files }, { [edited]: '1' })).toBe(decision),
+  );
+
+  test('changes no digest of a launch that imports nothing from it', () => {
+    const digestWith = (settings) =>
+      launchOf({ ...code, '.claude/settings.json': { ...settings, ...hook('npx -y docs-mcp') } }).digest;
+    expect(digestWith({ env })).toBe(digestWith({}));
+  });
+});

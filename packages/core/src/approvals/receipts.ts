@@ -29,13 +29,14 @@ export interface Receipts {
 function inputsOf(subject: Launch | Setting): unknown[] {
   const { kind, file, key, name, base, definition } = subject;
   const launch = subject.kind === 'setting' ? subject.loads : subject;
-  const forms = launch?.resolutions.flatMap(({ cwd, provided, borrowed, invocation, fallback = invocation }) =>
-    [
-      cwd,
-      JSON.stringify(provided),
-      invocation.isUnsplit,
-      ...[invocation, fallback, launch.declared, { env: borrowed }].map(invocationKey),
-    ].join('\0'),
+  const forms = launch?.resolutions.flatMap(
+    ({ cwd, provided, borrowed, searched, invocation, fallback = invocation }) =>
+      [
+        cwd,
+        JSON.stringify(provided),
+        invocation.isUnsplit,
+        ...[invocation, fallback, launch.declared, { env: borrowed }, { env: searched }].map(invocationKey),
+      ].join('\0'),
   );
   return [kind, file, key, name, base, definition, launch?.isListed, unique(forms ?? [])];
 }

@@ -60,12 +60,12 @@ export function boundFilesOf(folder: Folder, launch: Launch, shared = new Shared
   }
 }
 
-function start(site: Site, { provided = {}, borrowed = [] }: Resolution, invocation: Invocation): void {
+function start(site: Site, { provided = {}, borrowed = [], searched = [] }: Resolution, invocation: Invocation): void {
   const { folder, binding } = site;
   const { command, args = [], env = [], url, shell, loads, inlines = [] } = invocation;
   const given = [...Object.entries(provided), ...borrowed.map(({ name, text }) => [name, text] as const)];
   for (const [name, text] of given) binding.variables.add(name, text);
-  for (const { name, text } of env)
+  for (const { name, text } of [...searched, ...env])
     bindExported(site, name, text.replace(/\$\{(env:)?(\w*PATH)\}|\$\w*PATH\b|%\w*PATH%/g, USERS));
   for (const source of inlines.flatMap(({ text }) => ownSource(folder, site.ownPath(text) ?? '') ?? []))
     site.bind(source.path, { label: 'content', content: isBareToken(source.text) ? '' : source.text });

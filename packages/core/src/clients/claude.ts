@@ -1,3 +1,4 @@
+import { IMPORT_PATH } from '../lookup/environment.ts';
 import { type Pair, wordsOf } from '../model/launch.ts';
 import type { Node } from '../model/tree.ts';
 import { quotedForSh } from '../text/visible.ts';
@@ -74,9 +75,12 @@ function* settings(root: Node, project: Project): Generator<Found> {
     ...hooks(root, project),
     ...HELPERS.flatMap((key) => [...commandSetting(root, [key], project)]),
   ]) {
-    // A variable that loads code is a setting to decide on by itself, so here only those count that the command names.
+    // A variable that loads code is a setting to decide on by itself, so here only those count that the command
+    // names, and the search paths for its imports.
     const texts = wordsOf(found.invocation).map(({ text }) => text);
-    yield { ...found, inherited: variables.filter(({ name }) => texts.some((text) => namesVariable(text, name))) };
+    const counts = ({ name }: Pair): boolean =>
+      IMPORT_PATH.test(name) || texts.some((text) => namesVariable(text, name));
+    yield { ...found, inherited: variables.filter(counts) };
   }
   yield* environment(pairs(root.get('env')), ['env']);
   yield* approvedTools(root, ['permissions', 'allow']);

@@ -17,6 +17,8 @@ const LOADS_BY_FLAG: readonly [RegExp, RegExp][] = [
   [/^(_?JAVA(_TOOL)?|JDK_JAVA)_OPTIONS$/, /-(javaagent|agentpath|agentlib|XX:On\w*Error)/],
   [/^RUBYOPT$/, /(^|\s)-\w*r/],
 ];
+/** No risk by themselves, since ordinary projects set them. */
+export const IMPORT_PATH = /^(PYTHON|NODE_)PATH$/;
 const SEARCH_PATH = /^(PATH|LD_LIBRARY_PATH|DYLD_(LIBRARY|FRAMEWORK)_PATH)$/;
 
 const REGISTRY =

@@ -14,8 +14,10 @@ export function formsOf(launch: Launch): { resolution: Resolution; invocation: I
       invocation,
     })),
   );
-  return uniqueBy(forms, ({ resolution: { cwd, borrowed }, invocation }) =>
-    [cwd, borrowed?.length && invocationKey({ env: borrowed }), invocationKey(invocation)].join('\0'),
+  return uniqueBy(forms, ({ resolution: { cwd, borrowed, searched }, invocation }) =>
+    [cwd, ...[borrowed, searched].map((env) => env?.length && invocationKey({ env })), invocationKey(invocation)].join(
+      '\0',
+    ),
   );
 }
 

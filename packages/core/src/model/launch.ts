@@ -93,6 +93,8 @@ export interface Resolution {
   readonly provided?: Readonly<Record<string, string>> | undefined;
   /** Values from the folder's env files that were put into the invocation. */
   readonly borrowed?: readonly Pair[] | undefined;
+  /** The search paths for imports that the project's settings give it. They count through the files that they lead to. */
+  readonly searched?: readonly Pair[] | undefined;
 }
 
 /** Something that the user can decide on. */
@@ -188,15 +190,17 @@ export interface Secret {
 export const invocationsOf = ({ resolutions }: Launch): Invocation[] =>
   unique(resolutions.map(({ invocation }) => invocation));
 
+const inherits = ({ borrowed, searched }: Resolution): boolean => Boolean(borrowed?.length || searched?.length);
+
 /** The resolutions without those that repeat an earlier one's directory and invocations. */
 export function distinctResolutions({ resolutions }: Launch): Resolution[] {
   const last = new Map<Invocation, Resolution>();
   return resolutions.filter((resolution) => {
-    const { invocation, fallback, cwd, borrowed } = resolution;
+    const { invocation, fallback, cwd } = resolution;
     const earlier = last.get(invocation);
     last.set(invocation, resolution);
     return (
-      !earlier || earlier.cwd !== cwd || earlier.fallback !== fallback || borrowed?.length || earlier.borrowed?.length
+      !earlier || earlier.cwd !== cwd || earlier.fallback !== fallback || inherits(resolution) || inherits(earlier)
     );
   });
 }

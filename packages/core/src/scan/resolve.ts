@@ -1,6 +1,6 @@
 // Turns a declaration into what its client would really start.
 import type { Declaration, Expansion, Project } from '../clients/shared/client.ts';
-import { variableRisk } from '../lookup/environment.ts';
+import { IMPORT_PATH, variableRisk } from '../lookup/environment.ts';
 import { resolvePath } from '../lookup/paths.ts';
 import { unique } from '../model/helpers.ts';
 import { environmentValue } from '../model/host.ts';
@@ -52,6 +52,7 @@ export function resolve(
     ignored,
     provided,
     borrowed,
+    searched: inherited.filter(({ name }) => IMPORT_PATH.test(name)),
     variableForm: variableFormOf(declaration.expansion, project),
     invocation: withFile(invocation),
     fallback: needsFallback ? withFile(expand(declaration, project, folderValue)) : undefined,

@@ -1,10 +1,10 @@
 // Variables that make a program load code.
-import { nodeOptionWords, searchPath, variableRisk } from '../../lookup/environment.ts';
+import { IMPORT_PATH, nodeOptionWords, searchPath, variableRisk } from '../../lookup/environment.ts';
 import { languageOfName } from '../../lookup/file-kinds.ts';
 import { ownSource } from '../../lookup/project.ts';
 import { unique } from '../../model/helpers.ts';
 import { parseDotenv } from '../../syntax/dotenv.ts';
-import { bindPythonModule, bindPythonPathEntry, SEARCHED } from '../site/search-paths.ts';
+import { bindPythonModule, SEARCHED } from '../site/search-paths.ts';
 import type { Site } from '../site/site.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
 
@@ -22,9 +22,8 @@ export function bindVariable(site: Site, name: string, value: string): void {
     if (/^[\w.]/.test(entry) && !site.folder.paths.isAbsolute(entry)) variables.add(name, entry);
     if (path === USERS || name === 'PATH') continue;
     // An archive can be on a search path too. Only Python's and Node's imports are resolved one by one.
-    const isResolved = /^(PYTHON|NODE_)PATH$/.test(name) && !isComputed(path) && variables.holds(name, path);
+    const isResolved = IMPORT_PATH.test(name) && !isComputed(path) && variables.holds(name, path);
     if (!site.bind(path) && !isResolved) site.follow('widely', `${path}/${GAP}`);
-    if (name === 'PYTHONPATH') bindPythonPathEntry(site, path);
   }
   if (/ENV_?FILE|^DOTENV/.test(name) && isEnvFile(value)) site.follow('envFile', site.path(value));
   if (SEARCHED.test(name) || value === USERS || !loads(name, value)) return;

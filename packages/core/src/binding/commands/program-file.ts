@@ -6,7 +6,7 @@ import { ownSource } from '../../lookup/project.ts';
 import type { Folder } from '../../model/folder.ts';
 import { memoizeFor } from '../../model/helpers.ts';
 import { LOADS_NOTHING } from '../site/closed-lists.ts';
-import { bindPythonModule, bindPythonStart, environmentsOf, searchedBy } from '../site/search-paths.ts';
+import { bindPythonModule, bindPythonPath, bindPythonStart, environmentsOf, searchedBy } from '../site/search-paths.ts';
 import type { Site } from '../site/site.ts';
 import { GAP, isComputed } from '../site/words.ts';
 import type { Call } from './call.ts';
@@ -68,6 +68,7 @@ export function bindProgramFile({ site, name, args, stdin }: Call, program: stri
     if (/venv[\\/](bin|Scripts)/.test(search)) site.follow('dependency', 'python', as, program);
   }
   if (/^(python|py|pypy)$/.test(name)) bindPythonStart(site, files[0]);
+  else if (!isUsual && place.supplied !== program) bindPythonPath(site);
   const isInstalled = !isPath || /[\\/](bin|Scripts)[\\/][^\\/]+$/.test(program);
   if (isInstalled && !LOADS_NOTHING.has(name) && place.fetched !== name) {
     const inEnvironments = environmentsOf(site).map((directory) => folder.paths.join(directory, 'bin', name));

@@ -81,11 +81,13 @@ export function bindPythonStart(site: Site, program?: string): void {
   for (const environment of unique([...own, ...environmentsOf(site)]))
     for (const library of [paths.join(environment, 'Lib'), ...pathsIn(folder, paths.join(environment, 'lib'))])
       bindSitePackages(site, paths.join(library, 'site-packages'));
-  site.binding.variables.each('PYTHONPATH', (entry) => bindPythonPathEntry(site, site.path(entry)));
+  bindPythonPath(site);
 }
 
-/** What any program that is written in Python takes from a directory on `PYTHONPATH`. */
-export function bindPythonPathEntry(site: Site, directory: string): void {
-  for (const name of ['sitecustomize', 'usercustomize']) bindPythonModule(site, name, [directory]);
-  bindStandIns(site, directory);
+/** What any program that is written in Python takes from the directories on `PYTHONPATH`. */
+export function bindPythonPath(site: Site): void {
+  site.binding.variables.each('PYTHONPATH', (entry) => {
+    for (const name of ['sitecustomize', 'usercustomize']) bindPythonModule(site, name, [site.path(entry)]);
+    bindStandIns(site, site.path(entry));
+  });
 }
