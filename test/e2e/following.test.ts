@@ -47,6 +47,17 @@ describe('a followed `npm test` hook', () => {
     expect(run(['log']).stdout).toMatch(/carried +Stop .* src\/app\.js and src\/new1\.js, from origin\/main/);
   });
 
+  test('lasts through a pull in a clone without trees, when the branch has moved on since', () => {
+    const { top, root, remote, pull, push, answer, outcome } = team();
+    git(remote, 'config', 'uploadpack.allowFilter', 'true');
+    fs.rmSync(root, { recursive: true });
+    git(top, 'clone', '--filter=tree:0', `file://${remote}`, root);
+    answer('--follow', 'origin/main');
+    pull(app(1));
+    push({ 'README.md': 'Later' });
+    expect(outcome()).toBe('starts');
+  });
+
   test('lasts through a merge of the branch with own work in the same file, and through a deletion', () => {
     const lines = (first, last) => ({ 'src/app.js': `a(${first});\n\n\n\n\nb(${last});\n` });
     const { root, pull, outcome } = following({ ...TESTED, ...lines(0, 0) });

@@ -68,7 +68,8 @@ export class Sources {
       const ids: (string | undefined)[] = content ? history.idsOf(content) : [undefined];
       const isIn = (commit: string): boolean => ids.includes(history.treeOf(commit).get(path));
       if (content && approved.slice(Number(isUnseen)).some(isIn)) from.add(OWN_EDIT);
-      else if (content && followed.some(isIn)) from.add(name);
+      // A clone without trees has that of the merge base, and may lack that of the tip.
+      else if (content && followed.toReversed().some(isIn)) from.add(name);
       else if (this.checkedOutIn(path).length > 0) commits.push(...this.checkedOutIn(path));
       else if (!content && followed.some(isIn) && !approved.every(isIn)) from.add(name);
       else edited.push(file);
