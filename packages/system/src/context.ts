@@ -3,7 +3,7 @@ import { machinePolicy, type Policy, policyFromFile, runByOwnConfigs, type Snaps
 import { Failure, Folder, type Host, type Report } from '@pretrust/core/model';
 import { indexAt } from './advisories/index-file.ts';
 import { advisoriesAt, faultsOf } from './advisories/lists.ts';
-import { diskHost, orUndefined } from './disk/host.ts';
+import { diskHost, isGone } from './disk/host.ts';
 import { historyOf } from './git/origin.ts';
 import { stateFolder } from './store/state-folder.ts';
 import { Store } from './store/store.ts';
@@ -58,7 +58,7 @@ function contextOf(host: Host, store: Store, given: readonly Policy[]): Context 
     advisories ? path.resolve(file, '..', advisories) : [],
   );
   const advisories = [
-    ...(orUndefined(() => host.stat(store.advisories)) ? [indexAt(host, store.advisories)] : []),
+    ...(isGone(store.advisories) ? [] : [indexAt(host, store.advisories)]),
     ...named.map((place) => advisoriesAt(host, place)),
   ];
   const snapshotInputs = [store.decisions.directory, store.mutes.directory, store.advisories, ...inputs, ...named];

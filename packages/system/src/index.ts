@@ -11,7 +11,7 @@ export {
   writeText,
   writeUserFile,
 } from './disk/files.ts';
-export { fromHome, orUndefined, realPath } from './disk/host.ts';
+export { fromHome, isGone, orUndefined, realPath, unlessMissing } from './disk/host.ts';
 export { Watcher } from './disk/watcher.ts';
 export { withOrigins } from './git/origin.ts';
 export { type StoredDecision, storedDecisions } from './inventory.ts';

@@ -128,7 +128,8 @@ export async function revokePackage(context: Context, given: string, everywhere:
   const keysOf = keysInWorktrees(context.host);
   const holdsHere = ({ place }: StoredDecision): boolean =>
     keysOf(place).some((key) => here.isInside(here.realRoot, fileOfKey(key)));
-  const approvals = storedDecisions(context).decisions.filter(
+  const { decisions, damaged } = storedDecisions(context);
+  const approvals = decisions.filter(
     (record) =>
       record.decision === 'allowed' && isWanted(packagesOfRecord(record)) && (everywhere || holdsHere(record)),
   );
@@ -138,12 +139,12 @@ export async function revokePackage(context: Context, given: string, everywhere:
   );
   for (const { name, file } of approvals) print(`  ${quoted(name)} in ${visible(fromHome(file))}`);
   const outcome = await enforceIn(context, approvals);
-  if (!everywhere) return outcome;
+  // A decision that cannot be read now may be an approval that works again later.
+  if (!everywhere) return worstOutcome([outcome, warnOfUnread(damaged, [])]);
   const own = ownLaunches(context);
   for (const { name, file } of own.launches.filter(({ packages }) => isWanted(packages)))
     print(
       `${quoted(name)} in your own ${visible(file)} needs no approval. Remove it there, or have a policy deny the package.`,
     );
-  // A damaged decision allows nothing, so there is nothing in it to revoke.
-  return worstOutcome([outcome, warnOfUnread([], unreadIn(own))]);
+  return worstOutcome([outcome, warnOfUnread(damaged, unreadIn(own))]);
 }

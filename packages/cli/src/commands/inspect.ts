@@ -40,7 +40,7 @@ function savedList(context: Context, file: string, server: Server | undefined): 
   return () =>
     inspect(source ? new Folder(first.host, root) : first, source, {
       server: identity,
-      pinned: identity && pinnedAround(here, context.store),
+      pinned: identity && pinnedAround(here, context.store, identity),
       secrets: server?.secrets(),
     });
 }

@@ -1,6 +1,6 @@
 // `guard` in front of a package manager, which would run the folder's install scripts.
 
-import { programName, scan, walk } from '@pretrust/core';
+import { programName, scan, storedAnswer, walk } from '@pretrust/core';
 import { Folder, isOpen, type LaunchReport } from '@pretrust/core/model';
 import { commandLine, headline } from '@pretrust/core/present';
 import { brief, shellWord, visible } from '@pretrust/core/text';
@@ -56,6 +56,7 @@ export function stopsInstall(
     if (ignoresScripts(args) && /(package\.json|\.gypi?)$/.test(launch.file)) return undefined;
     if (launch.policy?.enforced && launch.policy.verdict === 'denied') return 'a policy denies it';
     if (launch.decision === 'denied') return 'you refused it';
+    if (storedAnswer(snapshot, launch.decisionKey) === 'damaged') return 'your decision on it cannot be read';
     const error = report.findings.find((finding) => finding.subject === launch.id && isOpen(finding, 'error'));
     return error && `it ${error.summary}`;
   };

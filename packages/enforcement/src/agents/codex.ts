@@ -102,8 +102,10 @@ function trustListed(home: Folder): Map<string, boolean> {
 }
 
 /** Hooks and helpers count as well as servers, and so does a setting that the user has refused. */
-function isAllAllowed({ launches, settings, complete }: Report): boolean {
+function isAllAllowed({ launches, settings, findings, complete }: Report): boolean {
   const started = launches.filter(({ clients }) => clients.includes(codex.name));
-  const isRefused = settings.some(({ clients, decision }) => clients.includes(codex.name) && decision === 'denied');
-  return complete && !isRefused && started.length > 0 && started.every(({ decision }) => decision === 'allowed');
+  const mayBeRefused =
+    settings.some(({ clients, decision }) => clients.includes(codex.name) && decision === 'denied') ||
+    findings.some(({ rule }) => rule === 'damaged-decision');
+  return complete && !mayBeRefused && started.length > 0 && started.every(({ decision }) => decision === 'allowed');
 }

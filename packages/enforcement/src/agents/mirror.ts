@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Hold } from '@pretrust/core';
 import { foldCase } from '@pretrust/core/model';
-import { orUndefined, writeAtomically } from '@pretrust/system';
+import { unlessMissing, writeAtomically } from '@pretrust/system';
 
 type Files = NonNullable<Hold['files']>;
 
@@ -26,7 +26,7 @@ export function put(file: string, content: string | { linkTo: string }): void {
 /** Makes a directory hold these files, and what is `kept`. Links go first, so that nothing is written through an old one. */
 export function mirror(top: string, files: Files, kept: readonly (string | undefined)[]): void {
   const clear = (at: string): void => {
-    for (const entry of orUndefined(() => fs.readdirSync(path.join(top, at), { withFileTypes: true })) ?? []) {
+    for (const entry of unlessMissing(() => fs.readdirSync(path.join(top, at), { withFileTypes: true })) ?? []) {
       const name = path.posix.join(at, entry.name);
       if (files.has(name) || kept.includes(name)) continue;
       if (entry.isDirectory()) clear(name);

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Json } from '@pretrust/core/model';
-import { orUndefined } from '@pretrust/system';
+import { orUndefined, unlessMissing } from '@pretrust/system';
 import { put } from './mirror.ts';
 import { SettingsCopy } from './settings-copy.ts';
 
 const SETTINGS = 'settings.json';
-const namesIn = (directory: string): string[] => orUndefined(() => fs.readdirSync(directory)) ?? [];
+const namesIn = (directory: string): string[] => unlessMissing(() => fs.readdirSync(directory)) ?? [];
 
 /** Another session may have saved the same file later. */
 function isNewer(file: string, than: string): boolean {

@@ -1,6 +1,5 @@
 // The block list follows from what the folders declare, the user's decisions and which windows are open.
 
-import fs from 'node:fs';
 import {
   DenyEntry,
   decisionOn,
@@ -11,7 +10,7 @@ import {
   storedAnswer,
 } from '@pretrust/core';
 import { uniqueBy } from '@pretrust/core/model';
-import { FolderRecord, type RecordedServer, Records } from '@pretrust/system';
+import { FolderRecord, isGone, type RecordedServer, Records } from '@pretrust/system';
 
 const RETIRED_PER_FOLDER = 50;
 /** Stands for the folder or the decision key of a record that cannot be read. */
@@ -56,7 +55,7 @@ export function knownFolders(stored: Records<FolderRecord>, listed: readonly Den
   const servers = listed.map((entry) => ({ place: UNKNOWN, name: '', entry, retired: true }));
   return stored.allOrDamaged().flatMap((record): FolderRecord[] => {
     if ('damaged' in record) return [{ version: 1, folder: UNKNOWN, servers }];
-    return fs.existsSync(record.folder) ? [record] : [];
+    return isGone(record.folder) ? [] : [record];
   });
 }
 

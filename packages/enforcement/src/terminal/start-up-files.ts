@@ -5,9 +5,11 @@ import path from 'node:path';
 import { uniqueBy } from '@pretrust/core/model';
 import {
   type Context,
+  isGone,
   orUndefined,
   removeLeftovers,
   type StartUpEdit,
+  unlessMissing,
   writeText,
   writeUserFile,
 } from '@pretrust/system';
@@ -21,7 +23,7 @@ const HOOK_LINE = /^.*shims\/shell\/hook\.(sh|fish).*\r?\n/m;
 const GENERATED = /^\s*#.*\b(do not (edit|modify)|(auto-?|is |was )?generated (by|file)|managed by)\b/i;
 
 /** One character for each byte, so that a file in any encoding comes back as it was. */
-const bytesOf = (file: string): string => (fs.existsSync(file) ? fs.readFileSync(file, 'latin1') : '');
+const bytesOf = (file: string): string => unlessMissing(() => fs.readFileSync(file, 'latin1')) ?? '';
 
 function withoutBlock(text: string): string {
   const found = BLOCK.exec(text);
@@ -64,7 +66,7 @@ export function whyNotEditable(file: string): string | undefined {
 /** The record comes first, so that a kill leaves no edit that `reset` does not know of. */
 export function addBlock({ store }: Context, file: string, line: string): void {
   let created: string | undefined;
-  for (let at = file; !fs.existsSync(at); at = path.dirname(at)) created = at;
+  for (let at = file; isGone(at); at = path.dirname(at)) created = at;
   if (!store.startUpEdits.find(file)) store.startUpEdits.put({ version: 1, file, created });
   writeUserFile(file, Buffer.from(withBlock(bytesOf(file), line), 'latin1'));
 }

@@ -1,9 +1,9 @@
 // What one window tells the others through the store: what its folders declare, and that it has them open.
 
 import { randomUUID } from 'node:crypto';
-import fs from 'node:fs';
 import { messageOf } from '@pretrust/core/model';
 import type { FolderRecord, Store } from '@pretrust/system';
+import { isGone } from '@pretrust/system';
 import { editorKey, foldersOf } from './lists.ts';
 import type { EditorWindow } from './window.ts';
 
@@ -33,7 +33,7 @@ export class WindowRecords {
       if (this.leasedUntil - Date.now() < LEASE_MS / 2) {
         this.leasedUntil = Date.now() + LEASE_MS;
         for (const { window, expires } of leases.all()) if (expires < Date.now()) leases.delete(window);
-        for (const { folder } of folders.all()) if (!fs.existsSync(folder)) folders.delete(folder);
+        for (const { folder } of folders.all()) if (isGone(folder)) folders.delete(folder);
       }
       // The lease comes last, or another window would release a server on the strength of its old digest.
       for (const record of records) {

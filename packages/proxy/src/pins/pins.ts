@@ -1,9 +1,19 @@
 // What the user accepted of a server. Each offer has its own pin, since a server may list more to one client than to another.
 
-import { Folder, messageOf, type OfferReport, type Report, type ServerIdentity } from '@pretrust/core/model';
+import { Failure, Folder, messageOf, type OfferReport, type Report, type ServerIdentity } from '@pretrust/core/model';
 import { type Pin, PinRecord, Store, serverKey } from '@pretrust/system';
 
 export const pinKey = ({ kind, name }: Pick<Pin, 'kind' | 'name'>): string => `${kind} ${name}`;
+
+/** Taken for none, unreadable pins would let a changed tool pass for a new one. */
+function pinsOf(store: Store, server: ServerIdentity): readonly Pin[] {
+  const record = store.pins.get(serverKey(server));
+  if (!record || !('damaged' in record)) return record?.pins ?? [];
+  throw new Failure(
+    `the pins in ${record.damaged} cannot be read; delete that file to pin the server anew`,
+    'incomplete',
+  );
+}
 
 /** Earlier pins for other offers stay. */
 export function savePins(store: Store, server: ServerIdentity, offers: readonly OfferReport[]): void {
@@ -15,9 +25,7 @@ export function savePins(store: Store, server: ServerIdentity, offers: readonly 
     definition,
     despite: [...flags],
   }));
-  const pins = new Map(
-    [...(store.pins.find(serverKey(server))?.pins ?? []), ...added].map((pin) => [pinKey(pin), pin]),
-  );
+  const pins = new Map([...pinsOf(store, server), ...added].map((pin) => [pinKey(pin), pin]));
   try {
     store.pins.put({ version: 1, server, pins: [...pins.values()] });
   } catch (error) {
@@ -25,8 +33,10 @@ export function savePins(store: Store, server: ServerIdentity, offers: readonly 
   }
 }
 
-/** The pins of the servers that can be in one conversation with a server that runs here. */
-export function pinnedAround(here: Folder, store: Store): PinRecord[] {
+/** The pins of the servers that can be in one conversation with this one, which runs here. */
+export function pinnedAround(here: Folder, store: Store, own: ServerIdentity): PinRecord[] {
+  // Throws if its own cannot be read.
+  pinsOf(store, own);
   const home = here.host.realPath(here.host.home);
   return store.pins
     .all()

@@ -19,6 +19,9 @@ export function judgeFor(server: Server, here: Folder, { store, snapshot }: Cont
     if (text.length > LIMITS.fileBytes)
       throw new ProtocolFault(`lists more than the limit of ${mebibytes(LIMITS.fileBytes)}`);
     const source = new Source(path.join(root, 'its list'), text);
-    return inspect(new Folder(here.host, root), source, { ...options, pinned: pinnedAround(here, store) });
+    return inspect(new Folder(here.host, root), source, {
+      ...options,
+      pinned: pinnedAround(here, store, options.server),
+    });
   };
 }

@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { type Host, memoize, unique } from '@pretrust/core/model';
-import { orUndefined } from '../disk/host.ts';
+import { unlessMissing } from '../disk/host.ts';
 import { type GitCommand, readingGit, runGit } from './git.ts';
 
 /** The history cannot answer. The message completes "because". */
@@ -256,7 +256,7 @@ export class CloneHistory {
 
   private gitFile(name: string): string {
     const file = this.ask(['rev-parse', '--path-format=absolute', '--git-path', name]).trim();
-    return orUndefined(() => fs.readFileSync(file, 'utf8')) ?? '';
+    return unlessMissing(() => fs.readFileSync(file, 'utf8')) ?? '';
   }
 
   private ask(args: readonly string[], input: readonly string[] = []): string {

@@ -16,7 +16,7 @@ import {
 import type { SubjectReport } from '@pretrust/core/model';
 import { Failure, Folder, isLockedByPolicy, memoizeLast, messageOf } from '@pretrust/core/model';
 import { quoted } from '@pretrust/core/text';
-import { diskHost, orUndefined, unlessMissing } from '../disk/host.ts';
+import { diskHost, isGone, orUndefined, unlessMissing } from '../disk/host.ts';
 import { copiesOf, projectOf } from './approved-copies.ts';
 import type { StoreLayout } from './layout.ts';
 import { completed } from './released-decisions.ts';
@@ -29,7 +29,7 @@ const isInRepository = (project: string): boolean =>
 
 /** An unmounted disk leaves a missing or empty parent, and a project inside a repository comes back with its branch. */
 const isDeleted = (project: string): boolean =>
-  !fs.existsSync(project) &&
+  isGone(project) &&
   !isInRepository(project) &&
   (orUndefined(() => fs.readdirSync(path.dirname(project))) ?? []).length > 0;
 
@@ -89,7 +89,7 @@ function forgetRemovedCopies(store: StoreLayout, ended: DecisionRecord | undefin
       name === ended?.name &&
       digests.includes(digest) &&
       project &&
-      (isDeleted(project) || (!fs.existsSync(project) && isInRepository(project)))
+      (isDeleted(project) || (isGone(project) && isInRepository(project)))
     )
       forget(store, place);
 }
@@ -115,12 +115,14 @@ function forget(store: StoreLayout, decisionKey: string): void {
 /** A decision holds in all of the repository's work trees, through the record of the main one. */
 function share(store: StoreLayout, record: DecisionRecord, keys: readonly [string, ...string[]]): void {
   const [main] = keys;
-  for (const key of keys)
-    if (
-      key !== record.place &&
-      store.decisions.find(key)?.decision === (record.decision === 'denied' ? 'allowed' : 'denied')
-    )
-      forget(store, key);
+  const isOverruled = (key: string): boolean => {
+    const other = store.decisions.get(key);
+    // One that cannot be read now may be an approval.
+    return (
+      other !== undefined && ('damaged' in other ? record.decision === 'denied' : other.decision !== record.decision)
+    );
+  };
+  for (const key of keys) if (key !== record.place && isOverruled(key)) forget(store, key);
   const present = main === record.place ? undefined : store.decisions.get(main);
   if (main === record.place || (present && 'damaged' in present)) return;
   const shared = withApprovalsOf(

@@ -37,7 +37,8 @@ export class Records<T> {
   }
 
   allOrDamaged(): (T | Damaged)[] {
-    const names = orUndefined(() => fs.readdirSync(this.directory)) ?? [];
+    const names = orUndefined(() => unlessMissing(() => fs.readdirSync(this.directory)) ?? []);
+    if (!names) return [{ damaged: this.directory }];
     return names
       .filter((name) => name.endsWith('.json'))
       .flatMap((name) => this.read(path.join(this.directory, name)) ?? []);

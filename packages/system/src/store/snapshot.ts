@@ -58,7 +58,10 @@ export function snapshotOf(store: StoreLayout, policies: readonly Policy[]): Sna
     sandboxedSince: (key, time) => {
       const folders = folderAt(host.home).ancestors(fileOfKey(key));
       const isIn = ({ folder: top }: formats.SandboxRun): boolean => folders.includes(top);
-      const isLater = (place: string): boolean => (store.sandboxEdits.find(place)?.time ?? '') > time;
+      const isLater = (place: string): boolean => {
+        const edit = store.sandboxEdits.get(place);
+        return edit !== undefined && ('damaged' in edit || edit.time > time);
+      };
       return store.sandboxRuns.all().some(isIn) || [key, ...folders].some(isLater);
     },
     receipts: {
