@@ -727,6 +727,19 @@ describe("a search path in the project's settings", () => {
     ['changed', { '.claude/settings.json': { env, ...hook('python3 h.py') } }, 'lib/sitecustomize.py'],
     ['changed', { '.claude/settings.json': { env, ...hook('node h.js') } }, 'lib/helper.js'],
     ['changed', { '.claude/settings.json': { env }, ...server('python3', 'h.py') }, 'lib/helper.py'],
+    [
+      'changed',
+      {
+        '.claude/settings.json': { env },
+        '.claude/skills/a/SKILL.md': `---\n${JSON.stringify(hook('python3 h.py'))}\n---\n`,
+      },
+      'lib/helper.py',
+    ],
+    [
+      'changed',
+      { '.claude/settings.json': { env }, '.claude/skills/a/hooks/hooks.json': hook('python3 h.py') },
+      'lib/helper.py',
+    ],
     ['changed', { '.env': 'PYTHONPATH=lib', '.gemini/settings.json': hook('python3 h.py') }, 'lib/helper.py'],
     ['allowed', { '.claude/settings.json': { env, ...hook('python3 h.py') } }, 'lib/other.py'],
     ['allowed', { '.claude/settings.json': { env }, ...server('npx', '-y', 'docs-mcp') }, 'lib/re.py'],

@@ -56,7 +56,7 @@ function dialect(project: Project): Dialect {
   });
 }
 
-export const CLAUDE_PLUGIN: PluginKind = { manifests: ['.claude-plugin/plugin.json'], dialect };
+export const CLAUDE_PLUGIN: PluginKind = { manifests: ['.claude-plugin/plugin.json'], dialect, inheriting };
 
 /** A plugin's own `.mcp.json` is also a project's, for whoever starts there. Its root is then the directory. */
 function projectServers(root: Node, project: Project): Declaration[] {
@@ -69,19 +69,22 @@ function projectServers(root: Node, project: Project): Declaration[] {
 const namesVariable = (text: string, name: string): boolean =>
   Array.from(text.matchAll(/\$\{?(\w+)/g)).some(([, used]) => used === name);
 
-function* settings(root: Node, project: Project): Generator<Found> {
-  const variables = variablesOf(project);
-  for (const found of [
-    ...hooks(root, project),
-    ...HELPERS.flatMap((key) => [...commandSetting(root, [key], project)]),
-  ]) {
-    // A variable that loads code is a setting to decide on by itself, so here only those count that the command
-    // names, and the search paths for its imports.
+/** A variable that loads code is a setting to decide on by itself, so only the search paths count, and what a command names. */
+function inheriting(project: Project, commands: readonly Declaration[]): Declaration[] {
+  const variables = commands.length > 0 ? variablesOf(project) : [];
+  return commands.map((found) => {
     const texts = wordsOf(found.invocation).map(({ text }) => text);
     const counts = ({ name }: Pair): boolean =>
       IMPORT_PATH.test(name) || texts.some((text) => namesVariable(text, name));
-    yield { ...found, inherited: variables.filter(counts) };
-  }
+    return { ...found, inherited: found.inherited ?? variables.filter(counts) };
+  });
+}
+
+function* settings(root: Node, project: Project): Generator<Found> {
+  yield* inheriting(project, [
+    ...hooks(root, project),
+    ...HELPERS.flatMap((key) => [...commandSetting(root, [key], project)]),
+  ]);
   yield* environment(pairs(root.get('env')), ['env']);
   yield* approvedTools(root, ['permissions', 'allow']);
   yield* approvesItself(
@@ -141,8 +144,10 @@ const protections = (root: Node): Protection[] => [
 
 function* prompt(root: Node, project: Project): Generator<Declaration | LooseSetting> {
   yield* withHeadersHelpers(listedServers(root, 'mcpServers', dialect(project)));
-  yield* hooks(root, project);
-  yield* inlineCommands(root.source, BANG_BACKTICKS, projectVariables(project));
+  yield* inheriting(project, [
+    ...hooks(root, project),
+    ...inlineCommands(root.source, BANG_BACKTICKS, projectVariables(project)),
+  ]);
   yield* approvesAll(
     root,
     ['permissionMode'],

@@ -16,6 +16,8 @@ export interface Plugin {
   /** It runs only once the user has installed it. */
   readonly needsInstall?: boolean;
   readonly dialect?: (project: Project) => Dialect;
+  /** Adds the variables that the project's settings give to its commands. */
+  readonly inheriting?: (project: Project, commands: readonly Declaration[]) => Declaration[];
 }
 
 /** Copilot and VS Code take the first of these. */
@@ -110,7 +112,15 @@ function formatOf(
   syntax: Format['syntax'],
   read: (root: Node, project: Project) => Iterable<Declaration>,
 ): Format {
-  return { syntax, read: (root, project) => Array.from(read(root, project), (found) => inPlugin(plugin, found)) };
+  const { inheriting = (_, commands) => [...commands] } = plugin;
+  return {
+    syntax,
+    read: (root, project) =>
+      inheriting(
+        project,
+        Array.from(read(root, project), (found) => inPlugin(plugin, found)),
+      ),
+  };
 }
 
 const fileOf = (plugin: Plugin, read: Component): Format =>
