@@ -145,8 +145,16 @@ describe('invariant 8: secrets stay secret', () => {
       'npx -y @a/redis-mcp@1.0.0 -a hunter!',
       '/usr/bin/mysql -h "$HOST" -phunter!',
       'sshpass -p hunter! ssh db',
+      'uvx redis-mcp==0.3.0 -a hunter!',
+      'mysql -u ruby -phunter! app',
+      'python3 -c "" && redis-mcp -a hunter!',
     ])
       expect(printed(entry({ command: 'sh', args: ['-c', line], env })), line).not.toContain('hunter');
+  });
+
+  test('a token stays masked beside an empty inline program', () => {
+    const declared = { command: 'sh', args: ['-c', 'python3 -c "" && docs'], env: { GITHUB_TOKEN: TOKEN } };
+    expect(printed(entry(declared))).not.toContain(TOKEN);
   });
 
   test.each([
@@ -155,6 +163,7 @@ describe('invariant 8: secrets stay secret', () => {
     ['perl -I/mysql -peunlink+q!true!', 'eunlink+q!true!'],
     ["perl -e ';mysql ' -peunlink+q!true!", 'eunlink+q!true!'],
     ['echo x|mongo=1 perl -peunlink+q!true!', 'eunlink+q!true!'],
+    ['echo x|mongo==1 perl -peunlink+q!true!', 'eunlink+q!true!'],
     ['mysql=1 perl -peunlink+q!true!', 'eunlink+q!true!'],
     ['env -u mysql perl -pleunlink+q!true!";1"', 'leunlink+q!true!'],
     ['redis-cli ping; docker run -v /:/true! image', '/:/true!'],

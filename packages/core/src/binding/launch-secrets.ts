@@ -22,7 +22,7 @@ const PRINTS = /^(?:echo|printf)(?: +(?:-n|["']?%s(?:\\n)?["']?))? +["']?([\w+=-
 const COMMAND_START = /(?:^|(?<!\\)[;|&\n]) */;
 const WRAPPER =
   /(?:exec )?(?:docker(?:[ -]compose)? exec (?:-[iTt]+ )*\w[\w.-]* |(?:npx(?: -y)?|uvx) (?:@[\w-]+\/)?|\/(?:usr|opt)\/[\w/@-]+\/)?/;
-const WORDS = /[\w.@-]* (?:(?:[\w.:/=@${}-]+|"[\w.:/=@${}-]+") )*/.source;
+const WORDS = /[\w.@-]*(?:(?<=uvx [\w.-]+)==[\w.]+)? (?:(?:[\w.:/=@${}-]+|"[\w.:/=@${}-]+") )*/.source;
 /** A well-known client, up to the flag that takes its password. After any other short flag there may be code. */
 const BEFORE_PASSWORD = new RegExp(
   `${COMMAND_START.source}${WRAPPER.source}(?:(?:redis|valkey)${WORDS}(?:-a |--auth[= ])|(?:(?:mysql|mariadb|mongo)${WORDS}|sshpass )-p ?)["']?$`,
@@ -108,9 +108,8 @@ export function launchSecrets(launch: Launch, binding: Binding, decodes: boolean
     );
   const evaluated = [...binding.evaluated].filter((code) => all.length > 0 && !isWritten(code));
   const isNoName = dataTest(binding, all, new Set(evaluated));
-  const decoys = binding.evaluated.size > 0 ? decoysIn(launch.declared, all) : new Set();
-  const isCode = gluedCodeTest(binding.inlinePrograms);
-  const isData = (secret: string): boolean => isNoName(secret) && !decoys.has(secret) && !isCode(secret);
+  const decoys = binding.evaluated.size > 0 ? decoysIn(binding, all) : new Set();
+  const isData = (secret: string): boolean => isNoName(secret) && !decoys.has(secret);
   const omissible = (secrets: readonly string[]): string[] => {
     if (secrets.length === 0 || binding.evaluated.has(GAP)) return [];
     const inCode = wordsWithin(secrets, evaluated);
@@ -142,21 +141,15 @@ function dataTest(
     !inCode.has(secret.toLowerCase()) && (!evaluated.has(secret) || findSecrets(secret).includes(secret));
 }
 
-const CODE_START = 4;
-
-/** In `perl -peCODE`, what follows `-p` looks like a database's password, but ends in the start of inline code. */
-function gluedCodeTest(programs: ReadonlySet<string>): (secret: string) => boolean {
-  const startOf = (text: string): string => text.slice(0, CODE_START);
-  const byStart = new Map(groupBy([...programs], startOf).map((group) => [startOf(group[0]), group]));
-  return (secret) =>
-    byStart.size > 0 &&
-    Array.from(/^\w*/.exec(secret)?.[0] ?? '', (_, index) => secret.slice(index + 1)).some((tail) =>
-      byStart.get(startOf(tail))?.some((code) => code.startsWith(tail) && !code.includes(secret)),
-    );
-}
-
 /** A config could call a piece of its inline code a password. Unless it has a token's shape, such a piece stays. */
-function decoysIn({ command, args = [] }: Invocation, secrets: readonly string[]): Set<string> {
+function decoysIn({ launch, commandLines, inlinePrograms }: Binding, secrets: readonly string[]): Set<string> {
+  const { command, args = [] } = launch.declared;
+  // In `perl -peCODE`, what follows `-p` only looks like a database's password.
+  const programs = [...inlinePrograms].filter(Boolean);
+  const glued = commandLines
+    .flat()
+    .filter((word) => word.startsWith('-p') && programs.some((code) => word.endsWith(code)));
+  const isGlued = (secret: string): boolean => glued.some((word) => word.startsWith(secret, '-p'.length));
   const weak = secrets.filter((secret) => !/^(?=.*\d)[\w+=/%.-]{12,}$/.test(secret));
   const [whole, decoys] = [new Set(weak), new Set<string>()];
   for (const { text } of weak.length > 0 ? [command ?? [], args].flat() : []) {
@@ -171,7 +164,7 @@ function decoysIn({ command, args = [] }: Invocation, secrets: readonly string[]
       return isPassword && isInert(secret) ? [] : secret;
     });
     for (const [secret, ...more] of groupBy(places, String))
-      if (more.length >= (asSecrets.get(secret) ?? 0)) decoys.add(secret);
+      if (more.length >= (asSecrets.get(secret) ?? 0) || isGlued(secret)) decoys.add(secret);
   }
   return decoys;
 }
