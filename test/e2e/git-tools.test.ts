@@ -88,13 +88,32 @@ test.each([
 });
 
 test('ansible-vault runs nothing that a key names which counts as idle', () => {
-  const typed = { forks: 1, timeout: 1, gathering: 'smart' };
+  const typed = {
+    forks: 1,
+    timeout: 1,
+    fact_caching_timeout: 1,
+    remote_port: 1,
+    gathering: 'smart',
+    hash_behaviour: 'merge',
+    collections_path: '.',
+    collections_paths: '.',
+    library: '.',
+    roles_path: '.',
+  };
+  const packages = ['', '/ansible', '/ansible/builtin'].map((name) => [
+    `ansible_collections${name}/__init__.py`,
+    PYTHON,
+  ]);
   const values = [...IDLE_ANSIBLE_KEYS].map((key) => `${key} = ${typed[key] ?? './run'}\n`).join('');
   const sections = ['defaults', 'privilege_escalation', 'connection', 'ssh_connection'];
   const diff = (more) =>
     diffWith(
       { 'diff.x.textconv': 'ansible-vault view' },
-      { 'ansible.cfg': sections.map((name) => `[${name}]\n${values}${more}`).join(''), run: SHELL },
+      {
+        'ansible.cfg': sections.map((name) => `[${name}]\n${values}${more}`).join(''),
+        run: SHELL,
+        ...Object.fromEntries(packages),
+      },
     );
   expect(diff('')).toEqual({ ran: false, isError: false });
   expect(diff('vault_password_file = ./run\n')).toEqual({ ran: true, isError: true });

@@ -8,15 +8,18 @@ import { NOTEBOOK_IMPORTS, standInsAt } from './python-stand-ins.ts';
 
 /** The usual keys that `ansible-vault` has no use for. Others run a program, as `cowpath` does, or write a file. */
 export const IDLE_ANSIBLE_KEYS = setOf(`
-  ansible_managed become become_ask_pass become_method become_user callbacks_enabled control_path deprecation_warnings
-  forks gathering host_key_checking interpreter_python inventory nocows pipelining private_key_file remote_user
-  retry_files_enabled roles_path ssh_args stdout_callback timeout`);
+  ansible_managed ansible_python_interpreter ask_pass ask_vault_pass become become_ask_pass become_method become_user
+  bin_ansible_callbacks callback_whitelist callbacks_enabled collections_path collections_paths control_path
+  control_path_dir deprecation_warnings display_ok_hosts display_skipped_hosts fact_caching fact_caching_connection
+  fact_caching_timeout force_color forks gathering hash_behaviour host_key_checking interpreter_python inventory
+  library nocolor nocows pipelining private_key_file remote_port remote_tmp remote_user retry_files_enabled roles_path
+  scp_if_ssh ssh_args stdout_callback system_warnings timeout transport`);
 const PASSWORD_FILE = /^vault_password_file *= *(~\/|~\/\.ansible\/|\.\/)?([\w.-]+)[ \r]*$/;
 
 /** Only plain lines pass, so that no quirk of Python's parser can hide a key or continue a value. */
 function steersAnsible(folder: Folder, config: string): boolean {
   const isHarmless = (line: string): boolean => {
-    if (/^(\[\w+\])?[ \t\r]*([#;]|$)/.test(line) || IDLE_ANSIBLE_KEYS.has(/^(\w+) *=/.exec(line)?.[1] ?? ''))
+    if (/^(\[\w+\])?[ \t\r]*([#;]|$)/.test(line) || IDLE_ANSIBLE_KEYS.has(/^(\w+) *[=:]/.exec(line)?.[1] ?? ''))
       return true;
     const [, place = '', name] = PASSWORD_FILE.exec(line) ?? [];
     if (name === undefined || place.startsWith('~')) return name !== undefined;
