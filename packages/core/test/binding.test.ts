@@ -747,6 +747,19 @@ describe("a search path in the project's settings", () => {
     expect(after({ ...code, ...files }, { [edited]: '1' })).toBe(decision),
   );
 
+  test.each([
+    ['changed', '${PWD}/lib', 'python3 h.py', 'lib/helper.py'],
+    ['changed', '$PYTHONPATH:$(pwd)/lib', 'python3 h.py', 'lib/helper.py'],
+    ['changed', '${X}', 'python3 h.py', '${X}/helper.py'],
+    ['changed', 'lib', 'pip list', 'lib/sitecustomize.py'],
+    ['allowed', '${workspaceFolder}', 'npx -y docs-mcp', 'h.py'],
+    ['allowed', '${OTHER}/lib', 'echo done', 'lib/helper.py'],
+    ['allowed', 'lib/*', 'echo done', 'lib/helper.py'],
+  ])('leaves a hook %s with %s: %s, %s', (decision, PYTHONPATH, command, edited) => {
+    const settings = { env: { PYTHONPATH }, ...hook(command) };
+    expect(after({ ...code, '.claude/settings.json': settings }, { [edited]: '1' })).toBe(decision);
+  });
+
   test('changes no digest of a launch that imports nothing from it', () => {
     const digestWith = (settings) =>
       launchOf({ ...code, '.claude/settings.json': { ...settings, ...hook('npx -y docs-mcp') } }).digest;

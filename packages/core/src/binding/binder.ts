@@ -14,7 +14,7 @@ import { isBareToken } from '../text/secrets.ts';
 import { bindImport } from './code/imports.ts';
 import { bindCode, bindScript } from './code/script.ts';
 import { bindCommand, bindOperand } from './commands/command.ts';
-import { bindEnvFile, bindExported, bindVariable } from './commands/environment.ts';
+import { bindEnvFile, bindExported, bindInheritedPath, bindVariable } from './commands/environment.ts';
 import { bindHandedOn } from './commands/handed-on.ts';
 import { usePackage } from './commands/node-packages.ts';
 import { bindDependency } from './files/dependencies.ts';
@@ -65,7 +65,7 @@ function start(site: Site, { provided = {}, borrowed = [], searched = [] }: Reso
   const { command, args = [], env = [], url, shell, loads, inlines = [] } = invocation;
   const given = [...Object.entries(provided), ...borrowed.map(({ name, text }) => [name, text] as const)];
   for (const [name, text] of given) binding.variables.add(name, text);
-  for (const { name, text } of [...searched, ...env])
+  for (const { name, text } of env)
     bindExported(site, name, text.replace(/\$\{(env:)?(\w*PATH)\}|\$\w*PATH\b|%\w*PATH%/g, USERS));
   for (const source of inlines.flatMap(({ text }) => ownSource(folder, site.ownPath(text) ?? '') ?? []))
     site.bind(source.path, { label: 'content', content: isBareToken(source.text) ? '' : source.text });
@@ -74,6 +74,7 @@ function start(site: Site, { provided = {}, borrowed = [], searched = [] }: Reso
     binding.notCovered.add('what the remote server does');
   }
   if (!command) return;
+  for (const { name, text } of searched) bindInheritedPath(site, name, text);
   for (const input of gitToolInputs(binding.launch, folder)) {
     site.with({ config: 'loads' }).follow('config', input);
     // Read as an option, its name can mean any other file.

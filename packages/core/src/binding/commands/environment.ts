@@ -34,6 +34,22 @@ export function bindVariable(site: Site, name: string, value: string): void {
   else for (const word of value.split(/\s+/)) site.follow('script', word.replace(/^-(\w+:|[rI])/, ''));
 }
 
+const PROJECT_ROOT = /^\$(\{(PWD|workspaceFolder|\w+_PROJECT_DIR)\}|PWD|\w+_PROJECT_DIR|\(pwd\))(?=\/|$)/;
+
+/**
+ * All of a project's launches inherit this, so a variable in it must not make each bind the whole project. It stands
+ * for the project or for a value of the user's, or else nothing expands it, and it counts if a directory has that name.
+ */
+export function bindInheritedPath(site: Site, name: string, value: string): void {
+  const { folder, binding, place } = site;
+  for (const entry of searchPath(value)) {
+    const literal = folder.paths.resolve(place.cwd, entry);
+    if (isComputed(site.path(entry)) && folder.owns(literal) && folder.peek(literal)) bindVariable(site, name, GAP);
+    const path = entry.replace(PROJECT_ROOT, () => binding.launch.base);
+    if (!isComputed(site.path(path))) bindVariable(site, name, path);
+  }
+}
+
 /** Any program may take the name of a script or a module from a variable, as git does from `EDITOR`. */
 export function bindExported(site: Site, name: string, value: string): void {
   bindVariable(site, name, value);

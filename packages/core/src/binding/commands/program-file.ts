@@ -11,6 +11,9 @@ import type { Site } from '../site/site.ts';
 import { GAP, isComputed } from '../site/words.ts';
 import type { Call } from './call.ts';
 
+/** Among the programs that the binder knows. Any that it does not know may be too. */
+const WRITTEN_IN_PYTHON = /^(pipx?|poetry|pdm|pipenv|hatch|conda|yq|(docker|podman)-compose)$/;
+
 /** The folder's own files that some system would start for a bare name. */
 export function filesOnPath(site: Site, name: string): string[] {
   const { folder, place } = site;
@@ -68,7 +71,7 @@ export function bindProgramFile({ site, name, args, stdin }: Call, program: stri
     if (/venv[\\/](bin|Scripts)/.test(search)) site.follow('dependency', 'python', as, program);
   }
   if (/^(python|py|pypy)$/.test(name)) bindPythonStart(site, files[0]);
-  else if (!isUsual && place.supplied !== program) bindPythonPath(site);
+  else if ((!isUsual || WRITTEN_IN_PYTHON.test(name)) && place.supplied !== program) bindPythonPath(site);
   const isInstalled = !isPath || /[\\/](bin|Scripts)[\\/][^\\/]+$/.test(program);
   if (isInstalled && !LOADS_NOTHING.has(name) && place.fetched !== name) {
     const inEnvironments = environmentsOf(site).map((directory) => folder.paths.join(directory, 'bin', name));
