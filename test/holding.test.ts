@@ -408,19 +408,6 @@ exec "${process.execPath}" "$0.cjs"`,
       });
   });
 
-  test('does not start an agent unchecked because its copy of the settings cannot be written', () => {
-    const { env, start, allow } = withAgents(project(hooksRunning('true')));
-    allow('Stop');
-    write(env.PRETRUST_HOME, { sessions: '' });
-    expect(start('claude')).toMatchObject({
-      status: 3,
-      stdout: '',
-      stderr: expect.stringContaining('could not be prepared'),
-    });
-    fs.rmSync(path.join(env.PRETRUST_HOME, 'sessions'));
-    expect(start('claude')).toMatchObject({ status: 0, stderr: '' });
-  });
-
   test("leaves a server of Codex's as the user's own arguments set it", () => {
     const { root, home, start, allow } = withAgents(
       project({ '.codex/config.toml': EVERYWHERE['.codex/config.toml'] }),

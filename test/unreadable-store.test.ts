@@ -98,6 +98,30 @@ describe.skipIf(process.platform === 'win32')('what cannot be read', () => {
     expect(here.outcome()).toBe('starts');
   });
 
+  test('starts no agent unchecked: the directory for its copy of the settings', () => {
+    const here = team();
+    here.answer();
+    const start = (options) => here.run(['guard', '--', 'claude'], options);
+    expect(start(failing(here, 'mkdirSync', /sessions/))).toMatchObject({
+      status: 3,
+      stderr: expect.stringContaining('could not be prepared'),
+    });
+    expect(start().status).toBe(0);
+  });
+
+  test("costs nothing where the home is another user's, and only there", () => {
+    const here = project({ 'package.json': { scripts: { postinstall: 'echo' } } });
+    here.env.PATH = write(path.join(here.top, 'bin'), { npm: '#!/bin/sh\n' });
+    const { env } = failing(here, 'statSync existsSync', /\/home\/(state|\.$)/);
+    const asAnother = {
+      ...env,
+      NODE_OPTIONS: `${env.NODE_OPTIONS} --import=data:text/javascript,process.getuid=()=>-1`,
+    };
+    const statuses = (args) => [asAnother, env].map((each) => here.run(args, { env: each }).status);
+    expect(statuses(['scan', '../bin'])).toEqual([0, 3]);
+    expect(statuses(['guard', '--', 'npm', 'ci'])).toEqual([0, 1]);
+  });
+
   test('leaves no scan complete: the advisories', () => {
     const here = project(declaring('docs'));
     expect(here.run(['scan']).status).toBe(0);

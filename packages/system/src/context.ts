@@ -58,7 +58,7 @@ function contextOf(host: Host, store: Store, given: readonly Policy[]): Context 
     advisories ? path.resolve(file, '..', advisories) : [],
   );
   const advisories = [
-    ...(isGone(store.advisories) ? [] : [indexAt(host, store.advisories)]),
+    ...(isGone(store.advisories) || store.isOutOfReach ? [] : [indexAt(host, store.advisories)]),
     ...named.map((place) => advisoriesAt(host, place)),
   ];
   const snapshotInputs = [store.decisions.directory, store.mutes.directory, store.advisories, ...inputs, ...named];

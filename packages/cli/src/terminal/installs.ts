@@ -56,7 +56,8 @@ export function stopsInstall(
     if (ignoresScripts(args) && /(package\.json|\.gypi?)$/.test(launch.file)) return undefined;
     if (launch.policy?.enforced && launch.policy.verdict === 'denied') return 'a policy denies it';
     if (launch.decision === 'denied') return 'you refused it';
-    if (storedAnswer(snapshot, launch.decisionKey) === 'damaged') return 'your decision on it cannot be read';
+    if (storedAnswer(snapshot, launch.decisionKey) === 'damaged' && !store.isOutOfReach)
+      return 'your decision on it cannot be read';
     const error = report.findings.find((finding) => finding.subject === launch.id && isOpen(finding, 'error'));
     return error && `it ${error.summary}`;
   };

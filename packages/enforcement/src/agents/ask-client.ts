@@ -35,8 +35,8 @@ function outputOf(executable: string, cwd: string, { args, home, request, isGood
     const options = { cwd, env, timeout: TIMEOUT_MS, killSignal: 'SIGKILL' } as const;
     const child = execFile(executable, args, options, (error, stdout, stderr) => {
       const answer = `${stdout}${stderr}`;
-      // A wrapper passes on the signal that ended its program as an exit code above 128.
-      const wasKilled = error && (error.signal || Number(error.code) > 128);
+      // A wrapper passes on the signal that ended its program as an exit code of 128 plus its number.
+      const wasKilled = error && (error.signal || (Number(error.code) > 128 && Number(error.code) < 160));
       if (!wasKilled || isGood(answer) || request?.isAnswered(stdout)) return resolve(answer);
       const why = error.killed
         ? `did not answer within ${TIMEOUT_MS / 1000} seconds`

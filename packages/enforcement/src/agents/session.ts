@@ -57,6 +57,9 @@ export interface Held {
   readonly settle?: (() => void) | undefined;
 }
 
+/** These pass, and must not cost a session its checks. A store that is read-only stays so. */
+const ACCIDENTS = /^E(NOSPC|DQUOT|IO|[MN]FILE|NOMEM)$/;
+
 const sessionsIn = ({ store }: Context): string => path.join(store.directory, 'sessions');
 
 /** Throws `CannotHold` or `HoldFailed`. `cli` is the absolute path of Node and of the CLI. */
@@ -165,8 +168,7 @@ export async function hold(
   } catch (error) {
     if (error instanceof CannotHold || error instanceof HoldFailed) throw error;
     const why = `its settings could not be prepared (${messageOf(error)})`;
-    // A full disk must not cost the checks of what was allowed.
-    if (isRecord(error) && 'syscall' in error && gated.some(({ subject }) => subject.kind !== 'git'))
+    if (isRecord(error) && ACCIDENTS.test(String(error.code)) && gated.some(({ subject }) => subject.kind !== 'git'))
       throw new HoldFailed(agent.executable, why);
     throw new CannotHold(why);
   }

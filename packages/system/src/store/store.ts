@@ -5,7 +5,7 @@ import path from 'node:path';
 import type { Answer, Policy, Snapshot } from '@pretrust/core';
 import { keysInWorktrees } from '@pretrust/core';
 import type { FileChange, LaunchReport, SubjectReport } from '@pretrust/core/model';
-import { sha256, uniqueBy } from '@pretrust/core/model';
+import { Folder, sha256, uniqueBy } from '@pretrust/core/model';
 import { diskHost, fromHome, orUndefined } from '../disk/host.ts';
 import { changesSince, projectOf } from './approved-copies.ts';
 import { decide, prune, revoke } from './deciding.ts';
@@ -14,6 +14,12 @@ import { snapshotOf } from './snapshot.ts';
 
 /** The only state that the gate, the language server and the CLI share. Reading it creates nothing. */
 export class Store extends StoreLayout {
+  /** It would lie in another user's closed directory, as under `docker run -u`, so it has nothing of this user's. */
+  get isOutOfReach(): boolean {
+    const host = diskHost();
+    return new Folder(host, host.home).ancestors(this.directory).some((each) => host.isClosed?.(each));
+  }
+
   snapshot(policies: readonly Policy[]): Snapshot {
     return snapshotOf(this, policies);
   }
