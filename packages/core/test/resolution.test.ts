@@ -152,6 +152,11 @@ describe('invariant 8: secrets stay secret', () => {
       expect(printed(entry({ command: 'sh', args: ['-c', line], env })), line).not.toContain('hunter');
   });
 
+  test("the password among a MySQL client's arguments is masked, and another program's -p is not", () => {
+    const shown = (command) => printed(entry({ command, args: ['-u', 'root', '-phunter!'] })).includes('hunter');
+    expect(['mysql', '/usr/bin/mariadb-dump', 'docs'].map(shown)).toEqual([false, false, true]);
+  });
+
   test('a token stays masked beside an empty inline program', () => {
     const declared = { command: 'sh', args: ['-c', 'python3 -c "" && docs'], env: { GITHUB_TOKEN: TOKEN } };
     expect(printed(entry(declared))).not.toContain(TOKEN);

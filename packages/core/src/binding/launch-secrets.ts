@@ -49,6 +49,12 @@ function secretsInCommandLine({ command, args = [], url }: Invocation): Secret[]
   );
 }
 
+/** MySQL's clients take a password only in the same word as its flag. */
+const gluedPasswords = ({ command, args = [] }: Invocation): string[] =>
+  /^(\/(usr|opt)\/[\w/@-]+\/)?(mysql|mariadb)[\w-]*$/.test(command?.text ?? '')
+    ? args.flatMap(({ text }) => /^-p([^$]{4,})$/.exec(text)?.[1] ?? [])
+    : [];
+
 export interface Masking {
   /** What is never shown. */
   readonly hidden: readonly string[];
@@ -97,7 +103,7 @@ export function launchSecrets(launch: Launch, binding: Binding, decodes: boolean
   const likely = invocationsOf(launch)
     .flatMap(wordsOf)
     .flatMap((word: Partial<Pair> & Word) => likelySecrets(word.text, word.name ?? ''))
-    .concat(likelySecrets(printed, launch.name))
+    .concat(likelySecrets(printed, launch.name), invocationsOf(launch).flatMap(gluedPasswords))
     .filter((secret) => !isCommand(secret));
   const all = unique([...found, ...keys, ...likely, ...unique(texts).flatMap(secretsToMask)]);
   // Code that stands in the declaration as it is, is no more evaluated than any other argument.
