@@ -40,7 +40,7 @@ function scriptsFromAddresses({ source: { path } }: Node, { folder }: Project): 
         ON_INSTALL,
         'install-script',
       );
-      return found.map((script) => ({ ...script, name: place.replace(/.*node_modules\//, '') }));
+      return found.map((script) => ({ ...script, name: place.replace(/^.*node_modules\//, '') }));
     });
 }
 

@@ -17,7 +17,7 @@ function vetoOf(
   const kind = JSON.stringify([name.replace(/\(.*/s, ''), identity, node.get('if').text]);
   const tools = matcher.replace(/^\^?\(?|\)?\$?$/g, '').replaceAll('.*', '*') || '*';
   const noun = `the vetoing hook ${clip(name, 100)}, which runs`;
-  return tools.split(/\s*\|\s*/).map((pattern) => ({ kind, pattern, strength, noun, text, node }));
+  return tools.split('|').map((tool) => ({ kind, pattern: tool.trim(), strength, noun, text, node }));
 }
 
 /** A script that is moved or spelled in another way, and a package that is upgraded, are still the same check. */

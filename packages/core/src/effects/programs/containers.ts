@@ -29,7 +29,7 @@ function run({ stdin, process }: Call, args: readonly Value[], fromImage: boolea
   // The container has files of its own, so its paths do not lead into the folder.
   process.cwd = process.folder.paths.resolve('/proc/container');
   // A bridge's image starts the bridge. Nothing offline says what another one starts.
-  const name = splitSpec('oci', image?.text ?? '').name.replace(/.*\//, '');
+  const name = splitSpec('oci', image?.text ?? '').name.replace(/^.*\//, '');
   const usual = fromImage && BRIDGES.split(' ').includes(name) ? literal(name) : [];
   process.run([parsed.last('--entrypoint') ?? usual, command].flat(), stdin);
 }
