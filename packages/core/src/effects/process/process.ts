@@ -135,7 +135,8 @@ export class Process {
   }
 
   emit(action: Action, value?: Value): void {
-    this.trace.effects.push({ ...action, ...this.originOf(value) });
+    const { at, via } = this.originOf(value);
+    this.trace.effects.push({ at, via, ...action });
   }
 
   /** Notes that what runs cannot be told from a value. Only the explanation quotes the source that computes it. */

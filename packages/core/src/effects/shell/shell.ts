@@ -261,7 +261,7 @@ class Shell {
 
   private command(node: Command, shell: Process, stdin: Input): Value {
     const { source } = this.code;
-    if (source) shell.origin = { ...shell.origin, via: source.span(node.pos, node.end - node.pos) };
+    if (source) shell.origin = { at: shell.origin.at, via: source.span(node.pos, node.end - node.pos) };
     const words = [...(node.name ? [node.name] : []), ...node.args].map((word) =>
       word.type === 'Word' ? this.words.fields(word, shell, stdin) : [[this.words.declared(word, shell, stdin)]],
     );
@@ -271,7 +271,8 @@ class Shell {
     for (const item of node.prefix.filter((each) => each.type === 'Assignment')) {
       const earlier = process.variables.get(item.name);
       const isUnexported = !scoped && (earlier ? earlier.isUnexported : !this.mayExportAll);
-      process.set(item.name, { ...this.words.assigned(item, process, stdin), isUnexported });
+      // In Node 20, an object that starts with a spread and gains a key takes a hidden class of its own.
+      process.set(item.name, Object.assign({}, this.words.assigned(item, process, stdin), { isUnexported }));
     }
 
     const run = ([program, ...args]: readonly Value[], input: Input): Value => {
