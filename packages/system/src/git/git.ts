@@ -69,5 +69,7 @@ export function runGit({ program, args, options }: GitCommand, ...more: string[]
   // With 1, these two answer that there is no such commit.
   const isNone = status === 1 && (more[0] === 'merge-base' || more.includes('--verify'));
   if (status === 0 || isNone) return { output: stdout };
-  return { complaint: error?.message ?? (complaintIn(stderr) || `it ended with ${signal ?? status}`) };
+  // A git that ends before it has read its input breaks the pipe, which is not the cause.
+  const failure = error?.message.endsWith('EPIPE') ? undefined : error?.message;
+  return { complaint: failure ?? (complaintIn(stderr) || `it ended with ${signal ?? status}`) };
 }
