@@ -2,8 +2,7 @@
 
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '@pretrust/core/model';
-import type { FolderRecord, Store } from '@pretrust/system';
-import { isGone } from '@pretrust/system';
+import { type FolderRecord, isGone, type Store } from '@pretrust/system';
 import { editorKey, foldersOf } from './lists.ts';
 import type { EditorWindow } from './window.ts';
 

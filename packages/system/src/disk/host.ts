@@ -28,7 +28,8 @@ export function orUndefined<T>(action: () => T): T | undefined {
 }
 
 /** False for what merely cannot be reached now, which `fs.existsSync` takes for missing. */
-export const isGone = (path: string): boolean => orUndefined(() => !unlessMissing(() => fs.statSync(path))) === true;
+export const isGone = (path: string): boolean =>
+  orUndefined(() => !unlessMissing(() => fs.statSync(path, { throwIfNoEntry: false }))) === true;
 
 function typeOf(entry: fs.Dirent): EntryType {
   if (entry.isFile()) return 'file';

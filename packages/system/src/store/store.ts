@@ -16,6 +16,7 @@ import { snapshotOf } from './snapshot.ts';
 export class Store extends StoreLayout {
   /** It would lie in another user's closed directory, as under `docker run -u`, so it has nothing of this user's. */
   get isOutOfReach(): boolean {
+    if (fs.existsSync(`${this.directory}/.`)) return false;
     const host = diskHost();
     return new Folder(host, host.home).ancestors(this.directory).some((each) => host.isClosed?.(each));
   }
