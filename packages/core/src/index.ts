@@ -59,7 +59,7 @@ export { expandedByGit } from './git/paths.ts';
 export { provenanceOf } from './git/provenance.ts';
 export { repositoryAround } from './git/repositories.ts';
 export { inMainWorktree, worktreesOf } from './git/worktrees.ts';
-export { LISTED_TOOLS } from './listed/index.ts';
+export { LISTED_TOOLS, NODE_INSTALLERS } from './listed/index.ts';
 export { findExecutable, programName } from './lookup/executables.ts';
 export { relayPrefixLength } from './lookup/relay-prefix.ts';
 export { ScanBudgets } from './model/budget.ts';
@@ -85,7 +85,14 @@ export { RULES } from './rules/index.ts';
 export { rulePage } from './rules/page.ts';
 export { type OfferFacts } from './rules/rule.ts';
 export { check } from './scan/check.ts';
-export { type ConfigMatch, findConfigs, mayHoldConfig, mayHoldGated, projectsOf } from './scan/config-files.ts';
+export {
+  type ConfigMatch,
+  findConfigs,
+  findListed,
+  mayHoldConfig,
+  mayHoldGated,
+  projectsOf,
+} from './scan/config-files.ts';
 export { declare } from './scan/declare.ts';
 export { examineLaunch } from './scan/examine.ts';
 export { fileFindings, findingsOf } from './scan/findings.ts';

@@ -17,7 +17,7 @@ import { agentsMark, markAsGuarded, outerGuard, setVariables } from '../terminal
 import { askBeforeStart } from '../terminal/ask-before-start.ts';
 import { handOver, notStarted } from '../terminal/hand-over.ts';
 import { cannotTell, heldStart } from '../terminal/held-start.ts';
-import { stopsInstall } from '../terminal/installs.ts';
+import { stopInstall } from '../terminal/installs.ts';
 
 export interface GuardFlags {
   readonly ask?: boolean;
@@ -73,7 +73,8 @@ export async function guardCommand(
   const isHarmless = client && (ASKS_ABOUT_ITSELF.test(line) || client.start?.startsNothing?.test(line));
   const isGuardedAlready = tried.length > 0 && client?.start?.hold;
   if ((flags.shim && !executable) || isHarmless || isGuardedAlready) return flags.instead?.(context, []) ?? start();
-  if (!client && stopsInstall(context, cwd, command, args)) return 'findings';
+  const stopped = !client && stopInstall(context, cwd, command, args);
+  if (stopped) return stopped;
 
   // An outer agent's stand-ins are not the user's own settings.
   setVariables(before);

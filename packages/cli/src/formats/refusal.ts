@@ -2,13 +2,19 @@
 
 import path from 'node:path';
 import { type GuardResult } from '@pretrust/core';
-import { isLockedByPolicy, unique } from '@pretrust/core/model';
+import { isLockedByPolicy, type Report, unique } from '@pretrust/core/model';
 import { commandLine, headline } from '@pretrust/core/present';
 import { brief, quoted, shellWord, visible } from '@pretrust/core/text';
 
+const from = (directory: string, file = '.'): string =>
+  visible(path.relative('.', path.resolve(directory, file)) || '.');
+
+export const unreadableIn = ({ root, findings }: Report): string[] =>
+  findings
+    .filter(({ rule }) => rule === 'unreadable')
+    .map(({ file, line, message }) => `  ${from(root, file)}:${line}: ${message}`);
+
 export function refusal(command: string, { notAllowed, incomplete }: GuardResult): string[] {
-  const from = (directory: string, file = '.'): string =>
-    visible(path.relative('.', path.resolve(directory, file)) || '.');
   const reviewable = notAllowed.filter(
     ({ subject, isOwn, isAllowedThere }) =>
       'resolved' in subject && !isLockedByPolicy(subject) && !isOwn && !isAllowedThere,
@@ -25,11 +31,7 @@ export function refusal(command: string, { notAllowed, incomplete }: GuardResult
         ...(isLockedByPolicy(subject) ? [] : [`    To allow it: ${there}${allow}`]),
       ];
     }),
-    ...incomplete.flatMap(({ root, findings }) =>
-      findings
-        .filter(({ rule }) => rule === 'unreadable')
-        .map(({ file, line, message }) => `  ${from(root, file)}:${line}: ${message}`),
-    ),
+    ...incomplete.flatMap(unreadableIn),
     ...(incomplete.length > 0 ? ['Nothing starts until that can be read, so repair it first.'] : []),
     ...(notAllowed.some(({ subject }) => subject.policy?.verdict === 'not-listed')
       ? ['To ask for an exception: pretrust policy suggest']

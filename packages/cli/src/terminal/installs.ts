@@ -1,10 +1,11 @@
 // `guard` in front of a package manager, which would run the folder's install scripts.
 
-import { programName, scan, storedAnswer, walk } from '@pretrust/core';
-import { Folder, isOpen, type LaunchReport } from '@pretrust/core/model';
+import { findListed, NO_WALK, NODE_INSTALLERS, programName, scan, storedAnswer, walk } from '@pretrust/core';
+import { Folder, isOpen, type LaunchReport, type Outcome } from '@pretrust/core/model';
 import { commandLine, headline } from '@pretrust/core/present';
 import { brief, shellWord, visible } from '@pretrust/core/text';
 import { type Context, orUndefined } from '@pretrust/system';
+import { unreadableIn } from '../formats/refusal.ts';
 
 const MANAGERS = /^(npm|pnpm|yarn|bun|corepack)$/;
 /** With npm's aliases and the misspellings that it accepts. `pack` and `publish` run `prepare`. */
@@ -32,28 +33,31 @@ const ignoresScripts = (args: readonly string[]): boolean =>
       ?.at(-1) ?? '',
   );
 
-/** Says why, if the command installs and an install script has been refused or is rated an error. */
-export function stopsInstall(
+/** Says why, if the command installs and an install script has been refused, is rated an error or cannot be read. */
+export function stopInstall(
   { host, snapshot, store }: Context,
   here: Folder,
   command: string,
   given: readonly string[],
-): boolean {
+): Outcome | undefined {
   // A wrapper such as `env` may stand before it.
   const names = [command, ...given].map(programName);
   const at = names.findIndex((each) => MANAGERS.test(each));
   const args = given.slice(at);
-  if (at < 0 || !isInstall(names[at] ?? '', args)) return false;
+  if (at < 0 || !isInstall(names[at] ?? '', args)) return undefined;
   const [, directory] = /(?:^|\0)(?:--prefix|-C|--dir|--cwd)[=\0]([^\0]+)/.exec(args.join('\0')) ?? [];
   const project = directory ? new Folder(host, here.paths.resolve(here.root, directory)) : here;
 
   // An install in one workspace runs the scripts of the others too.
   const folder = new Folder(host, project.boundary);
-  const inventory = { ...walk(folder), projects: [], repositories: [] };
-  const report = scan(folder, { snapshot, inventory });
+  const { listed, failures } = walk(folder);
+  const configs = listed
+    .flatMap((base) => findListed(folder, base, NODE_INSTALLERS))
+    .filter(({ file }) => !(ignoresScripts(args) && /(package\.json|\.gypi?)$/.test(file)));
+  // The package manager cannot enter another user's directory either.
+  const inventory = { ...NO_WALK, failures: failures.filter(({ path }) => !host.isClosed?.(path)) };
+  const report = scan(folder, { snapshot, inventory, configs });
   const whyNot = (launch: LaunchReport): string | undefined => {
-    if (launch.kind !== 'install-script') return undefined;
-    if (ignoresScripts(args) && /(package\.json|\.gypi?)$/.test(launch.file)) return undefined;
     if (launch.policy?.enforced && launch.policy.verdict === 'denied') return 'a policy denies it';
     if (launch.decision === 'denied') return 'you refused it';
     if (storedAnswer(snapshot, launch.decisionKey) === 'damaged' && !store.isOutOfReach)
@@ -70,12 +74,15 @@ export function stopsInstall(
       `    ${commandLine(launch.resolved)}`,
     ];
   });
-  if (lines.length === 0) return false;
+  if (lines.length === 0 && report.complete) return undefined;
   const again = visible([command, ...given].map(shellWord).join(' '));
   console.error(
-    [`pretrust: ${brief(command)} was not started.`, ...lines, `To run it confined: pretrust sandbox -- ${again}`].join(
-      '\n',
-    ),
+    [
+      `pretrust: ${brief(command)} was not started.`,
+      ...lines,
+      ...unreadableIn(report),
+      `To run it confined: pretrust sandbox -- ${again}`,
+    ].join('\n'),
   );
-  return true;
+  return report.complete ? 'findings' : 'incomplete';
 }

@@ -25,11 +25,12 @@ import { skillScripts } from './skill-scripts.ts';
 import { unknownClients } from './unknown-clients.ts';
 import { worktreeSetUps } from './worktree-set-ups.ts';
 
+/** What an install with npm, pnpm, Yarn or Bun runs. */
+export const NODE_INSTALLERS: readonly Tool[] = [installScripts, nodeGyp, ...packageManagerConfigs];
+
 export const LISTED_TOOLS: readonly Tool[] = [
-  installScripts,
-  nodeGyp,
+  ...NODE_INSTALLERS,
   ...otherInstallers,
-  ...packageManagerConfigs,
   ...hookManagers,
   direnv,
   mise,

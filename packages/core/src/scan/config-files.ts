@@ -130,7 +130,7 @@ export function holdsConfigOf(clients: readonly Tool[], folder: Folder): boolean
 }
 
 /** The files whose launches are only listed. */
-export function findListed(folder: Folder, base: string): ConfigMatch[] {
+export function findListed(folder: Folder, base: string, tools = LISTED_TOOLS): ConfigMatch[] {
   // A monorepo has thousands of such directories, and each holds few of the paths.
   const names = folder
     .list(base)
@@ -139,5 +139,5 @@ export function findListed(folder: Folder, base: string): ConfigMatch[] {
   const filesAt = globber(folder, base, false);
   const present = (path: string): string[] =>
     names.some((name) => fits(firstSegmentOf(path), name)) ? filesAt(path) : [];
-  return matchesOf(LISTED_TOOLS, base, present).map((match) => ({ ...match, isListed: true }));
+  return matchesOf(tools, base, present).map((match) => ({ ...match, isListed: true }));
 }
