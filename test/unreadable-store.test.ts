@@ -68,6 +68,31 @@ describe.skipIf(process.platform === 'win32')('what cannot be read', () => {
     expect(install()).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('cannot be read') });
   });
 
+  test('is named by `reset`, which cannot undo it', () => {
+    const here = project(declaring('bad'));
+    write(here.home, { '.claude/settings.json': '{}' });
+    here.run(['deny', 'bad']);
+    here.run(['enforce', '--yes', '--client', 'claude']);
+    const mend = damage(here, 'mirrors');
+    expect(here.run(['reset'])).toMatchObject({
+      status: 3,
+      stdout: '',
+      stderr: expect.stringMatching(/mirrors.*cannot be read/),
+    });
+    expect(read(here.home, '.claude/settings.json')).toContain('bad@1.0.0');
+    mend();
+    expect([here.run(['reset']).status, read(here.home, '.claude/settings.json')]).toEqual([0, '{}']);
+  });
+
+  test('is not overwritten by `setup`: a start-up file', () => {
+    const here = project({});
+    write(here.home, { '.bashrc': 'alias own=true\n' });
+    expect(here.run(['setup', '--yes'], failing(here, 'readFileSync', /\.bashrc$/)).status).not.toBe(0);
+    expect(read(here.home, '.bashrc')).toBe('alias own=true\n');
+    here.run(['setup', '--yes']);
+    expect(read(here.home, '.bashrc')).toMatch(/^alias own=true\n.*>>> pretrust/s);
+  });
+
   test('gives Codex no trust back', () => {
     const here = project({
       '.codex/config.toml': 'sandbox_mode = "danger-full-access"\n[mcp_servers.docs]\ncommand = "docs"',
@@ -119,7 +144,7 @@ describe.skipIf(process.platform === 'win32')('what cannot be read', () => {
     };
     const statuses = (args) => [asAnother, env].map((each) => here.run(args, { env: each }).status);
     expect(statuses(['scan', '../bin'])).toEqual([0, 3]);
-    expect(statuses(['guard', '--', 'npm', 'ci'])).toEqual([0, 1]);
+    expect(statuses(['guard', '--', 'npm', 'ci'])).toEqual([0, 3]);
   });
 
   test('leaves no scan complete: the advisories', () => {

@@ -54,6 +54,9 @@ export async function reset(
       failures.push(messageOf(error));
     }
   }
+  const { clients, editors: known, extensions, heldSettings, trustEdits, wraps } = store;
+  for (const file of [clients, known, extensions, heldSettings, trustEdits, wraps].flatMap((kind) => kind.damaged()))
+    failures.push(`${file} cannot be read, so the edit that it records may still stand. Repair or delete it.`);
   for (const other of unique(blocksOfOtherStores(context)))
     failures.push(`Your shells were set up from another store. To undo that, run this with PRETRUST_HOME=${other}`);
   return { restored: unique(restored), failures };

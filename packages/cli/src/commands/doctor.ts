@@ -56,7 +56,7 @@ function* faults({ store, snapshot }: Context): Generator<string> {
 
 function* advice(context: Context): Generator<string> {
   const { host, store, snapshot } = context;
-  const damaged = store.decisions.allOrDamaged().filter((record) => 'damaged' in record).length;
+  const damaged = store.decisions.damaged().length;
   if (damaged > 0)
     yield `Pretrust cannot read ${count(damaged, 'decision')}, and will ask again. "pretrust decisions" names the files.`;
   const dates = (snapshot.advisories ?? []).flatMap((list) => orUndefined(() => list.summary().updated) ?? []);

@@ -73,7 +73,8 @@ export async function resetCommand(context: Context): Promise<Outcome> {
       ? 'Removed the shims. A terminal that is already open still looks for them, so open a new one.'
       : `Restored ${shown(file)}`,
   );
-  print(...(lines.length > 0 ? lines : ['Pretrust has no edits to undo.']));
+  if (lines.length > 0) print(...lines);
+  else if (failures.length === 0) print('Pretrust has no edits to undo.');
   for (const { folder } of context.store.backups.all())
     print(`${shown(folder)} stays disarmed; "pretrust disarm --undo" there switches its git programs on again.`);
   for (const failure of failures) console.error(`pretrust: ${visible(failure)}`);

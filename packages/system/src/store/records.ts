@@ -44,6 +44,11 @@ export class Records<T> {
       .flatMap((name) => this.read(path.join(this.directory, name)) ?? []);
   }
 
+  /** The files that cannot be read, or the directory if that cannot. */
+  damaged(): string[] {
+    return this.allOrDamaged().flatMap((record) => (isDamaged(record) ? record.damaged : []));
+  }
+
   put(record: T, flush = this.durable): void {
     const file = this.fileOf(this.keyOf(record));
     const text = `${JSON.stringify(record, undefined, this.durable ? 2 : undefined)}\n`;
