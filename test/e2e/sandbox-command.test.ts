@@ -281,6 +281,17 @@ test("it names what is new or changed, and that is not carried as the user's own
   expect(launch('Stop').decision).toBe('changed');
 });
 
+test('an edit to a launch that it has put out of sight is not carried either', async () => {
+  const manifest = { 'package.json': { scripts: { prepare: 'node check.js' } } };
+  const { root, inside, run, launch } = task({ ...manifest, 'check.js': '' });
+  run(['allow', 'prepare', '--digest', launch('prepare').digest, '--while-editing']);
+  write(root, { 'check.js': '// Mine.' });
+  expect(launch('prepare').decision).toBe('allowed');
+  await inside('sh', '-c', 'echo 1 > check.js; rm package.json');
+  write(root, manifest);
+  expect(launch('prepare').decision).toBe('changed');
+});
+
 test('a link cannot be used to put a config in place, or to bring the home in', async () => {
   const here = task({
     '.gemini/settings.json': new Link('../conf/later.json'),

@@ -123,8 +123,12 @@ async function run(
     const after = scan(openFolder(context, root), { snapshot });
     const digests = new Map(subjectsIn(report).map(({ id, digest }) => [id, digest]));
     const differing = subjectsIn(after).filter(({ id, digest }) => digests.get(id) !== digest);
-    changed = [...differing, ...subjectsIn(after).filter(({ cutShort }) => cutShort)].map(
-      ({ decisionKey }) => decisionKey,
+    // One that is gone, or cannot be read, may come back with what the command wrote.
+    const same = new Set(
+      subjectsIn(after).flatMap(({ id, digest, cutShort }) => (digests.get(id) === digest && !cutShort ? id : [])),
+    );
+    changed = unique(
+      [report, after].flatMap(subjectsIn).flatMap(({ id, decisionKey }) => (same.has(id) ? [] : decisionKey)),
     );
     console.error(closingLines(deniedHosts, differing, new Set(digests.keys()), after).join('\n'));
     return code;
