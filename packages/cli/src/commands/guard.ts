@@ -12,12 +12,12 @@ import { visible } from '@pretrust/core/text';
 import { type Held, PROBE, pathWithoutFoldersNode, probeAnswer, realAgents } from '@pretrust/enforcement';
 import { type Context, openContext, openFolder, orUndefined, refreshed } from '@pretrust/system';
 import { version } from '../../../../package.json';
-import { refusal } from '../formats/refusal.ts';
+import { installRefusal, refusal } from '../formats/refusal.ts';
 import { agentsMark, markAsGuarded, outerGuard, setVariables } from '../terminal/agent-shell.ts';
 import { askBeforeStart } from '../terminal/ask-before-start.ts';
 import { handOver, notStarted } from '../terminal/hand-over.ts';
 import { cannotTell, heldStart } from '../terminal/held-start.ts';
-import { stopInstall } from '../terminal/installs.ts';
+import { stoppedInstall } from '../terminal/installs.ts';
 
 export interface GuardFlags {
   readonly ask?: boolean;
@@ -47,7 +47,7 @@ export async function guardCommand(
   const onPath = flags.shim ? realAgents(context, cwd, command) : [];
   const executable = flags.shim
     ? (onPath.find((file) => !tried.includes(file)) ?? onPath.at(-1))
-    : findExecutable(cwd, command, isPath ? cwd.root : context.host.home);
+    : findExecutable(cwd, command, isPath || process.platform !== 'win32' ? cwd.root : context.host.home);
   if (flags.shim && args.join() === PROBE) {
     console.log(probeAnswer(version, onPath[0]));
     return 'clean';
@@ -66,15 +66,18 @@ export async function guardCommand(
   };
 
   // A program in the folder is no known client, whatever it is called.
-  const isInFolder = !flags.shim && executable && cwd.owns(executable) && cwd.root !== context.host.home;
+  const isInFolder = !flags.shim && executable && cwd.owns(executable) && !cwd.isHome(cwd.root);
   const clients = clientsFor(isInFolder ? '' : command);
   const [client] = clients.length === 1 ? clients : [];
   const line = args.join(' ');
   const isHarmless = client && (ASKS_ABOUT_ITSELF.test(line) || client.start?.startsNothing?.test(line));
   const isGuardedAlready = tried.length > 0 && client?.start?.hold;
   if ((flags.shim && !executable) || isHarmless || isGuardedAlready) return flags.instead?.(context, []) ?? start();
-  const stopped = !client && stopInstall(context, cwd, command, args);
-  if (stopped) return stopped;
+  const install = !client && stoppedInstall(context, cwd, command, args);
+  if (install) {
+    console.error(installRefusal(command, args, install).join('\n'));
+    return install.report.complete ? 'findings' : 'incomplete';
+  }
 
   // An outer agent's stand-ins are not the user's own settings.
   setVariables(before);

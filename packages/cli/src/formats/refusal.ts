@@ -1,15 +1,16 @@
-// Why `guard` did not start an agent, and what to do about it.
+// Why `guard` did not start an agent or an install, and what to do about it.
 
 import path from 'node:path';
 import { type GuardResult } from '@pretrust/core';
 import { isLockedByPolicy, type Report, unique } from '@pretrust/core/model';
 import { commandLine, headline } from '@pretrust/core/present';
 import { brief, quoted, shellWord, visible } from '@pretrust/core/text';
+import type { StoppedInstall } from '../terminal/installs.ts';
 
 const from = (directory: string, file = '.'): string =>
   visible(path.relative('.', path.resolve(directory, file)) || '.');
 
-export const unreadableIn = ({ root, findings }: Report): string[] =>
+const unreadableIn = ({ root, findings }: Report): string[] =>
   findings
     .filter(({ rule }) => rule === 'unreadable')
     .map(({ file, line, message }) => `  ${from(root, file)}:${line}: ${message}`);
@@ -44,3 +45,17 @@ export function refusal(command: string, { notAllowed, incomplete }: GuardResult
     ),
   ];
 }
+
+export const installRefusal = (
+  command: string,
+  args: readonly string[],
+  { refused, report }: StoppedInstall,
+): string[] => [
+  `pretrust: ${brief(command)} was not started.`,
+  ...refused.flatMap(({ launch, reason }) => [
+    `  ${headline(launch)} in ${visible(launch.file)}:${launch.line}: ${reason}`,
+    `    ${commandLine(launch.resolved)}`,
+  ]),
+  ...unreadableIn(report),
+  `To run it confined: pretrust sandbox -- ${visible([command, ...args].map(shellWord).join(' '))}`,
+];

@@ -1,11 +1,8 @@
 // `guard` in front of a package manager, which would run the folder's install scripts.
 
 import { findListed, NO_WALK, NODE_INSTALLERS, programName, scan, storedAnswer, walk } from '@pretrust/core';
-import { Folder, isOpen, type LaunchReport, type Outcome } from '@pretrust/core/model';
-import { commandLine, headline } from '@pretrust/core/present';
-import { brief, shellWord, visible } from '@pretrust/core/text';
+import { Folder, isOpen, type LaunchReport, type Report } from '@pretrust/core/model';
 import { type Context, orUndefined } from '@pretrust/system';
-import { unreadableIn } from '../formats/refusal.ts';
 
 const MANAGERS = /^(npm|pnpm|yarn|bun|corepack)$/;
 /** With npm's aliases and the misspellings that it accepts. `pack` and `publish` run `prepare`. */
@@ -33,13 +30,18 @@ const ignoresScripts = (args: readonly string[]): boolean =>
       ?.at(-1) ?? '',
   );
 
-/** Says why, if the command installs and an install script has been refused, is rated an error or cannot be read. */
-export function stopInstall(
+export interface StoppedInstall {
+  readonly refused: readonly { readonly launch: LaunchReport; readonly reason: string }[];
+  readonly report: Report;
+}
+
+/** Defined if the command installs and an install script has been refused, is rated an error or cannot be read. */
+export function stoppedInstall(
   { host, snapshot, store }: Context,
   here: Folder,
   command: string,
   given: readonly string[],
-): Outcome | undefined {
+): StoppedInstall | undefined {
   // A wrapper such as `env` may stand before it.
   const names = [command, ...given].map(programName);
   const at = names.findIndex((each) => MANAGERS.test(each));
@@ -65,24 +67,11 @@ export function stopInstall(
     const error = report.findings.find((finding) => finding.subject === launch.id && isOpen(finding, 'error'));
     return error && `it ${error.summary}`;
   };
-  const lines = [...report.launches, ...(report.folded?.launches ?? [])].flatMap((launch) => {
+  const refused = [...report.launches, ...(report.folded?.launches ?? [])].flatMap((launch) => {
     const reason = whyNot(launch);
     if (!reason) return [];
     orUndefined(() => store.log.add({ event: 'refused', folder: folder.root, name: launch.name, reason }));
-    return [
-      `  ${headline(launch)} in ${visible(launch.file)}:${launch.line}: ${reason}`,
-      `    ${commandLine(launch.resolved)}`,
-    ];
+    return { launch, reason };
   });
-  if (lines.length === 0 && report.complete) return undefined;
-  const again = visible([command, ...given].map(shellWord).join(' '));
-  console.error(
-    [
-      `pretrust: ${brief(command)} was not started.`,
-      ...lines,
-      ...unreadableIn(report),
-      `To run it confined: pretrust sandbox -- ${again}`,
-    ].join('\n'),
-  );
-  return report.complete ? 'findings' : 'incomplete';
+  return refused.length > 0 || !report.complete ? { refused, report } : undefined;
 }

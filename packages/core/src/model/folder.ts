@@ -37,7 +37,19 @@ export class Folder {
     this.paths = host.paths;
     this.realRoot = host.realPath(root) ?? root;
     const above = this.ancestors(root).filter((directory) => !this.isInside(directory, host.home));
-    this.boundary = above.find((directory) => this.peek(this.paths.join(directory, '.git'))) ?? root;
+    this.boundary =
+      above.find((directory) => this.peek(this.paths.join(directory, '.git')) && !this.holdsHome(directory)) ?? root;
+  }
+
+  /** The home is often behind a link, so that a shell and the system spell it differently. */
+  isHome(directory: string): boolean {
+    return this.realDirectory(directory) === this.realDirectory(this.host.home);
+  }
+
+  /** The home, and a directory that holds it, is no project. */
+  holdsHome(directory: string): boolean {
+    const { home } = this.host;
+    return this.isInside(directory, home) || this.isInside(this.realDirectory(directory), this.realDirectory(home));
   }
 
   /** The directory and each one above it, nearest first. */
