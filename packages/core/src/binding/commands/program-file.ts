@@ -7,6 +7,7 @@ import type { Folder } from '../../model/folder.ts';
 import { memoizeFor } from '../../model/helpers.ts';
 import { LOADS_NOTHING } from '../site/closed-lists.ts';
 import { bindPythonModule, bindPythonPath, bindPythonStart, environmentsOf, searchedBy } from '../site/search-paths.ts';
+import { onShellsPath } from '../site/shell-path.ts';
 import type { Site } from '../site/site.ts';
 import { GAP, isComputed } from '../site/words.ts';
 import type { Call } from './call.ts';
@@ -23,6 +24,7 @@ export function filesOnPath(site: Site, name: string): string[] {
   return [
     ...directories.map((directory) => `${directory}${folder.paths.sep}${name}`),
     ...endings.map((ending) => folder.paths.join(site.directory, name + ending)),
+    ...(isComputed(name) ? [] : onShellsPath(site, name)),
   ].filter((file) => isComputed(file) || folder.isOwnFile(file));
 }
 
