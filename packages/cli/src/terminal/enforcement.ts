@@ -13,6 +13,8 @@ const NEXT_STEP =
 const BEHIND_SHIMS =
   'A refusal holds all the same in each agent that "pretrust doctor" calls protected, if you start it by name.';
 
+const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
 function statusLine({ target, state, detail }: BlockStatus): string {
   if (state === 'unknown') return `  ${target}: ${detail}`;
   if (state === 'blocked') return `  ${target}: ${paint('green', 'blocked')}${detail ? ` (${detail})` : ''}`;
@@ -51,4 +53,32 @@ export async function enforceDecisions(
     print(installed ? BEHIND_SHIMS : NEXT_STEP);
   for (const failure of failures.values()) console.error(`pretrust: ${visible(failure)}`);
   return failures.size > 0 ? 'incomplete' : 'clean';
+}
+
+/** Each answer is stored as it is given, so one from before a Ctrl+C has to reach the clients as well. */
+export async function enforcedIfInterrupted<T>(
+  context: Context,
+  directories: readonly string[],
+  dialogue: () => Promise<T>,
+): Promise<T> {
+  let isEnding = false;
+  const end = async (signal: NodeJS.Signals): Promise<void> => {
+    try {
+      const now = refreshed(context);
+      const reports = directories.map((each) => scanFolder(now, each));
+      await enforce(enforcersFor(now), reports);
+    } finally {
+      process.removeAllListeners(signal).kill(process.pid, signal);
+    }
+  };
+  // The library that writes files sends the signal a second time.
+  const onSignal = (signal: NodeJS.Signals): void => {
+    process.stdin.pause();
+    if (!isEnding) void end(signal);
+    isEnding = true;
+  };
+  for (const signal of INTERRUPTIONS) process.on(signal, onSignal);
+  return dialogue().finally(() => {
+    for (const signal of INTERRUPTIONS) process.off(signal, onSignal);
+  });
 }

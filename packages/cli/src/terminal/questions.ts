@@ -19,6 +19,7 @@ import {
 } from '@pretrust/core/present';
 import { brief, count, listOf, visible } from '@pretrust/core/text';
 import { type Context, fromHome, type Store, withOrigins } from '@pretrust/system';
+import { enforcedIfInterrupted } from './enforcement.ts';
 import { type Ask, isYes, paint, print, prompting, SEVERITY_STYLES } from './terminal.ts';
 
 /** What a terminal shows of the changed files until it is asked for all. */
@@ -74,7 +75,7 @@ export class Dialogue {
   }
 
   static hold(questions: readonly Question[], context: Context): Promise<Dialogue> {
-    return prompting(async (ask) => {
+    const hold = async (ask: Ask): Promise<Dialogue> => {
       const dialogue = new Dialogue(withOrigins(context, questions), context.store, ask);
       await dialogue.askAboutAllowedElsewhere();
       dialogue.open = groupBy(
@@ -83,7 +84,8 @@ export class Dialogue {
       );
       for (let [next] = dialogue.open; next && (await dialogue.askAbout(next)); ) [next] = dialogue.open;
       return dialogue;
-    });
+    };
+    return enforcedIfInterrupted(context, unique(questions.map(({ root }) => root)), () => prompting(hold));
   }
 
   private async ask(text: string): Promise<string | undefined> {
