@@ -54,6 +54,21 @@ describe.skipIf(process.platform === 'win32')('setup', () => {
     expect(snapshotOf(home, false)).toEqual(before);
   });
 
+  test('serves each machine that shares a start-up file', () => {
+    const { setUp, run, home, top, env } = laptop();
+    setUp();
+    const alone = read(home, '.bashrc');
+    expect(alone).not.toContain(top);
+    const place = process.platform === 'darwin' ? '.local/state/pretrust' : 'Library/Application Support/Pretrust';
+    const other = alone.replaceAll('/state/', `/${place}/`);
+    write(home, { '.bashrc': other });
+    setUp();
+    expect(read(home, '.bashrc').match(/^if /gm)).toHaveLength(2);
+    expect(setUp().stdout).toMatch(/^There is nothing to change/);
+    expect(spawnSync('bash', ['-ic', 'command -v claude'], { env, encoding: 'utf8' }).stdout).toContain('shims');
+    expect([run(['reset']).status, read(home, '.bashrc')]).toEqual([0, other]);
+  });
+
   test('and reset leave a start-up file whole that the user has indented, put in a condition or linked', () => {
     const { setUp, run, home } = laptop();
     setUp();

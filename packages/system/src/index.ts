@@ -3,6 +3,7 @@ export { type Context, openContext, openFolder, refreshed, scanFolder } from './
 export {
   decodeText,
   editText,
+  isReadOnly,
   markedAs,
   readText,
   removeLeftovers,

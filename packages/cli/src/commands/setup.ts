@@ -45,7 +45,7 @@ function* inTerminals(context: Context): Generator<Change> {
   const shells = shellsOf(context);
   for (const { dialect, startUpFiles } of shells) {
     const line = hookLine(context, dialect);
-    for (const file of startUpFiles().filter((each) => !hasBlock(each, line))) {
+    for (const file of startUpFiles().filter((each) => !hasBlock(context, each, line))) {
       const why = whyNotEditable(file);
       if (!why)
         yield {

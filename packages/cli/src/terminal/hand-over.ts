@@ -34,7 +34,7 @@ export function handOver(program: string, args: readonly string[], afterwards?: 
         afterwards?.();
       } catch (error) {
         console.error(
-          `pretrust: the agent's copy of its settings could not be put away, so what it saved there may be missing from your own (${visible(messageOf(error))})`,
+          `pretrust: what the agent saved in its copy of your settings may be missing from your own (${visible(messageOf(error))})`,
         );
       }
       if (signal) process.removeAllListeners(signal).kill(process.pid, signal);

@@ -159,10 +159,12 @@ export async function hold(
     if (local) copy?.fill({ below: local.settings });
     const settle = (): void => {
       // If this fails, the copy has what the agent saved, and the next start hands that over.
-      for (const each of [standIn, copy]) each?.settle();
-      if (!leave?.()) return;
-      standIn?.settings.drop();
-      maskUnder(directory, secrets, saved);
+      const [readOnly] = [standIn, copy].flatMap((each) => each?.settle() ?? []);
+      if (leave?.()) {
+        standIn?.settings.drop();
+        maskUnder(directory, secrets, saved);
+      }
+      if (readOnly) throw new Error(`${readOnly} is read-only`);
     };
     return { args: plan.args ?? args, env, without: gated.filter((each) => plan.without.includes(each)), settle };
   } catch (error) {

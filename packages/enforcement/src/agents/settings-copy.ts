@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import { canonical, merged, removeMembers, setMember, settingsRoot } from '@pretrust/core';
 import type { Json, Node } from '@pretrust/core/model';
-import { orUndefined, readText, writeText } from '@pretrust/system';
+import { isReadOnly, orUndefined, readText, writeText } from '@pretrust/system';
 import { put } from './mirror.ts';
 
 export class SettingsCopy {
@@ -28,11 +28,11 @@ export class SettingsCopy {
     for (const copy of [this.written, this.copy]) fs.rmSync(copy, { force: true });
   }
 
-  /** Hands the file what the client has saved in the copy. */
-  settle(): void {
+  /** Hands the file what the client has saved in the copy. Gives the file if it is read-only, and so takes nothing. */
+  settle(): string[] {
     const { file } = this;
     const [before, after] = [readText(this.written), readText(this.copy)];
-    if (before === undefined || after === undefined || before === after) return;
+    if (before === undefined || after === undefined || before === after) return [];
     const edit = (text: string, [keys, was, value]: Change): string => {
       const root = settingsRoot(file, text);
       const depth = keys.findIndex(
@@ -58,8 +58,10 @@ export class SettingsCopy {
     // Of a copy that the client has left broken, nothing can be taken over. The next start replaces it.
     const all = orUndefined(() => changesIn([], settingsRoot(file, before), settingsRoot(file, after))) ?? [];
     const changes = all.filter(([[top = '']]) => !this.unsaved.includes(top));
-    if (changes.length > 0) writeText(file, changes.reduce(edit, readText(file) ?? ''));
+    const refusing = changes.length > 0 && isReadOnly(file) ? [file] : [];
+    if (changes.length > 0 && refusing.length === 0) writeText(file, changes.reduce(edit, readText(file) ?? ''));
     put(this.written, after);
+    return refusing;
   }
 }
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Json } from '@pretrust/core/model';
-import { orUndefined, unlessMissing } from '@pretrust/system';
+import { isReadOnly, orUndefined, unlessMissing } from '@pretrust/system';
 import { put } from './mirror.ts';
 import { SettingsCopy } from './settings-copy.ts';
 
@@ -40,8 +40,9 @@ export class StandIn {
     this.settings.fill({ above: added });
   }
 
-  /** Hands the user's own directory what the client has saved here, such as a login or a changed setting. */
-  settle(): void {
+  /** Hands the user's own directory what the client has saved here, such as a login or a changed setting. Gives the files that are read-only, and so take nothing. */
+  settle(): string[] {
+    const refusing: string[] = [];
     const names = namesIn(this.directory);
     // To log out, a client deletes a file, which here is only the link. With the settings gone too, the store was cleared.
     for (const name of names.includes(SETTINGS) ? this.linked.filter((each) => !names.includes(each)) : [])
@@ -50,14 +51,16 @@ export class StandIn {
     for (const name of names) {
       const [own, real] = [path.join(this.directory, name), path.join(this.real, name)];
       if (name === SETTINGS || /\.(lock|tmp)$/.test(name) || fs.lstatSync(own).isSymbolicLink()) continue;
-      fs.cpSync(own, orUndefined(() => fs.realpathSync(real)) ?? real, {
-        recursive: true,
-        verbatimSymlinks: true,
-        preserveTimestamps: true,
-        filter: isNewer,
-      });
+      if (isReadOnly(real)) refusing.push(real);
+      else
+        fs.cpSync(own, orUndefined(() => fs.realpathSync(real)) ?? real, {
+          recursive: true,
+          verbatimSymlinks: true,
+          preserveTimestamps: true,
+          filter: isNewer,
+        });
       put(own, { linkTo: real });
     }
-    this.settings.settle();
+    return [...refusing, ...this.settings.settle()];
   }
 }

@@ -151,10 +151,11 @@ export function terminalFiles(context: Context, program: Program): Map<string, s
   ]);
 }
 
-/** The line for a start-up file. It does nothing once the shims are gone. */
+/** The line for a start-up file. It does nothing once the shims are gone, and serves each machine that shares the file. */
 export function hookLine(context: Context, dialect: Dialect): string {
   const file = forShell(partOf(context, `hook.${dialect}`));
-  return dialect === 'sh'
-    ? `if [ -r ${quotedForSh(file)} ]; then . ${quotedForSh(file)}; fi`
-    : `if test -r ${quotedForFish(file)}; source ${quotedForFish(file)}; end`;
+  const quoted = dialect === 'sh' ? quotedForSh : quotedForFish;
+  const { home } = context.host;
+  const word = file.startsWith(`${home}/`) ? `"$HOME"${quoted(file.slice(home.length))}` : quoted(file);
+  return dialect === 'sh' ? `if [ -r ${word} ]; then . ${word}; fi` : `if test -r ${word}; source ${word}; end`;
 }

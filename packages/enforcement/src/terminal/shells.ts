@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { findExecutable, homeFolder, programName } from '@pretrust/core';
+import { unique } from '@pretrust/core/model';
 import { type Context, openFolder, orUndefined } from '@pretrust/system';
 import { realAgents } from '../agents/shims.ts';
 import type { Dialect } from './shell-hook.ts';
@@ -19,24 +20,26 @@ export interface Shell {
 
 export const loginShell = ({ host }: Context): string => host.env.SHELL || orUndefined(() => os.userInfo().shell) || '';
 
+/** A relative path would lead into whichever folder is current. */
 export const fishConfig = ({ host: { home, env } }: Context): string =>
-  path.join(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'fish');
+  path.join([env.XDG_CONFIG_HOME ?? ''].find(path.isAbsolute) ?? path.join(home, '.config'), 'fish');
 
 /** The first file can move the others. */
 function zshFiles({ host: { home, env } }: Context, program: string): string[] {
   const ask = ['-c', 'print; print -rn -- $ZDOTDIR'];
   const { stdout } = spawnSync(program, ask, { cwd: home, env, encoding: 'utf8', timeout: 10_000 });
-  const directory = stdout.split('\n').at(-1) || home;
-  const later = ['.zprofile', '.zshrc'].map((name) => path.join(directory, name));
+  const directory = stdout?.split('\n').at(-1) || home;
+  // A zsh that another has started reads the first file from the new place too.
+  const later = ['.zshenv', '.zprofile', '.zshrc'].map((name) => path.join(directory, name));
   const last = path.join(directory, '.zlogin');
   // This process may have the variable from the very file that a new zsh reads first.
   const [usual, first] = [home, env.ZDOTDIR || home].map((each) => path.join(each, '.zshenv')) as [string, string];
-  return [
+  return unique([
     ...(usual !== first && fs.existsSync(usual) ? [usual] : []),
     first,
     ...later,
     ...(fs.existsSync(last) ? [last] : []),
-  ];
+  ]);
 }
 
 /** Every one that is installed, since an editor or a script may start any of them. The login shell is first. */

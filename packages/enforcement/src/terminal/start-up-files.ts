@@ -6,9 +6,11 @@ import { uniqueBy } from '@pretrust/core/model';
 import {
   type Context,
   isGone,
+  isReadOnly,
   orUndefined,
   removeLeftovers,
   type StartUpEdit,
+  stateFolder,
   unlessMissing,
   writeText,
   writeUserFile,
@@ -19,7 +21,7 @@ import { shellsOf } from './shells.ts';
 const [FIRST, LAST] = ['# >>> pretrust >>>', '# <<< pretrust <<<'];
 /** With the line break before it, which Pretrust adds too. */
 const BLOCK = new RegExp(`(\\r?\\n|^)[ \\t]*${FIRST}\\r?\\n((?:.*\\r?\\n)*?)[ \\t]*${LAST}(?:\\r?\\n|$)`);
-const HOOK_LINE = /^.*shims\/shell\/hook\.(sh|fish).*\r?\n/m;
+const HOOK_LINE = /^.*shims\/shell\/hook\.(sh|fish).*\r?\n/gm;
 const GENERATED = /^\s*#.*\b(do not (edit|modify)|(auto-?|is |was )?generated (by|file)|managed by)\b/i;
 
 /** One character for each byte, so that a file in any encoding comes back as it was. */
@@ -37,12 +39,31 @@ function withoutBlock(text: string): string {
   return before + (after && /[^\n]$/.test(before) ? lineBreak : '') + (isAlone ? `:${lineBreak}` : '') + after;
 }
 
-/** The block comes last, since a later line could put another directory ahead of the shims in a script. */
-const withBlock = (text: string, line: string): string =>
-  `${withoutBlock(text)}\n${FIRST}\n${Buffer.from(line).toString('latin1')}\n${LAST}\n`;
+const hookLinesIn = (text: string): string[] =>
+  (BLOCK.exec(text)?.[2]?.match(HOOK_LINE) ?? []).map((line) => line.trim());
 
-export const hasBlock = (file: string, line: string): boolean =>
-  orUndefined(() => bytesOf(file) === withBlock(bytesOf(file), line)) === true;
+/** The store that a line of the block leads to. */
+function storeOf({ host }: Context, line: string): string {
+  const [, fromHome, store = ''] = /("\$HOME")?'([^']*)\/shims\/shell\/hook\./.exec(line) ?? [];
+  return fromHome ? path.join(host.home, store) : store;
+}
+
+/** People share their start-up files between macOS and Linux, which keep the store in different places. */
+function isOfOtherSystem(context: Context, line: string): boolean {
+  const { home, platform } = context.host;
+  const store = stateFolder({ home, env: {}, platform: platform === 'darwin' ? 'linux' : 'darwin' });
+  return storeOf(context, line) === store && store !== context.store.directory;
+}
+
+/** The block comes last, since a later line could put another directory ahead of the shims in a script. */
+function withLines(context: Context, text: string, own: readonly string[]): string {
+  const kept = hookLinesIn(text).filter((line) => isOfOtherSystem(context, line));
+  const lines = [...kept, ...own.map((line) => Buffer.from(line).toString('latin1'))].toSorted();
+  return withoutBlock(text) + (lines.length > 0 ? ['', FIRST, ...lines, LAST, ''].join('\n') : '');
+}
+
+export const hasBlock = (context: Context, file: string, line: string): boolean =>
+  orUndefined(() => bytesOf(file) === withLines(context, bytesOf(file), [line])) === true;
 
 /** Whether the user has added the line by hand, as they must to a file that Pretrust cannot edit. */
 export const hasLine = (file: string, line: string): boolean =>
@@ -51,11 +72,8 @@ export const hasLine = (file: string, line: string): boolean =>
 /** Completes "because". */
 export function whyNotEditable(file: string): string | undefined {
   if (!fs.lstatSync(file, { throwIfNoEntry: false })) return undefined;
-  const stat = orUndefined(() => fs.statSync(file));
-  if (!stat?.isFile()) return 'it is not a file that can be read';
-  const mayWrite = (place: string): boolean =>
-    orUndefined(() => fs.accessSync(place, fs.constants.W_OK) ?? true) === true;
-  if (!(stat.mode & 0o200) || ![file, path.dirname(fs.realpathSync(file))].every(mayWrite)) return 'it is read-only';
+  if (!orUndefined(() => fs.statSync(file))?.isFile()) return 'it is not a file that can be read';
+  if (isReadOnly(file)) return 'it is read-only';
   return bytesOf(file)
     .split('\n', 3)
     .some((line) => GENERATED.test(line))
@@ -64,15 +82,16 @@ export function whyNotEditable(file: string): string | undefined {
 }
 
 /** The record comes first, so that a kill leaves no edit that `reset` does not know of. */
-export function addBlock({ store }: Context, file: string, line: string): void {
+export function addBlock(context: Context, file: string, line: string): void {
+  const { store } = context;
   let created: string | undefined;
   for (let at = file; isGone(at); at = path.dirname(at)) created = at;
   if (!store.startUpEdits.find(file)) store.startUpEdits.put({ version: 1, file, created });
-  writeUserFile(file, Buffer.from(withBlock(bytesOf(file), line), 'latin1'));
+  writeUserFile(file, Buffer.from(withLines(context, bytesOf(file), [line]), 'latin1'));
 }
 
-function removeBlock({ file, created }: StartUpEdit): void {
-  const [before, after] = [bytesOf(file), withoutBlock(bytesOf(file))];
+function removeBlock(context: Context, { file, created }: StartUpEdit): void {
+  const [before, after] = [bytesOf(file), withLines(context, bytesOf(file), [])];
   removeLeftovers(file);
   if (after === '' && created) writeText(file, undefined);
   else if (after !== before) writeUserFile(file, Buffer.from(after, 'latin1'));
@@ -84,11 +103,11 @@ function removeBlock({ file, created }: StartUpEdit): void {
 /** The start-up files that have a block, each with the store that its line leads to. */
 function blocksIn(context: Context): { file: string; store: string }[] {
   const files = shellsOf(context).flatMap((shell) => shell.startUpFiles());
-  return files.flatMap((file) => {
-    const inside = BLOCK.exec(orUndefined(() => fs.readFileSync(file, 'utf8')) ?? '')?.[2] ?? '';
-    const store = /'([^']*)\/shims\/shell\/hook\./.exec(inside)?.[1];
-    return store ? { file, store } : [];
-  });
+  return files.flatMap((file) =>
+    hookLinesIn(orUndefined(() => fs.readFileSync(file, 'utf8')) ?? '')
+      .filter((line) => storeOf(context, line) && !isOfOtherSystem(context, line))
+      .map((line) => ({ file, store: storeOf(context, line) })),
+  );
 }
 
 /** XDG_STATE_HOME can differ between a terminal and whatever ran `setup`. */
@@ -106,7 +125,7 @@ export function removeBlocks(context: Context): UndoStep[] {
     .map((edit) => ({
       file: edit.file,
       run: () => {
-        removeBlock(edit);
+        removeBlock(context, edit);
         startUpEdits.delete(edit.file);
       },
     }));

@@ -31,6 +31,14 @@ export function writeAtomically(file: string, data: string | Uint8Array, options
   }
 }
 
+/** As Nix leaves a user's settings. A write replaces the file, so its directory counts too. */
+export function isReadOnly(file: string): boolean {
+  const real = realPath(file);
+  const mayWrite = (place: string): boolean =>
+    orUndefined(() => fs.accessSync(place, fs.constants.W_OK) ?? true) === true;
+  return real !== undefined && !(fs.statSync(real).mode & 0o200 && [real, path.dirname(real)].every(mayWrite));
+}
+
 /** Removes the temporary files that killed processes have left beside a file. */
 export function removeLeftovers(file: string): void {
   const directory = path.dirname(realPath(file) ?? file);
