@@ -1,5 +1,13 @@
 import path from 'node:path';
-import { machinePolicy, type Policy, policyFromFile, runByOwnConfigs, type Snapshot, scan } from '@pretrust/core';
+import {
+  inMovedHomes,
+  machinePolicy,
+  type Policy,
+  policyFromFile,
+  runByOwnConfigs,
+  type Snapshot,
+  scan,
+} from '@pretrust/core';
 import { Failure, Folder, type Host, type Report } from '@pretrust/core/model';
 import { indexAt } from './advisories/index-file.ts';
 import { advisoriesAt, faultsOf } from './advisories/lists.ts';
@@ -80,8 +88,8 @@ export function openFolder({ host }: Context, directory: string): Folder {
   return new Folder(host, root);
 }
 
-/** A folder on this machine, with the files in it that the user's own hooks and servers would run. */
+/** A folder on this machine, with the files in it that the user's own configs would bring in. */
 export function scanFolder(context: Context, directory: string): Report {
   const folder = openFolder(context, directory);
-  return scan(folder, { snapshot: context.snapshot, more: runByOwnConfigs(folder) });
+  return scan(folder, { snapshot: context.snapshot, more: [...runByOwnConfigs(folder), ...inMovedHomes(folder)] });
 }

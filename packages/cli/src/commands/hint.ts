@@ -8,9 +8,9 @@ import { paint, print } from '../terminal/terminal.ts';
 
 /** It speaks again only when a launch is undecided that was not the last time. */
 export function hintCommand(context: Context): Outcome {
-  const { host, store, snapshot } = context;
+  const { store, snapshot } = context;
   const here = openFolder(context, '.');
-  if (here.owns(host.home)) return 'clean';
+  if (here.holdsHome(here.boundary)) return 'clean';
   const agents = new Set(CLIENTS.flatMap(({ id, programs }) => (programs.length > 0 ? id : [])));
   const gated = declare(here, findConfigs(here, here.root)).launches.filter(
     ({ isListed, resolutions }) =>

@@ -16,7 +16,7 @@ export function logCommand(context: Context, { format }: { format: 'text' | 'jso
   const here = openFolder(context, '.');
   const isFollowedHere = (record: DecisionRecord): boolean =>
     standingOf(record) !== undefined && here.owns(fileOfKey(record.place));
-  if (!here.owns(here.host.home) && context.store.decisions.all().some(isFollowedHere))
+  if (!here.holdsHome(here.boundary) && context.store.decisions.all().some(isFollowedHere))
     scanFolder(context, here.boundary);
 
   const entries = context.store.log.entries();

@@ -20,7 +20,7 @@ async function start(argv: readonly string[], flags: RelayFlags): Promise<Outcom
   const { store, snapshot } = context;
   const here = openFolder(context, '.');
   // A folder's declaration can set this program's flags and variables, and so point it at a store of its own.
-  if (here.reallyOwns(store.directory) && !here.owns(here.host.home))
+  if (here.reallyOwns(store.directory) && !here.holdsHome(here.boundary))
     throw new Failure(`the store ${store.directory} is inside this folder, which cannot approve itself`);
   const approval = relayApprovalFor(here, knownServers(context, here), argv, snapshot);
   if (!approval) throw new Failure('give the command of a server after "--"');

@@ -143,7 +143,7 @@ export function sandboxCommand(
   flags: SandboxFlags,
 ): Promise<Outcome | number> {
   const here = openFolder(context, openFolder(context, '.').realRoot);
-  if (here.isInside(here.root, here.realDirectory(context.host.home)))
+  if (here.holdsHome(here.root))
     throw new Failure('the sandbox makes the current folder writable, so start it in a project and not in your home');
   if (flags.env?.some((name) => name.includes('=')))
     throw new Failure('--env takes only the name of a variable that is set');

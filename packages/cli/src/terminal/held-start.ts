@@ -45,10 +45,11 @@ export async function heldStart(
   }
 
   const undoing = args.find((word) => client.start?.undoes?.test(word));
+  const isExtra = ({ subject }: NotAllowed): boolean =>
+    checked.some((each) => each.isExtra && each.decisionKey === subject.decisionKey);
   const isListed = ({ directory, subject }: NotAllowed): boolean =>
     'resolved' in subject &&
     subject.kind === 'mcp-server' &&
-    !checked.some(({ decisionKey, isExtra }) => isExtra && decisionKey === subject.decisionKey) &&
     blockStatuses(
       denyListEnforcers(context).filter(({ target }) => target === client.name),
       directory,
@@ -57,12 +58,15 @@ export async function heldStart(
     const isUndone = undoing !== undefined && 'resolved' in each.subject && each.subject.kind === 'mcp-server';
     if (
       !isUndone &&
-      (held.without.some(({ decisionKey }) => decisionKey === each.subject.decisionKey) || isListed(each))
+      (held.without.some(({ decisionKey }) => decisionKey === each.subject.decisionKey) ||
+        (!isExtra(each) && isListed(each)))
     )
       continue;
     const why = isUndone
       ? `with your argument "${undoing}" it could start that all the same`
-      : (because ?? `${client.name} has no way to switch that off`);
+      : isExtra(each)
+        ? `an argument or a variable of yours makes ${client.name} load it`
+        : (because ?? `${client.name} has no way to switch that off`);
     return refuse(
       `It cannot start without ${nameOf(each)}, because ${visible(why)}. You can allow that, take it out of ${visible(each.subject.file)}, or use another agent here.`,
     );

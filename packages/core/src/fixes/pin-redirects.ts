@@ -24,7 +24,7 @@ export function redirectOf(
     const place = brief(folder.relative(file));
     if (effect.type === 'variable' && CHOOSES_REGISTRY.test(effect.name) && !isDefault(effect.value))
       return `chooses its own registry with ${brief(effect.name)} (${place})`;
-    const isUsersOwn = effect.via && folder.paths.dirname(file) === folder.host.home;
+    const isUsersOwn = effect.via && folder.isHome(folder.paths.dirname(file));
     if (effect.type === 'registry' && !isUsersOwn && !isDefault(effect.url))
       return `takes packages from ${brief(hostOf(effect.url) ?? 'another registry')} (${place})`;
   }

@@ -1,6 +1,6 @@
 // Every program that a repository's git data would run.
-import type { Folder } from '../model/folder.ts';
-import { foldCase, groupBy, sha256, unique, uniqueBy } from '../model/helpers.ts';
+import { Folder } from '../model/folder.ts';
+import { foldCase, groupBy, memoizeLast, sha256, unique, uniqueBy } from '../model/helpers.ts';
 import type { Invocation, Launch } from '../model/launch.ts';
 import { Source, type Span } from '../model/source.ts';
 import { mask } from '../text/masking.ts';
@@ -9,6 +9,7 @@ import { type ConfigEntry, isTrue, live, readConfig } from './config.ts';
 import { ANNEX_HOOKS, type GitTrigger, HOOKS, keyFor, TIERS, transport } from './keys.ts';
 import { child, gitPath } from './paths.ts';
 import { findRepositories, type Repository } from './repositories.ts';
+import { usersGitConfig } from './users-config.ts';
 
 const GIT = { id: 'git', name: 'git' };
 
@@ -22,6 +23,12 @@ interface Program extends GitTrigger {
 }
 
 export function gitLaunches(folder: Folder, candidates: readonly string[]): Launch[] {
+  // Through a view of its own, since a fault in the user's file is none of the folder's.
+  const usersPaths = memoizeLast(() =>
+    usersGitConfig(new Folder(folder.host, folder.host.home)).hookPaths.filter(
+      (path) => !folder.paths.isAbsolute(path),
+    ),
+  );
   const launches = findRepositories(folder, candidates).flatMap((repository) => {
     const entries = readConfig(folder, repository);
     const config = byName(entries);
@@ -37,7 +44,7 @@ export function gitLaunches(folder: Folder, candidates: readonly string[]): Laun
     const programs = [
       ...fromKeys(config),
       ...fromConfigHooks(config),
-      ...fromHookFiles(folder, repository, unique([workTree, repository.workTree]), config.get('core.hookspath') ?? []),
+      ...fromHookFiles(folder, repository, unique([workTree, repository.workTree]), config, usersPaths()),
       ...fromStateFiles(folder, repository),
     ];
     return programs.map((program) =>
@@ -61,7 +68,7 @@ export function hooksAndAliases(folder: Folder, repository: Repository): Program
   return [
     ...fromKeys(config),
     ...fromConfigHooks(config),
-    ...fromHookFiles(folder, repository, [repository.workTree], config.get('core.hookspath') ?? []),
+    ...fromHookFiles(folder, repository, [repository.workTree], config),
   ];
 }
 
@@ -129,8 +136,10 @@ function* fromHookFiles(
   folder: Folder,
   { commonDirectory }: Repository,
   workTrees: readonly string[],
-  hooksPaths: readonly ConfigEntry[],
+  config: Config,
+  usersPaths: readonly string[] = [],
 ): Generator<Program> {
+  const hooksPaths = config.get('core.hookspath') ?? [];
   const declared = live(hooksPaths).flatMap(({ value, span, whole }) =>
     workTrees.map((top) => ({ directory: gitPath(folder, top, value ?? '', span), entry: whole, hooks: HOOKS })),
   );
@@ -140,7 +149,10 @@ function* fromHookFiles(
     entry: undefined,
     hooks: new Map([...(replaced ? [] : HOOKS), ...ANNEX_HOOKS]),
   };
-  for (const { directory, entry, hooks } of [usual, ...declared]) {
+  const chosen = (replaced ? [] : usersPaths).flatMap((path) =>
+    workTrees.map((top) => ({ directory: folder.paths.resolve(top, path), entry: undefined, hooks: HOOKS })),
+  );
+  for (const { directory, entry, hooks } of [usual, ...declared, ...chosen]) {
     if (directory === undefined) continue;
     for (const { name } of folder.isDirectory(directory) ? folder.list(directory) : []) {
       const hook = foldCase(name).replace(/\.exe$/, '');

@@ -25,9 +25,7 @@ export function worktreesOf(folder: Folder, top: string): string[] {
     paths.basename(common) !== '.git' &&
     folder
       .ancestors(common)
-      .some(
-        (above) => folder.peek(paths.join(above, '.git'))?.type === 'directory' && !folder.isInside(above, host.home),
-      )
+      .some((above) => folder.peek(paths.join(above, '.git'))?.type === 'directory' && !folder.holdsHome(above))
   )
     return [];
   const linked = folder.list(records).flatMap(({ name }) => {

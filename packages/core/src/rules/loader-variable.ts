@@ -19,7 +19,7 @@ export const loaderVariable: Rule = {
       const risk = variableRisk(
         effect.name,
         effect.value,
-        (directory) => folder.paths.isAbsolute(directory) && folder.owns(directory) && folder.root !== folder.host.home,
+        (directory) => folder.paths.isAbsolute(directory) && folder.owns(directory) && !folder.isHome(folder.root),
       );
       // A script that puts the project's tools on its own PATH is already reported as the folder's code.
       const ownPath = effect.name === 'PATH' && effect.inScript;

@@ -44,7 +44,7 @@ export interface Checked extends Gated {
   readonly folder: Folder;
   readonly decisionKey: string;
   readonly digests?: Digests | undefined;
-  /** An argument makes the agent load it, whatever it is told about the project. */
+  /** An argument or a variable makes the agent load it, whatever it is told about the project. */
   readonly isExtra: boolean;
   /** Where the agent runs it. */
   readonly cwd: string;

@@ -9,14 +9,14 @@ import { Folder } from '../model/folder.ts';
 import { groupBy, memoize } from '../model/helpers.ts';
 import { type Launch } from '../model/launch.ts';
 import { type ConfigMatch, findConfigs, holdsConfigOf } from './config-files.ts';
-import { runByOwnConfigs } from './own-configs.ts';
+import { inMovedHomes, runByOwnConfigs } from './own-configs.ts';
 import { homeFolder, userConfigs } from './user-configs.ts';
 
 interface Layer {
   readonly folder: Folder;
   readonly configs: readonly ConfigMatch[];
   readonly clients: readonly Client[];
-  /** The files that are read only because of an argument. */
+  /** The files that are read because of an argument or a variable. */
   readonly extra?: ReadonlySet<string>;
 }
 
@@ -65,7 +65,7 @@ export function layersOf(here: Folder, clients: readonly Client[], place: Place)
     const file = paths.resolve(here.root, name.replace(/^~(?=\/)/, host.home));
     const around = here.peek(file)?.type === 'file' ? new Folder(host, paths.dirname(file)) : undefined;
     // One that no checkout or download has brought is the user's own.
-    const isProjects = here.owns(file) && !here.isInside(here.boundary, host.home);
+    const isProjects = here.owns(file) && !here.holdsHome(here.boundary);
     if (!around || isUsers(file) || !(provenanceOf(around).isTracked(file) ?? isProjects)) return [];
     return clients.flatMap((client) =>
       client.files
@@ -81,9 +81,14 @@ export function layersOf(here: Folder, clients: readonly Client[], place: Place)
     );
     return { ...layer, extra: new Set(layer.configs.map(({ file }) => file)) };
   });
-  const configs = [...own.configs, ...named, ...runByOwnConfigs(here, clients)];
+  // One that is a project's config too is read as a review reads it.
+  const moved = inMovedHomes(here, clients).flatMap((match) => [
+    ...findConfigs(here, here.root).filter(({ file }) => file === match.file),
+    match,
+  ]);
+  const configs = [...own.configs, ...named, ...moved, ...runByOwnConfigs(here, clients)];
   return [
-    { ...own, configs, extra: new Set(named.map(({ file }) => file)) },
+    { ...own, configs, extra: new Set([...named, ...moved].map(({ file }) => file)) },
     ...[...above, ...others].filter((layer) => layer.configs.length > 0),
   ];
 }

@@ -1,17 +1,18 @@
-// A hook or a server of the user's own that runs a file by a relative path runs whatever the current folder has there.
+// The ways in which the user's own configs bring in the files of whatever folder an agent starts in.
 
 import { isCodeFile } from '../binding/site/code-files.ts';
 import { UNLESS_GUARDED } from '../clients/claude.ts';
 import { CLIENTS } from '../clients/index.ts';
 import type { Client, ConfigFile } from '../clients/shared/client.ts';
 import { codeFile, onAction } from '../clients/shared/helper-launches.ts';
+import { provenanceOf } from '../git/provenance.ts';
 import { inMainWorktree } from '../git/worktrees.ts';
 import type { Folder } from '../model/folder.ts';
 import { uniqueBy } from '../model/helpers.ts';
 import type { Launch } from '../model/launch.ts';
 import type { ConfigMatch } from './config-files.ts';
 import { declare } from './declare.ts';
-import { homeFolder, userConfigs } from './user-configs.ts';
+import { homeFolder, userConfigs, userScope } from './user-configs.ts';
 
 const THIS_FOLDER =
   /\$\{?(\w+_PROJECT_DIR|PWD|workspaceFolder)(:-[^}]*)?\}?|\$\((pwd|git rev-parse --show-toplevel)\)/g;
@@ -33,10 +34,10 @@ export function ownLaunchesIn(here: Folder, clients: readonly Client[]): Launch[
   );
 }
 
-/** Each such file, as a config whose one launch is the file itself. */
+/** Each file that a hook or a server of theirs runs by a relative path, as a config whose one launch is the file itself. */
 export function runByOwnConfigs(here: Folder, clients: readonly Client[] = CLIENTS): ConfigMatch[] {
-  const { host, paths } = here;
-  if (here.isInside(here.boundary, host.home)) return [];
+  const { paths } = here;
+  if (here.holdsHome(here.boundary)) return [];
   const matches = ownLaunchesIn(here, clients).flatMap(({ declared, resolutions }) => {
     const words = [declared.command, ...(declared.args ?? [])].flatMap(
       (word) =>
@@ -53,4 +54,21 @@ export function runByOwnConfigs(here: Folder, clients: readonly Client[] = CLIEN
     return files.flatMap((file) => readers.map((client) => ({ file, base: here.root, client, config: AS_A_LAUNCH })));
   });
   return uniqueBy(matches, ({ file, client }) => `${client.id} ${file}`);
+}
+
+/** A variable such as CODEX_HOME can lead into the project, which then supplies what the client takes for the user's own. */
+export function inMovedHomes(here: Folder, clients: readonly Client[] = CLIENTS): ConfigMatch[] {
+  const { host, paths } = here;
+  const real = (path: string): string => here.realPath(paths.resolve(path)) ?? paths.resolve(path);
+  const moved = clients.filter((client) => {
+    const [now, usual] = [userScope(client, host).directory, userScope(client, { ...host, env: {} }).directory];
+    return now !== usual && real(now) !== real(usual) && here.owns(real(now));
+  });
+  if (moved.length === 0 || here.holdsHome(here.boundary)) return [];
+  return userConfigs(homeFolder(host), moved)
+    .map((match) => {
+      const file = paths.join(real(paths.dirname(match.file)), paths.basename(match.file));
+      return { ...match, file, base: here.root };
+    })
+    .filter(({ file }) => here.owns(file) && provenanceOf(here).isTracked(file) !== false);
 }

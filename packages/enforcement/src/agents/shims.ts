@@ -19,7 +19,7 @@ export const wrapperIn = (directory: string): string => path.join(directory, 'pr
 
 /** Whether a file comes with the folder. The home, and a folder that holds it, hold the user's own programs too. */
 export const isFoldersOwn = (folder: Folder, file: string): boolean =>
-  !folder.isInside(folder.boundary, folder.host.home) && (folder.owns(file) || folder.reallyOwns(file));
+  !folder.holdsHome(folder.boundary) && (folder.owns(file) || folder.reallyOwns(file));
 
 /** The programs of that name on PATH, apart from shims and those that the folder supplies. */
 export function realAgents(context: Context, folder: Folder, name: string): string[] {

@@ -113,7 +113,7 @@ export class Server {
   movedTo(cwd: string): Server {
     // A package runner looks upwards for its programs, whether or not a repository marks the project's top.
     const { host, paths } = this.folder;
-    const above = this.folder.ancestors(cwd).filter((directory) => !this.folder.isInside(directory, host.home));
+    const above = this.folder.ancestors(cwd).filter((directory) => !this.folder.holdsHome(directory));
     const top = above.findLast((directory) =>
       ['package.json', 'node_modules'].some((name) => this.folder.peek(paths.join(directory, name))),
     );

@@ -17,7 +17,7 @@ export function installationAround(directory: string, here: Folder): string[] {
   const packages = /^.*?\/node_modules(?=\/|$)/.exec(directory)?.[0];
   if (packages) return [packages];
   const prefix = path.dirname(directory);
-  if (path.basename(directory) !== 'bin' || here.isInside(prefix, here.host.home)) return [];
+  if (path.basename(directory) !== 'bin' || here.holdsHome(prefix)) return [];
   if (here.peek(path.join(prefix, 'go.env'))) return [prefix];
   return ['bin', 'lib', 'lib64', 'libexec', 'include', 'pyvenv.cfg'].map((name) => path.join(prefix, name));
 }

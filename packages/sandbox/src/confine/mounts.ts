@@ -190,7 +190,7 @@ export function planMounts(
   const home = real(host.home);
   const granted = (path: string): string => {
     if (!host.realPath(path)) throw cannotConfine(`${brief(path)} does not exist`);
-    if (here.isInside(real(path), home)) throw cannotConfine(`${brief(path)} is, or holds, your home`);
+    if (here.holdsHome(path)) throw cannotConfine(`${brief(path)} is, or holds, your home`);
     if (leadsThroughProject(here, path) && !here.isInside(projectAround(here) ?? path, real(path)))
       throw cannotConfine(
         `a link leads from ${brief(path)} out of the project; if you mean ${brief(real(path))}, grant that`,
@@ -213,7 +213,7 @@ export function planMounts(
   }
 
   // A client may start a server anywhere. The home and its hidden directories are no project.
-  const isHome = here.isInside(here.realRoot, home) || /^\.[^./][^/]*$/.test(here.relative(here.realRoot, home));
+  const isHome = here.holdsHome(here.root) || /^\.[^./][^/]*$/.test(here.relative(here.realRoot, home));
   if (command && isHome) throw cannotConfine(`${brief(here.root)} holds settings of yours, and is no project`);
   const folder = isHome || stores.some((store) => here.isInside(here.realRoot, real(store))) ? [] : [here.realRoot];
   const modes = new Map([...folder, ...grants.read.map(granted)].map((path) => [path, false]));

@@ -1,6 +1,6 @@
 // What the user's agents and git read in every project, and so must not be written from any.
 
-import { CLIENTS, expandedByGit, isInclude, readConfigFile, userConfigs, userScope } from '@pretrust/core';
+import { CLIENTS, expandedByGit, isInclude, userConfigs, userScope, usersGitConfig } from '@pretrust/core';
 import type { Folder } from '@pretrust/core/model';
 
 export interface OwnSettings {
@@ -17,10 +17,7 @@ export function ownSettings(home: Folder): OwnSettings {
   const directories = CLIENTS.map((client) => paths.resolve(userScope(client, host).directory)).filter(
     (path) => path !== host.home,
   );
-  const ofGit = paths.join(host.env.XDG_CONFIG_HOME ?? paths.join(host.home, '.config'), 'git');
-  // A git that is started without the variable still reads the usual file.
-  const gitConfigs = [paths.join(host.home, '.gitconfig'), host.env.GIT_CONFIG_GLOBAL ?? []].flat();
-  const entries = [...gitConfigs, paths.join(ofGit, 'config')].flatMap((file) => readConfigFile(home, file));
+  const { places: ofGit, entries, hookPaths } = usersGitConfig(home);
   const links = directories.flatMap((directory) =>
     (home.isDirectory(directory) ? home.list(directory) : []).flatMap(({ name, type }) =>
       type === 'symlink' ? paths.join(directory, name) : [],
@@ -30,10 +27,8 @@ export function ownSettings(home: Folder): OwnSettings {
     isInclude(name) && value ? paths.resolve(paths.dirname(span.source.path), expandedByGit(home, value)) : [],
   );
   return {
-    places: [...directories, ...userConfigs(home).map(({ file }) => file), ...gitConfigs, ofGit],
+    places: [...directories, ...userConfigs(home).map(({ file }) => file), ...ofGit],
     reached: [...links, ...included],
-    hookPaths: entries.flatMap(({ name, value }) =>
-      name === 'core.hookspath' && value ? expandedByGit(home, value) : [],
-    ),
+    hookPaths,
   };
 }

@@ -4,8 +4,7 @@ import type { Folder } from '@pretrust/core/model';
 
 /** The folder and each directory above it, up to the home, which is no project. */
 function projectsAbove(here: Folder): string[] {
-  const home = here.realDirectory(here.host.home);
-  return here.ancestors(here.realRoot).filter((directory) => !here.isInside(directory, home));
+  return here.ancestors(here.realRoot).filter((directory) => !here.holdsHome(directory));
 }
 
 /** An empty `.git` is the placeholder of another sandbox. */

@@ -53,7 +53,9 @@ function filesystemOf(here: Folder, mounts: readonly Mount[]): SandboxRuntimeCon
   const where = (isWritable: boolean): string[] =>
     mounts.flatMap(([file, writable]) => (writable === isWritable ? file : []));
   return {
-    denyRead: [here.host.home, '/Users', '/Volumes', '/private/tmp', '/private/var/folders'].map(literal),
+    denyRead: [here.realDirectory(here.host.home), '/Users', '/Volumes', '/private/tmp', '/private/var/folders'].map(
+      literal,
+    ),
     allowRead: mounts.map(([file]) => literal(file)),
     allowWrite: where(true).map(literal),
     denyWrite: where(false).map(literal),

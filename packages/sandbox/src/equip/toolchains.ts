@@ -22,7 +22,7 @@ export function toolchains(folder: Folder, search: readonly string[]): Equipment
   const real = (place: string): string => folder.host.realPath(place) ?? place;
   // A link in the folder could lead anywhere, so nothing is shown for the sake of a path that starts there.
   const isUsers = (place: string): boolean =>
-    path.isAbsolute(place) && !leadsThroughProject(folder, place) && !folder.isInside(real(place), real(home));
+    path.isAbsolute(place) && !leadsThroughProject(folder, place) && !folder.holdsHome(place);
   const directories = unique(search.filter(isUsers).map(real));
   const named = Object.entries(env).filter(
     ([name, value = '']) => (NAMES_A_TOOLCHAIN.test(name) || isCertificateVariable(name)) && path.isAbsolute(value),

@@ -18,7 +18,7 @@ export interface GitCommand {
 /** `untrusted` is a directory whose programs must not be taken for git, even if it is on the PATH. */
 export function usersGit(host: Host, untrusted: string): GitCommand {
   const folder = new Folder(host, untrusted);
-  const isOwn = (directory: string): boolean => folder.owns(directory) && !folder.isInside(folder.boundary, host.home);
+  const isOwn = (directory: string): boolean => folder.owns(directory) && !folder.holdsHome(folder.boundary);
   const search = (environmentValue(host, 'PATH') ?? '')
     .split(path.delimiter)
     .filter((each) => path.isAbsolute(each) && !isOwn(each));

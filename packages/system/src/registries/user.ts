@@ -23,7 +23,7 @@ export class User {
   constructor(private readonly folder: Folder) {
     const { host } = folder;
     const isFolders = (place: string): boolean =>
-      path.isAbsolute(place) && folder.owns(place) && !folder.isInside(folder.boundary, host.home);
+      path.isAbsolute(place) && folder.owns(place) && !folder.holdsHome(folder.boundary);
     const search = (environmentValue(host, 'PATH') ?? '')
       .split(path.delimiter)
       .filter((directory) => path.isAbsolute(directory) && !isFolders(directory));

@@ -131,7 +131,7 @@ export function bindTool(site: Site, name: string): void {
   // A formatter looks for its configs beside each file that it is given.
   const looksEverywhere =
     !binding.bindsNamedOnly && (isComputed(place.cwd) || isFormatter(name) || tool.includes('lint'));
-  const above = isComputed(place.cwd) ? [] : site.above('.').filter((each) => !folder.isInside(each, folder.host.home));
+  const above = isComputed(place.cwd) ? [] : site.above('.').filter((each) => !folder.holdsHome(each));
   const near = above
     .flatMap((each) => [each, paths.join(each, '.config')])
     .flatMap((each) => mayConfigure(tool, namesIn(folder, each)));

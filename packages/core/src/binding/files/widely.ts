@@ -108,7 +108,8 @@ export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void
 
   for (const top of tops) {
     // A config in the home, or a folder that holds it, has no project around it.
-    if (!folder.owns(top) || folder.isInside(top, folder.host.home)) return void binding.notCovered.add(OUTSIDE);
+    const isHome = folder.holdsHome(folder.boundary) && folder.holdsHome(top);
+    if (!folder.owns(top) || isHome) return void binding.notCovered.add(OUTSIDE);
     const isProject = projectOf(folder, top, base) === top;
     const enters = (nested: string, manifests: readonly string[]): boolean => {
       const isPart = name

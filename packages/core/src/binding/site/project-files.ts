@@ -109,7 +109,7 @@ export function filesUnder(folder: Folder, top: string, enters: Enters): string[
 
 /** With the projects inside it. The home is no project. */
 export const filesOfFolder = memoizeWeakly((folder: Folder): string[] =>
-  folder.isInside(folder.boundary, folder.host.home)
+  folder.holdsHome(folder.boundary)
     ? []
     : filesUnder(folder, folder.boundary, (_, manifests) => !manifests.includes('.git')),
 );

@@ -44,7 +44,7 @@ export function bindPythonModule(site: Site, module: string, from?: readonly str
 /** For a directory that Python searches before its own library. */
 export function bindStandIns(site: Site, directory: string): void {
   const { folder } = site;
-  if (isComputed(directory) || !folder.owns(directory) || directory === folder.host.home) return;
+  if (isComputed(directory) || !folder.owns(directory) || folder.isHome(directory)) return;
   for (const { file } of standInsAt(folder, directory)) {
     site.follow('script', file, { language: 'python', isShared: true });
     // Installed code may import any module of such a package.

@@ -57,7 +57,7 @@ export function promptFiles(
   // The nearest comes last, and so replaces another of its name.
   return here
     .ancestors(here.root)
-    .filter((directory) => here.owns(directory) && directory !== here.host.home)
+    .filter((directory) => here.owns(directory) && !here.isHome(directory))
     .toReversed()
     .flatMap((directory) =>
       ['agents', 'commands', 'skills', 'output-styles', 'workflows'].flatMap((kind) =>

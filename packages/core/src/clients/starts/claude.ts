@@ -116,7 +116,7 @@ async function hold(session: Session): Promise<Hold> {
     [here.root, 'settings.local.json'],
   ];
   const project = uniqueBy(names, String).flatMap(([directory = '', name = '']) =>
-    directory === here.host.home && name === 'settings.json'
+    directory && here.isHome(directory) && name === 'settings.json'
       ? []
       : settingsIn(session, paths.join(directory, '.claude', name)),
   );
