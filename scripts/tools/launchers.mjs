@@ -52,6 +52,13 @@ export function gitFilters() {
 
 /** @returns {string[]} The path of each program. */
 export function wrappers() {
-  const versions = { direnv: '2.37.1', fnm: '1.38.1', mise: '2026.4.3', watchexec: '2.5.1' };
+  const versions = {
+    direnv: '2.37.1',
+    fnm: '1.38.1',
+    just: '1.48.1',
+    mise: '2026.4.3',
+    uv: '0.12.21',
+    watchexec: '2.5.1',
+  };
   return Object.entries(versions).map(([name, version]) => fromCondaForge(name, version, name));
 }

@@ -42,6 +42,7 @@ function settleIn(home) {
     FNM_DIR: path.join(home, '.fnm'),
     NVM_DIR: path.join(home, '.nvm'),
     MISE_OFFLINE: '1',
+    UV_OFFLINE: '1',
     MISE_TRUSTED_CONFIG_PATHS: home,
   };
 }

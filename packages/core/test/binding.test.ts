@@ -766,3 +766,68 @@ describe("a search path in the project's settings", () => {
     expect(digestWith({ env })).toBe(digestWith({}));
   });
 });
+
+describe('code that a tool finds by its own convention or settings', () => {
+  const WEB = { 'web/package.json': { scripts: { check: 'node check.js' } } };
+  const scripts = (lines) => ({ 'package.json': { scripts: lines } });
+  const pyproject = (text) => ({ 'pyproject.toml': `[project]\nname = "app"\n${text}\n` });
+
+  test.each([
+    ['npm test', 'spec/a.js', scripts({ test: 'cross-env CI=1 unheard-of' })],
+    ['npm run build:site', '_data/a.js', scripts({ 'build:site': 'unheard-of' })],
+    ['behave', 'features/steps/a.py', {}],
+    ['watchfiles app.server.main', 'app/server.py', {}],
+    ['waitress-serve --port=1 app:create', 'app.py', {}],
+    [
+      'lefthook run check',
+      'web/check.js',
+      { ...WEB, 'lefthook.yml': 'check:\n  jobs:\n  - root: web/\n    run: npm run check' },
+    ],
+    [
+      'pre-commit run',
+      'web/check.js',
+      { ...WEB, '.pre-commit-config.yaml': 'entry: npm\nargs: [run, --prefix, web, check]' },
+    ],
+    ['task lint:all', 'tasks/lint.yml', { 'Taskfile.yml': 'includes:\n  lint: tasks/lint.yml' }],
+    ['npx graphql-codegen', 'codegen.ts', {}],
+    ['env-cmd true', '.env.js', {}],
+    ['uv run -m app', 'back/app/__main__.py', pyproject('[tool.hatch.build.targets.wheel]\npackages = ["back/app"]')],
+    ['uv run -m app', 'lib/app/__main__.py', pyproject('[tool.setuptools.packages.find]\nwhere = ["lib"]')],
+    [
+      'poetry run python -m app',
+      'lib/app/__main__.py',
+      pyproject('[tool.poetry]\npackages = [{ include = "app", from = "lib" }]'),
+    ],
+    ['uv run python -V', 'tools/build.py', pyproject('[tool.hatch.build.hooks.custom]\npath = "tools/build.py"')],
+    [
+      'eslint src',
+      'packages/config/index.js',
+      {
+        'package.json': { workspaces: ['packages/*'] },
+        '.eslintrc.json': { extends: ['custom'] },
+        'packages/config/package.json': { name: 'eslint-config-custom' },
+      },
+    ],
+    [
+      'python3 tools/s.py',
+      '.git/hooks/pre-commit',
+      { ...GIT_DIRECTORY, 'tools/s.py': 'import git\ngit.Repo().git.commit()' },
+    ],
+  ])('%s binds %s', (line, file, files) => expect(boundBy({ ...shell(line), ...files, [file]: '' })).toContain(file));
+
+  test('a package script that wraps a known command stays narrow', () =>
+    expect(
+      boundBy({ ...shell('npm run build'), ...AROUND, ...scripts({ build: 'cross-env A=1 node tools/a.js' }) }),
+    ).toEqual(['package.json', 'tools/a.js']));
+
+  test.each([
+    ['pnpm -r check', { 'pnpm-workspace.yaml': 'packages: ["web"]' }, false],
+    ['turbo run check', { 'package.json': { workspaces: ['web'] } }, false],
+    ['pnpm -r check', { 'package.json': { workspaces: ['web'] } }, true],
+    ['turbo run check', { 'package.json': { workspaces: ['{web,s*}'] } }, true],
+    ['turbo run check', { 'package.json': { workspaces: ['web'], dependencies: { a: 'file:site' } } }, true],
+  ])('%s with %j takes in a project beside the workspace: %s', (line, files, isBound) => {
+    const bound = boundBy({ ...shell(line), ...AROUND, ...WEB, 'web/check.js': '', ...files });
+    expect([bound.includes('web/check.js'), bound.includes('site/index.js')]).toEqual([true, isBound]);
+  });
+});

@@ -288,7 +288,31 @@ const editable = (line, directory) => ({
 const standingIn = (line, file, runs = {}) => ({ line, runs: { [file]: 'raise ModuleNotFoundError', ...runs } });
 const SUBPROCESS = { 'tools/main.py': 'import subprocess' };
 
+/** uv has this backend built in, so nothing is fetched. */
+const uvProject = (name, more = '', needs = '') =>
+  `[project]\nname = "${name}"\nversion = "1"\ndependencies = [${needs}]\n[build-system]\nrequires = ["uv_build"]\nbuild-backend = "uv_build"\n${more}\n`;
+/** The install is thrown away, since the digest must be right before it too. */
+const UV_RUN = 'uv run -q --isolated';
+const uvMember = (line, inRoot, inMember) => ({
+  line,
+  runs: { 'packages/api/main.py': 'import core', 'packages/core/src/core/__init__.py': '' },
+  files: {
+    'pyproject.toml': `[tool.uv.workspace]\nmembers = ["packages/*"]\n${inRoot}\n`,
+    'packages/api/pyproject.toml': uvProject('api', inMember, '"core"'),
+    'packages/api/src/api/__init__.py': '',
+    'packages/core/pyproject.toml': uvProject('core'),
+  },
+});
+const FROM_WORKSPACE = '[tool.uv.sources]\ncore = { workspace = true }';
+
 const PYTHON_INSTALLS = {
+  "uv, a member that the workspace's top names": uvMember(`${UV_RUN} --directory packages/api main.py`, FROM_WORKSPACE),
+  'uv, a member that another names': uvMember(`${UV_RUN} --directory packages/api main.py`, '', FROM_WORKSPACE),
+  'uv, packages in a directory of their own': {
+    line: `${UV_RUN} -m app.cli`,
+    runs: { 'python/app/__init__.py': '', 'python/app/cli.py': '' },
+    files: { 'pyproject.toml': uvProject('app', '[tool.uv.build-backend]\nmodule-root = "python"') },
+  },
   'a stand-in for a standard module, under -m': standingIn('python -m webbrowser -h', 'msvcrt.py'),
   'a stand-in for a standard module, under -c': standingIn('python -c "import subprocess"', 'msvcrt/__init__.py'),
   'a stand-in for a standard module, beside a script': standingIn(
@@ -515,6 +539,24 @@ const INDIRECT = {
     files: { ...make('').files, Makefile: 'PART = api\nall:\n\t$(MAKE) -C $(PART) serve\n' },
   },
   'make, after cd': make('cd api && npm run serve'),
+  ...Object.fromEntries(
+    ["[working-directory: 'api']", "[working-directory('api')]", "set working-directory := 'api'"].map((setting) => [
+      `just, ${setting}`,
+      { line: 'just serve', runs: IN_API, files: { ...API, justfile: `${setting}\nserve:\n    npm run serve\n` } },
+    ]),
+  ),
+  'every package of a workspace': {
+    line: 'npm run serve --workspaces',
+    runs: { 'packages/a/server.js': '', ...IN_API },
+    files: {
+      ...API,
+      ...manifest({ workspaces: ['packages/*'] }),
+      'packages/a/package.json': {
+        name: 'a',
+        scripts: { serve: 'node server.js && npm --prefix ../../api run serve' },
+      },
+    },
+  },
 };
 
 export const FIXTURES = {

@@ -19,7 +19,7 @@ import { GAP, isComputed } from '../site/words.ts';
 function useLibrary(site: Site, language: Language, library: string, specifier: string, directory: string): void {
   const { binding, place } = site;
   if (library === 'dotenv') site.follow('envFile', site.path('.env'));
-  if (library === 'simple-git') site.follow('command', ['git', GAP]);
+  if (library === (language === 'python' ? 'git' : 'simple-git')) site.follow('command', ['git', GAP]);
   if (isInertLibrary(language, library, specifier) || binding.bindsNamedOnly) return;
   site.with({ config: 'loads' }).follow('tool', library);
   if (place.config || isFormatter(library)) return;
@@ -27,7 +27,7 @@ function useLibrary(site: Site, language: Language, library: string, specifier: 
   // A framework has its own idea of where a project keeps its parts, and an alias can lead to any of them.
   const searchesProject =
     (BUILD_TOOLS.has(library) && !/^(go|make|just|task|stack)$/.test(library)) ||
-    /framework|autoload|alias|module-path|^(cosmi|lil)config$/.test(library);
+    /framework|autoload|alias|module-path|^((cosmi|lil)config|hydra|bree)$/.test(library);
   site.follow('widely', searchesProject ? GAP : `${directory}/${GAP}`, { language, isGuess: true });
 }
 

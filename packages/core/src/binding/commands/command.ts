@@ -9,6 +9,7 @@ import { hostOf } from '../../text/hosts.ts';
 import { isFormatter, LOADS_NOTHING, STARTS_ONLY } from '../site/closed-lists.ts';
 import { isCodeFile } from '../site/code-files.ts';
 import { pathsIn } from '../site/project-files.ts';
+import { bindPythonModule } from '../site/search-paths.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
 import { COMPUTED_COMMAND, COMPUTED_NAME, shellFunction } from '../site/variables.ts';
 import { GAP, isComputed, isGap, USERS } from '../site/words.ts';
@@ -107,6 +108,9 @@ const TIDIES = /^(fmt|format|lint|--write|--fix)$/;
 /** No wrapper has more words than this before the name of a program that is not known. */
 const MOST_WRAPPED = 200;
 
+/** As in `app.server.main` and `app:create`. */
+const PYTHON_TARGET = /^(?=\w+[.:])([A-Za-z_][\w.]*)(?::[\w.]+(?:\(\))?)?$/;
+
 const isDirectory = (site: Site, word: string): boolean => {
   const path = site.ownPath(word);
   return path !== undefined && site.folder.isDirectory(path);
@@ -161,6 +165,8 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
     else if (path && !isFile && wrapped.length < MOST_COMBINATIONS) wrapped.push(site.at(path).with({ isGuess: true }));
     if (path && !isClaimed && !/^\w/.test(key))
       bindOperand(site.with({ config: 'runs' }), path, isStranger || STARTS_ONLY.has(name));
+    const [, module] = path || isClaimed ? [] : (PYTHON_TARGET.exec(value) ?? []);
+    if (module) bindPythonModule(site, module);
 
     for (const each of key.startsWith('-') || !/^-|=/.test(word) || /\s/.test(word) ? wrapped : []) {
       if (/\s|^(npm|pnpm|yarn):/.test(value))
@@ -175,7 +181,9 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
       (isKnown(tail) && !/^(test|bundle)$/.test(tail)) || TIDIES.test(word) || (isFile && isCodeFile(folder, path));
   });
   const verb = args.some((word, index) => /^(test|build|run|dev)$/.test(word) && !args[index - 1]?.startsWith('-'));
-  const isBuildTool = /test|unit$/.test(name) || (verb && !isClaimed && !args.includes('--'));
+  const isBuildTool =
+    /test|unit$/.test(name) ||
+    (!isClaimed && ((verb && !args.includes('--')) || (place.isBuildStep && !STARTS_ONLY.has(name))));
   const isFromRegistry = /^(thv|flatpak) run [\w-]|^nix run (nixpkgs#|github:)/.test(
     [name, ...args.slice(0, 2)].join(' '),
   );

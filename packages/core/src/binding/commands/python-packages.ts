@@ -3,6 +3,8 @@
 import { programName } from '../../lookup/executables.ts';
 import { UV_OPTIONS } from '../../lookup/option-tables.ts';
 import { ownSource, treesAbove } from '../../lookup/project.ts';
+import { uvWorkspaceAround } from '../../lookup/workspaces.ts';
+import type { Node } from '../../model/tree.ts';
 import { Parsed, parseOptions } from '../../syntax/options.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
 import { GAP, USERS } from '../site/words.ts';
@@ -23,7 +25,12 @@ function optionsOf({ site: outer, name, args }: Call, mixed = false): { site: Si
     for (const [, local = ''] of text.matchAll(/^(?:-e +)?(\.\S*)/gm)) usePackage(site, local, 'pypi');
     for (const [, nested = ''] of text.matchAll(/^-r +(\S+)/gm)) files.add(folder.paths.resolve(file, '..', nested));
   }
-  if (parsed.has('--package', '--all-packages')) site.follow('widely', GAP, { manifests: ['pyproject.toml'] });
+  if (parsed.has('--package', '--all-packages')) {
+    const top = uvWorkspaceAround(folder, site.directory)?.source.path;
+    site
+      .at(top && folder.paths.dirname(top))
+      .follow('widely', GAP, { manifests: ['pyproject.toml'], isWorkspace: true });
+  }
   for (const file of parsed.all('--env-file')) site.follow('envFile', site.path(file));
   const readsSettings = /^(uvx?|pipx)$/.test(name) && !site.binding.bindsNamedOnly;
   for (const { directory } of readsSettings ? directoriesWith(site, 'pyproject.toml') : []) {
@@ -45,6 +52,24 @@ const DECISIVE = [
 /** A script can list its own dependencies in a comment, and take one from a path. */
 const LOCAL_SOURCE = /^# [\w.-]{1,99} ?= ?\{[^\n]{0,99}?\bpath ?= ?["']([^"'\n]+)/gm;
 
+const BACKENDS = ['hatch', 'setuptools', 'poetry.packages', 'pdm.build', 'uv.build-backend', 'maturin'];
+const SOURCE_ROOT = /\.(where|from|package-dir|sources|dev-mode-dirs|module-root|python-source)(\.|$)/;
+
+/** Each text below a table, with the keys that lead to it. */
+const textsBelow = (node: Node, keys = ''): (readonly [keys: string, text: string])[] =>
+  node.string === undefined
+    ? node.entries.flatMap(([key, member]) => textsBelow(member, `${keys}.${key}`))
+    : [[keys, node.string]];
+
+/** A build backend can be told where the packages lie, and which script to run. */
+function bindBackendSettings(project: Site, manifest: Node): void {
+  for (const [keys, text] of BACKENDS.flatMap((name) => textsBelow(manifest.get('tool', ...name.split('.')))))
+    if (keys.endsWith('.custom.path')) project.follow('script', text);
+    else if (SOURCE_ROOT.test(keys) && !/^(\.|src)\/?$/.test(text)) project.follow('variable', 'PYTHONPATH', text);
+    else if (/\.packages\.\d+$/.test(keys) && /^(?!src\/[^/]+$).*\/./.test(text))
+      project.follow('variable', 'PYTHONPATH', project.folder.paths.dirname(text));
+}
+
 /** The project is installed first, which runs its build script and puts its modules on the search path. */
 function runInProject(site: Site, words: readonly string[], stdin: string | undefined, directory?: string): void {
   const { folder } = site;
@@ -56,6 +81,7 @@ function runInProject(site: Site, words: readonly string[], stdin: string | unde
     for (const label of DECISIVE)
       site.bind(manifest.source.path, { label, content: manifest.get(...label.split('.')).toJson() });
     for (const path of ['.', 'src']) project.follow('variable', 'PYTHONPATH', path);
+    bindBackendSettings(project, manifest);
     for (const script of ['setup.py', 'hatch_build.py']) if (project.ownPath(script)) project.follow('script', script);
     for (const { string = '.' } of manifest.get('build-system', 'backend-path').items)
       project.follow('widely', project.path(`${string}/${GAP}`));

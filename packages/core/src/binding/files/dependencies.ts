@@ -2,7 +2,7 @@
 
 import { provenanceOf } from '../../git/provenance.ts';
 import { smallSource, treesAbove } from '../../lookup/project.ts';
-import { workspacePackages } from '../../lookup/workspaces.ts';
+import { uvWorkspaceAround, workspacePackages } from '../../lookup/workspaces.ts';
 import { groupBy, unique } from '../../model/helpers.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Source } from '../../model/source.ts';
@@ -172,19 +172,22 @@ function bindPython(site: Site, as: UsedAs, wanted: string): void {
   const { path } = manifest.source;
   // A runner that installs the project has bound these two lists whole.
   const areBound = new Set(site.binding.files.get(path)?.has('project.dependencies') ? [...required, ...grouped] : []);
-  const sourcesOf = byName(tabled(manifest.get('tool', 'uv', 'sources')));
+  const top = uvWorkspaceAround(site.folder, site.directory) ?? manifest;
+  const sourcesOf = byName(unique([manifest, top]).flatMap((each) => tabled(each.get('tool', 'uv', 'sources'))));
   for (const dependency of used) {
     const { name, node } = dependency;
     const source = sourcesOf(name)[0]?.node;
-    if (node.string === undefined || !areBound.has(dependency))
+    if (node.string === undefined || !areBound.has(dependency) || (source && source.source !== node.source))
       site.bind(path, { label: `dependency ${name}`, content: [node.toJson(), source?.toJson() ?? null] });
     const entries = bindLocked(site, manifest, name, true);
     const spec = node.string?.match(/^\w.*[=<>]/) ? node.string.replace(/;.*/s, '') : name;
     if (name === pythonName(wanted) && !source) noteUse(site, 'pypi', name, spec, [lockedVersion(entries, '')]);
     const local = (source ?? node).get('path').string;
-    if (local) bindSources(site, site.folder.paths.resolve(path, '..', local));
+    if (local) bindSources(site, site.folder.paths.resolve((source ?? node).source.path, '..', local));
     if (source?.get('workspace').value)
-      site.with({ loader: node.source }).follow('widely', GAP, { manifests: ['pyproject.toml'] });
+      site
+        .with({ cwd: site.folder.paths.dirname(top.source.path), loader: top.source })
+        .follow('widely', GAP, { manifests: ['pyproject.toml'], isWorkspace: true });
   }
 }
 

@@ -52,6 +52,8 @@ function isConfigOf(tool: string, fileName: string, lastPart: string | undefined
   if (lastPart && short && (tool.startsWith(short) || short === lastPart)) return isPlain;
   return (
     (/^\w+envx?$/.test(tool) && name === '.envrc') ||
+    (tool.includes('env') && /^\.env\.[cm]?js(on)?$/.test(name)) ||
+    (tool === 'graphqlcodegen' && stem === 'codegen' && isPlain) ||
     (tool === 'pipenv' && name === 'pipfile') ||
     (/^(asdf|mise)$/.test(tool) && name === '.toolversions') ||
     (rest.at(-1) === tool.replace(/shell$|build$/, '') && mayBeCode(name) && !languageOfName(name))
@@ -81,22 +83,32 @@ function bindSections(site: Site, tool: string, file: string): void {
 }
 
 /** Under one of these keys, a bare name is a directory that code is loaded from or run in. */
-const SEARCH_KEY = '(?:_\\.)?(?:(?:python|node|load|plugin)_?)?paths?|dir|cwd';
+const SEARCH_KEY = '(?:_\\.)?(?:(?:python|node|load|plugin)_?)?paths?|dir|cwd|root|work(?:ing)?[-_]?dir(?:ectory)?';
 const [IS_SEARCH_KEY, SEARCH_LINE] = [
   new RegExp(`^(${SEARCH_KEY})$`, 'i'),
-  new RegExp(`^(${SEARCH_KEY}) ?= ?(?=\\w)`, 'i'),
+  new RegExp(`(?:^(${SEARCH_KEY}) ?= ?|working-directory *[:(]=? *["'])(?=\\w)`, 'i'),
 ];
+
+const INCLUDES = /^(includes?|extends)$/;
 
 function stringsOf(value: Json, key = ''): string[] {
   if (typeof value === 'string' && IS_SEARCH_KEY.test(key) && /^\w[\w./:-]*$/.test(value))
     return [value, ...value.split(':').map((directory) => `./${directory}`)];
-  if (typeof value === 'string' && /^(includes?|extends)$/.test(key) && /^\w.*\.(toml|ya?ml|json)$/.test(value))
-    return [`./${value}`];
+  if (typeof value === 'string' && INCLUDES.test(key) && /^\w.*\.(toml|ya?ml|json)$/.test(value)) return [`./${value}`];
   if (typeof value === 'string') return value.split('\n').map((line) => line.replace(SEARCH_LINE, '$&./'));
-  return Object.entries(typeof value === 'object' ? (value ?? {}) : {}).flatMap(([name, member]) => [
-    ...(name.startsWith('.') ? [name] : []),
-    ...stringsOf(member, Array.isArray(value) ? key : name),
-  ]);
+  const members = Object.entries(typeof value === 'object' ? (value ?? {}) : {});
+  const [program, args] = [/^(entry|command|cmd)$/, /^args$/].map(
+    (keys) => members.find(([name]) => keys.test(name))?.[1],
+  );
+  return [
+    ...(typeof program === 'string' && Array.isArray(args)
+      ? [[program, ...args.filter((word) => typeof word === 'string')].join(' ')]
+      : []),
+    ...members.flatMap(([name, member]) => [
+      ...(name.startsWith('.') ? [name] : []),
+      ...stringsOf(member, Array.isArray(value) || (INCLUDES.test(key) && !IS_SEARCH_KEY.test(name)) ? key : name),
+    ]),
+  ];
 }
 
 const named = (folder: Folder, files: readonly string[]) =>
@@ -121,6 +133,7 @@ export function bindTool(site: Site, name: string): void {
   // `@babel/register` reads Babel's configs, and `eslint-plugin-prettier` reads Prettier's.
   for (const [, scope, served] of name.matchAll(/^@(?!github|vscode)([\w-]+)\/|plugin-([\w-]{1,50}?)(?:css)?$/g))
     site.follow('tool', scope ?? served ?? '');
+  if (name === 'task') site.follow('tool', 'taskipy');
   // These words are in the names of files that are no tool's own.
   if (!/^\w{2,}$/.test(tool) || /^(mcp|git|env|package|config|scripts|dependencies)$/.test(tool)) return;
   for (const ending of ['_CONFIG', '_CONFIG_FILE', '_CONFIG_PATH', 'RC'])
@@ -160,9 +173,10 @@ export function bindTool(site: Site, name: string): void {
       here.follow('widely', `${file}/${GAP}`, { isGuess: true });
     }
     // A config names a plugin by a short form of its package's name.
-    for (const [dependency] of dependenciesAbove(folder, paths.dirname(file)))
-      if (squeezed(dependency).includes(tool))
-        site.with({ cwd: paths.dirname(file), isSupposed: true }).follow('dependency', 'npm', 'package', dependency);
+    const cwd = paths.dirname(file);
+    for (const dependency of [...dependenciesAbove(folder, cwd).map(([each]) => each), ...localPackages(folder, cwd)])
+      if (dependency && squeezed(dependency).includes(tool))
+        site.with({ cwd, isSupposed: true }).follow('dependency', 'npm', 'package', dependency);
   }
 }
 
@@ -279,7 +293,8 @@ function bindMention(site: Site, written: string, directory: string, isNested = 
   if (isLine && !place.config) return false;
   const words = isLine ? (text.match(/[\w@./-]+(:[\w.]+)?/g) ?? []) : [text];
   const starts = unique([directory, place.cwd]).filter((start) => !isComputed(start));
-  const line = text.replace(/^\s*[@+-]/, '').replace(/\$[({]([A-Z\d]+)[)}]/g, asProgram);
+  const lead = /Procfile[^/\\]*$/.test(place.loader?.path ?? '') ? /^[\w-]+: */ : /^\s*[@+-]/;
+  const line = text.replace(lead, '').replace(/\$[({]([A-Z\d]+)[)}]/g, asProgram);
   const programs = place.config === 'runs' && mayBeCommand(line) ? line.trim().split(/\s+/).map(programName) : [];
   if (text.startsWith('\t') && programs[0]) site.follow('tool', programs[0]);
   // A tool may run a command beside the config that holds it.
@@ -301,7 +316,7 @@ function bindMention(site: Site, written: string, directory: string, isNested = 
     if (localPackages(folder, directory).has(name))
       site.with({ cwd: directory }).follow('dependency', 'npm', 'package', name);
   return words
-    .map((whole) => whole.replace(/^(file|ext):\/\/|^["'(]+|["',)]+$|(?<=\w\w):[\w.]+$/g, ''))
+    .map((whole) => whole.replace(/^(file|ext):\/\/|^["'(]+|["',)]+$|(?<=..):[\w.]+$/g, ''))
     .flatMap((word) => pathsFor(site, word, starts).map((path) => bindNamed(site, word, path, starts, isNested)))
     .includes(true);
 }

@@ -31,6 +31,8 @@ export interface Reach {
   readonly isGuess?: boolean;
   /** A build tool's own files. A directory that holds one is a part of the project, and not another project. */
   readonly manifests?: readonly string[];
+  /** The first of those counts only in the workspace's own packages. */
+  readonly isWorkspace?: boolean;
   readonly findsTests?: boolean;
 }
 
@@ -146,6 +148,8 @@ interface Place {
   readonly config?: 'loads' | 'runs' | undefined;
   /** The tool that reads it only sets up an environment, as `mise exec` does. */
   readonly runsNoTask?: boolean;
+  /** It is a part of a package script named `test` or `build`. */
+  readonly isBuildStep?: boolean;
   /** A package manager has put its packages' programs on the search path. */
   readonly hasLocalPrograms?: boolean;
   /** The program that a package runner fetches from a registry. */
