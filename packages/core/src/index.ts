@@ -60,7 +60,7 @@ export { provenanceOf } from './git/provenance.ts';
 export { repositoryAround } from './git/repositories.ts';
 export { usersGitConfig } from './git/users-config.ts';
 export { inMainWorktree, worktreesOf } from './git/worktrees.ts';
-export { LISTED_TOOLS, NODE_INSTALLERS } from './listed/index.ts';
+export { INSTALLERS, LISTED_TOOLS } from './listed/index.ts';
 export { findExecutable, programName } from './lookup/executables.ts';
 export { relayPrefixLength } from './lookup/relay-prefix.ts';
 export { ScanBudgets } from './model/budget.ts';

@@ -821,13 +821,13 @@ describe('code that a tool finds by its own convention or settings', () => {
     ).toEqual(['package.json', 'tools/a.js']));
 
   test.each([
-    ['pnpm -r check', { 'pnpm-workspace.yaml': 'packages: ["web"]' }, false],
-    ['turbo run check', { 'package.json': { workspaces: ['web'] } }, false],
-    ['pnpm -r check', { 'package.json': { workspaces: ['web'] } }, true],
-    ['turbo run check', { 'package.json': { workspaces: ['{web,s*}'] } }, true],
-    ['turbo run check', { 'package.json': { workspaces: ['web'], dependencies: { a: 'file:site' } } }, true],
-  ])('%s with %j takes in a project beside the workspace: %s', (line, files, isBound) => {
-    const bound = boundBy({ ...shell(line), ...AROUND, ...WEB, 'web/check.js': '', ...files });
-    expect([bound.includes('web/check.js'), bound.includes('site/index.js')]).toEqual([true, isBound]);
-  });
+    ['uvx some-mcp --db-path app.db', { 'app.py': '' }],
+    ['some-mcp --log server.log --host api.example.com', { 'server.py': '', 'api/__init__.py': '' }],
+    ['npx -y some-mcp start app:read', { 'bin/start': '#!/bin/sh', 'app.py': '' }],
+    ['test -f a && echo there', { 'bin/test': '#!/bin/sh' }],
+    ['ruff check', { '.envrc': 'PATH_add tools/.venv/bin', 'tools/.venv/bin/ruff': '#!/bin/sh' }],
+    ['npm run build', { ...scripts({ build: 'rimraf dist && sh b.sh' }), 'b.sh': 'nproc' }, ['b.sh', 'package.json']],
+  ])('%s binds no more for a word that only looks like code', (line, files, bound = []) =>
+    expect(boundBy({ ...shell(line), ...AROUND, ...files })).toEqual(bound),
+  );
 });

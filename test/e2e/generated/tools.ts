@@ -545,18 +545,6 @@ const INDIRECT = {
       { line: 'just serve', runs: IN_API, files: { ...API, justfile: `${setting}\nserve:\n    npm run serve\n` } },
     ]),
   ),
-  'every package of a workspace': {
-    line: 'npm run serve --workspaces',
-    runs: { 'packages/a/server.js': '', ...IN_API },
-    files: {
-      ...API,
-      ...manifest({ workspaces: ['packages/*'] }),
-      'packages/a/package.json': {
-        name: 'a',
-        scripts: { serve: 'node server.js && npm --prefix ../../api run serve' },
-      },
-    },
-  },
 };
 
 export const FIXTURES = {

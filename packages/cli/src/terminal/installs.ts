@@ -1,6 +1,6 @@
 // `guard` in front of a package manager, which would run the folder's install scripts.
 
-import { findListed, NO_WALK, NODE_INSTALLERS, programName, scan, storedAnswer, walk } from '@pretrust/core';
+import { findListed, INSTALLERS, NO_WALK, programName, scan, storedAnswer, walk } from '@pretrust/core';
 import { Folder, isOpen, type LaunchReport, type Report } from '@pretrust/core/model';
 import { type Context, orUndefined } from '@pretrust/system';
 
@@ -54,7 +54,9 @@ export function stoppedInstall(
   const folder = new Folder(host, project.boundary);
   const { listed, failures } = walk(folder);
   const configs = listed
-    .flatMap((base) => findListed(folder, base, NODE_INSTALLERS))
+    .flatMap((base) => findListed(folder, base, INSTALLERS))
+    // Password managers serve an `.npmrc` through a pipe, and no repository can bring one.
+    .filter(({ file }) => folder.stat(file)?.type !== 'other')
     .filter(({ file }) => !(ignoresScripts(args) && /(package\.json|\.gypi?)$/.test(file)));
   // The package manager cannot enter another user's directory either.
   const inventory = { ...NO_WALK, failures: failures.filter(({ path }) => !host.isClosed?.(path)) };

@@ -5,7 +5,8 @@ import { foldCase, memoize, memoizeWeakly } from '../model/helpers.ts';
 import { trackedPaths } from './index-file.ts';
 import { repositoryAround } from './repositories.ts';
 
-const INSTALLED = /(^|\/)(node_modules|\.?venv)\//;
+/** Where an install puts its files. */
+export const INSTALL_PLACE = /(^|\/)(node_modules|\.?venv)\//;
 
 export class Provenance {
   constructor(private readonly folder: Folder) {}
@@ -31,7 +32,7 @@ export class Provenance {
 
   /** The user's package manager put it there, so it is bound by its lockfile entry and not by its bytes. */
   isInstalled(file: string): boolean {
-    return INSTALLED.test(this.folder.relative(file, this.folder.boundary)) && this.isTracked(file) === false;
+    return INSTALL_PLACE.test(this.folder.relative(file, this.folder.boundary)) && this.isTracked(file) === false;
   }
 
   /** A lockfile that git does not track, beside a manifest that it does, is what the user's own install left. */

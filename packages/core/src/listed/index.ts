@@ -25,12 +25,11 @@ import { skillScripts } from './skill-scripts.ts';
 import { unknownClients } from './unknown-clients.ts';
 import { worktreeSetUps } from './worktree-set-ups.ts';
 
-/** What an install with npm, pnpm, Yarn or Bun runs. */
-export const NODE_INSTALLERS: readonly Tool[] = [installScripts, nodeGyp, ...packageManagerConfigs];
+/** What an install runs. One package manager's script can start another. */
+export const INSTALLERS: readonly Tool[] = [installScripts, nodeGyp, ...otherInstallers, ...packageManagerConfigs];
 
 export const LISTED_TOOLS: readonly Tool[] = [
-  ...NODE_INSTALLERS,
-  ...otherInstallers,
+  ...INSTALLERS,
   ...hookManagers,
   direnv,
   mise,

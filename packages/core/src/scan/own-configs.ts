@@ -10,7 +10,7 @@ import { inMainWorktree } from '../git/worktrees.ts';
 import type { Folder } from '../model/folder.ts';
 import { uniqueBy } from '../model/helpers.ts';
 import type { Launch } from '../model/launch.ts';
-import type { ConfigMatch } from './config-files.ts';
+import { type ConfigMatch, findConfigs } from './config-files.ts';
 import { declare } from './declare.ts';
 import { homeFolder, userConfigs, userScope } from './user-configs.ts';
 
@@ -65,10 +65,12 @@ export function inMovedHomes(here: Folder, clients: readonly Client[] = CLIENTS)
     return now !== usual && real(now) !== real(usual) && here.owns(real(now));
   });
   if (moved.length === 0 || here.holdsHome(here.boundary)) return [];
+  // Outside git, only its place says that a file came with the folder.
+  const isProjects = (file: string): boolean => findConfigs(here, here.root).some((match) => match.file === file);
   return userConfigs(homeFolder(host), moved)
     .map((match) => {
       const file = paths.join(real(paths.dirname(match.file)), paths.basename(match.file));
       return { ...match, file, base: here.root };
     })
-    .filter(({ file }) => here.owns(file) && provenanceOf(here).isTracked(file) !== false);
+    .filter(({ file }) => here.owns(file) && (provenanceOf(here).isTracked(file) ?? isProjects(file)));
 }

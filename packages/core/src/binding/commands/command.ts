@@ -9,7 +9,7 @@ import { hostOf } from '../../text/hosts.ts';
 import { isFormatter, LOADS_NOTHING, STARTS_ONLY } from '../site/closed-lists.ts';
 import { isCodeFile } from '../site/code-files.ts';
 import { pathsIn } from '../site/project-files.ts';
-import { bindPythonModule } from '../site/search-paths.ts';
+import { bindPythonModule, pythonFiles } from '../site/search-paths.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
 import { COMPUTED_COMMAND, COMPUTED_NAME, shellFunction } from '../site/variables.ts';
 import { GAP, isComputed, isGap, USERS } from '../site/words.ts';
@@ -108,8 +108,21 @@ const TIDIES = /^(fmt|format|lint|--write|--fix)$/;
 /** No wrapper has more words than this before the name of a program that is not known. */
 const MOST_WRAPPED = 200;
 
-/** As in `app.server.main` and `app:create`. */
-const PYTHON_TARGET = /^(?=\w+[.:])([A-Za-z_][\w.]*)(?::[\w.]+(?:\(\))?)?$/;
+/** As in `app.server.main` and `app:create`. A file or a host such as `app.db` has no module of its second name. */
+function bindPythonTarget(site: Site, word: string, isStranger: boolean): void {
+  const [, module = '', second, member] = /^(\w+(?:\.(\w+))?(?:\.[\w.]+)?)(:[\w.()]+)?$/.exec(word) ?? [];
+  const hasSecond = (file: string): boolean =>
+    site.folder
+      .relative(file)
+      .split(/[/.]/)
+      .slice(1)
+      .includes(second ?? '');
+  if (second ? second !== 'py' && pythonFiles(site, module).some(hasSecond) : member && !isStranger)
+    bindPythonModule(site, module);
+}
+
+/** Package scripts use these in place of `rm`, `mkdir` and `cp`. */
+const MOVES_FILES = setOf('rimraf mkdirp shx del del-cli cpy cpx copyfiles ncp');
 
 const isDirectory = (site: Site, word: string): boolean => {
   const path = site.ownPath(word);
@@ -165,8 +178,7 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
     else if (path && !isFile && wrapped.length < MOST_COMBINATIONS) wrapped.push(site.at(path).with({ isGuess: true }));
     if (path && !isClaimed && !/^\w/.test(key))
       bindOperand(site.with({ config: 'runs' }), path, isStranger || STARTS_ONLY.has(name));
-    const [, module] = path || isClaimed ? [] : (PYTHON_TARGET.exec(value) ?? []);
-    if (module) bindPythonModule(site, module);
+    if (!isClaimed) bindPythonTarget(site, value, isStranger);
 
     for (const each of key.startsWith('-') || !/^-|=/.test(word) || /\s/.test(word) ? wrapped : []) {
       if (/\s|^(npm|pnpm|yarn):/.test(value))
@@ -181,9 +193,12 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
       (isKnown(tail) && !/^(test|bundle)$/.test(tail)) || TIDIES.test(word) || (isFile && isCodeFile(folder, path));
   });
   const verb = args.some((word, index) => /^(test|build|run|dev)$/.test(word) && !args[index - 1]?.startsWith('-'));
-  const isBuildTool =
-    /test|unit$/.test(name) ||
-    (!isClaimed && ((verb && !args.includes('--')) || (place.isBuildStep && !STARTS_ONLY.has(name))));
+  const isStep =
+    place.isBuildStep &&
+    place.loader?.path.endsWith('package.json') &&
+    !STARTS_ONLY.has(name) &&
+    !MOVES_FILES.has(name);
+  const isBuildTool = /test|unit$/.test(name) || (!isClaimed && (isStep || (verb && !args.includes('--'))));
   const isFromRegistry = /^(thv|flatpak) run [\w-]|^nix run (nixpkgs#|github:)/.test(
     [name, ...args.slice(0, 2)].join(' '),
   );

@@ -103,12 +103,8 @@ function membersAt(top: Site, parsed: Parsed<string>): Site[] {
     const member = workspacePackages(folder, top.place.cwd).find((manifest) => manifest.get('name').text === wanted);
     return member?.source.path ?? top.ownPath(`${wanted}/package.json`) ?? [];
   });
-  // Without a list of its own, pnpm takes every package below it.
-  const isWorkspace =
-    !parsed.has('-r', '--recursive', '--filter', '-F', '--filter-prod') ||
-    top.above('pnpm-workspace.yaml').some((file) => folder.isFile(file));
   if (parsed.has('-r', '--recursive', '--workspaces', '--ws', '--filter-prod') || members.length < workspaces.length)
-    top.follow('widely', GAP, { manifests: ['package.json'], isWorkspace });
+    top.follow('widely', GAP, { manifests: ['package.json'] });
   return members.length > 0 ? members.map((file) => top.at(folder.paths.dirname(file))) : [top];
 }
 
@@ -138,7 +134,7 @@ function runScript(site: Site, asked: string, args: readonly string[] = []): boo
     }
     site
       .with({ cwd: site.folder.paths.dirname(source.path), loader: source, isGuess: false, config: undefined })
-      .with({ isBuildStep: /^(test|build)(:|$)/.test(name) })
+      .with({ isBuildStep: /^(pre|post)?(test|build)\b/.test(name) })
       .follow('code', given.length > 0 ? `${line} "$@"` : line, { language: 'shell', args: ['sh', ...given] });
   }
   return scripts.length > 0;

@@ -49,7 +49,7 @@ function build({ site: outer, name, args }: Call): false | void {
   site.binding.notCovered.add(INSTALLED);
   site
     .at(workspace && folder.paths.dirname(workspace.source.path))
-    .follow('widely', GAP, { manifests, findsTests: manifests.length === 0, isWorkspace: name === 'turbo' });
+    .follow('widely', GAP, { manifests, findsTests: manifests.length === 0 });
 }
 
 const USES_FOLDER =

@@ -27,9 +27,7 @@ function optionsOf({ site: outer, name, args }: Call, mixed = false): { site: Si
   }
   if (parsed.has('--package', '--all-packages')) {
     const top = uvWorkspaceAround(folder, site.directory)?.source.path;
-    site
-      .at(top && folder.paths.dirname(top))
-      .follow('widely', GAP, { manifests: ['pyproject.toml'], isWorkspace: true });
+    site.at(top && folder.paths.dirname(top)).follow('widely', GAP, { manifests: ['pyproject.toml'] });
   }
   for (const file of parsed.all('--env-file')) site.follow('envFile', site.path(file));
   const readsSettings = /^(uvx?|pipx)$/.test(name) && !site.binding.bindsNamedOnly;

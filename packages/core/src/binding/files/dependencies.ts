@@ -187,7 +187,7 @@ function bindPython(site: Site, as: UsedAs, wanted: string): void {
     if (source?.get('workspace').value)
       site
         .with({ cwd: site.folder.paths.dirname(top.source.path), loader: top.source })
-        .follow('widely', GAP, { manifests: ['pyproject.toml'], isWorkspace: true });
+        .follow('widely', GAP, { manifests: ['pyproject.toml'] });
   }
 }
 

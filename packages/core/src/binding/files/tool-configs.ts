@@ -83,7 +83,7 @@ function bindSections(site: Site, tool: string, file: string): void {
 }
 
 /** Under one of these keys, a bare name is a directory that code is loaded from or run in. */
-const SEARCH_KEY = '(?:_\\.)?(?:(?:python|node|load|plugin)_?)?paths?|dir|cwd|root|work(?:ing)?[-_]?dir(?:ectory)?';
+const SEARCH_KEY = '(?:_\\.)?(?:(?:python|node|load|plugin)_?)?paths?|dir|cwd|work(?:ing)?[-_]?dir(?:ectory)?';
 const [IS_SEARCH_KEY, SEARCH_LINE] = [
   new RegExp(`^(${SEARCH_KEY})$`, 'i'),
   new RegExp(`(?:^(${SEARCH_KEY}) ?= ?|working-directory *[:(]=? *["'])(?=\\w)`, 'i'),
@@ -92,7 +92,12 @@ const [IS_SEARCH_KEY, SEARCH_LINE] = [
 const INCLUDES = /^(includes?|extends)$/;
 
 function stringsOf(value: Json, key = ''): string[] {
-  if (typeof value === 'string' && IS_SEARCH_KEY.test(key) && /^\w[\w./:-]*$/.test(value))
+  // Lefthook runs a command in its `root`, which ends in a slash.
+  if (
+    typeof value === 'string' &&
+    (IS_SEARCH_KEY.test(key) || (key === 'root' && value.endsWith('/'))) &&
+    /^\w[\w./:-]*$/.test(value)
+  )
     return [value, ...value.split(':').map((directory) => `./${directory}`)];
   if (typeof value === 'string' && INCLUDES.test(key) && /^\w.*\.(toml|ya?ml|json)$/.test(value)) return [`./${value}`];
   if (typeof value === 'string') return value.split('\n').map((line) => line.replace(SEARCH_LINE, '$&./'));
@@ -293,8 +298,7 @@ function bindMention(site: Site, written: string, directory: string, isNested = 
   if (isLine && !place.config) return false;
   const words = isLine ? (text.match(/[\w@./-]+(:[\w.]+)?/g) ?? []) : [text];
   const starts = unique([directory, place.cwd]).filter((start) => !isComputed(start));
-  const lead = /Procfile[^/\\]*$/.test(place.loader?.path ?? '') ? /^[\w-]+: */ : /^\s*[@+-]/;
-  const line = text.replace(lead, '').replace(/\$[({]([A-Z\d]+)[)}]/g, asProgram);
+  const line = text.replace(/^\s*[@+-]/, '').replace(/\$[({]([A-Z\d]+)[)}]/g, asProgram);
   const programs = place.config === 'runs' && mayBeCommand(line) ? line.trim().split(/\s+/).map(programName) : [];
   if (text.startsWith('\t') && programs[0]) site.follow('tool', programs[0]);
   // A tool may run a command beside the config that holds it.

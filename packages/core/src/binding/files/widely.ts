@@ -4,7 +4,6 @@ import { provenanceOf } from '../../git/provenance.ts';
 import { isProse, isState, languageOf, languageOfName, mayBeCode } from '../../lookup/file-kinds.ts';
 import { javascriptFiles } from '../../lookup/javascript-modules.ts';
 import { entriesOf, ownTree, smallSource } from '../../lookup/project.ts';
-import { apartFromWorkspace } from '../../lookup/workspaces.ts';
 import { PastLimit } from '../../model/budget.ts';
 import { Folder } from '../../model/folder.ts';
 import { memoize, memoizeFor, memoizeWeakly, unique } from '../../model/helpers.ts';
@@ -112,12 +111,11 @@ export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void
     const isHome = folder.holdsHome(folder.boundary) && folder.holdsHome(top);
     if (!folder.owns(top) || isHome) return void binding.notCovered.add(OUTSIDE);
     const isProject = projectOf(folder, top, base) === top;
-    const isApart = reach.isWorkspace && apartFromWorkspace(folder, top, reach.manifests?.[0] ?? '');
     const enters = (nested: string, manifests: readonly string[]): boolean => {
       const isPart = name
         ? !manifests.includes('.git')
         : (directory !== undefined && (!isProject || !reach.isGuess)) ||
-          (manifests.some((manifest) => reach.manifests?.includes(manifest)) && !(isApart && isApart(nested))) ||
+          manifests.some((manifest) => reach.manifests?.includes(manifest)) ||
           beside.some((each) => each !== top && folder.isInside(each, nested)) ||
           onTheWay.has(nested) ||
           mentioned.some((path) => folder.isInside(path, nested)) ||

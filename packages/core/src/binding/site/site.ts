@@ -31,8 +31,6 @@ export interface Reach {
   readonly isGuess?: boolean;
   /** A build tool's own files. A directory that holds one is a part of the project, and not another project. */
   readonly manifests?: readonly string[];
-  /** The first of those counts only in the workspace's own packages. */
-  readonly isWorkspace?: boolean;
   readonly findsTests?: boolean;
 }
 
