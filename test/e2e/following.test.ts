@@ -249,7 +249,9 @@ describe('a followed `npm test` hook', () => {
   test("takes a submodule's code from the branch, and asks about any other commit of it", () => {
     const { top, root, remote, answer, outcome } = team(hooksRunning('node lib/index.js'));
     const [colleague, library] = [path.join(top, 'colleague'), path.join(top, 'library')];
-    const [first, second, third] = [0, 1, 2].map((count) => commit(write(library, { 'index.js': `run(${count});\n` })));
+    const [older, first, second, third] = [0, 1, 2, 3].map((count) =>
+      commit(write(library, { 'index.js': `run(${count});\n` })),
+    );
     const submodule = (cwd, ...args) => git(cwd, '-c', 'protocol.file.allow=always', 'submodule', ...args);
     const pullAt = (version) => {
       git(path.join(colleague, 'lib'), 'switch', '--detach', version);
@@ -263,6 +265,15 @@ describe('a followed `npm test` hook', () => {
     answer('--follow', 'origin/main');
     pullAt(second);
     expect(outcome()).toBe('starts');
+    git(colleague, 'switch', '-c', 'pr-7');
+    git(path.join(colleague, 'lib'), 'switch', '--detach', older);
+    commit(colleague);
+    git(colleague, 'push', remote, 'pr-7');
+    git(root, 'fetch', '--no-recurse-submodules');
+    git(root, 'switch', 'pr-7');
+    git(path.join(root, 'lib'), 'switch', '--detach', older);
+    expect(outcome()).toContain('branch origin/pr-7');
+    git(root, 'switch', 'main');
     git(path.join(root, 'lib'), 'switch', '--detach', third);
     commit(root);
     expect(outcome()).toMatch(/From +branch origin\/\w+ of lib/);

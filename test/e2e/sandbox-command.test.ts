@@ -15,6 +15,7 @@ import { contents, Link, read, write } from '../support/files.ts';
 import { commit, git } from '../support/git.ts';
 import { registry } from '../support/registry.ts';
 import { CLIENTS, hooksOn, sessionIn } from '../support/sessions.ts';
+import { hooksRunning } from '../support/team.ts';
 
 const SANDBOX = [process.execPath, CLI, 'sandbox'];
 const PACKAGE = { name: 'task', dependencies: { dep: '1.0.0' }, scripts: { test: 'node -e "require(\'dep\')"' } };
@@ -290,6 +291,47 @@ test('an edit to a launch that it has put out of sight is not carried either', a
   await inside('sh', '-c', 'echo 1 > check.js; rm package.json');
   write(root, manifest);
   expect(launch('prepare').decision).toBe('changed');
+});
+
+test('what it wrote in one work tree is not carried once that is merged into another', async () => {
+  const { top, root, start, run, launch } = task({ ...hooksRunning('node --test'), 'a.js': '' });
+  run(['allow', 'Stop', '--digest', launch('Stop').digest, '--while-editing']);
+  commit(write(root, { 'a.js': '// Mine.' }));
+  expect(launch('Stop').decision).toBe('allowed');
+  const other = path.join(top, 'other');
+  git(root, 'worktree', 'add', other);
+  await start([...SANDBOX, 'sh', '-c', 'echo 1 > a.js'], other).ended;
+  git(root, 'merge', commit(other));
+  expect(launch('Stop').decision).toBe('changed');
+});
+
+test('started in a submodule, it keeps what the repository around that runs', async () => {
+  const { top, root, start, allow } = task(hooksRunning('sh lib/run.sh'));
+  const library = write(path.join(top, 'library'), { 'run.sh': '', 'other.sh': '' });
+  commit(library);
+  git(root, '-c', 'protocol.file.allow=always', 'submodule', 'add', library, 'lib');
+  allow('Stop');
+  const line = 'for file in run.sh other.sh ../README.md; do (echo 1 > $file); done';
+  await start([...SANDBOX, 'sh', '-c', line], path.join(root, 'lib')).ended;
+  expect(['lib/run.sh', 'lib/other.sh', 'README.md'].map((file) => read(root, file))).toEqual(['', '1\n', '']);
+});
+
+test('an agent gets the settings that lie outside its folder, or does not start', async () => {
+  const { top, root, env, start } = task();
+  const rules = { permissions: { deny: ['Bash(rm:*)'] } };
+  const claude = `#!/bin/sh\necho "'--project-config-root <dir>'"; cat "\${1#*=}"/.claude/settings*.json\n`;
+  env.PATH = `${write(path.join(top, 'bin'), { claude })}:${env.PATH}`;
+  const other = path.join(top, 'other');
+  git(root, 'worktree', 'add', other);
+  write(root, { '.claude/settings.local.json': rules });
+  const inOther = (...flags) => start([...SANDBOX, ...flags, '--', 'claude'], other).ended;
+  expect((await inOther()).stdout).toContain('Bash(rm:*)');
+
+  fs.rmSync(path.join(root, '.claude'), { recursive: true });
+  const shared = write(path.join(top, 'shared'), { 'settings.json': rules });
+  write(other, { '.claude': new Link(shared) });
+  expect(await inOther()).toMatchObject({ stdout: '', stderr: expect.stringContaining('grant it with --read') });
+  expect((await inOther('--read', path.join(shared, 'settings.json'))).stdout).toContain('Bash(rm:*)');
 });
 
 test('a link cannot be used to put a config in place, or to bring the home in', async () => {

@@ -2,12 +2,21 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Client, findExecutable, programName, readConfig, repositoryAround, worktreesOf } from '@pretrust/core';
-import { type Folder, unique } from '@pretrust/core/model';
+import {
+  type Client,
+  findConfigs,
+  findExecutable,
+  programName,
+  readConfig,
+  repositoryAround,
+  worktreesOf,
+} from '@pretrust/core';
+import { Folder, unique } from '@pretrust/core/model';
+import { brief } from '@pretrust/core/text';
 import { User } from '@pretrust/system';
 import { installationOf } from './confine/installations.ts';
 import { type Mount, type MountPlan, planMounts, type Scanned, storesOf } from './confine/mounts.ts';
-import { leadsThroughProject } from './confine/ownership.ts';
+import { leadsThroughProject, workTreeAround } from './confine/ownership.ts';
 import { cannotConfine, checkConfinable } from './confine/programs.ts';
 import type { Confinement } from './confine/runtime.ts';
 import type { Equipment } from './equip/equipment.ts';
@@ -48,25 +57,44 @@ function historyOutside(folder: Folder): string[] {
   return isItsOwn && !folder.isInside(folder.root, repository.gitDirectory) ? [repository.gitDirectory] : [];
 }
 
-/** `scanned` is the whole work tree around the command's directory. */
+/** Without these, an agent would lose the project's deny rules and hooks. */
+const configsOf = (agent: Client | undefined, here: Folder): string[] =>
+  agent
+    ? findConfigs(here, here.root).flatMap(({ file, client, config }) =>
+        client === agent && /^(json|toml)$/.test(config.syntax) ? file : [],
+      )
+    : [];
+
+/** `scanned` is the whole work tree around the command's directory, or the superproject of that. */
 export function planCommand(
   { here, argv, agent }: Command,
   scanned: Scanned,
   grants: Grants,
   scratch: string,
 ): CommandPlan {
-  const { folder } = scanned;
+  const folder = new Folder(here.host, workTreeAround(here));
   const { host } = folder;
   checkConfinable(folder, !grants.network);
   const stores = storesOf(host);
+  const configs = configsOf(agent, here);
+  const [main = folder.root] = worktreesOf(folder, folder.root);
+  const ofMain = configs.filter(
+    (file) => !folder.owns(file) && folder.isInside(main, file) && host.realPath(file) === file,
+  );
   const { mounts, ...kept } = planMounts(
     folder,
-    { read: [...grants.read, ...historyOutside(folder)], write: [folder.root, ...grants.write] },
+    { read: [...grants.read, ...ofMain, ...historyOutside(folder)], write: [folder.root, ...grants.write] },
     stores,
     { ...scanned, start: here.root },
   );
   if (mounts.some(([top]) => folder.isInside(top, scratch)))
     throw cannotConfine(`it may not have ${path.dirname(scratch)} as a whole`);
+  // A link could lead to any of the user's files, so only they can grant it.
+  for (const real of configs.flatMap((file) => (folder.owns(file) ? (host.realPath(file) ?? []) : [])))
+    if (!mounts.some(([top]) => folder.isInside(top, real)))
+      throw cannotConfine(
+        `a link leads to ${brief(real)}, and the agent would start without those settings; if it may see that file, grant it with --read`,
+      );
 
   const [command = '', ...args] = argv;
   // The shims in the store would not work inside.

@@ -1,7 +1,7 @@
 export { type CommandPlan, type Grants, planCommand } from './command.ts';
 export { planMounts } from './confine/mounts.ts';
 export { hostGrant, isHost } from './confine/network.ts';
-export { leadsThroughProject, workTreeAround } from './confine/ownership.ts';
+export { leadsThroughProject, superprojectOf, workTreeAround } from './confine/ownership.ts';
 export { missingForSandbox } from './confine/programs.ts';
 export { heldInterruption, runAttached } from './confine/terminal.ts';
 export { isAgentWithLogin } from './equip/logins.ts';

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { orUndefined, readText, type SandboxRun, type Store, withLock } from '@pretrust/system';
+import { markSandboxed, orUndefined, readText, type SandboxRun, type Store, withLock } from '@pretrust/system';
 
 /** Not under TMPDIR, which may be in the folder, or too long for the path of a socket. */
 export const makeScratch = (): string => fs.mkdtempSync(path.join(fs.realpathSync('/tmp'), 'pretrust-sandbox-'));
@@ -72,7 +72,7 @@ export class Session {
   /** `changed` has the decision keys of the launches that it changed, or the folder if that is not known. */
   async end(changed: readonly string[]): Promise<void> {
     await this.releasePlaces();
-    for (const place of changed) this.store.sandboxEdits.put({ version: 1, place, time: new Date().toISOString() });
+    markSandboxed(this.store, this.run.folder, changed);
     orUndefined(() => fs.rmSync(this.run.scratch, { recursive: true, force: true }));
     this.store.sandboxRuns.delete(this.run.id);
   }

@@ -85,7 +85,11 @@ export function openFolder({ host }: Context, directory: string): Folder {
     throw new Failure(
       `${directory}: ${type ? 'not a folder; this command needs one, so unpack an archive first' : 'no such file or folder'}`,
     );
-  return new Folder(host, root);
+  const folder = new Folder(host, root);
+  if (folder.root === folder.realRoot) return folder;
+  // A link into a repository's subfolder would hide the rest of that repository.
+  const real = new Folder(host, folder.realRoot);
+  return real.boundary === folder.realDirectory(folder.boundary) ? folder : real;
 }
 
 /** A folder on this machine, with the files in it that the user's own configs would bring in. */

@@ -23,5 +23,6 @@ export { branchesIn, type Revisions, scanPath, scanRemote } from './scan-target.
 export * from './store/formats.ts';
 export type { LogEntry } from './store/log.ts';
 export { Records } from './store/records.ts';
+export { markSandboxed } from './store/sandbox-marks.ts';
 export { stateFolder } from './store/state-folder.ts';
 export { Store } from './store/store.ts';

@@ -17,6 +17,7 @@ import {
   planCommand,
   runAttached,
   Session,
+  superprojectOf,
   workTreeAround,
 } from '@pretrust/sandbox';
 import { type Context, openFolder, Store } from '@pretrust/system';
@@ -85,12 +86,13 @@ async function run(
 ): Promise<number> {
   const { store } = context;
   const root = workTreeAround(here);
-  const session = await Session.begin(store, root);
+  const watched = superprojectOf(here, root);
+  const session = await Session.begin(store, watched);
   // Nothing that the command writes may be carried as the user's own edit.
   const snapshot = { ...context.snapshot, keepCarried: undefined, mutes: () => [] };
   let changed: string[] = [];
   try {
-    const folder = openFolder(context, root);
+    const folder = openFolder(context, watched);
     const inventory = walk(folder);
     const report = scan(folder, { snapshot, inventory });
     const grants = grantsFor(context, root, flags);
@@ -106,7 +108,8 @@ async function run(
     await session.holdPlaces(plan.places);
     console.error(paint('dim', openingLines(root, plan, grants, agent?.client).join('\n')));
 
-    const inner = agent && (await storeFor(agent, report, session.scratch));
+    const own = agent && watched !== root ? scan(openFolder(context, root), { snapshot }) : report;
+    const inner = agent && (await storeFor(agent, own, session.scratch));
     const [node, cli] = thisProgram();
     const guarded = inner && {
       argv: [node, cli, 'guard', '--skip-refused', '--', ...argv],
@@ -114,13 +117,13 @@ async function run(
       mounts: [...plan.mounts, [inner.directory, true] as const, [inner.decisions.directory, false] as const],
       installations: [...plan.installations, node, path.join(node, '../../lib'), path.dirname(cli)],
     };
-    changed = [root];
+    changed = [watched];
     const { code, deniedHosts, lifted } = await runAttached(here, { ...plan, ...guarded }, interruption);
     await session.releasePlaces();
     if (lifted) console.error(liftedLine(lifted));
     else if (code !== 0) for (const line of readOnlyLines(plan, report)) console.error(paint('dim', line));
 
-    const after = scan(openFolder(context, root), { snapshot });
+    const after = scan(openFolder(context, watched), { snapshot });
     const digests = new Map(subjectsIn(report).map(({ id, digest }) => [id, digest]));
     const differing = subjectsIn(after).filter(({ id, digest }) => digests.get(id) !== digest);
     // One that is gone, or cannot be read, may come back with what the command wrote.

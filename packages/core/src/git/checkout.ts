@@ -4,34 +4,48 @@ import type { Folder } from '../model/folder.ts';
 import { memoizeFor, unique, uniqueBy } from '../model/helpers.ts';
 import { type Checkout, type Followed } from '../model/report.ts';
 import { readConfig } from './config.ts';
+import { refInTable } from './reftable.ts';
 import type { Repository } from './repositories.ts';
 import { repositoryAround } from './repositories.ts';
 
-const PACKED_REFS_BYTES = 64 * 1024 * 1024;
+const MOST_REF_BYTES = 64 * 1024 * 1024;
+/** Git merges its tables so that each is at most half the size of the one before. */
+const MOST_TABLES = 64;
+/** Each costs a reading of the refs. Any other can still be named with `--follow`. */
+const MOST_REMOTES = 8;
 
 /** Refs move with every commit and fetch, so they are read without being watched. */
-function textOf({ host, peek }: Folder, file: string): string {
+function bytesOf({ host, peek }: Folder, file: string): Uint8Array {
   const stat = peek(file);
   try {
-    return stat?.type === 'file' && stat.size <= PACKED_REFS_BYTES
-      ? new TextDecoder().decode(host.read(file, 0, stat.size))
-      : '';
+    return stat?.type === 'file' && stat.size <= MOST_REF_BYTES ? host.read(file, 0, stat.size) : new Uint8Array();
   } catch {
-    return '';
+    return new Uint8Array();
   }
 }
 
-/** A commit's id, or `ref: ` and another ref. Empty when it is not there, or is kept in a reftable. */
-function refIn(folder: Folder, { commonDirectory }: Repository, ref: string): string {
+/** A commit's id, or `ref: ` and another ref. Empty when it is not there. */
+function refIn(folder: Folder, { commonDirectory, gitDirectory }: Repository, ref: string): string {
   if (/\.\.|[\\\s]/.test(ref)) return '';
-  const loose = textOf(folder, folder.paths.join(commonDirectory, ref)).trim();
-  const packed = loose ? '' : textOf(folder, folder.paths.join(commonDirectory, 'packed-refs'));
+  const read = (...steps: string[]): Uint8Array =>
+    bytesOf(folder, folder.paths.join(ref === 'HEAD' ? gitDirectory : commonDirectory, ...steps));
+  const textOf = (...steps: string[]): string => new TextDecoder().decode(read(...steps));
+  const tables = unique(textOf('reftable', 'tables.list').match(/^[\w-]+\.ref$/gm) ?? []).slice(-MOST_TABLES);
+  if (tables.length > 0)
+    return (
+      tables.reduceRight<string | undefined>(
+        (found, name) => found ?? refInTable(read('reftable', name), ref),
+        undefined,
+      ) ?? ''
+    );
+  const loose = textOf(ref).trim();
+  const packed = loose ? '' : textOf('packed-refs');
   const end = packed.indexOf(` ${ref}\n`);
   return end < 0 ? loose : packed.slice(packed.lastIndexOf('\n', end) + 1, end);
 }
 
 export function commitOf(folder: Folder, repository: Repository): string | undefined {
-  const head = textOf(folder, folder.paths.join(repository.gitDirectory, 'HEAD')).trim();
+  const head = refIn(folder, repository, 'HEAD');
   const commit = head.startsWith('ref: ') ? refIn(folder, repository, head.slice('ref: '.length)) : head;
   return /^([\da-f]{40}|[\da-f]{64})$/.test(commit) ? commit : undefined;
 }
@@ -66,10 +80,7 @@ export function followedIn(folder: Folder, repository: Repository, branch: strin
   const address = rewrite
     ? rewrite.name.slice('url.'.length, -'.insteadof'.length) + url.slice(rewrite.value?.length)
     : url;
-  const isThere =
-    refIn(folder, repository, `refs/remotes/${branch}`) !== '' ||
-    folder.peek(folder.paths.join(repository.commonDirectory, 'reftable'));
-  return isThere ? { branch, remote: plainAddress(address) } : undefined;
+  return refIn(folder, repository, `refs/remotes/${branch}`) ? { branch, remote: plainAddress(address) } : undefined;
 }
 
 /** The branch that is offered is the remote's default one, where the clone knows which that is. */
@@ -77,11 +88,13 @@ export const checkoutOf = memoizeFor((folder: Folder, directory): Checkout | und
   const repository = repositoryAround(folder, directory);
   if (!repository) return undefined;
   const remotes = readConfig(folder, repository).flatMap(({ name }) => /^remote\.(.*)\.url$/s.exec(name)?.[1] ?? []);
-  const branches = unique(remotes.includes('origin') ? ['origin', ...remotes] : remotes).flatMap((remote) => [
-    refIn(folder, repository, `refs/remotes/${remote}/HEAD`).replace('ref: refs/remotes/', ''),
-    `${remote}/main`,
-    `${remote}/master`,
-  ]);
+  const branches = unique(remotes.includes('origin') ? ['origin', ...remotes] : remotes)
+    .slice(0, MOST_REMOTES)
+    .flatMap((remote) => [
+      refIn(folder, repository, `refs/remotes/${remote}/HEAD`).replace('ref: refs/remotes/', ''),
+      `${remote}/main`,
+      `${remote}/master`,
+    ]);
   const followable = branches.reduce<Followed | undefined>(
     (found, branch) => found ?? followedIn(folder, repository, branch),
     undefined,

@@ -1,6 +1,7 @@
 // Which paths a folder has a say in. None of those may choose a program that runs outside, or what is shown inside.
 
-import type { Folder } from '@pretrust/core/model';
+import { provenanceOf } from '@pretrust/core';
+import { Folder } from '@pretrust/core/model';
 
 /** The folder and each directory above it, up to the home, which is no project. */
 function projectsAbove(here: Folder): string[] {
@@ -17,6 +18,12 @@ function isWorkTree(here: Folder, directory: string): boolean {
 /** What a command's sandbox makes writable. */
 export const workTreeAround = (here: Folder): string =>
   projectsAbove(here).find((directory) => isWorkTree(here, directory)) ?? here.realRoot;
+
+/** A submodule's files can belong to the launches of the repository around it. */
+export function superprojectOf(here: Folder, top: string): string {
+  const outer = projectsAbove(here).find((each) => each !== top && here.isInside(each, top) && isWorkTree(here, each));
+  return outer && provenanceOf(new Folder(here.host, outer)).isTracked(top) ? superprojectOf(here, outer) : top;
+}
 
 /** The outermost work tree, since a command can make a `.git` in any subfolder. */
 export function projectAround(here: Folder): string | undefined {

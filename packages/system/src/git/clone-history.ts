@@ -80,7 +80,7 @@ export class CloneHistory {
     if (this.head && this.reflog.find(({ ref }) => ref === 'HEAD')?.commit !== this.head)
       this.flaw = "git's reflog is missing or out of date";
     if (this.ask(['rev-parse', '--is-shallow-repository']).trim() !== 'false')
-      this.flaw = 'the clone is shallow, which "git fetch --unshallow" changes';
+      this.flaw = `the clone is shallow, which "git fetch --unshallow" in ${host.paths.basename(workTree)} changes`;
     this.findOwn();
   }
 
@@ -163,10 +163,14 @@ export class CloneHistory {
 
   readonly textOf = memoize((blob: string): string => this.ask(['cat-file', 'blob', blob]));
 
-  /** The ids that git may have a file under. A checkout may have changed its line endings. */
+  /** The ids that git may have a file under. A checkout may have changed its line endings, and Git LFS keeps a pointer. */
   idsOf(content: Uint8Array): string[] {
     const withLineFeeds = Buffer.from(Buffer.from(content).toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
-    return [content, withLineFeeds].map((bytes) =>
+    const oid = createHash('sha256').update(content).digest('hex');
+    const pointer = Buffer.from(
+      `version https://git-lfs.github.com/spec/v1\noid sha256:${oid}\nsize ${content.length}\n`,
+    );
+    return [content, withLineFeeds, pointer].map((bytes) =>
       createHash(this.head.length === 64 ? 'sha256' : 'sha1')
         .update(`blob ${bytes.length}\0`)
         .update(bytes)

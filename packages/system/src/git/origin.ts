@@ -79,7 +79,7 @@ export function historyOf(host: Host): History {
     if (!repository) throw new Unknowable('the folder is no longer a git checkout');
     const top = repository.workTree;
     if (follows && !isSameRemote(followedIn(folder, repository, follows.branch), follows))
-      throw new Unknowable(`${follows.branch} no longer comes from ${plainAddress(follows.remote)}`);
+      throw new Unknowable(`${follows.branch} no longer comes from ${plainAddress(follows.remote)}, or is gone`);
     const branch = (follows ?? checkoutOf(folder, project)?.followable)?.branch;
     const workTreeOf = (file: string): string => repositoryAround(folder, host.paths.dirname(file))?.workTree ?? top;
     /** A submodule has a history of its own, and the repository around it says which of its commits are trusted. */
@@ -110,6 +110,9 @@ export function historyOf(host: Host): History {
         })),
       );
     });
+    for (const [{ file }] of groups)
+      for (let inner = workTreeOf(file); inner !== top; inner = workTreeOf(inner))
+        sorted.push(sourcesIn(workTreeOf(inner)).ofSubmodule(folder.relative(inner, workTreeOf(inner))));
     if (groups.length === 0) sorted.push(sourcesIn(top).of(files && []));
     const untrusted = unique(sorted.flatMap((each) => each.untrusted));
     return {

@@ -59,7 +59,7 @@ export class Sources {
   /** Without `files`, a change to any file counts. */
   of(files: readonly ChangedFile[] | undefined): Sorted {
     const { history } = this;
-    const { approved, followed, submodule, branch: { name = '', tip = undefined } = {} } = this.trusted;
+    const { approved, followed, branch: { name = '' } = {} } = this.trusted;
     const from = new Set<string>();
     const commits = files ? [] : this.othersBehind([history.head], approved);
     const edited: ChangedFile[] = [];
@@ -76,7 +76,23 @@ export class Sources {
     }
     const borrowed = this.borrowedBy(edited);
     if (edited.length > borrowed.length) from.add(OWN_EDIT);
-    const all = unique([...commits, ...borrowed, ...this.renamedInto(edited)]);
+    return this.sorted(unique([...commits, ...borrowed, ...this.renamedInto(edited)]), from);
+  }
+
+  /** Another's commit can also move a submodule back, to code that its own history vouches for. */
+  ofSubmodule(path: string): Sorted {
+    const { history, trusted } = this;
+    const isCheckedOut = (commit: string): boolean =>
+      history.treeOf(commit).get(path) === history.treeOf(history.head).get(path);
+    return this.sorted(
+      [...trusted.followed.toReversed(), ...trusted.approved].some(isCheckedOut) ? [] : this.checkedOutIn(path),
+      [],
+    );
+  }
+
+  private sorted(all: readonly string[], from: Iterable<string>): Sorted {
+    const { history } = this;
+    const { submodule, branch: { name = '', tip = undefined } = {} } = this.trusted;
     const offBranch = new Set(tip && all.length > 0 ? history.commitsBehind(all, [tip]) : all);
     const strangers = all.filter((commit) => offBranch.has(commit));
     const nameOf = (commit: string): string => history.nameOf(commit) + (submodule ? ` of ${submodule}` : '');

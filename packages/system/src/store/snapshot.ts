@@ -1,19 +1,11 @@
 // The store at one moment, as the core reads it.
 import type { Policy, Snapshot } from '@pretrust/core';
-import {
-  CarriedRecord,
-  fileOfKey,
-  followedIn,
-  isSameRemote,
-  repositoryAround,
-  sharedBetweenWorktrees,
-} from '@pretrust/core';
+import { CarriedRecord, followedIn, isSameRemote, repositoryAround, sharedBetweenWorktrees } from '@pretrust/core';
 import { Folder, memoize } from '@pretrust/core/model';
 import { version } from '../../../../package.json';
 import { diskHost, orUndefined } from '../disk/host.ts';
-import * as formats from './formats.ts';
-
 import type { StoreLayout } from './layout.ts';
+import { wasSandboxedSince } from './sandbox-marks.ts';
 
 /** Each record is read at most once, when it is first asked for. */
 export function snapshotOf(store: StoreLayout, policies: readonly Policy[]): Snapshot {
@@ -55,15 +47,7 @@ export function snapshotOf(store: StoreLayout, policies: readonly Policy[]): Sna
         });
       });
     },
-    sandboxedSince: (key, time) => {
-      const folders = folderAt(host.home).ancestors(fileOfKey(key));
-      const isIn = ({ folder: top }: formats.SandboxRun): boolean => folders.includes(top);
-      const isLater = (place: string): boolean => {
-        const edit = store.sandboxEdits.get(place);
-        return edit !== undefined && ('damaged' in edit || edit.time > time);
-      };
-      return store.sandboxRuns.all().some(isIn) || [key, ...folders].some(isLater);
-    },
+    sandboxedSince: (key, time) => wasSandboxedSince(store, host, key, time),
     receipts: {
       find: (name) => [store.receipts.find(name)].find((stored) => stored?.pretrust === version)?.receipt,
       keep: (receipt) => orUndefined(() => store.receipts.put({ version: 1, pretrust: version, receipt })),

@@ -68,8 +68,9 @@ export function bindScript(site: Site, word: string, run: Run = {}): void {
   if (!site.bind(path) || isOpaque(site, path, run)) return;
   const source = ownSource(folder, path);
   if (!source) {
+    if (!folder.reallyOwns(path)) return void binding.notCovered.add(OUTSIDE);
     binding.notCovered.add('what the script loads');
-    return void (folder.reallyOwns(path) && site.follow('widely', GAP));
+    return site.follow('widely', GAP);
   }
   const language = run.language ?? languageOf(path, source.text);
   const loader = language === 'powershell' ? (folder.read(path) ?? source) : source;

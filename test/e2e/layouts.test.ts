@@ -1,0 +1,115 @@
+// Decisions in the less common ways of keeping a repository, each made by real git.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { commitOf, repositoryAround } from '../../packages/core/src/index.ts';
+import { Folder } from '../../packages/core/src/model/index.ts';
+import { diskHost } from '../../packages/system/src/disk/host.ts';
+import { gitLfs, recentGit } from '../../scripts/tools/programs.mjs';
+import { Link, PIPE_TO_SHELL, scratch, write } from '../support/files.ts';
+import { commit, git } from '../support/git.ts';
+import { hooksRunning, TESTED, team } from '../support/team.ts';
+
+vi.stubEnv('PATH', [...[recentGit(), gitLfs()].map((file) => path.dirname(file)), process.env.PATH].join(':'));
+
+const THEIRS = { 'src/app.js': 'exports.app = theirs(12345);\n' };
+
+describe('a reftable', () => {
+  test.each(['sha1', 'sha256'])('gives the commit that git does, across blocks and tables: %s', (format) => {
+    const root = scratch();
+    git(root, 'init', '-b', 'main', '--ref-format=reftable', `--object-format=${format}`);
+    const commits = [commit(root), commit(root), commit(root)];
+    const names = Array.from({ length: 2000 }, (_, index) => `topic${'s'.repeat(index % 3)}/é${index}`);
+    const input = names.map((name, index) => `create refs/heads/${name} ${commits[index % 3]}\n`).join('');
+    execFileSync('git', ['update-ref', '--stdin'], { cwd: root, input });
+    git(root, 'tag', '-am', 'A tag', 'v1');
+    git(root, 'pack-refs', '--all');
+    git(root, 'branch', '-f', names[1], commits[0]);
+    git(root, 'branch', '-D', names[3]);
+    git(root, 'worktree', 'add', '--detach', 'linked', commits[1]);
+
+    const read = (top) => {
+      const folder = new Folder(diskHost(), top);
+      return commitOf(folder, repositoryAround(folder, top));
+    };
+    for (const name of [...names.filter((_, index) => index % 97 === 1), names[10], 'main', names[3], 'topic/é']) {
+      git(root, 'symbolic-ref', 'HEAD', `refs/heads/${name}`);
+      expect(read(root) ?? '', name).toBe(git(root, 'rev-list', '--ignore-missing', '-1', 'HEAD', '--'));
+    }
+    expect(read(path.join(root, 'linked'))).toBe(commits[1]);
+  });
+
+  test("carries a pull, and not an edit on top of another's branch in a second work tree", () => {
+    const { top, root, push, pull, answer, outcome } = team(TESTED, '--ref-format=reftable');
+    push(THEIRS, 'pr-7');
+    git(root, 'worktree', 'add', '../other', 'pr-7');
+    answer('--follow', 'origin/main');
+    fs.appendFileSync(path.join(top, 'other/src/app.js'), '// Mine.\n');
+    expect(outcome(path.join(top, 'other'))).toContain('branch origin/pr-7');
+    pull({ 'src/new.js': '' });
+    expect(outcome()).toBe('starts');
+  });
+});
+
+test("another's change to a file in Git LFS is not the user's own edit", () => {
+  const { top, root, answer, outcome } = team();
+  git(root, 'lfs', 'install', '--local', '--skip-repo');
+  git(root, 'lfs', 'track', 'src/app.js');
+  git(root, 'add', '--renormalize', '.');
+  commit(root);
+  answer('--while-editing');
+  // Made elsewhere, so that this clone's reflog does not have it. The two share their LFS objects.
+  const theirs = path.join(top, 'theirs');
+  fs.cpSync(root, theirs, { recursive: true });
+  git(theirs, 'config', 'lfs.storage', path.join(root, '.git/lfs'));
+  commit(write(theirs, THEIRS));
+  git(root, 'fetch', theirs, 'main:refs/remotes/origin/pr-7');
+  git(root, 'checkout', 'origin/pr-7', '--', 'src/app.js');
+  expect(outcome()).toContain('branch origin/pr-7');
+});
+
+describe('a refusal reaches a second work tree', () => {
+  function refusedAfter({ top, root, run, launch, report }, between = () => root) {
+    const cwd = path.join(top, 'other');
+    git(root, 'worktree', 'add', cwd);
+    git(cwd, '-c', 'protocol.file.allow=always', 'submodule', 'update', '--init');
+    run(['allow', 'Stop', '--digest', launch('Stop').digest], { cwd });
+    expect(report(root).launches[0].decision).toBe('allowed');
+    const main = between();
+    run(['deny', 'Stop'], { cwd: main });
+    git(main, 'worktree', 'repair');
+    return JSON.parse(run(['scan', '--format', 'json'], { cwd }).stdout).launches[0].decision;
+  }
+
+  test('when the settings are a submodule', () => {
+    const here = team({ 'a.txt': '' });
+    const settings = write(path.join(here.top, 'settings'), { 'settings.json': TESTED['.claude/settings.json'] });
+    commit(settings);
+    git(here.root, '-c', 'protocol.file.allow=always', 'submodule', 'add', settings, '.claude');
+    commit(here.root);
+    expect(refusedAfter(here)).toBe('denied');
+  });
+
+  test('when the main one was renamed', () => {
+    const here = team();
+    const rename = () => {
+      fs.renameSync(here.root, `${here.root}-2`);
+      return `${here.root}-2`;
+    };
+    expect(refusedAfter(here, rename)).toBe('denied');
+  });
+});
+
+test("a link to a repository's subfolder hides none of the repository", () => {
+  const { top, root, report } = team({ 'run.sh': PIPE_TO_SHELL });
+  write(path.join(root, 'app'), hooksRunning('sh ../run.sh'));
+  write(top, { link: new Link('repo/app') });
+  expect(report(path.join(top, 'link')).findings).toContainEqual(expect.objectContaining({ rule: 'download-and-run' }));
+});
+
+test('a script behind a link out of the folder is named as a gap', () => {
+  const { top, root, launch } = team(hooksRunning('sh tools/run.sh'));
+  write(root, { tools: new Link(write(path.join(top, 'shared'), { 'run.sh': '' })) });
+  expect(launch('Stop').notCovered).toEqual(['files outside the folder']);
+});
