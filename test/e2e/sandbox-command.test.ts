@@ -334,6 +334,17 @@ test('an agent gets the settings that lie outside its folder, or does not start'
   expect((await inOther('--read', path.join(shared, 'settings.json'))).stdout).toContain('Bash(rm:*)');
 });
 
+test('a home behind a link has its programs and grants under either spelling, and no more', async () => {
+  const { top, home, env, inside } = task();
+  const linked = path.join(write(top, { linked: new Link(home) }), 'linked');
+  const tool = '.local/share/pipx/venvs/tool/bin/tool';
+  write(home, { [tool]: '#!/bin/sh\ncat "$@"\n', '.local/bin/tool': new Link(path.join(linked, tool)) });
+  write(home, { 'data/a': 'granted', '.ssh/id': 'secret' });
+  Object.assign(env, { HOME: linked, PATH: `${linked}/.local/bin:${env.PATH}` });
+  const { stdout } = await inside('--read', `${linked}/data`, '--', 'tool', `${linked}/data/a`, `${linked}/.ssh/id`);
+  expect(stdout).toBe('granted');
+});
+
 test('a link cannot be used to put a config in place, or to bring the home in', async () => {
   const here = task({
     '.gemini/settings.json': new Link('../conf/later.json'),

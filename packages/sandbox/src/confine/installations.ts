@@ -28,3 +28,13 @@ export const installationOf = (executable: string, here: Folder): string[] =>
     const around = installationAround(path.dirname(file), here);
     return around.length > 0 ? around : file;
   });
+
+/**
+ * The link through which the home is usually spelled, with its real path, if a sandbox on Linux would not have it.
+ * Programs such as pipx write that spelling into their own links.
+ */
+export function linkToHome(here: Folder): readonly [link: string, real: string] | undefined {
+  const link = here.ancestors(here.host.home).findLast((each) => here.host.readLink(each) !== undefined);
+  const isShown = !link || path.dirname(link) === '/' || SYSTEM.some((top) => here.isInside(top, link));
+  return isShown || process.platform !== 'linux' ? undefined : [link, here.realDirectory(link)];
+}

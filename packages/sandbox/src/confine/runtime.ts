@@ -7,7 +7,7 @@ import { SandboxManager } from '@anthropic-ai/sandbox-runtime/dist/sandbox/sandb
 import { type Folder, messageOf, unique } from '@pretrust/core/model';
 import { quotedForSh } from '@pretrust/core/text';
 import { withoutSleep } from './bridge.ts';
-import { installationOf, SYSTEM, SYSTEM_SETTINGS } from './installations.ts';
+import { installationOf, linkToHome, SYSTEM, SYSTEM_SETTINGS } from './installations.ts';
 import type { Mount } from './mounts.ts';
 import { type Network, proxyLines, proxySettings, relayLines } from './network.ts';
 import { cannotConfine, findHelper, type Helper } from './programs.ts';
@@ -86,7 +86,9 @@ async function awayFromFolder<T>(variables: Record<string, string>, action: () =
   }
 }
 
-function bubblewrapOptions(home: string, { cwd, env }: Confinement, mounts: readonly Mount[]): string {
+function bubblewrapOptions(here: Folder, { cwd, env }: Confinement, mounts: readonly Mount[]): string {
+  const home = here.realDirectory(here.host.home);
+  const [link, real = ''] = linkToHome(here) ?? [];
   const words = [
     ['--unshare-ipc', '--unshare-uts', '--unshare-cgroup-try'],
     // For root, the kernel's settings are writable without any capability.
@@ -95,6 +97,7 @@ function bubblewrapOptions(home: string, { cwd, env }: Confinement, mounts: read
     [home, '/tmp/claude'].flatMap((directory) => ['--tmpfs', directory]),
     ['--dir', cwd],
     mounts.flatMap(([file, writable, source = file]) => [writable ? '--bind' : '--ro-bind', source, file]),
+    link && !mounts.some(([top]) => here.isInside(top, link)) ? ['--symlink', real, link] : [],
     ['--dir', cwd, '--chdir', cwd],
     // Given to bubblewrap itself, a variable such as LD_PRELOAD would act outside the sandbox.
     Object.entries({ TMPDIR: '/tmp', ...env }).flatMap(([name, value]) =>
@@ -114,10 +117,11 @@ export async function confine(here: Folder, plan: Confinement, options: readonly
   const shown = (file: string, tops: readonly string[]): boolean =>
     tops.some((top) => top !== file && here.isInside(top, file));
   const own = plan.mounts.flatMap(([file, , source]) => (source ? [] : file));
+  const [link, real] = linkToHome(here) ?? [];
+  const spelled = (file: string): string => (link && here.isInside(link, file) ? real + file.slice(link.length) : file);
   const candidates = unique([
     ...(isLinux ? SYSTEM_SETTINGS : []),
-    ...needed.flatMap((file) => installationOf(file, here)),
-    ...plan.installations,
+    ...[...needed.flatMap((file) => installationOf(file, here)), ...plan.installations].map(spelled),
   ]).filter((file) => fs.existsSync(file) && ![...SYSTEM, ...own].some((top) => here.isInside(top, file)));
   const installed = candidates.filter((file) => !shown(file, candidates)).map((file): Mount => [file, false]);
   // Bubblewrap makes its mount points from outside, so none may lie in a cache, where an earlier run could have left a link.
@@ -190,6 +194,6 @@ export async function confine(here: Folder, plan: Confinement, options: readonly
     argv: ['/bin/sh', '-c', `exec ${line}`],
     cwd: '/',
     env: {},
-    privateInput: bubblewrapOptions(here.realDirectory(here.host.home), { ...plan, env }, sorted),
+    privateInput: bubblewrapOptions(here, { ...plan, env }, sorted),
   };
 }
