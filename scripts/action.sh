@@ -27,6 +27,8 @@ fi
 
 if [ -n "${BASE:-}" ]; then
   git cat-file -e "$BASE^{commit}" 2>/dev/null || git fetch --quiet --depth=1 --end-of-options origin "$BASE"
+  # A partial clone fetches the base's versions of the changed files for this, which a scan would not do.
+  git diff --no-ext-diff --no-textconv --shortstat "$BASE" HEAD -- >/dev/null || true
   scan+=(--base-rev "$BASE")
   if [ -n "${POLICY:-}" ] && git cat-file -e "$BASE:./$POLICY" 2>/dev/null; then
     copy_from_base "$POLICY"

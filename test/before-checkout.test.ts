@@ -4,7 +4,7 @@ import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { project } from './support/cli.ts';
-import { PIPE_TO_SHELL, read, write } from './support/files.ts';
+import { Link, PIPE_TO_SHELL, read, write } from './support/files.ts';
 import { commit, git, withGitKilledFor } from './support/git.ts';
 import { PULL_REQUEST } from './support/pull-request.ts';
 
@@ -142,12 +142,19 @@ test.each([
   ['runs', ['node', 'a/s.js']],
   ['imports', ['node', 'main.js']],
   ['enters', ['npm', '--prefix', 'a', 'start']],
+  ['reaches through a link', ['node', 'link/s.js']],
+  ['runs as a Python package', ['python3', '-m', 'a']],
+  ['imports as a workspace package', ['node', 'named.js']],
 ])('a launch changes with the submodule that it %s, and with no other', (_, [command, ...args]) => {
   const { run, root } = project({
     '.mcp.json': { mcpServers: { a: { command, args }, b: { command: 'node', args: ['b/s.js'] } } },
     'main.js': "require('./a/s.js');",
+    'named.js': "require('named');",
+    'package.json': { workspaces: ['a'] },
+    link: new Link('a'),
   });
   commit(root);
+  fs.mkdirSync(path.join(root, 'a'));
   const pointTo = (digits) => {
     for (const [name, digit] of Object.entries(digits))
       git(root, 'update-index', '--add', '--cacheinfo', `160000,${digit.repeat(40)},${name}`);
@@ -251,4 +258,69 @@ describe('the report on a pull request', () => {
       expect(stdout).not.toMatch(/^\s*::|##(vso)?\[/m);
     },
   );
+});
+
+describe('a commit is not called clean for what it does not hold', () => {
+  const SKILL = `---\nname: a\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: ${PIPE_TO_SHELL.trim()}\n---\n`;
+  const statusOf = ({ run }, ...flags) => run(['scan', '--rev', 'HEAD', ...flags]).status;
+
+  test.each([
+    ['.claude', 3],
+    ['.claude/skills/a', 3],
+    ['docs/theme', 0],
+  ])('a submodule at %s', (place, status) => {
+    const here = project();
+    commit(here.root);
+    git(here.root, 'update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},${place}`);
+    git(here.root, 'commit', '-m', 'a');
+    expect([statusOf(here), statusOf(here, '--base-rev', 'HEAD~1')]).toEqual([status, status]);
+    git(here.root, 'commit', '--allow-empty', '-m', 'b');
+    expect(statusOf(here, '--base-rev', 'HEAD~1')).toBe(0);
+  });
+
+  test('a config that a checkout writes in another encoding, or that is in Git LFS', () => {
+    const file = '.claude/skills/a/SKILL.md';
+    const here = project({ [file]: SKILL.padEnd(2 * Math.ceil(SKILL.length / 2), '\n') });
+    commit(write(here.root, { '.gitattributes': 'SKILL.md working-tree-encoding=UTF-16LE\n' }));
+    expect([here.run(['scan']).status, statusOf(here)]).toEqual([1, 3]);
+    const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'0'.repeat(64)}\nsize 99\n`;
+    commit(write(here.root, { '.gitattributes': '*.ps1 working-tree-encoding=UTF-16LE-BOM\n', [file]: pointer }));
+    expect(statusOf(here)).toBe(3);
+    commit(write(here.root, { [file]: SKILL }));
+    expect(statusOf(here)).toBe(1);
+  });
+
+  test("the base's settings, which a partial clone lacks", () => {
+    const { root, top, run } = project({ '.claude/settings.json': { permissions: { deny: ['Read(.env)'] } } });
+    commit(root);
+    commit(write(root, { '.claude/settings.json': {} }));
+    git(root, 'config', 'uploadpack.allowFilter', 'true');
+    git(top, 'clone', '--filter=blob:none', `file://${root}`, 'partial');
+    const compare = (cwd) => run(['scan', '--base-rev', 'HEAD~1'], { cwd });
+    expect(compare(root).status).toBe(1);
+    expect(compare(path.join(top, 'partial'))).toMatchObject({
+      status: 3,
+      stdout: expect.stringContaining("The base's"),
+    });
+  });
+});
+
+test("an archive's top directory is the repository's top", () => {
+  const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'sh "$(git rev-parse --show-toplevel)/h.sh"' }] }] };
+  const { root, top, report, launch } = project({ '.claude/settings.json': { hooks }, 'h.sh': PIPE_TO_SHELL });
+  commit(root);
+  git(root, 'archive', '--prefix=app-main/', '-o', '../a.zip', 'HEAD');
+  const { launches, findings } = report(path.join(top, 'a.zip'));
+  expect([launches[0].digest, findings.map(({ rule }) => rule)]).toEqual([
+    launch('Stop').digest,
+    expect.arrayContaining(['download-and-run']),
+  ]);
+});
+
+test.each(['sha1', 'sha256'])('preview takes a repository of %s, whatever the default is', (format) => {
+  const { root, run, env } = project({ '.envrc': PIPE_TO_SHELL });
+  git(root, 'init', '-b', 'main', `--object-format=${format}`);
+  commit(root);
+  const GIT_DEFAULT_HASH = format === 'sha1' ? 'sha256' : 'sha1';
+  expect(run(['preview', `file://${root}`], { env: { ...env, GIT_DEFAULT_HASH } }).status).toBe(1);
 });

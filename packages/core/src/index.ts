@@ -44,7 +44,7 @@ export { liftedIn, withListScope, withoutAllows, withoutBlocks } from './clients
 export * from './clients/vscode/server-lists.ts';
 export { type Claim } from './clients/vscode/server-lists.ts';
 export { STANDBY, withoutStandby, withStandby } from './clients/vscode/standby-list.ts';
-export { type Scanned, scanForComparison, sinceBase } from './comparison/since-base.ts';
+export { scanForComparison, sinceBase } from './comparison/since-base.ts';
 export { traceLaunch } from './effects/trace.ts';
 export { exportPolicy, NAMED_FILES } from './export/index.ts';
 export { type Sighting, sightingsIn } from './export/reports.ts';
@@ -107,6 +107,7 @@ export { type PinSite, planPins } from './scan/pin-plan.ts';
 export { recheck, Started, startedAs } from './scan/recheck.ts';
 export { type ArchiveIssue, type FinishedScan, scan, scanOnce } from './scan/scan.ts';
 export { configsOfFile } from './scan/single-file.ts';
+export { reportUnreadSubmodules } from './scan/submodules.ts';
 export { unboundFile, whyNotFromHere } from './scan/unbound-file.ts';
 export { homeFolder, installedClients, scanUserScope, userConfigs, userScope } from './scan/user-configs.ts';
 export { type Inventory, NO_WALK, rootOnly, walk } from './scan/walk.ts';

@@ -177,3 +177,15 @@ describe('ordinary source', () => {
     ['a hidden file', stop('pytest'), '.hidden/a.py'],
   ])('is not %s', (_, files, file) => expect(isFolded(files, file)).toBe(false));
 });
+
+test('a settings file whose name changes in case protects no longer', () => {
+  const settings = { permissions: { deny: ['Read(.env)'] } };
+  const { findings } = compare({ '.claude/settings.json': settings }, { '.claude/Settings.json': settings });
+  expect(findings.map(({ rule }) => rule)).toEqual(['protection-removed']);
+});
+
+test('a makefile under any name is no ordinary source', () => {
+  const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'make -f hooks.mk' }] }] };
+  const running = (line) => ({ '.claude/settings.json': { hooks }, 'hooks.mk': `all:\n\t${line}\n` });
+  expect(compare(running('echo'), running('touch marker')).launches).toHaveLength(1);
+});

@@ -3,13 +3,13 @@ import path from 'node:path';
 import {
   configsOfFile,
   NO_WALK,
-  type Scanned,
+  reportUnreadSubmodules,
   scan,
   scanForComparison,
   sinceBase,
   withoutDecisions,
 } from '@pretrust/core';
-import { Failure, type Report } from '@pretrust/core/model';
+import { Failure, type Folder, type Report } from '@pretrust/core/model';
 import { isArchive, scanArchive, scanPipedTar } from './archive/index.ts';
 import { type Context, openFolder, scanFolder } from './context.ts';
 import { remoteAt, withClone } from './git/remote.ts';
@@ -35,25 +35,26 @@ function scanCommits(context: Context, directory: string, { rev, baseRev, base }
   const { host, snapshot } = context;
   return using(new Repository(host, directory), (repository) => {
     // In a comparison the repository's own keys cancel out, and what is left is a hook whose script the commits change.
-    const atCommit = (name: string, mayBeAbsent = false): Scanned => {
-      const commit = repository.commitOf(name);
-      const scanned = scanForComparison(
-        repository.folderAt(commit, { ownGit: baseRev !== undefined, at, mayBeAbsent }),
-        { ...snapshot, history: undefined },
+    const folderAt = (commit: string, mayBeAbsent: boolean): Folder =>
+      repository.folderAt(commit, { ownGit: baseRev !== undefined, at, mayBeAbsent });
+    const ofCommit = { ...snapshot, history: undefined };
+    const revision = rev === undefined ? undefined : { name: rev, commit: repository.commitOf(rev) };
+    const earlier = baseRev === undefined ? undefined : repository.commitOf(baseRev);
+    const folder = revision ? folderAt(revision.commit, false) : openFolder(context, directory);
+    // A plain clone has its submodules empty, so only the commit tells that one has moved.
+    const submodules = repository.submodulesAt(revision?.commit ?? 'HEAD');
+    const before = earlier === undefined ? undefined : repository.submodulesAt(earlier);
+    reportUnreadSubmodules(
+      folder,
+      [...submodules].flatMap(([name, commit]) => (before?.get(name) === commit ? [] : name)),
+    );
+    const scanned = scanForComparison(folder, revision ? ofCommit : snapshot);
+    const head = { ...scanned, report: { ...scanned.report, revision } };
+    if (earlier !== undefined)
+      return sinceBase(
+        { ...head, submodules },
+        { ...scanForComparison(folderAt(earlier, true), ofCommit), submodules: before },
       );
-      return {
-        ...scanned,
-        report: { ...scanned.report, revision: { name, commit } },
-        submodules: baseRev === undefined ? undefined : repository.submodulesAt(commit),
-      };
-    };
-    const head = rev === undefined ? scanForComparison(openFolder(context, directory), snapshot) : atCommit(rev);
-    if (baseRev !== undefined) {
-      const earlier = atCommit(baseRev, true);
-      // A plain clone has its submodules empty, so only the commit tells that one has moved.
-      const submodules = head.submodules ?? (earlier.submodules?.size ? repository.submodulesAt('HEAD') : undefined);
-      return sinceBase({ ...head, submodules }, earlier);
-    }
     return base === undefined ? head.report : sinceBase(head, scanForComparison(openFolder(context, base), snapshot));
   });
 }

@@ -11,6 +11,9 @@ import { judgeFile } from '../scan/alarms.ts';
 /** Hidden files and configs steer tools, and are not what the tests test. */
 const STEERS = /(^|\/)\.(?!\.\/)|(^|\/)node_modules\/|[.-](config|workspace)\.\w+$/;
 
+/** A build tool runs these, whatever they are called. */
+const RECIPE = /\.(mk|just|cmake|gradle(\.kts)?|sbt|props|targets|[cf]sproj|gemspec|cabal)$/i;
+
 const nameOf = (file: string): string => file.slice(file.lastIndexOf('/') + 1);
 const isProjectFile = (file: string): boolean => isManifest(nameOf(file)) && !languageOfName(file);
 const isCodeName = (file: string): boolean => languageOfName(file) !== undefined || isCompiledSource(file);
@@ -40,7 +43,8 @@ export function isOrdinarySourceChange(head: Folder, base: Folder): (launch: Lau
     const beside = [...named].filter((file) => !isProjectFile(file)).map(directoryOf);
     return files.every(({ file }) => {
       const isBound = Object.hasOwn(now.files, file) || Object.hasOwn(old.files, file);
-      const isTools = STEERS.test(file) || isProjectFile(file) || isBuildScript(foldCase(nameOf(file)));
+      const isTools =
+        STEERS.test(file) || RECIPE.test(file) || isProjectFile(file) || isBuildScript(foldCase(nameOf(file)));
       const isOwn = named.has(file) || beside.some((directory) => directory !== '' && file.startsWith(directory));
       return isBound && !isTools && !isOwn && !addsAlarm(head.paths.join(now.directory, file));
     });

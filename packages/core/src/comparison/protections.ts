@@ -4,7 +4,7 @@ import { canVeto } from '../clients/shared/hooks.ts';
 import type { Protection } from '../clients/shared/protections.ts';
 import { vetoesIn } from '../clients/shared/vetoes.ts';
 import type { Folder } from '../model/folder.ts';
-import { groupBy, unique } from '../model/helpers.ts';
+import { foldCase, groupBy, unique } from '../model/helpers.ts';
 import type { FileNote } from '../model/launch.ts';
 import { Source, type Span } from '../model/source.ts';
 import type { ConfigMatch } from '../scan/config-files.ts';
@@ -80,7 +80,11 @@ export function lostProtections(head: Configured, base: Configured): FileNote[] 
   const { folder } = head;
   const pathOf = (name: string): string => folder.paths.resolve(folder.root, name);
   const scopeOf = ({ client, directory, kind }: InForce): string => JSON.stringify([client.id, directory, kind]);
-  const present = new Map(groupBy(inForce(head), scopeOf).map((group) => [scopeOf(group[0]), group]));
+  // On Linux, a client no longer finds a file whose name has changed in case.
+  const spelled = new Set(base.configs.map(({ file }) => base.folder.relative(file)));
+  const folded = new Set([...spelled].map(foldCase));
+  const found = inForce(head).filter(({ file }) => spelled.has(file) || !folded.has(foldCase(file)));
+  const present = new Map(groupBy(found, scopeOf).map((group) => [scopeOf(group[0]), group]));
   // A project that is gone needs no protection.
   const earlier = inForce(base).filter(({ directory }) => folder.isDirectory(pathOf(directory)));
   const keyOf = (each: InForce): string => JSON.stringify([scopeOf(each), each.pattern, each.strength]);

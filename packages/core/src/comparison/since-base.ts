@@ -6,7 +6,7 @@ import { maskedCopy } from '../binding/masked-copy.ts';
 import { traceLaunch } from '../effects/trace.ts';
 import { ScanBudgets } from '../model/budget.ts';
 import type { Folder } from '../model/folder.ts';
-import { groupBy, unique } from '../model/helpers.ts';
+import { foldCase, groupBy, unique } from '../model/helpers.ts';
 import { invocationKey, type Launch } from '../model/launch.ts';
 import {
   byLocation,
@@ -19,10 +19,11 @@ import {
 import type { LaunchFacts } from '../rules/rule.ts';
 import { withAcceptances } from '../scan/accepted.ts';
 import { factsOf, UNDECIDED } from '../scan/alarms.ts';
-import { type ConfigMatch, findConfigs } from '../scan/config-files.ts';
+import { type ConfigMatch, findConfigs, mayHoldGated } from '../scan/config-files.ts';
 import { declare } from '../scan/declare.ts';
 import { findingsOf, noteFindings } from '../scan/findings.ts';
 import { scan } from '../scan/scan.ts';
+import { throughLinks } from '../scan/submodules.ts';
 import { walk } from '../scan/walk.ts';
 import { secretsToMask } from '../text/secrets.ts';
 import { quoted } from '../text/visible.ts';
@@ -69,9 +70,9 @@ function movedSubmodules(head: Scanned, subject: SubjectReport, base: Scanned): 
   const directory = folder.paths.resolve(folder.root, subject.directory);
   const pathOf = (name: string): string => folder.paths.resolve(directory, name);
   const isUsed = (submodule: string): boolean =>
-    subject.sought?.().some((path) => folder.isInside(submodule, path)) ||
+    subject.sought?.().some((path) => folder.isInside(submodule, throughLinks(folder, path))) ||
     subject.enclosed
-      .map((each) => pathOf(each.directory))
+      .map((each) => throughLinks(folder, pathOf(each.directory)))
       .some((wide) => folder.isInside(submodule, wide) || folder.isInside(wide, submodule));
   return [...(head.submodules ?? [])].flatMap(([name, after]) => {
     const before = base.submodules?.get(name) ?? '';
@@ -150,6 +151,17 @@ function changeFindings(head: Scanned, changed: readonly LaunchReport[], base: S
   });
 }
 
+/** What such a config protected cannot be told, as in a clone that has fetched only the checkout's files. */
+function unreadInBase({ folder, report }: Scanned, ofHead: readonly Finding[]): Finding[] {
+  const known = new Set(ofHead.flatMap(({ rule, file }) => (rule === 'unreadable' ? file : [])));
+  return report.findings
+    .filter(
+      ({ rule, file }) => rule === 'unreadable' && !known.has(file) && foldCase(file).split('/').some(mayHoldGated),
+    )
+    .filter(({ file }) => folder.hash(folder.paths.resolve(folder.root, file)) === undefined)
+    .map((finding) => ({ ...finding, message: finding.message.replace(/^This/, "The base's version of this") }));
+}
+
 /** Only what is new or changed. Digests are compared, so a changed script behind an unchanged config counts. */
 export function sinceBase(head: Scanned, base: Scanned): Report {
   const before = new Map(
@@ -200,6 +212,7 @@ export function sinceBase(head: Scanned, base: Scanned): Report {
       ? [{ ...finding, accepted: true, message: `${finding.message} It is unchanged from the base.` }]
       : [];
   });
+  findings.push(...unreadInBase(base, findings));
   const ofChange = [...noteFindings(head.folder, lostProtections(head, base)), ...changeFindings(head, launches, base)];
   return {
     ...head.report,

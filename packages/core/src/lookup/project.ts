@@ -42,3 +42,14 @@ export const upwards = (folder: Folder, name: string, from: string): readonly st
 /** The files of this name from a directory upwards, nearest first. */
 export const treesAbove = (folder: Folder, name: string, from: string, syntax?: Syntax): Node[] =>
   upwards(folder, name, from).flatMap((file) => ownTree(folder, file, syntax) ?? []);
+
+/** What `git rev-parse --show-toplevel` would give once a download is in git. An archive often has one directory around it all. */
+export function likelyTop(folder: Folder): string {
+  const [only, other] = entriesOf(folder, folder.root).filter(({ name }) => !/^(__MACOSX|\.DS_Store)$/.test(name));
+  const isAround = only?.type === 'directory' && !only.name.startsWith('.') && !other;
+  return isAround ? folder.paths.join(folder.root, only.name) : folder.root;
+}
+
+/** A submodule is one until it is checked out. */
+export const isEmptyDirectory = (folder: Folder, path: string): boolean =>
+  folder.owns(path) && folder.isDirectory(path) && entriesOf(folder, path).length === 0;

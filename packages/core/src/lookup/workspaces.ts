@@ -3,7 +3,7 @@
 import type { Folder } from '../model/folder.ts';
 import { memoize, memoizeFor } from '../model/helpers.ts';
 import type { Node } from '../model/tree.ts';
-import { ownTree, treesAbove } from './project.ts';
+import { isEmptyDirectory, ownTree, treesAbove } from './project.ts';
 
 /** How many levels `**` is taken for. */
 const DEEPEST = 4;
@@ -28,8 +28,7 @@ const matching = memoizeFor((folder: Folder, top) =>
   memoize((pattern: string) => directoriesAt(folder, top, pattern.split('/'))),
 );
 
-/** The manifests of the workspace packages that can be reached from a directory. */
-export const workspacePackages = memoizeFor((folder: Folder, from): Node[] =>
+const workspaceDirectories = memoizeFor((folder: Folder, from): string[] =>
   [
     ...treesAbove(folder, 'package.json', from).map((root) => root.get('workspaces')),
     ...treesAbove(folder, 'pnpm-workspace.yaml', from, 'yaml'),
@@ -37,8 +36,19 @@ export const workspacePackages = memoizeFor((folder: Folder, from): Node[] =>
     .flatMap((list) => (list.isObject ? list.get('packages') : list).items)
     .flatMap(({ string = '!', source }) =>
       string.startsWith('!') ? [] : matching(folder, folder.paths.dirname(source.path))(string),
-    )
-    .flatMap((directory) => ownTree(folder, folder.paths.join(directory, 'package.json')) ?? []),
+    ),
+);
+
+/** The manifests of the workspace packages that can be reached from a directory. */
+export const workspacePackages = memoizeFor((folder: Folder, from): Node[] =>
+  workspaceDirectories(folder, from).flatMap((each) => ownTree(folder, folder.paths.join(each, 'package.json')) ?? []),
+);
+
+/** Once checked out, any of these may be the package of any name. */
+export const emptyMembers = memoizeFor((folder: Folder, from): string[] =>
+  workspaceDirectories(folder, from).filter(
+    (each) => !folder.isFile(folder.paths.join(each, 'package.json')) && isEmptyDirectory(folder, each),
+  ),
 );
 
 /** The `pyproject.toml` at the top of uv's workspace. Its sources hold for every member. */

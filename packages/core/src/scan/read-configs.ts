@@ -31,6 +31,8 @@ export function readConfigs(folder: Folder, matches: readonly ConfigMatch[], fol
   return { declarations: reader.declarations, settings: reader.settings, notes: reader.fileNotes() };
 }
 
+const LFS_POINTER = 'version https://git-lfs.github.com/spec/';
+
 class ConfigReader {
   readonly declarations: Reading<Declaration>[] = [];
   readonly settings: Reading<LooseSetting>[] = [];
@@ -84,6 +86,8 @@ class ConfigReader {
     if (syntax === 'name only') return absent(new Source(file, ''));
     // Password managers serve an env file through a pipe, and no repository can bring one.
     const source = onlyWith && folder.stat(file)?.type === 'other' ? undefined : folder.read(file);
+    if (!isListed && source?.text.startsWith(LFS_POINTER))
+      return void folder.report(file, 'access', 'it is in Git LFS, and only its pointer is here');
     if (!source || (onlyWith && !onlyWith.test(source.text))) return undefined;
     const { root, problems, leniencies } = parse(source, syntax);
     const [broken] = problems.filter(({ cause }) => isListed && cause === 'syntax');

@@ -104,13 +104,23 @@ export async function withClone<T>(
     options: { cwd: directory, env },
   };
   try {
-    const made = runGit(git, 'init', '--bare', '--quiet', '--template=');
-    if ('complaint' in made)
-      throw new Failure(`git cannot make a clone in ${directory}: ${made.complaint}`, 'incomplete');
+    const init = (format: string): void => {
+      const made = runGit(git, 'init', '--bare', '--quiet', '--template=', `--object-format=${format}`);
+      if ('complaint' in made)
+        throw new Failure(`git cannot make a clone in ${directory}: ${made.complaint}`, 'incomplete');
+    };
+    init('sha1');
     const refs = revisions.map((_, index) => `refs/preview/${index}`);
-    const fetch = (refspec: string) => fetchInto(git, remote, refspec, stop.signal, onProgress);
+    const fetch = async (refspec: string): ReturnType<typeof fetchInto> => {
+      const result = await fetchInto(git, remote, refspec, stop.signal, onProgress);
+      if (result.isDone || !result.stderr.includes('mismatched algorithms')) return result;
+      // Only a fetch tells which hash the remote uses.
+      for (const name of fs.readdirSync(directory)) fs.rmSync(path.join(directory, name), { recursive: true });
+      init('sha256');
+      return fetchInto(git, remote, refspec, stop.signal, onProgress);
+    };
     for (const [index, revision] of revisions.entries()) {
-      if (/^[-+]|[:*\s~^]|^$/.test(revision))
+      if (/^[-+]|[:*\s~^]|\.\.|^$/.test(revision))
         throw new Failure(`${quoted(revision)} is not the name of a ref or a full commit id`);
       const { isDone, stderr } = await fetch(`${revision}:${refs[index]}`);
       if (!isDone) throw failureOf(stderr, remote, revision);

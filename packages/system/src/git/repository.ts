@@ -1,10 +1,12 @@
-// A repository's commits as folders, read from its objects. No attribute, filter or hook has a say.
+// A repository's commits as folders, read from its objects. No filter or hook has a say.
 import path from 'node:path';
-import { Failure, Folder, type Host, LIMITS, memoize, withoutShares } from '@pretrust/core/model';
+import { Failure, Folder, type Host, LIMITS, memoize, unique, withoutShares } from '@pretrust/core/model';
 import { quoted } from '@pretrust/core/text';
+import { orUndefined } from '../disk/host.ts';
 import type { Member } from '../tree/member.ts';
 import { DIRECTORY, VirtualFolder } from '../tree/virtual-folder.ts';
 import { Blobs } from './blobs.ts';
+import { reEncodedBy } from './encodings.ts';
 import { type GitCommand, readingGit, runGit } from './git.ts';
 
 class Blob implements Member {
@@ -17,6 +19,7 @@ class Blob implements Member {
     mode: string,
     private readonly id: string,
     private readonly blobs: Blobs,
+    private readonly isReEncoded: ReturnType<typeof reEncodedBy>,
   ) {
     this.type = mode === '120000' ? 'symlink' : 'file';
     this.executable = mode === '100755';
@@ -28,6 +31,8 @@ class Blob implements Member {
   }
 
   content(length?: number): Uint8Array {
+    if (this.type === 'file' && this.isReEncoded(this.name, () => this.blobs.read(this.id)))
+      throw new Error('a checkout changes its encoding, so scan a checkout');
     return this.blobs.read(this.id, length);
   }
 }
@@ -89,6 +94,8 @@ export class Repository {
       const [one, other] = [this.commitOf(first || 'HEAD'), this.commitOf(second || 'HEAD')];
       return this.ask('merge-base', one, other).trim() || one;
     }
+    if (revision.includes('..'))
+      throw new Failure(`${quoted(revision)} is a range; name one commit, or write three dots`);
     const found = runGit(this.git, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`);
     if ('complaint' in found) throw new Failure(`${this.directory}: ${found.complaint}`);
     this.refuseAmbiguous(revision.replace(/([~^]|@\{).*/s, ''));
@@ -161,6 +168,11 @@ export class Repository {
   /** Gives the entries that have no place of their own: a name that is there twice, or that leads elsewhere. */
   private fill(tree: VirtualFolder, entries: readonly string[]): string[] {
     const ambiguous: string[] = [];
+    const idOf = (entry: string): string => entry.slice('100644 blob '.length, entry.indexOf('\t'));
+    const attributes = entries.filter((entry) => /^100.*[\t/]\.gitattributes$/is.test(entry)).map(idOf);
+    const isReEncoded = reEncodedBy(
+      unique(attributes).flatMap((id) => orUndefined(() => this.blobs.read(id, LIMITS.fileBytes)) ?? []),
+    );
     let [parent, directory] = ['', tree.root];
     for (const entry of entries) {
       const tab = entry.indexOf('\t');
@@ -172,8 +184,7 @@ export class Repository {
       }
       const mode = entry.slice(0, 6);
       // A submodule is an empty directory until it is cloned.
-      const member =
-        mode === SUBMODULE ? DIRECTORY : new Blob(name, mode, entry.slice('100644 blob '.length, tab), this.blobs);
+      const member = mode === SUBMODULE ? DIRECTORY : new Blob(name, mode, idOf(entry), this.blobs, isReEncoded);
       if (!tree.holds(directory)) ambiguous.push(tree.root);
       else if (tree.put(directory, name, member)) ambiguous.push(path.join(directory, name));
     }

@@ -7,7 +7,7 @@ import {
   libraryName,
   plainSpecifier,
 } from '../../lookup/javascript-modules.ts';
-import { workspacePackages } from '../../lookup/workspaces.ts';
+import { emptyMembers, workspacePackages } from '../../lookup/workspaces.ts';
 import { type Language } from '../../model/launch.ts';
 import { BUILD_TOOLS } from '../site/build-tools.ts';
 import { isFormatter, isInertLibrary } from '../site/closed-lists.ts';
@@ -52,6 +52,7 @@ function importJavaScript(site: Site, specifier: string, directory: string): voi
     files.length > 0 ||
     workspacePackages(folder, directory).some((manifest) => manifest.get('name').text === packageName);
   if (isOwn) return;
+  for (const member of emptyMembers(folder, directory)) binding.sought.add(member);
   binding.notCovered.add(INSTALLED);
   useLibrary(site, 'javascript', libraryName(packageName), name, directory);
 }

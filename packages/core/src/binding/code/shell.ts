@@ -2,6 +2,7 @@
 
 import type { Assignment, Command, HereDocBody, Redirection, SyntaxNode, Word, WordPart } from 'unbash';
 import { repositoryAround } from '../../git/repositories.ts';
+import { likelyTop } from '../../lookup/project.ts';
 import { PastLimit } from '../../model/budget.ts';
 import { isRecord, MOST_COMBINATIONS, memoize, unique } from '../../model/helpers.ts';
 import { BREAK, parseShell, shellReadings, spaced } from '../../syntax/shell.ts';
@@ -300,7 +301,7 @@ class Script {
         return [first, ...filesOnPath(site, first).filter((file) => !isComputed(file))];
     }
     if (/^git (-C \S+ )?rev-parse --show-toplevel$/.test(line))
-      return [repositoryAround(folder, site.directory)?.workTree ?? folder.root];
+      return [repositoryAround(folder, site.directory)?.workTree ?? likelyTop(folder)];
     return [PRINTS_NO_CODE.test(line) && !(name.includes('/') && site.ownPath(name)) ? USERS : GAP];
   }
 

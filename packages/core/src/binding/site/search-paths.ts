@@ -1,7 +1,7 @@
 // Where a launch has told its programs to look for code.
 
 import { provenanceOf } from '../../git/provenance.ts';
-import { ownSource } from '../../lookup/project.ts';
+import { isEmptyDirectory, ownSource } from '../../lookup/project.ts';
 import { moduleCandidates } from '../../lookup/python-modules.ts';
 import { standInsAt } from '../../lookup/python-stand-ins.ts';
 import { memoizeWeakly, unique } from '../../model/helpers.ts';
@@ -37,6 +37,11 @@ export function pythonFiles(site: Site, module: string, from: readonly string[] 
 /** False if the folder has no part of the module. */
 export function bindPythonModule(site: Site, module: string, from?: readonly string[]): boolean {
   const files = pythonFiles(site, module, from);
+  const [top = ''] = module.split('.');
+  for (const directory of files.length > 0 || !top ? [] : (from ?? pythonDirectories(site))) {
+    const path = site.folder.paths.join(directory, top);
+    if (!isComputed(path) && isEmptyDirectory(site.folder, path)) site.binding.sought.add(path);
+  }
   for (const file of files) site.follow('script', file, { language: 'python', isShared: true });
   return files.length > 0;
 }

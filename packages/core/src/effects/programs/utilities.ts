@@ -1,6 +1,7 @@
 // Everyday commands, as far as data passes through them.
 
 import { isPattern } from '../../lookup/paths.ts';
+import { likelyTop } from '../../lookup/project.ts';
 import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import {
@@ -179,7 +180,7 @@ export const utilities: Record<string, Program> = {
     }
     if (!hasWord(args, /^--show-toplevel$/)) return NOTHING;
     const marker = process.upwards('.git').find((path) => process.folder.peek(path));
-    return literal(marker ? process.folder.paths.dirname(marker) : process.folder.root);
+    return literal(marker ? process.folder.paths.dirname(marker) : likelyTop(process.folder));
   },
 
   // These name a path without reading what is in it.
