@@ -272,7 +272,7 @@ describe('a followed `npm test` hook', () => {
     git(root, 'fetch', '--no-recurse-submodules');
     git(root, 'switch', 'pr-7');
     git(path.join(root, 'lib'), 'switch', '--detach', older);
-    expect(outcome()).toContain('branch origin/pr-7');
+    expect(outcome()).toContain('lib is at an older commit than origin/main has');
     git(root, 'switch', 'main');
     git(path.join(root, 'lib'), 'switch', '--detach', third);
     commit(root);

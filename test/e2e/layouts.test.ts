@@ -69,36 +69,16 @@ test("another's change to a file in Git LFS is not the user's own edit", () => {
   expect(outcome()).toContain('branch origin/pr-7');
 });
 
-describe('a refusal reaches a second work tree', () => {
-  function refusedAfter({ top, root, run, launch, report }, between = () => root) {
-    const cwd = path.join(top, 'other');
-    git(root, 'worktree', 'add', cwd);
-    git(cwd, '-c', 'protocol.file.allow=always', 'submodule', 'update', '--init');
-    run(['allow', 'Stop', '--digest', launch('Stop').digest], { cwd });
-    expect(report(root).launches[0].decision).toBe('allowed');
-    const main = between();
-    run(['deny', 'Stop'], { cwd: main });
-    git(main, 'worktree', 'repair');
-    return JSON.parse(run(['scan', '--format', 'json'], { cwd }).stdout).launches[0].decision;
-  }
-
-  test('when the settings are a submodule', () => {
-    const here = team({ 'a.txt': '' });
-    const settings = write(path.join(here.top, 'settings'), { 'settings.json': TESTED['.claude/settings.json'] });
-    commit(settings);
-    git(here.root, '-c', 'protocol.file.allow=always', 'submodule', 'add', settings, '.claude');
-    commit(here.root);
-    expect(refusedAfter(here)).toBe('denied');
-  });
-
-  test('when the main one was renamed', () => {
-    const here = team();
-    const rename = () => {
-      fs.renameSync(here.root, `${here.root}-2`);
-      return `${here.root}-2`;
-    };
-    expect(refusedAfter(here, rename)).toBe('denied');
-  });
+test('a refusal reaches a work tree that git had lost when it was given', () => {
+  const { top, root, run, launch, report } = team();
+  const [other, renamed] = [path.join(top, 'other'), path.join(top, 'renamed')];
+  git(root, 'worktree', 'add', other);
+  run(['allow', 'Stop', '--digest', launch('Stop').digest], { cwd: other });
+  expect(report(other).launches[0].decision).toBe('allowed');
+  fs.renameSync(root, renamed);
+  run(['deny', 'Stop'], { cwd: renamed });
+  git(renamed, 'worktree', 'repair');
+  expect(run(['guard', '--', 'claude'], { cwd: other }).stderr).toContain('you refused it');
 });
 
 test("a link to a repository's subfolder hides none of the repository", () => {

@@ -15,7 +15,7 @@ import { contents, Link, read, write } from '../support/files.ts';
 import { commit, git } from '../support/git.ts';
 import { registry } from '../support/registry.ts';
 import { CLIENTS, hooksOn, sessionIn } from '../support/sessions.ts';
-import { hooksRunning } from '../support/team.ts';
+import { hooksRunning, team } from '../support/team.ts';
 
 const SANDBOX = [process.execPath, CLI, 'sandbox'];
 const PACKAGE = { name: 'task', dependencies: { dep: '1.0.0' }, scripts: { test: 'node -e "require(\'dep\')"' } };
@@ -303,6 +303,20 @@ test('what it wrote in one work tree is not carried once that is merged into ano
   await start([...SANDBOX, 'sh', '-c', 'echo 1 > a.js'], other).ended;
   git(root, 'merge', commit(other));
   expect(launch('Stop').decision).toBe('changed');
+});
+
+test('an approval in another work tree does not vouch for what it wrote in this one', () => {
+  const { top, root, env, run, answer, launch } = team();
+  env.PATH = [...helpers(), env.PATH].join(':');
+  answer('--follow', 'origin/main');
+  const { digest } = launch('Stop');
+  git(root, 'worktree', 'add', '../other');
+  run(['sandbox', '--', 'sh', '-c', 'echo 1 > src/app.js']);
+  run(['allow', 'Stop', '--digest', digest], { cwd: path.join(top, 'other') });
+  expect(launch('Stop').decision).toBe('changed');
+  answer();
+  write(root, { 'src/mine.js': '// Mine.' });
+  expect(launch('Stop').decision).toBe('allowed');
 });
 
 test('started in a submodule, it keeps what the repository around that runs', async () => {

@@ -11,12 +11,12 @@ import {
   repositoryAround,
   worktreesOf,
 } from '@pretrust/core';
-import { Folder, unique } from '@pretrust/core/model';
+import { type Folder, unique } from '@pretrust/core/model';
 import { brief } from '@pretrust/core/text';
 import { User } from '@pretrust/system';
 import { installationOf } from './confine/installations.ts';
 import { type Mount, type MountPlan, planMounts, type Scanned, storesOf } from './confine/mounts.ts';
-import { leadsThroughProject, workTreeAround } from './confine/ownership.ts';
+import { leadsThroughProject } from './confine/ownership.ts';
 import { cannotConfine, checkConfinable } from './confine/programs.ts';
 import type { Confinement } from './confine/runtime.ts';
 import type { Equipment } from './equip/equipment.ts';
@@ -65,27 +65,28 @@ const configsOf = (agent: Client | undefined, here: Folder): string[] =>
       )
     : [];
 
-/** `scanned` is the whole work tree around the command's directory, or the superproject of that. */
+/** `scanned` is the whole work tree around the command's directory, and then any superproject of that. */
 export function planCommand(
   { here, argv, agent }: Command,
-  scanned: Scanned,
+  scanned: readonly [Scanned, ...Scanned[]],
   grants: Grants,
   scratch: string,
 ): CommandPlan {
-  const folder = new Folder(here.host, workTreeAround(here));
+  const [{ folder }] = scanned;
   const { host } = folder;
   checkConfinable(folder, !grants.network);
   const stores = storesOf(host);
-  const configs = configsOf(agent, here);
+  const configs = unique([here, folder].flatMap((each) => configsOf(agent, each)));
   const [main = folder.root] = worktreesOf(folder, folder.root);
   const ofMain = configs.filter(
-    (file) => !folder.owns(file) && folder.isInside(main, file) && host.realPath(file) === file,
+    (file) =>
+      !folder.owns(file) && !folder.holdsHome(main) && folder.isInside(main, file) && host.realPath(file) === file,
   );
   const { mounts, ...kept } = planMounts(
     folder,
     { read: [...grants.read, ...ofMain, ...historyOutside(folder)], write: [folder.root, ...grants.write] },
     stores,
-    { ...scanned, start: here.root },
+    { scanned, start: here.root },
   );
   if (mounts.some(([top]) => folder.isInside(top, scratch)))
     throw cannotConfine(`it may not have ${path.dirname(scratch)} as a whole`);

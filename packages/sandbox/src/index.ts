@@ -1,4 +1,6 @@
+export { type Changes, changesBetween, subjectsIn } from './changes.ts';
 export { type CommandPlan, type Grants, planCommand } from './command.ts';
+export type { Scanned } from './confine/mounts.ts';
 export { planMounts } from './confine/mounts.ts';
 export { hostGrant, isHost } from './confine/network.ts';
 export { leadsThroughProject, superprojectOf, workTreeAround } from './confine/ownership.ts';

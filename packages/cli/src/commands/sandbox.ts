@@ -11,12 +11,15 @@ import {
   unique,
 } from '@pretrust/core/model';
 import {
+  changesBetween,
   type Grants,
   heldInterruption,
   leadsThroughProject,
   planCommand,
   runAttached,
+  type Scanned,
   Session,
+  subjectsIn,
   superprojectOf,
   workTreeAround,
 } from '@pretrust/sandbox';
@@ -54,12 +57,6 @@ function grantsFor({ store }: Context, folder: string, flags: SandboxFlags): Gra
   };
 }
 
-const subjectsIn = ({ launches, folded, settings }: Report): SubjectReport[] => [
-  ...launches,
-  ...(folded?.launches ?? []),
-  ...settings,
-];
-
 /** Inside, `guard` gets a store of its own, which has the answers that `guard` came to outside and nothing of other folders. */
 async function storeFor({ checked }: Agent, report: Report, scratch: string): Promise<Store> {
   const store = new Store(path.join(scratch, 'store'));
@@ -92,24 +89,21 @@ async function run(
   const snapshot = { ...context.snapshot, keepCarried: undefined, mutes: () => [] };
   let changed: string[] = [];
   try {
-    const folder = openFolder(context, watched);
-    const inventory = walk(folder);
-    const report = scan(folder, { snapshot, inventory });
+    const scanned = (top: string): Scanned => {
+      const folder = openFolder(context, top);
+      const inventory = walk(folder);
+      return { folder, inventory, report: scan(folder, { snapshot, inventory }) };
+    };
+    const [own, around] = [scanned(root), watched === root ? [] : [scanned(watched)]];
     const grants = grantsFor(context, root, flags);
-    const plan = planCommand(
-      { here, argv, agent: agent?.client },
-      { folder, inventory, report },
-      grants,
-      session.scratch,
-    );
+    const plan = planCommand({ here, argv, agent: agent?.client }, [own, ...around], grants, session.scratch);
     if (flags.remember) store.sandboxGrants.put({ version: 1, folder: root, ...grants });
     else if (flags.forget) store.sandboxGrants.delete(root);
     const interruption = heldInterruption();
     await session.holdPlaces(plan.places);
     console.error(paint('dim', openingLines(root, plan, grants, agent?.client).join('\n')));
 
-    const own = agent && watched !== root ? scan(openFolder(context, root), { snapshot }) : report;
-    const inner = agent && (await storeFor(agent, own, session.scratch));
+    const inner = agent && (await storeFor(agent, own.report, session.scratch));
     const [node, cli] = thisProgram();
     const guarded = inner && {
       argv: [node, cli, 'guard', '--skip-refused', '--', ...argv],
@@ -121,19 +115,12 @@ async function run(
     const { code, deniedHosts, lifted } = await runAttached(here, { ...plan, ...guarded }, interruption);
     await session.releasePlaces();
     if (lifted) console.error(liftedLine(lifted));
-    else if (code !== 0) for (const line of readOnlyLines(plan, report)) console.error(paint('dim', line));
+    else if (code !== 0)
+      for (const line of readOnlyLines(plan, (around[0] ?? own).report)) console.error(paint('dim', line));
 
-    const after = scan(openFolder(context, watched), { snapshot });
-    const digests = new Map(subjectsIn(report).map(({ id, digest }) => [id, digest]));
-    const differing = subjectsIn(after).filter(({ id, digest }) => digests.get(id) !== digest);
-    // One that is gone, or cannot be read, may come back with what the command wrote.
-    const same = new Set(
-      subjectsIn(after).flatMap(({ id, digest, cutShort }) => (digests.get(id) === digest && !cutShort ? id : [])),
-    );
-    changed = unique(
-      [report, after].flatMap(subjectsIn).flatMap(({ id, decisionKey }) => (same.has(id) ? [] : decisionKey)),
-    );
-    console.error(closingLines(deniedHosts, differing, new Set(digests.keys()), after).join('\n'));
+    const changes = [own, ...around].map(({ report }) => changesBetween(report, scanned(report.root).report));
+    changed = unique(changes.flatMap(({ keys }) => keys));
+    console.error(closingLines(deniedHosts, changes).join('\n'));
     return code;
   } finally {
     await session.end(changed);

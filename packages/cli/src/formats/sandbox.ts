@@ -2,10 +2,10 @@
 
 import path from 'node:path';
 import type { Client } from '@pretrust/core';
-import { isOpen, type LaunchReport, type Report, type SubjectReport, unique } from '@pretrust/core/model';
+import { isOpen, type LaunchReport, type Report, type SubjectReport, unique, uniqueBy } from '@pretrust/core/model';
 import { commandLine, headline } from '@pretrust/core/present';
 import { brief, count, listOf, quoted, visible } from '@pretrust/core/text';
-import { type CommandPlan, type Grants, isAgentWithLogin, isHost } from '@pretrust/sandbox';
+import { type Changes, type CommandPlan, type Grants, isAgentWithLogin, isHost } from '@pretrust/sandbox';
 import { fromHome } from '@pretrust/system';
 import { paint, SEVERITY_STYLES } from '../terminal/terminal.ts';
 
@@ -61,14 +61,13 @@ const atMost = (lines: readonly string[]): string[] => [
   ...(lines.length > MOST_LISTED ? [`  and ${lines.length - MOST_LISTED} more`] : []),
 ];
 
-export function closingLines(
-  deniedHosts: ReadonlySet<string>,
-  differing: readonly SubjectReport[],
-  known: ReadonlySet<string>,
-  { findings, complete }: Report,
-): string[] {
+export function closingLines(deniedHosts: ReadonlySet<string>, changes: readonly Changes[]): string[] {
+  const differing = uniqueBy(
+    changes.flatMap(({ after, differing: each }) => each.map((change) => ({ ...change, findings: after.findings }))),
+    ({ subject }) => subject.decisionKey,
+  );
   const hosts = unique([...deniedHosts].map(withoutUsualPort));
-  const describe = (subject: SubjectReport | LaunchReport): string => {
+  const describe = (subject: SubjectReport | LaunchReport, isNew: boolean, findings: Report['findings']): string => {
     const what =
       'resolved' in subject
         ? `${headline(subject)} in ${visible(subject.file)}: ${brief(commandLine(subject.resolved))}`
@@ -76,9 +75,9 @@ export function closingLines(
     const level = (['error', 'warning'] as const).find((least) =>
       findings.some((each) => each.subject === subject.id && isOpen(each, least)),
     );
-    return `  ${known.has(subject.id) ? 'changed' : 'new'} ${what}${level ? ` ${paint(SEVERITY_STYLES[level], `(${level})`)}` : ''}`;
+    return `  ${isNew ? 'new' : 'changed'} ${what}${level ? ` ${paint(SEVERITY_STYLES[level], `(${level})`)}` : ''}`;
   };
-  const newFirst = differing.toSorted((a, b) => Number(known.has(a.id)) - Number(known.has(b.id)));
+  const newFirst = differing.toSorted((a, b) => Number(b.isNew) - Number(a.isNew));
   return [
     ...(hosts.length > 0
       ? [
@@ -89,8 +88,10 @@ export function closingLines(
     ...(differing.length > 0
       ? ['pretrust: what this folder runs is no longer the same. "pretrust scan --verbose" has the details:']
       : []),
-    ...atMost(newFirst.map(describe)),
-    ...(complete ? [] : ['pretrust: something in the folder cannot be read, so a new launch may have gone unseen.']),
+    ...atMost(newFirst.map(({ subject, isNew, findings }) => describe(subject, isNew, findings))),
+    ...(changes.every(({ after }) => after.complete)
+      ? []
+      : ['pretrust: something in the folder cannot be read, so a new launch may have gone unseen.']),
     paint(
       'dim',
       'pretrust: the sandbox has ended. Run what it installed in the sandbox too, since nothing confines it outside.',

@@ -1,6 +1,5 @@
 // A decision holds in every work tree of a repository. It is shared through the main one, which outlives the others.
 import { fileOfKey } from '../binding/identity.ts';
-import { provenanceOf } from '../git/provenance.ts';
 import { worktreesOf } from '../git/worktrees.ts';
 import { Folder } from '../model/folder.ts';
 import { memoize } from '../model/helpers.ts';
@@ -9,14 +8,9 @@ import { type Snapshot, withApprovalsOf } from './decisions.ts';
 
 /** Gives, for a decision key, the keys of that launch in all of the repository's work trees, the main one first. */
 export function keysInWorktrees(host: Host): (decisionKey: string) => [string, ...string[]] {
-  const treesAround = memoize((directory: string): { top: string; trees: string[] } => {
+  const treesAround = memoize((directory: string) => {
     const folder = new Folder(host, directory);
-    const { boundary: top, paths } = folder;
-    const trees = worktreesOf(folder, top);
-    // A submodule is checked out in each work tree of the repository around it.
-    const mayBeSubmodule = trees.length === 0 && folder.peek(paths.join(top, '.git'))?.type === 'file';
-    const outer = mayBeSubmodule ? new Folder(host, paths.dirname(top)) : undefined;
-    return outer && provenanceOf(outer).isTracked(top) ? treesAround(outer.root) : { top, trees };
+    return { top: folder.boundary, trees: worktreesOf(folder, folder.boundary) };
   });
   return (decisionKey) => {
     const { top, trees } = treesAround(host.paths.dirname(fileOfKey(decisionKey)));

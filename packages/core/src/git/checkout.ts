@@ -1,34 +1,41 @@
 // What is checked out, and which remote branch it could follow. It is read from git's files, since a scan runs no git.
 
 import type { Folder } from '../model/folder.ts';
-import { memoizeFor, unique, uniqueBy } from '../model/helpers.ts';
+import { memoize, memoizeFor, memoizeWeakly, unique, uniqueBy } from '../model/helpers.ts';
 import { type Checkout, type Followed } from '../model/report.ts';
 import { readConfig } from './config.ts';
 import { refInTable } from './reftable.ts';
 import type { Repository } from './repositories.ts';
 import { repositoryAround } from './repositories.ts';
 
-const MOST_REF_BYTES = 64 * 1024 * 1024;
+/** What one scan reads of refs in all. A folder can bring any number of repositories, each with a link to one large table. */
+const allowanceOf = memoizeWeakly((_folder: Folder) => ({ bytes: 256 * 1024 * 1024 }));
 /** Git merges its tables so that each is at most half the size of the one before. */
 const MOST_TABLES = 64;
 /** Each costs a reading of the refs. Any other can still be named with `--follow`. */
 const MOST_REMOTES = 8;
 
 /** Refs move with every commit and fetch, so they are read without being watched. */
-function bytesOf({ host, peek }: Folder, file: string): Uint8Array {
-  const stat = peek(file);
+function bytesOf(folder: Folder, file: string): Uint8Array {
+  const [stat, allowance] = [folder.peek(file), allowanceOf(folder)];
+  if (stat?.type !== 'file' || stat.size > allowance.bytes) return new Uint8Array();
+  allowance.bytes -= stat.size;
   try {
-    return stat?.type === 'file' && stat.size <= MOST_REF_BYTES ? host.read(file, 0, stat.size) : new Uint8Array();
+    return folder.host.read(file, 0, stat.size);
   } catch {
     return new Uint8Array();
   }
 }
 
 /** A commit's id, or `ref: ` and another ref. Empty when it is not there. */
-function refIn(folder: Folder, { commonDirectory, gitDirectory }: Repository, ref: string): string {
+const refIn = (folder: Folder, { commonDirectory, gitDirectory }: Repository, ref: string): string =>
+  refsUnder(folder, ref === 'HEAD' ? gitDirectory : commonDirectory)(ref);
+
+const refsUnder = memoizeFor((folder: Folder, directory) => memoize((ref: string) => readRef(folder, directory, ref)));
+
+function readRef(folder: Folder, directory: string, ref: string): string {
   if (/\.\.|[\\\s]/.test(ref)) return '';
-  const read = (...steps: string[]): Uint8Array =>
-    bytesOf(folder, folder.paths.join(ref === 'HEAD' ? gitDirectory : commonDirectory, ...steps));
+  const read = (...steps: string[]): Uint8Array => bytesOf(folder, folder.paths.join(directory, ...steps));
   const textOf = (...steps: string[]): string => new TextDecoder().decode(read(...steps));
   const tables = unique(textOf('reftable', 'tables.list').match(/^[\w-]+\.ref$/gm) ?? []).slice(-MOST_TABLES);
   if (tables.length > 0)

@@ -8,7 +8,7 @@ const VALUE = { deleted: 0, symbolic: 3 };
 export function refInTable(bytes: Uint8Array, wanted: string): string | undefined {
   const text = (from: number, length: number): string => new TextDecoder().decode(bytes.subarray(from, from + length));
   const number = (from: number, length: number): number =>
-    bytes.subarray(from, from + length).reduce((sum, byte) => sum * 256 + byte, 0);
+    length === 0 ? 0 : number(from, length - 1) * 256 + (bytes[from + length - 1] ?? 0);
   if (text(0, 4) !== 'REFT') return undefined;
   const [header, blockSize] = [bytes[4] === 1 ? 24 : 28, number(5, 3)];
   const idLength = header === 28 && text(24, 4) === 's256' ? 32 : 20;

@@ -180,7 +180,7 @@ export function planMounts(
   here: Folder,
   grants: Grants,
   stores: readonly string[],
-  command?: Scanned & { readonly start: string },
+  command?: { readonly scanned: readonly Scanned[]; readonly start: string },
 ): MountPlan {
   const { host, paths } = here;
   // A path that does not exist yet may still lie behind a link.
@@ -220,18 +220,16 @@ export function planMounts(
   const isGranted = (path: string): boolean => write.some((top) => here.isInside(top, path));
   // The folder's launches can use files in a directory that is granted by itself.
   const tops = write.length > 0 ? unique([...folder, ...write]).filter((path) => here.isDirectory(path)) : [];
-  const ofCommand = command && guardedBelow(command, true, own);
+  const ofCommand = command?.scanned.map((each) => guardedBelow(each, true, own)) ?? [];
   const found = tops.flatMap((top) =>
     command && here.isInside(here.realRoot, top)
       ? []
       : guardedBelow(scannedForServer(new Folder(host, top)), false, own),
   );
-  const existing = new Set(
-    [...found, ...(ofCommand ? [ofCommand] : [])].flatMap((each) => each.guarded).filter(isGranted),
-  );
+  const existing = new Set([...found, ...ofCommand].flatMap((each) => each.guarded).filter(isGranted));
   const isIn = (guarded: ReadonlySet<string>, path: string): boolean =>
     here.ancestors(path).some((top) => guarded.has(top));
-  const links = [...found, ofCommand ?? []].flat().flatMap((each) => each.links);
+  const links = [...found, ...ofCommand].flatMap((each) => each.links);
   const holders = [
     ...links.map((file) => paths.dirname(file)),
     ...(command
@@ -246,7 +244,10 @@ export function planMounts(
   const starts = command ? here.ancestors(command.start).filter((directory) => here.owns(directory)) : [];
   const places = unique([
     ...starts.flatMap((directory) => names.map((name) => paths.join(directory, name))),
-    ...(ofCommand?.awaited ?? []).filter((path) => !GIT_LOOKS_FOR.test(paths.basename(path))).map(real),
+    ...ofCommand
+      .flatMap(({ awaited }) => awaited)
+      .filter((path) => !GIT_LOOKS_FOR.test(paths.basename(path)))
+      .map(real),
   ]).filter((path) => isGranted(path) && !fixed.includes(paths.dirname(path)) && !isIn(existing, paths.dirname(path)));
   const guarded = new Set([...existing, ...places]);
   const isGuarded = (path: string): boolean => isIn(guarded, path);

@@ -110,9 +110,6 @@ export function historyOf(host: Host): History {
         })),
       );
     });
-    for (const [{ file }] of groups)
-      for (let inner = workTreeOf(file); inner !== top; inner = workTreeOf(inner))
-        sorted.push(sourcesIn(workTreeOf(inner)).ofSubmodule(folder.relative(inner, workTreeOf(inner))));
     if (groups.length === 0) sorted.push(sourcesIn(top).of(files && []));
     const untrusted = unique(sorted.flatMap((each) => each.untrusted));
     return {

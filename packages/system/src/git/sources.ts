@@ -3,7 +3,7 @@
 import { OWN_EDIT } from '@pretrust/core';
 import { foldCase, groupBy, memoize, unique } from '@pretrust/core/model';
 import { EditedText } from './borrowed.ts';
-import { type CloneHistory, DELETED } from './clone-history.ts';
+import { type CloneHistory, DELETED, Unknowable } from './clone-history.ts';
 
 /** Only so many commits are searched for code that is now under another file's name. */
 const RECENT_COMMITS = 200;
@@ -59,7 +59,7 @@ export class Sources {
   /** Without `files`, a change to any file counts. */
   of(files: readonly ChangedFile[] | undefined): Sorted {
     const { history } = this;
-    const { approved, followed, branch: { name = '' } = {} } = this.trusted;
+    const { approved, followed, submodule, branch: { name = '', tip = undefined } = {} } = this.trusted;
     const from = new Set<string>();
     const commits = files ? [] : this.othersBehind([history.head], approved);
     const edited: ChangedFile[] = [];
@@ -71,28 +71,14 @@ export class Sources {
       // A clone without trees has that of the merge base, and may lack that of the tip.
       else if (content && followed.toReversed().some(isIn)) from.add(name);
       else if (this.checkedOutIn(path).length > 0) commits.push(...this.checkedOutIn(path));
+      else if (this.isSetBack(path))
+        throw new Unknowable(`the submodule ${submodule} is at an older commit than ${name} has`);
       else if (!content && followed.some(isIn) && !approved.every(isIn)) from.add(name);
       else edited.push(file);
     }
     const borrowed = this.borrowedBy(edited);
     if (edited.length > borrowed.length) from.add(OWN_EDIT);
-    return this.sorted(unique([...commits, ...borrowed, ...this.renamedInto(edited)]), from);
-  }
-
-  /** Another's commit can also move a submodule back, to code that its own history vouches for. */
-  ofSubmodule(path: string): Sorted {
-    const { history, trusted } = this;
-    const isCheckedOut = (commit: string): boolean =>
-      history.treeOf(commit).get(path) === history.treeOf(history.head).get(path);
-    return this.sorted(
-      [...trusted.followed.toReversed(), ...trusted.approved].some(isCheckedOut) ? [] : this.checkedOutIn(path),
-      [],
-    );
-  }
-
-  private sorted(all: readonly string[], from: Iterable<string>): Sorted {
-    const { history } = this;
-    const { submodule, branch: { name = '', tip = undefined } = {} } = this.trusted;
+    const all = unique([...commits, ...borrowed, ...this.renamedInto(edited)]);
     const offBranch = new Set(tip && all.length > 0 ? history.commitsBehind(all, [tip]) : all);
     const strangers = all.filter((commit) => offBranch.has(commit));
     const nameOf = (commit: string): string => history.nameOf(commit) + (submodule ? ` of ${submodule}` : '');
@@ -135,6 +121,17 @@ export class Sources {
     const { history, trusted } = this;
     return this.touchedBy(history.commitsBehind([approved], [history.head, ...trusted.followed]));
   });
+
+  /** Another's commit can move a submodule back, to code that the submodule's own history vouches for. */
+  private isSetBack(path: string): boolean {
+    const { submodule, approved, followed } = this.trusted;
+    const start = submodule !== undefined && !approved.includes(this.history.head) ? followed.at(-1) : undefined;
+    return start !== undefined && this.lackedOf(start)(path).length > 0;
+  }
+
+  private readonly lackedOf = memoize((commit: string) =>
+    this.touchedBy(this.history.commitsBehind([commit], [this.history.head])),
+  );
 
   /** The others' commits by which what is checked out of a file differs from all that the user has chosen. */
   private checkedOutIn(path: string): string[] {

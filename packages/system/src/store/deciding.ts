@@ -67,6 +67,7 @@ export async function decide(store: StoreLayout, subjects: readonly SubjectRepor
       );
       share(store, record, keysOf(record.place));
       keepCopies(store, subject, answer);
+      if (answer !== 'denied') store.sandboxEdits.delete(subject.decisionKey);
     }
   } catch (error) {
     throw new Error(`The decision could not be saved in ${store.directory}: ${messageOf(error)}`, { cause: error });
