@@ -340,6 +340,8 @@ test('an agent gets the settings that lie outside its folder, or does not start'
   write(root, { '.claude/settings.local.json': rules });
   const inOther = (...flags) => start([...SANDBOX, ...flags, '--', 'claude'], other).ended;
   expect((await inOther()).stdout).toContain('Bash(rm:*)');
+  const below = write(path.join(root, 'src'), { 'a.js': '' });
+  expect((await start([...SANDBOX, 'claude'], below).ended).stdout).toContain('Bash(rm:*)');
 
   fs.rmSync(path.join(root, '.claude'), { recursive: true });
   const shared = write(path.join(top, 'shared'), { 'settings.json': rules });

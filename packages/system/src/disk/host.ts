@@ -41,6 +41,10 @@ function typeOf(entry: fs.Dirent): EntryType {
 export const realPath = (path: string): string | undefined =>
   fs.existsSync(path) ? orUndefined(() => fs.realpathSync.native(path)) : undefined;
 
+/** A sandbox puts one where a command could make a repository. Git passes over it, and it must not end a project either. */
+const isEmptyDotGit = (path: string): boolean =>
+  /[\\/]\.git$/.test(path) && !fs.existsSync(`${path}/HEAD`) && orUndefined(() => fs.readdirSync(path))?.length === 0;
+
 export function diskHost(): Host {
   return {
     platform: process.platform,
@@ -49,7 +53,7 @@ export function diskHost(): Host {
     env: process.env,
     stat(path) {
       const stat = unlessMissing(() => fs.statSync(path, { throwIfNoEntry: false }));
-      if (!stat) return undefined;
+      if (!stat || (stat.isDirectory() && isEmptyDotGit(path))) return undefined;
       const type = stat.isFile() ? 'file' : stat.isDirectory() ? 'directory' : 'other';
       return {
         type,
@@ -70,7 +74,10 @@ export function diskHost(): Host {
       return hash.digest('hex');
     },
     list: (directory) =>
-      fs.readdirSync(directory, { withFileTypes: true }).map((entry) => ({ name: entry.name, type: typeOf(entry) })),
+      fs
+        .readdirSync(directory, { withFileTypes: true })
+        .filter((entry) => entry.name !== '.git' || !entry.isDirectory() || !isEmptyDotGit(`${directory}/.git`))
+        .map((entry) => ({ name: entry.name, type: typeOf(entry) })),
     isClosed(directory) {
       const owner = orUndefined(() => fs.statSync(directory).uid);
       return owner !== undefined && owner !== (process.getuid?.() ?? owner) && !fs.existsSync(`${directory}/.`);
