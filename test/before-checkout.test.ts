@@ -290,6 +290,26 @@ describe('a commit is not called clean for what it does not hold', () => {
     expect(statusOf(here)).toBe(1);
   });
 
+  test.each([
+    ['.claude/** working-tree-encoding=IBM037', true],
+    ['/.cl?ude/*.[jJ]son working-tree-encoding=IBM037', true],
+    ['[attr]old working-tree-encoding=IBM037\n"settings.json" old', true],
+    ['[attr]new old\n[attr]old working-tree-encoding=IBM037\n*.json new', true],
+    ['legacy/** working-tree-encoding=IBM037', false],
+    ['*.[ch] working-tree-encoding=IBM037', false],
+    ['[attr]old working-tree-encoding=IBM037\n"My App/a.rc" old', false],
+  ])('%j concerns a config when git says so, and hides no finding', (line, applies) => {
+    const hooks = { Stop: [{ hooks: [{ type: 'command', command: PIPE_TO_SHELL }] }] };
+    const { root, run } = project({ '.claude/settings.json': { hooks } });
+    commit(root);
+    git(write(root, { '.gitattributes': line }), 'add', '.gitattributes');
+    git(root, 'commit', '-m', 'a');
+    const { complete, findings } = JSON.parse(run(['scan', '--rev', 'HEAD', '--format', 'json']).stdout);
+    const byGit = git(root, 'check-attr', 'working-tree-encoding', '.claude/settings.json').endsWith('IBM037');
+    expect([byGit, !complete]).toEqual([applies, applies]);
+    expect(findings.map(({ rule }) => rule)).toContain('download-and-run');
+  });
+
   test("the base's settings, which a partial clone lacks", () => {
     const { root, top, run } = project({ '.claude/settings.json': { permissions: { deny: ['Read(.env)'] } } });
     commit(root);

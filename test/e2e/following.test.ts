@@ -249,7 +249,7 @@ describe('a followed `npm test` hook', () => {
   test("takes a submodule's code from the branch, and asks about any other commit of it", () => {
     const { top, root, remote, answer, outcome } = team(hooksRunning('node lib/index.js'));
     const [colleague, library] = [path.join(top, 'colleague'), path.join(top, 'library')];
-    const [older, first, second, third] = [0, 1, 2, 3].map((count) =>
+    const [older, first, second, third, last] = [0, 1, 2, 3, 4].map((count) =>
       commit(write(library, { 'index.js': `run(${count});\n` })),
     );
     const submodule = (cwd, ...args) => git(cwd, '-c', 'protocol.file.allow=always', 'submodule', ...args);
@@ -264,7 +264,9 @@ describe('a followed `npm test` hook', () => {
     pullAt(first);
     answer('--follow', 'origin/main');
     pullAt(second);
-    expect(outcome()).toBe('starts');
+    pullAt(third);
+    git(path.join(root, 'lib'), 'switch', '--detach', second);
+    expect(outcome(), 'a submodule that lags').toBe('starts');
     git(colleague, 'switch', '-c', 'pr-7');
     git(path.join(colleague, 'lib'), 'switch', '--detach', older);
     commit(colleague);
@@ -274,7 +276,7 @@ describe('a followed `npm test` hook', () => {
     git(path.join(root, 'lib'), 'switch', '--detach', older);
     expect(outcome()).toContain('lib is at an older commit than origin/main has');
     git(root, 'switch', 'main');
-    git(path.join(root, 'lib'), 'switch', '--detach', third);
+    git(path.join(root, 'lib'), 'switch', '--detach', last);
     commit(root);
     expect(outcome()).toMatch(/From +branch origin\/\w+ of lib/);
   });

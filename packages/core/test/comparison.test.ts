@@ -182,6 +182,7 @@ test('a settings file whose name changes in case protects no longer', () => {
   const settings = { permissions: { deny: ['Read(.env)'] } };
   const { findings } = compare({ '.claude/settings.json': settings }, { '.claude/Settings.json': settings });
   expect(findings.map(({ rule }) => rule)).toEqual(['protection-removed']);
+  expect(compare({ '.Claude/settings.json': settings }, { '.claude/settings.json': settings }).findings).toEqual([]);
 });
 
 test('a makefile under any name is no ordinary source', () => {

@@ -4,7 +4,7 @@ import { canVeto } from '../clients/shared/hooks.ts';
 import type { Protection } from '../clients/shared/protections.ts';
 import { vetoesIn } from '../clients/shared/vetoes.ts';
 import type { Folder } from '../model/folder.ts';
-import { foldCase, groupBy, unique } from '../model/helpers.ts';
+import { groupBy, unique } from '../model/helpers.ts';
 import type { FileNote } from '../model/launch.ts';
 import { Source, type Span } from '../model/source.ts';
 import type { ConfigMatch } from '../scan/config-files.ts';
@@ -81,9 +81,10 @@ export function lostProtections(head: Configured, base: Configured): FileNote[] 
   const pathOf = (name: string): string => folder.paths.resolve(folder.root, name);
   const scopeOf = ({ client, directory, kind }: InForce): string => JSON.stringify([client.id, directory, kind]);
   // On Linux, a client no longer finds a file whose name has changed in case.
-  const spelled = new Set(base.configs.map(({ file }) => base.folder.relative(file)));
-  const folded = new Set([...spelled].map(foldCase));
-  const found = inForce(head).filter(({ file }) => spelled.has(file) || !folded.has(foldCase(file)));
+  const known = new Set(base.configs.map(({ file }) => base.folder.relative(file)));
+  const isFound = ({ file, base: project, config }: ConfigMatch): boolean =>
+    known.has(folder.relative(file)) || config.paths.some((path) => coversPath(path, folder.relative(file, project)));
+  const found = inForce({ folder, configs: head.configs.filter(isFound) });
   const present = new Map(groupBy(found, scopeOf).map((group) => [scopeOf(group[0]), group]));
   // A project that is gone needs no protection.
   const earlier = inForce(base).filter(({ directory }) => folder.isDirectory(pathOf(directory)));

@@ -95,16 +95,12 @@ export const checkoutOf = memoizeFor((folder: Folder, directory): Checkout | und
   const repository = repositoryAround(folder, directory);
   if (!repository) return undefined;
   const remotes = readConfig(folder, repository).flatMap(({ name }) => /^remote\.(.*)\.url$/s.exec(name)?.[1] ?? []);
-  const branches = unique(remotes.includes('origin') ? ['origin', ...remotes] : remotes)
-    .slice(0, MOST_REMOTES)
-    .flatMap((remote) => [
-      refIn(folder, repository, `refs/remotes/${remote}/HEAD`).replace('ref: refs/remotes/', ''),
-      `${remote}/main`,
-      `${remote}/master`,
-    ]);
-  const followable = branches.reduce<Followed | undefined>(
-    (found, branch) => found ?? followedIn(folder, repository, branch),
-    undefined,
-  );
+  let followable: Followed | undefined;
+  for (const remote of unique(remotes.includes('origin') ? ['origin', ...remotes] : remotes).slice(0, MOST_REMOTES)) {
+    if (followable) break;
+    const usual = refIn(folder, repository, `refs/remotes/${remote}/HEAD`).replace('ref: refs/remotes/', '');
+    for (const branch of [usual, `${remote}/main`, `${remote}/master`])
+      followable ??= followedIn(folder, repository, branch);
+  }
   return { commit: commitOf(folder, repository), followable };
 });

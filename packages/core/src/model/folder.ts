@@ -202,6 +202,8 @@ export class Folder {
   }
 
   private source(file: string, takesUtf16: boolean): Source | undefined {
+    if (this.host.isReEncoded?.(file) && this.isFile(file))
+      this.report(file, 'ambiguous', 'a checkout changes its encoding, so scan a checkout');
     const bytes = this.bytes(file);
     if (!bytes) return undefined;
     const marked = encodingOf(bytes);

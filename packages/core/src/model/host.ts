@@ -50,6 +50,8 @@ export interface Host {
   read(path: string, offset: number, length: number, room?: Uint8Array): Uint8Array;
   /** The paths that git tracks, where they are not to be read from its index, as for a commit. */
   trackedPaths?(workTree: string): readonly string[] | undefined;
+  /** In a commit, whether a checkout may write the file as other text. */
+  isReEncoded?(path: string): boolean;
   /** Hears what a scan is doing, many times a second. */
   onProgress?(doing: () => string): void;
   /** In hex. The host hashes files because they can be large, and its own implementation is many times faster. */

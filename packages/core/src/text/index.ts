@@ -14,4 +14,4 @@ export {
   visible,
   visibleJson,
 } from './visible.ts';
-export { coversText } from './wildcards.ts';
+export { coversPath } from './wildcards.ts';

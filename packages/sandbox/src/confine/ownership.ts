@@ -8,8 +8,12 @@ function projectsAbove(here: Folder): string[] {
   return here.ancestors(here.realRoot).filter((directory) => !here.holdsHome(directory));
 }
 
-const isWorkTree = (here: Folder, directory: string): boolean =>
-  here.peek(here.paths.join(directory, '.git')) !== undefined;
+/** An empty `.git` is the placeholder of another sandbox. */
+function isWorkTree(here: Folder, directory: string): boolean {
+  const dotGit = here.paths.join(directory, '.git');
+  const type = here.peek(dotGit)?.type;
+  return type === 'directory' ? here.list(dotGit).length > 0 : type !== undefined;
+}
 
 /** What a command's sandbox makes writable. */
 export const workTreeAround = (here: Folder): string =>

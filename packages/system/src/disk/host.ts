@@ -41,9 +41,11 @@ function typeOf(entry: fs.Dirent): EntryType {
 export const realPath = (path: string): string | undefined =>
   fs.existsSync(path) ? orUndefined(() => fs.realpathSync.native(path)) : undefined;
 
-/** A sandbox puts one where a command could make a repository. Git passes over it, and it must not end a project either. */
+/** A sandbox puts one where a command could make a repository. Inside, it must not end the project for `guard`. */
 const isEmptyDotGit = (path: string): boolean =>
-  /[\\/]\.git$/.test(path) && !fs.existsSync(`${path}/HEAD`) && orUndefined(() => fs.readdirSync(path))?.length === 0;
+  /[\\/]\.git$/.test(path) &&
+  process.env.PRETRUST_SANDBOX !== undefined &&
+  orUndefined(() => fs.readdirSync(path))?.length === 0;
 
 export function diskHost(): Host {
   return {

@@ -1,32 +1,80 @@
 // With `working-tree-encoding`, a checkout writes other bytes than the commit holds.
+import path from 'node:path';
 import { LIMITS } from '@pretrust/core/model';
-import { coversText } from '@pretrust/core/text';
+import { coversPath } from '@pretrust/core/text';
+import { orUndefined } from '../disk/host.ts';
+import type { VirtualFolder } from '../tree/virtual-folder.ts';
 
-/** More patterns than this are taken to match every file. */
-const MOST_PATTERNS = 100;
+const ATTRIBUTE = 'working-tree-encoding=';
+/** More or longer patterns than this are taken to match every file. */
+const MOST = { patterns: 100, characters: 255 };
 
-/** Tests whether a checkout may make other text of a file. A pattern that is not plain is taken to match. */
-export function reEncodedBy(attributes: readonly Uint8Array[]): (name: string, content: () => Uint8Array) => boolean {
-  const settings = attributes
-    .map((bytes) => Buffer.from(bytes).toString())
-    .flatMap((text) => (text.includes('working-tree-encoding') ? text.split('\n') : []))
-    .flatMap((line) => {
-      const [pattern = '', ...words] = line.trim().split(/\s+/);
-      const encodings = words.flatMap((word) => /^working-tree-encoding=(?!utf-?8$)(.+)/i.exec(word)?.[1] ?? []);
-      const name =
-        /["[?\\]/.test(pattern) || pattern.length > 255
-          ? '*'
-          : pattern.slice(pattern.lastIndexOf('/') + 1).toLowerCase();
-      return pattern.startsWith('#')
-        ? []
-        : encodings.map((encoding) => ({ name, isUnicode: /^utf-?(16|32)/i.test(encoding) }));
+interface Setting {
+  /** From the top, in lower case. It matches all that git's pattern does, and may match more. */
+  readonly pattern: string;
+  /** What follows its last star, as in `*.[ch]`. */
+  readonly ending: RegExp;
+  readonly encoding: string;
+}
+
+function settingsIn(files: readonly (readonly [directory: string, text: string])[]): Setting[] {
+  const macros = new Map<string, string>();
+  const lines = files.flatMap(([directory, text]) =>
+    text.split('\n').map((line) => {
+      const [, quoted, plain = '', rest = ''] = /^\s*(?:"((?:[^"\\]|\\.){0,999})"|(\S*))(.*)/s.exec(line) ?? [];
+      return { directory, written: quoted ?? plain, words: rest.trim().split(/\s+/) };
+    }),
+  );
+  const encodingOf = (word: string): string | undefined =>
+    word.startsWith(ATTRIBUTE) ? word.slice(ATTRIBUTE.length) : macros.get(word);
+  const definitions = lines.filter(({ written }) => written.startsWith('[attr]'));
+  for (const { written, words } of definitions) {
+    const encoding = words.map(encodingOf).findLast(Boolean);
+    if (encoding) macros.set(written.slice('[attr]'.length), encoding);
+  }
+  // A macro that uses another could hide the attribute behind any word.
+  const isNested = definitions.some(({ words }) => words.some((word) => macros.has(word)));
+  return lines.flatMap(({ directory, written, words }) => {
+    const encoding = words.map(encodingOf).findLast(Boolean);
+    if (
+      !encoding ||
+      /^utf-?8$/i.test(encoding) ||
+      written.startsWith('#') ||
+      (!isNested && written.startsWith('[attr]'))
+    )
+      return [];
+    const isPlain = written.length <= MOST.characters && !/\\|\[[\]:!^]|\[\[|^\[attr\]|\*{3}/.test(written);
+    const glob = isPlain ? written.replace(/\[[^\]]*\]|\?/g, '\0').replace(/\**\0[*\0]*/g, '*') : '**';
+    const [, ending = ''] = (isPlain && /\*((?:[\w.]|\[\w+\])*)$/.exec(written)) || [];
+    return {
+      ending: new RegExp(`${ending}$`, 'i'),
+      pattern: path.posix.join(directory, glob.includes('/') ? '.' : '**', glob).toLowerCase(),
+      encoding,
+    };
+  });
+}
+
+/** Tests whether a checkout may make other text of a file. `attributes` are the paths of the commit's `.gitattributes`. */
+export function reEncodedIn(tree: VirtualFolder, attributes: readonly string[]): (file: string) => boolean {
+  const contentOf = (file: string): Buffer =>
+    Buffer.from(orUndefined(() => tree.get(file)?.content(LIMITS.fileBytes)) ?? []);
+  const files = attributes.map((name) => [path.posix.dirname(name), contentOf(path.join(tree.root, name))] as const);
+  const settings = files.some(([, bytes]) => bytes.includes(ATTRIBUTE))
+    ? settingsIn(files.map(([directory, bytes]) => [directory, bytes.toString()]))
+    : [];
+  if (settings.length > MOST.patterns || files.some(([, { length }]) => length >= LIMITS.fileBytes)) return () => true;
+  return (file) => {
+    const real = settings.length > 0 ? (tree.follow(file) ?? file) : file;
+    return settings.some(({ pattern, ending, encoding }) => {
+      if (
+        !ending.test(real) ||
+        !coversPath(pattern, path.relative(tree.root, real).replaceAll(path.sep, '/').toLowerCase())
+      )
+        return false;
+      // PowerShell reads a file by its byte order mark.
+      if (/^utf-?16(le-bom)?$/i.test(encoding) && /\.ps[dm]?1$/i.test(real)) return false;
+      // In UTF-16, ASCII stays the same text, while other characters can become any pair of bytes.
+      return !/^utf-?(16|32)/i.test(encoding) || contentOf(real).some((byte) => byte > 0x7f);
     });
-  if (settings.length > MOST_PATTERNS || attributes.some(({ length }) => length >= LIMITS.fileBytes)) return () => true;
-  return (name, content) =>
-    settings.some(
-      (each) =>
-        coversText(each.name, name.toLowerCase()) &&
-        // In UTF-16, ASCII stays the same text, while other characters can become any pair of bytes.
-        (!each.isUnicode || content().some((byte) => byte > 0x7f)),
-    );
+  };
 }

@@ -1,12 +1,11 @@
 // A repository's commits as folders, read from its objects. No filter or hook has a say.
 import path from 'node:path';
-import { Failure, Folder, type Host, LIMITS, memoize, unique, withoutShares } from '@pretrust/core/model';
+import { Failure, Folder, type Host, LIMITS, memoize, withoutShares } from '@pretrust/core/model';
 import { quoted } from '@pretrust/core/text';
-import { orUndefined } from '../disk/host.ts';
 import type { Member } from '../tree/member.ts';
 import { DIRECTORY, VirtualFolder } from '../tree/virtual-folder.ts';
 import { Blobs } from './blobs.ts';
-import { reEncodedBy } from './encodings.ts';
+import { reEncodedIn } from './encodings.ts';
 import { type GitCommand, readingGit, runGit } from './git.ts';
 
 class Blob implements Member {
@@ -19,7 +18,6 @@ class Blob implements Member {
     mode: string,
     private readonly id: string,
     private readonly blobs: Blobs,
-    private readonly isReEncoded: ReturnType<typeof reEncodedBy>,
   ) {
     this.type = mode === '120000' ? 'symlink' : 'file';
     this.executable = mode === '100755';
@@ -31,8 +29,6 @@ class Blob implements Member {
   }
 
   content(length?: number): Uint8Array {
-    if (this.type === 'file' && this.isReEncoded(this.name, () => this.blobs.read(this.id)))
-      throw new Error('a checkout changes its encoding, so scan a checkout');
     return this.blobs.read(this.id, length);
   }
 }
@@ -94,7 +90,7 @@ export class Repository {
       const [one, other] = [this.commitOf(first || 'HEAD'), this.commitOf(second || 'HEAD')];
       return this.ask('merge-base', one, other).trim() || one;
     }
-    if (revision.includes('..'))
+    if (/^[^{:]*\.\./.test(revision))
       throw new Failure(`${quoted(revision)} is a range; name one commit, or write three dots`);
     const found = runGit(this.git, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`);
     if ('complaint' in found) throw new Failure(`${this.directory}: ${found.complaint}`);
@@ -138,7 +134,10 @@ export class Repository {
     if (mayBeAbsent && !tree.get(at)) tree.put(path.dirname(at), path.basename(at), DIRECTORY);
     const trackedPaths = (workTree: string): string[] | undefined =>
       workTree === top ? entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)) : undefined;
-    const folder = new Folder({ ...tree.host(), trackedPaths }, at);
+    const attributes = entries.flatMap((entry) =>
+      /[\t/]\.gitattributes$/i.test(entry) ? entry.slice(entry.indexOf('\t') + 1) : [],
+    );
+    const folder = new Folder({ ...tree.host(), trackedPaths, isReEncoded: reEncodedIn(tree, attributes) }, at);
     if (!folder.isDirectory(at)) throw new Failure(`${at} is not in the commit ${commit.slice(0, 12)}`);
     for (const file of ambiguous) folder.report(file, 'ambiguous', 'git would not write this entry out as it stands');
     return folder;
@@ -168,11 +167,6 @@ export class Repository {
   /** Gives the entries that have no place of their own: a name that is there twice, or that leads elsewhere. */
   private fill(tree: VirtualFolder, entries: readonly string[]): string[] {
     const ambiguous: string[] = [];
-    const idOf = (entry: string): string => entry.slice('100644 blob '.length, entry.indexOf('\t'));
-    const attributes = entries.filter((entry) => /^100.*[\t/]\.gitattributes$/is.test(entry)).map(idOf);
-    const isReEncoded = reEncodedBy(
-      unique(attributes).flatMap((id) => orUndefined(() => this.blobs.read(id, LIMITS.fileBytes)) ?? []),
-    );
     let [parent, directory] = ['', tree.root];
     for (const entry of entries) {
       const tab = entry.indexOf('\t');
@@ -184,7 +178,8 @@ export class Repository {
       }
       const mode = entry.slice(0, 6);
       // A submodule is an empty directory until it is cloned.
-      const member = mode === SUBMODULE ? DIRECTORY : new Blob(name, mode, idOf(entry), this.blobs, isReEncoded);
+      const member =
+        mode === SUBMODULE ? DIRECTORY : new Blob(name, mode, entry.slice('100644 blob '.length, tab), this.blobs);
       if (!tree.holds(directory)) ambiguous.push(tree.root);
       else if (tree.put(directory, name, member)) ambiguous.push(path.join(directory, name));
     }

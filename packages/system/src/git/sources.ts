@@ -17,6 +17,8 @@ export interface Trusted {
   readonly branch?: { readonly name: string; readonly tip: string } | undefined;
   /** Its path, where these are the commits of a submodule. */
   readonly submodule?: string;
+  /** The checkout around the submodule asks for the commit that the followed branch does. */
+  readonly isAsFollowed?: boolean;
 }
 
 export interface ChangedFile {
@@ -50,6 +52,7 @@ export class Sources {
     const [tip] = recorded(branch ? [branch.tip] : []);
     return {
       submodule,
+      isAsFollowed: recorded([this.history.head])[0] === recorded(followed).at(-1),
       approved: recorded(approved),
       followed: recorded(followed),
       branch: branch && tip ? { name: branch.name, tip } : undefined,
@@ -124,9 +127,12 @@ export class Sources {
 
   /** Another's commit can move a submodule back, to code that the submodule's own history vouches for. */
   private isSetBack(path: string): boolean {
-    const { submodule, approved, followed } = this.trusted;
-    const start = submodule !== undefined && !approved.includes(this.history.head) ? followed.at(-1) : undefined;
-    return start !== undefined && this.lackedOf(start)(path).length > 0;
+    const { submodule, approved, followed, isAsFollowed } = this.trusted;
+    // After a pull, a submodule lags until it is updated.
+    const start = isAsFollowed ? approved[0] : followed.at(-1);
+    if (submodule === undefined || start === undefined || followed.length === 0 || approved.includes(this.history.head))
+      return false;
+    return this.lackedOf(start)(path).length > 0;
   }
 
   private readonly lackedOf = memoize((commit: string) =>
