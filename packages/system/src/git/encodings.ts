@@ -58,11 +58,16 @@ function settingsIn(files: readonly (readonly [directory: string, text: string])
 export function reEncodedIn(tree: VirtualFolder, attributes: readonly string[]): (file: string) => boolean {
   const contentOf = (file: string): Buffer =>
     Buffer.from(orUndefined(() => tree.get(file)?.content(LIMITS.fileBytes)) ?? []);
-  const files = attributes.map((name) => [path.posix.dirname(name), contentOf(path.join(tree.root, name))] as const);
-  const settings = files.some(([, bytes]) => bytes.includes(ATTRIBUTE))
-    ? settingsIn(files.map(([directory, bytes]) => [directory, bytes.toString()]))
-    : [];
-  if (settings.length > MOST.patterns || files.some(([, { length }]) => length >= LIMITS.fileBytes)) return () => true;
+  const files: (readonly [string, string])[] = [];
+  let bytes = 0;
+  for (const name of attributes) {
+    const content = contentOf(path.join(tree.root, name));
+    bytes += content.length;
+    if (bytes >= LIMITS.fileBytes) return () => true;
+    files.push([path.posix.dirname(name), content.toString()]);
+  }
+  const settings = files.some(([, text]) => text.includes(ATTRIBUTE)) ? settingsIn(files) : [];
+  if (settings.length > MOST.patterns) return () => true;
   return (file) => {
     const real = settings.length > 0 ? (tree.follow(file) ?? file) : file;
     return settings.some(({ pattern, ending, encoding }) => {
@@ -72,7 +77,7 @@ export function reEncodedIn(tree: VirtualFolder, attributes: readonly string[]):
       )
         return false;
       // PowerShell reads a file by its byte order mark.
-      if (/^utf-?16(le-bom)?$/i.test(encoding) && /\.ps[dm]?1$/i.test(real)) return false;
+      if (/^utf-?16(le-bom)?$/i.test(encoding) && [file, real].every((each) => /\.ps[dm]?1$/i.test(each))) return false;
       // In UTF-16, ASCII stays the same text, while other characters can become any pair of bytes.
       return !/^utf-?(16|32)/i.test(encoding) || contentOf(real).some((byte) => byte > 0x7f);
     });
