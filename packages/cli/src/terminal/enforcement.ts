@@ -61,7 +61,7 @@ export async function enforcedIfInterrupted<T>(
   directories: readonly string[],
   dialogue: () => Promise<T>,
 ): Promise<T> {
-  let isEnding = false;
+  let ending: Promise<void> | undefined;
   const end = async (signal: NodeJS.Signals): Promise<void> => {
     try {
       const now = refreshed(context);
@@ -74,11 +74,11 @@ export async function enforcedIfInterrupted<T>(
   // The library that writes files sends the signal a second time.
   const onSignal = (signal: NodeJS.Signals): void => {
     process.stdin.pause();
-    if (!isEnding) void end(signal);
-    isEnding = true;
+    ending ??= end(signal);
   };
   for (const signal of INTERRUPTIONS) process.on(signal, onSignal);
-  return dialogue().finally(() => {
+  return dialogue().finally(async () => {
+    await ending;
     for (const signal of INTERRUPTIONS) process.off(signal, onSignal);
   });
 }
