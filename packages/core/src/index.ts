@@ -56,12 +56,13 @@ export { checkoutOf, commitOf, followedIn, isSameRemote, plainAddress } from './
 export { isInclude, readConfig } from './git/config.ts';
 export { gitLaunches } from './git/launches.ts';
 export { expandedByGit } from './git/paths.ts';
-export { provenanceOf } from './git/provenance.ts';
+export { INSTALL_PLACE, provenanceOf } from './git/provenance.ts';
 export { repositoryAround } from './git/repositories.ts';
 export { usersGitConfig } from './git/users-config.ts';
 export { inMainWorktree, worktreesOf } from './git/worktrees.ts';
 export { INSTALLERS, LISTED_TOOLS } from './listed/index.ts';
 export { findExecutable, programName } from './lookup/executables.ts';
+export { entriesTo, throughLinks } from './lookup/links.ts';
 export { relayPrefixLength } from './lookup/relay-prefix.ts';
 export { ScanBudgets } from './model/budget.ts';
 export { type Offer, offerTitle, readListing, stringsIn } from './offers/listing.ts';

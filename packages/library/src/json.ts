@@ -1,8 +1,14 @@
 // The JSON report is a contract, so its fields are listed here by hand and not taken from the core's types.
 
 import { packageOfText, packageUrl } from '@pretrust/core';
-import type { LaunchReport, OfferReport, Report, SubjectReport } from '@pretrust/core/model';
-import { byLocation } from '@pretrust/core/model';
+import {
+  byLocation,
+  everyLaunch,
+  type LaunchReport,
+  type OfferReport,
+  type Report,
+  type SubjectReport,
+} from '@pretrust/core/model';
 import { type DistinctFinding, definitionDiff, notCheckedIn, onePerCause } from '@pretrust/core/present';
 import type * as Public from './report.ts';
 
@@ -129,7 +135,7 @@ export function jsonOf({
     advisoryLists,
     server: inspection?.server,
     offers: inspection?.offers.map(offer),
-    launches: [...launches, ...(folded?.launches ?? [])].toSorted(byLocation).map(launch),
+    launches: everyLaunch({ launches, folded }).toSorted(byLocation).map(launch),
     removed: removed?.map(launch),
     throughSource: throughSource?.map(launch),
     settings: settings.map(subject),

@@ -1,6 +1,6 @@
 // What a command has done to the folder's launches, from a scan before it and one after.
 
-import type { Report, SubjectReport } from '@pretrust/core/model';
+import { everySubject, type Report, type SubjectReport } from '@pretrust/core/model';
 
 export interface Changes {
   readonly after: Report;
@@ -9,21 +9,15 @@ export interface Changes {
   readonly keys: readonly string[];
 }
 
-export const subjectsIn = ({ launches, folded, settings }: Report): SubjectReport[] => [
-  ...launches,
-  ...(folded?.launches ?? []),
-  ...settings,
-];
-
 export function changesBetween(before: Report, after: Report): Changes {
-  const digests = new Map(subjectsIn(before).map(({ id, digest }) => [id, digest]));
+  const digests = new Map(everySubject(before).map(({ id, digest }) => [id, digest]));
   const isSame = ({ id, digest }: SubjectReport): boolean => digests.get(id) === digest;
-  const settled = new Set(subjectsIn(after).flatMap((each) => (isSame(each) && !each.cutShort ? each.id : [])));
+  const settled = new Set(everySubject(after).flatMap((each) => (isSame(each) && !each.cutShort ? each.id : [])));
   return {
     after,
-    differing: subjectsIn(after).flatMap((subject) =>
+    differing: everySubject(after).flatMap((subject) =>
       isSame(subject) ? [] : { subject, isNew: !digests.has(subject.id) },
     ),
-    keys: [before, after].flatMap(subjectsIn).flatMap(({ id, decisionKey }) => (settled.has(id) ? [] : decisionKey)),
+    keys: [before, after].flatMap(everySubject).flatMap(({ id, decisionKey }) => (settled.has(id) ? [] : decisionKey)),
   };
 }

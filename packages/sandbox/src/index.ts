@@ -1,4 +1,4 @@
-export { type Changes, changesBetween, subjectsIn } from './changes.ts';
+export { type Changes, changesBetween } from './changes.ts';
 export { type CommandPlan, type Grants, planCommand } from './command.ts';
 export type { Scanned } from './confine/mounts.ts';
 export { planMounts } from './confine/mounts.ts';

@@ -1,4 +1,4 @@
-import type { Report } from '@pretrust/core/model';
+import { everyLaunch, type Report } from '@pretrust/core/model';
 import { headline, questionsFor, rowsOf } from '@pretrust/core/present';
 import { capitalized } from '@pretrust/core/text';
 import { type Hover, MarkupKind, type Position } from 'vscode-languageserver';
@@ -11,7 +11,7 @@ import { overlaps, rangeOf } from './ranges.ts';
  */
 export function hoverAt({ paths, home }: Files, report: Report, file: string, position: Position): Hover | undefined {
   const here = { start: position, end: position };
-  const launch = [...report.launches, ...(report.folded?.launches ?? [])].findLast(
+  const launch = everyLaunch(report).findLast(
     ({ file: name, extent }) => paths.resolve(report.root, name) === file && overlaps(rangeOf(extent), here),
   );
   const [question] = launch ? questionsFor(report, [launch]) : [];

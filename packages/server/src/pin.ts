@@ -1,5 +1,5 @@
 // Pinning as a quick fix. It is a command and not an edit, so that a registry is asked only once the user chooses it.
-import { type Host, type LaunchReport, messageOf, type Report } from '@pretrust/core/model';
+import { everyLaunch, type Host, type LaunchReport, messageOf, type Report } from '@pretrust/core/model';
 import { quoted, visible } from '@pretrust/core/text';
 import { type Context, pinLaunches, refreshed } from '@pretrust/system';
 import { type CodeAction, CodeActionKind, type Connection, type Range } from 'vscode-languageserver';
@@ -9,12 +9,10 @@ import { findingsAt } from './ranges.ts';
 /** Takes a launch's decision key. */
 export const PIN_COMMAND = 'pretrust.pin';
 
-const launchesOf = ({ launches, folded }: Report): LaunchReport[] => [...launches, ...(folded?.launches ?? [])];
-
 export function pinActions(paths: Host['paths'], report: Report, file: string, range: Range): CodeAction[] {
   return findingsAt(paths, report, file, range)
     .filter(({ rule }) => rule === 'unpinned-package')
-    .flatMap(({ subject }) => launchesOf(report).filter(({ id }) => id === subject))
+    .flatMap(({ subject }) => everyLaunch(report).filter(({ id }) => id === subject))
     .map(({ name, decisionKey }) => {
       const title = `Pin ${quoted(name)} to the version that your registry has now`;
       return {
@@ -42,13 +40,13 @@ export async function pin(
   [key]: readonly unknown[],
 ): Promise<void> {
   const chosenIn = (report?: Report): LaunchReport | undefined =>
-    report && launchesOf(report).find(({ decisionKey }) => decisionKey === key);
+    report && everyLaunch(report).find(({ decisionKey }) => decisionKey === key);
   const { report, saved } = folders.find((folder) => chosenIn(folder.saved)) ?? {};
   const chosen = chosenIn(saved);
   if (!saved || !chosen || report !== saved)
     return window.showErrorMessage('Pretrust pins only saved files. Save your edits and try again.');
   try {
-    const launches = launchesOf(saved).filter((launch) => isSame(launch, chosen));
+    const launches = everyLaunch(saved).filter((launch) => isSame(launch, chosen));
     const { changed, left } = await pinLaunches(refreshed(context), saved.root, launches);
     if (changed.length > 0)
       window.showInformationMessage(

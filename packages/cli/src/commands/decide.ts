@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { DecisionRecord } from '@pretrust/core';
 import { commitOf, followedIn, repositoryAround } from '@pretrust/core';
 import {
+  everySubject,
   Failure,
   isLockedByPolicy,
   type LaunchReport,
@@ -35,14 +36,8 @@ function unlistedDecisions(context: Context, name: string): DecisionRecord[] {
   });
 }
 
-function named(
-  { launches, settings, folded }: Report,
-  name: string,
-  mayBeNone = false,
-): (LaunchReport | SettingReport)[] {
-  const matches = [...launches, ...(folded?.launches ?? []), ...settings].filter(
-    (subject) => subject.name === name || subject.id === name,
-  );
+function named(report: Report, name: string, mayBeNone = false): (LaunchReport | SettingReport)[] {
+  const matches = everySubject(report).filter((subject) => subject.name === name || subject.id === name);
   if (matches.length === 0 && !mayBeNone)
     throw new Failure(`nothing in this folder is named ${quoted(name)}; "pretrust scan" lists what it declares`);
   return matches;

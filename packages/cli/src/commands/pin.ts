@@ -1,4 +1,4 @@
-import { Failure, type Outcome } from '@pretrust/core/model';
+import { everyLaunch, Failure, type Outcome } from '@pretrust/core/model';
 import { quoted } from '@pretrust/core/text';
 import { type Context, pinLaunches, scanFolder } from '@pretrust/system';
 import { print } from '../terminal/terminal.ts';
@@ -8,8 +8,9 @@ export async function pinCommand(
   name: string,
   { allowRegistry }: { allowRegistry?: string[] },
 ): Promise<Outcome> {
-  const { launches, folded, complete } = scanFolder(context, '.');
-  const named = [...launches, ...(folded?.launches ?? [])].filter((each) => each.name === name || each.id === name);
+  const report = scanFolder(context, '.');
+  const { complete } = report;
+  const named = everyLaunch(report).filter((each) => each.name === name || each.id === name);
   const unread = 'Part of this folder could not be read, and may declare it. "pretrust scan" says which.';
   if (named.length === 0) {
     const none = `nothing in this folder is named ${quoted(name)}`;

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type Client, clientsFor, findExecutable, type GuardResult, programName, scan, walk } from '@pretrust/core';
 import {
+  everySubject,
   Failure,
   type Folder,
   type LaunchReport,
@@ -19,7 +20,6 @@ import {
   runAttached,
   type Scanned,
   Session,
-  subjectsIn,
   superprojectOf,
   workTreeAround,
 } from '@pretrust/sandbox';
@@ -62,7 +62,7 @@ async function storeFor({ checked }: Agent, report: Report, scratch: string): Pr
   const store = new Store(path.join(scratch, 'store'));
   fs.mkdirSync(store.decisions.directory, { recursive: true });
   const answers = new Map(checked.map(({ decisionKey, isAllowed }) => [decisionKey, isAllowed]));
-  for (const subject of subjectsIn(report).filter(({ decisionKey }) => answers.has(decisionKey))) {
+  for (const subject of everySubject(report).filter(({ decisionKey }) => answers.has(decisionKey))) {
     const { whileEditing, follows, cutShort }: SubjectReport & Partial<Pick<LaunchReport, 'whileEditing' | 'follows'>> =
       subject;
     const stands = cutShort || whileEditing || follows;

@@ -1,5 +1,14 @@
-import type { Finding, LaunchReport, OfferReport, Report } from '@pretrust/core/model';
-import { groupBy, SEVERITIES, uniqueBy, worstFirst } from '@pretrust/core/model';
+import {
+  everyLaunch,
+  type Finding,
+  groupBy,
+  type LaunchReport,
+  type OfferReport,
+  type Report,
+  SEVERITIES,
+  uniqueBy,
+  worstFirst,
+} from '@pretrust/core/model';
 import {
   advisoryLine,
   boundInWords,
@@ -20,9 +29,7 @@ import { paint, SEVERITY_STYLES } from '../terminal/terminal.ts';
 
 /** What was not checked, and what to do about that where there is an install script. */
 export function notCheckedLine(report: Report): string {
-  const installs = [...report.launches, ...(report.folded?.launches ?? [])].some(
-    ({ kind }) => kind === 'install-script',
-  );
+  const installs = everyLaunch(report).some(({ kind }) => kind === 'install-script');
   return `${notCheckedIn(report)}${installs ? ' To install it confined, put "pretrust sandbox --" before the command.' : ''}`;
 }
 
@@ -136,7 +143,7 @@ export function summary({
 
 /** Launches first, each with its findings in short. What needs attention comes again in full at the end, where a terminal leaves it in view. */
 export function asText(report: Report, withNotChecked = true): string {
-  const launches = [...report.launches, ...(report.folded?.launches ?? [])];
+  const launches = everyLaunch(report);
   const findings = [...report.findings, ...(report.folded?.findings ?? [])];
   const ids = new Set(launches.map(({ id }) => id));
   const isAside = ({ severity, accepted, subject = '' }: Finding): boolean =>

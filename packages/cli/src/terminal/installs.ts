@@ -1,7 +1,7 @@
 // `guard` in front of a package manager, which would run the folder's install scripts.
 
 import { findListed, INSTALLERS, NO_WALK, programName, scan, storedAnswer, walk } from '@pretrust/core';
-import { Folder, isOpen, type LaunchReport, type Report } from '@pretrust/core/model';
+import { everyLaunch, Folder, isOpen, type LaunchReport, type Report } from '@pretrust/core/model';
 import { type Context, orUndefined } from '@pretrust/system';
 
 const MANAGERS = /^(npm|pnpm|yarn|bun|corepack)$/;
@@ -69,7 +69,7 @@ export function stoppedInstall(
     const error = report.findings.find((finding) => finding.subject === launch.id && isOpen(finding, 'error'));
     return error && `it ${error.summary}`;
   };
-  const refused = [...report.launches, ...(report.folded?.launches ?? [])].flatMap((launch) => {
+  const refused = everyLaunch(report).flatMap((launch) => {
     const reason = whyNot(launch);
     if (!reason) return [];
     orUndefined(() => store.log.add({ event: 'refused', folder: folder.root, name: launch.name, reason }));

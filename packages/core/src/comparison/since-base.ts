@@ -4,12 +4,15 @@ import { bindSubject } from '../binding/bind.ts';
 import { identify } from '../binding/identity.ts';
 import { maskedCopy } from '../binding/masked-copy.ts';
 import { traceLaunch } from '../effects/trace.ts';
+import { throughLinks } from '../lookup/links.ts';
 import { ScanBudgets } from '../model/budget.ts';
 import type { Folder } from '../model/folder.ts';
 import { foldCase, groupBy, unique } from '../model/helpers.ts';
 import { invocationKey, type Launch } from '../model/launch.ts';
 import {
   byLocation,
+  everyLaunch,
+  everySubject,
   type FileChange,
   type Finding,
   type LaunchReport,
@@ -23,7 +26,6 @@ import { type ConfigMatch, findConfigs, mayHoldGated } from '../scan/config-file
 import { declare } from '../scan/declare.ts';
 import { findingsOf, noteFindings } from '../scan/findings.ts';
 import { scan } from '../scan/scan.ts';
-import { throughLinks } from '../scan/submodules.ts';
 import { walk } from '../scan/walk.ts';
 import { secretsToMask } from '../text/secrets.ts';
 import { quoted } from '../text/visible.ts';
@@ -94,9 +96,8 @@ function changedFiles(head: Scanned, now: LaunchReport, base: Scanned, then: Lau
 
 /** Gives each launch the one that it replaces. A hook's id holds its command, so an edited hook is known by its event. */
 function paired(head: Scanned, launches: readonly LaunchReport[], base: Scanned): Pick<Report, 'launches' | 'removed'> {
-  const all = ({ report }: Scanned): LaunchReport[] => [...report.launches, ...(report.folded?.launches ?? [])];
-  const present = new Set(all(head).map(({ id }) => id));
-  const earlier = new Map(all(base).map((launch) => [launch.id, launch]));
+  const present = new Set(everyLaunch(head.report).map(({ id }) => id));
+  const earlier = new Map(everyLaunch(base.report).map((launch) => [launch.id, launch]));
   const gone = base.report.launches.filter(({ id, isListed }) => !present.has(id) && !isListed);
   const placeOf = ({ file, kind, name }: LaunchReport): string => JSON.stringify([file, kind, name]);
   const unpaired = new Map(groupBy(gone, placeOf).map((group): [string, LaunchReport[]] => [placeOf(group[0]), group]));
@@ -164,11 +165,7 @@ function unreadInBase({ folder, report }: Scanned, ofHead: readonly Finding[]): 
 
 /** Only what is new or changed. Digests are compared, so a changed script behind an unchanged config counts. */
 export function sinceBase(head: Scanned, base: Scanned): Report {
-  const before = new Map(
-    [...base.report.launches, ...(base.report.folded?.launches ?? []), ...base.report.settings].map(
-      ({ id, digest }) => [id, digest],
-    ),
-  );
+  const before = new Map(everySubject(base.report).map(({ id, digest }) => [id, digest]));
   const differing = <T extends SubjectReport>(subjects: readonly T[]): T[] =>
     subjects
       .filter(

@@ -301,3 +301,14 @@ export const isLockedByPolicy = ({ policy }: Pick<SubjectReport, 'policy'>): boo
 /** For a launch that needs no approval: a policy denies it, or it runs a malicious package that the user has not allowed. */
 export const isForbidden = (launch: SubjectReport): boolean =>
   isLockedByPolicy(launch) || (launch.advisories.length > 0 && launch.decision !== 'allowed');
+
+/** With the listed ones that are folded away. */
+export const everyLaunch = ({ launches, folded }: Pick<Report, 'launches' | 'folded'>): LaunchReport[] => [
+  ...launches,
+  ...(folded?.launches ?? []),
+];
+
+export const everySubject = (report: Report): (LaunchReport | SettingReport)[] => [
+  ...everyLaunch(report),
+  ...report.settings,
+];

@@ -82,10 +82,9 @@ export function layersOf(here: Folder, clients: readonly Client[], place: Place)
     return { ...layer, extra: new Set(layer.configs.map(({ file }) => file)) };
   });
   // One that is a project's config too is read as a review reads it.
-  const moved = inMovedHomes(here, clients).flatMap((match) => [
-    ...findConfigs(here, here.root).filter(({ file }) => file === match.file),
-    match,
-  ]);
+  const inHomes = inMovedHomes(here, clients);
+  const ofProject = inHomes.length > 0 ? findConfigs(here, here.root) : [];
+  const moved = inHomes.flatMap((match) => [...ofProject.filter(({ file }) => file === match.file), match]);
   const configs = [...own.configs, ...named, ...moved, ...runByOwnConfigs(here, clients)];
   return [
     { ...own, configs, extra: new Set([...named, ...moved].map(({ file }) => file)) },

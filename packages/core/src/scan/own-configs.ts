@@ -66,11 +66,11 @@ export function inMovedHomes(here: Folder, clients: readonly Client[] = CLIENTS)
   });
   if (moved.length === 0 || here.holdsHome(here.boundary)) return [];
   // Outside git, only its place says that a file came with the folder.
-  const isProjects = (file: string): boolean => findConfigs(here, here.root).some((match) => match.file === file);
+  const ofProject = new Set(findConfigs(here, here.root).map(({ file }) => file));
   return userConfigs(homeFolder(host), moved)
     .map((match) => {
       const file = paths.join(real(paths.dirname(match.file)), paths.basename(match.file));
       return { ...match, file, base: here.root };
     })
-    .filter(({ file }) => here.owns(file) && (provenanceOf(here).isTracked(file) ?? isProjects(file)));
+    .filter(({ file }) => here.owns(file) && (provenanceOf(here).isTracked(file) ?? ofProject.has(file)));
 }

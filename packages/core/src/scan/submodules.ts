@@ -1,30 +1,15 @@
 // A commit holds nothing of a submodule but its id, and a plain clone leaves it empty.
+import { throughLinks } from '../lookup/links.ts';
+import { isEmptyDirectory } from '../lookup/project.ts';
 import { Folder } from '../model/folder.ts';
-import { LIMITS } from '../model/limits.ts';
 import { findConfigs } from './config-files.ts';
 import { declare } from './declare.ts';
 import { walk } from './walk.ts';
 
-/** Where a path leads, also if nothing is there. */
-export function throughLinks(folder: Folder, path: string, links = 0): string {
-  const { host, paths } = folder;
-  const link = folder
-    .ancestors(path)
-    .findLast((each) => folder.owns(each) && each !== folder.boundary && host.readLink(each) !== undefined);
-  if (link === undefined || links > LIMITS.links) return path;
-  return throughLinks(
-    folder,
-    paths.resolve(link, '..', host.readLink(link) ?? '', paths.relative(link, path)),
-    links + 1,
-  );
-}
-
 /** Makes the folder's report incomplete for each of these submodules that is empty, and in which a client would look for a config. */
 export function reportUnreadSubmodules(folder: Folder, names: readonly string[]): void {
   const empty = new Set(
-    names
-      .map((name) => folder.paths.resolve(folder.root, name))
-      .filter((path) => folder.peek(path)?.type === 'directory' && folder.list(path).length === 0),
+    names.map((name) => folder.paths.resolve(folder.root, name)).filter((path) => isEmptyDirectory(folder, path)),
   );
   if (empty.size === 0) return;
   const probe = new Folder(folder.host, folder.root);

@@ -5,13 +5,23 @@ import {
   CLIENTS,
   gitLaunches,
   homeFolder,
+  INSTALL_PLACE,
   installedClients,
   mayHoldGated,
   policyFolder,
   scan,
   walk,
 } from '@pretrust/core';
-import { Folder, foldCase, type Host, type LaunchReport, LIMITS, type Report, unique } from '@pretrust/core/model';
+import {
+  everyLaunch,
+  Folder,
+  foldCase,
+  type Host,
+  type LaunchReport,
+  LIMITS,
+  type Report,
+  unique,
+} from '@pretrust/core/model';
 import { brief } from '@pretrust/core/text';
 import { stateFolder } from '@pretrust/system';
 import { type OwnSettings, ownSettings } from './own-settings.ts';
@@ -46,8 +56,6 @@ export interface Scanned {
 
 export const storesOf = (host: Host): string[] => [stateFolder(host), stateFolder({ ...host, env: {} })];
 
-/** An install replaces what is in these. */
-const INSTALLED = /(^|\/)(node_modules|\.?venv)\//;
 /** As in `.husky`, where the hooks that git starts find the project's own. */
 const BESIDE_HOOKS = /^\.[^./][^/]*\//;
 /** Husky's hooks lie in `_`, and each runs the file of its name above, which need not be there yet. */
@@ -125,9 +133,11 @@ function guardedBelow({ folder, inventory, report }: Scanned, isForCommand: bool
     (directory) => folder.isFile(paths.join(directory, 'HEAD')) && !configs.includes(paths.join(directory, '.git')),
   );
   // Not all the code that a launch might load, or a grant to write in a project would be worth nothing.
+  // An install replaces what it has put in place.
   const isKept = ({ kind, decision }: LaunchReport, name: string): boolean =>
-    !isForCommand || (!INSTALLED.test(name) && (decision === 'allowed' || (kind === 'git' && BESIDE_HOOKS.test(name))));
-  const used = [...report.launches, ...(report.folded?.launches ?? [])]
+    !isForCommand ||
+    (!INSTALL_PLACE.test(name) && (decision === 'allowed' || (kind === 'git' && BESIDE_HOOKS.test(name))));
+  const used = everyLaunch(report)
     .filter(({ isListed }) => !isListed)
     .flatMap((launch) => [
       paths.resolve(root, launch.file),

@@ -3,12 +3,14 @@
 import {
   type ChangeQuery,
   checkoutOf,
+  entriesTo,
   followedIn,
   type History,
   isSameRemote,
   type Origin,
   plainAddress,
   repositoryAround,
+  throughLinks,
 } from '@pretrust/core';
 import {
   Folder,
@@ -45,17 +47,6 @@ function trustedIn(history: CloneHistory, name: string | undefined, { follows, a
     followed: follows && tip ? [tip, history.mergeBaseWith(tip) ?? tip] : [],
     branch: name && tip ? { name, tip } : undefined,
   };
-}
-
-/** Each link on the way to a file, and then the file itself. To git these are all entries, and any can change alone. */
-function entriesTo(folder: Folder, file: string, links = 0): { file: string; target?: string }[] {
-  const { host, paths } = folder;
-  const inside = folder.ancestors(file).filter((each) => each !== folder.boundary && folder.owns(each));
-  const link = links < LIMITS.links ? inside.findLast((each) => host.readLink(each) !== undefined) : undefined;
-  if (link === undefined) return [{ file }];
-  const target = host.readLink(link) ?? '';
-  const beyond = paths.resolve(link, '..', target, paths.relative(link, file));
-  return [{ file: link, target }, ...entriesTo(folder, beyond, links + 1)];
 }
 
 function contentOf(folder: Folder, file: string): Uint8Array | undefined {
@@ -95,7 +86,7 @@ export function historyOf(host: Host): History {
     }
 
     const entries = uniqueBy(files?.flatMap((file) => entriesTo(folder, file)) ?? [], ({ file }) => file);
-    const notShown = new Set(unseen.map((file) => entriesTo(folder, file).at(-1)?.file));
+    const notShown = new Set(unseen.map((file) => throughLinks(folder, file)));
     const groups = groupBy(
       entries.filter(({ file }) => folder.isInside(top, file)),
       ({ file }) => workTreeOf(file),
