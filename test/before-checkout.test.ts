@@ -344,3 +344,12 @@ test.each(['sha1', 'sha256'])('preview takes a repository of %s, whatever the de
   const GIT_DEFAULT_HASH = format === 'sha1' ? 'sha256' : 'sha1';
   expect(run(['preview', `file://${root}`], { env: { ...env, GIT_DEFAULT_HASH } }).status).toBe(1);
 });
+
+test('a comparison works on a branch that has no commit yet', () => {
+  const { root, run } = project();
+  commit(root);
+  git(root, 'checkout', '--orphan', 'new');
+  expect(run(['scan', '--base-rev', 'main']).status).toBe(0);
+  write(root, { '.envrc': PIPE_TO_SHELL });
+  expect(run(['scan', '--base-rev', 'main']).status).toBe(1);
+});

@@ -12,7 +12,6 @@ import {
 import { Failure, type Folder, type Report } from '@pretrust/core/model';
 import { isArchive, scanArchive, scanPipedTar } from './archive/index.ts';
 import { type Context, openFolder, scanFolder } from './context.ts';
-import { orUndefined } from './disk/host.ts';
 import { remoteAt, withClone } from './git/remote.ts';
 import { isBareRepository, Repository } from './git/repository.ts';
 
@@ -43,7 +42,7 @@ function scanCommits(context: Context, directory: string, { rev, baseRev, base }
     const earlier = baseRev === undefined ? undefined : repository.commitOf(baseRev);
     const folder = revision ? folderAt(revision.commit, false) : openFolder(context, directory);
     // A plain clone has its submodules empty, so only the commit tells that one has moved.
-    const tip = revision?.commit ?? orUndefined(() => repository.commitOf('HEAD'));
+    const tip = revision?.commit ?? repository.head();
     const submodules = tip === undefined ? new Map<string, string>() : repository.submodulesAt(tip);
     const before = earlier === undefined ? undefined : repository.submodulesAt(earlier);
     reportUnreadSubmodules(

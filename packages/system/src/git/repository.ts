@@ -83,6 +83,11 @@ export class Repository {
     return this.ask('for-each-ref', '--count=1', '--format=%(refname)') !== '';
   }
 
+  /** Undefined on a branch that has no commit yet. */
+  head(): string | undefined {
+    return this.ask('rev-parse', '--verify', '--quiet', 'HEAD').trim() || undefined;
+  }
+
   commitOf(revision: string): string {
     // As in `git checkout A...B`, where the two went apart. Without such a commit, all that differs from A counts.
     const [first = '', second] = revision.split('...');
