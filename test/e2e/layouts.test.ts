@@ -93,3 +93,71 @@ test('a script behind a link out of the folder is named as a gap', () => {
   write(root, { tools: new Link(write(path.join(top, 'shared'), { 'run.sh': '' })) });
   expect(launch('Stop').notCovered).toEqual(['files outside the folder']);
 });
+
+describe('a comparison reads the base as this checkout would have it', () => {
+  const DENYING = { permissions: { deny: ['Read(.env)'] } };
+  const compared = ({ run }) => {
+    const { status, stdout } = run(['scan', '--base-rev', 'HEAD~1', '--fail-on', 'launch', '--format', 'json']);
+    const { launches, findings } = JSON.parse(stdout);
+    return [
+      status,
+      ...launches.map(({ name }) => name),
+      ...findings.flatMap((f) => (f.severity === 'note' ? [] : f.rule)),
+    ];
+  };
+  const checkOutAgain = (root, file) => {
+    fs.rmSync(path.join(root, file));
+    git(root, 'checkout', '--', file);
+  };
+  const SCRIPT = { ...hooksRunning('sh run.sh'), 'run.sh': 'echo a\necho b\n' };
+
+  test('with its line endings, unless the change is to those', () => {
+    const here = team(SCRIPT);
+    const { root } = here;
+    commit(write(root, { '.gitattributes': '*.sh text eol=crlf\n' }));
+    checkOutAgain(root, 'run.sh');
+    expect(compared(here)).toEqual([1, 'Stop']);
+    commit(write(root, { 'README.md': 'More.\n' }));
+    expect(compared(here)).toEqual([0]);
+    write(root, { 'run.sh': 'echo a\r\necho c\r\n' });
+    expect(compared(here)).toEqual([1, 'Stop']);
+
+    const plain = team(SCRIPT);
+    commit(write(plain.root, { 'run.sh': 'echo a\r\necho b\r\n' }));
+    expect(compared(plain)).toEqual([1, 'Stop']);
+  });
+
+  test('with its files from Git LFS', () => {
+    const here = team(SCRIPT);
+    const { root } = here;
+    git(root, 'lfs', 'install', '--local', '--skip-repo');
+    git(root, 'lfs', 'track', 'run.sh', '.claude/settings.json');
+    git(root, 'add', '--renormalize', '.');
+    commit(root);
+    commit(write(root, { 'README.md': 'More.\n' }));
+    expect(compared(here)).toEqual([0]);
+    write(root, { 'run.sh': 'echo a\necho c\n' });
+    expect(compared(here)).toEqual([1, 'Stop']);
+  });
+
+  test('with its submodules, at the commits that the base names', () => {
+    const here = team({ 'README.md': '' });
+    const { top, root } = here;
+    const hooks = hooksRunning('sh .claude/run.sh')['.claude/settings.json'];
+    const shared = write(path.join(top, 'shared'), { 'settings.json': { ...hooks, ...DENYING }, 'run.sh': '' });
+    commit(shared);
+    git(root, '-c', 'protocol.file.allow=always', 'submodule', 'add', `file://${shared}`, '.claude');
+    commit(root);
+    commit(write(root, { 'README.md': 'More.\n' }));
+    expect(compared(here)).toEqual([0]);
+    write(root, { '.claude/run.sh': 'echo a\n' });
+    expect(compared(here), 'an edit that is not committed').toEqual([1, 'Stop']);
+
+    commit(write(path.join(root, '.claude'), { 'settings.json': hooks }));
+    commit(root);
+    expect(compared(here)).toEqual([1, 'Stop', 'protection-removed']);
+    git(root, 'rm', '-f', '.claude');
+    commit(root);
+    expect(compared(here), 'a submodule that is gone').toEqual([3, 'unreadable']);
+  });
+});

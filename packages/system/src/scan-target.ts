@@ -31,12 +31,16 @@ function using<T>(repository: Repository, use: (repository: Repository) => T): T
   }
 }
 
+/** The submodules that `others` lacks, or has at another commit. */
+const differing = (submodules: ReadonlyMap<string, string>, others: ReadonlyMap<string, string>): string[] =>
+  [...submodules].flatMap(([name, commit]) => (others.get(name) === commit ? [] : name));
+
 function scanCommits(context: Context, directory: string, { rev, baseRev, base }: Revisions, at?: string): Report {
   const { host, snapshot } = context;
   return using(new Repository(host, directory), (repository) => {
     // In a comparison the repository's own keys cancel out, and what is left is a hook whose script the commits change.
     const folderAt = (commit: string, mayBeAbsent: boolean): Folder =>
-      repository.folderAt(commit, { ownGit: baseRev !== undefined, at, mayBeAbsent });
+      repository.folderAt(commit, { ownGit: baseRev !== undefined, at, mayBeAbsent, likeDisk: rev === undefined });
     const ofCommit = { ...snapshot, history: undefined };
     const revision = rev === undefined ? undefined : { name: rev, commit: repository.commitOf(rev) };
     const earlier = baseRev === undefined ? undefined : repository.commitOf(baseRev);
@@ -44,19 +48,15 @@ function scanCommits(context: Context, directory: string, { rev, baseRev, base }
     // A plain clone has its submodules empty, so only the commit tells that one has moved.
     const tip = revision?.commit ?? repository.head();
     const submodules = tip === undefined ? new Map<string, string>() : repository.submodulesAt(tip);
-    const before = earlier === undefined ? undefined : repository.submodulesAt(earlier);
-    reportUnreadSubmodules(
-      folder,
-      [...submodules].flatMap(([name, commit]) => (before?.get(name) === commit ? [] : name)),
-    );
+    const before = earlier === undefined ? new Map<string, string>() : repository.submodulesAt(earlier);
+    reportUnreadSubmodules(folder, differing(submodules, before));
     const scanned = scanForComparison(folder, revision ? ofCommit : snapshot);
     const head = { ...scanned, report: { ...scanned.report, revision } };
-    if (earlier !== undefined)
-      return sinceBase(
-        { ...head, submodules },
-        { ...scanForComparison(folderAt(earlier, true), ofCommit), submodules: before },
-      );
-    return base === undefined ? head.report : sinceBase(head, scanForComparison(openFolder(context, base), snapshot));
+    if (earlier === undefined)
+      return base === undefined ? head.report : sinceBase(head, scanForComparison(openFolder(context, base), snapshot));
+    const old = folderAt(earlier, true);
+    reportUnreadSubmodules(old, differing(before, submodules));
+    return sinceBase({ ...head, submodules }, { ...scanForComparison(old, ofCommit), submodules: before });
   });
 }
 

@@ -14,6 +14,8 @@ export const LIMITS = {
   folderEntries: 1_000_000,
   /** A program that is only hashed, not parsed. */
   programBytes: 1024 * MiB,
+  /** A file that is checked against its pointer to Git LFS is held in memory. */
+  convertedBytes: 128 * MiB,
   archiveEntries: 40_000,
   /** All of an archive's entries together, once inflated. */
   archiveBytes: 256 * MiB,

@@ -1,6 +1,5 @@
 // What one clone's history says: its commits, which of them were made here, and what each changed.
 
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { type Host, memoize, unique } from '@pretrust/core/model';
 import { unlessMissing } from '../disk/host.ts';
@@ -162,21 +161,6 @@ export class CloneHistory {
   });
 
   readonly textOf = memoize((blob: string): string => this.ask(['cat-file', 'blob', blob]));
-
-  /** The ids that git may have a file under. A checkout may have changed its line endings, and Git LFS keeps a pointer. */
-  idsOf(content: Uint8Array): string[] {
-    const withLineFeeds = Buffer.from(Buffer.from(content).toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
-    const oid = createHash('sha256').update(content).digest('hex');
-    const pointer = Buffer.from(
-      `version https://git-lfs.github.com/spec/v1\noid sha256:${oid}\nsize ${content.length}\n`,
-    );
-    return [content, withLineFeeds, pointer].map((bytes) =>
-      createHash(this.head.length === 64 ? 'sha256' : 'sha1')
-        .update(`blob ${bytes.length}\0`)
-        .update(bytes)
-        .digest('hex'),
-    );
-  }
 
   hasAny(ids: readonly string[]): boolean {
     return ids.length > 0 && this.ask(['cat-file', '--batch-check'], ids).includes(' blob ');

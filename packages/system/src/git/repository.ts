@@ -1,37 +1,13 @@
 // A repository's commits as folders, read from its objects. No filter or hook has a say.
 import path from 'node:path';
-import { Failure, Folder, type Host, LIMITS, memoize, withoutShares } from '@pretrust/core/model';
+import { Failure, Folder, type Host, LIMITS, memoize, memoizeLast, withoutShares } from '@pretrust/core/model';
 import { quoted } from '@pretrust/core/text';
-import type { Member } from '../tree/member.ts';
+import { orUndefined } from '../disk/host.ts';
 import { DIRECTORY, VirtualFolder } from '../tree/virtual-folder.ts';
 import { Blobs } from './blobs.ts';
 import { reEncodedIn } from './encodings.ts';
 import { type GitCommand, readingGit, runGit } from './git.ts';
-
-class Blob implements Member {
-  private known: number | undefined;
-  readonly type: Member['type'];
-  readonly executable: boolean;
-
-  constructor(
-    readonly name: string,
-    mode: string,
-    private readonly id: string,
-    private readonly blobs: Blobs,
-  ) {
-    this.type = mode === '120000' ? 'symlink' : 'file';
-    this.executable = mode === '100755';
-  }
-
-  /** Asking git for the size of every file would take longer than the rest of a scan. */
-  get size(): number {
-    return (this.known ??= this.blobs.sizeOf(this.id));
-  }
-
-  content(length?: number): Uint8Array {
-    return this.blobs.read(this.id, length);
-  }
-}
+import { attributesIn, Blob, idIn, isSubmodule, pathIn } from './tree-entries.ts';
 
 /** Git would take the directory itself for a repository. */
 export const isBareRepository = (host: Host, directory: string): boolean =>
@@ -42,17 +18,24 @@ interface FolderOptions {
   readonly ownGit: boolean;
   readonly at?: string | undefined;
   readonly mayBeAbsent: boolean;
+  readonly likeDisk: boolean;
 }
 
-const SUBMODULE = '160000';
+/** A commit's entries, and the directory that they start from. */
+interface Part {
+  readonly repository: Repository;
+  readonly top: string;
+  readonly entries: readonly string[];
+}
 
 export class Repository {
   private readonly git: GitCommand;
   private readonly blobs: Blobs;
   private readonly isBare: boolean;
+  private readonly submodules: Repository[] = [];
   /** The directory's real path. */
   private readonly place: string;
-  /** Each is "MODE TYPE ID\tPATH". One entry past the limit is enough for the walk to refuse the rest. */
+  /** One entry past the limit is enough for the walk to refuse the rest. */
   private readonly entriesAt = memoize((commit: string) =>
     this.ask('ls-tree', '-r', '-z', '--full-tree', commit)
       .split('\0', LIMITS.folderEntries + 2)
@@ -108,39 +91,39 @@ export class Repository {
 
   /** By their paths from the directory. */
   submodulesAt(commit: string): Map<string, string> {
-    const links = this.entriesAt(commit).filter((entry) => entry.startsWith(SUBMODULE));
+    const links = this.entriesAt(commit).filter(isSubmodule);
     const top = this.topOf(this.place);
-    return new Map(
-      links.map((entry) => {
-        const tab = entry.indexOf('\t');
-        return [
-          path.relative(this.place, path.join(top, entry.slice(tab + 1))),
-          entry.slice(`${SUBMODULE} commit `.length, tab),
-        ];
-      }),
-    );
+    return new Map(links.map((entry) => [path.relative(this.place, path.join(top, pathIn(entry))), idIn(entry)]));
   }
 
   /**
    * The directory as a checkout of the commit would have it. With `ownGit` it also has this repository's config and
    * hooks, and with `at` it stands at another path. With `mayBeAbsent`, a directory that the commit lacks is empty.
+   * With `likeDisk` it is checked out as the work tree is, with the same submodules and converted files.
    */
-  folderAt(commit: string, { ownGit, at: given, mayBeAbsent }: FolderOptions): Folder {
+  folderAt(commit: string, { ownGit, at: given, mayBeAbsent, likeDisk }: FolderOptions): Folder {
     const { host } = this;
     const at = given ?? this.place;
     const top = this.topOf(at);
-    const dotGit = path.join(top, '.git');
-    const isGits = (file: string): boolean =>
-      ownGit && !this.isBare && (file === dotGit || file.startsWith(dotGit + path.sep));
-    const tree = new VirtualFolder(top, withoutShares(host, [top]).host, isGits);
-    tree.put(top, '.git', DIRECTORY);
-    const entries = this.entriesAt(commit);
-    const ambiguous = this.fill(tree, entries);
+    const disk = withoutShares(host, [top]).host;
+    const parts = this.partsAt(commit, top, likeDisk ? disk : undefined);
+    const entriesOf = new Map(parts.map((part) => [part.top, part.entries]));
+    const isGits = (file: string): boolean => {
+      const end = (file + path.sep).indexOf(`${path.sep}.git${path.sep}`, top.length);
+      return ownGit && !this.isBare && end >= 0 && entriesOf.has(file.slice(0, end));
+    };
+    const isConverted = memoize((file: string): boolean => {
+      const member = tree.get(file);
+      return member instanceof Blob && orUndefined(() => member.isConvertedAt(disk, file)) === true;
+    });
+    const tree: VirtualFolder = new VirtualFolder(top, disk, (file) => isGits(file) || (likeDisk && isConverted(file)));
+    const ambiguous = parts.flatMap((part) => part.repository.fill(tree, part));
     if (mayBeAbsent && !tree.get(at)) tree.put(path.dirname(at), path.basename(at), DIRECTORY);
-    const trackedPaths = (workTree: string): string[] | undefined =>
-      workTree === top ? entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)) : undefined;
-    const attributes = entries.flatMap((entry) =>
-      /[\t/]\.gitattributes$/i.test(entry) ? entry.slice(entry.indexOf('\t') + 1) : [],
+    const trackedPaths = (workTree: string): string[] | undefined => entriesOf.get(workTree)?.map(pathIn);
+    const attributes = parts.flatMap((part) =>
+      attributesIn(part.entries).map((entry) =>
+        path.posix.join(path.relative(top, part.top).replaceAll(path.sep, '/'), pathIn(entry)),
+      ),
     );
     const folder = new Folder({ ...tree.host(), trackedPaths, isReEncoded: reEncodedIn(tree, attributes) }, at);
     if (!folder.isDirectory(at)) throw new Failure(`${at} is not in the commit ${commit.slice(0, 12)}`);
@@ -150,6 +133,21 @@ export class Repository {
 
   close(): void {
     this.blobs.close();
+    for (const submodule of this.submodules) submodule.close();
+  }
+
+  /** The commit itself, and then each submodule that `disk` has checked out with the commit that it needs. */
+  private partsAt(commit: string, top: string, disk: Host | undefined): Part[] {
+    const entries = this.entriesAt(commit);
+    const nested = entries.flatMap((entry) => {
+      const directory = disk && isSubmodule(entry) ? path.join(top, pathIn(entry)) : '';
+      if (!directory.startsWith(top + path.sep) || disk?.realPath(directory) !== directory) return [];
+      if (!disk.stat(path.join(directory, '.git'))) return [];
+      const submodule = new Repository(this.host, directory);
+      this.submodules.push(submodule);
+      return orUndefined(() => submodule.partsAt(idIn(entry), directory, disk)) ?? [];
+    });
+    return [{ repository: this, top, entries }, ...nested];
   }
 
   private topOf(at: string): string {
@@ -170,21 +168,25 @@ export class Repository {
   }
 
   /** Gives the entries that have no place of their own: a name that is there twice, or that leads elsewhere. */
-  private fill(tree: VirtualFolder, entries: readonly string[]): string[] {
+  private fill(tree: VirtualFolder, { top, entries }: Part): string[] {
+    // Other attributes could convert the same blob differently.
+    const checkedOut = memoizeLast(() => {
+      const present = this.entriesAt(this.commitOf('HEAD'));
+      return new Set(attributesIn(present).join('\0') === attributesIn(entries).join('\0') ? present : []);
+    });
     const ambiguous: string[] = [];
-    let [parent, directory] = ['', tree.root];
+    tree.put(top, '.git', DIRECTORY);
+    let [parent, directory] = ['', top];
     for (const entry of entries) {
       const tab = entry.indexOf('\t');
       const start = Math.max(tab, entry.lastIndexOf('/')) + 1;
       const name = entry.slice(start);
       if (start - tab - 1 !== parent.length || !entry.startsWith(parent, tab + 1)) {
         parent = entry.slice(tab + 1, start);
-        directory = path.resolve(tree.root, parent);
+        directory = path.resolve(top, parent);
       }
-      const mode = entry.slice(0, 6);
       // A submodule is an empty directory until it is cloned.
-      const member =
-        mode === SUBMODULE ? DIRECTORY : new Blob(name, mode, entry.slice('100644 blob '.length, tab), this.blobs);
+      const member = isSubmodule(entry) ? DIRECTORY : new Blob(name, entry, this.blobs, checkedOut);
       if (!tree.holds(directory)) ambiguous.push(tree.root);
       else if (tree.put(directory, name, member)) ambiguous.push(path.join(directory, name));
     }

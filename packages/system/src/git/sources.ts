@@ -2,6 +2,7 @@
 
 import { OWN_EDIT } from '@pretrust/core';
 import { foldCase, groupBy, memoize, unique } from '@pretrust/core/model';
+import { blobIdsOf } from './blob-ids.ts';
 import { EditedText } from './borrowed.ts';
 import { type CloneHistory, DELETED, Unknowable } from './clone-history.ts';
 
@@ -68,7 +69,7 @@ export class Sources {
     const edited: ChangedFile[] = [];
     for (const file of files ?? []) {
       const { path, content, isUnseen } = file;
-      const ids: (string | undefined)[] = content ? history.idsOf(content) : [undefined];
+      const ids: (string | undefined)[] = content ? blobIdsOf(content, history.head) : [undefined];
       const isIn = (commit: string): boolean => ids.includes(history.treeOf(commit).get(path));
       if (content && approved.slice(Number(isUnseen)).some(isIn)) from.add(OWN_EDIT);
       // A clone without trees has that of the merge base, and may lack that of the tip.
@@ -183,7 +184,9 @@ export class Sources {
     const moved = history.patchesOf(gone.length > 0 ? recent : [], gone).filter(({ path = '' }) => isGone(path));
 
     // The history behind an approval is long, so it is searched only for a whole file that git already has.
-    const idsOf = memoize((content: Uint8Array | undefined) => (content?.length ? history.idsOf(content) : []));
+    const idsOf = memoize((content: Uint8Array | undefined) =>
+      content?.length ? blobIdsOf(content, history.head) : [],
+    );
     const mayBeOld = history.hasAny(edited.flatMap(({ content }) => idsOf(content)));
     const versions = history.changesOf(mayBeOld ? [...others, ...this.othersBehind(approved, [])] : [], paths);
 
