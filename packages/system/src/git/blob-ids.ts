@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 
 /**
- * The ids that git may have a file under. A checkout may have changed its line endings, and Git LFS keeps a pointer.
+ * The ids that git may have a file under, its own first. A checkout may have changed its line endings, and Git LFS keeps a pointer.
  * `sample` is any id of the same repository.
  */
 export function blobIdsOf(content: Uint8Array, sample: string): string[] {

@@ -112,11 +112,11 @@ export class Repository {
       const end = (file + path.sep).indexOf(`${path.sep}.git${path.sep}`, top.length);
       return ownGit && !this.isBare && end >= 0 && entriesOf.has(file.slice(0, end));
     };
-    const isConverted = memoize((file: string): boolean => {
+    const isOnDisk = memoize((file: string): boolean => {
       const member = tree.get(file);
-      return member instanceof Blob && orUndefined(() => member.isConvertedAt(disk, file)) === true;
+      return member instanceof Blob && orUndefined(() => member.isAt(disk, file)) === true;
     });
-    const tree: VirtualFolder = new VirtualFolder(top, disk, (file) => isGits(file) || (likeDisk && isConverted(file)));
+    const tree: VirtualFolder = new VirtualFolder(top, disk, (file) => isGits(file) || (likeDisk && isOnDisk(file)));
     const ambiguous = parts.flatMap((part) => part.repository.fill(tree, part));
     if (mayBeAbsent && !tree.get(at)) tree.put(path.dirname(at), path.basename(at), DIRECTORY);
     const trackedPaths = (workTree: string): string[] | undefined => entriesOf.get(workTree)?.map(pathIn);

@@ -35,11 +35,15 @@ export class Blob implements Member {
     return this.blobs.read(idIn(this.entry), length);
   }
 
-  /** The file is this very blob, with the line endings that a checkout gave it or in place of its pointer to Git LFS. */
-  isConvertedAt(disk: Host, file: string): boolean {
-    const stat = this.type === 'file' ? disk.stat(file) : undefined;
-    if (stat?.type !== 'file' || stat.size === this.size || stat.size > LIMITS.convertedBytes) return false;
+  /**
+   * The file is this very blob: as it stands, with the line endings that a checkout gave it, or in place of its pointer
+   * to Git LFS. Reading it there also spares a running git for each submodule.
+   */
+  isAt(disk: Host, file: string): boolean {
+    const stat = this.type === 'file' && disk.realPath(file) === file ? disk.stat(file) : undefined;
+    if (stat?.type !== 'file' || stat.size > LIMITS.convertedBytes) return false;
     const id = idIn(this.entry);
-    return this.checkedOut().has(this.entry) && blobIdsOf(disk.read(file, 0, stat.size), id).includes(id);
+    const ids = blobIdsOf(disk.read(file, 0, stat.size), id);
+    return ids[0] === id ? stat.executable === this.executable : ids.includes(id) && this.checkedOut().has(this.entry);
   }
 }
