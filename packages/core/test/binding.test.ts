@@ -791,6 +791,16 @@ describe('code that a tool finds by its own convention or settings', () => {
     ['task lint:all', 'tasks/lint.yml', { 'Taskfile.yml': 'includes:\n  lint: tasks/lint.yml' }],
     ['npx graphql-codegen', 'codegen.ts', {}],
     ['env-cmd true', '.env.js', {}],
+    ['nps check', 'package-scripts.js', {}],
+    ['honcho start -f Procfile.dev', 'web/check.js', { ...WEB, 'Procfile.dev': 'web: cd web && npm run check' }],
+    [
+      'python3 s.py',
+      'plugins/a/a.py',
+      {
+        's.py': 'from importlib.metadata import entry_points\nfor e in entry_points(group="tools"): e.load()',
+        'plugins/a/pyproject.toml': '[project.entry-points.tools]\na = "a"',
+      },
+    ],
     ['uv run -m app', 'back/app/__main__.py', pyproject('[tool.hatch.build.targets.wheel]\npackages = ["back/app"]')],
     ['uv run -m app', 'lib/app/__main__.py', pyproject('[tool.setuptools.packages.find]\nwhere = ["lib"]')],
     [

@@ -1,8 +1,11 @@
 // The functions by which a JavaScript or Python program loads code. A call that is not understood binds the project.
 
-import { memoize } from '../../model/helpers.ts';
+import { ownSource } from '../../lookup/project.ts';
+import type { Folder } from '../../model/folder.ts';
+import { memoize, memoizeWeakly } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
 import type { Expression } from '../../syntax/program-tree.ts';
+import { filesOfFolder } from '../site/project-files.ts';
 import type { Site } from '../site/site.ts';
 import { choices, GAP, joined } from '../site/words.ts';
 import { IMPORTS } from './constants.ts';
@@ -92,6 +95,24 @@ const addSiteDirectory = each(0, (site, directory) => {
   site.follow('widely', `${site.path(directory)}/${GAP}`);
 });
 
+/** Any project of the folder that offers an entry point may be installed from its source. */
+const loadEntryPoints: Form = (load) => {
+  const { site } = load;
+  const { folder } = site;
+  anything(load);
+  if (site.binding.bindsNamedOnly) return;
+  for (const file of pluginManifests(folder))
+    if (site.bind(file)) site.at(folder.paths.dirname(file)).with({ loader: undefined }).follow('widely', GAP);
+};
+
+const pluginManifests = memoizeWeakly((folder: Folder) =>
+  filesOfFolder(folder).filter(
+    (file) =>
+      /^(pyproject\.toml|setup\.(py|cfg))$/.test(folder.paths.basename(file)) &&
+      /entry[-_]points|poetry\.plugins/.test(ownSource(folder, file)?.text ?? ''),
+  ),
+);
+
 const UNDERSTOOD: readonly [RegExp, Form][] = [
   [IMPORTS, importByName],
   [/^(require|import\.meta)\.resolve$/, (load) => (load.args.length > 1 ? anything(load) : importByName(load))],
@@ -108,6 +129,7 @@ const UNDERSTOOD: readonly [RegExp, Form][] = [
     /^(importlib\.util\.find_spec|runpy\.run_module|pkgutil\.resolve_name|pydoc\.locate)$/,
     each(0, (_, name, load) => importing(load, [`${name.replace(/:.*/s, '')} __main__`])),
   ],
+  [/^(importlib[._]metadata|pkg_resources)\.\w*entry_points?$/, loadEntryPoints],
   [/^runpy\.run_path$/, each(0, pythonFile)],
   [/^importlib\.(util\.spec_from_file_location|machinery\.\w+FileLoader)$/, each(1, pythonFile)],
   [/^exec$/, (load) => (load.language === 'javascript' ? shellLine(load) : evaluate(load, load.text(0)))],

@@ -52,6 +52,22 @@ function build({ site: outer, name, args }: Call): false | void {
     .follow('widely', GAP, { manifests, findsTests: manifests.length === 0 });
 }
 
+/** Each line of a Procfile is a name and a command line, which may run from beside the file. */
+function startProcesses(call: Call): void {
+  const { site, args } = call;
+  const { folder } = site;
+  build(call);
+  const named = args.map((word) => word.replace(/^--[\w-]+=/, '')).filter((word) => /procfile/i.test(word));
+  for (const name of named.length > 0 ? named : ['Procfile'])
+    for (const here of directoriesWith(site, name)) {
+      const file = here.path(name);
+      const loader = here.bind(file) ? ownSource(folder, file) : undefined;
+      for (const [, line = ''] of loader?.text.matchAll(/^[\w-]+:(.*)/gm) ?? [])
+        for (const each of [here, here.at(folder.paths.dirname(file))])
+          each.with({ loader }).follow('code', line, { language: 'shell' });
+    }
+}
+
 const USES_FOLDER =
   /^\s*(build|include|extends|env_file):|^\s*(-|source:|volumes:\s*\[)\s*["']?(\.|\$\{?PWD)|[{,]\s*(build|volumes):/m;
 
@@ -75,6 +91,7 @@ const GEMFILE_LOADS = /\b(gemspec|path|load|eval\w*|require_relative)\b|\brequir
 
 export const projectTools: Forms = {
   [[...BUILD_TOOLS.keys()].join(' ')]: build,
+  'foreman honcho overmind hivemind': startProcesses,
   // A Gemfile is a program, though most only list packages. The command after `exec` is bound as any wrapper's is.
   'bundle bundler': ({ site }) => {
     for (const file of site.above('Gemfile', 'Gemfile.lock').filter((each) => site.bind(each))) {

@@ -54,6 +54,7 @@ function isConfigOf(tool: string, fileName: string, lastPart: string | undefined
     (/^\w+envx?$/.test(tool) && name === '.envrc') ||
     (tool.includes('env') && /^\.env\.[cm]?js(on)?$/.test(name)) ||
     (tool === 'graphqlcodegen' && stem === 'codegen' && isPlain) ||
+    (tool === 'nps' && stem === 'packagescripts' && isPlain) ||
     (tool === 'pipenv' && name === 'pipfile') ||
     (/^(asdf|mise)$/.test(tool) && name === '.toolversions') ||
     (rest.at(-1) === tool.replace(/shell$|build$/, '') && mayBeCode(name) && !languageOfName(name))
@@ -124,7 +125,8 @@ const everyNameIn = memoizeWeakly((folder: Folder) => named(folder, filesOfFolde
 /** Keeps the few files that could hold a tool's settings. A script has hundreds of words that may be tools. */
 function mayConfigure(tool: string, entries: readonly { file: string; name: string }[]): string[] {
   const [start, end] = [tool.replace(/shell$|build$/, '').slice(0, 4), tool.slice(-4)];
-  const isShared = (name: string): boolean => /env|^\.toolversions$|^pipfile$/.test(name) || SHARED_MANIFEST.test(name);
+  const isShared = (name: string): boolean =>
+    /env|^\.toolversions$|^pipfile$|^packagescripts/.test(name) || SHARED_MANIFEST.test(name);
   return entries
     .filter(({ name }) => name.includes(start) || name.includes(end) || isShared(name))
     .map(({ file }) => file);
