@@ -7,7 +7,7 @@ import { DIRECTORY, VirtualFolder } from '../tree/virtual-folder.ts';
 import { Blobs } from './blobs.ts';
 import { reEncodedIn } from './encodings.ts';
 import { type GitCommand, readingGit, runGit } from './git.ts';
-import { attributesIn, Blob, idIn, isSubmodule, pathIn } from './tree-entries.ts';
+import { attributesIn, Blob, fill, idIn, isSubmodule, type Part, pathIn } from './tree-entries.ts';
 
 /** Git would take the directory itself for a repository. */
 export const isBareRepository = (host: Host, directory: string): boolean =>
@@ -19,13 +19,6 @@ interface FolderOptions {
   readonly at?: string | undefined;
   readonly mayBeAbsent: boolean;
   readonly likeDisk: boolean;
-}
-
-/** A commit's entries, and the directory that they start from. */
-interface Part {
-  readonly repository: Repository;
-  readonly top: string;
-  readonly entries: readonly string[];
 }
 
 export class Repository {
@@ -117,7 +110,7 @@ export class Repository {
       return member instanceof Blob && orUndefined(() => member.isAt(disk, file)) === true;
     });
     const tree: VirtualFolder = new VirtualFolder(top, disk, (file) => isGits(file) || (likeDisk && isOnDisk(file)));
-    const ambiguous = parts.flatMap((part) => part.repository.fill(tree, part));
+    const ambiguous = parts.flatMap((part) => fill(tree, part));
     if (mayBeAbsent && !tree.get(at)) tree.put(path.dirname(at), path.basename(at), DIRECTORY);
     const trackedPaths = (workTree: string): string[] | undefined => entriesOf.get(workTree)?.map(pathIn);
     const attributes = parts.flatMap((part) =>
@@ -147,7 +140,12 @@ export class Repository {
       this.submodules.push(submodule);
       return orUndefined(() => submodule.partsAt(idIn(entry), directory, disk)) ?? [];
     });
-    return [{ repository: this, top, entries }, ...nested];
+    // Other attributes could convert the same blob differently.
+    const checkedOut = memoizeLast(() => {
+      const present = this.entriesAt(this.commitOf('HEAD'));
+      return new Set(attributesIn(present).join('\0') === attributesIn(entries).join('\0') ? present : []);
+    });
+    return [{ top, entries, blobs: this.blobs, checkedOut }, ...nested];
   }
 
   private topOf(at: string): string {
@@ -165,32 +163,6 @@ export class Repository {
     const listed = this.ask('for-each-ref', '--format=%(refname)', ...refs).split('\n');
     const present = refs.filter((ref) => listed.includes(ref));
     if (present.length > 1) throw new Failure(`${quoted(name)} is ambiguous; name ${present.join(' or ')}`);
-  }
-
-  /** Gives the entries that have no place of their own: a name that is there twice, or that leads elsewhere. */
-  private fill(tree: VirtualFolder, { top, entries }: Part): string[] {
-    // Other attributes could convert the same blob differently.
-    const checkedOut = memoizeLast(() => {
-      const present = this.entriesAt(this.commitOf('HEAD'));
-      return new Set(attributesIn(present).join('\0') === attributesIn(entries).join('\0') ? present : []);
-    });
-    const ambiguous: string[] = [];
-    tree.put(top, '.git', DIRECTORY);
-    let [parent, directory] = ['', top];
-    for (const entry of entries) {
-      const tab = entry.indexOf('\t');
-      const start = Math.max(tab, entry.lastIndexOf('/')) + 1;
-      const name = entry.slice(start);
-      if (start - tab - 1 !== parent.length || !entry.startsWith(parent, tab + 1)) {
-        parent = entry.slice(tab + 1, start);
-        directory = path.resolve(top, parent);
-      }
-      // A submodule is an empty directory until it is cloned.
-      const member = isSubmodule(entry) ? DIRECTORY : new Blob(name, entry, this.blobs, checkedOut);
-      if (!tree.holds(directory)) ambiguous.push(tree.root);
-      else if (tree.put(directory, name, member)) ambiguous.push(path.join(directory, name));
-    }
-    return ambiguous;
   }
 
   private ask(...args: string[]): string {

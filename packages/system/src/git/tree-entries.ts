@@ -1,6 +1,8 @@
 // The entries of a commit, each as `git ls-tree` prints it: "MODE TYPE ID\tPATH".
+import path from 'node:path';
 import { type Host, LIMITS } from '@pretrust/core/model';
 import type { Member } from '../tree/member.ts';
+import { DIRECTORY, type VirtualFolder } from '../tree/virtual-folder.ts';
 import { blobIdsOf } from './blob-ids.ts';
 import type { Blobs } from './blobs.ts';
 
@@ -10,17 +12,24 @@ export const idIn = (entry: string): string => entry.slice(entry.indexOf(' ', 7)
 export const attributesIn = (entries: readonly string[]): string[] =>
   entries.filter((entry) => /[\t/]\.gitattributes$/i.test(entry));
 
+/** What one repository's commit puts into a folder. Each submodule is a part of its own. */
+export interface Part {
+  readonly top: string;
+  readonly entries: readonly string[];
+  readonly blobs: Blobs;
+  /** The entries that the work tree was written from. */
+  readonly checkedOut: () => ReadonlySet<string>;
+}
+
 export class Blob implements Member {
   private known: number | undefined;
   readonly type: Member['type'];
   readonly executable: boolean;
 
-  /** `checkedOut` gives the entries that the work tree was written from. */
   constructor(
     readonly name: string,
     private readonly entry: string,
-    private readonly blobs: Blobs,
-    private readonly checkedOut: () => ReadonlySet<string>,
+    private readonly part: Part,
   ) {
     this.type = entry.startsWith('120000') ? 'symlink' : 'file';
     this.executable = entry.startsWith('100755');
@@ -28,11 +37,11 @@ export class Blob implements Member {
 
   /** Asking git for the size of every file would take longer than the rest of a scan. */
   get size(): number {
-    return (this.known ??= this.blobs.sizeOf(idIn(this.entry)));
+    return (this.known ??= this.part.blobs.sizeOf(idIn(this.entry)));
   }
 
   content(length?: number): Uint8Array {
-    return this.blobs.read(idIn(this.entry), length);
+    return this.part.blobs.read(idIn(this.entry), length);
   }
 
   /**
@@ -44,6 +53,30 @@ export class Blob implements Member {
     if (stat?.type !== 'file' || stat.size > LIMITS.convertedBytes) return false;
     const id = idIn(this.entry);
     const ids = blobIdsOf(disk.read(file, 0, stat.size), id);
-    return ids[0] === id ? stat.executable === this.executable : ids.includes(id) && this.checkedOut().has(this.entry);
+    return ids[0] === id
+      ? stat.executable === this.executable
+      : ids.includes(id) && this.part.checkedOut().has(this.entry);
   }
+}
+
+/** Gives the entries that have no place of their own: a name that is there twice, or that leads elsewhere. */
+export function fill(tree: VirtualFolder, part: Part): string[] {
+  const { top, entries } = part;
+  const ambiguous: string[] = [];
+  tree.put(top, '.git', DIRECTORY);
+  let [parent, directory] = ['', top];
+  for (const entry of entries) {
+    const tab = entry.indexOf('\t');
+    const start = Math.max(tab, entry.lastIndexOf('/')) + 1;
+    const name = entry.slice(start);
+    if (start - tab - 1 !== parent.length || !entry.startsWith(parent, tab + 1)) {
+      parent = entry.slice(tab + 1, start);
+      directory = path.resolve(top, parent);
+    }
+    // A submodule is an empty directory until it is cloned.
+    const member = isSubmodule(entry) ? DIRECTORY : new Blob(name, entry, part);
+    if (!tree.holds(directory)) ambiguous.push(tree.root);
+    else if (tree.put(directory, name, member)) ambiguous.push(path.join(directory, name));
+  }
+  return ambiguous;
 }
