@@ -337,3 +337,18 @@ test('twenty commands at once all pin their server in one file', async () => {
   expect(results.filter(({ status }) => status !== 0)).toEqual([]);
   expect(JSON.parse(read(made.root, '.mcp.json'))).toEqual(servers('docs-mcp==1.10.0'));
 });
+
+test("a dependency's program is not turned into the package of that name", async () => {
+  const made = await withRegistries({
+    '.mcp.json': declaring('npx', 'tsc', '--watch'),
+    'package.json': { devDependencies: { typescript: '5' } },
+  });
+  const rules = () => made.report().findings.map(({ rule }) => rule);
+  const before = contents(made.root);
+  const { stdout, stderr } = await pin(made, ['docs']);
+  expect(stdout + stderr).toContain("a program of the project's dependencies");
+  expect(contents(made.root)).toEqual(before);
+  expect(rules()).toContain('unpinned-package');
+  fs.chmodSync(path.join(write(made.root, { 'node_modules/.bin/tsc': '#!/bin/sh\n' }), 'node_modules/.bin/tsc'), 0o755);
+  expect(rules()).not.toContain('unpinned-package');
+});

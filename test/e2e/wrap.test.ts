@@ -1,6 +1,6 @@
 // The user's own servers: approved from a terminal, wrapped, and unwrapped.
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { bubblewrap, socat } from '../../scripts/tools/programs.mjs';
 import { CLI, project } from '../support/cli.ts';
 import { read, write } from '../support/files.ts';
@@ -144,4 +144,68 @@ test('reset leaves a server that the user has wrapped by hand', () => {
   write(here.home, { [CURSOR[0]]: byHand });
   here.run(['reset']);
   expect(here.text()).toBe(byHand);
+});
+
+test("Zed's nested form is wrapped and given back", () => {
+  const here = own(
+    '.config/zed/settings.json',
+    (args) => `{ "context_servers": { "s": { "command": { "path": "node", "args": ${args} } } } }`,
+  );
+  const before = here.text();
+  onTerminal(['wrap', 's', '--call-timeout', '9'], ['y', 'y'], here);
+  onTerminal(['wrap', 's', '--tier', 'scoped', '--root=~/notes'], [], here);
+  expect(here.declared().join(' ')).toContain(`--root ${here.home}/notes --call-timeout 9 -- node ${here.args[0]}`);
+  here.run(['wrap', '--undo', 's']);
+  expect(here.text()).toBe(before);
+});
+
+test("a variable that only the entry's own env sets is left for the server", async () => {
+  const here = own(CURSOR[0], () => '');
+  const entry = { command: 'node', args: [...here.args, 'Authorization:${AUTH}'], env: { AUTH: 'Bearer abc' } };
+  write(here.home, { '.claude.json': { mcpServers: { s: entry } } });
+  expect(onTerminal(['wrap', 's'], ['y', 'y'], here).stdout).toContain('behind the relay.');
+  const client = await connected(here.declared(), { ...here, env: { ...here.env, ...entry.env } });
+  expect(await outcome(client, 'a')).toBe('a ran');
+});
+
+test("Claude Code's server for one project starts there, and its namesake is left alone", async () => {
+  const here = own(CURSOR[0], () => '');
+  const local = { mcpServers: { s: { command: 'node', args: ['server.mjs', 'script'] } } };
+  const [a, b] = ['a', 'b'].map((name) => path.join(here.home, name));
+  write(b, { 'server.mjs': read(SCRIPTED_SERVER), script: { pages: [[tool('b')]] } });
+  write(here.home, { '.claude.json': { projects: { [a]: local, [b]: local } } });
+  onTerminal(['wrap', 's'], ['y', 'y'], { ...here, root: b });
+  const { projects } = JSON.parse(read(here.home, '.claude.json'));
+  expect(projects[a]).toEqual(local);
+  const { command, args } = projects[b].mcpServers.s;
+  expect(await outcome(await connected([command, ...args], { ...here, root: b }), 'b')).toBe('b ran');
+});
+
+describe('pins hold', () => {
+  const describing = (here, text) => write(here.home, { script: { pages: [[tool('a', text)]] } });
+
+  test('in a project that declares the same command', async () => {
+    const here = own(...CURSOR);
+    onTerminal(['wrap', 's', '--tier', 'schema'], ['y', 'y'], here);
+    write(here.root, { '.mcp.json': { mcpServers: { twin: { command: 'node', args: here.args } } } });
+    here.allow('twin');
+    expect(await outcome(await connected(here.declared(), here), 'a')).toBe('a ran');
+    describing(here, 'Another text.');
+    expect(await outcome(await connected(here.declared(), here), 'a')).toContain('has changed since it was pinned');
+  });
+
+  test('when a bare command is upgraded, and for both versions once they are pinned', async () => {
+    const here = own(CURSOR[0], () => '');
+    const line = (version) => ['node', ...here.args, version];
+    const call = async (version) =>
+      outcome(await connected([process.execPath, CLI, 'run', '--tier', 'schema', '--', ...line(version)], here), 'a');
+    onTerminal(['inspect', '--', ...line('one')], ['y', 'y'], here);
+    describing(here, 'Another text.');
+    onTerminal(['inspect', '--', ...line('two')], ['y', 'n'], here);
+    expect(await call('two')).toContain('has changed since it was pinned');
+    onTerminal(['inspect', '--', ...line('two')], ['y'], here);
+    expect(await call('two')).toBe('a ran');
+    describing(here, undefined);
+    expect(await call('two')).toBe('a ran');
+  });
 });

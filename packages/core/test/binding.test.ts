@@ -834,6 +834,10 @@ describe('code that a tool finds by its own convention or settings', () => {
     ['uvx some-mcp --db-path app.db', { 'app.py': '' }],
     ['some-mcp --log server.log --host api.example.com', { 'server.py': '', 'api/__init__.py': '' }],
     ['npx -y some-mcp start app:read', { 'bin/start': '#!/bin/sh', 'app.py': '' }],
+    [
+      `npx -y some-mcp --header 'Authorization: Bearer x' --device 'iPhone 15'`,
+      { 'package.json': { dependencies: { react: '18' } } },
+    ],
     ['test -f a && echo there', { 'bin/test': '#!/bin/sh' }],
     ['ruff check', { '.envrc': 'PATH_add tools/.venv/bin', 'tools/.venv/bin/ruff': '#!/bin/sh' }],
     ['npm run build', { ...scripts({ build: 'rimraf dist && sh b.sh' }), 'b.sh': 'nproc' }, ['b.sh', 'package.json']],

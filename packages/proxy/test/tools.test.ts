@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { folderOf, inspectionOf } from '../../core/test/support.ts';
 import { unwrapped, wrapped } from '../../enforcement/src/index.ts';
 import { argumentFault, scopeFault } from '../src/index.ts';
+import { Requests } from '../src/mcp/requests.ts';
 
 const rulesOn = (tool) =>
   inspectionOf({ tools: [{ name: 'get_time', ...tool }, { name: 'find_zone' }] }).findings.map(({ rule }) => rule);
@@ -55,6 +56,10 @@ describe('arguments', () => {
       all: { items: point },
       either: { anyOf: [point, { properties: { y: {} }, required: ['y'] }] },
       map: { type: 'object' },
+      loose: { anyOf: [point, { type: 'object' }] },
+      first: { $ref: '#/properties/either/anyOf/0' },
+      when: JSON.parse('{ "properties": { "a": {} }, "then": { "properties": { "b": {} } } }'),
+      bare: { properties: { a: {} }, required: ['b'] },
       far: { $ref: 'https://example.invalid/schema.json' },
       self: { $ref: '#' },
     },
@@ -67,6 +72,10 @@ describe('arguments', () => {
     { either: { y: 1 } },
     { map: { any: 1 } },
     { far: { any: 1 } },
+    { loose: { any: 1 } },
+    { when: { a: 1, b: 2 } },
+    { bare: { b: 1 } },
+    { wait_for_previous: true },
     { self: { self: {} } },
   ])('fit: %j', (given) => expect(argumentFault(given, schema)).toBeUndefined());
 
@@ -74,6 +83,8 @@ describe('arguments', () => {
     [{ at: {} }, '"at.x" is missing'],
     [{ all: [{ x: 1, y: 2 }] }, 'no argument "all.0.y"'],
     [{ either: { z: 1 } }, 'no argument "either.z"'],
+    [{ first: { x: 1, z: 1 } }, 'no argument "first.z"'],
+    [{ wait_for_previous: 'text' }, 'no argument'],
     [{ constructor: 1 }, 'no argument "constructor"'],
     [[], 'not an object'],
   ])('do not fit: %j', (given, fault) => expect(argumentFault(given, schema)).toContain(fault));
@@ -103,6 +114,13 @@ describe('scope', () => {
     expect(fault({ hostName: 'notexample.invalid' }, hosts)).toBeDefined();
   });
 
+  test('a file address is read as UTF-8, with and without its query', () => {
+    const faults = ['B%C3%BCro/a', 'B%C3%BCro/key.pem#L1', 'Büro/key.pem?raw', 'Büro/a?/../../b'].map((rest) =>
+      Boolean(scopeFault({ uri: `file:///work/${rest}` }, { roots: ['/work/Büro'], hosts: [] }, folderOf({}))),
+    );
+    expect(faults).toEqual([false, true, true, true]);
+  });
+
   test('prose is not taken for a path, and a key is', () => {
     expect(fault({ filePath: '/work/app/$ID.c', content: '/etc/hosts', note: '/* hi */' })).toBeUndefined();
     expect(fault({ changes: { '/etc/hosts': 'text' } })).toContain('outside the roots');
@@ -129,4 +147,16 @@ test.each([
   const { text, addedArgs } = wrapped(target, before, ['C:\\bin\\pretrust', 'run', '--']);
   expect(text).toContain('"run", "--"');
   expect(unwrapped({ ...target, addedArgs }, text)).toBe(before);
+});
+
+test.each([
+  ['ends the list', { undefined: ['a', 'b'], b: ['b', ''], '': ['a', 'b'] }],
+  ['leads to a page', { undefined: ['a', ''], '': ['b'] }],
+])('an empty cursor that %s', async (_, pages) => {
+  const requests = new Requests((line) => {
+    const { id, params } = JSON.parse(line);
+    const [name, nextCursor] = pages[params.cursor];
+    requests.settle({ id, result: { tools: [name], nextCursor } });
+  }, 5);
+  expect(await requests.list('tools', {})).toEqual(['a', 'b']);
 });

@@ -6,16 +6,17 @@ import { judgeFor, knownServers, offersToPin, type Server, savePins, serversName
 import { type Context, fromHome, openFolder, stateFolder } from '@pretrust/system';
 import { asText } from '../formats/text.ts';
 import { approved, askWhatToPin, listingOf } from '../servers/inspection.ts';
-import { checkFlags, flagsIn, type RelayFlags, wordsOf } from '../servers/options.ts';
+import { checkFlags, flagsIn, type RelayFlags, withTimeoutsOf, wordsOf } from '../servers/options.ts';
 import { thisProgram } from '../terminal/agent-shell.ts';
 import { type Ask, print, prompting } from '../terminal/terminal.ts';
 
 const shown = (file: string): string => visible(fromHome(file));
 
-async function wrapOne(context: Context, server: Server, flags: RelayFlags, ask: Ask): Promise<void> {
+async function wrapOne(context: Context, server: Server, given: RelayFlags, ask: Ask): Promise<void> {
   const { store } = context;
   const here = openFolder(context, '.');
   const before = flagsIn(server.start.wrapper);
+  const flags = withTimeoutsOf(before, given);
   const dropped =
     (before.sandbox && !flags.sandbox && '--sandbox') ||
     (before.tier === 'scoped' && flags.tier !== 'scoped' && `--tier ${before.tier}`);
@@ -48,7 +49,9 @@ export async function wrapCommand(
   checkFlags(flags);
   const { store } = context;
   const own = knownServers(context, homeFolder(context.host)).filter(({ isOwn }) => isOwn);
-  const servers = serversNamed(name, own, context.snapshot).filter(({ start }) => start.argv.length > 0);
+  const servers = serversNamed(name, own, context.snapshot, openFolder(context, '.')).filter(
+    ({ start }) => start.argv.length > 0,
+  );
   if (servers.length === 0)
     throw new Failure(`no server that your own configs start is named ${quoted(name)}; "pretrust audit" lists them`);
   if (flags.undo) {

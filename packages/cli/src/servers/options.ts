@@ -1,4 +1,5 @@
 // The options of `run`. `wrap` takes the same and writes them into a config, and `inspect` reads them back from there.
+import os from 'node:os';
 import path from 'node:path';
 import { Failure } from '@pretrust/core/model';
 import type { Timeouts } from '@pretrust/proxy';
@@ -27,6 +28,10 @@ const DAY = 86_400;
 
 export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
+/** No shell has expanded the tilde in a config's arguments, or after `--root=`. */
+const repeatedPath = (value: string, earlier?: readonly string[]): string[] =>
+  repeated(value.replace(/^~(?=[\\/]|$)/, os.homedir), earlier);
+
 function seconds(text: string): number {
   if (Number(text) > 0 && Number(text) <= DAY) return Number(text);
   throw new InvalidArgumentError(`It must be a number of seconds, up to ${DAY}.`);
@@ -34,8 +39,8 @@ function seconds(text: string): number {
 
 export function withGrantOptions(command: Command): Command {
   return command
-    .option('--read <path>', 'in the sandbox, let it read this; repeatable', repeated)
-    .option('--write <path>', 'in the sandbox, let it write here; repeatable', repeated)
+    .option('--read <path>', 'in the sandbox, let it read this; repeatable', repeatedPath)
+    .option('--write <path>', 'in the sandbox, let it write here; repeatable', repeatedPath)
     .option('--env <name>', 'in the sandbox, hand on this variable too; repeatable', repeated)
     .option(
       '--allow-host <host>',
@@ -58,7 +63,7 @@ export function withRelayOptions(command: Command): Command {
   return withStartOptions(
     command
       .addOption(new Option('--tier <tier>', tiers).choices(TIERS).argParser(tierNamed).default('pinned'))
-      .option('--root <dir>', 'in the scoped tier, a folder that paths may lead into; repeatable', repeated)
+      .option('--root <dir>', 'in the scoped tier, a folder that paths may lead into; repeatable', repeatedPath)
       .option(
         '--host <host>',
         'in the scoped tier, a host that addresses may name: NAME, *.NAME, or * for any public one; repeatable',
@@ -86,6 +91,13 @@ export function flagsIn(wrapper: readonly string[]): RelayFlags {
   command.parseOptions(wrapper.slice(wrapper.indexOf('run') + 1, -1));
   return command.opts();
 }
+
+/** A server that is wrapped again keeps its time limits, unless others are given. */
+export const withTimeoutsOf = ({ timeout, callTimeout }: RelayFlags, given: RelayFlags): RelayFlags => ({
+  ...(callTimeout && { callTimeout }),
+  ...given,
+  ...(given.timeout === TIMEOUT && { timeout }),
+});
 
 const valued = (flag: string, values: readonly (string | number)[] = []): string[] =>
   values.flatMap((value) => [flag, String(value)]);

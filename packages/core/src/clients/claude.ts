@@ -160,8 +160,15 @@ function* prompt(root: Node, project: Project): Generator<Declaration | LooseSet
 
 /** The user's servers for all projects, and for single ones. */
 function ownServers(root: Node, project: Project): Declaration[] {
-  const keys = [['mcpServers'], ...root.get('projects').entries.map(([path]) => ['projects', path, 'mcpServers'])];
-  return withHeadersHelpers(keys.flatMap((key) => servers(root, key, dialect(project))));
+  const usual = dialect(project);
+  const local = root.get('projects').entries.flatMap(([path, span]) =>
+    servers(root, ['projects', path, 'mcpServers'], (entry, invocation) => {
+      // Outside the home nothing is bound, so the relay must go on checking what the project adds there.
+      const cwd = project.folder.owns(path) ? { text: path, span } : undefined;
+      return { ...usual(entry, invocation), invocation: { ...invocation, cwd, envFile: undefined } };
+    }),
+  );
+  return withHeadersHelpers([...servers(root, ['mcpServers'], usual), ...local]);
 }
 
 /** A skill with any of a plugin's files is a plugin, and is loaded with no install. */

@@ -6,6 +6,7 @@ import { traceLaunch } from '../effects/trace.ts';
 import { limitsOf, type ReleaseLimits } from '../fixes/pin-limits.ts';
 import { redirectOf } from '../fixes/pin-redirects.ts';
 import { type Wanted, wantedBy } from '../fixes/pin-specs.ts';
+import { mayBeSupplied } from '../lookup/package-runners.ts';
 import { Failure, leftAlone } from '../model/errors.ts';
 import type { Folder } from '../model/folder.ts';
 import { unique, uniqueBy } from '../model/helpers.ts';
@@ -58,7 +59,9 @@ function planOne(folder: Folder, matches: readonly ConfigMatch[], launch: Launch
   const left: string[] = [];
   for (const { spec, ecosystem, at, via } of uniqueBy(loose, ({ spec, via }) => `${via?.source.path} ${spec}`)) {
     const wanted = ecosystem && wantedBy(ecosystem, spec);
-    const spans = wanted && !via ? sitesOf(folder, matches, launch, spec, wanted) : [];
+    // Until the project is installed, npx would fetch a namesake of the program that is meant.
+    const isSupplied = ecosystem === 'npm' && /\bnpx (?!-)/.test(words) && mayBeSupplied(folder, launch.base, spec);
+    const spans = wanted && !via && !isSupplied ? sitesOf(folder, matches, launch, spec, wanted) : [];
     if (wanted && spans.length > 0) {
       checkEditable(folder, launch);
       const redirect = ecosystem !== 'oci' && redirectOf(folder, launch, effects, spec);
@@ -73,9 +76,11 @@ function planOne(folder: Folder, matches: readonly ConfigMatch[], launch: Launch
     }
     const { source, offset } = via ?? at;
     const place = `${brief(folder.relative(source.path))}:${source.position(offset).line}`;
-    const why = wanted
-      ? `it is ${via ? 'named in a script' : 'not written out in one piece'}`
-      : 'it is not a plain name in an npm, PyPI or image registry';
+    const why = isSupplied
+      ? "it may stand for a program of the project's dependencies; if it does, install them instead"
+      : wanted
+        ? `it is ${via ? 'named in a script' : 'not written out in one piece'}`
+        : 'it is not a plain name in an npm, PyPI or image registry';
     left.push(`${place}: pin ${brief(mask(hide(spec), findSecrets(spec)))} by hand, because ${why}.`);
   }
   return { sites, left };

@@ -24,7 +24,9 @@ function entryIn({ file, key }: Target, text: string): { command: Node; args: No
     throw leftAlone(file, 'Pretrust does not edit YAML; put "pretrust run --" in front by hand');
   const { root, problems } = parse(new Source(file, text), isToml(file) ? 'toml' : 'json');
   if (problems[0]) throw leftAlone(file, problems[0].message);
-  const [command, args] = [root.get(...key, 'command'), root.get(...key, 'args')];
+  // Zed once took the whole entry under `command`.
+  const entry = root.get(...key, 'command').isObject ? root.get(...key, 'command') : root.get(...key);
+  const [command, args] = [entry.get(entry.get('command').exists ? 'command' : 'path'), entry.get('args')];
   const words = [...command.items, ...args.items];
   return { command, args, words, argv: words.map((word) => word.text ?? '') };
 }

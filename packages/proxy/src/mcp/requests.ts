@@ -52,6 +52,8 @@ export class Requests {
       size += JSON.stringify(page).length;
       if (size > LIMITS.fileBytes)
         throw new ProtocolFault(`lists more ${name} than the limit of ${mebibytes(LIMITS.fileBytes)}`);
+      // Some servers end their list with an empty cursor, and start again when they are given it.
+      if (cursor === '' && JSON.stringify(page[name]) === JSON.stringify(pages[0])) return pages.flat();
       pages.push(page[name]);
       cursor = page.nextCursor;
       if (cursor === undefined || cursor === null) return pages.flat();

@@ -11,7 +11,7 @@ import type {
   ServerIdentity,
   Source,
 } from '@pretrust/core/model';
-import { isAtLeast, sha256, unique } from '@pretrust/core/model';
+import { groupBy, isAtLeast, sha256, unique } from '@pretrust/core/model';
 import { capitalized, lineDiff, mask, secretsToMask } from '@pretrust/core/text';
 import { type Pin, type PinRecord, serverKey } from '@pretrust/system';
 import { pinKey } from './pins.ts';
@@ -32,16 +32,17 @@ export interface InspectOptions {
 function examineOffer(
   folder: Folder,
   offer: Offer,
-  context: Pick<OfferFacts, 'siblings' | 'namesakes'> & { pin: Pin | undefined; secrets: readonly string[] },
+  context: Pick<OfferFacts, 'siblings' | 'namesakes'> & { pins: readonly Pin[]; secrets: readonly string[] },
 ): { report: OfferReport; findings: Finding[] } {
   const { kind, node } = offer;
-  const { pin, siblings } = context;
+  const { pins, siblings } = context;
   const texts = [...stringsIn(node)];
   const secrets = unique([...context.secrets, ...texts.flatMap(({ text }) => secretsToMask(text))]);
   const hide = (text: string): string => mask(text, secrets);
   // The digest is of the text as the model gets it: an order could be dressed as a token and masked.
   const digest = `sha256:${sha256(JSON.stringify([SCHEME, kind, canonical(node.toJson(), (text) => text)]))}`;
   const definition = JSON.stringify(canonical(node.toJson(), hide), undefined, 2);
+  const pin = pins.find((each) => each.digest === digest) ?? pins.at(-1);
   const state = !pin ? 'new' : pin.digest === digest ? 'pinned' : 'changed';
   const facts: OfferFacts = {
     offer,
@@ -90,14 +91,14 @@ export function inspect(
   const { offers, problems } = source ? readListing(source) : { offers: [], problems: [] };
   folder.problems.push(...problems);
   const own = pinned.find((record) => server && serverKey(record.server) === serverKey(server));
-  const pins = new Map(own?.pins.map((pin) => [pinKey(pin), pin]));
+  const pins = new Map(groupBy(own?.pins ?? [], pinKey).map((versions) => [pinKey(versions[0]), versions]));
   const others = pinned
     .filter((record) => record.server.program !== server?.program)
     .map((record) => ({ name: record.server.name, keys: new Set(record.pins.map(pinKey)) }));
-  const siblings = new Set([...offers, ...pins.values()].map(({ name }) => name.toLowerCase()));
+  const siblings = new Set([...offers, ...(own?.pins ?? [])].map(({ name }) => name.toLowerCase()));
   const examined = offers.map((offer) =>
     examineOffer(folder, offer, {
-      pin: pins.get(pinKey(offer)),
+      pins: pins.get(pinKey(offer)) ?? [],
       secrets,
       siblings,
       namesakes: others.filter(({ keys }) => keys.has(pinKey(offer))).map(({ name }) => name),

@@ -1,21 +1,42 @@
 // What the user accepted of a server. Each offer has its own pin, since a server may list more to one client than to another.
 
-import { Failure, Folder, messageOf, type OfferReport, type Report, type ServerIdentity } from '@pretrust/core/model';
+import {
+  Failure,
+  Folder,
+  groupBy,
+  messageOf,
+  type OfferReport,
+  type Report,
+  type ServerIdentity,
+  uniqueBy,
+} from '@pretrust/core/model';
 import { type Pin, PinRecord, Store, serverKey } from '@pretrust/system';
 
 export const pinKey = ({ kind, name }: Pick<Pin, 'kind' | 'name'>): string => `${kind} ${name}`;
 
+/** Two clients can start two versions of one server, and neither may evict the other's pins. */
+const VERSIONS_KEPT = 4;
+
+/** A bare command is named after its whole line, so an upgrade gives it a new name. */
+function inheritedBy(store: Store, { directory, name, program }: ServerIdentity): Pin[] {
+  const isBare = (each: string): boolean => /^command-[\da-f]{8}$/.test(each);
+  return (isBare(name) ? store.pins.all() : [])
+    .filter(({ server }) => isBare(server.name) && server.directory === directory && server.program === program)
+    .flatMap(({ pins }) => pins);
+}
+
 /** Taken for none, unreadable pins would let a changed tool pass for a new one. */
 function pinsOf(store: Store, server: ServerIdentity): readonly Pin[] {
   const record = store.pins.get(serverKey(server));
-  if (!record || !('damaged' in record)) return record?.pins ?? [];
+  if (!record) return inheritedBy(store, server);
+  if (!('damaged' in record)) return record.pins;
   throw new Failure(
     `the pins in ${record.damaged} cannot be read; delete that file to pin the server anew`,
     'incomplete',
   );
 }
 
-/** Earlier pins for other offers stay. */
+/** Earlier pins stay, and the latest of each offer comes last. */
 export function savePins(store: Store, server: ServerIdentity, offers: readonly OfferReport[]): void {
   if (offers.length === 0) return;
   const added = offers.map(({ kind, name, digest, definition, flags }) => ({
@@ -25,9 +46,10 @@ export function savePins(store: Store, server: ServerIdentity, offers: readonly 
     definition,
     despite: [...flags],
   }));
-  const pins = new Map([...pinsOf(store, server), ...added].map((pin) => [pinKey(pin), pin]));
+  const latestFirst = uniqueBy([...pinsOf(store, server), ...added].toReversed(), ({ digest }) => digest);
+  const pins = groupBy(latestFirst, pinKey).flatMap((versions) => versions.slice(0, VERSIONS_KEPT));
   try {
-    store.pins.put({ version: 1, server, pins: [...pins.values()] });
+    store.pins.put({ version: 1, server, pins: pins.toReversed() });
   } catch (error) {
     throw new Error(`The pins could not be saved in ${store.directory}: ${messageOf(error)}`, { cause: error });
   }
@@ -35,12 +57,12 @@ export function savePins(store: Store, server: ServerIdentity, offers: readonly 
 
 /** The pins of the servers that can be in one conversation with this one, which runs here. */
 export function pinnedAround(here: Folder, store: Store, own: ServerIdentity): PinRecord[] {
-  // Throws if its own cannot be read.
-  pinsOf(store, own);
+  const pins = [...pinsOf(store, own)];
   const home = here.host.realPath(here.host.home);
-  return store.pins
+  const others = store.pins
     .all()
     .filter(({ server }) => server.directory === home || here.isInside(server.directory, here.realRoot));
+  return [{ version: 1, server: own, pins }, ...others];
 }
 
 /** What is new, changed or flagged. Nothing can be pinned from a list that was read in part. */

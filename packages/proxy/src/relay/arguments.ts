@@ -11,7 +11,12 @@ function referent({ $ref }: Schema, root: unknown): unknown {
   if (typeof $ref !== 'string' || !/^#(\/|$)/.test($ref)) return undefined;
   const steps = $ref.split('/').slice(1);
   return steps.reduce<unknown>(
-    (node, step) => (isRecord(node) ? node[step.replaceAll('~1', '/').replaceAll('~0', '~')] : undefined),
+    (node, step) =>
+      Array.isArray(node)
+        ? node[Number(step)]
+        : isRecord(node)
+          ? node[step.replaceAll('~1', '/').replaceAll('~0', '~')]
+          : undefined,
     root,
   );
 }
@@ -20,22 +25,28 @@ function referent({ $ref }: Schema, root: unknown): unknown {
 function partsOf(schemas: readonly unknown[], root: unknown, keywords: readonly string[]): Schema[] {
   const parts = new Set(schemas.filter(isRecord));
   for (const part of parts)
-    for (const inner of [referent(part, root), ...keywords.flatMap((keyword) => listAt(part, keyword))])
+    for (const inner of [referent(part, root), ...keywords.flatMap((keyword) => part[keyword])])
       if (isRecord(inner)) parts.add(inner);
   return [...parts];
 }
+
+const isAnyObject = (schema: unknown): boolean =>
+  isRecord(schema) && Object.keys(schema).join() === 'type' && schema.type === 'object';
 
 /** `schemas` are alternatives: a name that any of them declares is declared. */
 function faultIn(value: unknown, schemas: readonly unknown[], root: unknown, path: string[]): string | undefined {
   if (typeof value !== 'object' || value === null || schemas.length === 0) return undefined;
   if (path.length > LIMITS.depth) return `its arguments are nested deeper than ${LIMITS.depth} levels`;
-  const parts = partsOf(schemas, root, ['allOf', 'anyOf', 'oneOf']);
+  const parts = partsOf(schemas, root, ['allOf', 'anyOf', 'oneOf', 'then', 'else']);
   const named = (key: string): string => quoted([...path, key].join('.'));
   const maps = parts.map(({ properties }) => properties).filter(isRecord);
   // A nested object with no properties is a free-form map. Patterns are the server's regular expressions, and are not run.
   const isOpen =
     (path.length > 0 && maps.every((map) => Object.keys(map).length === 0)) ||
-    parts.some((part) => part.additionalProperties || part.patternProperties);
+    parts.some((part) => part.additionalProperties || part.patternProperties) ||
+    (path.length > 0 &&
+      parts.flatMap((part) => [...listAt(part, 'anyOf'), ...listAt(part, 'oneOf')]).some(isAnyObject));
+  const isRequired = (key: string): boolean => parts.some((part) => listAt(part, 'required').includes(key));
 
   if (isRecord(value)) {
     const missing = schemas.map((schema) =>
@@ -50,15 +61,21 @@ function faultIn(value: unknown, schemas: readonly unknown[], root: unknown, pat
     const declared = isRecord(value)
       ? maps.filter((map) => Object.hasOwn(map, key)).map((map) => map[key])
       : parts.map(({ items }) => items).filter(isRecord);
-    if (isRecord(value) && declared.length === 0 && !isOpen) return `the tool declares no argument ${named(key)}`;
+    if (isRecord(value) && declared.length === 0 && !isOpen && !isRequired(key))
+      return `the tool declares no argument ${named(key)}`;
     const fault = faultIn(member, declared, root, [...path, key]);
     if (fault) return fault;
   }
   return undefined;
 }
 
+/** Gemini CLI adds this to every tool's schema, and hands on what the model gives for it. */
+const ADDED_BY_GEMINI = { properties: { wait_for_previous: {} } };
+
 /** Why the arguments do not fit the tool's input schema, if they do not. */
 export function argumentFault(given: unknown, schema: unknown): string | undefined {
   const value = given ?? {};
-  return isRecord(value) ? faultIn(value, [schema], schema, []) : 'its arguments are not an object';
+  if (!isRecord(value)) return 'its arguments are not an object';
+  const isScheduled = typeof value.wait_for_previous === 'boolean';
+  return faultIn(value, [isScheduled ? { allOf: [schema, ADDED_BY_GEMINI] } : schema], schema, []);
 }

@@ -98,16 +98,23 @@ function hostFault(text: string, { hosts }: CallScope): string | undefined {
     : `${quoted(host ?? text)} is not among the hosts that the user has set`;
 }
 
+/** Unlike `decodeURIComponent`, this takes a stray percent sign as it stands. */
+const decoded = (address: string): string =>
+  address.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+
+function fileFault(address: string, scope: CallScope, folder: Folder): string | undefined {
+  const local = /^file:(?:\/\/(?:localhost)?)?(?:\/([A-Za-z]:.*)|(\/(?!\/).*))$/is.exec(decoded(address));
+  return local ? pathFault(local[1] ?? local[2] ?? '', scope, folder) : hostFault(address, { ...scope, hosts: [] });
+}
+
 function faultOf(name: string, text: string, scope: CallScope, folder: Folder): string | undefined {
   const trimmed = text.trim();
   const isNamed = PATH_NAME.test(name) || PLACE_NAME.test(name) || HOST_NAME.test(name);
   if (trimmed === '' || (!isNamed && (PROSE_NAME.test(name) || /\n/.test(trimmed)))) return undefined;
   if (/^file:/i.test(trimmed)) {
-    const decoded = trimmed.replace(/%([\da-f]{2})/gi, (_, hex: string) =>
-      String.fromCharCode(Number.parseInt(hex, 16)),
-    );
-    const local = /^file:(?:\/\/(?:localhost)?)?(?:\/([A-Za-z]:.*)|(\/(?!\/).*))$/is.exec(decoded);
-    return local ? pathFault(local[1] ?? local[2] ?? '', scope, folder) : hostFault(trimmed, { ...scope, hosts: [] });
+    // One server cuts the scheme off, and another parses the address and drops its query.
+    const parsed = URL.canParse(trimmed) ? new URL(trimmed).href.replace(/[?#].*/s, '') : trimmed;
+    return fileFault(trimmed, scope, folder) ?? fileFault(parsed, scope, folder);
   }
   const isAddress = URL_START.test(trimmed) || /^(https?|ftp|wss?):/i.test(trimmed);
   if (isAddress || (HOST_NAME.test(name) && !PATH_SHAPE.test(trimmed))) {

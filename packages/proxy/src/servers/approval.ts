@@ -22,11 +22,13 @@ function fits(declared: string, given: string): boolean {
   return given.startsWith(first) && given.slice(at).endsWith(last);
 }
 
-function declares({ start: { argv: declared } }: Server, argv: readonly string[]): boolean {
+function declares({ start: { argv: declared }, launch }: Server, argv: readonly string[]): boolean {
+  // A client leaves a variable that only the entry's own `env` sets for the server to fill in.
+  const written = launch.declared.args?.map(({ text }) => text) ?? [];
   return (
     declared.length === argv.length &&
     declared[0] === argv[0] &&
-    declared.every((word, index) => fits(word, argv[index] ?? ''))
+    declared.every((word, index) => fits(word, argv[index] ?? '') || written.at(index - argv.length) === argv[index])
   );
 }
 
@@ -77,5 +79,9 @@ export function relayApprovalFor(
     ({ server, objection }) => objection && inEffect(server).some((name) => !covered.includes(name)),
   );
   const refused = approvals.find(({ decision }) => decision === 'denied');
-  return refused ?? adding ?? allowed ?? approvals[0];
+  // The pins are those of what can have started the relay, and not of a plain declaration of the same command.
+  const open = approvals.filter(({ objection }) => !objection);
+  const starter =
+    open.find(({ server }) => server.start.wrapper.length > 0) ?? open.find(({ server }) => !declared.includes(server));
+  return refused ?? adding ?? starter ?? allowed ?? approvals[0];
 }

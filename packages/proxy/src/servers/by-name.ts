@@ -11,18 +11,23 @@ import type { Server } from './server.ts';
 export const knownServers = (context: Context, here: Folder): Server[] => serversAround(here, ownConfigs(context));
 
 /** A name or an id. The folder's servers go before the user's own, as in the clients. */
-export function serversNamed(name: string, servers: readonly Server[], snapshot: Snapshot): Server[] {
+export function serversNamed(name: string, servers: readonly Server[], snapshot: Snapshot, here: Folder): Server[] {
   const mayBe = ({ launch }: Server): boolean =>
     launch.name === name || name.includes(`${path.basename(launch.file)}#`);
   const matches = servers
     .filter(mayBe)
     .filter((server) => server.launch.name === name || server.question(snapshot).launches[0].id === name);
-  return matches.filter(({ launch }) => launch.base === matches[0]?.launch.base);
+  const nearest = matches.filter(({ launch }) => launch.base === matches[0]?.launch.base);
+  // Claude Code keeps the servers of single projects in the user's file.
+  const projectOf = ({ launch: { key } }: Server): string | undefined => (key[0] === 'projects' ? key[1] : undefined);
+  const isHere = (server: Server): boolean => here.isInside(projectOf(server) ?? here.root, here.realRoot);
+  const hasOwn = nearest.some((server) => projectOf(server) && isHere(server));
+  return hasOwn ? nearest.filter((server) => !projectOf(server) || isHere(server)) : nearest;
 }
 
 /** One server, which may be declared for several clients. An allowed declaration is preferred. */
 export function theServerNamed(context: Context, name: string, here: Folder): Server {
-  const matches = serversNamed(name, knownServers(context, here), context.snapshot).map((server) => ({
+  const matches = serversNamed(name, knownServers(context, here), context.snapshot, here).map((server) => ({
     server,
     launch: server.question(context.snapshot).launches[0],
   }));

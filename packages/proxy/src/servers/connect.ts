@@ -16,7 +16,8 @@ export async function transportTo(
   flags: SandboxOptions,
 ): Promise<(listener: Listener) => Transport> {
   const { argv, cwd, env, url, headers } = start;
-  const unfilled = UNFILLED.exec([...argv, url].join(' '))?.[0];
+  const left = argv.map((word) => word.replace(/\$\{(\w+)\}/g, (whole, name: string) => (name in env ? '' : whole)));
+  const unfilled = UNFILLED.exec([...left, url].join(' '))?.[0];
   if (unfilled) throw new Failure(`only a client can fill in ${unfilled}; set it, or pass a saved list with --tools`);
   if (argv.length === 0) {
     if (!url || !/^https?:/i.test(url)) throw new Failure('the server has no command and no HTTP address');

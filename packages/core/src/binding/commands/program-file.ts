@@ -67,7 +67,9 @@ export function bindProgramFile({ site, name, args, stdin }: Call, program: stri
     else if (!place.isGuess || !isPath || file.includes('/')) site.follow('script', file);
   if (!isPath) {
     site.runsIfWritten(program);
-    const as = isUsual || place.supplied === program ? 'usual command' : 'command';
+    // An argument such as "Authorization: Bearer x" or "iPhone 15" is no command line.
+    const isText = place.isGuess && /[A-Z:]/.test(program);
+    const as = isUsual || isText || place.supplied === program ? 'usual command' : 'command';
     const search = searchedBy(site, 'PATH').join();
     if (place.hasLocalPrograms || /node_modules[\\/]\.bin/.test(search)) site.follow('dependency', 'npm', as, program);
     if (/venv[\\/](bin|Scripts)/.test(search)) site.follow('dependency', 'python', as, program);

@@ -109,7 +109,13 @@ const npx: Program = ({ name, args, stdin, process }) => {
     // With no version asked for, the project's own dependency is used.
     const own = manifestHere(process);
     const declared = ['dependencies', 'devDependencies'].some((group) => own?.get(group, spec.text).exists);
-    const isFetched = !declared && !parsed.has('--no-install', '--no') && (!local || nameOf(spec) !== spec.text);
+    // A program need not be called what its package is, as `tsc` shows.
+    const isInstalled =
+      named.length === 0 &&
+      /^\w[\w.-]*$/.test(spec.text) &&
+      process.upwards(`node_modules/.bin/${spec.text}`).some((file) => process.folder.peek(file)?.executable);
+    const isFetched =
+      !declared && !isInstalled && !parsed.has('--no-install', '--no') && (!local || nameOf(spec) !== spec.text);
     const isAnew = /^pnp?x$/.test(name) && !PATH_SPEC.test(spec.text);
     if (isFetched || isAnew) usePackage(process, spec, 'npm', isAnew);
   }
