@@ -122,3 +122,17 @@ test("a refusal in one window holds in another and the user is told why; a borro
   await expect.poll(first.status, { timeout: 150_000 }).toBe('Pretrust: 1 allowed');
   await expect.poll(first.afterStarting(editor.started)).toContain('docs');
 });
+
+test('the blocks can be removed after the store was cleared under an open window', async () => {
+  const editor = await startEditor({ trusted: true });
+  const window = await editor.open(editor.folder({ '.vscode/mcp.json': { servers: { one: logged('one') } } }));
+  await window.answer('"one"?', "Don't Start");
+  await expect.poll(window.status).toBe('Pretrust: 1 blocked');
+  const store = editor.profile.env.PRETRUST_HOME;
+  fs.renameSync(store, `${store}.old`);
+  await expect.poll(() => fs.existsSync(path.join(store, 'editors'))).toBe(true);
+  expect(editor.denied()).toHaveLength(1);
+  await window.command('pretrust.removeAllBlocks');
+  await window.answer('Remove all of', 'Remove All Blocks');
+  await expect.poll(editor.denied).toEqual([]);
+});

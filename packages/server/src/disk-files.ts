@@ -3,7 +3,7 @@ import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { mayHoldConfig } from '@pretrust/core';
 import { Folder, foldCase } from '@pretrust/core/model';
-import { openContext, orUndefined } from '@pretrust/system';
+import { openContext, orUndefined, rootToScan } from '@pretrust/system';
 import type { Connection } from 'vscode-languageserver';
 import { DECIDE_COMMAND, decide, decisionActions } from './decisions.ts';
 import type { Files } from './files.ts';
@@ -16,16 +16,27 @@ import { ScannedFolder } from './scanned-folder.ts';
 export function diskFiles(connection: Connection, { reportOn }: InitializationOptions, rulePages: string): Files {
   const context = openContext();
   const { host } = context;
-  const uriOf = (file: string): string => pathToFileURL(file).href;
+  /** The folders that are scanned under another path than the editor has open. */
+  const links: Record<'opened' | 'scanned', string>[] = [];
+  const respelled = (file: string, from: 'opened' | 'scanned', to: 'opened' | 'scanned'): string => {
+    const link = links.find((each) => (file + path.sep).startsWith(each[from] + path.sep));
+    return link ? link[to] + file.slice(link[from].length) : file;
+  };
+  const uriOf = (file: string): string => pathToFileURL(respelled(file, 'scanned', 'opened')).href;
   // The extension has its own ways to decide.
   const decides = !reportOn;
   return {
     paths: host.paths,
     home: host.home,
-    pathOf: (uri) => orUndefined(() => path.resolve(fileURLToPath(uri))),
+    pathOf: (uri) => orUndefined(() => respelled(path.resolve(fileURLToPath(uri)), 'opened', 'scanned')),
     uriOf,
     pageOf: (rule) => uriOf(path.join(rulePages, `${rule}.md`)),
     open: (target, listener) => new ScannedFolder(target, context, listener),
+    rootOf(opened) {
+      const scanned = rootToScan(host, opened);
+      if (scanned !== opened) links.push({ opened, scanned });
+      return scanned;
+    },
     projectOf(file) {
       const named = new Folder(host, path.dirname(file))
         .ancestors(file)

@@ -52,7 +52,8 @@ export function serveOn(connection: Connection, filesFor: (options: Initializati
     onError: (error) => connection.window.showErrorMessage(`Pretrust could not scan this folder: ${messageOf(error)}`),
   };
 
-  function add(root: string | undefined, more: Partial<Target> = {}): void {
+  function add(opened: string | undefined, more: Partial<Target> = {}): void {
+    const root = opened && (files.rootOf?.(opened) ?? opened);
     const key = more.key ?? root;
     if (root && key && !folders.has(key)) folders.set(key, files.open({ ...more, root, key }, listener));
   }

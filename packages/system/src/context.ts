@@ -85,11 +85,15 @@ export function openFolder({ host }: Context, directory: string): Folder {
     throw new Failure(
       `${directory}: ${type ? 'not a folder; this command needs one, so unpack an archive first' : 'no such file or folder'}`,
     );
+  return new Folder(host, rootToScan(host, root));
+}
+
+/** The path itself, unless it is a link into a repository's subfolder, which would hide the rest of that repository. */
+export function rootToScan(host: Host, root: string): string {
+  const real = host.realPath(root) ?? root;
+  if (real === root) return root;
   const folder = new Folder(host, root);
-  if (folder.root === folder.realRoot) return folder;
-  // A link into a repository's subfolder would hide the rest of that repository.
-  const real = new Folder(host, folder.realRoot);
-  return real.boundary === folder.realDirectory(folder.boundary) ? folder : real;
+  return new Folder(host, real).boundary === folder.realDirectory(folder.boundary) ? root : real;
 }
 
 /** A folder on this machine, with the files in it that the user's own configs would bring in. */

@@ -1,5 +1,5 @@
 export { faultsOf, OSV_EXPORTS, updateAdvisories } from './advisories/lists.ts';
-export { type Context, openContext, openFolder, refreshed, scanFolder } from './context.ts';
+export { type Context, openContext, openFolder, refreshed, rootToScan, scanFolder } from './context.ts';
 export {
   decodeText,
   editText,
@@ -12,7 +12,7 @@ export {
   writeText,
   writeUserFile,
 } from './disk/files.ts';
-export { fromHome, isGone, orUndefined, realPath, unlessMissing } from './disk/host.ts';
+export { diskHost, fromHome, isGone, orUndefined, realPath, unlessMissing } from './disk/host.ts';
 export { Watcher } from './disk/watcher.ts';
 export { withOrigins } from './git/origin.ts';
 export { type StoredDecision, storedDecisions } from './inventory.ts';

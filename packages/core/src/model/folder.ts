@@ -95,6 +95,18 @@ export class Folder {
     return this.paths.join(this.root, this.paths.relative(this.realRoot, real));
   });
 
+  /** An absolute path can lead into the project through a link in the home, or past the link that it was opened by. */
+  readonly inOwnSpelling = memoize((path: string): string => {
+    const { paths } = this;
+    if (this.owns(path)) return path;
+    // Elsewhere a mere look could mount a network drive, or lead to whoever asks, as in `/proc/self`.
+    const mayLook = this.isInside(this.host.home, path);
+    const directory = mayLook && this.peek(path)?.type === 'directory' ? path : paths.dirname(path);
+    const real = mayLook ? paths.join(this.realDirectory(directory), paths.relative(directory, path)) : path;
+    const top = this.realDirectory(this.boundary);
+    return this.isInside(top, real) ? paths.join(this.boundary, paths.relative(top, real)) : path;
+  });
+
   /** Looks at a path outside the folder's control, such as one on PATH: no failure is reported, nothing is watched. */
   readonly peek = memoize((file: string): Stat | undefined => {
     try {

@@ -36,7 +36,7 @@ export function recordClosedFolders(context: Context, window: EditorWindow): str
   const inputs = others.flatMap(({ key, root }) => {
     if (!fs.existsSync(key)) return key;
     const folder = new Folder(host, root);
-    const { servers } = readEditorConfigs(folder, key === root ? SELF_STARTING : WORKSPACE_FILES);
+    const { servers } = readEditorConfigs(folder, { only: key === root ? SELF_STARTING : WORKSPACE_FILES });
     const earlier = records.find(key)?.servers ?? [];
     const listed = new Set(earlier.filter(({ startsOnOpening }) => startsOnOpening).map(idOf));
     const added = recordedServers(servers, () => undefined).filter(

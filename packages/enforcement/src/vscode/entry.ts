@@ -8,9 +8,14 @@ const FOLDER = '${workspaceFolder}';
  * The exact command or URL where that is sure to match, since a name would also stop the user's own server of that
  * name. Undefined when nothing can match: VS Code ignores an entry with an empty name.
  */
-export function entryFor(launch: Launch, { invocation }: Resolution, platform: string): DenyEntry | undefined {
+export function entryFor(
+  launch: Launch,
+  { invocation }: Resolution,
+  platform: string,
+  isRespelled = false,
+): DenyEntry | undefined {
   const { command, args = [], url } = invocation;
-  const folder = workspaceFolder(launch, platform);
+  const folder = isRespelled ? undefined : workspaceFolder(launch, platform);
   if (isPredictable(launch, folder) && !hasSecretInLine(launch)) {
     const written =
       folder === undefined ? [command, ...args] : [launch.declared.command, ...(launch.declared.args ?? [])];

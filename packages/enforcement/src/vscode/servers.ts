@@ -30,7 +30,10 @@ export interface EditorConfigs {
   readonly unreadable: readonly Problem[];
 }
 
-export function readEditorConfigs(folder: Folder, only: readonly string[] = EDITOR_FILES): EditorConfigs {
+export function readEditorConfigs(
+  folder: Folder,
+  { only = EDITOR_FILES, isRespelled }: Omit<Scope, 'root' | 'key'> = {},
+): EditorConfigs {
   const matches = findConfigs(folder, folder.root, only);
   const { launches, settings } = declare(folder, matches, false);
   const found = launches.flatMap((launch): (EditorServer & { launch: Launch })[] => {
@@ -44,7 +47,7 @@ export function readEditorConfigs(folder: Folder, only: readonly string[] = EDIT
         decisionKey: identify(folder, launch).decisionKey,
         name: launch.name,
         file: launch.file,
-        entry: entryFor(launch, resolution, folder.host.platform),
+        entry: entryFor(launch, resolution, folder.host.platform, isRespelled),
         startsOnOpening: resolution.trigger === 'open',
         needsDiscovery: resolution.ignored === NEEDS_DISCOVERY,
       },
@@ -71,13 +74,10 @@ export interface AllowedServers {
 }
 
 /** This reads the servers' files, so it comes after the undecided servers are blocked, and may run in another process. */
-export function allowedServers(
-  { host, snapshot }: Context,
-  { root, only }: Pick<Scope, 'root' | 'only'>,
-): AllowedServers {
-  const folder = new Folder(host, root);
-  const { servers, launches } = readEditorConfigs(folder, only);
-  const checks = check(folder, launches, snapshot, `editor ${only ?? ''}`);
+export function allowedServers({ host, snapshot }: Context, scope: Omit<Scope, 'key'>): AllowedServers {
+  const folder = new Folder(host, scope.root);
+  const { servers, launches } = readEditorConfigs(folder, scope);
+  const checks = check(folder, launches, snapshot, `editor ${scope.only ?? ''}`);
   const contents = servers.flatMap((server, index) =>
     [checks[index]?.content ?? []].flat().map((content) => [formOf(server), content] as const),
   );

@@ -222,8 +222,8 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
     const { store } = this.context;
     const { settings } = this.window;
     const editor = store.editors.find(editorKey(settings));
-    // Under a policy the blocks are not the user's to remove.
-    if (policy && editor?.paused) await this.register();
+    // Under a policy the blocks are not the user's to remove. Without a record, as after the store was cleared, nobody could.
+    if (editor ? policy && editor.paused : this.records.length > 0) await this.register();
     if (policy?.requireStrictMode && editor && !editor.strict)
       await this.shared.tryWrite(() => this.requireStrictMode());
     const paused = editor?.paused === true && !policy;
@@ -281,9 +281,9 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
   }
 }
 
-function readScope(host: Host, { root, only }: Scope): Pick<ScopePlan, 'folder' | 'configs'> {
-  const folder = new Folder(host, root);
-  return { folder, configs: readEditorConfigs(folder, only) };
+function readScope(host: Host, scope: Scope): Pick<ScopePlan, 'folder' | 'configs'> {
+  const folder = new Folder(host, scope.root);
+  return { folder, configs: readEditorConfigs(folder, scope) };
 }
 
 function recordedContent({ decisionKey, entry }: EditorServer, earlier: readonly RecordedServer[]): Content {

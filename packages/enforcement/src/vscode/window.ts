@@ -8,6 +8,8 @@ export interface Scope {
   readonly index?: number;
   /** Set for the directory of a workspace file that is not itself a folder of the window. */
   readonly only?: readonly string[];
+  /** The editor has another spelling of the root for `${workspaceFolder}`, as with a slash at its end. */
+  readonly isRespelled?: boolean;
 }
 
 /** What enforcement needs from an open window. The extension answers with VS Code's API, and tests with a fake. */

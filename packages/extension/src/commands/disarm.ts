@@ -3,6 +3,7 @@ import { brief, clip, count } from '@pretrust/core/text';
 import { GitEnforcer } from '@pretrust/enforcement';
 import { type Context, refreshed } from '@pretrust/system';
 import * as vscode from 'vscode';
+import { placeOf } from '../gate/places.ts';
 import { confirmChanges } from '../ui/modals.ts';
 import { notify } from '../ui/notify.ts';
 
@@ -11,7 +12,7 @@ async function gitIn(context: Context, uri: vscode.Uri | undefined): Promise<Git
   const chosen =
     (uri && vscode.workspace.getWorkspaceFolder(uri)) ??
     (folders.length > 1 ? await vscode.window.showWorkspaceFolderPick() : folders[0]);
-  return chosen && new GitEnforcer(refreshed(context), new Folder(context.host, chosen.uri.fsPath));
+  return chosen && new GitEnforcer(refreshed(context), new Folder(context.host, placeOf(chosen.uri)));
 }
 
 export async function disarmFolder(context: Context, uri?: vscode.Uri): Promise<void> {

@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import path from 'node:path';
 import type { AllowedServers, Scope } from '@pretrust/enforcement';
 
-export type CheckRequest = Pick<Scope, 'root' | 'only'>;
+export type CheckRequest = Scope;
 export type CheckAnswer = AllowedServers | { readonly failure: string };
 
 /** The rounds that one decision or one save causes follow each other closely. */
@@ -24,14 +24,14 @@ export function checkProcess(file: string): (scope: Scope) => Promise<AllowedSer
   let running: ChildProcess | undefined;
   let idle: NodeJS.Timeout | undefined;
   let last: Promise<unknown> = Promise.resolve();
-  const ask = async ({ root, only }: Scope): Promise<AllowedServers> => {
+  const ask = async (scope: Scope): Promise<AllowedServers> => {
     clearTimeout(idle);
     if (!running?.connected) running = start(file);
     const child = running;
     const answer = await new Promise<CheckAnswer>((resolve) => {
       const fail = (): void => resolve({ failure: 'The check of the allowed servers ended without an answer.' });
       for (const event of ['message', 'error', 'exit']) child.removeAllListeners(event);
-      child.on('message', resolve).on('error', fail).on('exit', fail).send({ root, only });
+      child.on('message', resolve).on('error', fail).on('exit', fail).send(scope);
     });
     idle = setTimeout(() => child.connected && child.disconnect(), IDLE_MS).unref();
     if ('failure' in answer) throw new Error(answer.failure);

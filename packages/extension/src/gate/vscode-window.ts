@@ -6,6 +6,7 @@ import { type CheckedServer, type Scope, type UserSettings, WORKSPACE_FILES } fr
 import * as vscode from 'vscode';
 import { touchSettings } from './find-settings.ts';
 import type { GateWindow } from './gate.ts';
+import { placeOf } from './places.ts';
 
 const START_PAUSES_MS = [1000, 3000];
 
@@ -45,14 +46,14 @@ const workspaceFile = (): string | undefined =>
 
 function scopes(): Scope[] {
   const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
-  const found = folders.map(({ uri, index }) => ({
-    root: path.resolve(uri.fsPath),
-    key: path.resolve(uri.fsPath),
-    index,
-  }));
+  const found = folders.map(({ uri, index }): Scope => {
+    const root = placeOf(uri);
+    return { root, key: root, index, ...(root !== uri.fsPath && { isRespelled: true }) };
+  });
   const file = workspaceFile();
-  if (!file || found.some(({ root }) => root === path.dirname(file))) return found;
-  return [...found, { root: path.dirname(file), key: file, only: WORKSPACE_FILES }];
+  if (!file) return found;
+  const root = placeOf(vscode.Uri.file(path.dirname(file)));
+  return found.some((scope) => scope.root === root) ? found : [...found, { root, key: file, only: WORKSPACE_FILES }];
 }
 
 function serverId({ file, name, scope: { index = 0 } }: CheckedServer): string {

@@ -1,11 +1,11 @@
 // Watches the user's own configs, where an agent can write itself a server that no folder declares.
 
 import path from 'node:path';
-import { homeFolder, whyNotAllowed } from '@pretrust/core';
+import { homeFolder, scanUserScope, whyNotAllowed } from '@pretrust/core';
 import { isForbidden, type LaunchReport, sha256 } from '@pretrust/core/model';
 import { commandLine, headline } from '@pretrust/core/present';
 import { brief, capitalized, clip, count, listOf } from '@pretrust/core/text';
-import { ownLaunches, trustedFolders } from '@pretrust/enforcement';
+import { ownConfigs, trustedFolders } from '@pretrust/enforcement';
 import { type Context, refreshed, Watcher } from '@pretrust/system';
 import * as vscode from 'vscode';
 import { firstTimes, notify, openFile, reporting } from '../ui/notify.ts';
@@ -42,7 +42,7 @@ export class OwnConfigs implements vscode.Disposable {
       const started = Date.now();
       const home = homeFolder(this.context.host);
       const context = refreshed(this.context);
-      const { launches, findings } = ownLaunches(context, home);
+      const { launches, findings } = scanUserScope(home, ownConfigs(context, home), context.snapshot);
       this.watcher.watch([...home.touched, ...context.snapshotInputs], started);
       this.onChange();
       for (const launch of launches.filter((each) => isForbidden(each) && this.isFirst(identityOf(each))))

@@ -5,6 +5,7 @@ import { quoted } from '@pretrust/core/text';
 import { consentTo, type EditorWindow, heldSetting, isInEffect, setHeld, TASKS } from '@pretrust/enforcement';
 import { heldSettingKey, orUndefined, readText, type Store } from '@pretrust/system';
 import * as vscode from 'vscode';
+import { placeOf } from '../gate/places.ts';
 import { notify, reporting } from '../ui/notify.ts';
 import type { Protection } from '../ui/pickers.ts';
 
@@ -95,7 +96,7 @@ export class FolderOpenTasks {
 async function start(name: string, root: string | undefined): Promise<void> {
   const isDeclaredThere = ({ scope }: vscode.Task): boolean =>
     typeof scope === 'object'
-      ? path.resolve(scope.uri.fsPath) === root
+      ? placeOf(scope.uri) === root
       : root === undefined && scope === vscode.TaskScope.Workspace;
   const [task, other] = (await vscode.tasks.fetchTasks()).filter(
     (each) => [each.name, `${each.source}: ${each.name}`].includes(name) && isDeclaredThere(each),

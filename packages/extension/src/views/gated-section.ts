@@ -5,6 +5,7 @@ import type { Question } from '@pretrust/core/present';
 import { statusInWindow } from '@pretrust/enforcement';
 import * as vscode from 'vscode';
 import type { GateView } from '../gate/machine.ts';
+import { placeOf } from '../gate/places.ts';
 import { isAskedAbout, isServer } from '../reports/questions.ts';
 import type { Section } from './section.ts';
 import { actionsOf, byDecision, labelsIn, stateOf } from './state.ts';
@@ -23,8 +24,7 @@ export function gatedSection(all: readonly Question[], gate: GateView, reports: 
     labelOf: labelsIn(
       reports.map(({ root }) => root),
       (root) =>
-        vscode.workspace.workspaceFolders?.find(({ uri }) => path.resolve(uri.fsPath) === root)?.name ??
-        path.basename(root),
+        vscode.workspace.workspaceFolders?.find(({ uri }) => placeOf(uri) === root)?.name ?? path.basename(root),
     ),
     stateOf: (question) => stateOf(question, statusOf),
     actionsOf(question) {

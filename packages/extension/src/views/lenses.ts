@@ -4,6 +4,7 @@ import { WHILE_EDITING } from '@pretrust/core/present';
 import { statusInWindow, type WindowStatus } from '@pretrust/enforcement';
 import * as vscode from 'vscode';
 import type { GateView } from '../gate/machine.ts';
+import { placeOf } from '../gate/places.ts';
 import { approvalLabels } from '../reports/approvals.ts';
 import { actionsOf, stateOf } from './state.ts';
 
@@ -35,7 +36,7 @@ export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {
     if (isDirty || !statusOf) return [];
     return this.questions.flatMap((all) =>
       all.launches
-        .filter(({ file }) => path.resolve(all.root, file) === path.resolve(uri.fsPath))
+        .filter(({ file }) => path.resolve(all.root, file) === placeOf(uri))
         .flatMap((launch) => {
           const question: Question = { ...all, launches: [launch] };
           const lens = (title: string, command: string): vscode.CodeLens =>

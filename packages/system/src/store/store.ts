@@ -14,6 +14,9 @@ import { snapshotOf } from './snapshot.ts';
 
 /** The only state that the gate, the language server and the CLI share. Reading it creates nothing. */
 export class Store extends StoreLayout {
+  /** Kept, so that a window still knows its own entries after the store was cleared. */
+  private machineId = '';
+
   /** It would lie in another user's closed directory, as under `docker run -u`, so it has nothing of this user's. */
   get isOutOfReach(): boolean {
     if (fs.existsSync(`${this.directory}/.`)) return false;
@@ -60,10 +63,11 @@ export class Store extends StoreLayout {
     if (!read()) {
       orUndefined(() => {
         fs.mkdirSync(this.directory, { recursive: true, mode: 0o700 });
-        fs.writeFileSync(file, randomUUID().slice(0, 8), { flag: 'wx', mode: 0o600 });
+        fs.writeFileSync(file, this.machineId || randomUUID().slice(0, 8), { flag: 'wx', mode: 0o600 });
       });
     }
+    this.machineId = read() ?? '';
     // Blocking must not depend on a state folder that can be written.
-    return read() ?? sha256(os.hostname() + this.directory).slice(0, 8);
+    return this.machineId || sha256(os.hostname() + this.directory).slice(0, 8);
   }
 }

@@ -227,7 +227,8 @@ export class Site {
     if (!isComputed(word) && (isRooted || from === cwd)) {
       const exact = resolvePath(word, from, folder);
       const path = exact ?? folder.paths.resolve(from, word);
-      if ((exact && !isPattern(word, folder)) || (folder.owns(path) && folder.stat(path))) return path;
+      if ((exact && !isPattern(word, folder)) || (folder.owns(path) && folder.stat(path)))
+        return isRooted ? folder.inOwnSpelling(path) : path;
     }
     if (OWN_VARIABLE.test(word)) return USERS;
     // The folder's own path may hold any character.

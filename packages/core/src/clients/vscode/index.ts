@@ -1,10 +1,11 @@
 import type { Word } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
-import { type Client, type Declaration, jsonFiles, type Project } from '../shared/client.ts';
+import { type Client, type Declaration, type Expansion, jsonFiles, type Project } from '../shared/client.ts';
 import { hooks } from '../shared/hooks.ts';
 import { bareServers, type Dialect, serverInvocation, servers, serversUnderAnyKey } from '../shared/servers.ts';
 import { hasTrue } from '../shared/settings.ts';
 import { applicationData } from '../shared/user-folders.ts';
+import { inTurn } from '../shared/variables.ts';
 import { sibling } from '../shared/words.ts';
 import { DEV_CONTAINER_FILES, devContainer } from './dev-container.ts';
 import { relocatedFiles } from './relocated.ts';
@@ -49,10 +50,25 @@ const foreignEntry: Dialect = (_, invocation) => ({
   invocation: { ...invocation, cwd: undefined },
 });
 
+/** `${workspaceFolder:NAME}` is the first folder of that name which the workspace file lists. */
+const listedFolders =
+  (root: Node): Expansion =>
+  (text, { folder: { paths }, base }) =>
+    text.replace(/\$\{workspaceFolder:([^{}]{1,500})\}/g, (whole, name: string) => {
+      const listed = root.get('folders').items.flatMap((entry) => {
+        const { string } = entry.get('path');
+        const path = string === undefined ? undefined : paths.resolve(base, string);
+        return path && (entry.get('name').string ?? paths.basename(path)) === name ? path : [];
+      });
+      return listed[0] ?? whole;
+    });
+
 function* settingsServers(root: Node, key: readonly string[]): Generator<Declaration> {
   const settings = root.get(...key);
   for (const found of dottedKeys(settings, (name) => name === 'mcp.servers')) {
-    yield* servers(root, [...key, ...found.key], nativeEntry(settings, settings.get('mcp', 'inputs')));
+    const entries = servers(root, [...key, ...found.key], nativeEntry(settings, settings.get('mcp', 'inputs')));
+    const expansion = inTurn(listedFolders(root), vscodeVariables(settings));
+    yield* key.length > 0 ? entries.map((entry) => ({ ...entry, expansion })) : entries;
   }
 }
 
