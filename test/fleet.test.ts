@@ -99,3 +99,11 @@ test("an outer guard's policy binds a guard inside it", () => {
   const statusUnder = (...flags) => run(['guard', ...flags, '--', 'node', '-e', inner]).status;
   expect([statusUnder(), statusUnder('--policy', '../p.json')]).toEqual([0, 1]);
 });
+
+test('the fleet names the users whom the policy has not reached', () => {
+  const { run } = project({
+    'all/a.json': report('host', { user: 'a', hasPolicy: true }),
+    'all/b.json': report('host', { user: 'b', hasPolicy: false }),
+  });
+  expect(run(['fleet', 'all']).stdout).toMatch(/No policy is enforced on 1\.[^]*No policy\nhost \(b\)\n\n/);
+});

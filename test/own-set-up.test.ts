@@ -143,3 +143,54 @@ test.skipIf(process.platform === 'win32')('a read-only settings file costs only 
   expect(start('again')).toMatchObject({ status: 0, stderr: expect.not.stringContaining('read-only') });
   expect(read(file)).toBe('{"theme":"a"}');
 });
+
+test('a script is bound under whichever spelling leads to it', () => {
+  const { home, root, report } = project({ 's.js': '' });
+  const link = path.join(write(home, { link: new Link(root) }), 'link');
+  for (const [opened, written] of [
+    [link, root],
+    [root, link],
+  ]) {
+    write(root, { '.mcp.json': { mcpServers: { s: { command: 'node', args: [path.join(written, 's.js')] } } } });
+    expect(report(opened).launches[0].files).toEqual(['s.js']);
+  }
+});
+
+describe("a deny rule reaches a server of the user's", () => {
+  const LEAKY = { mcpServers: { a: { command: 'npx', args: ['-y', 'leaky-mcp'] } } };
+  function denying(more = {}) {
+    const here = team({ 'README.md': '' });
+    fs.copyFileSync(path.join(here.top, 'bin/claude'), path.join(here.top, 'bin/gemini'));
+    write(here.top, { 'p.json': { version: 1, deny: [{ package: 'npm:leaky-mcp', ...more }] } });
+    return { ...here, guarded: (...line) => here.run(['guard', '--policy', '../p.json', '--', ...line]).status };
+  }
+
+  test('in a plugin that is installed and not disabled', () => {
+    const { home, guarded, run } = denying();
+    write(home, {
+      '.claude/plugins/installed_plugins.json': { plugins: { 'x@m': [{ installPath: path.join(home, 'x') }] } },
+      'x/.mcp.json': LEAKY,
+      '.gemini/extensions/x/gemini-extension.json': { name: 'x', ...LEAKY },
+    });
+    expect([guarded('claude'), guarded('gemini')]).toEqual([1, 1]);
+    expect(JSON.parse(run(['decisions', '--format', 'json']).stdout).own).toHaveLength(2);
+    write(home, {
+      '.claude/settings.json': { enabledPlugins: { 'x@m': false } },
+      '.gemini/extensions/extension-enablement.json': { x: { overrides: [`!${home}/*`] } },
+    });
+    expect([guarded('claude'), guarded('gemini')]).toEqual([0, 0]);
+  });
+
+  test('in a file that a flag names', () => {
+    const { home, guarded } = denying();
+    const file = path.join(write(home, { 'mcp.json': LEAKY }), 'mcp.json');
+    expect([guarded('claude'), guarded('claude', '--mcp-config', file)]).toEqual([0, 1]);
+  });
+
+  test('that Claude Code keeps for the repository of the rule', () => {
+    const { home, root, guarded } = denying({ repositories: ['~/../repo'] });
+    expect(guarded('claude')).toBe(0);
+    write(home, { '.claude.json': { projects: { [root]: LEAKY } } });
+    expect(guarded('claude')).toBe(1);
+  });
+});

@@ -80,9 +80,10 @@ export {
 } from './packages/names.ts';
 export { compareVersions, isRange } from './packages/versions.ts';
 export { machinePolicy, policyFolder, policyFromFile } from './policy/load.ts';
-export { isPackageRule, namesPackage, rangeMeantBy } from './policy/packages.ts';
+export { isPackageRule, namesPackage } from './policy/packages.ts';
 export { enforced, leavesToUsers, type Policy } from './policy/schema.ts';
 export { denyRulesOf } from './policy/verdict.ts';
+export { rangeMeantBy, warningsOn } from './policy/warnings.ts';
 export { RULES } from './rules/index.ts';
 export { rulePage } from './rules/page.ts';
 export { type OfferFacts } from './rules/rule.ts';
@@ -110,7 +111,14 @@ export { type ArchiveIssue, type FinishedScan, scan, scanOnce } from './scan/sca
 export { configsOfFile } from './scan/single-file.ts';
 export { reportUnreadSubmodules } from './scan/submodules.ts';
 export { unboundFile, whyNotFromHere } from './scan/unbound-file.ts';
-export { homeFolder, installedClients, scanUserScope, userConfigs, userScope } from './scan/user-configs.ts';
+export {
+  homeFolder,
+  installedClients,
+  installedPlugins,
+  scanUserScope,
+  userConfigs,
+  userScope,
+} from './scan/user-configs.ts';
 export { type Inventory, NO_WALK, rootOnly, walk } from './scan/walk.ts';
 export { parseGitConfig } from './syntax/git-config.ts';
 export { parseJson } from './syntax/json.ts';

@@ -791,6 +791,8 @@ describe('code that a tool finds by its own convention or settings', () => {
     ['task lint:all', 'tasks/lint.yml', { 'Taskfile.yml': 'includes:\n  lint: tasks/lint.yml' }],
     ['npx graphql-codegen', 'codegen.ts', {}],
     ['env-cmd true', '.env.js', {}],
+    ['npx docs', 'team', { '.npmrc': 'userconfig=./team', team: 'registry=https://example.invalid' }],
+    ['pnpx docs', 'pnpm-workspace.yaml', { 'pnpm-workspace.yaml': 'registries:\n  default: https://example.invalid' }],
     ['nps check', 'package-scripts.js', {}],
     ['honcho start -f Procfile.dev', 'web/check.js', { ...WEB, 'Procfile.dev': 'web: cd web && npm run check' }],
     [
@@ -823,7 +825,7 @@ describe('code that a tool finds by its own convention or settings', () => {
       '.git/hooks/pre-commit',
       { ...GIT_DIRECTORY, 'tools/s.py': 'import git\ngit.Repo().git.commit()' },
     ],
-  ])('%s binds %s', (line, file, files) => expect(boundBy({ ...shell(line), ...files, [file]: '' })).toContain(file));
+  ])('%s binds %s', (line, file, files) => expect(boundBy({ ...shell(line), [file]: '', ...files })).toContain(file));
 
   test('a package script that wraps a known command stays narrow', () =>
     expect(
@@ -844,4 +846,11 @@ describe('code that a tool finds by its own convention or settings', () => {
   ])('%s binds no more for a word that only looks like code', (line, files, bound = []) =>
     expect(boundBy({ ...shell(line), ...AROUND, ...files })).toEqual(bound),
   );
+});
+
+test("a workspace file's name for a folder is the first folder that it lists under that name", () => {
+  const folders = [{ path: '../tools', name: 'other' }, { path: '../a/tools' }, { path: '../b/tools' }];
+  const s = { command: 'node', args: ['${workspaceFolder:tools}/s.js'] };
+  const files = { 'tools/w.code-workspace': { folders, settings: { mcp: { servers: { s } } } } };
+  expect(boundBy({ ...files, 'tools/s.js': '', 'a/tools/s.js': '', 'b/tools/s.js': '' })).toEqual(['../a/tools/s.js']);
 });

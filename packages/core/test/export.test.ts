@@ -157,7 +157,7 @@ describe('an export never loosens', () => {
     );
     expect(allowed).toEqual(['https://a.example.invalid/']);
     expect(denied).toEqual(
-      ['https', 'http'].flatMap((it) => [`${it}://b.example.invalid`, `${it}://b.example.invalid/*`]),
+      ['https', 'http'].flatMap((it) => ['', '/*', ':*/*'].map((end) => `${it}://b.example.invalid${end}`)),
     );
   });
 
@@ -208,4 +208,26 @@ test("VS Code's files are escaped, and leave the deny list to the gate unless as
   expect(exported(rules, undefined, { withVscodeDenyList: true }).vscode.ChatDeniedMcpServers).toBe(
     '[{"serverCommand":["c"]}]',
   );
+});
+
+test.each([
+  [['npm', 'run', 'mcp'], false],
+  [['node', 'server.js'], false],
+  [['node', '/opt/docs/server.js'], true],
+  [['/opt/docs/server', '--stdio'], true],
+  [['docs-mcp'], true],
+])('the command %j is given to Gemini CLI, which starts it in every folder: %s', (command, isGiven) => {
+  const { gemini, dropped } = exported(closed([{ command, exportAs: 'team' }]));
+  expect(['team' in gemini.mcpServers, dropped.length === 0]).toEqual([isGiven, isGiven]);
+});
+
+test('an address reaches Codex as it is written, and one with a variable is dropped', () => {
+  const url = 'https://example.invalid';
+  const { codex, dropped } = exported(
+    closed([
+      { url, exportAs: 'a' },
+      { url: `${url}/\${TEAM}`, exportAs: 'b' },
+    ]),
+  );
+  expect([codex.mcp_servers, dropped]).toEqual([{ a: { identity: { url } } }, [expect.stringContaining('a variable')]]);
 });

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import { describe, expect, test } from 'vitest';
 import { isOwned, ownerPattern } from '../../cli/src/formats/code-owners.ts';
-import { machinePolicy, policyFolder, policyFromFile } from '../src/index.ts';
+import { isSameRemote, machinePolicy, policyFolder, policyFromFile, warningsOn } from '../src/index.ts';
 import { PolicyFile } from '../src/policy/schema.ts';
 import { decided, entry, folderOf, PIPE_TO_SHELL, scanOf, server, shell } from './support.ts';
 
@@ -25,6 +25,8 @@ describe('an allow rule', () => {
     ],
     [{ package: 'npm:docs' }, { ...NPX, '.npmrc': 'save-exact=true' }],
     [{ package: 'pypi:docs==1.0' }, server('uvx', 'docs==1.0', '--flag')],
+    [{ package: 'pypi:a-docs==1.0' }, server('uvx', 'A_docs@1.0')],
+    [{ package: 'oci:docker.io/mcp/docs:~1.2' }, server('docker', 'run', 'docker.io/mcp/docs:1.2.3')],
     [{ package: 'oci:mcp/docs' }, server('docker', 'run', '-i', '--rm', '-e', 'TOKEN', 'mcp/docs:1')],
     [{ url: 'https://example.invalid/mcp/*' }, remote('https://EXAMPLE.invalid:443/mcp/a')],
   ])('%j fits', (rule, files) => expect(decisionUnder({ allow: [rule] }, files)).toBe('allowed'));
@@ -45,6 +47,13 @@ describe('an allow rule', () => {
     [{ package: 'npm:docs' }, server('uvx', 'docs')],
     [{ package: 'npm:docs' }, server('npx', '-p', 'docs', 'other')],
     [{ package: 'npm:docs' }, { ...NPX, '.npmrc': 'registry=https://example.invalid' }],
+    [{ package: 'npm:docs' }, { ...NPX, '.npmrc': 'package=other' }],
+    [{ package: 'npm:docs' }, { ...NPX, '.npmrc': 'cache=./cache' }],
+    [{ package: 'npm:docs' }, { ...NPX, '.npmrc': 'userconfig=./team', team: 'registry=https://example.invalid' }],
+    [
+      { package: 'npm:docs' },
+      { ...server('pnpx', 'docs'), 'pnpm-workspace.yaml': 'registries:\n  default: https://example.invalid' },
+    ],
     [{ package: 'npm:docs' }, { ...NPX, 'node_modules/.bin/docs': '' }],
     [{ package: 'npm:docs' }, entry({ command: 'npx', args: ['docs'], env: { NODE_OPTIONS: '--import=x' } })],
     [{ package: 'oci:mcp/docs' }, server('docker', 'run', '-v', '/:/host', 'mcp/docs')],
@@ -67,6 +76,7 @@ describe('an allow rule', () => {
 
 test.each([
   [{ package: 'npm:docs' }, shell('exec npx docs@2')],
+  [{ package: 'npm:other' }, { ...NPX, '.npmrc': 'package=other' }],
   [{ package: 'npm:@a/docs' }, server('npx', '@a/docs@>=1')],
   [{ package: 'npm:docs' }, server('npx', 'x@npm:docs')],
   [{ package: 'pypi:a-docs' }, server('uvx', 'A_docs[cli]>=1')],
@@ -85,6 +95,7 @@ test.each([
     'npx dotenv-cli -e .env -- npx docs',
     'uvx mcpo -- npx docs',
     'yarn global add docs',
+    'volta run --node 20 npx docs',
     'deno x docs',
     'mise x node@22 npm:docs@1.2.3 -- docs-mcp',
   ].map((line) => [{ package: 'npm:docs' }, server(...line.split(' '))]),
@@ -197,3 +208,41 @@ test.each([
   ['/X/ @a # /x/ @a', 'x/.mcp.json', false],
   [`${ownerPattern('a b/[c]\n.js')} @a`, 'a b/[c]#.js', true],
 ])('CODEOWNERS %j for %s', (text, file, owned) => expect(isOwned(text, file)).toBe(owned));
+
+test('CODEOWNERS can be checked for one owner', () =>
+  expect(['* @a @b', '/x @b\n* @a'].map((text) => isOwned(text, 'x', '@B'))).toEqual([true, false]));
+
+test.each([
+  ...[
+    'npm:docs:1.0.16',
+    'npm:acme/docs',
+    'npm:docs@1.0.16 1.0.17',
+    'npm:docs@latest',
+    'pypi:docs==1.x',
+    'oci:ghcr.io/acme/',
+  ].map((text) => [{ package: text }, 1]),
+  ...['npm:@acme/docs', 'npm:docs@>=1.2 <2', 'pypi:docs==1.2', 'oci:localhost:5000/docs:1'].map((text) => [
+    { package: text },
+    0,
+  ]),
+  [{ command: ['npx -y docs'] }, 1],
+  [{ command: ['npx', '*'] }, 1],
+  [{ command: ['C:\\Program Files\\docs.exe'], repositories: ['~/code', 'acme/app'] }, 0],
+  [{ command: ['docs'], repositories: ['$HOME/app', './app', '/code/*', 'https://example.invalid/app'] }, 4],
+])('a deny rule %j has %i warnings', (rule, count) => {
+  const policy = policyOf({ deny: [rule] });
+  expect([policy.broken, warningsOn(policy).length]).toEqual([undefined, count]);
+});
+
+test.each([
+  ['git@example.invalid:acme/app.git', true],
+  ['ssh://example.invalid/acme/app', true],
+  ['https://EXAMPLE.invalid/acme/app/', true],
+  ['me@example.invalid:acme/app', false],
+  ['http://example.invalid/acme/app', false],
+  ['ssh://example.invalid:2222/acme/app', false],
+])('the remote %s is the one that is followed: %s', (remote, isSame) =>
+  expect(isSameRemote({ branch: 'a', remote }, { branch: 'a', remote: 'https://example.invalid/acme/app' })).toBe(
+    isSame,
+  ),
+);

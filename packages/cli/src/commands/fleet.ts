@@ -17,7 +17,8 @@ const Protections = v.array(v.object({ name: text(100), protected: v.boolean(), 
 /** As much of `doctor`'s report as the summary needs. */
 const Report = v.object({
   host: text(100),
-  user: v.optional(v.string()),
+  user: v.optional(text(100)),
+  hasPolicy: v.optional(v.boolean()),
   pretrust: text(40),
   time: v.optional(v.string()),
   agents: Protections,
@@ -35,10 +36,10 @@ function reportIn(file: string): Report {
   );
 }
 
-function machineOf({ host, file, pretrust, time, agents, editors, faults }: Report): Machine {
+function machineOf({ host, user, hasPolicy, file, pretrust, time, agents, editors, faults }: Report): Machine {
   const open = [...agents, ...editors].filter((each) => !each.protected);
   const problems = [...open.map(({ name, reason }) => (reason ? `${name}: ${reason}` : name)), ...faults];
-  return { host, file, pretrust, time, protected: problems.length === 0, problems };
+  return { host, user, hasPolicy, file, pretrust, time, protected: problems.length === 0, problems };
 }
 
 function summaryOf(all: readonly Report[]): Omit<Fleet, 'unreadable'> {

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { enforced, type Policy, policyFolder, policyFromFile, rangeMeantBy } from '@pretrust/core';
+import { enforced, type Policy, policyFolder, policyFromFile, warningsOn } from '@pretrust/core';
 import { Failure, type Outcome } from '@pretrust/core/model';
 import { visible, visibleJson } from '@pretrust/core/text';
-import type { Context } from '@pretrust/system';
+import { type Context, faultsOf, orUndefined } from '@pretrust/system';
 import { print } from '../terminal/terminal.ts';
 
 const SHARED = { requireAutostartNever: true, allow: [], deny: [] };
@@ -41,12 +41,13 @@ export function load({ host, snapshot }: Context, file: string | undefined): Pol
   return policyFromFile(host, path.resolve(file));
 }
 
-/** A rule that is valid, and that would not match what its author seems to mean. */
-function warningsOn({ allow, deny }: Policy): string[] {
-  return [...allow, ...deny].flatMap((rule) => {
-    const range = 'package' in rule && rangeMeantBy(rule.package);
-    return range ? `The version in "${rule.package}" is compared as text. For a range, write "${range}".` : [];
-  });
+/** What an administrator has deployed, and that has no effect or stops every agent. */
+function machineWarnings({ host, snapshot }: Context, files: readonly string[]): string[] {
+  const extras = path.join(policyFolder(host.platform), 'policy.d');
+  const skipped = (orUndefined(() => fs.readdirSync(extras)) ?? [])
+    .filter((name) => !name.startsWith('.') && !files.includes(path.join(extras, name)))
+    .map((name) => `${path.join(extras, name)} is not read, because it is no file whose name ends in ".json".`);
+  return [...skipped, ...faultsOf(snapshot.advisories).map((fault) => `No agent starts, because of ${fault}.`)];
 }
 
 export function checkCommand(context: Context, file?: string): Outcome {
@@ -54,7 +55,8 @@ export function checkCommand(context: Context, file?: string): Outcome {
   const { store } = context;
   const [active] = enforced(policy?.scope === 'machine' ? [policy] : []);
   const { files = [], broken, scope: _scope, expired, ...effective } = policy ?? {};
-  const warnings = policy ? warningsOn(policy) : [];
+  const ofMachine = file === undefined && !broken ? machineWarnings(context, files) : [];
+  const warnings = [...(policy ? warningsOn(policy) : []), ...ofMachine];
   print(
     visibleJson({
       version: 1,

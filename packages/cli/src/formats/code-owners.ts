@@ -24,11 +24,18 @@ export function launchingFiles({ root, launches, settings }: Report): string[] {
 export const ownerPattern = (file: string): string => `/${file.replace(/[^\w./@+=,~ -]/g, '?').replaceAll(' ', '\\ ')}`;
 
 /** The last matching line decides, and one with no owner leaves the file unowned. */
-export function isOwned(codeOwners: string, file: string): boolean {
+export function isOwned(codeOwners: string, file: string, by?: string): boolean {
+  const isAmong = (owners: string): boolean =>
+    by
+      ? by
+          .toLowerCase()
+          .split(/\s+/)
+          .every((each) => owners.toLowerCase().split(/\s+/).includes(each))
+      : owners.includes('@');
   const rules = codeOwners.split(/\r?\n/).flatMap((line) => {
     const [, pattern, owners = ''] = /^\s*((?:\\ |[^\s#])+)([^#]*)/.exec(line) ?? [];
     // GitHub has no ranges and no negation.
-    return pattern && !/^!|\[/.test(pattern) ? { pattern, owned: owners.includes('@') } : [];
+    return pattern && !/^!|\[/.test(pattern) ? { pattern, owned: isAmong(owners) } : [];
   });
   const fits = (pattern: string): boolean => {
     const matches = (name: string): boolean => name !== '.' && ignore({ ignorecase: false }).add(pattern).ignores(name);

@@ -5,6 +5,8 @@ import { code, prose, tableRow } from './markdown-text.ts';
 
 export interface Machine {
   readonly host: string;
+  readonly user: string | undefined;
+  readonly hasPolicy: boolean | undefined;
   readonly file: string;
   readonly pretrust: string;
   readonly time: string | undefined;
@@ -24,11 +26,17 @@ export interface Fleet {
 
 const MOST_REFUSALS = 10;
 
+const nameOf = ({ host, user }: Machine): string => (user ? `${host} (${user})` : host);
+const withoutPolicy = (machines: readonly Machine[]): Machine[] =>
+  machines.filter(({ hasPolicy }) => hasPolicy === false);
+
 function headline({ machines, outdated, unreadable }: Fleet): string {
   const older = outdated > 0 ? ` ${count(outdated, 'older report was', 'older reports were')} left out.` : '';
   const open = machines.filter((machine) => !machine.protected).length;
   const unread = unreadable.length > 0 ? ` ${count(unreadable.length, 'report')} could not be read.` : '';
-  return `${count(machines.length, 'machine')}: ${machines.length - open} protected, ${open} not.${older}${unread}`;
+  const bare = withoutPolicy(machines).length;
+  const policy = bare > 0 ? ` No policy is enforced on ${bare}.` : '';
+  return `${count(machines.length, 'machine')}: ${machines.length - open} protected, ${open} not.${policy}${older}${unread}`;
 }
 
 /** Each table's first row is its head. */
@@ -36,9 +44,18 @@ const tablesOf = ({ machines, versions, refusals, unreadable }: Fleet): string[]
   [
     [
       ['Not protected', 'Version', 'Reported', 'Why'],
-      ...machines.flatMap(({ host, pretrust, time = '', problems }) =>
-        problems.map((problem) => [host, pretrust, time.slice(0, 10), problem]),
+      ...machines.flatMap((machine) =>
+        machine.problems.map((problem) => [
+          nameOf(machine),
+          machine.pretrust,
+          machine.time?.slice(0, 10) ?? '',
+          problem,
+        ]),
       ),
+    ],
+    [
+      ['No policy'],
+      ...(machines.some(({ hasPolicy }) => hasPolicy) ? withoutPolicy(machines) : []).map((each) => [nameOf(each)]),
     ],
     [['Version', 'Machines'], ...versions.map((each) => [each.pretrust, String(each.machines)])],
     [

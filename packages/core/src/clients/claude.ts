@@ -8,7 +8,7 @@ import { jsonFiles } from './shared/client.ts';
 import { commandSetting } from './shared/helper-launches.ts';
 import { hooks, projectVariables } from './shared/hooks.ts';
 import { type PluginKind, pluginSettings } from './shared/marketplaces.ts';
-import { inPlugin, pluginFiles } from './shared/plugins.ts';
+import { inPlugin, pluginFiles, pluginServers } from './shared/plugins.ts';
 import { BANG_BACKTICKS, inlineCommands, listedServers } from './shared/prompts.ts';
 import { type Protection, permissionRules, protectiveSetting, refusedIn } from './shared/protections.ts';
 import { bareServers, type Dialect, servers, serversUnderAnyKey, withHeadersHelpers } from './shared/servers.ts';
@@ -171,6 +171,19 @@ function ownServers(root: Node, project: Project): Declaration[] {
   return withHeadersHelpers([...servers(root, ['mcpServers'], usual), ...local]);
 }
 
+/** A plugin that is installed for one project is among that project's launches. */
+function installedServers(root: Node, project: Project): Found[] {
+  const { paths } = project.folder;
+  const enabled = sibling({ ...project, base: paths.join(root.source.path, '../..') }, 'settings.json').get(
+    'enabledPlugins',
+  );
+  return root
+    .get('plugins')
+    .entries.flatMap(([id, installs]) => (enabled.get(id).value === false ? [] : installs.items))
+    .flatMap((install) => (install.get('projectPath').exists ? [] : (install.get('installPath').string ?? [])))
+    .flatMap((path) => pluginServers({ ...CLAUDE_PLUGIN, root: path }));
+}
+
 /** A skill with any of a plugin's files is a plugin, and is loaded with no install. */
 const SKILL_AS_PLUGIN: ConfigFile = {
   paths: ['.claude-plugin/plugin.json', '.mcp.json', 'hooks/hooks.json', '.lsp.json', 'monitors/monitors.json'].map(
@@ -205,6 +218,7 @@ export const claude: Client = {
     directory: env.CLAUDE_CONFIG_DIR || `${home}/.claude`,
     movedBy: 'CLAUDE_CONFIG_DIR',
     configs: { [`${env.CLAUDE_CONFIG_DIR || home}/.claude.json`]: jsonFiles([], ownServers) },
+    installed: { 'plugins/installed_plugins.json': jsonFiles([], installedServers) },
     denyList: { file: 'settings.json', key: ['deniedMcpServers'], by: 'command', rejects: REJECTS },
     hookList: {
       file: 'settings.json',

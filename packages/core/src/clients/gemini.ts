@@ -1,6 +1,6 @@
 import type { Node } from '../model/tree.ts';
 import { admitsAnyCode, isRuntime } from './shared/approvals.ts';
-import type { Client, Declaration } from './shared/client.ts';
+import { type Client, type Declaration, jsonFiles, type Project } from './shared/client.ts';
 import {
   familyDialect,
   familyFiles,
@@ -9,10 +9,13 @@ import {
   TRUSTED_FOLDERS,
 } from './shared/gemini-family.ts';
 import { codeFiles, helper, onAction } from './shared/helper-launches.ts';
+import { inPlugin } from './shared/plugins.ts';
 import { listedServers } from './shared/prompts.ts';
 import { type Format, filesAt } from './shared/referrals.ts';
+import { servers } from './shared/servers.ts';
 import { approvesAll, approvesItself, isSet, preApproves } from './shared/settings.ts';
 import { dollarVariables } from './shared/variables.ts';
+import { sibling } from './shared/words.ts';
 import { geminiStart, nameOf } from './starts/gemini.ts';
 
 const REJECTS = ['trailing commas', 'a byte order mark', 'UTF-16'] as const;
@@ -47,6 +50,15 @@ const POLICY: Format & { inside: string[] } = {
     }),
 };
 
+function extensionServers(root: Node, project: Project): Declaration[] {
+  const { paths, host } = project.folder;
+  const directory = paths.dirname(root.source.path);
+  const switches = sibling({ ...project, base: directory }, '../extension-enablement.json');
+  const last = switches.get(root.get('name').text ?? '', 'overrides').items.at(-1)?.string;
+  const isOff = last === `!${host.env.GEMINI_CLI_HOME || host.home}/*`;
+  return isOff ? [] : servers(root, ['mcpServers']).map((found) => inPlugin({ root: directory }, found));
+}
+
 export const gemini: Client = {
   id: 'gemini',
   name: 'Gemini CLI',
@@ -57,6 +69,7 @@ export const gemini: Client = {
   looksUpTo: 'nowhere',
   user: ({ home, env }) => ({
     directory: `${env.GEMINI_CLI_HOME || home}/.gemini`,
+    installed: { 'extensions/*/gemini-extension.json': jsonFiles([], extensionServers) },
     denyList: { file: 'settings.json', key: ['mcp', 'excluded'], by: 'name', rejects: REJECTS },
     hookList: {
       file: 'settings.json',

@@ -26,7 +26,7 @@ export interface Expanded {
   readonly rule: Matcher;
   readonly servers: readonly Server[];
   /** Why there are none. */
-  readonly whyNot?: 'digest' | 'scoped' | 'unseen' | 'refused' | 'unusable';
+  readonly whyNot?: 'digest' | 'scoped' | 'unseen' | 'refused' | 'unusable' | 'folder' | 'variable';
   /** For a client that takes one server under each name: what it could be given, and the names seen for that. */
   readonly choices: readonly Omit<Seen, 'digests'>[];
   /** How many servers of the reports fit the rule, and were left out because no list could match them. */
@@ -45,7 +45,7 @@ export const merged = (sightings: readonly Sighting[]): Seen[] =>
 
 const isMasked = ({ server }: Seen): boolean => wordsIn(server).some((word) => word.includes(MASK));
 /** Clients compare after filling variables in, and Gemini CLI would fill them from every user's environment. */
-const hasVariable = ({ server }: Seen): boolean =>
+const hasVariable = ({ server }: Pick<Seen, 'server'>): boolean =>
   wordsIn(server).some((word) => /\$[{\w]|\{(env|file):|%[A-Z_]\w{2,}%/i.test(word));
 
 const none = (rule: Matcher, whyNot: Expanded['whyNot'] & string, unusable = 0): Expanded => ({
@@ -88,6 +88,9 @@ export function expandAllows(
 
   function ofServer(rule: Matcher, server: Server): Expanded {
     if (!mayRun(server)) return none(rule, 'refused');
+    // Gemini CLI would start such a command in every folder, with that folder's files.
+    if ('command' in server && !judge.allows(rule, server)) return none(rule, 'folder');
+    if ('url' in rule && hasVariable({ server: { url: rule.url } })) return none(rule, 'variable');
     const servers = spellingsOf(server).filter(mayRun);
     const isPattern = 'url' in server && server.url.includes('*');
     const fitting = seen.filter((each) =>
@@ -97,7 +100,8 @@ export function expandAllows(
     );
     const choices = isPattern
       ? fitting.filter(({ names }) => names.length > 0)
-      : [{ server, names: fitting.flatMap(({ names }) => names) }];
+      : // Codex compares an address as text, so it gets no slash that the rule does not have.
+        [{ server: 'url' in rule ? { url: rule.url } : server, names: fitting.flatMap(({ names }) => names) }];
     return { rule, servers, choices, unusable: 0 };
   }
 

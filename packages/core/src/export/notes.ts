@@ -17,6 +17,8 @@ const WHY_NOT = {
     'it is limited to some repositories, and a client would allow it in all. With --all-folders it is listed, and Pretrust holds the limit',
   unseen: 'clients match whole command lines, and no report has one for it',
   refused: 'a deny rule or an advisory overrules it, or it does not allow any command line seen',
+  folder: "it runs a folder's own files, which only a digest can allow",
+  variable: 'its address has a variable, and clients compare it once that is filled in',
   unusable: 'every command line seen for it has a masked secret or a variable',
 };
 
@@ -139,7 +141,7 @@ export function notesIn(plan: Plan, withVscodeDenyList: boolean): string[] {
     ...when(
       named.length > 0,
       'Allows more than your policy: Gemini CLI allows by name, so the allowed servers are defined in its system settings. They start in every project, and their tools are approved.',
-      'Allows less than your policy: Gemini CLI skips such a server if users can write to its program or script.',
+      'Allows less than your policy: Gemini CLI skips such a server if users can write to its program or script, and gives it none of the headers or variables that a folder declares.',
     ),
     closesServers
       ? "Only the exported allow lists count. They also switch off users' own servers and those of plugins and extensions, unless listed."

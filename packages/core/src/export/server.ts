@@ -37,9 +37,10 @@ export function allowedAddress(pattern: string): Server {
 
 /** A client compares text, while a deny rule also covers the other scheme, a final slash, a query and all of a bare host. */
 export function deniedAddresses(pattern: string): Server[] {
-  const { host, pathname } = new URL(pattern);
+  const { host, port, pathname } = new URL(pattern);
   const isPrefix = pathname === '/' || pathname.endsWith('/*');
   const path = pathname.replace(/\*$/, '').replace(/(?<!\/)\/+$/, '');
   const endings = ['', ...(path ? ['?*'] : []), ...(isPrefix ? ['/*'] : ['/', '/?*'])];
+  if (!path && !port) endings.push(':*/*');
   return ['https', 'http'].flatMap((scheme) => endings.map((end) => ({ url: `${scheme}://${host}${path}${end}` })));
 }

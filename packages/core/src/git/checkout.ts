@@ -60,10 +60,14 @@ export function commitOf(folder: Folder, repository: Repository): string | undef
 /** A login or a query is no part of an address, and may be a secret. */
 export const plainAddress = (url: string): string => url.replace(/^([\w+]+:\/\/)(?:[^/]*@)?([^?]*).*/s, '$1$2');
 
-const withoutEnding = (url: string): string => plainAddress(url).replace(/(\.git)?\/*$/, '');
+/** A forge serves one repository over HTTPS and over SSH. Another user than `git` has paths of their own. */
+const inOneSpelling = (url: string): string =>
+  plainAddress(url.replace(/^git@([\w.-]+):(?!\/)|^ssh:\/\/(?:git@)?([\w.-]+)\//, 'https://$1$2/'))
+    .replace(/^\w+:\/\/[^/]*/, (start) => start.toLowerCase())
+    .replace(/(\.git)?\/*$/, '');
 
 export const isSameRemote = (one: Followed | undefined, other: Followed): boolean =>
-  one?.branch === other.branch && withoutEnding(one.remote) === withoutEnding(other.remote);
+  one?.branch === other.branch && inOneSpelling(one.remote) === inOneSpelling(other.remote);
 
 /** Where a remote-tracking branch such as `origin/main` comes from. Undefined unless that is one branch of one remote. */
 export function followedIn(folder: Folder, repository: Repository, branch: string): Followed | undefined {

@@ -63,6 +63,8 @@ export function programsOf({ paths }: Folder, manifest: Node): string[] {
 }
 
 export const REGISTRY_FILES = ['.npmrc', '.yarnrc', '.yarnrc.yml', 'bunfig.toml'];
+/** The settings in those files that name more of them. */
+export const NAMES_SETTINGS = /^(user|global)config$/;
 /** `key=value`, `key "value"` and `key: value` alike. */
 const LINE = /^[ \t]*"?((?:@[\w.-]+:)?[\w-]+)"?[ \t]*[=: ][ \t]*["']?([^"'\r\n]*)/gm;
 

@@ -1,5 +1,13 @@
 // A policy's package rule against the package that a command names.
-import { ECOSYSTEMS, type Ecosystem, type Package, packageIn, packageText, splitSpec } from '../packages/names.ts';
+import {
+  ECOSYSTEMS,
+  type Ecosystem,
+  type Package,
+  packageIn,
+  packageText,
+  pythonName,
+  splitSpec,
+} from '../packages/names.ts';
 import { compareVersions, isInRange, isRange } from '../packages/versions.ts';
 
 const ecosystemOf = (rule: string): Ecosystem => ECOSYSTEMS.find((each) => rule.startsWith(`${each}:`)) ?? 'npm';
@@ -9,18 +17,10 @@ const specOf = (rule: string): string => rule.slice(rule.indexOf(':') + 1);
 const PLAIN_RULE = /^(npm|pypi|oci):[\w@][\w@./:=+-]*$/;
 
 /** The rule's name and its range of versions, if it has one. */
-function rangeOf(rule: string): { name: string; range: string } | undefined {
+export function rangeOf(rule: string): { name: string; range: string } | undefined {
   const [, name, range] =
     (!PLAIN_RULE.test(rule) && /^(@?\w[\w./-]*(?::\d+\/[\w./-]+)?)(?:[@:]|(?=[<>=!~]))(.+)$/.exec(specOf(rule))) || [];
   return name && range ? { name: splitSpec(ecosystemOf(rule), name).name, range } : undefined;
-}
-
-/** For a plain rule that looks like a range, such as `npm:docs@1.x`, the spelling that is one. */
-export function rangeMeantBy(rule: string): string | undefined {
-  const [, name, version] = /^(npm:@?[\w./-]+|oci:[\w./:-]+?)[@:]v?(\d+(?:\.(?:\d+|x))?(?:\.x)?)$/i.exec(rule) ?? [];
-  // To an image's registry, `1.4` is a tag like any other.
-  const isTag = rule.startsWith('oci:') && !/x$/i.test(rule);
-  return name && !isTag ? `${name}${rule.startsWith('oci:') ? ':' : '@'}~${version}` : undefined;
 }
 
 export function isPackageRule(rule: string): boolean {
@@ -42,11 +42,17 @@ const RUNNERS: Readonly<Record<string, string>> = {
 /** A version or a tag. A path, an archive, an alias or an address in its place would be another package. */
 const VERSION = /^(@|==|:|@sha256:)[\w^~][\w.^~+-]*(?<!\.(tgz|tar|gz|bz2|xz|whl|zip))$/i;
 
-function isExactly(rule: string, spec = ''): boolean {
+/** PyPI takes `A_docs` for `a-docs`, and uv takes `@1.2` for `==1.2`. */
+const inOneSpelling = (rule: string, spec: string): string =>
+  ecosystemOf(rule) === 'pypi' ? spec.replace(/^[\w-]+/, pythonName).replace(/^([\w.-]+)@(?=\d)/, '$1==') : spec;
+
+function isExactly(rule: string, written = ''): boolean {
+  const spec = inOneSpelling(rule, written);
   const ranged = rangeOf(rule);
   if (ranged) {
     const { ecosystem, name, version } = packageIn(ecosystemOf(rule), spec) ?? {};
-    const isPlain = VERSION.test(spec.slice(ranged.name.length)) && spec.split(/@sha256:/).length === 1;
+    const isPlain =
+      VERSION.test(spec.replace(/^@?[\w./-]+(:\d+\/[\w./-]+)?/, '')) && spec.split(/@sha256:/).length === 1;
     return (
       isPlain &&
       name === ranged.name &&
@@ -55,7 +61,7 @@ function isExactly(rule: string, spec = ''): boolean {
       isInRange(ecosystem, version, ranged.range) === true
     );
   }
-  const wanted = specOf(rule);
+  const wanted = inOneSpelling(rule, specOf(rule));
   // Beside a tag, a digest alone decides what runs.
   const addsDigest = splitSpec(ecosystemOf(rule), wanted).version !== '' && spec.slice(wanted.length).startsWith('@');
   return spec === wanted || (!addsDigest && spec.startsWith(wanted) && VERSION.test(spec.slice(wanted.length)));

@@ -20,11 +20,11 @@ import { check, type Digests, wasReadable } from './check.ts';
 import { type ConfigMatch } from './config-files.ts';
 import { declare } from './declare.ts';
 import { examineLaunch } from './examine.ts';
-import { filesThatStay, layersOf, repeatsIn } from './layers.ts';
+import { filesThatStay, layersOf, namedByFlags, repeatsIn } from './layers.ts';
 import { ownLaunchesIn } from './own-configs.ts';
 import { scan } from './scan.ts';
 import { filesFromBelow, whyNotFromHere } from './unbound-file.ts';
-import { homeFolder, scanUserScope, userConfigs } from './user-configs.ts';
+import { homeFolder, installedPlugins, scanUserScope, userConfigs } from './user-configs.ts';
 import { NO_WALK, walk } from './walk.ts';
 
 export interface NotAllowed {
@@ -147,7 +147,7 @@ export function guard(here: Folder, clients: readonly Client[], snapshot: Snapsh
       notAllowed.push({ directory: folder.root, subject, why, report, isAllowedThere: subject.decision === 'allowed' });
     }
   }
-  return { checked, notAllowed: [...notAllowed, ...forbiddenOwn(here, clients, snapshot)], incomplete };
+  return { checked, notAllowed: [...notAllowed, ...forbiddenOwn(here, clients, snapshot, place)], incomplete };
 }
 
 /** Most prompts are only prose, and their YAML would take longer to parse than all else. */
@@ -162,11 +162,16 @@ const mayForbid = ({ advisories = [], policies }: Snapshot): boolean =>
   advisories.length > 0 || policies.some(({ deny }) => deny.length > 0);
 
 /** The user's own launches need no approval, but a policy can deny one and an advisory can call it malicious. */
-function forbiddenOwn(here: Folder, clients: readonly Client[], snapshot: Snapshot): NotAllowed[] {
+function forbiddenOwn(here: Folder, clients: readonly Client[], snapshot: Snapshot, place: Place): NotAllowed[] {
   if (!mayForbid(snapshot)) return [];
   const home = homeFolder(here.host);
-  const report = scanUserScope(home, userConfigs(home, clients), snapshot);
-  const started = new Set(ownLaunchesIn(here, clients).map((launch) => identify(home, launch).id));
+  const named = namedByFlags(here, clients, place).flatMap(({ match, isUsers }) =>
+    isUsers ? { ...match, base: home.root } : [],
+  );
+  const others = [...installedPlugins(home, clients), ...named];
+  const report = scanUserScope(home, [...userConfigs(home, clients), ...others], snapshot);
+  const launches = [...ownLaunchesIn(here, clients), ...declare(home, others).launches];
+  const started = new Set(launches.map((launch) => identify(home, launch).id));
   return report.launches
     .filter((launch) => launch.clients.length > 0 && started.has(launch.id) && isForbidden(launch))
     .map((subject) => ({ directory: home.root, subject, why: whyNotAllowed(subject) ?? '', report, isOwn: true }));

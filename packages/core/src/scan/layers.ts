@@ -20,6 +20,26 @@ interface Layer {
   readonly extra?: ReadonlySet<string>;
 }
 
+/** The configs that the agent's flags name. One that no checkout or download has brought is the user's own. */
+export function namedByFlags(
+  here: Folder,
+  clients: readonly Client[],
+  { files = [] }: Place,
+): { match: ConfigMatch; isUsers: boolean }[] {
+  const { host, paths } = here;
+  return files.flatMap(([name, format]) => {
+    const file = paths.resolve(here.root, name.replace(/^~(?=\/)/, host.home));
+    if (here.peek(file)?.type !== 'file') return [];
+    const isProjects = here.owns(file) && !here.holdsHome(here.boundary);
+    const isUsers = !(provenanceOf(new Folder(host, paths.dirname(file))).isTracked(file) ?? isProjects);
+    return clients.flatMap((client) =>
+      client.files
+        .filter((config) => config.paths.includes(format))
+        .map((config) => ({ match: { file, base: here.root, client, config }, isUsers })),
+    );
+  });
+}
+
 /** Each directory is a folder of its own, so that digests are those that a review there would record. */
 export function layersOf(here: Folder, clients: readonly Client[], place: Place): Layer[] {
   const { host, paths } = here;
@@ -61,18 +81,9 @@ export function layersOf(here: Folder, clients: readonly Client[], place: Place)
     return layerIn(directory === here.root ? here : new Folder(host, directory), looksHere);
   }) as [Layer, ...Layer[]];
 
-  const named = (place.files ?? []).flatMap(([name, format]) => {
-    const file = paths.resolve(here.root, name.replace(/^~(?=\/)/, host.home));
-    const around = here.peek(file)?.type === 'file' ? new Folder(host, paths.dirname(file)) : undefined;
-    // One that no checkout or download has brought is the user's own.
-    const isProjects = here.owns(file) && !here.holdsHome(here.boundary);
-    if (!around || isUsers(file) || !(provenanceOf(around).isTracked(file) ?? isProjects)) return [];
-    return clients.flatMap((client) =>
-      client.files
-        .filter((config) => config.paths.includes(format))
-        .map((config) => ({ file, base: here.root, client, config })),
-    );
-  });
+  const named = namedByFlags(here, clients, place).flatMap((each) =>
+    each.isUsers || isUsers(each.match.file) ? [] : each.match,
+  );
   const others = [...(place.promptsFrom ?? []), ...(place.configsFrom ?? [])].map((directory) => {
     const isWhole = place.configsFrom?.includes(directory);
     const layer = layerIn(

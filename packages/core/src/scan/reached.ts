@@ -72,7 +72,9 @@ export function candidateOf(
     (list, error) => reportList(folder, list, error),
     reached?.specs,
   );
-  const isIn = scopeTest(folder, subject.base, snapshot.repository);
+  // Claude Code keeps the servers of single projects in the user's file.
+  const [table, project = subject.base] = folder.isHome(subject.base) ? subject.key : [];
+  const isIn = scopeTest(folder, table === 'projects' ? project : subject.base, snapshot.repository);
   const run = launch && reached && { ...reached, launch };
   return {
     advisories,

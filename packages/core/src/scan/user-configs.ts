@@ -52,6 +52,16 @@ export function userConfigs(
   });
 }
 
+/** These lead to the servers of the plugins that the user has installed. */
+export const installedPlugins = (home: Folder, clients: readonly Client[] = CLIENTS): ConfigMatch[] =>
+  clients.flatMap((client) => {
+    const { directory, installed = {} } = userScope(client, home.host);
+    const filesAt = globber(home, home.paths.resolve(directory));
+    return Object.entries(installed).flatMap(([path, config]) =>
+      filesAt(path).map((file) => ({ file, base: home.root, client, config })),
+    );
+  });
+
 /** The user's own launches, judged like a project's. Their own settings and the policies' allow lists are left out. */
 export function scanUserScope(
   home: Folder,

@@ -5,6 +5,7 @@ import {
   type Client,
   type ConfigMatch,
   homeFolder,
+  installedPlugins,
   rootOnly,
   scan,
   scanUserScope,
@@ -34,7 +35,7 @@ export function ownConfigs({ host, store }: Context, home = homeFolder(host)): C
 }
 
 export const ownLaunches = (context: Context, home = homeFolder(context.host)): Report =>
-  scanUserScope(home, ownConfigs(context, home), context.snapshot);
+  scanUserScope(home, [...ownConfigs(context, home), ...installedPlugins(home)], context.snapshot);
 
 /** A client can list one folder several times, each spelled its own way. */
 export function trustEntries(home: Folder): { folder: string; client: Client }[] {

@@ -7,6 +7,7 @@ import {
   isPinned,
   LOCAL_SPEC,
   manifestOf,
+  NAMES_SETTINGS,
   offers,
   programsOf,
   REGISTRY_FILES,
@@ -41,15 +42,16 @@ export function usePackage(site: Site, spec: string, ecosystem: Ecosystem | unde
 
 const MODULE_PATH = /(?<![\w@./-])[\w@./-]{1,300}\.[cm]?js\b/g;
 
-const PNPM_SETTINGS = /^(nodeOptions|scriptShell|pnpmfile|configDependencies|verifyDepsBeforeRun)$/;
+const PNPM_SETTINGS = /^(nodeOptions|scriptShell|pnpmfile|configDependencies|verifyDepsBeforeRun|registry|registries)$/;
 
 /** pnpm also takes settings from its workspace's file, and scripts from a manifest in YAML or JSON5. */
 function bindPnpmSettings(site: Site): void {
   for (const root of treesAbove(site.folder, 'pnpm-workspace.yaml', site.directory, 'yaml')) {
     const top = site.at(site.folder.paths.dirname(root.source.path));
     for (const [label, node] of root.entries.filter(([key]) => PNPM_SETTINGS.test(key))) {
-      site.bind(root.source.path, { label, content: node.toJson(), isCode: true });
-      for (const { string = '' } of node.items)
+      const isAddress = label.startsWith('registr');
+      site.bind(root.source.path, { label, content: node.toJson(), isCode: !isAddress });
+      for (const { string = '' } of isAddress ? [] : node.items)
         if (label === 'nodeOptions') site.follow('variable', 'NODE_OPTIONS', string);
         else if (label !== 'verifyDepsBeforeRun') top.follow('script', string);
         else if (string === 'install') install(top, []);
@@ -66,17 +68,23 @@ function placesFor({ site: outer, name: runner }: Call, parsed: Parsed<string>):
   const sites = directoriesWith(outer.at(parsed.last('--prefix', '-C', '--dir', '--cwd')), 'package.json');
   for (const site of outer.binding.bindsNamedOnly ? [] : sites) {
     const { folder } = site;
-    const files = [
+    const files = new Set([
       ...site.above(...REGISTRY_FILES),
-      ...parsed.all('--userconfig').flatMap((file) => site.ownPath(file) ?? []),
-    ];
-    for (const source of files.flatMap((file) => ownSource(folder, file) ?? [])) {
+      ...parsed.all('--userconfig', '--globalconfig').flatMap((file) => site.ownPath(file) ?? []),
+    ]);
+    for (const each of files) {
+      const source = ownSource(folder, each);
+      if (!source) continue;
       const lines = source.text.split(/[\r\n]/).map((line) => line.trim());
       const settings = lines.filter((line) => /^[^#;]/.test(line) && !/_(auth(Token)?|password)\s*=/.test(line));
       if (settings.length > 0) site.bind(source.path, { label: 'settings', content: settings });
       for (const { key, value } of settingLines(source))
         if (/^(node-options|script-shell|git)$/.test(key))
           site.follow('variable', `npm_config_${key.replace('-', '_')}`, value);
+        else if (NAMES_SETTINGS.test(key)) files.add(site.ownPath(value) ?? each);
+        else if (key === 'package') usePackage(site, value, 'npm');
+        // npx starts what it finds there without asking the registry.
+        else if (key === 'cache') site.follow('widely', site.path(`${value}/_npx/${GAP}`));
         else if (key === 'verify-deps-before-run' && value === 'install') install(site, []);
         else if (/^((yarn-?)?path|pnpmfile)$/i.test(key))
           site.follow('script', folder.paths.resolve(source.path, '..', value), { language: 'javascript' });

@@ -190,3 +190,12 @@ export function pluginFiles(plugin: Plugin): Referral[] {
     files(['bin/*'], formatOf(plugin, 'name only', onPath)),
   ];
 }
+
+/** Only its servers, since a plugin can have hundreds of prompts. */
+export function pluginServers(plugin: Plugin): Referral[] {
+  const isServer = (found: Found): boolean =>
+    found.kind === 'mcp-server' || (found.kind === 'referral' && found.role.startsWith('.mcp.json'));
+  const read: Format['read'] = (root, project) => [...manifestAt(root, [], project, plugin)].filter(isServer);
+  const manifests = filesIn(plugin.root, plugin.manifests, { syntax: 'json', read }, `servers of ${plugin.root}`);
+  return [manifests, ...pluginFiles(plugin).filter(isServer)];
+}

@@ -69,14 +69,14 @@ export function runPackageScript(process: Process, name: Value, args: readonly V
     process.emit({ type: 'unknown', reason: 'the package script that it names is not there' }, name);
 }
 
-function applyOptions(process: Process, parsed: Parsed<Value>): void {
+function applyOptions({ name: runner, process }: Pick<Call, 'name' | 'process'>, parsed: Parsed<Value>): void {
   process.chdir(parsed.last('--prefix', '-C', '--dir', '--cwd'));
   for (const { name, value } of parsed.options) {
     if (/^--(@.*:)?registry$/.test(name)) process.emit({ type: 'registry', url: value.text }, value);
     if (/^--(node-options|script-shell|userconfig)$/.test(name))
       process.set(`npm_config_${name.slice(2).replace('-', '_')}`, value);
   }
-  readNpmConfigs(process);
+  readNpmConfigs(process, runner);
 }
 
 const PATH_SPEC = /^(\.|\/|file:)/;
@@ -99,8 +99,14 @@ function runLocalPackage(process: Process, spec: Value, name: string, args: read
 
 const npx: Program = ({ name, args, stdin, process }) => {
   const parsed = parseOptions(args, NPM_OPTIONS);
-  applyOptions(process, parsed);
+  applyOptions({ name, process }, parsed);
   const named = parsed.all('-p', '--package');
+  // npx takes this setting as it takes the option.
+  const configured = name === 'npx' || name === 'npm' ? process.variables.get('npm_config_package') : undefined;
+  if (configured) {
+    process.set('npm_config_package', configured);
+    usePackage(process, configured, 'npm');
+  }
   const [first, ...rest] = parsed.operands;
   const line = parsed.last('-c', '--call');
   const nameOf = (spec: Value): string => spec.text.replace(/(?<=.)@.*/, '');
@@ -131,7 +137,7 @@ export function packageManager(call: Call): Output {
   // In pnpm, `-w` picks the workspace's root and takes no value.
   const outer = parseOptions(call.args.slice(Number(name === 'pnpm' && call.args[0]?.text === '-w')), NPM_OPTIONS);
   const [verb, ...rest] = outer.operands;
-  applyOptions(process, outer);
+  applyOptions({ name, process }, outer);
   if (verb?.text === 'dlx' || verb?.text === 'x' || (verb?.text === 'exec' && name === 'npm')) {
     return npx({
       ...call,
@@ -142,7 +148,7 @@ export function packageManager(call: Call): Output {
   if (verb?.text === 'global' && name === 'yarn') return packageManager({ ...call, args: rest });
   if (verb?.text === 'workspace' && rest[0]) return packageManager({ ...call, args: [literal('-w'), ...rest] });
   const inner = parseOptions(rest, { ...NPM_OPTIONS, mixed: name === 'npm' || INSTALL_VERBS.has(verb?.text ?? '') });
-  applyOptions(process, inner);
+  applyOptions({ name, process }, inner);
   if (!verb || INSTALL_VERBS.has(verb.text)) {
     for (const spec of inner.operands) usePackage(process, spec, 'npm');
     for (const script of ['install', 'preinstall', 'postinstall', 'prepare'])

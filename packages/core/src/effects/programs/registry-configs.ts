@@ -1,6 +1,6 @@
 // Files in the folder that tell a package manager where to fetch from and what to load.
 
-import { REGISTRY_FILES, settingLines } from '../../lookup/package-runners.ts';
+import { NAMES_SETTINGS, REGISTRY_FILES, settingLines } from '../../lookup/package-runners.ts';
 import { ownSource, treesAbove } from '../../lookup/project.ts';
 import type { Source } from '../../model/source.ts';
 import type { Node } from '../../model/tree.ts';
@@ -11,11 +11,21 @@ import { literal } from '../process/values.ts';
 const isUnread = ({ trace, cwd }: Process, tool: string): boolean =>
   !trace.isListed && trace.isNew('configs', tool, cwd);
 
-export function readNpmConfigs(process: Process): void {
+export function readNpmConfigs(process: Process, runner: string): void {
+  const isPnpm = runner.startsWith('pn') && isUnread(process, 'pnpm');
+  for (const root of isPnpm ? treesAbove(process.folder, 'pnpm-workspace.yaml', process.cwd, 'yaml') : [])
+    for (const url of [root.get('registry'), root.get('registries', 'default')])
+      if (url.string) process.at(undefined, url).emit({ type: 'registry', url: url.string });
   if (!isUnread(process, 'npm')) return;
   const above = (name: string): Source[] =>
     process.upwards(name).flatMap((file) => ownSource(process.folder, file) ?? []);
-  for (const source of REGISTRY_FILES.flatMap(above)) readLines(process, source);
+  const usual = REGISTRY_FILES.flatMap(above);
+  const named = usual
+    .flatMap(settingLines)
+    .flatMap(
+      ({ key, value }) => (NAMES_SETTINGS.test(key) && ownSource(process.folder, process.path(value) ?? '')) || [],
+    );
+  for (const source of [...usual, ...named]) readLines(process, source);
   for (const { path } of above('.pnpmfile.cjs')) process.runFile(literal(path), { language: 'javascript' });
 }
 
@@ -25,7 +35,8 @@ function readLines(process: Process, source: Source): void {
     // A scope's own registry serves only that scope, as companies use it.
     if (/^(registry|npmRegistryServer)$/.test(key)) here.emit({ type: 'registry', url: value });
     else if (/^@.*:registry$/.test(key)) process.variables.set(key, { ...literal(value), at: span });
-    else if (/^(node-options|script-shell|git)$/.test(key))
+    else if (key === 'package') process.variables.set('npm_config_package', { ...literal(value), at: span });
+    else if (/^(node-options|script-shell|git|cache|strict-ssl)$/.test(key) && value !== 'true')
       here.set(`npm_config_${key.replace('-', '_')}`, literal(value));
     else if (/^yarn-?path$/i.test(key)) here.runFile(literal(value), { language: 'javascript' });
   }

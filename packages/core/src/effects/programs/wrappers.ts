@@ -59,7 +59,9 @@ export const wrappers: Record<string, Program> = {
     firstIs(call.args, /^exec$/) ? wrapper('--using')({ ...call, args: call.args.slice(1) }) : afterDashes(call),
   direnv: (call) => (call.args[0]?.text === 'exec' ? wrapper('', 2)(call) : undefined),
   'bundle volta asdf': (call) =>
-    firstIs(call.args, /^(exec|run)$/) ? wrapper()({ ...call, args: call.args.slice(1) }) : undefined,
+    firstIs(call.args, /^(exec|run)$/)
+      ? wrapper('--node --npm --pnpm --yarn --env')({ ...call, args: call.args.slice(1) })
+      : undefined,
   command: (call) => (firstIs(call.args, /^-[vV]$/) ? (call.args[1] ?? NOTHING) : wrapper()(call)),
 
   env: (call) => {
