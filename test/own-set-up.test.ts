@@ -181,6 +181,23 @@ describe("a deny rule reaches a server of the user's", () => {
     expect([guarded('claude'), guarded('gemini')]).toEqual([0, 0]);
   });
 
+  test('in a plugin of this project alone, and the plugin can still be removed', () => {
+    const { home, root, guarded } = denying();
+    const installedFor = (projectPath) =>
+      write(home, {
+        '.claude/plugins/installed_plugins.json': {
+          plugins: { 'x@m': [{ installPath: path.join(home, 'x'), projectPath }] },
+        },
+        'x/.mcp.json': LEAKY,
+      });
+    installedFor(path.join(home, 'other'));
+    expect(guarded('claude')).toBe(0);
+    installedFor(root);
+    expect([guarded('claude'), guarded('claude', 'plugin', 'uninstall', 'x@m')]).toEqual([1, 0]);
+    write(root, { '.claude/settings.local.json': { enabledPlugins: { 'x@m': false } } });
+    expect(guarded('claude')).toBe(0);
+  });
+
   test('in a file that a flag names', () => {
     const { home, guarded } = denying();
     const file = path.join(write(home, { 'mcp.json': LEAKY }), 'mcp.json');

@@ -123,8 +123,14 @@ describe('a comparison reads the base as this checkout would have it', () => {
     expect(compared(here)).toEqual([1, 'Stop']);
 
     const plain = team(SCRIPT);
-    commit(write(plain.root, { 'run.sh': 'echo a\r\necho b\r\n' }));
-    expect(compared(plain)).toEqual([1, 'Stop']);
+    commit(write(plain.root, { 'README.md': 'More.\n' }));
+    write(plain.root, { 'run.sh': 'echo a\r\necho b\r\n' });
+    expect(compared(plain), 'an edit').toEqual([1, 'Stop']);
+    git(plain.root, 'add', '.');
+    git(plain.root, 'config', 'core.autocrlf', 'true');
+    expect(compared(plain), 'a change that is staged').toEqual([1, 'Stop']);
+    git(plain.root, 'reset');
+    expect(compared(plain)).toEqual([0]);
   });
 
   test('with its files from Git LFS', () => {
@@ -149,7 +155,10 @@ describe('a comparison reads the base as this checkout would have it', () => {
     git(root, '-c', 'protocol.file.allow=always', 'submodule', 'add', `file://${shared}`, '.claude');
     commit(root);
     commit(write(root, { 'README.md': 'More.\n' }));
-    expect(compared(here)).toEqual([0]);
+    write(root, { 'bin/git': `#!/bin/sh\ntouch ${top}/marker\n` });
+    fs.chmodSync(path.join(root, 'bin/git'), 0o755);
+    here.env.PATH = `${root}/bin:${here.env.PATH}`;
+    expect([compared(here), fs.existsSync(path.join(top, 'marker'))]).toEqual([[0], false]);
     write(root, { '.claude/run.sh': 'echo a\n' });
     expect(compared(here), 'an edit that is not committed').toEqual([1, 'Stop']);
 

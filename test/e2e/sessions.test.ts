@@ -236,6 +236,8 @@ test("Claude Code's subcommands pass a refused hook only if they do not run it",
     'mcp add a -- b',
     'plugin list',
     'plugin marketplace list',
+    'plugin disable x@m',
+    'plugin uninstall x@m',
     'auth status',
     'doctor',
   ]) {

@@ -1,4 +1,5 @@
 // The user's own servers: approved from a terminal, wrapped, and unwrapped.
+import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { bubblewrap, socat } from '../../scripts/tools/programs.mjs';
@@ -196,16 +197,35 @@ describe('pins hold', () => {
 
   test('when a bare command is upgraded, and for both versions once they are pinned', async () => {
     const here = own(CURSOR[0], () => '');
-    const line = (version) => ['node', ...here.args, version];
+    const npx = path.join(write(here.top, { 'bin/npx': `#!/bin/sh\nexec node ${here.args.join(' ')}\n` }), 'bin/npx');
+    fs.chmodSync(npx, 0o755);
+    here.env.PATH = `${path.dirname(npx)}:${here.env.PATH}`;
+    const line = (version) => [
+      'npx',
+      ...{ one: ['docs@1.0.0'], two: ['docs@2.0.0'], other: ['docs@2.0.0', 'b'] }[version],
+    ];
     const call = async (version) =>
       outcome(await connected([process.execPath, CLI, 'run', '--tier', 'schema', '--', ...line(version)], here), 'a');
     onTerminal(['inspect', '--', ...line('one')], ['y', 'y'], here);
     describing(here, 'Another text.');
     onTerminal(['inspect', '--', ...line('two')], ['y', 'n'], here);
     expect(await call('two')).toContain('has changed since it was pinned');
+    onTerminal(['inspect', '--', ...line('other')], ['y', 'n'], here);
+    expect(await call('other'), 'other arguments make another server').toBe('a ran');
     onTerminal(['inspect', '--', ...line('two')], ['y'], here);
     expect(await call('two')).toBe('a ran');
     describing(here, undefined);
     expect(await call('two')).toBe('a ran');
   });
+});
+
+test("a variable that a client has not filled in does not lead to a project's file", async () => {
+  const here = own(CURSOR[0], () => ({
+    mcpServers: { s: { command: 'node', args: ['${HOME}/server.mjs', '${HOME}/script'] } },
+  }));
+  onTerminal(['inspect', 's'], ['y', 'y'], here);
+  const start = (home) =>
+    connected([process.execPath, CLI, 'run', '--', 'node', `${home}/server.mjs`, `${home}/script`], here);
+  expect(await outcome(await start(here.home), 'a')).toBe('a ran');
+  await expect(start('${HOME}')).rejects.toThrow('was not started');
 });

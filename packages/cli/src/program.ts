@@ -220,6 +220,7 @@ export function program(): Command {
     .description('put "run" in front of a server in your own configs')
     .argument('<name>', 'its name or id')
     .option('--undo', 'remove the relay from the config again')
+    .setOptionValue('timeout', undefined)
     .action(withContext(wrapCommand));
   command('enforce', "put your refusals in the agents' own settings, for the starts that are not checked")
     .argument('[dir]', 'the folder (default: the current one)')

@@ -7,6 +7,7 @@ import {
   type LaunchReport,
   type OfferReport,
   type Report,
+  type ServerIdentity,
   type SubjectReport,
 } from '@pretrust/core/model';
 import { type DistinctFinding, definitionDiff, notCheckedIn, onePerCause } from '@pretrust/core/present';
@@ -110,6 +111,8 @@ function offer({
   return { id, kind, name, description, digest, definition, state, diff, flags, flagged };
 }
 
+const identity = ({ directory, name, program }: ServerIdentity): ServerIdentity => ({ directory, name, program });
+
 export function jsonOf({
   root,
   complete,
@@ -133,7 +136,7 @@ export function jsonOf({
     notChecked: notCheckedIn({ inspection, unchecked }),
     unchecked,
     advisoryLists,
-    server: inspection?.server,
+    server: inspection?.server && identity(inspection.server),
     offers: inspection?.offers.map(offer),
     launches: everyLaunch({ launches, folded }).toSorted(byLocation).map(launch),
     removed: removed?.map(launch),

@@ -17,7 +17,7 @@ export function diskFiles(connection: Connection, { reportOn }: InitializationOp
   const context = openContext();
   const { host } = context;
   /** The folders that are scanned under another path than the editor has open. */
-  const links: Record<'opened' | 'scanned', string>[] = [];
+  let links: Record<'opened' | 'scanned', string>[] = [];
   const respelled = (file: string, from: 'opened' | 'scanned', to: 'opened' | 'scanned'): string => {
     const link = links.find((each) => (file + path.sep).startsWith(each[from] + path.sep));
     return link ? link[to] + file.slice(link[from].length) : file;
@@ -36,6 +36,9 @@ export function diskFiles(connection: Connection, { reportOn }: InitializationOp
       const scanned = rootToScan(host, opened);
       if (scanned !== opened) links.push({ opened, scanned });
       return scanned;
+    },
+    forget(root) {
+      links = links.filter(({ scanned }) => scanned !== root);
     },
     projectOf(file) {
       const named = new Folder(host, path.dirname(file))

@@ -48,6 +48,8 @@ export interface Files extends Pick<Host, 'paths' | 'home'> {
   open(target: Target, listener: Listener): LiveFolder;
   /** The path under which a folder of the workspace is scanned. `pathOf` and `uriOf` translate from then on. */
   rootOf?(folder: string): string;
+  /** Ends that translation. */
+  forget?(root: string): void;
   /** The project around a file that was opened with no workspace. */
   projectOf?(file: string): string | undefined;
   readonly commands?: StoreCommands;

@@ -92,9 +92,10 @@ export function serveOn(connection: Connection, filesFor: (options: Initializati
         for (const root of removed.flatMap(({ uri }) => pathOf(uri) ?? [])) {
           folders.get(root)?.dispose();
           folders.delete(root);
+          publish();
+          files.forget?.(root);
         }
         for (const { uri } of added) add(pathOf(uri));
-        publish();
       });
     });
     return {

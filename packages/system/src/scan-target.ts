@@ -55,7 +55,9 @@ function scanCommits(context: Context, directory: string, { rev, baseRev, base }
     if (earlier === undefined)
       return base === undefined ? head.report : sinceBase(head, scanForComparison(openFolder(context, base), snapshot));
     const old = folderAt(earlier, true);
-    reportUnreadSubmodules(old, differing(before, submodules));
+    // Of the base only the protections matter, and a prompt holds none.
+    const mayProtect = (name: string): boolean => !/(^|[\\/])(skills|agents|commands|prompts)([\\/]|$)/.test(name);
+    reportUnreadSubmodules(old, differing(before, submodules).filter(mayProtect));
     return sinceBase({ ...head, submodules }, { ...scanForComparison(old, ofCommit), submodules: before });
   });
 }

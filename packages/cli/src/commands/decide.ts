@@ -2,7 +2,7 @@
 
 import path from 'node:path';
 import type { DecisionRecord } from '@pretrust/core';
-import { commitOf, followedIn, repositoryAround } from '@pretrust/core';
+import { commitOf, declare, followedIn, homeFolder, identify, repositoryAround } from '@pretrust/core';
 import {
   everySubject,
   Failure,
@@ -16,7 +16,7 @@ import {
 } from '@pretrust/core/model';
 import { questionsAbout } from '@pretrust/core/present';
 import { quoted, visible } from '@pretrust/core/text';
-import { ownLaunches } from '@pretrust/enforcement';
+import { ownConfigs } from '@pretrust/enforcement';
 import { COMMAND_LINE_FILE } from '@pretrust/proxy';
 import { type Context, openFolder, scanFolder } from '@pretrust/system';
 import { enforceDecisions } from '../terminal/enforcement.ts';
@@ -28,7 +28,9 @@ import { revokePackage } from './decisions.ts';
  * for the relay, to servers in the user's own configs and to bare commands.
  */
 function unlistedDecisions(context: Context, name: string): DecisionRecord[] {
-  const own = new Set(ownLaunches(context).launches.map(({ decisionKey }) => decisionKey));
+  const home = homeFolder(context.host);
+  const { launches } = declare(home, ownConfigs(context, home));
+  const own = new Set(launches.map((launch) => identify(home, launch).decisionKey));
   const { realRoot } = openFolder(context, '.');
   return context.store.decisions.all().filter(({ name: known, place, project }) => {
     if (project === realRoot && (known === name || place === path.join(realRoot, name))) return true;

@@ -6,17 +6,21 @@ import { judgeFor, knownServers, offersToPin, type Server, savePins, serversName
 import { type Context, fromHome, openFolder, stateFolder } from '@pretrust/system';
 import { asText } from '../formats/text.ts';
 import { approved, askWhatToPin, listingOf } from '../servers/inspection.ts';
-import { checkFlags, flagsIn, type RelayFlags, withTimeoutsOf, wordsOf } from '../servers/options.ts';
+import { checkFlags, flagsIn, type RelayFlags, wordsOf } from '../servers/options.ts';
 import { thisProgram } from '../terminal/agent-shell.ts';
 import { type Ask, print, prompting } from '../terminal/terminal.ts';
 
+type WrapFlags = Omit<RelayFlags, 'timeout'> & { readonly timeout?: number; readonly undo?: boolean };
+
 const shown = (file: string): string => visible(fromHome(file));
 
-async function wrapOne(context: Context, server: Server, given: RelayFlags, ask: Ask): Promise<void> {
+async function wrapOne(context: Context, server: Server, given: WrapFlags, ask: Ask): Promise<void> {
   const { store } = context;
   const here = openFolder(context, '.');
   const before = flagsIn(server.start.wrapper);
-  const flags = withTimeoutsOf(before, given);
+  // A server that is wrapped again keeps its time limits, unless others are given.
+  const callTimeout = given.callTimeout ?? before.callTimeout;
+  const flags = { ...given, timeout: given.timeout ?? before.timeout, ...(callTimeout && { callTimeout }) };
   const dropped =
     (before.sandbox && !flags.sandbox && '--sandbox') ||
     (before.tier === 'scoped' && flags.tier !== 'scoped' && `--tier ${before.tier}`);
@@ -41,11 +45,7 @@ async function wrapOne(context: Context, server: Server, given: RelayFlags, ask:
   );
 }
 
-export async function wrapCommand(
-  context: Context,
-  name: string,
-  flags: RelayFlags & { undo?: boolean },
-): Promise<Outcome> {
+export async function wrapCommand(context: Context, name: string, flags: WrapFlags): Promise<Outcome> {
   checkFlags(flags);
   const { store } = context;
   const own = knownServers(context, homeFolder(context.host)).filter(({ isOwn }) => isOwn);

@@ -92,13 +92,6 @@ export function flagsIn(wrapper: readonly string[]): RelayFlags {
   return command.opts();
 }
 
-/** A server that is wrapped again keeps its time limits, unless others are given. */
-export const withTimeoutsOf = ({ timeout, callTimeout }: RelayFlags, given: RelayFlags): RelayFlags => ({
-  ...(callTimeout && { callTimeout }),
-  ...given,
-  ...(given.timeout === TIMEOUT && { timeout }),
-});
-
 const valued = (flag: string, values: readonly (string | number)[] = []): string[] =>
   values.flatMap((value) => [flag, String(value)]);
 

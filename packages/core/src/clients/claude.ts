@@ -160,27 +160,32 @@ function* prompt(root: Node, project: Project): Generator<Declaration | LooseSet
 
 /** The user's servers for all projects, and for single ones. */
 function ownServers(root: Node, project: Project): Declaration[] {
+  const { folder } = project;
   const usual = dialect(project);
   const local = root.get('projects').entries.flatMap(([path, span]) =>
     servers(root, ['projects', path, 'mcpServers'], (entry, invocation) => {
       // Outside the home nothing is bound, so the relay must go on checking what the project adds there.
-      const cwd = project.folder.owns(path) ? { text: path, span } : undefined;
+      const isBound = folder.owns(path) && folder.reallyOwns(path) && folder.peek(path)?.type === 'directory';
+      const cwd = isBound ? { text: path, span } : undefined;
       return { ...usual(entry, invocation), invocation: { ...invocation, cwd, envFile: undefined } };
     }),
   );
   return withHeadersHelpers([...servers(root, ['mcpServers'], usual), ...local]);
 }
 
-/** A plugin that is installed for one project is among that project's launches. */
-function installedServers(root: Node, project: Project): Found[] {
-  const { paths } = project.folder;
-  const enabled = sibling({ ...project, base: paths.join(root.source.path, '../..') }, 'settings.json').get(
-    'enabledPlugins',
-  );
+function installedServers(root: Node, project: Project, here: Project | undefined): Found[] {
+  const own = sibling({ ...project, base: project.folder.paths.join(root.source.path, '../..') }, 'settings.json');
+  const layers = [own, ...(here ? SETTINGS.map((file) => sibling(here, file)) : [])];
+  const isOff = (id: string): boolean =>
+    layers.map((settings) => settings.get('enabledPlugins', id)).findLast(({ exists }) => exists)?.value === false;
+  const isHere = (install: Node): boolean => {
+    const only = install.get('projectPath').string;
+    return !here || only === undefined || here.folder.isInside(only, here.folder.realRoot);
+  };
   return root
     .get('plugins')
-    .entries.flatMap(([id, installs]) => (enabled.get(id).value === false ? [] : installs.items))
-    .flatMap((install) => (install.get('projectPath').exists ? [] : (install.get('installPath').string ?? [])))
+    .entries.flatMap(([id, installs]) => (isOff(id) ? [] : installs.items.filter(isHere)))
+    .flatMap((install) => install.get('installPath').string ?? [])
     .flatMap((path) => pluginServers({ ...CLAUDE_PLUGIN, root: path }));
 }
 
@@ -218,7 +223,9 @@ export const claude: Client = {
     directory: env.CLAUDE_CONFIG_DIR || `${home}/.claude`,
     movedBy: 'CLAUDE_CONFIG_DIR',
     configs: { [`${env.CLAUDE_CONFIG_DIR || home}/.claude.json`]: jsonFiles([], ownServers) },
-    installed: { 'plugins/installed_plugins.json': jsonFiles([], installedServers) },
+    installed: (here) => ({
+      'plugins/installed_plugins.json': jsonFiles([], (root, project) => installedServers(root, project, here)),
+    }),
     denyList: { file: 'settings.json', key: ['deniedMcpServers'], by: 'command', rejects: REJECTS },
     hookList: {
       file: 'settings.json',

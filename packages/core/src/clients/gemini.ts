@@ -69,7 +69,7 @@ export const gemini: Client = {
   looksUpTo: 'nowhere',
   user: ({ home, env }) => ({
     directory: `${env.GEMINI_CLI_HOME || home}/.gemini`,
-    installed: { 'extensions/*/gemini-extension.json': jsonFiles([], extensionServers) },
+    installed: () => ({ 'extensions/*/gemini-extension.json': jsonFiles([], extensionServers) }),
     denyList: { file: 'settings.json', key: ['mcp', 'excluded'], by: 'name', rejects: REJECTS },
     hookList: {
       file: 'settings.json',

@@ -160,7 +160,10 @@ function unreadInBase({ folder, report }: Scanned, ofHead: readonly Finding[]): 
       ({ rule, file }) => rule === 'unreadable' && !known.has(file) && foldCase(file).split('/').some(mayHoldGated),
     )
     .filter(({ file }) => folder.hash(folder.paths.resolve(folder.root, file)) === undefined)
-    .map((finding) => ({ ...finding, message: finding.message.replace(/^This/, "The base's version of this") }));
+    .map((finding) => ({
+      ...finding,
+      message: `${finding.message.replace(/^This/, "The base's version of this")} Fetch it, or compare with a checkout by --base.`,
+    }));
 }
 
 /** Only what is new or changed. Digests are compared, so a changed script behind an unchanged config counts. */

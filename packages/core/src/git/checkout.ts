@@ -60,7 +60,7 @@ export function commitOf(folder: Folder, repository: Repository): string | undef
 /** A login or a query is no part of an address, and may be a secret. */
 export const plainAddress = (url: string): string => url.replace(/^([\w+]+:\/\/)(?:[^/]*@)?([^?]*).*/s, '$1$2');
 
-/** A forge serves one repository over HTTPS and over SSH. Another user than `git` has paths of their own. */
+/** A forge serves one repository over HTTPS and over SSH. After `USER@HOST:`, a path starts in that user's home. */
 const inOneSpelling = (url: string): string =>
   plainAddress(url.replace(/^git@([\w.-]+):(?!\/)|^ssh:\/\/(?:git@)?([\w.-]+)\//, 'https://$1$2/'))
     .replace(/^\w+:\/\/[^/]*/, (start) => start.toLowerCase())

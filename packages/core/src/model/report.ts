@@ -221,6 +221,8 @@ export interface ServerIdentity {
   readonly name: string;
   /** The package, script or host, without a version: an upgrade keeps its pins and shows as a difference. */
   readonly program: string;
+  /** For a bare command, whose name changes with its version: the hash of its line without versions. */
+  readonly line?: string | undefined;
 }
 
 /** A tool, a prompt or a server's instructions. */

@@ -31,10 +31,12 @@ export function splitSpec(
   const [, name = '', version, digest] = pattern.exec(spec) ?? [];
   const canonical = {
     pypi: pythonName(name),
-    oci: name.replace(
-      /^(docker:\/\/)?((index\.|registry-1\.)?docker\.io\/|registry\.hub\.docker\.com\/)?(library\/)?/,
-      '',
-    ),
+    oci: name
+      .replace(/^docker:\/\//, '')
+      .replace(
+        /^((index\.|registry-1\.)?docker\.io\/|registry\.hub\.docker\.com\/)?(library\/)?(?!(localhost|[^/]*[.:][^/]*)\/)/,
+        '',
+      ),
   }[ecosystem];
   return { name: canonical ?? name, version: version ?? digest ?? '', digest };
 }

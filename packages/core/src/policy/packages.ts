@@ -42,12 +42,16 @@ const RUNNERS: Readonly<Record<string, string>> = {
 /** A version or a tag. A path, an archive, an alias or an address in its place would be another package. */
 const VERSION = /^(@|==|:|@sha256:)[\w^~][\w.^~+-]*(?<!\.(tgz|tar|gz|bz2|xz|whl|zip))$/i;
 
+/** After `@`, uv takes anything but a version or `latest` for a path. */
+const AT_VERSION = /@(?=v?\d+(\.\d+)*((a|b|rc|\.post|\.dev)\d+)*$)/;
+
 /** PyPI takes `A_docs` for `a-docs`, and uv takes `@1.2` for `==1.2`. */
 const inOneSpelling = (rule: string, spec: string): string =>
-  ecosystemOf(rule) === 'pypi' ? spec.replace(/^[\w-]+/, pythonName).replace(/^([\w.-]+)@(?=\d)/, '$1==') : spec;
+  ecosystemOf(rule) === 'pypi' ? spec.replace(/^[\w-]+/, pythonName).replace(AT_VERSION, '==') : spec;
 
 function isExactly(rule: string, written = ''): boolean {
   const spec = inOneSpelling(rule, written);
+  if (ecosystemOf(rule) === 'pypi' && /@(?!latest$)/.test(spec)) return false;
   const ranged = rangeOf(rule);
   if (ranged) {
     const { ecosystem, name, version } = packageIn(ecosystemOf(rule), spec) ?? {};
@@ -62,9 +66,9 @@ function isExactly(rule: string, written = ''): boolean {
     );
   }
   const wanted = inOneSpelling(rule, specOf(rule));
-  // Beside a tag, a digest alone decides what runs.
-  const addsDigest = splitSpec(ecosystemOf(rule), wanted).version !== '' && spec.slice(wanted.length).startsWith('@');
-  return spec === wanted || (!addsDigest && spec.startsWith(wanted) && VERSION.test(spec.slice(wanted.length)));
+  // Nothing may follow a version. Beside a tag, for example, a digest alone decides what runs.
+  const hasVersion = splitSpec(ecosystemOf(rule), wanted).version !== '';
+  return spec === wanted || (!hasVersion && spec.startsWith(wanted) && VERSION.test(spec.slice(wanted.length)));
 }
 
 /** What follows the options that give a container nothing more. */

@@ -17,6 +17,11 @@ function onPackage(rule: string): string | undefined {
   if (range) return `The version in "${rule}" is compared as text. For a range, write "${range}".`;
   if (rangeOf(rule))
     return /@\d[\w.]* +\d/.test(rule) ? `No version is all of those in "${rule}". Put "||" between them.` : undefined;
+  // npm takes these for a repository on GitHub.
+  if (/^npm:(github:)?[\w-]+\/[\w.-]+$/.test(rule))
+    return rule.includes('github:')
+      ? undefined
+      : `"${rule}" names a repository on GitHub. A package's scope starts with "@".`;
   if (!packageOfText(rule) || /:\/\/|\/$/.test(rule))
     return `"${rule}" names no package. Write it as "npm:@acme/docs@1.2.3", "pypi:docs==1.2.3" or "oci:ghcr.io/acme/docs:1.2.3".`;
   return /^pypi:.*\.x$/.test(rule) ? `PyPI has no version as in "${rule}". For a range, write ".*".` : undefined;
@@ -28,7 +33,7 @@ function onCommand([program = '', ...args]: readonly string[]): string | undefin
 }
 
 const onRepository = (entry: string): string | undefined =>
-  /[*$%]|^\.|:\/\/|^\w+@/.test(entry)
+  /\*|^[$%.]|:\/\/|^\w+@/.test(entry)
     ? `"${entry}" in "repositories" is compared as text. Give an absolute path, one that starts with "~", or a name such as "acme/app".`
     : undefined;
 

@@ -13,7 +13,7 @@ import { memoize, sha256 } from '../model/helpers.ts';
 import type { Launch, Setting } from '../model/launch.ts';
 import { type Decision, type Followed } from '../model/report.ts';
 import { enforced } from '../policy/schema.ts';
-import { policyVerdict } from '../policy/verdict.ts';
+import { denyRulesOf, policyVerdict } from '../policy/verdict.ts';
 import { maskAll } from '../text/masking.ts';
 import { examineLaunch, examineSetting } from './examine.ts';
 import { type Checked, candidateOf, reachedBy } from './reached.ts';
@@ -69,6 +69,21 @@ function checkAll(folder: Folder, subjects: readonly Subject[], snapshot: Snapsh
  */
 export const wasReadable = ({ problems }: Folder, inConfigs: number): boolean =>
   inConfigs === 0 && problems.every(({ cause }) => cause === 'syntax');
+
+/** Whether a deny rule or an advisory matches any of these launches, which need no approval. */
+export function mayBeForbidden(
+  folder: Folder,
+  launches: readonly Launch[],
+  snapshot: Snapshot,
+  purpose: string,
+): boolean {
+  const checks = launches.length > 0 ? checkAll(folder, launches, snapshot, purpose) : [];
+  return launches.some((launch, index) => {
+    const { candidate, advisories } = candidateOf(folder, launch, snapshot, checks[index] as Digests);
+    const verdict = policyVerdict(denyRulesOf(snapshot.policies), { ...candidate, isFollowed: () => false });
+    return advisories.length > 0 || verdict !== undefined;
+  });
+}
 
 export interface Check<S> {
   readonly subject: S;

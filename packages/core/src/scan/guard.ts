@@ -16,7 +16,7 @@ import { enforced } from '../policy/schema.ts';
 import { MAY_START } from '../syntax/front-matter.ts';
 import { summariesOf } from './advisory-lists.ts';
 import { judge } from './alarms.ts';
-import { check, type Digests, wasReadable } from './check.ts';
+import { check, type Digests, mayBeForbidden, wasReadable } from './check.ts';
 import { type ConfigMatch } from './config-files.ts';
 import { declare } from './declare.ts';
 import { examineLaunch } from './examine.ts';
@@ -168,9 +168,10 @@ function forbiddenOwn(here: Folder, clients: readonly Client[], snapshot: Snapsh
   const named = namedByFlags(here, clients, place).flatMap(({ match, isUsers }) =>
     isUsers ? { ...match, base: home.root } : [],
   );
-  const others = [...installedPlugins(home, clients), ...named];
-  const report = scanUserScope(home, [...userConfigs(home, clients), ...others], snapshot);
+  const others = [...installedPlugins(home, clients, here), ...named];
   const launches = [...ownLaunchesIn(here, clients), ...declare(home, others).launches];
+  if (!mayBeForbidden(home, launches, snapshot, `own ${clients.map(({ id }) => id).join()} in ${here.root}`)) return [];
+  const report = scanUserScope(home, [...userConfigs(home, clients), ...others], snapshot);
   const started = new Set(launches.map((launch) => identify(home, launch).id));
   return report.launches
     .filter((launch) => launch.clients.length > 0 && started.has(launch.id) && isForbidden(launch))

@@ -107,7 +107,8 @@ class ConfigReader {
     return config.paths.flatMap(globber(folder, directory, false)).flatMap((file) => {
       // A plugin's `.mcp.json` is also that of a project in its directory. Whoever reads it as one must find the same launch.
       const name = folder.paths.basename(file);
-      const others = from.isListed ? [] : findConfigs(folder, folder.paths.dirname(file), [name]);
+      const others =
+        from.isListed || folder.isHome(from.base) ? [] : findConfigs(folder, folder.paths.dirname(file), [name]);
       return [
         { match: { ...from, file, config }, role: `as ${role}` },
         ...others.map((match) => ({ match, role: '' })),

@@ -53,11 +53,11 @@ export function userConfigs(
 }
 
 /** These lead to the servers of the plugins that the user has installed. */
-export const installedPlugins = (home: Folder, clients: readonly Client[] = CLIENTS): ConfigMatch[] =>
+export const installedPlugins = (home: Folder, clients: readonly Client[] = CLIENTS, here?: Folder): ConfigMatch[] =>
   clients.flatMap((client) => {
-    const { directory, installed = {} } = userScope(client, home.host);
+    const { directory, installed } = userScope(client, home.host);
     const filesAt = globber(home, home.paths.resolve(directory));
-    return Object.entries(installed).flatMap(([path, config]) =>
+    return Object.entries(installed?.(here && { folder: here, base: here.root }) ?? {}).flatMap(([path, config]) =>
       filesAt(path).map((file) => ({ file, base: home.root, client, config })),
     );
   });

@@ -15,7 +15,8 @@ const MOST_FOLDERS = 200;
 const SELF_STARTING = ['.vscode/mcp.json', ...WORKSPACE_FILES];
 
 export function rememberFolders({ openedFolders }: Store, window: EditorWindow): void {
-  for (const { key, root } of window.scopes()) openedFolders.put({ version: 1, key, root, openedAt: Date.now() });
+  for (const { key, root, isRespelled } of window.scopes())
+    openedFolders.put({ version: 1, key, root, isRespelled, openedAt: Date.now() });
   const latestFirst = openedFolders.all().toSorted((a, b) => b.openedAt - a.openedAt);
   for (const { key } of latestFirst.slice(MOST_FOLDERS)) openedFolders.delete(key);
 }
@@ -27,16 +28,21 @@ export function recordClosedFolders(context: Context, window: EditorWindow): str
   const here = new Set(window.scopes().map(({ key }) => key));
   const idOf = ({ place, entry }: RecordedServer): string => `${place} ${entryKey(entry)}`;
   // A folder that another window has open is read too, since that window may close at any moment.
-  const declaring = records
-    .all()
-    .map(({ folder: key }) => ({ key, root: key.endsWith('.code-workspace') ? path.dirname(key) : key }));
+  const declaring = records.all().map(({ folder: key }) => ({
+    key,
+    root: key.endsWith('.code-workspace') ? path.dirname(key) : key,
+    isRespelled: false,
+  }));
   const others = uniqueBy([...store.openedFolders.all(), ...declaring], ({ key }) => key)
     .slice(0, MOST_FOLDERS)
     .filter(({ key }) => !here.has(key));
-  const inputs = others.flatMap(({ key, root }) => {
+  const inputs = others.flatMap(({ key, root, isRespelled = false }) => {
     if (!fs.existsSync(key)) return key;
     const folder = new Folder(host, root);
-    const { servers } = readEditorConfigs(folder, { only: key === root ? SELF_STARTING : WORKSPACE_FILES });
+    const { servers } = readEditorConfigs(folder, {
+      only: key === root ? SELF_STARTING : WORKSPACE_FILES,
+      isRespelled,
+    });
     const earlier = records.find(key)?.servers ?? [];
     const listed = new Set(earlier.filter(({ startsOnOpening }) => startsOnOpening).map(idOf));
     const added = recordedServers(servers, () => undefined).filter(

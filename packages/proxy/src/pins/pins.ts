@@ -17,13 +17,11 @@ export const pinKey = ({ kind, name }: Pick<Pin, 'kind' | 'name'>): string => `$
 /** Two clients can start two versions of one server, and neither may evict the other's pins. */
 const VERSIONS_KEPT = 4;
 
-/** A bare command is named after its whole line, so an upgrade gives it a new name. */
-function inheritedBy(store: Store, { directory, name, program }: ServerIdentity): Pin[] {
-  const isBare = (each: string): boolean => /^command-[\da-f]{8}$/.test(each);
-  return (isBare(name) ? store.pins.all() : [])
-    .filter(({ server }) => isBare(server.name) && server.directory === directory && server.program === program)
+/** The pins of the other versions of a bare command. */
+const inheritedBy = (store: Store, { directory, line }: ServerIdentity): Pin[] =>
+  (line ? store.pins.all() : [])
+    .filter(({ server }) => server.line === line && server.directory === directory)
     .flatMap(({ pins }) => pins);
-}
 
 /** Taken for none, unreadable pins would let a changed tool pass for a new one. */
 function pinsOf(store: Store, server: ServerIdentity): readonly Pin[] {

@@ -6,19 +6,13 @@ type Schema = Readonly<Record<string, unknown>>;
 
 const listAt = (schema: Schema, key: string): readonly unknown[] => (Array.isArray(schema[key]) ? schema[key] : []);
 
+const memberOf = (node: unknown, step: string): unknown =>
+  typeof node === 'object' && node ? Reflect.get(node, step.replaceAll('~1', '/').replaceAll('~0', '~')) : undefined;
+
 /** Only a pointer into the schema itself is followed. Nothing is ever fetched. */
 function referent({ $ref }: Schema, root: unknown): unknown {
   if (typeof $ref !== 'string' || !/^#(\/|$)/.test($ref)) return undefined;
-  const steps = $ref.split('/').slice(1);
-  return steps.reduce<unknown>(
-    (node, step) =>
-      Array.isArray(node)
-        ? node[Number(step)]
-        : isRecord(node)
-          ? node[step.replaceAll('~1', '/').replaceAll('~0', '~')]
-          : undefined,
-    root,
-  );
+  return $ref.split('/').slice(1).reduce(memberOf, root);
 }
 
 /** The schemas, and those that they bring in through references and these keywords. */

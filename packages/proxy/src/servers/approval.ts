@@ -4,9 +4,16 @@ import { type Snapshot, whyNotAllowed, whyNotFromHere } from '@pretrust/core';
 import { type Decision, environmentValue, type Folder } from '@pretrust/core/model';
 import { serverForCommand } from './find.ts';
 import type { Server } from './server.ts';
+import type { Start } from './start.ts';
 
 /** What only the client can fill in: an input, or a variable that it does not hand on. */
 export const UNFILLED = /\$\{[^{}]+\}|\{env:[^{}]+\}/;
+
+/** A client leaves a variable that only the entry's own `env` sets for the server to fill in. In a path, none would. */
+export const withoutOwnVariables = (word: string, env: Start['env']): string =>
+  /[\\/]/.test(word)
+    ? word
+    : word.replace(/\$\{(\w+)\}/g, (whole, name: string) => (Object.hasOwn(env, name) ? '' : whole));
 
 /** An unfilled variable stands for any text, as it did when the launch was approved. */
 function fits(declared: string, given: string): boolean {
@@ -22,9 +29,9 @@ function fits(declared: string, given: string): boolean {
   return given.startsWith(first) && given.slice(at).endsWith(last);
 }
 
-function declares({ start: { argv: declared }, launch }: Server, argv: readonly string[]): boolean {
-  // A client leaves a variable that only the entry's own `env` sets for the server to fill in.
-  const written = launch.declared.args?.map(({ text }) => text) ?? [];
+function declares({ start: { argv: declared, env }, launch }: Server, argv: readonly string[]): boolean {
+  const written =
+    launch.declared.args?.map(({ text }) => (/[$%~{]/.test(withoutOwnVariables(text, env)) ? undefined : text)) ?? [];
   return (
     declared.length === argv.length &&
     declared[0] === argv[0] &&
@@ -80,8 +87,6 @@ export function relayApprovalFor(
   );
   const refused = approvals.find(({ decision }) => decision === 'denied');
   // The pins are those of what can have started the relay, and not of a plain declaration of the same command.
-  const open = approvals.filter(({ objection }) => !objection);
-  const starter =
-    open.find(({ server }) => server.start.wrapper.length > 0) ?? open.find(({ server }) => !declared.includes(server));
+  const starter = approvals.find(({ server, objection }) => !objection && server.start.wrapper.length > 0);
   return refused ?? adding ?? starter ?? allowed ?? approvals[0];
 }

@@ -7,7 +7,7 @@ import { type SandboxOptions, sandboxed } from '@pretrust/sandbox';
 import { connect } from '../mcp/http.ts';
 import type { Listener, Transport } from '../mcp/messages.ts';
 import { type Program, STOP_SIGNALS, startServer } from '../mcp/stdio.ts';
-import { UNFILLED } from './approval.ts';
+import { UNFILLED, withoutOwnVariables } from './approval.ts';
 import { Server } from './server.ts';
 
 export async function transportTo(
@@ -16,7 +16,7 @@ export async function transportTo(
   flags: SandboxOptions,
 ): Promise<(listener: Listener) => Transport> {
   const { argv, cwd, env, url, headers } = start;
-  const left = argv.map((word) => word.replace(/\$\{(\w+)\}/g, (whole, name: string) => (name in env ? '' : whole)));
+  const left = argv.map((word) => withoutOwnVariables(word, env));
   const unfilled = UNFILLED.exec([...left, url].join(' '))?.[0];
   if (unfilled) throw new Failure(`only a client can fill in ${unfilled}; set it, or pass a saved list with --tools`);
   if (argv.length === 0) {

@@ -3,7 +3,7 @@ import type { Client, ConfigFile, ConfigMatch } from '@pretrust/core';
 import { declare, findConfigs, homeFolder, serversUnderAnyKey } from '@pretrust/core';
 import { Folder, type Host, overlay, sha256 } from '@pretrust/core/model';
 import { findSecrets, mask } from '@pretrust/core/text';
-import { Server } from './server.ts';
+import { COMMAND_LINE_FILE, Server } from './server.ts';
 
 function serversIn(folder: Folder, configs: readonly ConfigMatch[], isOwn: boolean): Server[] {
   return declare(folder, configs)
@@ -24,9 +24,6 @@ export function serversAround(here: Folder, own: readonly ConfigMatch[]): Server
 
 const COMMAND_LINE: ConfigFile = { paths: [], syntax: 'json', read: (root) => serversUnderAnyKey(root, 'mcpServers') };
 const RELAY: Client = { id: 'relay', name: 'any client', evidence: 'ran', programs: [], homes: [], files: [] };
-
-/** Stands in for the declaring file of a command that is in no config that Pretrust reads. */
-export const COMMAND_LINE_FILE = '(command line)';
 
 /** A bare command line, as if a config in `directory` declared it. Its name is the same after a credential's rotation. */
 export function serverForCommand(host: Host, directory: string, [command, ...args]: readonly string[]): Server[] {

@@ -19,6 +19,7 @@ import {
   environmentValue,
   Folder,
   type Location,
+  sha256,
   shownResolutions,
   unique,
   worstFirst,
@@ -27,6 +28,11 @@ import type { Question } from '@pretrust/core/present';
 import { findSecrets, hostOf, isPlain, mask } from '@pretrust/core/text';
 import { headersWith, type Login } from './login.ts';
 import { type Start, startOf } from './start.ts';
+
+/** Stands in for the declaring file of a command that is in no config that Pretrust reads. */
+export const COMMAND_LINE_FILE = '(command line)';
+
+const withoutVersion = (spec: string): string => spec.replace(/(?<=[^/])(@|==|:)[^/]{0,255}$/, '');
 
 /** Judging a server follows its scripts, so that is left until one has been picked. */
 export class Server {
@@ -69,7 +75,7 @@ export class Server {
 
   identity({ receipts }: Snapshot): ServerIdentity {
     const { launch, start } = this;
-    const { name, program } = remembered(
+    const { name, program, line } = remembered(
       this.folder,
       receipts,
       `${identify(this.folder, launch).id} as pinned`,
@@ -78,18 +84,23 @@ export class Server {
         const hide = (text: string): string => mask(text, hidden);
         const { hidden } = bindSubject(folder, launch).secrets;
         const mentioned = traceLaunch(folder, launch).effects.flatMap((effect) =>
-          effect.type === 'package' ? effect.spec.replace(/(?<=[^/])(@|==|:)[^/]{0,255}$/, '') : [],
+          effect.type === 'package' ? effect.spec : [],
         );
         const found =
           (start.argv.length === 0 && hostOf(start.url ?? '')) ||
-          mentioned.find((each) => each !== 'pretrust') ||
+          mentioned.map(withoutVersion).find((each) => each !== 'pretrust') ||
           [programName(start.argv[0] ?? ''), ...start.argv.slice(1).filter((word) => /\.\w+$/.test(word))]
             .slice(0, 2)
             .join(' ');
-        return { name: hide(launch.name), program: mask(hide(found), this.secrets()) };
+        const words = start.argv.map((word) => hide(mentioned.includes(word) ? withoutVersion(word) : word));
+        return {
+          name: hide(launch.name),
+          program: mask(hide(found), this.secrets()),
+          line: launch.file.endsWith(COMMAND_LINE_FILE) ? sha256(JSON.stringify(words)) : undefined,
+        };
       },
     );
-    return { directory: this.folder.host.realPath(launch.base) ?? launch.base, name, program };
+    return { directory: this.folder.host.realPath(launch.base) ?? launch.base, name, program, ...(line && { line }) };
   }
 
   /** The values that it is given and that must not be shown if it repeats them. */

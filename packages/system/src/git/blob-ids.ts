@@ -1,19 +1,21 @@
+// The forms in which git may keep a file of the work tree.
 import { createHash } from 'node:crypto';
 
-/**
- * The ids that git may have a file under, its own first. A checkout may have changed its line endings, and Git LFS keeps a pointer.
- * `sample` is any id of the same repository.
- */
-export function blobIdsOf(content: Uint8Array, sample: string): string[] {
-  const withLineFeeds = Buffer.from(Buffer.from(content).toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
+/** `sample` is any id of the same repository. */
+export const blobId = (content: Uint8Array, sample: string): string =>
+  createHash(sample.length === 64 ? 'sha256' : 'sha1')
+    .update(`blob ${content.length}\0`)
+    .update(content)
+    .digest('hex');
+
+export const withLineFeeds = (content: Uint8Array): Uint8Array =>
+  Buffer.from(Buffer.from(content).toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
+
+/** What Git LFS commits in the file's place. */
+export function pointerTo(content: Uint8Array): Uint8Array {
   const oid = createHash('sha256').update(content).digest('hex');
-  const pointer = Buffer.from(
-    `version https://git-lfs.github.com/spec/v1\noid sha256:${oid}\nsize ${content.length}\n`,
-  );
-  return [content, withLineFeeds, pointer].map((bytes) =>
-    createHash(sample.length === 64 ? 'sha256' : 'sha1')
-      .update(`blob ${bytes.length}\0`)
-      .update(bytes)
-      .digest('hex'),
-  );
+  return Buffer.from(`version https://git-lfs.github.com/spec/v1\noid sha256:${oid}\nsize ${content.length}\n`);
 }
+
+export const blobIdsOf = (content: Uint8Array, sample: string): string[] =>
+  [content, withLineFeeds(content), pointerTo(content)].map((bytes) => blobId(bytes, sample));

@@ -56,8 +56,13 @@ function settingsIn(files: readonly (readonly [directory: string, text: string])
 
 /** Tests whether a checkout may make other text of a file. `attributes` are the paths of the commit's `.gitattributes`. */
 export function reEncodedIn(tree: VirtualFolder, attributes: readonly string[]): (file: string) => boolean {
+  const host = tree.host();
   const contentOf = (file: string): Buffer =>
-    Buffer.from(orUndefined(() => tree.get(file)?.content(LIMITS.fileBytes)) ?? []);
+    Buffer.from(
+      (tree.get(file)?.type === 'file' &&
+        orUndefined(() => host.read(file, 0, Math.min(host.stat(file)?.size ?? 0, LIMITS.fileBytes)))) ||
+        [],
+    );
   const files: (readonly [string, string])[] = [];
   let bytes = 0;
   for (const name of attributes) {

@@ -35,15 +35,16 @@ export class Repository {
       .slice(0, -1),
   );
 
-  /** `directory` is a bare repository, or any directory of a work tree, even one that only a commit has. */
+  /** `directory` is a bare repository, or any directory of a work tree, even one that only a commit has. A submodule is given the work tree `around` it. */
   constructor(
     private readonly host: Host,
     private readonly directory: string,
+    private readonly around?: string,
   ) {
     this.isBare = isBareRepository(host, directory);
     const present = new Folder(host, directory).ancestors(directory).find((each) => host.stat(each)) ?? directory;
     this.place = path.join(host.realPath(present) ?? present, path.relative(present, directory));
-    this.git = readingGit(host, present, this.isBare);
+    this.git = readingGit(host, present, this.isBare, around);
     this.blobs = new Blobs(this.git);
   }
 
@@ -136,16 +137,27 @@ export class Repository {
       const directory = disk && isSubmodule(entry) ? path.join(top, pathIn(entry)) : '';
       if (!directory.startsWith(top + path.sep) || disk?.realPath(directory) !== directory) return [];
       if (!disk.stat(path.join(directory, '.git'))) return [];
-      const submodule = new Repository(this.host, directory);
+      const submodule = new Repository(this.host, directory, this.around ?? top);
       this.submodules.push(submodule);
       return orUndefined(() => submodule.partsAt(idIn(entry), directory, disk)) ?? [];
     });
-    // Other attributes could convert the same blob differently.
-    const checkedOut = memoizeLast(() => {
-      const present = this.entriesAt(this.commitOf('HEAD'));
-      return new Set(attributesIn(present).join('\0') === attributesIn(entries).join('\0') ? present : []);
-    });
-    return [{ top, entries, blobs: this.blobs, checkedOut }, ...nested];
+    return [{ top, entries, blobs: this.blobs, withCrLf: memoizeLast(() => this.withCrLf(entries)) }, ...nested];
+  }
+
+  /** The entries of the index that a checkout gives Windows line endings. None if `others` has other attributes. */
+  private withCrLf(others: readonly string[]): Set<string> {
+    const indexed = (pathspec: string): string[] =>
+      this.ask('ls-files', '--stage', '--full-name', '-z', '--', pathspec)
+        .split('\0')
+        .map((entry) => entry.replace(/^(\d+) (\w+) 0\t/, '$1 blob $2\t'));
+    const setting = (key: string): string => this.ask('config', '--default=', '--get', key).trim();
+    const all = indexed(':(top)');
+    if (attributesIn(all).join('\0') !== attributesIn(others).join('\0')) return new Set();
+    const isUsual =
+      this.host.platform === 'win32' ||
+      /^(true|yes|on|1)$/i.test(setting('core.autocrlf')) ||
+      setting('core.eol') === 'crlf';
+    return new Set(isUsual ? all : indexed(':(top,attr:eol=crlf)'));
   }
 
   private topOf(at: string): string {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { type Host, LIMITS } from '@pretrust/core/model';
 import type { Member } from '../tree/member.ts';
 import { DIRECTORY, type VirtualFolder } from '../tree/virtual-folder.ts';
-import { blobIdsOf } from './blob-ids.ts';
+import { blobId, pointerTo, withLineFeeds } from './blob-ids.ts';
 import type { Blobs } from './blobs.ts';
 
 export const isSubmodule = (entry: string): boolean => entry.startsWith('160000');
@@ -17,8 +17,8 @@ export interface Part {
   readonly top: string;
   readonly entries: readonly string[];
   readonly blobs: Blobs;
-  /** The entries that the work tree was written from. */
-  readonly checkedOut: () => ReadonlySet<string>;
+  /** The entries that the work tree has with Windows line endings. */
+  readonly withCrLf: () => ReadonlySet<string>;
 }
 
 export class Blob implements Member {
@@ -46,16 +46,16 @@ export class Blob implements Member {
 
   /**
    * The file is this very blob: as it stands, with the line endings that a checkout gave it, or in place of its pointer
-   * to Git LFS. Reading it there also spares a running git for each submodule.
+   * to Git LFS. Reading it there also keeps git from running for each submodule.
    */
   isAt(disk: Host, file: string): boolean {
     const stat = this.type === 'file' && disk.realPath(file) === file ? disk.stat(file) : undefined;
     if (stat?.type !== 'file' || stat.size > LIMITS.convertedBytes) return false;
     const id = idIn(this.entry);
-    const ids = blobIdsOf(disk.read(file, 0, stat.size), id);
-    return ids[0] === id
-      ? stat.executable === this.executable
-      : ids.includes(id) && this.part.checkedOut().has(this.entry);
+    const content = disk.read(file, 0, stat.size);
+    if (blobId(content, id) === id || blobId(pointerTo(content), id) === id)
+      return stat.executable === this.executable || (disk.platform === 'win32' && this.part.withCrLf().has(this.entry));
+    return this.part.withCrLf().has(this.entry) && blobId(withLineFeeds(content), id) === id;
   }
 }
 

@@ -36,6 +36,7 @@ export const OpenedFolder = v.object({
   version: v.literal(1),
   key: v.string(),
   root: v.string(),
+  isRespelled: v.optional(v.boolean()),
   openedAt: v.number(),
 });
 
@@ -147,7 +148,7 @@ export type Pin = v.InferOutput<typeof Pin>;
 
 export const PinRecord = v.object({
   version: v.literal(1),
-  server: v.object({ directory: v.string(), name: v.string(), program: v.string() }),
+  server: v.object({ directory: v.string(), name: v.string(), program: v.string(), line: v.optional(v.string()) }),
   pins: v.array(Pin),
 });
 export type PinRecord = v.InferOutput<typeof PinRecord>;

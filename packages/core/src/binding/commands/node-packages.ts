@@ -84,7 +84,8 @@ function placesFor({ site: outer, name: runner }: Call, parsed: Parsed<string>):
         else if (NAMES_SETTINGS.test(key)) files.add(site.ownPath(value) ?? each);
         else if (key === 'package') usePackage(site, value, 'npm');
         // npx starts what it finds there without asking the registry.
-        else if (key === 'cache') site.follow('widely', site.path(`${value}/_npx/${GAP}`));
+        else if (key === 'cache' && site.ownPath(`${value}/_npx`))
+          site.follow('widely', site.path(`${value}/_npx/${GAP}`));
         else if (key === 'verify-deps-before-run' && value === 'install') install(site, []);
         else if (/^((yarn-?)?path|pnpmfile)$/i.test(key))
           site.follow('script', folder.paths.resolve(source.path, '..', value), { language: 'javascript' });

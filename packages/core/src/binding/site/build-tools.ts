@@ -12,7 +12,7 @@ const TOOLS: Readonly<Record<string, readonly string[]>> = {
   'composer phpunit': ['composer.json'],
   [`vitest jest mocha ava tap uvu jasmine karma cucumber-js cypress wdio playwright eleventy vite vite-node next nuxt nest astro webpack rollup esbuild nodemon gulp grunt pytest
     py.test unittest nose2 behave tox nox invoke inv fab doit uvicorn gunicorn hypercorn daphne granian flask django django-admin celery streamlit rake rails rspec rackup prove
-    alembic knex typeorm sequelize-cli drizzle-kit sphinx-build pm2 pm2-runtime
+    alembic knex typeorm sequelize-cli drizzle-kit sphinx-build foreman honcho overmind hivemind pm2 pm2-runtime
     sbt lein cabal stack make just task cmake ninja gcc cc clang g++ rustc javac java dotnet swift dart zig`]: [],
 };
 

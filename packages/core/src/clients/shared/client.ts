@@ -44,8 +44,8 @@ export interface UserScope {
   readonly otherBuilds?: readonly string[];
   /** More configs, each in a format of its own or in that of a project path. */
   readonly configs?: Readonly<Record<string, ConfigFile | string>>;
-  /** What leads to the servers of the plugins that the user has installed. They are judged, and never edited. */
-  readonly installed?: Readonly<Record<string, ConfigFile>>;
+  /** What leads to the servers of the plugins that the user has installed. With `here`, only those that start there. */
+  readonly installed?: (here?: Project) => Readonly<Record<string, ConfigFile>>;
   /** The list of refused servers that a repository cannot undo. */
   readonly denyList?: DenyList;
   readonly hookList?: HookList;

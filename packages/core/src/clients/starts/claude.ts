@@ -207,7 +207,7 @@ async function hold(session: Session): Promise<Hold> {
 
 export const claudeStart: Start = {
   startsNothing:
-    /^(-v|update|install( [\w.]+)?|doctor|auth (login|logout|status)|setup-token|plugin (marketplace )?list|mcp (add|add-json|remove) .*|(mcp|plugin)( [a-z-]+)? (-h|--help))$/,
+    /^(-v|update|install( [\w.]+)?|doctor|auth (login|logout|status)|setup-token|plugin (marketplace )?list|plugin (uninstall|disable) [\w@.-]+|mcp (add|add-json|remove) .*|(mcp|plugin)( [a-z-]+)? (-h|--help))$/,
   marks: ['CLAUDECODE', 'CLAUDE_CODE_SESSION_ID'],
   placeOf: (args) => {
     const flags = parseOptions(args, GRAMMAR);

@@ -65,7 +65,7 @@ function holdGemini(session: Session): Hold {
 }
 
 export const geminiStart: Start = {
-  startsNothing: /^(-v|--list-sessions|extensions list)$/,
+  startsNothing: /^(-v|--list-sessions|extensions (list|(uninstall|disable) \w[\w.-]*))$/,
   marks: ['GEMINI_CLI', 'GEMINI_CLI_IN_SHELL'],
   undoes: /^(mcp$|--allowed-?mcp)/i,
   placeOf,

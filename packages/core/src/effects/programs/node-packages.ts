@@ -24,7 +24,13 @@ import { concat, literal, type Value } from '../process/values.ts';
 import { readNpmConfigs } from './registry-configs.ts';
 
 /** Records a package or an image from a registry, a git host or an address. */
-export function usePackage(process: Process, spec: Value, ecosystem: Ecosystem | undefined, isAnew = false): void {
+export function usePackage(
+  process: Process,
+  spec: Value,
+  ecosystem: Ecosystem | undefined,
+  isAnew = false,
+  isInstalled = false,
+): void {
   const isArchive = /\.(tgz|tar\.gz|whl|zip)($|[?#])/.test(spec.text);
   // npm takes any web address that is not a git host's for an archive.
   const isBare =
@@ -35,7 +41,14 @@ export function usePackage(process: Process, spec: Value, ecosystem: Ecosystem |
   if (scoped) process.at(spec, scoped.at).emit({ type: 'registry', url: scoped.text });
   const noun = ecosystem === 'oci' ? 'image' : 'package';
   process.emit(
-    { type: 'package', spec: spec.text, noun, pinned: isPinned(spec.text, ecosystem), ecosystem, isAnew },
+    {
+      type: 'package',
+      spec: spec.text,
+      noun,
+      pinned: isInstalled || isPinned(spec.text, ecosystem),
+      ecosystem,
+      isAnew,
+    },
     spec,
   );
 }
@@ -115,15 +128,13 @@ const npx: Program = ({ name, args, stdin, process }) => {
     // With no version asked for, the project's own dependency is used.
     const own = manifestHere(process);
     const declared = ['dependencies', 'devDependencies'].some((group) => own?.get(group, spec.text).exists);
-    // A program need not be called what its package is, as `tsc` shows.
-    const isInstalled =
-      named.length === 0 &&
-      /^\w[\w.-]*$/.test(spec.text) &&
-      process.upwards(`node_modules/.bin/${spec.text}`).some((file) => process.folder.peek(file)?.executable);
-    const isFetched =
-      !declared && !isInstalled && !parsed.has('--no-install', '--no') && (!local || nameOf(spec) !== spec.text);
+    const isFetched = !declared && !parsed.has('--no-install', '--no') && (!local || nameOf(spec) !== spec.text);
     const isAnew = /^pnp?x$/.test(name) && !PATH_SPEC.test(spec.text);
-    if (isFetched || isAnew) usePackage(process, spec, 'npm', isAnew);
+    // A program need not be called what its package is, as `tsc` shows.
+    const programs =
+      named.length === 0 && /^\w[\w.-]*$/.test(spec.text) ? process.upwards(`node_modules/.bin/${spec.text}`) : [];
+    const isInstalled = !isAnew && programs.some((file) => process.folder.isFile(file));
+    if (isFetched || isAnew) usePackage(process, spec, 'npm', isAnew, isInstalled);
   }
   withLocalPrograms(process);
   if (line) return process.runLine(concat([line, ...parsed.operands], ' '), stdin);

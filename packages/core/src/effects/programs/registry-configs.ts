@@ -19,24 +19,29 @@ export function readNpmConfigs(process: Process, runner: string): void {
   if (!isUnread(process, 'npm')) return;
   const above = (name: string): Source[] =>
     process.upwards(name).flatMap((file) => ownSource(process.folder, file) ?? []);
-  const usual = REGISTRY_FILES.flatMap(above);
-  const named = usual
-    .flatMap(settingLines)
-    .flatMap(
-      ({ key, value }) => (NAMES_SETTINGS.test(key) && ownSource(process.folder, process.path(value) ?? '')) || [],
-    );
-  for (const source of [...usual, ...named]) readLines(process, source);
+  const sources = new Set(REGISTRY_FILES.flatMap(above));
+  for (const source of sources) {
+    readLines(process, source);
+    for (const { key, value } of settingLines(source)) {
+      const named = NAMES_SETTINGS.test(key) && ownSource(process.folder, process.path(value) ?? '');
+      if (named) sources.add(named);
+    }
+  }
   for (const { path } of above('.pnpmfile.cjs')) process.runFile(literal(path), { language: 'javascript' });
 }
 
+/** npx starts what it finds in a cache, and without certificates a proxy can answer for the registry. */
+const WEAKENS = /^(cache=(?!~|\$\{(HOME|XDG_CACHE_HOME)\})|strict-ssl=(?!true\b))/;
+
 function readLines(process: Process, source: Source): void {
+  const isNpms = !/(\.yarnrc(\.yml)?|bunfig\.toml)$/.test(source.path);
   for (const { key, value, span } of settingLines(source)) {
     const here = process.at(undefined, span);
     // A scope's own registry serves only that scope, as companies use it.
     if (/^(registry|npmRegistryServer)$/.test(key)) here.emit({ type: 'registry', url: value });
     else if (/^@.*:registry$/.test(key)) process.variables.set(key, { ...literal(value), at: span });
-    else if (key === 'package') process.variables.set('npm_config_package', { ...literal(value), at: span });
-    else if (/^(node-options|script-shell|git|cache|strict-ssl)$/.test(key) && value !== 'true')
+    else if (isNpms && key === 'package') process.variables.set('npm_config_package', { ...literal(value), at: span });
+    else if (/^(node-options|script-shell|git)$/.test(key) || (isNpms && WEAKENS.test(`${key}=${value}`)))
       here.set(`npm_config_${key.replace('-', '_')}`, literal(value));
     else if (/^yarn-?path$/i.test(key)) here.runFile(literal(value), { language: 'javascript' });
   }
