@@ -33,6 +33,14 @@ describe('an allow rule', () => {
       },
     ],
     [{ package: 'pypi:docs==1.0' }, server('uvx', 'docs==1.0', '--flag')],
+    [
+      { package: 'npm:docs' },
+      { ...NPX, '.npmrc': '//example.invalid/:_authToken=${T}\nfetch-retries=5', '.yarnrc.yml': 'pnpMode: loose' },
+    ],
+    [
+      { package: 'npm:docs' },
+      { ...server('pnpx', 'docs'), 'pnpm-workspace.yaml': 'packages: [a]\nsaveExact: true\ncatalog: { a: "1" }' },
+    ],
     [{ package: 'pypi:a-docs==1.0' }, server('uvx', 'A_docs@1.0')],
     [{ package: 'oci:docker.io/mcp/docs:~1.2' }, server('docker', 'run', 'docker.io/mcp/docs:1.2.3')],
     [{ package: 'oci:mcp/docs' }, server('docker', 'run', '-i', '--rm', '-e', 'TOKEN', 'mcp/docs:1')],
@@ -57,7 +65,20 @@ describe('an allow rule', () => {
     [{ package: 'npm:docs' }, { ...NPX, '.npmrc': 'registry=https://example.invalid' }],
     [{ package: 'npm:docs' }, { ...NPX, '.npmrc': 'package=other' }],
     [{ package: 'npm:docs' }, { ...NPX, '.npmrc': 'cache=./cache' }],
-    [{ package: 'npm:docs' }, { ...NPX, '.npmrc': 'script-shell=true' }],
+    ...[
+      'script-shell=true',
+      'prefix=./g',
+      'proxy=http://example.invalid',
+      "'registry'=https://example.invalid",
+      '@sdk:registry=https://example.invalid',
+      'unheard-of=1',
+    ].map((line) => [{ package: 'npm:docs' }, { ...NPX, '.npmrc': line }]),
+    [{ package: 'npm:docs' }, { ...server('npx', 'docs'), 'package.json': { dependencies: { docs: 'npm:other@1' } } }],
+    [{ package: 'npm:docs' }, { ...NPX, 'node_modules/.bin/node': '' }],
+    [
+      { package: 'npm:docs' },
+      { ...server('pnpx', 'docs'), 'pnpm-workspace.yaml': 'httpsProxy: http://example.invalid' },
+    ],
     [
       { package: 'npm:docs' },
       { ...NPX, '.npmrc': 'userconfig=a', a: 'globalconfig=b', b: 'registry=https://example.invalid' },

@@ -6,7 +6,7 @@ import { Source, type Span } from '../model/source.ts';
 import { Node } from '../model/tree.ts';
 import { type Ecosystem } from '../packages/names.ts';
 import { parse } from '../syntax/parse.ts';
-import { ownSource, treesAbove, upwards } from './project.ts';
+import { entriesOf, ownSource, ownTree, treesAbove, upwards } from './project.ts';
 
 const COMMIT = /[#@][\da-f]{40}\b/;
 const EXACT = /.@v?=?\d+\.\d+\.\d+([-+][\w.+-]+)?(\/|$)/;
@@ -50,28 +50,46 @@ export const scriptsLike = (manifest: Node | undefined, patterns: readonly strin
       patterns.some((text) => (text.includes('*') ? name.startsWith(text.replace(/\*.*/s, '')) : name === text)),
     );
 
-export const offers = (manifest: Node | undefined, name: string): boolean =>
-  manifest !== undefined &&
-  (manifest.get('bin', name).exists || (manifest.get('bin').exists && manifest.get('name').text === name));
+const filesBelow = (folder: Folder, directory: string): string[] =>
+  (folder.owns(directory) ? entriesOf(folder, directory) : []).flatMap(({ name, type }) => {
+    const path = folder.paths.join(directory, name);
+    return type === 'directory' ? filesBelow(folder, path) : path;
+  });
 
-/** The files of a package's programs. */
-export function programsOf({ paths }: Folder, manifest: Node): string[] {
-  const bin = manifest.get('bin');
-  return (bin.isObject ? bin.entries.map(([, file]) => file) : [bin]).flatMap(({ string }) =>
-    string ? paths.join(manifest.source.path, '..', string) : [],
-  );
-}
+/** A package's programs with their files, in all the forms that npm takes. */
+const binsOf = memoizeFor((folder: Folder, path): [name: string, file: string][] => {
+  const manifest = ownTree(folder, path);
+  if (!manifest) return [];
+  const [bin, directory] = [manifest.get('bin'), manifest.get('directories', 'bin').string];
+  const at = (file: string): string => folder.paths.join(path, '..', file);
+  const listed = bin.isObject
+    ? bin.entries
+    : bin.items.map((file) => [bin.isArray ? file.text : manifest.get('name').text, file] as const);
+  const named =
+    bin.exists || !directory
+      ? listed.flatMap(([name = '', { string }]): [string, string][] => (string ? [[name, at(string)]] : []))
+      : filesBelow(folder, at(directory)).map((file): [string, string] => [file, file]);
+  return named.map(([name, file]) => [name.replace(/^.*[\\/:]/s, ''), file]);
+});
+
+export const offers = (folder: Folder, manifest: Node | undefined, name: string): boolean =>
+  manifest !== undefined &&
+  binsOf(folder, manifest.source.path).some(([program]) => program === name || manifest.get('name').text === name);
+
+export const programsOf = (folder: Folder, manifest: Node): string[] =>
+  binsOf(folder, manifest.source.path).map(([, file]) => file);
 
 export const REGISTRY_FILES = ['.npmrc', '.yarnrc', '.yarnrc.yml', 'bunfig.toml'];
 /** The settings in those files that name more of them. */
 export const NAMES_SETTINGS = /^(user|global)config$/;
 /** `key=value`, `key "value"` and `key: value` alike. */
-const LINE = /^[ \t]*"?((?:@[\w.-]+:)?[\w-]+)"?[ \t]*[=: ][ \t]*["']?([^"'\r\n]*)/gm;
+const LINE = /^[ \t]*["']?((?:@[\w.-]+:)?(?:[\w-]|\$\{\w+\?\})+)["']?(?:\[\])?[ \t]*[=: ][ \t]*["']?([^"'\r\n]*)/gm;
 
 export const settingLines = (source: Source): { key: string; value: string; span: Span }[] =>
   Array.from(source.text.matchAll(LINE), ({ 0: line, 1: key = '', 2: value = '', index }) => ({
-    key,
-    value,
+    // npm fills in variables in a key too, and one with a question mark may be missing.
+    key: key.replace(/\$\{\w+\?\}/g, ''),
+    value: value.replace(/\s[;#].*/, '').trimEnd(),
     span: source.span(index, line.length),
   }));
 

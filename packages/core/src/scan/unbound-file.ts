@@ -3,7 +3,7 @@ import { type Snapshot } from '../approvals/decisions.ts';
 import { remembered } from '../approvals/receipts.ts';
 import { boundFilesOf } from '../binding/binder.ts';
 import { identify } from '../binding/identity.ts';
-import { IDLE_SETTINGS } from '../binding/site/closed-lists.ts';
+import { IDLE_UV_SETTINGS, isIdleLine } from '../binding/site/closed-lists.ts';
 import type { Folder } from '../model/folder.ts';
 import type { Launch } from '../model/launch.ts';
 import type { Json } from '../model/tree.ts';
@@ -11,17 +11,13 @@ import { brief } from '../text/visible.ts';
 import type { ConfigMatch } from './config-files.ts';
 import { declare } from './declare.ts';
 
-const ONLY_TIGHTENS = /^ignore-scripts *= *true$/;
-
 /** Whether all that is bound of a file is npm's lines or uv's table, and those hold only idle settings. */
 const areIdle = (parts: ReadonlyMap<string, Json>): boolean =>
-  [...parts].every(([label, content]) => {
-    const keys = Array.isArray(content)
-      ? content.flatMap((line) => (ONLY_TIGHTENS.test(String(line)) ? [] : String(line).replace(/(\[\])?\s*=.*/s, '')))
-      : Object.keys(content ?? {});
-    const idle = IDLE_SETTINGS.get(label);
-    return idle && keys.every((key) => idle.has(key));
-  });
+  [...parts].every(([label, content]) =>
+    label === 'settings' && Array.isArray(content)
+      ? content.map(String).every(isIdleLine)
+      : label === 'uv' && Object.keys(content ?? {}).every((key) => IDLE_UV_SETTINGS.has(key)),
+  );
 
 /** A file that decides what `moved` runs, and that an approval of `launch` has not seen. */
 export function unboundFile(folder: Folder, launch: Launch, moved: Launch, { receipts }: Snapshot): string | undefined {

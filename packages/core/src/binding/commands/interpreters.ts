@@ -14,6 +14,7 @@ import { INSTALLED, type Site } from '../site/site.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
 import { type Call, directoriesWith, type Forms, readWithout } from './call.ts';
 import { packageManager, usePackage } from './node-packages.ts';
+import { bindDenoSettings } from './runner-settings.ts';
 
 export const INTERPRETERS = /^(node|tsx|bun|deno|python|(ba|z|da)?sh|ruby|perl|php)$/;
 
@@ -143,7 +144,11 @@ export const interpreters: Forms = {
     const [first = '-'] = parsed.operands;
     bindOptions(call.site, parsed);
     if (verb === 'eval') return interpret(call, 'javascript', [first], []);
-    if (/^(npm|jsr):/.test(first)) return usePackage(call.site, first, 'npm');
+    if (/^(npm|jsr):/.test(first)) {
+      if (!call.site.binding.bindsNamedOnly) bindDenoSettings(call.site);
+      if (first.startsWith('npm:')) call.site.follow('command', ['npx', '--no', first.slice('npm:'.length)]);
+      return usePackage(call.site, first, 'npm');
+    }
     if (/^-$|[./]/.test(first)) return interpret(call, 'javascript', [], parsed.operands);
     const manifests = ['deno.json', 'deno.jsonc'];
     const hasPlugins = (name: string): boolean =>

@@ -7,15 +7,12 @@ import {
   isPinned,
   LOCAL_SPEC,
   manifestOf,
-  NAMES_SETTINGS,
   offers,
   programsOf,
-  REGISTRY_FILES,
   scriptsFor,
   scriptsLike,
-  settingLines,
 } from '../../lookup/package-runners.ts';
-import { ownSource, ownTree, treesAbove } from '../../lookup/project.ts';
+import { ownTree } from '../../lookup/project.ts';
 import { workspacePackages } from '../../lookup/workspaces.ts';
 import { Node } from '../../model/tree.ts';
 import { type Ecosystem } from '../../packages/names.ts';
@@ -24,6 +21,7 @@ import { parse } from '../../syntax/parse.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
 import { GAP, isComputed, USERS } from '../site/words.ts';
 import { type Call, directoriesWith, type Forms, readWithout } from './call.ts';
+import { bindInLocalPrograms, bindRunnerSettings } from './runner-settings.ts';
 
 /** A package from a registry is a stranger's program. One from a path is the folder's code. */
 export function usePackage(site: Site, spec: string, ecosystem: Ecosystem | undefined): void {
@@ -40,67 +38,14 @@ export function usePackage(site: Site, spec: string, ecosystem: Ecosystem | unde
   site.follow('widely', `${site.path(local)}/${GAP}`, reach);
 }
 
-const MODULE_PATH = /(?<![\w@./-])[\w@./-]{1,300}\.[cm]?js\b/g;
-
-const PNPM_SETTINGS = /^(nodeOptions|scriptShell|pnpmfile|configDependencies|verifyDepsBeforeRun|registry|registries)$/;
-
-/** pnpm also takes settings from its workspace's file, and scripts from a manifest in YAML or JSON5. */
-function bindPnpmSettings(site: Site): void {
-  for (const root of treesAbove(site.folder, 'pnpm-workspace.yaml', site.directory, 'yaml')) {
-    const top = site.at(site.folder.paths.dirname(root.source.path));
-    for (const [label, node] of root.entries.filter(([key]) => PNPM_SETTINGS.test(key))) {
-      const isAddress = label.startsWith('registr');
-      site.bind(root.source.path, { label, content: node.toJson(), isCode: !isAddress });
-      for (const { string = '' } of isAddress ? [] : node.items)
-        if (label === 'nodeOptions') site.follow('variable', 'NODE_OPTIONS', string);
-        else if (label !== 'verifyDepsBeforeRun') top.follow('script', string);
-        else if (string === 'install') install(top, []);
-    }
-  }
-  for (const file of site.above('package.yaml', 'package.json5')) if (site.bind(file)) site.follow('widely', GAP);
-}
-
 /** Gives the places where the command runs, and binds the runner's settings there. */
 function placesFor({ site: outer, name: runner }: Call, parsed: Parsed<string>): Site[] {
   for (const { name, value } of parsed.options)
     if (/^--(node-options|script-shell)$/.test(name))
       outer.follow('variable', `npm_config_${name.slice(2).replace('-', '_')}`, value);
   const sites = directoriesWith(outer.at(parsed.last('--prefix', '-C', '--dir', '--cwd')), 'package.json');
-  for (const site of outer.binding.bindsNamedOnly ? [] : sites) {
-    const { folder } = site;
-    const files = new Set([
-      ...site.above(...REGISTRY_FILES),
-      ...parsed.all('--userconfig', '--globalconfig').flatMap((file) => site.ownPath(file) ?? []),
-    ]);
-    for (const each of files) {
-      const source = ownSource(folder, each);
-      if (!source) continue;
-      const lines = source.text.split(/[\r\n]/).map((line) => line.trim());
-      const settings = lines.filter((line) => /^[^#;]/.test(line) && !/_(auth(Token)?|password)\s*=/.test(line));
-      if (settings.length > 0) site.bind(source.path, { label: 'settings', content: settings });
-      for (const { key, value } of settingLines(source))
-        if (/^(node-options|script-shell|git)$/.test(key))
-          site.follow('variable', `npm_config_${key.replace('-', '_')}`, value);
-        else if (NAMES_SETTINGS.test(key)) files.add(site.ownPath(value) ?? each);
-        else if (key === 'package') usePackage(site, value, 'npm');
-        // npx starts what it finds there without asking the registry.
-        else if (key === 'cache' && site.ownPath(`${value}/_npx`))
-          site.follow('widely', site.path(`${value}/_npx/${GAP}`));
-        else if (key === 'verify-deps-before-run' && value === 'install') install(site, []);
-        else if (/^((yarn-?)?path|pnpmfile)$/i.test(key))
-          site.follow('script', folder.paths.resolve(source.path, '..', value), { language: 'javascript' });
-      for (const [plugin] of runner === 'yarn' && source.path.endsWith('.yml')
-        ? source.text.matchAll(MODULE_PATH)
-        : []) {
-        const file = folder.paths.resolve(source.path, '..', plugin);
-        // Yarn's own plugins are bundles that load nothing of the project's.
-        if (site.bind(file) && !plugin.includes('@yarnpkg/')) site.follow('script', file, { language: 'javascript' });
-      }
-    }
-    if (runner.startsWith('pn')) bindPnpmSettings(site);
-    for (const file of site.above('.pnpmfile.cjs'))
-      if (folder.isFile(file)) site.follow('script', file, { language: 'javascript' });
-  }
+  const named = parsed.all('--userconfig', '--globalconfig');
+  for (const site of outer.binding.bindsNamedOnly ? [] : sites) bindRunnerSettings(site, runner, named);
   return sites.map((site) => site.with({ hasLocalPrograms: true }));
 }
 
@@ -159,13 +104,16 @@ function bindSpec(site: Site, spec: string, args: readonly string[], parsed: Par
   const path = PATH_SPEC.test(spec) ? site.path(spec.replace(/^file:/, '')) : undefined;
   const manifests = (path ? [path] : site.above(`node_modules/${nameOf(spec)}`))
     .flatMap((place) => (isComputed(place) ? [] : (ownTree(folder, folder.paths.join(place, 'package.json')) ?? [])))
-    .concat(own && offers(own, nameOf(spec)) ? own : []);
+    .concat(own && [spec, nameOf(spec)].some((name) => offers(folder, own, name)) ? own : []);
   for (const manifest of manifests) {
     site.bind(manifest.source.path, { label: 'bin', content: manifest.get('bin').toJson() });
     for (const file of programsOf(folder, manifest)) site.follow('script', file, { args: [spec, ...args] });
   }
   if (path && manifests.length === 0) site.follow('script', path);
-  if (/^(@[\w.-]+\/)?[\w.-]+$/.test(spec) && !offers(own, spec)) {
+  // It looks for a program by the whole text, with the version.
+  if (!path && spec !== nameOf(spec) && !spec.includes('/')) bindInLocalPrograms(site, spec);
+  if (spec.includes('@catalog:')) for (const file of site.above('pnpm-workspace.yaml')) site.bind(file);
+  if (/^(@[\w.-]+\/)?[\w.-]+$/.test(spec) && !offers(folder, own, spec)) {
     // Unless it is told to fetch, npx takes the name for the program of any installed package.
     const isPackage = parsed.has('-y', '--yes', '-p', '--package') || spec.startsWith('@');
     site.follow('dependency', 'npm', isPackage ? 'package' : 'command', spec);
@@ -174,7 +122,7 @@ function bindSpec(site: Site, spec: string, args: readonly string[], parsed: Par
   const isThere = path !== undefined || isDeclared || (manifests.length > 0 && nameOf(spec) === spec);
   const isFetched = !isThere && !parsed.has('--no-install', '--no');
   if (isFetched) usePackage(site, spec, 'npm');
-  else if (!path && !offers(own, spec)) site.binding.notCovered.add(INSTALLED);
+  else if (!path && !offers(folder, own, spec)) site.binding.notCovered.add(INSTALLED);
   return isFetched;
 }
 
@@ -185,6 +133,8 @@ function npx(call: Call): void {
   const [first, ...rest] = parsed.operands;
   const line = parsed.last('-c', '--call');
   const specs = named.length > 0 || line || !first ? named : [first];
+  if (/^bunx?$/.test(call.name) && parsed.has('--bun'))
+    for (const file of call.site.above('bunfig.toml')) call.site.with({ config: 'loads' }).follow('config', file);
   const isNamed = first !== undefined && !PATH_SPEC.test(first) && !first.includes('://');
   const program = isNamed ? nameOf(first).replace(/^.*\//s, '') : 'a package';
   for (const site of placesFor(call, parsed).flatMap((top) => membersAt(top, parsed))) {

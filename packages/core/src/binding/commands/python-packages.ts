@@ -6,10 +6,21 @@ import { ownSource, treesAbove } from '../../lookup/project.ts';
 import { uvWorkspaceAround } from '../../lookup/workspaces.ts';
 import type { Node } from '../../model/tree.ts';
 import { Parsed, parseOptions } from '../../syntax/options.ts';
+import { pathsIn } from '../site/project-files.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
 import { GAP, USERS } from '../site/words.ts';
 import { type Call, directoriesWith, type Forms } from './call.ts';
 import { usePackage } from './node-packages.ts';
+
+function bindUvSettings(site: Site, settings: Node): void {
+  const { folder } = site;
+  site.bind(settings.source.path, { label: 'uv', content: settings.toJson() });
+  for (const { string = '' } of settings.get('find-links').items) {
+    const directory = site.at(folder.paths.dirname(settings.source.path)).ownPath(string);
+    for (const file of directory && folder.isDirectory(directory) ? pathsIn(folder, directory) : [])
+      if (/\.(whl|tar\.gz|zip)$/.test(file)) site.bind(file);
+  }
+}
 
 function optionsOf({ site: outer, name, args }: Call, mixed = false): { site: Site; parsed: Parsed<string> } {
   const parsed = parseOptions(args, { ...UV_OPTIONS, mixed });
@@ -34,7 +45,7 @@ function optionsOf({ site: outer, name, args }: Call, mixed = false): { site: Si
   for (const { directory } of readsSettings ? directoriesWith(site, 'pyproject.toml') : []) {
     const own = treesAbove(folder, 'pyproject.toml', directory, 'toml').map((root) => root.get('tool', 'uv'));
     for (const settings of [...treesAbove(folder, 'uv.toml', directory, 'toml'), ...own])
-      if (settings.exists) site.bind(settings.source.path, { label: 'uv', content: settings.toJson() });
+      if (settings.exists) bindUvSettings(site, settings);
   }
   return { site, parsed };
 }
@@ -66,6 +77,16 @@ function bindBackendSettings(project: Site, manifest: Node): void {
     else if (SOURCE_ROOT.test(keys) && !/^(\.|src)\/?$/.test(text)) project.follow('variable', 'PYTHONPATH', text);
     else if (/\.packages\.\d+$/.test(keys) && /^(?!src\/[^/]+$).*\/./.test(text))
       project.follow('variable', 'PYTHONPATH', project.folder.paths.dirname(text));
+}
+
+/** uv takes its interpreter from a path in this file, or from an environment that came with the folder. */
+function bindInterpreter(site: Site): void {
+  const { folder } = site;
+  for (const file of site.above('.python-version'))
+    for (const path of ownSource(folder, file)?.text.match(/^[^#\s]*[\\/].*/gm) ?? [])
+      if (site.bind(file)) site.follow('script', path);
+  for (const file of site.above('.venv/bin/python', '.venv/bin/python3'))
+    if (folder.isOwnFile(file) && folder.reallyOwns(file)) site.follow('script', file);
 }
 
 /** The project is installed first, which runs its build script and puts its modules on the search path. */
@@ -103,7 +124,9 @@ function runTool(call: Call): void {
   const { site, parsed } = optionsOf(call);
   const [first = '', ...rest] = parsed.operands;
   const spec = parsed.last('--from', '--spec') ?? first;
-  if (call.name === 'pipx' && first.endsWith('.py') && site.ownPath(first))
+  const local = call.name === 'pipx' ? site.ownPath('__pypackages__') : undefined;
+  if (local) site.follow('widely', `${local}/${GAP}`);
+  if (call.name === 'pipx' && site.folder.isFile(site.ownPath(first) ?? site.directory))
     site.follow('command', ['python', ...parsed.operands], call.stdin);
   if (/^(\.|\/|\$|\0)/.test(spec)) return runInProject(site, parsed.operands, call.stdin, spec);
   const program = first.includes('://') ? 'a package' : first.replace(/[@=<>[].*/s, '');
@@ -125,6 +148,7 @@ function manageProject(call: Call): false | void {
   if (verb === 'pip' || verb === 'tool') return install(inner);
   if (!/^(run|sync|install|add|lock)$/.test(verb)) return false;
   const { site, parsed } = optionsOf(inner);
+  if (call.name === 'uv' && !site.binding.bindsNamedOnly) bindInterpreter(site);
   // The others have scripts and tasks in settings of their own.
   if (!/^(uv|poetry)$/.test(call.name)) site.with({ config: 'runs' }).follow('tool', call.name);
   const words = [...(parsed.has('-m', '--module') ? ['python', '-m'] : []), ...parsed.operands];

@@ -1,6 +1,7 @@
 // A dependency is bound by its specifier and its lockfile entry, which are the same before and after an install.
 
 import { provenanceOf } from '../../git/provenance.ts';
+import { offers } from '../../lookup/package-runners.ts';
 import { smallSource, treesAbove } from '../../lookup/project.ts';
 import { uvWorkspaceAround, workspacePackages } from '../../lookup/workspaces.ts';
 import { groupBy, unique } from '../../model/helpers.ts';
@@ -84,7 +85,9 @@ function bindNpmPackage(site: Site, manifests: readonly Node[], name: string, is
     .map(([, replacement]) => replacement);
   for (const nodes of groupBy([...specifiers, ...replacements], ({ source }) => source.path)) {
     const file = nodes[0].source.path;
-    site.bind(file, { label: `dependency ${name}`, content: nodes.map((node) => node.toJson()) });
+    // An alias, an address or a repository on GitHub is another package.
+    const steers = nodes.some(({ string = '' }) => /[:/]/.test(string) && !string.startsWith('catalog:'));
+    site.bind(file, { label: `dependency ${name}`, content: nodes.map((node) => node.toJson()), steers });
     for (const path of nodes.flatMap(({ string = '' }) => LOCAL.exec(string)?.[1] ?? []))
       bindSources(site, paths.resolve(file, '..', path));
   }
@@ -125,13 +128,12 @@ function bindNpm(site: Site, as: UsedAs, name: string): void {
 
   const declared = declaredBy(manifests);
   const records = lockfilesOf(site, manifests[0]).flatMap(({ lockfile }) => lockfile?.suppliersOf ?? []);
-  const offers = (manifest: Node): boolean =>
-    manifest.get('bin', name).exists ||
-    (manifest.get('bin').string !== undefined && manifest.get('name').text?.replace(/^.*\//, '') === name);
   const suppliers = unique([
     ...declared.filter((candidate) => candidate.replace(/^.*\//, '') === name),
     ...records.flatMap((suppliersOf) => suppliersOf(name)),
-    ...workspacePackages(folder, directory).flatMap((member) => (offers(member) && member.get('name').text) || []),
+    ...workspacePackages(folder, directory).flatMap(
+      (member) => (offers(folder, member, name) && member.get('name').text) || [],
+    ),
   ]);
   // Without a record of which package supplies which program, any of them may.
   const isSettled = suppliers.length > 0 || as === 'usual command' || records.length > 0;

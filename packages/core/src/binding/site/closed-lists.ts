@@ -16,16 +16,29 @@ export const LOADS_NOTHING =
 /** These only start the command in their arguments. */
 export const STARTS_ONLY = setOf('env exec command builtin nohup setsid nice time timeout stdbuf sudo doas xargs');
 
-/** A runner's settings that have no say in where a package comes from, or in what is loaded with it, by the label that binds them. */
-export const IDLE_SETTINGS: ReadonlyMap<string, ReadonlySet<string>> = new Map([
-  [
-    'settings',
-    setOf(`save-exact save-prefix engine-strict fund audit loglevel progress update-notifier package-lock lockfile-version
-    legacy-peer-deps strict-peer-dependencies auto-install-peers shamefully-hoist public-hoist-pattern hoist-pattern
-    node-linker link-workspace-packages prefer-workspace-packages`),
-  ],
-  ['uv', setOf('package managed dev-dependencies default-groups required-version compile-bytecode workspace')],
-]);
+/** The settings of npm, pnpm and Yarn that have no say in where a package comes from, or in what is loaded with it. */
+const IDLE_SETTINGS =
+  setOf(`engine-strict fund audit audit-level loglevel progress color update-notifier package-lock lockfile-version lockfile
+  legacy-peer-deps strict-peer-dependencies auto-install-peers dedupe-peer-dependents prefer-dedupe hoist shamefully-hoist
+  public-hoist-pattern hoist-pattern node-linker link-workspace-packages prefer-workspace-packages prefer-offline
+  frozen-lockfile prefer-frozen-lockfile shared-workspace-lockfile resolution-mode enable-pre-post-scripts
+  ignore-workspace-root-check package-manager-strict min-release-age minimum-release-age minimum-release-age-exclude
+  always-auth email access provenance message git-tag-version tag-version-prefix sign-git-tag git-checks
+  compression-level enable-global-cache enable-telemetry default-semver-range-prefix`);
+
+/** pnpm and Yarn spell the same names in camel case. */
+export const isIdleSetting = (key: string): boolean =>
+  /^(save|init|fetch)(-[a-z-]+)?$/.test(dashed(key)) || IDLE_SETTINGS.has(dashed(key));
+const dashed = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+
+const ONLY_TIGHTENS = /^(ignore-scripts|strict-ssl) *= *true( +[;#].*)?$|^cache *= *(~|\$\{HOME\})[\w./-]*$/;
+
+export const isIdleLine = (line: string): boolean =>
+  ONLY_TIGHTENS.test(line) || isIdleSetting(/^([\w-]+)(?:(?:\[\])? *=|: )/.exec(line)?.[1] ?? '');
+
+export const IDLE_UV_SETTINGS = setOf(
+  'package managed dev-dependencies default-groups required-version compile-bytecode workspace',
+);
 
 const FORMATTERS =
   setOf(`prettier biome dprint ruff black isort autopep8 yapf flake8 mypy pyright ty rubocop standard xo shellcheck stylua

@@ -96,6 +96,8 @@ export class Binding {
   cutShort: string | undefined;
   /** Some of what is bound is code, and not only settings and versions. */
   hasCode = false;
+  /** A setting that is bound may choose another package than the one that is named. */
+  isSteered = false;
   /** It is bound widely for a test runner or a build tool. */
   runsBuild = false;
   /** It builds a program of the project's and runs that, so the source is the launch itself. */
@@ -206,12 +208,13 @@ export class Site {
   }
 
   /** Makes a file, or one labelled part of it, count towards the digest. False if it is not the folder's to change. */
-  bind(file: string, part?: { label: string; content: Json; isCode?: boolean }): boolean {
+  bind(file: string, part?: { label: string; content: Json; isCode?: boolean; steers?: boolean }): boolean {
     const { files, enclosed } = this.binding;
     if (isComputed(file) || !this.folder.isOwnFile(file) || provenanceOf(this.folder).isInstalled(file)) return false;
     if (!this.place.isSupposed) enclosed.delete(file);
     else if (!part && !files.has(file)) enclosed.add(file);
     this.binding.hasCode ||= !part || part.isCode === true;
+    this.binding.isSteered ||= part?.steers === true;
     if (!part) files.set(file, undefined);
     else if (!files.has(file)) files.set(file, new Map([[part.label, part.content]]));
     else files.get(file)?.set(part.label, part.content);

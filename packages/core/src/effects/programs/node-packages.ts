@@ -104,7 +104,8 @@ function runLocalPackage(process: Process, spec: Value, name: string, args: read
   const directories = isPath ? [path] : process.upwards(`node_modules/${name}`);
   const installed = directories.flatMap((each) => ownTree(folder, folder.paths.join(each, 'package.json')) ?? []);
   // npx prefers the project's own program of that name.
-  const manifests = own && offers(own, name) ? [...installed, own] : installed;
+  const manifests =
+    own && [name, spec.text].some((each) => offers(folder, own, each)) ? [...installed, own] : installed;
   for (const text of manifests.flatMap((manifest) => programsOf(folder, manifest)))
     process.runFile({ ...spec, text }, { args: [spec, ...args] });
   return isPath || manifests.length > 0;
@@ -116,10 +117,7 @@ const npx: Program = ({ name, args, stdin, process }) => {
   const named = parsed.all('-p', '--package');
   // npx takes this setting as it takes the option.
   const configured = name === 'npx' || name === 'npm' ? process.variables.get('npm_config_package') : undefined;
-  if (configured) {
-    process.set('npm_config_package', configured);
-    usePackage(process, configured, 'npm');
-  }
+  if (configured) usePackage(process, configured, 'npm');
   const [first, ...rest] = parsed.operands;
   const line = parsed.last('-c', '--call');
   const nameOf = (spec: Value): string => spec.text.replace(/(?<=.)@.*/, '');

@@ -30,18 +30,14 @@ export function readNpmConfigs(process: Process, runner: string): void {
   for (const { path } of above('.pnpmfile.cjs')) process.runFile(literal(path), { language: 'javascript' });
 }
 
-/** npx starts what it finds in a cache, and without certificates a proxy can answer for the registry. */
-const WEAKENS = /^(cache=(?!~|\$\{(HOME|XDG_CACHE_HOME)\})|strict-ssl=(?!true\b))/;
-
 function readLines(process: Process, source: Source): void {
-  const isNpms = !/(\.yarnrc(\.yml)?|bunfig\.toml)$/.test(source.path);
   for (const { key, value, span } of settingLines(source)) {
     const here = process.at(undefined, span);
     // A scope's own registry serves only that scope, as companies use it.
     if (/^(registry|npmRegistryServer)$/.test(key)) here.emit({ type: 'registry', url: value });
     else if (/^@.*:registry$/.test(key)) process.variables.set(key, { ...literal(value), at: span });
-    else if (isNpms && key === 'package') process.variables.set('npm_config_package', { ...literal(value), at: span });
-    else if (/^(node-options|script-shell|git)$/.test(key) || (isNpms && WEAKENS.test(`${key}=${value}`)))
+    else if (key === 'package') process.variables.set('npm_config_package', { ...literal(value), at: span });
+    else if (/^(node-options|script-shell|git)$/.test(key))
       here.set(`npm_config_${key.replace('-', '_')}`, literal(value));
     else if (/^yarn-?path$/i.test(key)) here.runFile(literal(value), { language: 'javascript' });
   }
