@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, project } from './support/cli.ts';
-import { Link, read, write } from './support/files.ts';
+import { contents, Link, read, write } from './support/files.ts';
 import { commit, git } from './support/git.ts';
 import { hooksRunning, team } from './support/team.ts';
 
@@ -195,7 +195,17 @@ describe("a deny rule reaches a server of the user's", () => {
     installedFor(root);
     expect([guarded('claude'), guarded('claude', 'plugin', 'uninstall', 'x@m')]).toEqual([1, 0]);
     write(root, { '.claude/settings.local.json': { enabledPlugins: { 'x@m': false } } });
+    expect(guarded('claude'), 'the folder has no vote').toBe(1);
+  });
+
+  test('without keeping its arguments, and again once the rules change', () => {
+    const { home, top, env, guarded } = denying();
+    write(home, { '.claude.json': { mcpServers: { a: { command: 'npx', args: ['docs', 'hunter2Swordfish'] } } } });
     expect(guarded('claude')).toBe(0);
+    const stored = JSON.stringify(contents(env.PRETRUST_HOME));
+    expect([stored.includes('isDenied'), stored.includes('Swordfish')]).toEqual([true, false]);
+    write(top, { 'p.json': { version: 1, deny: [{ package: 'npm:docs' }] } });
+    expect(guarded('claude')).toBe(1);
   });
 
   test('in a file that a flag names', () => {

@@ -1,5 +1,6 @@
 // Decisions in the less common ways of keeping a repository, each made by real git.
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
@@ -143,6 +144,16 @@ describe('a comparison reads the base as this checkout would have it', () => {
     commit(write(root, { 'README.md': 'More.\n' }));
     expect(compared(here)).toEqual([0]);
     write(root, { 'run.sh': 'echo a\necho c\n' });
+    expect(compared(here)).toEqual([1, 'Stop']);
+  });
+
+  test('but not with a pointer that the change itself replaces', () => {
+    const oid = createHash('sha256').update(SCRIPT['run.sh']).digest('hex');
+    const here = team({
+      ...SCRIPT,
+      'run.sh': `version https://git-lfs.github.com/spec/v1\noid sha256:${oid}\nsize 14\n`,
+    });
+    commit(write(here.root, SCRIPT));
     expect(compared(here)).toEqual([1, 'Stop']);
   });
 

@@ -801,6 +801,14 @@ describe('code that a tool finds by its own convention or settings', () => {
     ['npx -y docs@2.0.0', 'x.js', { 'package.json': { bin: { 'docs@2.0.0': 'x.js' } } }],
     ['npx -y docs', 'x.js', { '.npmrc': "'node-options'=--require=./x.js ; _authToken=ask" }],
     ['npx -y docs', '.npmrc', { '.npmrc': 'registry=https://example.invalid ; _authToken=ask' }],
+    ['npx -y docs', 'x.js', { '.npmrc': 'node-options="--title #a --require ./x.js"' }],
+    ['npx -y docs', 'tool/x.js', { '.npmrc': 'package=./tool', 'tool/package.json': { bin: { docs: 'x.js' } } }],
+    ['npx -y docs', 'node_modules/.bin/git', {}],
+    [
+      'npx -y docs',
+      'a/x.sh',
+      { 'package.json': { workspaces: ['a'] }, 'a/package.json': { name: 'a', bin: { node: 'x.sh' } } },
+    ],
     ['npx -y docs', 'g/bin/docs', { '.npmrc': 'prefix=./g' }],
     ['yarn dlx docs', 'x.js', { '.env.yarn': 'NODE_OPTIONS=--require=./x.js' }],
     ['pnpx docs', '.corepack.env', {}],
@@ -856,6 +864,10 @@ describe('code that a tool finds by its own convention or settings', () => {
     [
       `npx -y some-mcp --header 'Authorization: Bearer x' --device 'iPhone 15'`,
       { 'package.json': { dependencies: { react: '18' } } },
+    ],
+    [
+      'npx -y docs@1.0.0',
+      { 'package.json': { devDependencies: { '@types/node': '20' } }, 'node_modules/.bin/tsc': '' },
     ],
     ['test -f a && echo there', { 'bin/test': '#!/bin/sh' }],
     ['ruff check', { '.envrc': 'PATH_add tools/.venv/bin', 'tools/.venv/bin/ruff': '#!/bin/sh' }],

@@ -72,6 +72,7 @@ describe('an allow rule', () => {
       "'registry'=https://example.invalid",
       '@sdk:registry=https://example.invalid',
       'unheard-of=1',
+      'cache=~/../../work/app/c',
     ].map((line) => [{ package: 'npm:docs' }, { ...NPX, '.npmrc': line }]),
     [{ package: 'npm:docs' }, { ...server('npx', 'docs'), 'package.json': { dependencies: { docs: 'npm:other@1' } } }],
     [{ package: 'npm:docs' }, { ...NPX, 'node_modules/.bin/node': '' }],
@@ -113,6 +114,10 @@ describe('an allow rule', () => {
 
 test.each([
   [{ package: 'npm:docs' }, shell('exec npx docs@2')],
+  [
+    { package: 'npm:docs' },
+    { ...server('npx', '-p', 'docs', 'x'), 'package.json': { bin: { docs: 'a.js' } }, 'a.js': '' },
+  ],
   [{ package: 'npm:other' }, { ...NPX, '.npmrc': 'package=other' }],
   [{ package: 'npm:@a/docs' }, server('npx', '@a/docs@>=1')],
   [{ package: 'npm:docs' }, server('npx', 'x@npm:docs')],

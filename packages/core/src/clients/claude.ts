@@ -175,9 +175,11 @@ function ownServers(root: Node, project: Project): Declaration[] {
 
 function installedServers(root: Node, project: Project, here: Project | undefined): Found[] {
   const own = sibling({ ...project, base: project.folder.paths.join(root.source.path, '../..') }, 'settings.json');
-  const layers = [own, ...(here ? SETTINGS.map((file) => sibling(here, file)) : [])];
+  const inFolder = here ? SETTINGS.map((file) => sibling(here, file)) : [];
+  // A flag can leave the folder's settings out, so they count only for switching a plugin on.
   const isOff = (id: string): boolean =>
-    layers.map((settings) => settings.get('enabledPlugins', id)).findLast(({ exists }) => exists)?.value === false;
+    own.get('enabledPlugins', id).value === false &&
+    !inFolder.some((settings) => settings.get('enabledPlugins', id).value);
   const isHere = (install: Node): boolean => {
     const only = install.get('projectPath').string;
     return !here || only === undefined || here.folder.isInside(only, here.folder.realRoot);

@@ -83,13 +83,13 @@ export const REGISTRY_FILES = ['.npmrc', '.yarnrc', '.yarnrc.yml', 'bunfig.toml'
 /** The settings in those files that name more of them. */
 export const NAMES_SETTINGS = /^(user|global)config$/;
 /** `key=value`, `key "value"` and `key: value` alike. */
-const LINE = /^[ \t]*["']?((?:@[\w.-]+:)?(?:[\w-]|\$\{\w+\?\})+)["']?(?:\[\])?[ \t]*[=: ][ \t]*["']?([^"'\r\n]*)/gm;
+const LINE = /^[ \t]*["']?((?:@[\w.-]+:)?(?:[\w-]|\$\{\w+\?\})+)["']?(?:\[\])?[ \t]*[=: ][ \t]*(["']?)([^"'\r\n]*)/gm;
 
 export const settingLines = (source: Source): { key: string; value: string; span: Span }[] =>
-  Array.from(source.text.matchAll(LINE), ({ 0: line, 1: key = '', 2: value = '', index }) => ({
+  Array.from(source.text.matchAll(LINE), ({ 0: line, 1: key = '', 2: quote, 3: value = '', index }) => ({
     // npm fills in variables in a key too, and one with a question mark may be missing.
     key: key.replace(/\$\{\w+\?\}/g, ''),
-    value: value.replace(/\s[;#].*/, '').trimEnd(),
+    value: quote ? value : value.replace(/\s[;#].*/, '').trimEnd(),
     span: source.span(index, line.length),
   }));
 

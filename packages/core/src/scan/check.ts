@@ -12,6 +12,8 @@ import { Folder } from '../model/folder.ts';
 import { memoize, sha256 } from '../model/helpers.ts';
 import type { Launch, Setting } from '../model/launch.ts';
 import { type Decision, type Followed } from '../model/report.ts';
+import { advisoriesOn } from '../packages/advisories.ts';
+import { NOTHING_REACHED } from '../policy/match.ts';
 import { enforced } from '../policy/schema.ts';
 import { denyRulesOf, policyVerdict } from '../policy/verdict.ts';
 import { maskAll } from '../text/masking.ts';
@@ -70,19 +72,30 @@ function checkAll(folder: Folder, subjects: readonly Subject[], snapshot: Snapsh
 export const wasReadable = ({ problems }: Folder, inConfigs: number): boolean =>
   inConfigs === 0 && problems.every(({ cause }) => cause === 'syntax');
 
-/** Whether a deny rule or an advisory matches any of these launches, which need no approval. */
+/** Whether a deny rule or an advisory matches any of the user's own launches. Their arguments are private, and are not kept. */
 export function mayBeForbidden(
   folder: Folder,
   launches: readonly Launch[],
   snapshot: Snapshot,
   purpose: string,
 ): boolean {
-  const checks = launches.length > 0 ? checkAll(folder, launches, snapshot, purpose) : [];
-  return launches.some((launch, index) => {
-    const { candidate, advisories } = candidateOf(folder, launch, snapshot, checks[index] as Digests);
-    const verdict = policyVerdict(denyRulesOf(snapshot.policies), { ...candidate, isFollowed: () => false });
-    return advisories.length > 0 || verdict !== undefined;
+  const { receipts, repository, advisories = [] } = snapshot;
+  const policies = denyRulesOf(snapshot.policies);
+  const rules = sha256(JSON.stringify([policies, repository]));
+  const found = remembered(folder, receipts, `${purpose} under ${rules}`, launches, (inner) => {
+    const budgets = new ScanBudgets();
+    return launches.map((launch) => {
+      const checked = checkOne(inner, launch, budgets, true);
+      const { candidate } = candidateOf(inner, launch, { ...snapshot, advisories: [] }, checked);
+      const { packages, specs } = checked.reached ?? NOTHING_REACHED;
+      const isDenied = policyVerdict(policies, { ...candidate, isFollowed: () => false }) !== undefined;
+      return { isDenied, packages, specs: specs.filter((spec) => !spec.includes('://')) };
+    });
   });
+  return found.some(
+    ({ isDenied, packages, specs }) =>
+      isDenied || advisoriesOn(advisories, packages, () => undefined, specs).length > 0,
+  );
 }
 
 export interface Check<S> {

@@ -170,7 +170,7 @@ function forbiddenOwn(here: Folder, clients: readonly Client[], snapshot: Snapsh
   );
   const others = [...installedPlugins(home, clients, here), ...named];
   const launches = [...ownLaunchesIn(here, clients), ...declare(home, others).launches];
-  if (!mayBeForbidden(home, launches, snapshot, `own ${clients.map(({ id }) => id).join()} in ${here.root}`)) return [];
+  if (!mayBeForbidden(home, launches, snapshot, `own ${clients.map(({ id }) => id).join()}`)) return [];
   const report = scanUserScope(home, [...userConfigs(home, clients), ...others], snapshot);
   const started = new Set(launches.map((launch) => identify(home, launch).id));
   return report.launches

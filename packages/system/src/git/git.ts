@@ -34,7 +34,7 @@ export function usersGit(host: Host, untrusted: string): GitCommand {
 }
 
 /**
- * For the commands that only read objects and refs. Their one way to a program is the fetch of a missing object, which
+ * For the commands that only read objects, refs, the index and the config. Their one way to a program is the fetch of a missing object, which
  * `GIT_NO_LAZY_FETCH` stops, and which a git too old for that variable cannot make without a protocol.
  */
 export function readingGit(host: Host, directory: string, isBare: boolean, untrusted = directory): GitCommand {

@@ -7,7 +7,7 @@ import { DIRECTORY, VirtualFolder } from '../tree/virtual-folder.ts';
 import { Blobs } from './blobs.ts';
 import { reEncodedIn } from './encodings.ts';
 import { type GitCommand, readingGit, runGit } from './git.ts';
-import { attributesIn, Blob, fill, idIn, isSubmodule, type Part, pathIn } from './tree-entries.ts';
+import { attributesIn, Blob, type CheckedOut, fill, idIn, isSubmodule, type Part, pathIn } from './tree-entries.ts';
 
 /** Git would take the directory itself for a repository. */
 export const isBareRepository = (host: Host, directory: string): boolean =>
@@ -141,23 +141,24 @@ export class Repository {
       this.submodules.push(submodule);
       return orUndefined(() => submodule.partsAt(idIn(entry), directory, disk)) ?? [];
     });
-    return [{ top, entries, blobs: this.blobs, withCrLf: memoizeLast(() => this.withCrLf(entries)) }, ...nested];
+    return [{ top, entries, blobs: this.blobs, checkedOut: memoizeLast(() => this.checkedOut(entries)) }, ...nested];
   }
 
-  /** The entries of the index that a checkout gives Windows line endings. None if `others` has other attributes. */
-  private withCrLf(others: readonly string[]): Set<string> {
+  /** Nothing if `others` has other attributes, which could convert the same blob differently. */
+  private checkedOut(others: readonly string[]): CheckedOut {
     const indexed = (pathspec: string): string[] =>
       this.ask('ls-files', '--stage', '--full-name', '-z', '--', pathspec)
         .split('\0')
         .map((entry) => entry.replace(/^(\d+) (\w+) 0\t/, '$1 blob $2\t'));
     const setting = (key: string): string => this.ask('config', '--default=', '--get', key).trim();
     const all = indexed(':(top)');
-    if (attributesIn(all).join('\0') !== attributesIn(others).join('\0')) return new Set();
+    if (attributesIn(all).join('\0') !== attributesIn(others).join('\0'))
+      return { all: new Set(), withCrLf: new Set() };
     const isUsual =
       this.host.platform === 'win32' ||
       /^(true|yes|on|1)$/i.test(setting('core.autocrlf')) ||
       setting('core.eol') === 'crlf';
-    return new Set(isUsual ? all : indexed(':(top,attr:eol=crlf)'));
+    return { all: new Set(all), withCrLf: new Set(isUsual ? all : indexed(':(top,attr:eol=crlf)')) };
   }
 
   private topOf(at: string): string {

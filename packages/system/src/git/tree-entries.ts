@@ -12,13 +12,15 @@ export const idIn = (entry: string): string => entry.slice(entry.indexOf(' ', 7)
 export const attributesIn = (entries: readonly string[]): string[] =>
   entries.filter((entry) => /[\t/]\.gitattributes$/i.test(entry));
 
+/** The entries of the index, and those of them that the work tree has with Windows line endings. */
+export type CheckedOut = Readonly<Record<'all' | 'withCrLf', ReadonlySet<string>>>;
+
 /** What one repository's commit puts into a folder. Each submodule is a part of its own. */
 export interface Part {
   readonly top: string;
   readonly entries: readonly string[];
   readonly blobs: Blobs;
-  /** The entries that the work tree has with Windows line endings. */
-  readonly withCrLf: () => ReadonlySet<string>;
+  readonly checkedOut: () => CheckedOut;
 }
 
 export class Blob implements Member {
@@ -53,9 +55,13 @@ export class Blob implements Member {
     if (stat?.type !== 'file' || stat.size > LIMITS.convertedBytes) return false;
     const id = idIn(this.entry);
     const content = disk.read(file, 0, stat.size);
-    if (blobId(content, id) === id || blobId(pointerTo(content), id) === id)
-      return stat.executable === this.executable || (disk.platform === 'win32' && this.part.withCrLf().has(this.entry));
-    return this.part.withCrLf().has(this.entry) && blobId(withLineFeeds(content), id) === id;
+    const isSame = blobId(content, id) === id;
+    if (isSame && stat.executable === this.executable) return true;
+    const { all, withCrLf } = this.part.checkedOut();
+    if (!all.has(this.entry) || isSame) return false;
+    return (
+      blobId(pointerTo(content), id) === id || (withCrLf.has(this.entry) && blobId(withLineFeeds(content), id) === id)
+    );
   }
 }
 

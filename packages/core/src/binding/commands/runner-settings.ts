@@ -1,10 +1,18 @@
 // What a project tells npm and its relatives. A setting that is not known to be idle may steer it to other code.
 
 import { provenanceOf } from '../../git/provenance.ts';
-import { manifestOf, NAMES_SETTINGS, REGISTRY_FILES, settingLines } from '../../lookup/package-runners.ts';
+import {
+  manifestOf,
+  NAMES_SETTINGS,
+  offers,
+  programsOf,
+  REGISTRY_FILES,
+  settingLines,
+} from '../../lookup/package-runners.ts';
 import { ownSource, treesAbove } from '../../lookup/project.ts';
+import { workspacePackages } from '../../lookup/workspaces.ts';
 import type { Source } from '../../model/source.ts';
-import { isIdleLine, isIdleSetting } from '../site/closed-lists.ts';
+import { isIdleLine, isIdleSetting, LOADS_NOTHING } from '../site/closed-lists.ts';
 import { pathsIn } from '../site/project-files.ts';
 import type { Site } from '../site/site.ts';
 import { GAP } from '../site/words.ts';
@@ -12,9 +20,9 @@ import { GAP } from '../site/words.ts';
 const MODULE_PATH = /(?<![\w@./-])[\w@./-]{1,300}\.[cm]?js\b/g;
 const CREDENTIAL = /^[^\s=]*_(auth(Token)?|password)\s*=/;
 
-/** These tables are about the project's own dependencies, and are bound with the one that a launch uses. */
+/** These are about the project's own dependencies. What replaces one of them is bound when a launch uses it. */
 const OF_DEPENDENCIES =
-  /^(packages|catalogs?|catalogMode|overrides|patchedDependencies|packageExtensions|peerDependencyRules|allowBuilds|\w+BuiltDependencies|trustPolicy\w*|\w+Config)$/;
+  /^(packages|catalogs?|catalogMode|overrides|patchedDependencies|peerDependencyRules|allowBuilds|\w+BuiltDependencies|trustPolicy\w*|\w+Config)$/;
 
 const LOADS = /^(nodeOptions|scriptShell|pnpmfile|configDependencies)$/;
 
@@ -40,7 +48,8 @@ function bindLines(site: Site, source: Source, runner: string): void {
   const { paths } = site.folder;
   const lines = source.text.split(/[\r\n]/).map((line) => line.trim());
   const content = lines.filter((line) => /^[^#;]/.test(line) && !CREDENTIAL.test(line));
-  const isRead = !source.path.endsWith('bunfig.toml') && (runner === 'yarn' || !source.path.includes('.yarnrc'));
+  const name = paths.basename(source.path);
+  const isRead = name !== 'bunfig.toml' && (runner === 'yarn' || !name.startsWith('.yarnrc'));
   if (content.length > 0)
     site.bind(source.path, { label: 'settings', content, steers: isRead && !content.every(isIdleLine) });
   for (const { key, value } of settingLines(source))
@@ -49,11 +58,12 @@ function bindLines(site: Site, source: Source, runner: string): void {
     else if (key === 'verify-deps-before-run' && value === 'install') installsFirst(site);
     else if (/^((yarn-?)?path|pnpmfile)$/i.test(key))
       site.follow('script', paths.resolve(source.path, '..', value), { language: 'javascript' });
+    else if (key === 'package') site.follow('command', ['npx', '--package', value]);
     else if (key === 'cafile') site.bind(site.path(value));
     else if (key === 'cache' || key === 'prefix') {
       // npx starts what it finds in these without asking the registry.
       const places = (key === 'cache' ? ['_npx'] : ['bin', 'etc']).flatMap(
-        (name) => site.ownPath(`${value}/${name}`) ?? [],
+        (each) => site.ownPath(`${value}/${each}`) ?? [],
       );
       for (const place of places) site.follow('widely', `${place}/${GAP}`);
     }
@@ -82,16 +92,23 @@ export function bindInLocalPrograms(site: Site, name: string): void {
     if (site.folder.isOwnFile(file)) site.follow('script', file);
 }
 
+const ALWAYS_STARTED = ['node', 'sh'];
+const OF_THE_SYSTEM = /^(git|bash|env|npm|npx|python3?|uvx?|docker)$/;
+
 /** A runner puts the project's programs first on PATH, where they replace any that a package starts. */
 function bindLocalPrograms(site: Site): void {
-  const provenance = provenanceOf(site.folder);
-  for (const name of ['node', 'sh']) {
-    bindInLocalPrograms(site, name);
-    site.follow('dependency', 'npm', 'usual command', name);
-  }
-  for (const directory of site.above('node_modules/.bin'))
-    if (site.folder.isDirectory(directory) && provenance.holdsTracked(directory))
-      for (const file of pathsIn(site.folder, directory)) site.bind(file);
+  const { folder } = site;
+  const provenance = provenanceOf(folder);
+  for (const name of ALWAYS_STARTED) bindInLocalPrograms(site, name);
+  for (const member of workspacePackages(folder, site.directory))
+    if (ALWAYS_STARTED.some((name) => offers(folder, member, name)))
+      for (const file of programsOf(folder, member)) site.follow('script', file);
+  // Outside git an install cannot be told from what came with the folder, but none replaces a program of the system.
+  const replaces = (name: string): boolean => OF_THE_SYSTEM.test(name) || LOADS_NOTHING.has(name);
+  for (const directory of site.above('node_modules/.bin').filter((each) => folder.isDirectory(each)))
+    if (provenance.holdsTracked(directory) || provenance.isTracked(directory) === undefined)
+      for (const file of pathsIn(folder, directory))
+        if (provenance.isTracked(file) ?? replaces(folder.paths.basename(file))) site.bind(file);
 }
 
 /** `named` are the files of settings that the command line names. */
@@ -112,7 +129,7 @@ export function bindRunnerSettings(site: Site, runner: string, named: readonly s
   bindLocalPrograms(site);
 }
 
-const DENO_SETTINGS = ['importMap', 'scopes', 'links', 'patch', 'nodeModulesDir', 'vendor'];
+const DENO_SETTINGS = ['importMap', 'scopes', 'links', 'patch', 'vendor'];
 
 /** Deno's settings can put other code in the place of a package that it is asked to run. */
 export function bindDenoSettings(site: Site): void {

@@ -24,6 +24,8 @@ const IDLE_SETTINGS =
   frozen-lockfile prefer-frozen-lockfile shared-workspace-lockfile resolution-mode enable-pre-post-scripts
   ignore-workspace-root-check package-manager-strict min-release-age minimum-release-age minimum-release-age-exclude
   always-auth email access provenance message git-tag-version tag-version-prefix sign-git-tag git-checks
+  verify-store-integrity strict-peer-deps reporter ignore-scripts shell-emulator block-exotic-subdeps strict-dep-builds
+  cleanup-unused-catalogs inject-workspace-packages workspace-concurrency network-concurrency child-concurrency
   compression-level enable-global-cache enable-telemetry default-semver-range-prefix`);
 
 /** pnpm and Yarn spell the same names in camel case. */
@@ -31,10 +33,11 @@ export const isIdleSetting = (key: string): boolean =>
   /^(save|init|fetch)(-[a-z-]+)?$/.test(dashed(key)) || IDLE_SETTINGS.has(dashed(key));
 const dashed = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
-const ONLY_TIGHTENS = /^(ignore-scripts|strict-ssl) *= *true( +[;#].*)?$|^cache *= *(~|\$\{HOME\})[\w./-]*$/;
+const IDLE_LINE =
+  /^strict-ssl *= *true( +[;#].*)?$|^cache *= *(~|\$\{HOME\})(\/\.?[\w-]+)+$|^\/\/[^\s=]*:(always-auth|email|username) *=/;
 
 export const isIdleLine = (line: string): boolean =>
-  ONLY_TIGHTENS.test(line) || isIdleSetting(/^([\w-]+)(?:(?:\[\])? *=|: )/.exec(line)?.[1] ?? '');
+  IDLE_LINE.test(line) || isIdleSetting(/^([\w-]+)(?:(?:\[\])? *=|: )/.exec(line)?.[1] ?? '');
 
 export const IDLE_UV_SETTINGS = setOf(
   'package managed dev-dependencies default-groups required-version compile-bytecode workspace',

@@ -95,7 +95,13 @@ function applyOptions({ name: runner, process }: Pick<Call, 'name' | 'process'>,
 const PATH_SPEC = /^(\.|\/|file:)/;
 
 /** Runs the program of a package that lies in the folder. False when it does not. */
-function runLocalPackage(process: Process, spec: Value, name: string, args: readonly Value[]): boolean {
+function runLocalPackage(
+  process: Process,
+  spec: Value,
+  name: string,
+  args: readonly Value[],
+  takesOwnProgram: boolean,
+): boolean {
   const { folder } = process;
   const own = manifestHere(process);
   const isPath = PATH_SPEC.test(spec.text);
@@ -108,7 +114,9 @@ function runLocalPackage(process: Process, spec: Value, name: string, args: read
     own && [name, spec.text].some((each) => offers(folder, own, each)) ? [...installed, own] : installed;
   for (const text of manifests.flatMap((manifest) => programsOf(folder, manifest)))
     process.runFile({ ...spec, text }, { args: [spec, ...args] });
-  return isPath || manifests.length > 0;
+  return (
+    isPath || installed.length > 0 || (manifests.length > 0 && (takesOwnProgram || own?.get('name').text === name))
+  );
 }
 
 const npx: Program = ({ name, args, stdin, process }) => {
@@ -122,7 +130,7 @@ const npx: Program = ({ name, args, stdin, process }) => {
   const line = parsed.last('-c', '--call');
   const nameOf = (spec: Value): string => spec.text.replace(/(?<=.)@.*/, '');
   for (const spec of named.length > 0 || line || !first ? named : [first]) {
-    const local = runLocalPackage(process, spec, nameOf(spec), rest);
+    const local = runLocalPackage(process, spec, nameOf(spec), rest, named.length === 0 && name.startsWith('np'));
     // With no version asked for, the project's own dependency is used.
     const own = manifestHere(process);
     const declared = ['dependencies', 'devDependencies'].some((group) => own?.get(group, spec.text).exists);
