@@ -282,6 +282,41 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     });
   });
 
+  test("gives Gemini CLI the rest of the home and the user's imports, and keeps no path of the stand-in", () => {
+    const { home, run, start } = withAgents(project({ '.gemini/settings.json': { mcpServers: { docs } } }));
+    write(home, {
+      'dotfiles/rule': 'deny',
+      '.gemini/GEMINI.md': '@./rules/a.md',
+      '.gemini/rules/a.md': '@../b.md',
+      '.gemini/b.md': 'imported',
+      '.gemini/extensions/.keep': '',
+    });
+    run(['deny', 'docs']);
+    const session = `cd "$GEMINI_CLI_HOME/.gemini"; cat ../dotfiles/rule; find rules/a.md b.md -type f -exec cat {} +
+      echo "[\\"!$GEMINI_CLI_HOME/*\\"]" > extensions/extension-enablement.json; echo edited > ~/.gemini/b.md`;
+    expect(start('gemini', session).stdout).toContain('deny@../b.mdimported');
+    expect(JSON.parse(read(home, '.gemini/extensions/extension-enablement.json'))).toEqual([`!${home}/*`]);
+    expect(start('gemini', session).stdout).toContain('@../b.mdedited');
+  });
+
+  test("does not mix a user's two homes for one client", () => {
+    const { top, env, run, start } = withAgents(project({ '.gemini/settings.json': { mcpServers: { docs } } }));
+    write(top, { 'work/.gemini/oauth_creds.json': 'at work', 'own/.gemini/settings.json': {} });
+    run(['deny', 'docs']);
+    const seen = ['work', 'own'].map((name) => {
+      env.GEMINI_CLI_HOME = path.join(top, name);
+      return start('gemini', 'cat "$GEMINI_CLI_HOME/.gemini/oauth_creds.json"').stdout.includes('at work');
+    });
+    expect(seen).toEqual([true, false]);
+  });
+
+  test.each(['-C LINK', '-CLINK', '--cd=LINK'])('gives Codex the real folder for %s', (flag) => {
+    const { top, root, run, start } = withAgents(project({ '.codex/config.toml': EVERYWHERE['.codex/config.toml'] }));
+    run(['deny', 'docs']);
+    const link = path.join(write(top, { link: new Link(root) }), 'link');
+    expect(start(`codex ${flag.replace('LINK', link)} hi`).stdout).toContain(`${root} hi`);
+  });
+
   test('merges what Gemini CLI saves with what the user has changed meanwhile, and gets over a broken copy', () => {
     const { home, run, start } = withAgents(project({ '.gemini/settings.json': { mcpServers: { docs } } }));
     const settings = (name) => JSON.stringify({ tools: { exclude: ['old', name] }, mcpServers: { [name]: docs } });

@@ -34,6 +34,7 @@ export const copilot: Client = {
   staysAbove: /^(\.github\/hooks\/|\.claude\/settings\.json$)/,
   user: ({ home, env }) => ({
     directory: env.COPILOT_HOME || `${home}/.copilot`,
+    movedBy: 'COPILOT_HOME',
     configs: {
       'mcp-config.json': '.mcp.json',
       'hooks/*.json': '.github/hooks/*.json',

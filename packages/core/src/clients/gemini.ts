@@ -69,6 +69,7 @@ export const gemini: Client = {
   looksUpTo: 'nowhere',
   user: ({ home, env }) => ({
     directory: `${env.GEMINI_CLI_HOME || home}/.gemini`,
+    movedBy: 'GEMINI_CLI_HOME',
     installed: () => ({ 'extensions/*/gemini-extension.json': jsonFiles([], extensionServers) }),
     denyList: { file: 'settings.json', key: ['mcp', 'excluded'], by: 'name', rejects: REJECTS },
     hookList: {

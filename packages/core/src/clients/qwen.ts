@@ -26,7 +26,8 @@ export const qwen: Client = {
   homes: ['.qwen'],
   looksUpTo: 'nowhere',
   user: ({ home, env }) => ({
-    directory: env.QWEN_HOME || `${home}/.qwen`,
+    directory: env.QWEN_HOME?.replace(/^~(?=[\\/]|$)/, () => home) || `${home}/.qwen`,
+    movedBy: 'QWEN_HOME',
     denyList: { file: 'settings.json', key: ['mcp', 'excluded'], by: 'name', rejects: REJECTS },
     trust: { ...TRUSTED_FOLDERS, caveat: 'it has no effect unless security.folderTrust.enabled is on' },
   }),

@@ -72,10 +72,14 @@ export abstract class ListEnforcer<List extends DenyList = DenyList> implements 
   /** The home as the client sees it when it reads that settings file. */
   private homeFor(file: string): Folder {
     const { host } = this.context;
-    const { movedBy, directory } = userScope(this.client, { ...host, env: {} });
+    const { movedBy } = userScope(this.client, host);
     if (!movedBy || file === this.list.file) return homeFolder(host);
-    const moved = path.dirname(file) === path.resolve(directory) ? undefined : path.dirname(file);
-    return homeFolder({ ...host, env: { ...host.env, [movedBy]: moved } });
+    const wanted = path.dirname(file);
+    const hosts = [undefined, wanted, path.dirname(wanted)].map((moved) => ({
+      ...host,
+      env: { ...host.env, [movedBy]: moved },
+    }));
+    return homeFolder(hosts.find((each) => path.resolve(userScope(this.client, each).directory) === wanted) ?? host);
   }
 
   /** The first record comes last, since the others' names depend on it. */

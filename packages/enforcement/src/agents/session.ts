@@ -74,8 +74,10 @@ export async function hold(
   const { client, here, args } = agent;
   if (!client.start?.hold)
     throw new CannotHold(`Pretrust knows no way to start ${client.name} with a part of a project`);
-  const directory = path.join(sessionsIn(context), `${client.id}-${sha256(here.root).slice(0, 16)}`);
   const userDirectory = path.resolve(userScope(client, host).directory);
+  // A user can have several homes for one client, and a stand-in must not mix their logins.
+  const key = client.start.hasStandIn ? `${here.root}\0${userDirectory}` : here.root;
+  const directory = path.join(sessionsIn(context), `${client.id}-${sha256(key).slice(0, 16)}`);
   const gated = checked.filter(({ isExtra }) => !isExtra);
   const checks = new Map<string, string>();
   const ticketFor = (launch: Launch, env?: Readonly<Record<string, string>>): string => {
@@ -139,7 +141,7 @@ export async function hold(
       throw new CannotHold('on Windows, Pretrust cannot start an agent with a part of a project');
     const { home, files, local, env = {}, ...plan } = await client.start.hold(session);
     const config = path.join(directory, 'config');
-    const standIn = home && new StandIn(path.join(config, home.at), userDirectory);
+    const standIn = home && new StandIn(path.join(config, home.at), userDirectory, home);
     const saved = path.join(directory, 'saved.json');
     // No decision covers what is saved, so a hook that got there would outlast its refusal.
     const copy =
@@ -155,7 +157,7 @@ export async function hold(
     const leave = standIn || secrets.length > 0 ? joinSessions(directory) : undefined;
     for (const [file, text] of checks) put(file, text);
     if (files) mirror(config, files, [local?.at, home?.at, `${home?.at}.written.json`]);
-    if (home) standIn?.fill(home.settings);
+    standIn?.fill();
     if (local) copy?.fill({ below: local.settings });
     const settle = (): void => {
       // If this fails, the copy has what the agent saved, and the next start hands that over.

@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Json } from '@pretrust/core/model';
-import { isReadOnly, orUndefined, unlessMissing } from '@pretrust/system';
+import type { Hold } from '@pretrust/core';
+import { isReadOnly, orUndefined, readText, unlessMissing, writeText } from '@pretrust/system';
 import { put } from './mirror.ts';
 import { SettingsCopy } from './settings-copy.ts';
 
 const SETTINGS = 'settings.json';
+/** This time marks a copy, which must never replace the user's own file. */
+const COPIED_AT = 0;
 const namesIn = (directory: string): string[] => unlessMissing(() => fs.readdirSync(directory)) ?? [];
 
 /** Another session may have saved the same file later. */
@@ -22,6 +24,7 @@ export class StandIn {
   constructor(
     private readonly directory: string,
     private readonly real: string,
+    private readonly plan: NonNullable<Hold['home']>,
   ) {
     this.settings = new SettingsCopy(
       path.join(real, SETTINGS),
@@ -30,14 +33,21 @@ export class StandIn {
     );
   }
 
-  fill(added: Json): void {
+  fill(): void {
+    const { settings, copies = new Map<string, string>() } = this.plan;
+    const copied = Array.from(copies.keys(), (name) => name.replace(/\/.*/s, ''));
     this.settle();
-    this.linked = namesIn(this.real).filter((name) => name !== SETTINGS && !/\.lock$|-(wal|shm)$/.test(name));
+    this.linked = namesIn(this.real).filter(
+      (name) => name !== SETTINGS && !copied.includes(name) && !/\.lock$|-(wal|shm)$/.test(name),
+    );
     // The link to a directory that the user has since deleted would keep the client from making it again.
     for (const name of namesIn(this.directory).filter((each) => !each.includes('.') && !this.linked.includes(each)))
       if (!fs.existsSync(path.join(this.directory, name))) fs.rmSync(path.join(this.directory, name));
     for (const name of this.linked) put(path.join(this.directory, name), { linkTo: path.join(this.real, name) });
-    this.settings.fill({ above: added });
+    for (const name of copied) fs.rmSync(path.join(this.directory, name), { force: true });
+    for (const [name, text] of copies) put(path.join(this.directory, name), text);
+    for (const name of copied) fs.utimesSync(path.join(this.directory, name), COPIED_AT, COPIED_AT);
+    this.settings.fill({ above: settings });
   }
 
   /** Hands the user's own directory what the client has saved here, such as a login or a changed setting. Gives the files that are read-only, and so take nothing. */
@@ -51,8 +61,9 @@ export class StandIn {
     for (const name of names) {
       const [own, real] = [path.join(this.directory, name), path.join(this.real, name)];
       if (name === SETTINGS || /\.(lock|tmp)$/.test(name) || fs.lstatSync(own).isSymbolicLink()) continue;
-      if (isReadOnly(real)) refusing.push(real);
-      else
+      const isSaved = fs.lstatSync(own).mtimeMs !== COPIED_AT;
+      if (isSaved && isReadOnly(real)) refusing.push(real);
+      else if (isSaved)
         fs.cpSync(own, orUndefined(() => fs.realpathSync(real)) ?? real, {
           recursive: true,
           verbatimSymlinks: true,
@@ -61,6 +72,17 @@ export class StandIn {
         });
       put(own, { linkTo: real });
     }
+    this.restorePaths();
     return [...refusing, ...this.settings.settle()];
+  }
+
+  private restorePaths(): void {
+    const file = path.join(this.real, this.plan.savesPathsIn);
+    const inJson = (place: string): string => JSON.stringify(place + path.sep).slice(1, -1);
+    const before = orUndefined(() => readText(file));
+    const after = before
+      ?.replaceAll(inJson(this.directory), () => inJson(this.real))
+      .replaceAll(inJson(path.dirname(this.directory)), () => inJson(path.dirname(this.real)));
+    if (after !== before) writeText(file, after);
   }
 }

@@ -24,7 +24,7 @@ const IDLE_SETTINGS =
   frozen-lockfile prefer-frozen-lockfile shared-workspace-lockfile resolution-mode enable-pre-post-scripts
   ignore-workspace-root-check package-manager-strict min-release-age minimum-release-age minimum-release-age-exclude
   always-auth email access provenance message git-tag-version tag-version-prefix sign-git-tag git-checks
-  verify-store-integrity strict-peer-deps reporter ignore-scripts shell-emulator block-exotic-subdeps strict-dep-builds
+  verify-store-integrity strict-peer-deps reporter shell-emulator block-exotic-subdeps strict-dep-builds
   cleanup-unused-catalogs inject-workspace-packages workspace-concurrency network-concurrency child-concurrency
   compression-level enable-global-cache enable-telemetry default-semver-range-prefix`);
 
@@ -34,7 +34,7 @@ export const isIdleSetting = (key: string): boolean =>
 const dashed = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 const IDLE_LINE =
-  /^strict-ssl *= *true( +[;#].*)?$|^cache *= *(~|\$\{HOME\})(\/\.?[\w-]+)+$|^\/\/[^\s=]*:(always-auth|email|username) *=/;
+  /^(strict-ssl|ignore-scripts) *= *true( +[;#].*)?$|^cache *= *(~|\$\{HOME\})(\/\.?[\w-]+)+$|^\/\/[^\s=]*:(always-auth|email|username) *=/;
 
 export const isIdleLine = (line: string): boolean =>
   IDLE_LINE.test(line) || isIdleSetting(/^([\w-]+)(?:(?:\[\])? *=|: )/.exec(line)?.[1] ?? '');

@@ -38,7 +38,7 @@ export interface Client extends Tool {
 /** What a client keeps for the user. Paths are relative to `directory`, or absolute. */
 export interface UserScope {
   readonly directory: string;
-  /** The variable that names another directory. */
+  /** The variable that names another directory, or the one above it. */
   readonly movedBy?: string;
   /** The same directory in the client's other builds, and on the host of a remote window. */
   readonly otherBuilds?: readonly string[];

@@ -13,6 +13,8 @@ export interface Start {
   readonly placeOf?: (args: readonly string[], here: Folder, userDirectory: string) => Place;
   /** An argument with which it starts a server that has been switched off. */
   readonly undoes?: RegExp;
+  /** It is held through a stand-in for the user's directory. */
+  readonly hasStandIn?: boolean;
   readonly hold?: (session: Session) => Hold | Promise<Hold>;
 }
 
@@ -84,6 +86,15 @@ export interface Question {
   readonly home?: readonly [variable: string, files: Readonly<Record<string, string>>];
 }
 
+export interface Home {
+  readonly at: string;
+  readonly settings: Json;
+  /** Files that the client would not read through a link, with their texts. */
+  readonly copies?: ReadonlyMap<string, string>;
+  /** The file in which the client saves paths, which must not go on naming the stand-in. */
+  readonly savesPathsIn: string;
+}
+
 export interface Hold {
   /** What it has switched off. */
   readonly without: readonly Gated[];
@@ -94,7 +105,7 @@ export interface Hold {
   /** Settings at this path below `config`. What the client saves in them is kept for its next start in this folder. */
   readonly local?: { readonly at: string; readonly settings: Json };
   /** A stand-in for the user's directory, at this path below `config`, whose settings gain these lists and tables. */
-  readonly home?: { readonly at: string; readonly settings: Json };
+  readonly home?: Home;
 }
 
 /** The message completes "because". */

@@ -69,7 +69,7 @@ async function hold(session: Session): Promise<Hold> {
     const words = shell === 'powershell' ? ['pwsh', '-NoProfile', '-Command', command] : wordsIn(node);
     const isLine = launch.kind !== 'mcp-server' && words.length === 1 && !node.get('args').exists;
     const placed =
-      launch.kind === 'hook' ? words.map((word) => word.replaceAll('${CLAUDE_PROJECT_DIR}', here.root)) : words;
+      launch.kind === 'hook' ? words.map((word) => word.replaceAll('${CLAUDE_PROJECT_DIR}', () => here.root)) : words;
     return { ...fields, ...(isLine ? { command: line(launch, command) } : program(launch, placed)) };
   };
 

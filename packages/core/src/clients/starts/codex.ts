@@ -83,8 +83,17 @@ function hookOverrides(session: Session, hooks: readonly GatedHook[]): Record<st
   ]);
 }
 
+/** Codex names a hook after the folder as it is typed, so through a link it would not find the hook's switch. */
+const withRealFolder = ({ args, here }: Session): string[] =>
+  args.map((word, index) => {
+    if (args.slice(0, index).includes('--')) return word;
+    return /^(-C|--cd)$/.test(args[index - 1] ?? '')
+      ? here.root
+      : word.replace(/^(-C|--cd=).+/s, () => `--cd=${here.root}`);
+  });
+
 function hold(session: Session): Hold {
-  const { args } = session;
+  const args = withRealFolder(session);
   const [servers, hooks] = [namedServers(session), hooksOf(session, /\.codex\/(hooks\.json|config\.toml)$/)];
   const own = parseOptions(args, GRAMMAR).all('-c', '--config');
   const overrides = Object.entries(hookOverrides(session, hooks));

@@ -80,7 +80,7 @@ async function hold(session: Session): Promise<Hold> {
     without: [...servers, ...refused(hooks).map(({ gated }) => gated)],
     args,
     env: { COPILOT_HOME: configIn(session, '.copilot') },
-    home: { at: '.copilot', settings },
+    home: { at: '.copilot', settings, savesPathsIn: 'config.json' },
   };
 }
 
@@ -97,6 +97,7 @@ function foldersOfSessions(here: Folder, userDirectory: string, wanted: string):
 }
 
 export const copilotStart: Start = {
+  hasStandIn: true,
   startsNothing: /^(-v|help( \w+)?)$/,
   marks: ['COPILOT_CLI', 'COPILOT_AGENT_SESSION_ID'],
   undoes: /^(mcp$|--additional-mcp-config|--enable-mcp-server)/,

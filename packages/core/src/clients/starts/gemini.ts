@@ -1,5 +1,6 @@
 // Gemini CLI and Qwen Code obey lists in their settings that a project cannot shorten.
 
+import { Folder } from '../../model/folder.ts';
 import { setOf } from '../../model/helpers.ts';
 import type { Json, Node } from '../../model/tree.ts';
 import { parseOptions } from '../../syntax/options.ts';
@@ -25,6 +26,23 @@ const withQuotedPlaces = (line: string): string =>
     /\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?!(?<=")\$\w+")\$(?:GEMINI_(?:PROJECT_DIR|CWD|PLANS_DIR)|CLAUDE_PROJECT_DIR)\b/gs,
     (found) => (found.startsWith('$') ? `"${found}"` : found),
   );
+
+/** It writes into these, so they stay links. */
+const ITS_OWN = /^(\.\.|extensions|tmp|history|skills|agents|commands|policies)\//;
+
+/** What the user's instructions import. Gemini CLI refuses a file that a link leads to outside its directory. */
+function importsOf(home: Folder, directory: string): Map<string, string> {
+  const files = new Map([['GEMINI.md', home.readUtf8(home.paths.join(directory, 'GEMINI.md'))?.text ?? '']]);
+  for (const [name, text] of files)
+    for (const [, path = ''] of text.matchAll(/(?<!\S)@([.\w]\S*)/g)) {
+      const file = home.paths.join(directory, name, '..', path);
+      const imported = home.relative(file, directory);
+      const source = !ITS_OWN.test(imported) && file.endsWith('.md') && home.readUtf8(file);
+      if (source) files.set(imported, source.text);
+    }
+  files.delete('GEMINI.md');
+  return files;
+}
 
 /** It skips system settings that root does not own, so it gets a stand-in for the user's directory. */
 function holdGemini(session: Session): Hold {
@@ -55,12 +73,19 @@ function holdGemini(session: Session): Hold {
     hooksConfig: { disabled: names },
     hooks: copies.reduce(merged, {}),
   };
+  const home = new Folder(here.host, here.paths.dirname(userDirectory));
+  const beside = home.list(home.root).flatMap(({ name }) => (name === '.gemini' ? [] : name));
   return {
     without: [...servers, ...refused(hooks).map(({ gated }) => gated)],
     env: { GEMINI_CLI_HOME: configIn(session) },
-    home: { at: '.gemini', settings },
-    // The variable stands for the whole home.
-    files: new Map(['.agents', '.env'].map((name) => [name, { linkTo: here.paths.join(userDirectory, '..', name) }])),
+    home: {
+      at: '.gemini',
+      settings,
+      copies: importsOf(home, userDirectory),
+      savesPathsIn: 'extensions/extension-enablement.json',
+    },
+    // The variable stands for the whole home, as in a setting that starts with `~`.
+    files: new Map(beside.map((name) => [name, { linkTo: here.paths.join(home.root, name) }])),
   };
 }
 
@@ -69,6 +94,7 @@ export const geminiStart: Start = {
   marks: ['GEMINI_CLI', 'GEMINI_CLI_IN_SHELL'],
   undoes: /^(mcp$|--allowed-?mcp)/i,
   placeOf,
+  hasStandIn: true,
   hold: holdGemini,
 };
 
