@@ -282,21 +282,13 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     });
   });
 
-  test("gives Gemini CLI the rest of the home and the user's imports, and keeps no path of the stand-in", () => {
+  test('gives Gemini CLI the rest of the home, and keeps no path of the stand-in', () => {
     const { home, run, start } = withAgents(project({ '.gemini/settings.json': { mcpServers: { docs } } }));
-    write(home, {
-      'dotfiles/rule': 'deny',
-      '.gemini/GEMINI.md': '@./rules/a.md',
-      '.gemini/rules/a.md': '@../b.md',
-      '.gemini/b.md': 'imported',
-      '.gemini/extensions/.keep': '',
-    });
+    write(home, { 'dotfiles/rule': 'a rule', '.gemini/extensions/.keep': '' });
     run(['deny', 'docs']);
-    const session = `cd "$GEMINI_CLI_HOME/.gemini"; cat ../dotfiles/rule; find rules/a.md b.md -type f -exec cat {} +
-      echo "[\\"!$GEMINI_CLI_HOME/*\\"]" > extensions/extension-enablement.json; echo edited > ~/.gemini/b.md`;
-    expect(start('gemini', session).stdout).toContain('deny@../b.mdimported');
-    expect(JSON.parse(read(home, '.gemini/extensions/extension-enablement.json'))).toEqual([`!${home}/*`]);
-    expect(start('gemini', session).stdout).toContain('@../b.mdedited');
+    const session = `cd "$GEMINI_CLI_HOME"; cat dotfiles/rule; echo "!$GEMINI_CLI_HOME/*" > .gemini/extensions/extension-enablement.json`;
+    expect(start('gemini', session).stdout).toContain('a rule');
+    expect(read(home, '.gemini/extensions/extension-enablement.json')).toBe(`!${home}/*\n`);
   });
 
   test("does not mix a user's two homes for one client", () => {
@@ -310,11 +302,16 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     expect(seen).toEqual([true, false]);
   });
 
-  test.each(['-C LINK', '-CLINK', '--cd=LINK'])('gives Codex the real folder for %s', (flag) => {
-    const { top, root, run, start } = withAgents(project({ '.codex/config.toml': EVERYWHERE['.codex/config.toml'] }));
-    run(['deny', 'docs']);
+  test("switches Codex's hook off under the link by which it is given the folder, too", () => {
+    const { top, root, run, start } = withAgents(
+      project({ '.codex/hooks.json': hooksRunning('docs')['.claude/settings.json'] }),
+    );
+    run(['deny', 'Stop']);
     const link = path.join(write(top, { link: new Link(root) }), 'link');
-    expect(start(`codex ${flag.replace('LINK', link)} hi`).stdout).toContain(`${root} hi`);
+    const { stdout } = start(`codex -C ${link} hi`);
+    for (const place of [root, link])
+      expect(stdout).toContain(`"${place}/.codex/hooks.json:stop:0:0"={"enabled"=false`);
+    expect(stdout).toContain(`-C ${link} hi`);
   });
 
   test('merges what Gemini CLI saves with what the user has changed meanwhile, and gets over a broken copy', () => {

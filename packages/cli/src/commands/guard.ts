@@ -1,3 +1,4 @@
+import path from 'node:path';
 import {
   canVeto,
   clientsFor,
@@ -114,7 +115,14 @@ export async function guardCommand(
   if (!obstacle && incomplete.length === 0 && notAllowed.every(isOff)) {
     if (flags.instead) return flags.instead(context, result.checked);
     const held =
-      client && executable ? await heldStart(context, { client, executable, here, args }, result, place) : undefined;
+      client && executable
+        ? await heldStart(
+            context,
+            { client, executable, here, typedRoot: path.resolve(place.directory ?? '.'), args },
+            result,
+            place,
+          )
+        : undefined;
     if (typeof held === 'object' || notAllowed.length + (held?.length ?? 0) === 0)
       return start(typeof held === 'object' ? held : {});
     obstacle = held ?? 'Pretrust does not know this command, and so cannot start it with a part of a project.';

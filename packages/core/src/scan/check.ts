@@ -72,7 +72,7 @@ function checkAll(folder: Folder, subjects: readonly Subject[], snapshot: Snapsh
 export const wasReadable = ({ problems }: Folder, inConfigs: number): boolean =>
   inConfigs === 0 && problems.every(({ cause }) => cause === 'syntax');
 
-/** Whether a deny rule or an advisory matches any of the user's own launches. Their arguments are private, and are not kept. */
+/** Whether a deny rule or an advisory matches any of the user's own launches. Of their private arguments, only the packages are kept. */
 export function mayBeForbidden(
   folder: Folder,
   launches: readonly Launch[],
@@ -82,20 +82,21 @@ export function mayBeForbidden(
   const { receipts, repository, advisories = [] } = snapshot;
   const policies = denyRulesOf(snapshot.policies);
   const rules = sha256(JSON.stringify([policies, repository]));
-  const found = remembered(folder, receipts, `${purpose} under ${rules}`, launches, (inner) => {
-    const budgets = new ScanBudgets();
-    return launches.map((launch) => {
-      const checked = checkOne(inner, launch, budgets, true);
-      const { candidate } = candidateOf(inner, launch, { ...snapshot, advisories: [] }, checked);
-      const { packages, specs } = checked.reached ?? NOTHING_REACHED;
-      const isDenied = policyVerdict(policies, { ...candidate, isFollowed: () => false }) !== undefined;
-      return { isDenied, packages, specs: specs.filter((spec) => !spec.includes('://')) };
-    });
-  });
-  return found.some(
-    ({ isDenied, packages, specs }) =>
-      isDenied || advisoriesOn(advisories, packages, () => undefined, specs).length > 0,
+  const budgets = new ScanBudgets();
+  const reachOf = (where: Folder, launch: Launch) => {
+    const checked = checkOne(where, launch, budgets, true);
+    const { candidate } = candidateOf(where, launch, { ...snapshot, advisories: [] }, checked);
+    const { packages, specs } = checked.reached ?? NOTHING_REACHED;
+    const isDenied = policyVerdict(policies, { ...candidate, isFollowed: () => false }) !== undefined;
+    return { isDenied, packages, specs: specs.filter((spec) => !spec.includes('://')), hasSecret: checked.hasSecret };
+  };
+  const kept = remembered(folder, receipts, `${purpose} under ${rules}`, launches, (inner) =>
+    launches.map((launch) => reachOf(inner, launch)).map((reach) => (reach.hasSecret ? null : reach)),
   );
+  return launches.some((launch, index) => {
+    const { isDenied, packages, specs } = kept[index] ?? reachOf(folder, launch);
+    return isDenied || advisoriesOn(advisories, packages, () => undefined, specs).length > 0;
+  });
 }
 
 export interface Check<S> {

@@ -46,6 +46,7 @@ export interface Agent {
   readonly client: Client;
   readonly executable: string;
   readonly here: Folder;
+  readonly typedRoot: string;
   readonly args: readonly string[];
 }
 
@@ -105,6 +106,7 @@ export async function hold(
   const checker = [...(process.versions.electron ? ['env', 'ELECTRON_RUN_AS_NODE=1'] : []), ...cli, 'check'];
   const session: Session = {
     here,
+    typedRoot: agent.typedRoot,
     args,
     gated,
     own: ownLaunchesIn(here, [client]),

@@ -6,8 +6,6 @@ import { put } from './mirror.ts';
 import { SettingsCopy } from './settings-copy.ts';
 
 const SETTINGS = 'settings.json';
-/** This time marks a copy, which must never replace the user's own file. */
-const COPIED_AT = 0;
 const namesIn = (directory: string): string[] => unlessMissing(() => fs.readdirSync(directory)) ?? [];
 
 /** Another session may have saved the same file later. */
@@ -34,20 +32,13 @@ export class StandIn {
   }
 
   fill(): void {
-    const { settings, copies = new Map<string, string>() } = this.plan;
-    const copied = Array.from(copies.keys(), (name) => name.replace(/\/.*/s, ''));
     this.settle();
-    this.linked = namesIn(this.real).filter(
-      (name) => name !== SETTINGS && !copied.includes(name) && !/\.lock$|-(wal|shm)$/.test(name),
-    );
+    this.linked = namesIn(this.real).filter((name) => name !== SETTINGS && !/\.lock$|-(wal|shm)$/.test(name));
     // The link to a directory that the user has since deleted would keep the client from making it again.
     for (const name of namesIn(this.directory).filter((each) => !each.includes('.') && !this.linked.includes(each)))
       if (!fs.existsSync(path.join(this.directory, name))) fs.rmSync(path.join(this.directory, name));
     for (const name of this.linked) put(path.join(this.directory, name), { linkTo: path.join(this.real, name) });
-    for (const name of copied) fs.rmSync(path.join(this.directory, name), { force: true });
-    for (const [name, text] of copies) put(path.join(this.directory, name), text);
-    for (const name of copied) fs.utimesSync(path.join(this.directory, name), COPIED_AT, COPIED_AT);
-    this.settings.fill({ above: settings });
+    this.settings.fill({ above: this.plan.settings });
   }
 
   /** Hands the user's own directory what the client has saved here, such as a login or a changed setting. Gives the files that are read-only, and so take nothing. */
@@ -61,9 +52,8 @@ export class StandIn {
     for (const name of names) {
       const [own, real] = [path.join(this.directory, name), path.join(this.real, name)];
       if (name === SETTINGS || /\.(lock|tmp)$/.test(name) || fs.lstatSync(own).isSymbolicLink()) continue;
-      const isSaved = fs.lstatSync(own).mtimeMs !== COPIED_AT;
-      if (isSaved && isReadOnly(real)) refusing.push(real);
-      else if (isSaved)
+      if (isReadOnly(real)) refusing.push(real);
+      else
         fs.cpSync(own, orUndefined(() => fs.realpathSync(real)) ?? real, {
           recursive: true,
           verbatimSymlinks: true,

@@ -50,6 +50,8 @@ export interface Gated {
 }
 
 export interface Session {
+  /** The folder as the agent's arguments spell it, which may be through a link. */
+  readonly typedRoot: string;
   readonly here: Folder;
   readonly args: readonly string[];
   /** All that the agent would start here. */
@@ -89,8 +91,6 @@ export interface Question {
 export interface Home {
   readonly at: string;
   readonly settings: Json;
-  /** Files that the client would not read through a link, with their texts. */
-  readonly copies?: ReadonlyMap<string, string>;
   /** The file in which the client saves paths, which must not go on naming the stand-in. */
   readonly savesPathsIn: string;
 }

@@ -28,6 +28,16 @@ const snakeCase = (event: string): string => event.replace(/(?<=.)[A-Z]/g, '_$&'
 export const keyOf = ({ subject, event, indexes }: DeclaredHook): string =>
   [subject.file, snakeCase(event), ...indexes].join(':');
 
+/** Codex names a hook after the folder as it was typed, so through a link the hook has a second key. */
+function keysOf({ here, typedRoot }: Session, hook: GatedHook): string[] {
+  const { subject } = hook;
+  const typed = here
+    .ancestors(typedRoot)
+    .filter((directory) => directory !== subject.base && here.realDirectory(directory) === subject.base)
+    .map((directory) => here.paths.join(directory, here.relative(subject.file, subject.base)));
+  return [subject.file, ...typed].map((file) => keyOf({ ...hook, subject: { ...subject, file } }));
+}
+
 /** A hook's group in the form that Codex hashes, with its keys in order. */
 function withCommand({ event, matcher, handler }: GatedHook, command: string): { copy: Json; hash: string } {
   const { timeout = 600, statusMessage } = membersOf(handler);
@@ -43,8 +53,8 @@ function hookOverrides(session: Session, hooks: readonly GatedHook[]): Record<st
   // A linked work tree's own hooks give way to those of the main one.
   const isLoaded = ({ subject: { file, base } }: GatedHook): boolean =>
     here.paths.dirname(file) === here.paths.join(session.inMainWorktree(base), '.codex');
-  const isSwitchedOff = (hook: GatedHook): boolean => {
-    const { value, source, offset, length } = answers.get(keyOf(hook), 'enabled');
+  const isSwitchedOff = (key: string): boolean => {
+    const { value, source, offset, length } = answers.get(key, 'enabled');
     // Pretrust's own switch is for a position, which may hold an allowed hook by now.
     return value === false && !source.text.startsWith(OUR_LINE, offset + length);
   };
@@ -57,14 +67,14 @@ function hookOverrides(session: Session, hooks: readonly GatedHook[]): Record<st
       // Codex would end before an asynchronous hook had got past its check.
       each.handler.entries.every(([key, { value }]) => PLAIN_FIELDS.has(key) || (key === 'async' && value === false)) &&
       isLoaded(each) &&
-      !isSwitchedOff(each) &&
+      !keysOf(session, each).some(isSwitchedOff) &&
       session.isTrusted(),
   );
   // With its hash, Codex does not ask about a hook that is off, and so offers no "Trust all" that would outlast this start.
-  const state = [...refused(hooks), ...copied].map((each): [string, Json] => [
-    keyOf(each),
-    { enabled: false, trusted_hash: withCommand(each, each.handler.get('command').string ?? '').hash },
-  ]);
+  const state = [...refused(hooks), ...copied].flatMap((each) => {
+    const { hash } = withCommand(each, each.handler.get('command').string ?? '');
+    return keysOf(session, each).map((key): [string, Json] => [key, { enabled: false, trusted_hash: hash }]);
+  });
   const events = groupBy(copied, ({ event }) => event).map((group) => {
     const [{ event }] = group;
     const groups = group.map((each, index) => {
@@ -83,17 +93,8 @@ function hookOverrides(session: Session, hooks: readonly GatedHook[]): Record<st
   ]);
 }
 
-/** Codex names a hook after the folder as it is typed, so through a link it would not find the hook's switch. */
-const withRealFolder = ({ args, here }: Session): string[] =>
-  args.map((word, index) => {
-    if (args.slice(0, index).includes('--')) return word;
-    return /^(-C|--cd)$/.test(args[index - 1] ?? '')
-      ? here.root
-      : word.replace(/^(-C|--cd=).+/s, () => `--cd=${here.root}`);
-  });
-
 function hold(session: Session): Hold {
-  const args = withRealFolder(session);
+  const { args } = session;
   const [servers, hooks] = [namedServers(session), hooksOf(session, /\.codex\/(hooks\.json|config\.toml)$/)];
   const own = parseOptions(args, GRAMMAR).all('-c', '--config');
   const overrides = Object.entries(hookOverrides(session, hooks));

@@ -27,23 +27,6 @@ const withQuotedPlaces = (line: string): string =>
     (found) => (found.startsWith('$') ? `"${found}"` : found),
   );
 
-/** It writes into these, so they stay links. */
-const ITS_OWN = /^(\.\.|extensions|tmp|history|skills|agents|commands|policies)\//;
-
-/** What the user's instructions import. Gemini CLI refuses a file that a link leads to outside its directory. */
-function importsOf(home: Folder, directory: string): Map<string, string> {
-  const files = new Map([['GEMINI.md', home.readUtf8(home.paths.join(directory, 'GEMINI.md'))?.text ?? '']]);
-  for (const [name, text] of files)
-    for (const [, path = ''] of text.matchAll(/(?<!\S)@([.\w]\S*)/g)) {
-      const file = home.paths.join(directory, name, '..', path);
-      const imported = home.relative(file, directory);
-      const source = !ITS_OWN.test(imported) && file.endsWith('.md') && home.readUtf8(file);
-      if (source) files.set(imported, source.text);
-    }
-  files.delete('GEMINI.md');
-  return files;
-}
-
 /** It skips system settings that root does not own, so it gets a stand-in for the user's directory. */
 function holdGemini(session: Session): Hold {
   const { here, userDirectory } = session;
@@ -74,14 +57,13 @@ function holdGemini(session: Session): Hold {
     hooks: copies.reduce(merged, {}),
   };
   const home = new Folder(here.host, here.paths.dirname(userDirectory));
-  const beside = home.list(home.root).flatMap(({ name }) => (name === '.gemini' ? [] : name));
+  const beside = ['.agents', '.env', ...home.list(home.root).flatMap(({ name }) => (name === '.gemini' ? [] : name))];
   return {
     without: [...servers, ...refused(hooks).map(({ gated }) => gated)],
     env: { GEMINI_CLI_HOME: configIn(session) },
     home: {
       at: '.gemini',
       settings,
-      copies: importsOf(home, userDirectory),
       savesPathsIn: 'extensions/extension-enablement.json',
     },
     // The variable stands for the whole home, as in a setting that starts with `~`.
