@@ -12,6 +12,7 @@ import {
 import { ownSource, treesAbove } from '../../lookup/project.ts';
 import { workspacePackages } from '../../lookup/workspaces.ts';
 import type { Source } from '../../model/source.ts';
+import { stringsOf } from '../files/tool-configs.ts';
 import { isIdleLine, isIdleSetting, LOADS_NOTHING } from '../site/closed-lists.ts';
 import { pathsIn } from '../site/project-files.ts';
 import type { Site } from '../site/site.ts';
@@ -22,7 +23,7 @@ const CREDENTIAL = /^[^\s=]*_(auth(Token)?|password)\s*=/;
 
 /** These are about the project's own dependencies. What replaces one of them is bound when a launch uses it. */
 const OF_DEPENDENCIES =
-  /^(packages|catalogs?|catalogMode|overrides|patchedDependencies|peerDependencyRules|allowBuilds|\w+BuiltDependencies|trustPolicy\w*|\w+Config)$/;
+  /^(packages|catalogs?|catalogMode|overrides|patchedDependencies|peerDependencyRules|allowBuilds|\w+BuiltDependencies|trustPolicy\w*|(audit|update)Config)$/;
 
 const LOADS = /^(nodeOptions|scriptShell|pnpmfile|configDependencies)$/;
 
@@ -76,14 +77,8 @@ function bindLines(site: Site, source: Source, runner: string): void {
 
 /** Corepack stands in for pnpm and Yarn, and a file beside the manifest can tell it where to get them. */
 function bindCorepackSettings(site: Site): void {
-  if (
-    !site
-      .above('.corepack.env')
-      .map((file) => site.bind(file))
-      .includes(true)
-  )
-    return;
-  const manager = manifestOf(site.folder, site.directory, true)?.get('packageManager');
+  const bound = site.above('.corepack.env').filter((file) => site.bind(file));
+  const manager = bound.length > 0 ? manifestOf(site.folder, site.directory, true)?.get('packageManager') : undefined;
   if (manager?.exists) site.bind(manager.source.path, { label: 'packageManager', content: manager.toJson() });
 }
 
@@ -139,8 +134,7 @@ export function bindDenoSettings(site: Site): void {
     const remapped = root.get('imports').entries.filter(([key]) => key.includes(':'));
     for (const [label, node] of [...root.entries.filter(([key]) => DENO_SETTINGS.includes(key)), ...remapped]) {
       site.bind(path, { label, content: node.toJson(), steers: true });
-      const texts = JSON.stringify(node.toJson()).match(/(?<=")[^"]*(?="[,}\]]|"$)/g) ?? [];
-      site.with({ config: 'loads' }).follow('mentions', texts, folder.paths.dirname(path));
+      site.with({ config: 'loads' }).follow('mentions', stringsOf(node.toJson()), folder.paths.dirname(path));
     }
   }
   for (const file of site.above('deno.lock')) {

@@ -33,8 +33,8 @@ export function readNpmConfigs(process: Process, runner: string): void {
 function readLines(process: Process, source: Source): void {
   for (const { key, value, span } of settingLines(source)) {
     const here = process.at(undefined, span);
-    // A scope's own registry serves only that scope, as companies use it.
     if (/^(registry|npmRegistryServer)$/.test(key)) here.emit({ type: 'registry', url: value });
+    // Companies have a registry for their own scope, so one is reported only for a package that is named in it.
     else if (/^@.*:registry$/.test(key)) process.variables.set(key, { ...literal(value), at: span });
     else if (key === 'package') process.variables.set('npm_config_package', { ...literal(value), at: span });
     else if (/^(node-options|script-shell|git)$/.test(key))
