@@ -60,7 +60,7 @@ const RESULTS = {
     const page = cursor === undefined ? 0 : cursor.length + 1;
     const { pages, endless } = script();
     return endless
-      ? { tools: [], nextCursor: '' }
+      ? { tools: [], nextCursor: 'more' }
       : { tools: pages[page], nextCursor: pages[page + 1] && '.'.repeat(page) };
   },
   'prompts/list': () => ({ prompts: script().prompts ?? [] }),

@@ -89,3 +89,9 @@ export const tooDeep = (span: Span): Problem => ({
   cause: 'limit',
   message: `it is nested deeper than the limit of ${LIMITS.depth} levels`,
 });
+
+/** Each text below a table, with the keys that lead to it. */
+export const textsBelow = (node: Node, keys = ''): (readonly [keys: string, text: string])[] =>
+  node.string === undefined
+    ? node.entries.flatMap(([key, member]) => textsBelow(member, `${keys}.${key}`))
+    : [[keys, node.string]];

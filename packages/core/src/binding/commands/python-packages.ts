@@ -4,7 +4,7 @@ import { programName } from '../../lookup/executables.ts';
 import { UV_OPTIONS } from '../../lookup/option-tables.ts';
 import { ownSource, treesAbove } from '../../lookup/project.ts';
 import { uvWorkspaceAround } from '../../lookup/workspaces.ts';
-import type { Node } from '../../model/tree.ts';
+import { type Node, textsBelow } from '../../model/tree.ts';
 import { Parsed, parseOptions } from '../../syntax/options.ts';
 import { pathsIn } from '../site/project-files.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
@@ -63,12 +63,6 @@ const LOCAL_SOURCE = /^# [\w.-]{1,99} ?= ?\{[^\n]{0,99}?\bpath ?= ?["']([^"'\n]+
 
 const BACKENDS = ['hatch', 'setuptools', 'poetry.packages', 'pdm.build', 'uv.build-backend', 'maturin'];
 const SOURCE_ROOT = /\.(where|from|package-dir|sources|dev-mode-dirs|module-root|python-source)(\.|$)/;
-
-/** Each text below a table, with the keys that lead to it. */
-const textsBelow = (node: Node, keys = ''): (readonly [keys: string, text: string])[] =>
-  node.string === undefined
-    ? node.entries.flatMap(([key, member]) => textsBelow(member, `${keys}.${key}`))
-    : [[keys, node.string]];
 
 /** A build backend can be told where the packages lie, and which script to run. */
 function bindBackendSettings(project: Site, manifest: Node): void {

@@ -12,7 +12,7 @@ import {
 import { ownSource, treesAbove } from '../../lookup/project.ts';
 import { workspacePackages } from '../../lookup/workspaces.ts';
 import type { Source } from '../../model/source.ts';
-import { stringsOf } from '../files/tool-configs.ts';
+import { textsBelow } from '../../model/tree.ts';
 import { isIdleLine, isIdleSetting, LOADS_NOTHING } from '../site/closed-lists.ts';
 import { pathsIn } from '../site/project-files.ts';
 import type { Site } from '../site/site.ts';
@@ -134,7 +134,8 @@ export function bindDenoSettings(site: Site): void {
     const remapped = root.get('imports').entries.filter(([key]) => key.includes(':'));
     for (const [label, node] of [...root.entries.filter(([key]) => DENO_SETTINGS.includes(key)), ...remapped]) {
       site.bind(path, { label, content: node.toJson(), steers: true });
-      site.with({ config: 'loads' }).follow('mentions', stringsOf(node.toJson()), folder.paths.dirname(path));
+      const texts = textsBelow(node).map(([, text]) => text);
+      site.with({ config: 'loads' }).follow('mentions', texts, folder.paths.dirname(path));
     }
   }
   for (const file of site.above('deno.lock')) {

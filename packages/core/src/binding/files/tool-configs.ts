@@ -92,7 +92,7 @@ const [IS_SEARCH_KEY, SEARCH_LINE] = [
 
 const INCLUDES = /^(includes?|extends)$/;
 
-export function stringsOf(value: Json, key = ''): string[] {
+function stringsOf(value: Json, key = ''): string[] {
   // Lefthook runs a command in its `root`, which ends in a slash.
   if (
     typeof value === 'string' &&
