@@ -14,7 +14,15 @@ export {
   uniqueBy,
 } from './helpers.ts';
 export { type Entry, type EntryType, environmentValue, type Host } from './host.ts';
-export { type Launch, type Pair, type Resolution, shownResolutions, type Trigger, type Word } from './launch.ts';
+export {
+  type Launch,
+  onlyProjectOf,
+  type Pair,
+  type Resolution,
+  shownResolutions,
+  type Trigger,
+  type Word,
+} from './launch.ts';
 export { LIMITS, mebibytes } from './limits.ts';
 export { overlay } from './overlay.ts';
 export * from './report.ts';

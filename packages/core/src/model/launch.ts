@@ -210,3 +210,7 @@ export function shownResolutions({ resolutions }: Launch): readonly [Resolution,
   const [first, ...others] = resolutions.filter(({ ignored }) => !ignored);
   return first ? [first, ...others] : resolutions;
 }
+
+/** For a server that the user's own file keeps for a single project, as Claude Code's does: that project. */
+export const onlyProjectOf = ({ key }: Pick<Launch, 'key'>): string | undefined =>
+  key[0] === 'projects' ? key[1] : undefined;

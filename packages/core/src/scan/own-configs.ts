@@ -9,7 +9,7 @@ import { provenanceOf } from '../git/provenance.ts';
 import { inMainWorktree } from '../git/worktrees.ts';
 import type { Folder } from '../model/folder.ts';
 import { uniqueBy } from '../model/helpers.ts';
-import type { Launch } from '../model/launch.ts';
+import { type Launch, onlyProjectOf } from '../model/launch.ts';
 import { type ConfigMatch, findConfigs } from './config-files.ts';
 import { declare } from './declare.ts';
 import { homeFolder, userConfigs, userScope } from './user-configs.ts';
@@ -27,10 +27,10 @@ const AS_A_LAUNCH: ConfigFile = {
 export function ownLaunchesIn(here: Folder, clients: readonly Client[]): Launch[] {
   const home = homeFolder(here.host);
   const places = [here.realRoot, inMainWorktree(here, here.root) ?? here.realRoot];
+  const startsIn = (project: string | undefined): boolean =>
+    project === undefined || places.some((place) => here.isInside(project, place));
   return declare(home, userConfigs(home, clients)).launches.filter(
-    ({ key: [table, project = ''], declared }) =>
-      (table !== 'projects' || places.some((place) => here.isInside(project, place))) &&
-      !declared.command?.text.startsWith(UNLESS_GUARDED),
+    (launch) => startsIn(onlyProjectOf(launch)) && !launch.declared.command?.text.startsWith(UNLESS_GUARDED),
   );
 }
 

@@ -6,7 +6,7 @@ import { Trace } from '../effects/process/process.ts';
 import { STEERS_RUNNER, variableRisk } from '../lookup/environment.ts';
 import { Folder } from '../model/folder.ts';
 import { unique, uniqueBy } from '../model/helpers.ts';
-import { type Launch, type Setting } from '../model/launch.ts';
+import { type Launch, onlyProjectOf, type Setting } from '../model/launch.ts';
 import { type AdvisoryMatch, advisoriesOn } from '../packages/advisories.ts';
 import { packageIn, packageText } from '../packages/names.ts';
 import { type Candidate, type Reached } from '../policy/match.ts';
@@ -73,9 +73,8 @@ export function candidateOf(
     (list, error) => reportList(folder, list, error),
     reached?.specs,
   );
-  // Claude Code keeps the servers of single projects in the user's file.
-  const [table, project = subject.base] = folder.isHome(subject.base) ? subject.key : [];
-  const isIn = scopeTest(folder, table === 'projects' ? project : subject.base, snapshot.repository);
+  const project = folder.isHome(subject.base) ? onlyProjectOf(subject) : undefined;
+  const isIn = scopeTest(folder, project ?? subject.base, snapshot.repository);
   const run = launch && reached && { ...reached, launch };
   return {
     advisories,

@@ -34,9 +34,10 @@ export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {
     const { statusOf } = this;
     // A decision is about the file on disk, which an edited buffer does not show.
     if (isDirty || !statusOf) return [];
+    const place = placeOf(uri);
     return this.questions.flatMap((all) =>
       all.launches
-        .filter(({ file }) => path.resolve(all.root, file) === placeOf(uri))
+        .filter(({ file }) => path.resolve(all.root, file) === place)
         .flatMap((launch) => {
           const question: Question = { ...all, launches: [launch] };
           const lens = (title: string, command: string): vscode.CodeLens =>

@@ -1,7 +1,7 @@
 // Finds the server that a name stands for.
 import path from 'node:path';
 import type { Snapshot } from '@pretrust/core';
-import { Failure, Folder, uniqueBy } from '@pretrust/core/model';
+import { Failure, Folder, onlyProjectOf, uniqueBy } from '@pretrust/core/model';
 import { quoted } from '@pretrust/core/text';
 import { ownConfigs } from '@pretrust/enforcement';
 import type { Context } from '@pretrust/system';
@@ -18,11 +18,9 @@ export function serversNamed(name: string, servers: readonly Server[], snapshot:
     .filter(mayBe)
     .filter((server) => server.launch.name === name || server.question(snapshot).launches[0].id === name);
   const nearest = matches.filter(({ launch }) => launch.base === matches[0]?.launch.base);
-  // Claude Code keeps the servers of single projects in the user's file.
-  const projectOf = ({ launch: { key } }: Server): string | undefined => (key[0] === 'projects' ? key[1] : undefined);
-  const isHere = (server: Server): boolean => here.isInside(projectOf(server) ?? here.root, here.realRoot);
-  const hasOwn = nearest.some((server) => projectOf(server) && isHere(server));
-  return hasOwn ? nearest.filter((server) => !projectOf(server) || isHere(server)) : nearest;
+  const isHere = (server: Server): boolean => here.isInside(onlyProjectOf(server.launch) ?? here.root, here.realRoot);
+  const hasOwn = nearest.some((server) => onlyProjectOf(server.launch) && isHere(server));
+  return hasOwn ? nearest.filter((server) => !onlyProjectOf(server.launch) || isHere(server)) : nearest;
 }
 
 /** One server, which may be declared for several clients. An allowed declaration is preferred. */

@@ -1,7 +1,7 @@
 // Claude Code takes a project's settings from a directory of Pretrust's, which holds only what is allowed.
 
 import { uniqueBy } from '../../model/helpers.ts';
-import type { Launch } from '../../model/launch.ts';
+import { type Launch, onlyProjectOf } from '../../model/launch.ts';
 import { Source } from '../../model/source.ts';
 import type { Json, Node } from '../../model/tree.ts';
 import { parseOptions } from '../../syntax/options.ts';
@@ -148,7 +148,7 @@ async function hold(session: Session): Promise<Hold> {
   checkOwnHooks(session, answers);
   // A server stays off if the user has turned it down in Claude Code, or has added one of that name to this project.
   const isTurnedDown = ({ name, node }: Launch): boolean =>
-    own.some((launch) => launch.key[0] === 'projects' && launch.name === name) ||
+    own.some((launch) => onlyProjectOf(launch) !== undefined && launch.name === name) ||
     answers.some(
       (root) =>
         root.get('disabledMcpjsonServers').items.some(({ text }) => text === name) ||
