@@ -19,7 +19,9 @@ import { bindEnvFile, bindExported, bindInheritedPath, bindVariable } from './co
 import { bindHandedOn } from './commands/handed-on.ts';
 import { usePackage } from './commands/node-packages.ts';
 import { bindDependency } from './files/dependencies.ts';
-import { bindConfig, bindMentions, bindTool } from './files/tool-configs.ts';
+import { bindMentions } from './files/mentions.ts';
+import { bindConfig } from './files/settings.ts';
+import { bindTool } from './files/tool-configs.ts';
 import { bindWidely } from './files/widely.ts';
 import { Binding, Site, type Steps } from './site/site.ts';
 import { Variables } from './site/variables.ts';

@@ -1,7 +1,4 @@
-import { provenanceOf } from '../../git/provenance.ts';
-import { smallSource } from '../../lookup/project.ts';
 import { unique } from '../../model/helpers.ts';
-import { LIMITS } from '../../model/limits.ts';
 import { filesOfFolder } from '../site/project-files.ts';
 import type { Site } from '../site/site.ts';
 import { isComputed } from '../site/words.ts';
@@ -38,23 +35,4 @@ export function directoriesWith(site: Site, name: string): Site[] {
   return unique([binding.launch.base, ...found.map((file) => folder.paths.dirname(file))]).map((cwd) =>
     site.with({ cwd }),
   );
-}
-
-/** In a larger set, the scripts that the files name are not looked for. */
-const MOST_FOLLOWED = 20;
-
-/** Binds the folder's files that fit `path`, and `text` if it is given. One that git does not track is the user's own. */
-export function bindFitting(site: Site, path: RegExp, text?: RegExp): void {
-  const { folder, binding } = site;
-  const all = binding.bindsNamedOnly ? [] : filesOfFolder(folder);
-  binding.budget.spend(all.length, 'tokens');
-  const files = all.filter(
-    (file) =>
-      path.test(folder.relative(file, folder.boundary)) &&
-      provenanceOf(folder).isTracked(file) !== false &&
-      (!text || text.test(smallSource(folder, file, LIMITS.fileBytes)?.text ?? '')),
-  );
-  for (const file of files)
-    if (files.length > MOST_FOLLOWED) site.with({ isSupposed: true }).bind(file);
-    else site.with({ config: 'runs' }).follow('config', file);
 }

@@ -5,10 +5,11 @@ import { DOCKER_OPTIONS } from '../../lookup/option-tables.ts';
 import { uniqueBy } from '../../model/helpers.ts';
 import type { Node } from '../../model/tree.ts';
 import { parseOptions } from '../../syntax/options.ts';
+import { bindFitting } from '../files/settings.ts';
 import { IMAGE_MANIFESTS } from '../site/build-tools.ts';
 import type { Site } from '../site/site.ts';
 import { GAP, isComputed } from '../site/words.ts';
-import { bindFitting, type Call, directoriesWith } from './call.ts';
+import { type Call, directoriesWith } from './call.ts';
 import { bindEnvFile } from './environment.ts';
 
 const STARTS_NOTHING =

@@ -1,36 +1,22 @@
-// A tool's configs, found by the usual naming conventions, and the code that they name.
+// A tool's configs, found by the usual naming conventions.
 
-import { provenanceOf } from '../../git/provenance.ts';
-import { programName } from '../../lookup/executables.ts';
-import { hasShebang, isProse, isState, languageOfName, mayBeCode } from '../../lookup/file-kinds.ts';
-import { javascriptFiles, packageOf } from '../../lookup/javascript-modules.ts';
+import { isProse, isState, languageOfName, mayBeCode } from '../../lookup/file-kinds.ts';
 import { lefthookConfigs } from '../../lookup/lefthook.ts';
-import { dependenciesAbove, mayBeSupplied } from '../../lookup/package-runners.ts';
-import { entriesOf, ownSource, ownTree, smallSource } from '../../lookup/project.ts';
-import { workspacePackages } from '../../lookup/workspaces.ts';
+import { dependenciesAbove } from '../../lookup/package-runners.ts';
+import { ownSource, ownTree } from '../../lookup/project.ts';
 import type { Folder } from '../../model/folder.ts';
 import { memoizeFor, memoizeWeakly, unique } from '../../model/helpers.ts';
 import type { Source } from '../../model/source.ts';
 import { type Json } from '../../model/tree.ts';
-import { parse, type Syntax } from '../../syntax/parse.ts';
-import { startsCode } from '../commands/command.ts';
 import { isEnvFile } from '../commands/environment.ts';
 import { isFormatter } from '../site/closed-lists.ts';
-import { isCodeFile } from '../site/code-files.ts';
-import { filesOfFolder, isCache, isManifest, pathsIn } from '../site/project-files.ts';
-import { pythonDirectories, pythonFiles } from '../site/search-paths.ts';
+import { filesOfFolder, isCache, pathsIn } from '../site/project-files.ts';
 import type { Site } from '../site/site.ts';
 import { GAP, isComputed } from '../site/words.ts';
 
-/** A larger file is data. It is bound, and not searched for names. */
-const SETTINGS_BYTES = 256 * 1024;
-const SYNTAXES: Readonly<Record<string, Syntax>> = {
-  '.json': 'json',
-  '.jsonc': 'json',
-  '.yaml': 'yaml',
-  '.yml': 'yaml',
-  '.toml': 'toml',
-};
+import { localPackages } from './mentions.ts';
+import { SYNTAXES, stringsOf } from './settings.ts';
+
 const SHARED_MANIFEST = /^(package\.(json|yaml)|pyproject\.toml|setup\.cfg|tox\.ini)$/;
 
 const squeezed = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
@@ -83,40 +69,6 @@ function bindSections(site: Site, tool: string, file: string): void {
     site.bind(file, { label: `config ${key}`, content, isCode: true });
     site.with({ loader }).follow('mentions', unique(stringsOf(content)), folder.paths.dirname(file));
   }
-}
-
-/** Under one of these keys, a bare name is a directory that code is loaded from or run in. */
-const SEARCH_KEY = '(?:_\\.)?(?:(?:python|node|load|plugin)_?)?paths?|dir|cwd|work(?:ing)?[-_]?dir(?:ectory)?';
-const [IS_SEARCH_KEY, SEARCH_LINE] = [
-  new RegExp(`^(${SEARCH_KEY})$`, 'i'),
-  new RegExp(`(?:^(${SEARCH_KEY}) ?= ?|working-directory *[:(]=? *["'])(?=\\w)`, 'i'),
-];
-
-const INCLUDES = /^(includes?|extends?)$/;
-
-function stringsOf(value: Json, key = ''): string[] {
-  // Lefthook runs a command in its `root`, which ends in a slash.
-  if (
-    typeof value === 'string' &&
-    (IS_SEARCH_KEY.test(key) || (key === 'root' && value.endsWith('/'))) &&
-    /^\w[\w./:-]*$/.test(value)
-  )
-    return [value, ...value.split(':').map((directory) => `./${directory}`)];
-  if (typeof value === 'string' && INCLUDES.test(key) && /^\w.*\.(toml|ya?ml|json)$/.test(value)) return [`./${value}`];
-  if (typeof value === 'string') return value.split('\n').map((line) => line.replace(SEARCH_LINE, '$&./'));
-  const members = Object.entries(typeof value === 'object' ? (value ?? {}) : {});
-  const [program, args] = [/^(entry|command|cmd)$/, /^args$/].map(
-    (keys) => members.find(([name]) => keys.test(name))?.[1],
-  );
-  return [
-    ...(typeof program === 'string' && Array.isArray(args)
-      ? [[program, ...args.filter((word) => typeof word === 'string')].join(' ')]
-      : []),
-    ...members.flatMap(([name, member]) => [
-      ...(name.startsWith('.') ? [name] : []),
-      ...stringsOf(member, Array.isArray(value) || (INCLUDES.test(key) && !IS_SEARCH_KEY.test(name)) ? key : name),
-    ]),
-  ];
 }
 
 const named = (folder: Folder, files: readonly string[]) =>
@@ -191,145 +143,4 @@ export function bindTool(site: Site, name: string): void {
       if (dependency && squeezed(dependency).includes(tool))
         site.with({ cwd, isSupposed: true }).follow('dependency', 'npm', 'package', dependency);
   }
-}
-
-function textsIn({ folder, place }: Site, file: string): string[] {
-  const source = smallSource(folder, file, SETTINGS_BYTES);
-  // An rc file is JSON or YAML as a rule, and YAML takes in both.
-  const syntax = SYNTAXES[folder.paths.extname(file)] ?? (file.endsWith('rc') ? 'yaml' : undefined);
-  const { root, problems } = source && syntax ? parse(source, syntax) : { root: undefined, problems: [] };
-  if (!root || problems.length > 0) return unique(stringsOf(source?.text ?? ''));
-  const all = unique(stringsOf(root.toJson()));
-  // A file that these settings name may be another tool's.
-  if (!place.runsNoTask || !/mise[^/\\]*(.config)?\.toml$/.test(file)) return all;
-  const others = root.entries.flatMap(([key, node]) => (key === 'tasks' ? [] : stringsOf(node.toJson(), key)));
-  return root.get('hooks').exists || others.some((text) => text.includes('mise')) ? all : unique(others);
-}
-
-export function bindConfig(site: Site, file: string): void {
-  const { folder } = site;
-  const name = folder.paths.basename(file);
-  if (isEnvFile(name)) return site.follow('envFile', file);
-  const directory = folder.paths.dirname(file);
-  if (name === '.envrc')
-    return site.at(directory).with({ config: undefined }).follow('script', file, { language: 'shell' });
-  if (!folder.isOwnFile(file)) return;
-  if (languageOfName(name) || hasShebang(folder.head(file, 2) ?? new Uint8Array())) return site.follow('script', file);
-  if (!site.bind(file) || isManifest(name)) return;
-  const lock = /^(flake|devenv|devbox|mise|pixi)\.\w+$/.test(name) && file.replace(/\w+$/, 'lock');
-  if (lock && (name === 'flake.nix' || provenanceOf(folder).isTracked(lock) !== false)) site.bind(lock);
-  const inside = site.with({ loader: smallSource(folder, file, SETTINGS_BYTES) });
-  inside.follow('mentions', textsIn(site, file), directory);
-}
-
-/** A line of prose starts with a capital, and a command line has a program that is known, or a script. */
-const mayBeCommand = (text: string): boolean => /^\s*[@+-]?([a-z./]|[A-Z_]+=)/.test(text) && text.length < 1000;
-
-/** A Makefile keeps its programs in variables of their own names, as in `$(MAKE)` and `$(NPM)`. */
-const asProgram = (reference: string, name: string): string =>
-  startsCode(programName(name.toLowerCase())) ? name.toLowerCase() : reference;
-
-const stemsIn = memoizeFor(
-  (folder: Folder, directory) => new Set(entriesOf(folder, directory).map(({ name }) => name.split('.')[0])),
-);
-
-/** The folder's paths that a word may stand for. Python's names have dots where a path has slashes. */
-function pathsFor(site: Site, word: string, starts: readonly string[]): string[] {
-  const { folder, place } = site;
-  if (word === '' || word.length >= 1024) return [];
-  // Nothing is looked up that does not start in a directory's listing.
-  const isRooted = /^(\.{0,2}|[A-Za-z]:)([\\/]|$)/.test(word);
-  const [stem] = word.split(/[\\/.]/, 1);
-  const isListed = (start: string): boolean => isRooted || stemsIn(folder, start).has(stem);
-  const isModule = /^\w+(\.\w+)*$/.test(word) && !/\.[cm]?[jt]sx?$/.test(place.loader?.path ?? '');
-  const modules = isModule ? pythonDirectories(site).filter(isListed) : [];
-  return [
-    ...(modules.length > 0 ? pythonFiles(site, word, modules) : []),
-    ...starts.filter(isListed).map((start) => site.with({ cwd: start }).path(word)),
-    ...modules.map((start) => folder.paths.join(start, ...word.split('.'))),
-  ].filter((path) => !isComputed(path) && folder.owns(path));
-}
-
-/** `isNested` is for a word in the settings that a script reads. True if it names some of the folder's code. */
-function bindNamed(site: Site, word: string, path: string, starts: readonly string[], isNested: boolean): boolean {
-  const { folder, binding, place } = site;
-  const { paths } = folder;
-  if (folder.isDirectory(path)) {
-    if (starts.some((start) => folder.isInside(path, start)) || isCache(paths.basename(path))) return false;
-    // A config names the directories that it is about as well as those that it loads from.
-    if (place.config && !/^\.{1,2}\/|^\/|\bbin$/.test(word)) return false;
-    site.follow('widely', `${path}/${GAP}`, { isGuess: true });
-    if (place.loader?.path.endsWith('.nix')) site.follow('config', paths.join(path, 'default.nix'));
-    return true;
-  }
-  const [file = path] = word.includes('/')
-    ? [...javascriptFiles(folder, path), `${path}.rb`].filter((each) => folder.isFile(each))
-    : [];
-  if (!folder.isOwnFile(file) || file === binding.launch.file || isManifest(paths.basename(file))) return false;
-  const isInConfig = place.config !== undefined && !isNested;
-  if (isCodeFile(folder, file)) {
-    if (isInConfig) site.with({ config: 'loads' }).follow('script', file);
-    else site.follow('widely', file);
-    return true;
-  }
-  if (isInConfig && (word.startsWith('.') || isEnvFile(word)) && !isState(paths.basename(file)))
-    site.follow('config', file);
-  if (place.config || !/\.(json|ya?ml|toml|ini|conf|cfg)$/.test(file)) return false;
-  // The settings that a script reads are bound only once they name code.
-  const settings = site.with({ config: 'loads', loader: smallSource(folder, file, SETTINGS_BYTES) });
-  const naming = textsIn(site, file).filter((text) => bindMention(settings, text, paths.dirname(file), true));
-  return naming.length > 0 && site.bind(file);
-}
-
-/** The packages whose code lies in the folder. */
-const localPackages = memoizeFor((folder: Folder, directory) => {
-  const linked = dependenciesAbove(folder, directory).filter(([, { string = '' }]) =>
-    /^(file|link|portal):/.test(string),
-  );
-  return new Set([
-    ...linked.map(([name]) => name),
-    ...workspacePackages(folder, directory).map((each) => each.get('name').text),
-  ]);
-});
-
-const CODE_PATTERN = /^[^*]*\w\/\*[^.]*\.[\w.,{]{0,30}([jt]sx?|py)\b/;
-
-export function bindMentions(site: Site, texts: readonly string[], directory: string): void {
-  for (const text of texts) bindMention(site, text, directory);
-}
-
-/** True if the text names some of the folder's code. */
-function bindMention(site: Site, written: string, directory: string, isNested = false): boolean {
-  const { folder, place } = site;
-  // A config has a word of its own for its directory.
-  const text = place.config ? written.replace(/(\{\{[^{}]*\}\}|<rootDir>)(?=\/)/g, '.') : written;
-  const isLine = /[\s="']/.test(text.replace(folder.boundary, ''));
-  if (isLine && !place.config) return false;
-  const words = isLine ? (text.match(/[\w@./-]+(:[\w.]+)?/g) ?? []) : [text];
-  const starts = unique([directory, place.cwd]).filter((start) => !isComputed(start));
-  const line = text.replace(/^\s*[@+-]|^[A-Z_]+ +[:?]?= */, '').replace(/\$[({]([A-Z\d]+)[)}]/g, asProgram);
-  const programs = place.config === 'runs' && mayBeCommand(line) ? line.trim().split(/\s+/).map(programName) : [];
-  if (text.startsWith('\t') && programs[0]) site.follow('tool', programs[0]);
-  // A tool may run a command beside the config that holds it.
-  if (
-    programs.some(startsCode) ||
-    (programs[0] && !isComputed(directory) && mayBeSupplied(folder, directory, programs[0]))
-  )
-    for (const cwd of unique([place.cwd, ...starts]).filter((each) => isComputed(each) || folder.isDirectory(each)))
-      site.with({ cwd, config: undefined, isGuess: true }).follow('code', line, { language: 'shell' });
-  if (place.config && /\bsys\.path\.\w+\(/.test(text))
-    site.follow('code', text.replace(/^[\w-]+ ?= ?/, '').replace(/^(["'])(.*)\1$/, '$2'), { language: 'python' });
-  for (const plugin of place.config ? words.filter((word) => word.includes('plugin-')) : [])
-    site.follow('tool', plugin);
-  // A config's patterns are for the files that it is about. A library may load what a script's pattern matches.
-  for (const cwd of !place.config && CODE_PATTERN.test(text) ? starts : [])
-    site.follow('widely', site.with({ cwd }).path(text.replace(/\*.*/s, '*')), { isGuess: true });
-  // In a script, only a scoped name is unlikely to be a package's by chance.
-  for (const name of (place.config ?? text.startsWith('@')) && !isComputed(directory) ? words.map(packageOf) : [])
-    if (localPackages(folder, directory).has(name))
-      site.with({ cwd: directory }).follow('dependency', 'npm', 'package', name);
-  return words
-    .map((whole) => whole.replace(/^(file|ext):\/\/|^["'(]+|["',)]+$|(?<=..):[\w.]+$/g, ''))
-    .flatMap((word) => pathsFor(site, word, starts).map((path) => bindNamed(site, word, path, starts, isNested)))
-    .includes(true);
 }
