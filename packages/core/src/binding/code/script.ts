@@ -43,11 +43,9 @@ function dependOnInstalled(site: Site, path: string, { args, isShared }: Run): v
 }
 
 /** Its bytes count, and reading them as a script would tell nothing. */
-function isOpaque({ folder, place }: Site, path: string, run: Run): boolean {
+function isOpaque({ folder }: Site, path: string, run: Run): boolean {
   const head = folder.head(path, 256) ?? new Uint8Array();
   if (isCompiled(head) || isYarnRelease(path, folder.stat(path)?.size)) return true;
-  // A file that is only named runs as what it looks like, and a header or a query looks like no script.
-  if (!run.language && (!run.args || place.isGuess) && isCompiledSource(path) && !hasShebang(head)) return true;
   // A bundler lets a program import a picture or a style sheet. Node runs any such file as JavaScript.
   const isMedia = disguiseOf(path) !== undefined && (head.includes(0) || head[0] === 0x3c);
   return (
@@ -66,6 +64,10 @@ export function bindScript(site: Site, word: string, run: Run = {}): void {
   if (folder.isDirectory(path)) return site.follow('widely', `${path}/${GAP}`, { language: run.language });
   binding.sought.add(path);
   if (!site.bind(path) || isOpaque(site, path, run)) return;
+  // A file that is only named runs as what it looks like. A header or a query is no script, but may take in others.
+  const isOnlyNamed = !run.language && (!run.args || site.place.isGuess);
+  if (isOnlyNamed && isCompiledSource(path) && !hasShebang(folder.head(path, 2) ?? new Uint8Array()))
+    return site.with({ config: 'loads' }).follow('config', path);
   const source = ownSource(folder, path);
   if (!source) {
     if (!folder.reallyOwns(path)) return void binding.notCovered.add(OUTSIDE);

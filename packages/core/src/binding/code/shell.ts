@@ -50,6 +50,8 @@ class Script {
   private readonly siteIn = memoize((cwd: string) => this.site.with({ cwd }));
   private isRepeated: boolean;
   private isOptional = false;
+  /** The files that the next command gets as its input, through `<` or from `cat`. */
+  private fed: readonly string[] = [];
   private args: readonly string[] | undefined;
   /** What the script has words split at and joined by, besides white space. */
   private readonly separators: readonly string[];
@@ -92,6 +94,7 @@ class Script {
       case 'Command':
         return this.command(node, stdin);
       case 'Statement':
+        this.fed = [];
         return node.background ? this.apart(node.command, stdin) : this.walk(node.command, stdin);
       case 'Script':
         return only(all(node.commands));
@@ -202,6 +205,7 @@ class Script {
         for (const file of texts.filter((text) => !/^(\d|-|\/dev\/\w+)$/.test(text)))
           if (redirect.operator.includes('>')) site.writes(file);
           else if (isEnvFile(file)) site.follow('envFile', site.path(file));
+          else this.fed = [file];
       return redirect.operator.startsWith('<') && texts[0] !== '/dev/null' ? GAP : input;
     }, stdin);
   }
@@ -282,8 +286,16 @@ class Script {
         LOADS_NOTHING.has(name) && !mayStart && !args.some((word) => /env|:\/\/|^(node|python|\w*sh)/.test(word));
       if (isPlain && site.place.loader) site.follow('command', [name, GAP]);
       else site.follow('command', words, stdin, shell);
+      if (name === 'cat') this.fed = operands;
+      else if (stdin === GAP && !mayStart && !LOADS_NOTHING.has(name)) this.feed(site, args);
     }
     return this.output(site, name, args, operands);
+  }
+
+  /** An unknown program may do with its input what it does with a file that it is given. */
+  private feed(site: Site, args: readonly string[]): void {
+    const paths = this.fed.flatMap((file) => site.ownPath(file) ?? []);
+    for (const path of paths) site.with({ config: 'runs' }).follow('operand', path, !args.includes('-'));
   }
 
   /** The few commands by which a script finds a path. Whatever any other prints is a gap. */

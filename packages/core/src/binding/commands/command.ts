@@ -15,6 +15,7 @@ import { isFormatter, LOADS_NOTHING, STARTS_ONLY } from '../site/closed-lists.ts
 import { isCodeFile } from '../site/code-files.ts';
 import { pathsIn } from '../site/project-files.ts';
 import { bindPythonModule, pythonFiles } from '../site/search-paths.ts';
+import { bindSettingsIn } from '../site/settings-files.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
 import { COMPUTED_COMMAND, COMPUTED_NAME, shellFunction } from '../site/variables.ts';
 import { GAP, isComputed, isGap, USERS } from '../site/words.ts';
@@ -160,7 +161,10 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
   const args = name === 'xargs' ? withInput(given) : given.map((word) => (isUsers(word) ? USERS : word));
   if (!STARTS_ONLY.has(name)) {
     if (!place.loader) binding.notCovered.add(INSTALLED);
-    const runsNoTask = name === 'mise' && /^(exec|x)$/.test(args[0] ?? '') && !args.join(' ').includes('mise');
+    const runsNoTask =
+      name === 'mise'
+        ? /^(exec|x)$/.test(args[0] ?? '') && !args.join(' ').includes('mise')
+        : args.find((word) => !word.startsWith('-')) === 'fmt';
     // It may read its settings in a directory that it is given.
     for (const directory of [undefined, ...args.filter((word) => !isStranger && isDirectory(site, word))])
       site.at(directory).with({ config: 'runs', runsNoTask }).follow('tool', name);
@@ -179,8 +183,9 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
     const isFile = path !== undefined && folder.isFile(path);
     if (/^\w/.test(key)) site.follow('exported', key, value);
     else if (path && !isFile && wrapped.length < MOST_COMBINATIONS) wrapped.push(site.at(path).with({ isGuess: true }));
-    if (path && !isClaimed && !/^\w/.test(key))
-      bindOperand(site.with({ config: 'runs' }), path, isStranger || STARTS_ONLY.has(name));
+    const listed = /^\S+,\S+$/.test(value) ? value.split(',').flatMap((each) => site.ownPath(each) ?? []) : [];
+    for (const each of isClaimed || /^\w/.test(key) ? [] : path ? [path] : listed)
+      bindOperand(site.with({ config: 'runs' }), each, isStranger || STARTS_ONLY.has(name));
     if (!isClaimed) bindPythonTarget(site, value, isStranger);
     // After an option, such a name is its value.
     if (!isStranger && !key && index < MOST_WRAPPED && !/^--?\w/.test(args[index - 1] ?? ''))
@@ -237,8 +242,10 @@ function holdsCommands(folder: Folder, file: string): boolean {
 export function bindOperand(site: Site, path: string, onlyCode = false): void {
   const { folder, place } = site;
   if (folder.isDirectory(path)) {
-    if (!onlyCode && !place.isGuess && !folder.isInside(path, place.cwd))
-      site.follow('widely', `${path}/${GAP}`, { isGuess: true });
+    if (onlyCode || place.isGuess || folder.isInside(path, place.cwd)) return;
+    site.follow('widely', `${path}/${GAP}`, { isGuess: true });
+    // JSON is as often the program's own data.
+    bindSettingsIn(site, path, (file) => /\.(ya?ml|toml|conf|ini|cfg)$/.test(file) || holdsCommands(folder, file));
   } else if (isCodeFile(folder, path))
     site
       .with({ config: place.config === 'loads' || IS_CONFIG.test(path) ? place.config : undefined })

@@ -5,8 +5,8 @@ import { DOCKER_OPTIONS, DOCKER_RUN_OPTIONS } from '../../lookup/option-tables.t
 import { ownSource, treesAbove } from '../../lookup/project.ts';
 import { setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
-import { bindFitting } from '../files/settings.ts';
 import { BUILD_TOOLS, IMAGE_MANIFESTS, OTHER_BUILD_TOOLS, STEP_FILES_OF } from '../site/build-tools.ts';
+import { bindFitting } from '../site/settings-files.ts';
 import { INSTALLED, type Site } from '../site/site.ts';
 import { GAP, isComputed } from '../site/words.ts';
 import { type Call, directoriesWith, type Forms } from './call.ts';

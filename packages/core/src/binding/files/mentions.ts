@@ -1,5 +1,6 @@
 // What a text in a config or in a script may name: a file, a directory, a package or a command.
 
+import { provenanceOf } from '../../git/provenance.ts';
 import { programName } from '../../lookup/executables.ts';
 import { isState } from '../../lookup/file-kinds.ts';
 import { javascriptFiles, packageOf } from '../../lookup/javascript-modules.ts';
@@ -13,9 +14,9 @@ import { isEnvFile } from '../commands/environment.ts';
 import { isCodeFile } from '../site/code-files.ts';
 import { isCache, isManifest } from '../site/project-files.ts';
 import { pythonDirectories, pythonFiles } from '../site/search-paths.ts';
+import { bindSettingsIn } from '../site/settings-files.ts';
 import type { Site } from '../site/site.ts';
 import { GAP, isComputed } from '../site/words.ts';
-
 import { SETTINGS_BYTES, textsIn } from './settings.ts';
 
 /** A line of prose starts with a capital, and a command line has a program that is known, or a script. */
@@ -46,20 +47,39 @@ function pathsFor(site: Site, word: string, starts: readonly string[]): string[]
   ].filter((path) => !isComputed(path) && folder.owns(path));
 }
 
+const kindOf = (file: string): string | undefined =>
+  /\.(\w+)$/
+    .exec(file)?.[1]
+    ?.replace(/^yml$/, 'yaml')
+    .replace(/^(ini|cfg)$/, 'conf');
+
+/** What a config includes is written in the config's own language. */
+const isSameKind = (one: string, other: string): boolean => kindOf(one) === kindOf(other);
+
+/** As in `include conf.d/*.conf`. Any other wildcard of a config's is for the files that it is about. */
+function bindIncludedBy(site: Site, text: string, starts: readonly string[]): void {
+  const own = site.place.loader?.path ?? '';
+  for (const [, directory = '', ending = ''] of text.matchAll(/(?<![^\s="'])([\w./-]+)\/\*[\w*/-]*(\.\w+)?/g))
+    for (const cwd of isSameKind(own, ending) && (ending || /^\s*(import|include)\b/i.test(text)) ? starts : [])
+      bindSettingsIn(site, site.with({ cwd }).path(directory), (file) => file.endsWith(ending));
+}
+
 /** `isNested` is for a word in the settings that a script reads. True if it names some of the folder's code. */
 function bindNamed(site: Site, word: string, path: string, starts: readonly string[], isNested: boolean): boolean {
   const { folder, binding, place } = site;
   const { paths } = folder;
+  const own = paths.basename(place.loader?.path ?? '');
   if (folder.isDirectory(path)) {
     if (starts.some((start) => folder.isInside(path, start)) || isCache(paths.basename(path))) return false;
     // A config names the directories that it is about as well as those that it loads from.
     if (place.config && !/^\.{1,2}\/|^\/|\bbin$/.test(word)) return false;
     site.follow('widely', `${path}/${GAP}`, { isGuess: true });
-    if (place.loader?.path.endsWith('.nix')) site.follow('config', paths.join(path, 'default.nix'));
+    // A config that takes in a directory reads its own counterpart there.
+    if (place.config) site.follow('config', paths.join(path, own.endsWith('.nix') ? 'default.nix' : own));
     return true;
   }
   const [file = path] = word.includes('/')
-    ? [...javascriptFiles(folder, path), `${path}.rb`].filter((each) => folder.isFile(each))
+    ? [...javascriptFiles(folder, path), `${path}.rb`, path + paths.extname(own)].filter((each) => folder.isFile(each))
     : [];
   if (!folder.isOwnFile(file) || file === binding.launch.file || isManifest(paths.basename(file))) return false;
   const isInConfig = place.config !== undefined && !isNested;
@@ -68,7 +88,8 @@ function bindNamed(site: Site, word: string, path: string, starts: readonly stri
     else site.follow('widely', file);
     return true;
   }
-  if (isInConfig && (word.startsWith('.') || isEnvFile(word)) && !isState(paths.basename(file)))
+  const isIncluded = place.config === 'runs' && isSameKind(own, file) && provenanceOf(folder).isTracked(file) !== false;
+  if (isInConfig && (word.startsWith('.') || isEnvFile(word) || isIncluded) && !isState(paths.basename(file)))
     site.follow('config', file);
   if (place.config || !/\.(json|ya?ml|toml|ini|conf|cfg)$/.test(file)) return false;
   // The settings that a script reads are bound only once they name code.
@@ -88,6 +109,11 @@ export const localPackages = memoizeFor((folder: Folder, directory) => {
   ]);
 });
 
+/** A config has a word of its own for its directory. */
+const OWN_DIRECTORY = /(\{\{[^{}]*\}\}|<rootDir>|%\(here\)s|\{tox_?(inidir|root)\})(?=\/)/g;
+/** What stands between pip's option and a list of packages. */
+const REQUIREMENTS = /(?<=(?:^|\s)-[rc]) ?(?:\.\/)?(?=\w[\w./-]{0,200}\.txt\b)/g;
+
 const CODE_PATTERN = /^[^*]*\w\/\*[^.]*\.[\w.,{]{0,30}([jt]sx?|py)\b/;
 
 export function bindMentions(site: Site, texts: readonly string[], directory: string): void {
@@ -97,8 +123,7 @@ export function bindMentions(site: Site, texts: readonly string[], directory: st
 /** True if the text names some of the folder's code. */
 function bindMention(site: Site, written: string, directory: string, isNested = false): boolean {
   const { folder, place } = site;
-  // A config has a word of its own for its directory.
-  const text = place.config ? written.replace(/(\{\{[^{}]*\}\}|<rootDir>)(?=\/)/g, '.') : written;
+  const text = place.config ? written.replace(OWN_DIRECTORY, '.').replace(REQUIREMENTS, ' ./') : written;
   const isLine = /[\s="']/.test(text.replace(folder.boundary, ''));
   if (isLine && !place.config) return false;
   const words = isLine ? (text.match(/[\w@./-]+(:[\w.]+)?/g) ?? []) : [text];
@@ -117,7 +142,8 @@ function bindMention(site: Site, written: string, directory: string, isNested = 
     site.follow('code', text.replace(/^[\w-]+ ?= ?/, '').replace(/^(["'])(.*)\1$/, '$2'), { language: 'python' });
   for (const plugin of place.config ? words.filter((word) => word.includes('plugin-')) : [])
     site.follow('tool', plugin);
-  // A config's patterns are for the files that it is about. A library may load what a script's pattern matches.
+  if (place.config === 'runs') bindIncludedBy(site, text, starts);
+  // A library may load what a script's pattern matches.
   for (const cwd of !place.config && CODE_PATTERN.test(text) ? starts : [])
     site.follow('widely', site.with({ cwd }).path(text.replace(/\*.*/s, '*')), { isGuess: true });
   // In a script, only a scoped name is unlikely to be a package's by chance.

@@ -4,11 +4,10 @@ import { provenanceOf } from '../../git/provenance.ts';
 import { hasShebang, languageOfName } from '../../lookup/file-kinds.ts';
 import { smallSource } from '../../lookup/project.ts';
 import { unique } from '../../model/helpers.ts';
-import { LIMITS } from '../../model/limits.ts';
 import { type Json } from '../../model/tree.ts';
 import { parse, type Syntax } from '../../syntax/parse.ts';
 import { isEnvFile } from '../commands/environment.ts';
-import { filesOfFolder, isManifest } from '../site/project-files.ts';
+import { isManifest } from '../site/project-files.ts';
 import type { Site } from '../site/site.ts';
 
 /** A larger file is data. It is bound, and not searched for names. */
@@ -82,23 +81,4 @@ export function bindConfig(site: Site, file: string): void {
   if (lock && (name === 'flake.nix' || provenanceOf(folder).isTracked(lock) !== false)) site.bind(lock);
   const inside = site.with({ loader: smallSource(folder, file, SETTINGS_BYTES) });
   inside.follow('mentions', textsIn(site, file), directory);
-}
-
-/** In a larger set, the scripts that the files name are not looked for. */
-const MOST_FOLLOWED = 20;
-
-/** Binds the folder's files that fit `path`, and `text` if it is given. One that git does not track is the user's own. */
-export function bindFitting(site: Site, path: RegExp, text?: RegExp): void {
-  const { folder, binding } = site;
-  const all = binding.bindsNamedOnly ? [] : filesOfFolder(folder);
-  binding.budget.spend(all.length, 'tokens');
-  const files = all.filter(
-    (file) =>
-      path.test(folder.relative(file, folder.boundary)) &&
-      provenanceOf(folder).isTracked(file) !== false &&
-      (!text || text.test(smallSource(folder, file, LIMITS.fileBytes)?.text ?? '')),
-  );
-  for (const file of files)
-    if (files.length > MOST_FOLLOWED) site.with({ isSupposed: true }).bind(file);
-    else site.with({ config: 'runs' }).follow('config', file);
 }

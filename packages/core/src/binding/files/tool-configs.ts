@@ -1,6 +1,7 @@
 // A tool's configs, found by the usual naming conventions.
 
-import { isProse, isState, languageOfName, mayBeCode } from '../../lookup/file-kinds.ts';
+import { provenanceOf } from '../../git/provenance.ts';
+import { isState, languageOfName, mayBeCode } from '../../lookup/file-kinds.ts';
 import { lefthookConfigs } from '../../lookup/lefthook.ts';
 import { dependenciesAbove } from '../../lookup/package-runners.ts';
 import { ownSource, ownTree } from '../../lookup/project.ts';
@@ -10,7 +11,7 @@ import type { Source } from '../../model/source.ts';
 import { type Json } from '../../model/tree.ts';
 import { isEnvFile } from '../commands/environment.ts';
 import { isFormatter } from '../site/closed-lists.ts';
-import { filesOfFolder, isCache, pathsIn } from '../site/project-files.ts';
+import { filesOfFolder, isCache, isManifest, pathsIn } from '../site/project-files.ts';
 import type { Site } from '../site/site.ts';
 import { GAP, isComputed } from '../site/words.ts';
 
@@ -26,8 +27,8 @@ const squeezedText = memoizeWeakly(({ text }: Source) => squeezed(text));
 /** As in `eslint.config.js`, `.lintstagedrc`, `ruff.toml`, `Taskfile.yml` and `flake.nix`. `direnv` reads `.envrc`. */
 function isConfigOf(tool: string, fileName: string, lastPart: string | undefined): boolean {
   const name = squeezed(fileName);
-  const isPlain = !isProse(fileName) && !isState(fileName) && !name.endsWith('.lock');
   const [stem = '', ...rest] = name.replace(/^\./, '').split('.');
+  const isPlain = stem === `${tool}file` || (!isState(fileName) && !name.endsWith('.lock'));
   const ending = stem.startsWith(tool) ? stem.slice(tool.length) : undefined;
   if (
     /^(rc|file|config|local(rules)?|tasks|cli\d?)$/.test(ending ?? '') ||
@@ -35,8 +36,8 @@ function isConfigOf(tool: string, fileName: string, lastPart: string | undefined
   )
     return isPlain;
   if (ending === '') return isPlain && rest.length > 0 && !languageOfName(name);
-  // As in `.releaserc` for semantic-release, `.golangci.yml` and `tailwind.config.js`.
-  const short = /^\.(\w{4,}?)(?:rc$|(?:rc)?\.\w+$)|^(\w{4,})\.config\./.exec(name)?.slice(1).join('');
+  // As in `.releaserc` for semantic-release, `.golangci.yml`, `tailwind.config.js` and `Snakefile`.
+  const short = /^\.(\w{4,}?)(?:rc$|(?:rc)?\.\w+$)|^(\w{4,})(?:\.config\.|file$)/.exec(name)?.slice(1).join('');
   if (lastPart && short && (tool.startsWith(short) || short === lastPart)) return isPlain;
   return (
     (/^\w+envx?$/.test(tool) && name === '.envrc') ||
@@ -47,6 +48,14 @@ function isConfigOf(tool: string, fileName: string, lastPart: string | undefined
     (/^(asdf|mise)$/.test(tool) && name === '.toolversions') ||
     (rest.at(-1) === tool.replace(/shell$|build$/, '') && mayBeCode(name) && !languageOfName(name))
   );
+}
+
+/** As the directory `prisma` and the file `jbang-catalog.json` are. A report of the tool's is not tracked. */
+function isNamedAfter(folder: Folder, program: string, path: string): boolean {
+  const name = folder.paths.basename(path);
+  if (name === program) return folder.isDirectory(path);
+  const isSettings = name.startsWith(program) && /^[-_][a-z]+\.(json|ya?ml|toml)$/.test(name.slice(program.length));
+  return isSettings && !isManifest(name) && provenanceOf(folder).isTracked(path) !== false;
 }
 
 /** The table for a tool in the manifests that tools share. */
@@ -114,6 +123,7 @@ export function bindTool(site: Site, name: string): void {
   const isProgram = place.config === 'runs' || isFormatter(name);
   const mayShorten = isProgram && !place.fetched && !place.isGuess && !tool.includes('mcp');
   const lastPart = mayShorten ? name.split('-').at(-1) : undefined;
+  const isCertain = mayShorten && place.config === 'runs' && !place.runsNoTask && !isFormatter(name);
   binding.budget.spend(files.length, 'tokens');
   // It alone extends files by a wildcard.
   for (const { source } of tool === 'lefthook' ? above.flatMap((each) => lefthookConfigs(folder, each)) : [])
@@ -124,11 +134,13 @@ export function bindTool(site: Site, name: string): void {
     if (tool.includes('env') && isEnvFile(fileName) && paths.dirname(file) === place.cwd) site.follow('envFile', file);
     const hidden = paths.dirname(file).endsWith('.config') && !fileName.includes('.') ? `.${fileName}` : fileName;
     // A listed hook can start a task that its own file declares.
-    if ((file === binding.launch.file && !binding.bindsNamedOnly) || !isConfigOf(tool, hidden, lastPart)) continue;
+    if (file === binding.launch.file && !binding.bindsNamedOnly) continue;
+    if (!isConfigOf(tool, hidden, lastPart) && !(isCertain && isNamedAfter(folder, name, file))) continue;
     const here = site.at(isComputed(place.cwd) ? paths.dirname(file) : undefined);
     if (!folder.isDirectory(file)) here.follow('config', file);
     else if (!isCache(fileName)) {
-      const own = pathsIn(folder, file).filter((each) => paths.basename(each).startsWith('config.'));
+      const isOwn = (each: string): boolean => each.startsWith('config.') || isConfigOf(tool, each, lastPart);
+      const own = pathsIn(folder, file).filter((each) => isOwn(paths.basename(each)));
       for (const each of [
         ...own,
         ...pathsIn(folder, paths.join(file, 'conf.d')),

@@ -19,7 +19,8 @@ const TOOLS: Readonly<Record<string, readonly string[]>> = {
 };
 
 /** These are bound as build tools, and as unknown programs too. */
-export const OTHER_BUILD_TOOLS = 'gradlew mvnw mvnd clojure clj bb pest rebar3 flutter fastlane tuist buck2 bacon';
+export const OTHER_BUILD_TOOLS =
+  'gradlew mvnw mvnd ant clojure clj bb pest drush rebar3 flutter fastlane tuist xcodebuild msbuild buck2 pants bacon meson scons pulumi';
 
 /** The files anywhere in the folder that a tool takes its steps from, and that other tools take for data. */
 const STEP_FILES: Readonly<Record<string, RegExp>> = {
@@ -40,11 +41,12 @@ const SETTINGS_BY_TOOL: Readonly<Record<string, RegExp>> = {
   ruby: /Gemfile\.lock|\.bundle[\\/]config/,
   dart: /pubspec\w*\.(yaml|lock)/,
   beam: /mix\.lock|rebar\.(config|lock)|gleam\.toml/,
-  maven: /pom\.xml|maven-wrapper\.properties|\.mvn[\\/][\w.]+/,
+  maven: /(pom|build)\.xml|maven-wrapper\.properties|\.mvn[\\/][\w.]+/,
   gradle: /gradle(-wrapper)?\.properties|[\w.-]+\.(versions\.toml|lockfile)/,
   sbt: /\.(sbt|jvm)opts|project[\\/]build\.properties/,
   dotnet: /(dotnet-tools|global|packages\.lock|launchSettings)\.json|nuget\.config/,
   rust: /rust-toolchain|\.cargo[\\/]config/,
+  graphs: /BUILD|BUCK|SCons(truct|cript)|meson\.build|project\.pbxproj/,
   others: /Package\.resolved|build\.zig\.zon|(Project|Manifest)\.toml|(deps|bb)\.edn|\.Rprofile/,
 };
 const ANY_SETTINGS = Object.values(SETTINGS_BY_TOOL).map(({ source }) => source);

@@ -7,7 +7,7 @@ import { memoizeFor, setOf } from '../../model/helpers.ts';
 const OTHER_CODE =
   setOf(`c h cc cpp cxx hpp m mm s asm cs fs vb csproj fsproj props targets gradle sbt cabal pyx pyi pyc pyd pth node so dylib dll
   exe jar class wasm vue svelte astro mk cmake just inc ru gemspec erb ejs t phtml psd1 sql graphql proto
-  cljc gleam heex razor sln slnx vbproj proj rsp`);
+  cljc gleam heex razor sln slnx vbproj proj rsp module`);
 const BUILD_FILES = /^(gnu)?makefile$|^(just|rake|gem|docker|container|proc|cpan)file$/i;
 
 export const isCompiledSource = (file: string): boolean =>

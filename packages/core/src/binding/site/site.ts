@@ -146,7 +146,7 @@ interface Place {
   readonly isGuess?: boolean;
   /** That file is a tool's config. One that `runs` can hold command lines. */
   readonly config?: 'loads' | 'runs' | undefined;
-  /** The tool that reads it only sets up an environment, as `mise exec` does. */
+  /** The tool that reads it only sets up an environment or tidies files, as `mise exec` and `terraform fmt` do. */
   readonly runsNoTask?: boolean;
   /** It is a part of a package script named `test` or `build`. */
   readonly isBuildStep?: boolean;
