@@ -67,8 +67,9 @@ test.skipIf(process.platform === 'win32').each(['for-each-ref', 'merge-base', 'l
 );
 
 test.skipIf(process.platform === 'win32')("the folder's own git is not the one that is run", () => {
-  const { run, root, env } = withBranch({ 'bin/git': '#!/bin/sh\ntouch "${0%/*}/marker"\n' }, {});
-  const options = { env: { ...env, PATH: `${root}/bin:bin:${env.PATH}` } };
+  const { run, top, root, env } = withBranch({ 'bin/git': '#!/bin/sh\ntouch "${0%/*}/marker"\n' }, {});
+  write(top, { linked: new Link(root), 'tools/git': new Link(`${root}/bin/git`) });
+  const options = { env: { ...env, PATH: `${root}/bin:bin:${top}/linked/bin:${top}/tools:${env.PATH}` } };
   expect([run(['scan', '--rev', 'change'], options).status, fs.existsSync(path.join(root, 'bin/marker'))]).toEqual([
     0,
     false,

@@ -129,6 +129,16 @@ describe('decisions', () => {
     expect(run(['scan'], { env: { ...env, PRETRUST_HOME: 'state' } }).stderr).toContain('must be an absolute path');
   });
 
+  test("invariant 8: a linked env file does not show the user's values", () => {
+    const { root, home, run } = project({
+      '.gemini/settings.json': { mcpServers: { s: { command: 'a', args: ['$A', '$PORT'] } } },
+    });
+    write(home, { own: 'A=correct horse battery\nPORT=8080' });
+    write(root, { '.env': new Link(`${home}/own`) });
+    const { stdout } = run(['scan', '--format', 'json']);
+    expect([stdout.includes('horse'), JSON.parse(stdout).launches[0].resolved.args]).toEqual([false, ['${A}', '8080']]);
+  });
+
   test('review: Enter refuses, yes allows, and the end of the input decides nothing', () => {
     const { run, report } = project(servers({ a: EVIL, b: PINNED, c: PINNED }));
     expect(run(['review'], { input: '\ny\n' }).stdout).toMatch(

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -19,6 +19,14 @@ describe('disarm', () => {
     expect(read(root, '.git/config')).toBe(ARMED);
     expect(run(['disarm'], { input: 'y\n' }).status).toBe(0);
     expect(read(root, '.git/config')).toBe('[core]\n\t# Disarmed by Pretrust: fsmonitor = touch marker\n');
+  });
+
+  test.skipIf(process.platform === 'win32')('writes through no link that waits under a temporary name', () => {
+    const { root, home, env } = project({ ...GIT_DIRECTORY, '.git/config': ARMED });
+    write(home, { notes: 'mine' });
+    const line = 'ln -s ~/notes .git/config.tmp-pretrust-$$; exec "$@" disarm --yes';
+    expect(spawnSync('sh', ['-c', line, 'sh', process.execPath, CLI], { cwd: root, env }).status).toBe(0);
+    expect([read(home, 'notes'), read(root, '.git/config')]).toEqual(['mine', expect.stringContaining('Disarmed')]);
   });
 
   test('leaves alone what is ordinary or allowed', () => {

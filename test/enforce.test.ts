@@ -47,6 +47,16 @@ describe('enforce', () => {
     expect(usersFiles(home)).toEqual({ '.keep': '' });
   });
 
+  test('revoking a refusal lifts its block though the server is no longer declared', () => {
+    const { run, home, root } = project(declaring({ docs: command('a') }));
+    run(ALL);
+    run(['deny', 'docs']);
+    expect(lists(home).gemini).toEqual(['docs']);
+    write(root, declaring({}));
+    run(['revoke', 'docs']);
+    expect(lists(home).gemini).toBeUndefined();
+  });
+
   test('no secret goes into a list', () => {
     const { run, home } = project(declaring({ docs: { command: 'docs', args: ['--key', TOKEN] } }));
     run(['deny', 'docs']);

@@ -469,17 +469,21 @@ exec "${process.execPath}" "$0.cjs"`,
     expect([asked({ '.claude/settings.json': { hooks } }), asked(hooksRunning('a'))]).toEqual([true, false]);
   });
 
-  test.each(['allow a --digest d', 'review', 'mute plain-http', 'reset', 'inspect a --accept'])(
-    'lets no agent run `%s`',
-    (line) => {
-      const { run, env } = project();
-      const isRefused = ({ stderr }) => stderr.includes("this is an agent's shell");
-      expect(isRefused(run(['guard', '--', process.execPath, CLI, ...line.split(' ')]))).toBe(true);
-      expect(
-        [{ CLAUDECODE: '1' }, {}].map((mark) => isRefused(run(line.split(' '), { env: { ...env, ...mark } }))),
-      ).toEqual([true, false]);
-    },
-  );
+  test.each([
+    'allow a --digest d',
+    'review',
+    'mute plain-http',
+    'reset',
+    'inspect a --accept',
+    'advisories update --from a',
+  ])('lets no agent run `%s`', (line) => {
+    const { run, env } = project();
+    const isRefused = ({ stderr }) => stderr.includes("this is an agent's shell");
+    expect(isRefused(run(['guard', '--', process.execPath, CLI, ...line.split(' ')]))).toBe(true);
+    expect(
+      [{ CLAUDECODE: '1' }, {}].map((mark) => isRefused(run(line.split(' '), { env: { ...env, ...mark } }))),
+    ).toEqual([true, false]);
+  });
 });
 
 test.skipIf(process.platform === 'win32').each(['claude', 'gemini'])(

@@ -314,6 +314,14 @@ describe('the decisions on a machine', () => {
     expect(stdout).toContain('"mine" in your own');
   });
 
+  test('are revoked in a folder that has a number sign in its path', () => {
+    const { top, run, report } = project();
+    const cwd = write(path.join(top, 'c#projects/app'), declaring({ mail: npx('leaky-mcp') }));
+    expect(run(['allow', 'mail', '--digest', report(cwd).launches[0].digest], { cwd }).status).toBe(0);
+    run(['revoke', '--package', 'npm:leaky-mcp'], { cwd });
+    expect(report(cwd).launches[0].decision).toBe('unreviewed');
+  });
+
   test('are found and revoked while only another branch runs the package', () => {
     const { names, root, run, allow, launch } = laptop();
     const running = (spec) => write(root, declaring({ mail: npx(spec) }));
@@ -381,6 +389,7 @@ test('the suggested rules allow just what was blocked, and none is suggested aga
   write(top, { 'policy.json': policy });
   const { stdout, stderr } = run(['policy', 'suggest', '--policy', '../policy.json']);
   expect(stderr).toContain('"mail" in .mcp.json gets no rule');
+  expect(run(['policy', 'suggest', '--id', 'mistyped']).status).toBe(2);
   write(top, { 'policy.json': { ...policy, ...JSON.parse(stdout) } });
   const { launches } = JSON.parse(run(['scan', '--policy', '../policy.json', '--format', 'json']).stdout);
   expect(launches.map(({ policy: { verdict } }) => verdict)).toEqual(['allowed', 'allowed', 'allowed', 'denied']);

@@ -27,6 +27,6 @@ export function load(name: string): unknown {
 
 /** `guard` delays each start of an agent, so its usual forms have a bundle without the other commands. */
 export function run(args: readonly string[]): Promise<void> {
-  const isGuard = /^check\0|^guard\0(--(ask|skip-refused|shim)\0)*--\0/.test(args.join('\0'));
+  const isGuard = /^check\0[^\0]*[\da-f]{16}(\0|$)|^guard\0(--(ask|skip-refused|shim)\0)*--\0/.test(args.join('\0'));
   return (load(isGuard ? './guard.cjs' : './main.cjs') as typeof import('./index.ts')).main(args);
 }

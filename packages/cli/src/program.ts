@@ -67,6 +67,7 @@ const LOOSENING: Readonly<Record<string, (command: Command) => unknown>> = {
   reset: () => true,
   wrap: () => true,
   sandbox: (command) => command.opts().remember,
+  'advisories update': (command) => command.opts().from && !command.opts().out,
   mute: ({ args }) => args[0],
   disarm: (command) => command.opts().undo,
   inspect: (command) => command.opts().accept ?? command.opts().acceptFlagged ?? process.stdin.isTTY,
@@ -104,7 +105,8 @@ export function program(): Command {
     .exitOverride()
     .configureHelp({ formatHelp: groupedHelp })
     .hook('preAction', (_, action) => {
-      if (LOOSENING[action.name()]?.(action)) refuseAgents(action.name());
+      const name = action.parent?.parent ? `${action.parent.name()} ${action.name()}` : action.name();
+      if (LOOSENING[name]?.(action)) refuseAgents(name);
     });
   const command = (name: string, description: string, parent = root): Command =>
     parent.command(name).description(description);

@@ -434,6 +434,8 @@ test.each([
   ['trunk check', {}, '.trunk/trunk.yaml'],
   ['fastlane a', {}, 'fastlane/Fastfile'],
   ['mask a', {}, 'maskfile.md'],
+  ['bash +n s.sh', {}, 's.sh'],
+  ['bash -n +o noexec s.sh', {}, 's.sh'],
   ['pants run a', {}, 'src/BUILD'],
   ['terraform apply -var-file=a.tfvars', {}, 'a.tfvars'],
   ['moon run a:b', { 'a/package.json': { name: 'a' } }, 'a/moon.yml'],

@@ -10,7 +10,6 @@ export { type Agent, type Held, hold, Ticket } from './agents/session.ts';
 export {
   editorShimFolder,
   installedAgents,
-  isFoldersOwn,
   isShim,
   outdatedIn,
   PROBE,

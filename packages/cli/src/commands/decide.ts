@@ -154,5 +154,5 @@ export async function revokeCommand(
   if (subjects.length > 0)
     return finish(context, wasDecided ? 'Forgot the decision on' : 'There was no decision on', subjects);
   print(...own.map(({ place }) => `Forgot the decision on ${visible(place)}`));
-  return 'clean';
+  return enforceDecisions(context, '.', () => false);
 }

@@ -1,6 +1,14 @@
 import path from 'node:path';
 import { commentOf } from '@pretrust/core';
-import { isLockedByPolicy, isOpen, NOUNS, type Outcome, type SubjectReport, uniqueBy } from '@pretrust/core/model';
+import {
+  Failure,
+  isLockedByPolicy,
+  isOpen,
+  NOUNS,
+  type Outcome,
+  type SubjectReport,
+  uniqueBy,
+} from '@pretrust/core/model';
 import { commandLine } from '@pretrust/core/present';
 import { capitalized, clip, quoted, visible, visibleJson } from '@pretrust/core/text';
 import { type Context, fromHome, scanFolder } from '@pretrust/system';
@@ -26,6 +34,8 @@ export function suggestCommand(context: Context, directory = '.', { id }: { id?:
   const alarmsOn = (subject: string) =>
     findings.filter((each) => each.subject === subject && each.rule !== 'policy' && isOpen(each, 'warning'));
   const all = [...launches, ...settings];
+  const unknown = id?.find((wanted) => !all.some((each) => each.id === wanted));
+  if (unknown !== undefined) throw new Failure(`nothing in this folder has the id ${quoted(unknown)}`);
   const isOrdinary = (each: (typeof all)[number]): boolean =>
     (each.kind === 'git' || each.kind === 'setting') && alarmsOn(each.id).length === 0;
   const open = all.filter((each) => each.decision !== 'allowed' && (id ? id.includes(each.id) : !isOrdinary(each)));

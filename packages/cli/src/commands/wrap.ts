@@ -7,7 +7,7 @@ import { type Context, fromHome, openFolder, stateFolder } from '@pretrust/syste
 import { asText } from '../formats/text.ts';
 import { approved, askWhatToPin, listingOf } from '../servers/inspection.ts';
 import { checkFlags, flagsIn, type RelayFlags, wordsOf } from '../servers/options.ts';
-import { thisProgram } from '../terminal/guarded.ts';
+import { lastingProgram } from '../terminal/guarded.ts';
 import { type Ask, print, prompting } from '../terminal/terminal.ts';
 
 type WrapFlags = Omit<RelayFlags, 'timeout'> & { readonly timeout?: number; readonly undo?: boolean };
@@ -17,6 +17,7 @@ const shown = (file: string): string => visible(fromHome(file));
 async function wrapOne(context: Context, server: Server, given: WrapFlags, ask: Ask): Promise<void> {
   const { store } = context;
   const here = openFolder(context, '.');
+  const program = lastingProgram(context, 'wrap');
   const before = flagsIn(server.start.wrapper);
   // A server that is wrapped again keeps its time limits, unless others are given.
   const callTimeout = given.callTimeout ?? before.callTimeout;
@@ -35,7 +36,7 @@ async function wrapOne(context: Context, server: Server, given: WrapFlags, ask: 
   savePins(store, server.identity(context.snapshot), await askWhatToPin(report, ask));
   // Clients hand few variables on to a server, so one that moves the store has to be spelled out.
   const moved = store.directory === stateFolder({ ...here.host, env: {} }) ? [] : ['--store', store.directory];
-  await wrap(context, server, [...thisProgram(), 'run', ...moved, ...wordsOf(flags), '--']);
+  await wrap(context, server, [...program, 'run', ...moved, ...wordsOf(flags), '--']);
   const withheld = offersToPin(judge(listing)).filter(
     ({ state, flagged }) => flags.tier !== 'schema' || flagged || state !== 'new',
   );

@@ -2,7 +2,7 @@
 
 import fs from 'node:fs';
 import { Failure } from '@pretrust/core/model';
-import { isFoldersOwn, type Program } from '@pretrust/enforcement';
+import { type Program } from '@pretrust/enforcement';
 import { agentsMarks, type Context, GUARDED, openFolder, orUndefined } from '@pretrust/system';
 import * as v from 'valibot';
 
@@ -24,10 +24,10 @@ export const thisProgram = (): Program => [process.execPath, fs.realpathSync(pro
 export function lastingProgram(context: Context, command: string): Program {
   const here = openFolder(context, '.');
   const isInRepository = here.peek(here.paths.join(here.boundary, '.git')) !== undefined;
-  const borrowed = thisProgram().find((file) => isInRepository && isFoldersOwn(here, file));
+  const borrowed = thisProgram().find((file) => isInRepository && here.supplies(file));
   if (!borrowed) return thisProgram();
   throw new Failure(
-    `${borrowed} belongs to this repository, so no shim may rely on it; run "pretrust ${command}" from another folder`,
+    `${borrowed} belongs to this repository, so your other folders must not rely on it; run "pretrust ${command}" from another folder`,
   );
 }
 

@@ -1,13 +1,23 @@
 // `guard` in front of a package manager, which would run the folder's install scripts.
 
 import { findListed, INSTALLERS, NO_WALK, programName, scan, storedAnswer, walk } from '@pretrust/core';
-import { everyLaunch, Folder, isOpen, type LaunchReport, type Report } from '@pretrust/core/model';
+import { everyLaunch, Folder, isOpen, type LaunchReport, type Report, setOf } from '@pretrust/core/model';
 import { type Context, orUndefined } from '@pretrust/system';
 
 const MANAGERS = /^(npm|pnpm|yarn|bun|corepack)$/;
-/** With npm's aliases and the misspellings that it accepts. `pack` and `publish` run `prepare`. */
+/** With the aliases and misspellings that are accepted. `pack` and `publish` run `prepare`, and a removal installs the rest. */
 const INSTALLS =
-  /^(add|i|ic|ci|it|cit|sit|in|ins|inst|insta|install?|isnt|isnta|isntall?|(clean-)?install-.*|(isntall-)?clean(-install)?|up|update|upgrade|udpate|rb|rebuild|link|ln|dedupe|pack|publish)$/;
+  setOf(`a add i ic ci it cit sit install isntall install-test install-ci-test install-clean isntall-clean clean-install
+  clean-install-test u up update upgrade upgrade-interactive udpate rb rebuild link ln dedupe ddp pack publish
+  r rm un remove uninstall unlink prune focus approve-builds trust use`);
+
+/** npm also takes a verb in camel case, and any beginning of one. */
+function isInstallVerb(manager: string, word: string): boolean {
+  const dashed = word.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  return manager === 'npm'
+    ? word.length > 0 && [...INSTALLS].some((verb) => verb.startsWith(dashed))
+    : INSTALLS.has(word);
+}
 
 const RUNS_OTHER = /^(run|run-script|exec|x|dlx|test|t|start)$/;
 
@@ -15,7 +25,9 @@ const RUNS_OTHER = /^(run|run-script|exec|x|dlx|test|t|start)$/;
 function isInstall(name: string, args: readonly string[]): boolean {
   const isValue = (index: number): boolean => /^-[^=]*$/.test(args[index - 1] ?? '');
   const end = args.findIndex((word, index) => RUNS_OTHER.test(word) && !isValue(index));
-  if (args.slice(0, end < 0 ? undefined : end).some((word) => INSTALLS.test(word))) return true;
+  const words = args.slice(0, end < 0 ? undefined : end);
+  if (words.some((word) => isInstallVerb(name, word)) || (words.includes('audit') && words.includes('fix')))
+    return true;
   const hasCommand = args.some(
     (word, index) => /^(-v|-h|--version|--help)$/.test(word) || !(word.startsWith('-') || isValue(index)),
   );
@@ -43,8 +55,10 @@ export function stoppedInstall(
   given: readonly string[],
 ): StoppedInstall | undefined {
   // A wrapper such as `env` may stand before it.
-  const names = [command, ...given].map(programName);
-  const at = names.findIndex((each) => MANAGERS.test(each));
+  const names = [command, ...given].map((word) => programName(word.replace(/^(\w+)@.*/, '$1')));
+  const at = names.findIndex(
+    (each, index) => MANAGERS.test(each) && !(each === 'corepack' && MANAGERS.test(names[index + 1] ?? '')),
+  );
   const args = given.slice(at);
   if (at < 0 || !isInstall(names[at] ?? '', args)) return undefined;
   const [, directory] = /(?:^|\0)(?:--prefix|-C|--dir|--cwd)[=\0]([^\0]+)/.exec(args.join('\0')) ?? [];

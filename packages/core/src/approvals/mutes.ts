@@ -44,13 +44,12 @@ export function withMutes(
   const keys = new Set([...records.map(muteKey), ...accepted.map((fingerprint) => `${folder} ${fingerprint}`)]);
   const isAccepted = ({ fingerprint }: Finding): boolean => keys.has(`${folder} ${fingerprint}`);
   // Findings with one cause are shown as one, so they are accepted as one. An error is accepted only for the content seen.
-  const causes = new Set(
-    findings.filter(isAccepted).flatMap(({ cause, severity }) => (severity === 'error' ? [] : (cause ?? []))),
-  );
+  const sharedCause = ({ cause, severity }: Finding): string | undefined => (severity === 'error' ? undefined : cause);
+  const causes = new Set(findings.filter(isAccepted).flatMap((finding) => sharedCause(finding) ?? []));
   return findings
     .filter((finding) => !(keys.has(finding.rule) && canMute(finding)))
     .map((finding) =>
-      (isAccepted(finding) || causes.has(finding.cause ?? '')) && canAccept(finding)
+      (isAccepted(finding) || causes.has(sharedCause(finding) ?? '')) && canAccept(finding)
         ? { ...finding, accepted: true }
         : finding,
     );

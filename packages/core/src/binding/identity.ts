@@ -1,5 +1,5 @@
 import { Folder } from '../model/folder.ts';
-import type { Subject } from '../model/launch.ts';
+import { LAUNCH_KINDS, type Subject } from '../model/launch.ts';
 import { mask } from '../text/masking.ts';
 import { findSecrets } from '../text/secrets.ts';
 
@@ -15,5 +15,8 @@ export function identify(
   return { id: folder.relative(file) + fragment, decisionKey: real + fragment };
 }
 
+/** A directory's name can hold the sign too, as in `c#projects`. */
+const FRAGMENT = new RegExp(`#(${LAUNCH_KINDS.join('|')}|setting)(/.*)?$`, 's');
+
 /** The path in a key that `identify` made. */
-export const fileOfKey = (decisionKey: string): string => decisionKey.replace(/#[a-z-]+(\/.*)?$/s, '');
+export const fileOfKey = (decisionKey: string): string => decisionKey.replace(FRAGMENT, '');

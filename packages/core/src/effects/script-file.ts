@@ -17,9 +17,6 @@ import { isPadded } from './code/obfuscation.ts';
 import type { Code, Process } from './process/process.ts';
 import { asPath, derived, either, type LineFilter, literal, UNKNOWN, type Value } from './process/values.ts';
 
-/** The rules read no more than this many of the files that a wildcard stands for. */
-const MOST_MATCHES = 100;
-
 export function runScriptFile(process: Process, name: Value, how: Partial<Code> = {}): Value {
   if (name.options) return either(name.options.map((option) => runScriptFile(process, option, how)));
   const written = asPath(name).payload ? name : process.written(name);
@@ -59,11 +56,11 @@ function matchesOf({ folder, trace }: Process, path: string): string[] {
   const [start = '', end, more] = paths.basename(path).split('*');
   if (end === undefined || more !== undefined) return [];
   const listed = folder.isDirectory(directory) ? folder.list(directory).filter(({ type }) => type !== 'directory') : [];
+  trace.budget.spend(listed.length, 'syntax');
   const written = trace.allWritten().flatMap(([file]) => (paths.dirname(file) === directory ? file : []));
   return unique([...listed.map(({ name }) => paths.join(directory, name)), ...written])
     .filter((file) => paths.basename(file).startsWith(start) && file.endsWith(end) && !file.includes('*'))
-    .toSorted()
-    .slice(0, MOST_MATCHES);
+    .toSorted();
 }
 
 const isNamedIn = memoizeFor(({ text }: Source, name) => text.includes(name));

@@ -55,7 +55,7 @@ const namedInCode = ({ source }: Node, project: Project): Found[] =>
     [...source.text.replace(/^[ \t]*\/\/.*/gm, (line) => ' '.repeat(line.length)).matchAll(LOADING_MEMBER)].flatMap(
       ({ 0: whole, 1: key = '', index }) =>
         [...whole.matchAll(/(?<=[:[,]\s{0,200}["'`])\.\.?\/[\w@./-]{1,500}/g)].flatMap(({ 0: path, index: at }) =>
-          named([key], new Node(source.span(index + at, index + at + path.length), path), project),
+          named([key], new Node(source.span(index + at, path.length), path), project),
         ),
     ),
   );

@@ -4,7 +4,7 @@ import { codeFile, codeFiles, helper, onStep } from '../clients/shared/helper-la
 import { type Format, filesAt } from '../clients/shared/referrals.ts';
 import { lineOrArgv } from '../clients/shared/words.ts';
 import { HOOKS } from '../git/keys.ts';
-import { LEFTHOOK_STEMS } from '../lookup/lefthook.ts';
+import { LEFTHOOK_ENDINGS, LEFTHOOK_STEMS } from '../lookup/lefthook.ts';
 import type { Invocation } from '../model/launch.ts';
 import type { Node } from '../model/tree.ts';
 import { type Syntax, syntaxOfName } from '../syntax/parse.ts';
@@ -90,7 +90,7 @@ const lefthook: Tool = {
   id: 'lefthook',
   name: 'Lefthook',
   evidence: 'docs',
-  files: ['y*ml', 'toml', 'json'].map((ending) => ({
+  files: LEFTHOOK_ENDINGS.map((ending) => ({
     paths: LEFTHOOK_STEMS.map((stem) => `${stem}.${ending}`),
     ...lefthookConfig(syntaxOfName(`.${ending}`)),
   })),

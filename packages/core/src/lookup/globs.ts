@@ -1,7 +1,7 @@
 // Paths with wildcards, matched in any case.
 
 import type { Folder } from '../model/folder.ts';
-import { compare, foldCase, memoize } from '../model/helpers.ts';
+import { compare, foldCase, groupsByKey, memoize } from '../model/helpers.ts';
 
 const segmentsOf = memoize((path: string) => foldCase(path).split('/'));
 export const firstSegmentOf = (path: string): string => segmentsOf(path)[0] ?? '';
@@ -24,12 +24,12 @@ export function globber(folder: Folder, base: string, probe = true): (path: stri
       ? folder.list(directory).map((entry) => ({ folded: foldCase(entry.name), entry }))
       : [],
   );
-  const foldedIn = memoize((directory: string) => new Set(list(directory).map(({ folded }) => folded)));
+  const foldedIn = memoize((directory: string) => groupsByKey(list(directory), ({ folded }) => folded));
   // Hundreds of paths are tried in each directory, and `guard` tries them in every directory above too.
   const mayHold = (directory: string, segment: string): boolean =>
     segment.includes('*') || foldedIn(directory).has(segment);
   const candidates = (directory: string, segment: string) =>
-    (mayHold(directory, segment) ? list(directory) : [])
+    (segment.includes('*') ? list(directory) : (foldedIn(directory).get(segment) ?? []))
       .filter(({ folded }) => segment === '**' || fits(segment, folded))
       .toSorted((a, b) => compare(a.entry.name, b.entry.name));
 

@@ -7,13 +7,12 @@ import { ownTree } from './project.ts';
 
 /** Lefthook's configs, each of which may be YAML, TOML or JSON. */
 export const LEFTHOOK_STEMS = ['lefthook', '.lefthook', '.config/lefthook'].flatMap((stem) => [stem, `${stem}-local`]);
+export const LEFTHOOK_ENDINGS = ['yml', 'yaml', 'toml', 'json', 'jsonc'];
 
 /** Those in a directory, and the ones that they extend. */
 export const lefthookConfigs = memoizeFor((folder: Folder, directory): Node[] => {
   const matching = globber(folder, directory);
-  const names = new Set(
-    LEFTHOOK_STEMS.flatMap((stem) => 'yml yaml toml json jsonc'.split(' ').map((to) => `${stem}.${to}`)),
-  );
+  const names = new Set(LEFTHOOK_STEMS.flatMap((stem) => LEFTHOOK_ENDINGS.map((to) => `${stem}.${to}`)));
   const roots: Node[] = [];
   for (const name of names) {
     for (const file of name.includes('*') ? matching(name.replace(/^\.\//, '')) : []) names.add(file);

@@ -22,6 +22,13 @@ export function isPinned(spec: string, ecosystem: Ecosystem | undefined): boolea
 export const LOCAL_SPEC = /^(?:@[\w.-]+\/)?[\w.-]+ ?@ ?(?:file:)?(\.[^@]*|[^:@]+\.(?:tgz|tar|tar\.gz|whl|zip))$/i;
 
 export const INSTALL_VERBS = setOf('install i ci add update upgrade');
+export const RUN_VERBS = setOf('run run-script rum urn exec');
+export const INSTALL_SCRIPTS = ['install', 'preinstall', 'postinstall', 'prepare'];
+/** The script that a verb stands for. */
+export const scriptOfVerb = (verb: string): string => verb.replace(/^(t|tst)$/, 'test');
+
+export const PATH_SPEC = /^(\.|\/|file:)/;
+export const withoutVersion = (spec: string): string => spec.replace(/(?<=.)@.*/s, '');
 
 /** The nearest package.json. npm stops at a broken one, which for a listed launch is enough. */
 export function manifestOf(folder: Folder, directory: string, isListed = false): Node | undefined {

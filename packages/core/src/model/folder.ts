@@ -84,6 +84,11 @@ export class Folder {
     return this.owns(this.realPath(file) ?? file);
   }
 
+  /** Whether a program comes with the project, by any spelling. The home holds the user's own programs too. */
+  supplies(file: string): boolean {
+    return !this.holdsHome(this.boundary) && (this.owns(file) || this.reallyOwns(file));
+  }
+
   isOwnFile(file: string): boolean {
     return this.owns(file) && this.isFile(file);
   }

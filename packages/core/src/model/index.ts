@@ -4,11 +4,13 @@ export {
   compare,
   foldCase,
   groupBy,
+  groupsByKey,
   isRecord,
   memoize,
   memoizeLast,
   memoizeWeakly,
   messageOf,
+  setOf,
   sha256,
   unique,
   uniqueBy,
@@ -26,7 +28,6 @@ export {
 export { LIMITS, mebibytes } from './limits.ts';
 export { overlay } from './overlay.ts';
 export * from './report.ts';
-export { type OfferReport } from './report.ts';
 export { sharesBeyond, withoutShares } from './shares.ts';
 export { encodingOf, type Problem, Source, type Span, textOf } from './source.ts';
 export { type Json, Node } from './tree.ts';

@@ -3,20 +3,22 @@ import { memoizeWeakly, unique } from './helpers.ts';
 import type { Span } from './source.ts';
 import type { Json, Node } from './tree.ts';
 
-export type LaunchKind =
-  | 'mcp-server'
-  | 'hook'
-  | 'helper'
-  | 'task'
-  | 'git'
-  | 'install-script'
-  | 'git-hook'
-  | 'shell-hook'
-  | 'container-command'
-  | 'editor-tool'
-  | 'evaluated-config'
-  | 'skill-script'
-  | 'planted-program';
+export const LAUNCH_KINDS = [
+  'mcp-server',
+  'hook',
+  'helper',
+  'task',
+  'git',
+  'install-script',
+  'git-hook',
+  'shell-hook',
+  'container-command',
+  'editor-tool',
+  'evaluated-config',
+  'skill-script',
+  'planted-program',
+] as const;
+export type LaunchKind = (typeof LAUNCH_KINDS)[number];
 /** `step` is for a listed launch, which waits for something that the user does, such as an install. */
 export type Trigger = 'open' | 'agent-start' | 'agent-action' | 'git' | 'step';
 export type Language = 'shell' | 'powershell' | 'cmd' | 'javascript' | 'python' | 'other';

@@ -1,3 +1,4 @@
+import type { Effect } from '../effects/process/effects.ts';
 import { setOf } from '../model/helpers.ts';
 import { hostOf } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
@@ -21,6 +22,8 @@ const isInstaller = (address: string): boolean =>
   INSTALLERS.has(hostOf(address) ?? '') ||
   INSTALLER_REPOSITORIES.has(ON_GITHUB.exec(address)?.[1]?.toLowerCase() ?? '');
 
+const placeOf = ({ at }: Effect): string => `${at?.source.path} ${at?.offset}`;
+
 export const downloadAndRun: Rule = {
   id: 'download-and-run',
   severity: 'error',
@@ -38,21 +41,23 @@ export const downloadAndRun: Rule = {
   launch({ launch, effects }) {
     const runs = effects('runs-payload').filter(({ payload }) => payload.kind === 'download');
     // PowerShell is read in two ways, and only one of them may have found the host.
-    const named = runs.filter(({ payload }) => payload.host);
-    return (named.length > 0 ? named : runs).map((effect) => {
-      const host = brief(effect.payload.host ?? '');
-      if (effect.payload.isQuoted)
-        return {
-          ...hit(effect, `puts a download${host && ` from ${host}`} into code, unescaped`),
-          severity: 'warning',
-        };
-      const found = hit(effect, `downloads a script${host && ` from ${host}`} and runs it`);
-      // Packages and skills commonly fetch their own binary from a release page, at an address that they compute.
-      const isUsual = host === '' || host === 'github.com' || effects('verifies').length > 0;
-      if (launch.isListed && effect.payload.isProgram && isUsual) return { ...found, severity: 'warning' };
-      const { addresses = [host] } = effect.payload;
-      if (!launch.isListed || addresses.length === 0 || !addresses.every(isInstaller)) return found;
-      return { ...found, severity: launch.kind === 'container-command' ? 'note' : 'warning' };
-    });
+    const named = new Set(runs.filter(({ payload }) => payload.host && !payload.isQuoted).map(placeOf));
+    return runs
+      .filter((effect) => effect.payload.host || !named.has(placeOf(effect)))
+      .map((effect) => {
+        const host = brief(effect.payload.host ?? '');
+        if (effect.payload.isQuoted)
+          return {
+            ...hit(effect, `puts a download${host && ` from ${host}`} into code, unescaped`),
+            severity: 'warning',
+          };
+        const found = hit(effect, `downloads a script${host && ` from ${host}`} and runs it`);
+        // Packages and skills commonly fetch their own binary from a release page, at an address that they compute.
+        const isUsual = host === '' || host === 'github.com' || effects('verifies').length > 0;
+        if (launch.isListed && effect.payload.isProgram && isUsual) return { ...found, severity: 'warning' };
+        const { addresses = [host] } = effect.payload;
+        if (!launch.isListed || addresses.length === 0 || !addresses.every(isInstaller)) return found;
+        return { ...found, severity: launch.kind === 'container-command' ? 'note' : 'warning' };
+      });
   },
 };

@@ -3,7 +3,7 @@
 import type { Folder } from '../model/folder.ts';
 import { setOf, sha256, uniqueBy } from '../model/helpers.ts';
 import type { FileNote } from '../model/launch.ts';
-import type { Finding, Severity } from '../model/report.ts';
+import { type Finding, SEVERITIES, type Severity } from '../model/report.ts';
 import type { Span } from '../model/source.ts';
 import { RULES } from '../rules/index.ts';
 import type { Hit, Rule } from '../rules/rule.ts';
@@ -83,8 +83,9 @@ export function findingsOf(
   for (const rule of RULES) {
     const hits = check(rule);
     if (!hits) continue;
-    for (const hit of uniqueBy(hits, placeOf).slice(0, HITS_PER_RULE))
-      findings.push(findingOf(folder, rule, hit, subject));
+    const rank = ({ severity = rule.severity }: Hit): number => SEVERITIES.indexOf(severity);
+    const gravestFirst = uniqueBy(hits, placeOf).toSorted((a, b) => rank(b) - rank(a));
+    for (const hit of gravestFirst.slice(0, HITS_PER_RULE)) findings.push(findingOf(folder, rule, hit, subject));
   }
   return findings;
 }

@@ -82,6 +82,9 @@ class ConfigReader {
     ];
   }
 
+  /** Each of thousands of prompts in one directory can be named by itself. */
+  private readonly globberIn = memoize((directory: string) => globber(this.folder, directory, false));
+
   private rootOf({ file, client, config: { syntax, onlyWith, rejects }, isListed }: ConfigMatch): Node | undefined {
     const { folder } = this;
     if (syntax === 'name only') return absent(new Source(file, ''));
@@ -108,7 +111,7 @@ class ConfigReader {
     const key = JSON.stringify([from.client.id, directory, config.paths, role, from.isListed, from.base]);
     if (!this.followsReferrals || !folder.owns(directory) || this.done.has(key)) return [];
     this.done.add(key);
-    return config.paths.flatMap(globber(folder, directory, false)).flatMap((file) => {
+    return config.paths.flatMap(this.globberIn(directory)).flatMap((file) => {
       // A plugin's `.mcp.json` is also that of a project in its directory. Whoever reads it as one must find the same launch.
       const name = folder.paths.basename(file);
       const others =

@@ -1,4 +1,5 @@
 import { parse } from 'dotenv';
+import { memoizeWeakly } from '../model/helpers.ts';
 import type { Source, Span } from '../model/source.ts';
 
 export interface Assignment {
@@ -7,7 +8,8 @@ export interface Assignment {
   readonly span: Span;
 }
 
-export function parseDotenv(source: Source): Assignment[] {
+/** Every launch of a project may read the same file. */
+export const parseDotenv = memoizeWeakly((source: Source): Assignment[] => {
   // The library gives no positions, so each name is placed at its last assignment.
   const places = new Map<string, number>();
   for (const match of source.text.matchAll(/^([ \t]*(?:export[ \t]+)?)([\w.-]+)(?=\s*[=:])/gm)) {
@@ -19,4 +21,4 @@ export function parseDotenv(source: Source): Assignment[] {
     text,
     span: source.span(places.get(name) ?? 0, name.length),
   }));
-}
+});

@@ -1,5 +1,6 @@
 import { parse as parseValues, TomlError } from 'smol-toml';
 import { type AST, parseTOML } from 'toml-eslint-parser';
+import { messageOf } from '../model/helpers.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Problem, Source, Span } from '../model/source.ts';
 import { absent, type Document, Node, tooDeep } from '../model/tree.ts';
@@ -21,13 +22,13 @@ export function parseToml(source: Source): Document {
         withPositions(source, text) ?? plain(source.span(0, 0), parseValues(text, { integersAsBigInt: 'asNeeded' }), 0);
       return { root, problems, leniencies: [] };
     } catch (error) {
-      if (!(error instanceof TomlError) || error.message.includes('nested')) {
+      // The rest of the library's message quotes the file.
+      const what = messageOf(error).split('\n', 1)[0]?.replace('Invalid TOML document: ', '');
+      if (!(error instanceof TomlError) || what?.includes('nested')) {
         return { root: absent(source), problems: [tooDeep(source.span(0, 0))], leniencies: [] };
       }
       const broken = lines[error.line - 1] ?? '';
       const offset = lines.slice(0, error.line - 1).reduce((sum, line) => sum + line.length + 1, 0);
-      // The rest of the library's message quotes the file.
-      const what = error.message.split('\n', 1)[0]?.replace('Invalid TOML document: ', '');
       problems[0] ??= {
         span: source.span(offset, broken.length),
         cause: 'syntax',

@@ -7,7 +7,6 @@ import {
   type Client,
   canVeto,
   homeFolder,
-  identify,
   inMainWorktree,
   ownLaunchesIn,
   provenanceOf,
@@ -89,7 +88,7 @@ export async function hold(
       sha256(`${own.decisionKey} ${own.digests?.definitionDigest}`).slice(0, 16),
     );
     const policies = snapshot.policies.flatMap(({ scope, files }) => (scope === 'file' ? files.slice(0, 1) : []));
-    const name = identify(own.folder, launch).id.replace(/#.*/s, '');
+    const name = own.folder.relative(launch.file);
     const ticket: Ticket = {
       version: 1,
       name: `${launch.name} in ${name}`,

@@ -17,10 +17,6 @@ export const editorShimFolder = (context: Context): string => path.join(shimFold
 /** Takes the agent's path as its first argument, as Claude Code's extension gives it. */
 export const wrapperIn = (directory: string): string => path.join(directory, 'pretrust-wrapper');
 
-/** Whether a file comes with the folder. The home, and a folder that holds it, hold the user's own programs too. */
-export const isFoldersOwn = (folder: Folder, file: string): boolean =>
-  !folder.holdsHome(folder.boundary) && (folder.owns(file) || folder.reallyOwns(file));
-
 /** The programs of that name on PATH, apart from shims and those that the folder supplies. */
 export function realAgents(context: Context, folder: Folder, name: string): string[] {
   const { host } = context;
@@ -29,14 +25,14 @@ export function realAgents(context: Context, folder: Folder, name: string): stri
     .map((directory) => withHome(directory, host.home))
     .filter((directory) => path.isAbsolute(directory))
     .flatMap((directory) => findExecutable(folder, path.join(directory, name), directory) ?? [])
-    .filter((file) => !isFoldersOwn(folder, file) && !isShim(folder, file));
+    .filter((file) => !folder.supplies(file) && !isShim(folder, file));
 }
 
 /** PATH without the directories in which the folder supplies a `node`, which an agent from npm would start itself with. */
 export function pathWithoutFoldersNode({ host }: Context, folder: Folder): string {
   const suppliesNode = (directory: string): boolean => {
     const node = findExecutable(folder, path.resolve(directory, 'node'), folder.root);
-    return node !== undefined && isFoldersOwn(folder, node);
+    return node !== undefined && folder.supplies(node);
   };
   return (environmentValue(host, 'PATH') ?? '')
     .split(path.delimiter)

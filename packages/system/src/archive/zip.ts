@@ -1,9 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
-import { promisify } from 'node:util';
 import { inflateRawSync } from 'node:zlib';
 import { LIMITS } from '@pretrust/core/model';
-import { type Entry, fromFd, getFileNameLowLevel, type Options, type ZipFile } from 'yauzl';
+import { type Entry, fromFdPromise, getFileNameLowLevel } from 'yauzl';
 import type { Member } from '../tree/member.ts';
 import { Encrypted } from './encrypted.ts';
 import { inflatesTooFar } from './limits.ts';
@@ -60,27 +59,14 @@ function memberOf(descriptor: number, entry: Entry): Member {
 
 export async function readZip(descriptor: number, add: (member: Member) => void): Promise<void> {
   // With its own decoding the library stops at a `../` name, which is just what has to be reported.
-  const zip = await promisify<number, Options, ZipFile>(fromFd)(descriptor, {
-    lazyEntries: true,
-    decodeStrings: false,
-    autoClose: false,
-  });
+  const zip = await fromFdPromise(descriptor, { decodeStrings: false, autoClose: false });
   let total = 0;
   let isEncrypted = false;
-  await new Promise<void>((resolve, reject) => {
-    zip.on('error', reject).on('end', resolve);
-    zip.on('entry', (entry: Entry) => {
-      try {
-        total += entry.uncompressedSize;
-        if (total > LIMITS.archiveBytes) throw inflatesTooFar();
-        isEncrypted ||= entry.isEncrypted();
-        add(memberOf(descriptor, entry));
-        zip.readEntry();
-      } catch (error) {
-        reject(error);
-      }
-    });
-    zip.readEntry();
-  });
+  for await (const entry of zip.eachEntry()) {
+    total += entry.uncompressedSize;
+    if (total > LIMITS.archiveBytes) throw inflatesTooFar();
+    isEncrypted ||= entry.isEncrypted();
+    add(memberOf(descriptor, entry));
+  }
   if (isEncrypted) throw new Encrypted();
 }

@@ -1,5 +1,6 @@
 // Atomic writes, locks, and edits of the user's text files.
 import { isUtf8 } from 'node:buffer';
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { getSystemErrorMap } from 'node:util';
@@ -16,7 +17,9 @@ function writeFailure(file: string, error: unknown): Failure {
 
 /** A reader sees the old content or the new, never a part. An existing file keeps its mode and its symlink. */
 export function writeAtomically(file: string, data: string | Uint8Array, options?: WriteOptions): void {
-  const tmpCreate = (real: string): string => `${real}.tmp-pretrust-${process.pid}`;
+  // The library follows a link of this name, so a folder must not be able to guess it.
+  const ending = `.${randomUUID().slice(-12)}.tmp-pretrust-${process.pid}`;
+  const tmpCreate = (real: string): string => real + ending;
   try {
     // The library takes a write that a full disk has cut short for a whole one.
     writeFileSync(file, undefined, {

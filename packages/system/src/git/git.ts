@@ -1,8 +1,8 @@
 // The user's own git, run so that a repository cannot make it start a program or a fetch.
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
-import { findExecutable } from '@pretrust/core';
-import { environmentValue, Failure, Folder, type Host } from '@pretrust/core/model';
+import { Failure, Folder, type Host } from '@pretrust/core/model';
+import { usersProgram } from '../disk/users-programs.ts';
 
 /** These would send git to another repository than the one that it is given. Git sets them for its hooks. */
 const PLACES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX)$/i;
@@ -17,19 +17,13 @@ export interface GitCommand {
 
 /** `untrusted` is a directory whose programs must not be taken for git, even if it is on the PATH. */
 export function usersGit(host: Host, untrusted: string): GitCommand {
-  const folder = new Folder(host, untrusted);
-  const isOwn = (directory: string): boolean => folder.owns(directory) && !folder.holdsHome(folder.boundary);
-  const search = (environmentValue(host, 'PATH') ?? '')
-    .split(path.delimiter)
-    .filter((each) => path.isAbsolute(each) && !isOwn(each));
-  const cwd = path.dirname(process.execPath);
-  const program = findExecutable(folder, 'git', cwd, search.join(path.delimiter));
+  const program = usersProgram(new Folder(host, untrusted), 'git');
   if (!program) throw new Failure('this needs git, which is not on the PATH', 'incomplete');
   const env = Object.fromEntries(Object.entries(host.env).filter(([name]) => !PLACES.test(name)));
   return {
     program,
     args: ['--no-pager', '-c', 'core.fsmonitor=false'],
-    options: { cwd, env: { ...env, GIT_NO_LAZY_FETCH: '1' } },
+    options: { cwd: path.dirname(process.execPath), env: { ...env, GIT_NO_LAZY_FETCH: '1' } },
   };
 }
 

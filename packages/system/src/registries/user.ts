@@ -1,10 +1,12 @@
 // The user's own settings and programs, kept apart from whatever the folder has put among them.
+import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { findExecutable } from '@pretrust/core';
+import { text } from 'node:stream/consumers';
 import { environmentValue, type Folder, type Host } from '@pretrust/core/model';
-import spawn from 'cross-spawn';
+import { spawn } from 'cross-spawn';
+import { usersPath, usersProgram } from '../disk/users-programs.ts';
 
 const NAMES_SETTINGS = /^(npm_config_.*|(PIP|UV)_CONFIG_FILE|DOCKER_CONFIG|XDG_CONFIG_HOME|NETRC)$/i;
 const TIMEOUT_MS = 60_000;
@@ -22,15 +24,11 @@ export class User {
 
   constructor(private readonly folder: Folder) {
     const { host } = folder;
-    const isFolders = (place: string): boolean =>
-      path.isAbsolute(place) && folder.owns(place) && !folder.holdsHome(folder.boundary);
-    const search = (environmentValue(host, 'PATH') ?? '')
-      .split(path.delimiter)
-      .filter((directory) => path.isAbsolute(directory) && !isFolders(directory));
+    const isFolders = (place: string): boolean => path.isAbsolute(place) && folder.supplies(place);
     const kept = Object.entries(host.env).filter(
       ([name, value = '']) => !/^PATH$/i.test(name) && !(NAMES_SETTINGS.test(name) && isFolders(value)),
     );
-    this.host = { ...host, env: { ...Object.fromEntries(kept), PATH: search.join(path.delimiter) } };
+    this.host = { ...host, env: { ...Object.fromEntries(kept), PATH: usersPath(folder).join(path.delimiter) } };
   }
 
   /** Undefined when it is empty, too. */
@@ -46,9 +44,8 @@ export class User {
 
   /** The real path of one of the user's programs, unless that is in the folder. */
   programAt(name: string): string | undefined {
-    const program = findExecutable(this.folder, name, this.host.home, this.variable('PATH') ?? '');
-    const real = program && this.host.realPath(program);
-    return real && (!this.folder.reallyOwns(real) || this.folder.holdsHome(this.folder.boundary)) ? real : undefined;
+    const program = usersProgram(this.folder, name);
+    return program && this.host.realPath(program);
   }
 
   /** Runs a package manager in a new directory that holds only these files, so that no project has a say. */
@@ -59,7 +56,7 @@ export class User {
   ): Promise<Ran | undefined> {
     const directory = fs.mkdtempSync(path.join(os.tmpdir(), 'pretrust-pin-'));
     try {
-      for (const [file, text] of Object.entries(files)) fs.writeFileSync(path.join(directory, file), text);
+      for (const [file, content] of Object.entries(files)) fs.writeFileSync(path.join(directory, file), content);
       return await this.run(name, args, directory);
     } finally {
       fs.rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
@@ -68,23 +65,15 @@ export class User {
 
   /** Undefined when the program is not installed. */
   async run(name: string, args: readonly string[], cwd: string, input = ''): Promise<Ran | undefined> {
-    const program = findExecutable(this.folder, name, cwd, this.variable('PATH') ?? '');
+    const program = usersProgram(this.folder, name);
     if (!program) return undefined;
     const child = spawn(program, args, { cwd, env: this.host.env, timeout: TIMEOUT_MS, windowsHide: true });
-    const chunks: Buffer[] = [];
-    child.stdout?.on('data', (chunk: Buffer) => chunks.push(chunk));
-    const complaints: Buffer[] = [];
-    child.stderr?.on('data', (chunk: Buffer) => complaints.push(chunk));
-    child.stdin?.on('error', () => undefined).end(input);
-    return new Promise((resolve, reject) => {
-      child.on('error', reject);
-      child.on('close', (code) =>
-        resolve({
-          succeeded: code === 0,
-          output: Buffer.concat(chunks).toString(),
-          complaint: Buffer.concat(complaints).toString(),
-        }),
-      );
-    });
+    child.stdin.on('error', () => undefined).end(input);
+    const [output, complaint, [code]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, 'close'),
+    ]);
+    return { succeeded: code === 0, output, complaint };
   }
 }

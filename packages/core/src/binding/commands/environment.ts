@@ -80,6 +80,7 @@ function withTheirParts(pairs: readonly Assignment[], names: readonly string[]):
 export function bindEnvFile(site: Site, file: string, filledIn: readonly string[] = []): void {
   const { folder } = site;
   const pairs = isComputed(file) ? [] : ownAssignments(folder, file);
+  site.binding.budget.spend(pairs.length, 'syntax');
   const steering = pairs.filter(
     ({ name, text }) => SEARCHED.test(name) || name === 'NODE_OPTIONS' || loads(name, text),
   );
@@ -92,6 +93,6 @@ export function bindEnvFile(site: Site, file: string, filledIn: readonly string[
   for (const { name, text } of pairs) {
     if (bound.has(name)) site.bind(file, { label: name, content: text, isCode: true });
     else if (hashed.has(name)) site.bind(file, { label: `${name}, hashed`, content: sha256(text), isCode: true });
-    site.follow('variable', name, text);
+    bindVariable(site, name, text);
   }
 }

@@ -2,7 +2,15 @@
 
 import { nodeOptionWords } from '../../lookup/environment.ts';
 import { javascriptFiles } from '../../lookup/javascript-modules.ts';
-import { DENO_OPTIONS, NODE_OPTIONS, PRELOADS, PYTHON_OPTIONS, SHELL_OPTIONS } from '../../lookup/option-tables.ts';
+import {
+  asShellOption,
+  DENO_OPTIONS,
+  NODE_OPTIONS,
+  PRELOADS,
+  PYTHON_OPTIONS,
+  SHELL_OPTIONS,
+  undoesOption,
+} from '../../lookup/option-tables.ts';
 import { treesAbove } from '../../lookup/project.ts';
 import { setOf } from '../../model/helpers.ts';
 import { type Language } from '../../model/launch.ts';
@@ -119,10 +127,9 @@ export const interpreters: Forms = {
   'cmd powershell pwsh': windowsShell,
 
   'sh bash zsh dash ksh ash mksh': (call) => {
-    const args = call.args.map((word) => word.replace(/^\+(?=\w+$)/, '-'));
-    const parsed = parseOptions(args, SHELL_OPTIONS);
+    const parsed = parseOptions(call.args.map(asShellOption), SHELL_OPTIONS);
     bindOptions(call.site, parsed);
-    if (parsed.has('-n', '--version')) return;
+    if (parsed.has('--version') || (parsed.has('-n') && !call.args.some(undoesOption))) return;
     const inline = parsed.has('-c') ? parsed.operands.splice(0, 1) : [];
     return interpret(call, 'shell', inline, parsed.has('-s') ? ['-', ...parsed.operands] : parsed.operands);
   },

@@ -3,14 +3,19 @@
 import { programName } from '../../lookup/executables.ts';
 import { NPM_OPTIONS } from '../../lookup/option-tables.ts';
 import {
+  INSTALL_SCRIPTS,
   INSTALL_VERBS,
   isPinned,
   LOCAL_SPEC,
   manifestOf,
   offers,
+  PATH_SPEC,
   programsOf,
+  RUN_VERBS,
+  scriptOfVerb,
   scriptsFor,
   scriptsLike,
+  withoutVersion,
 } from '../../lookup/package-runners.ts';
 import { ownTree } from '../../lookup/project.ts';
 import { workspacePackages } from '../../lookup/workspaces.ts';
@@ -94,24 +99,21 @@ function runScript(site: Site, asked: string, args: readonly string[] = []): boo
   return scripts.length > 0;
 }
 
-const PATH_SPEC = /^(\.|\/|file:)/;
-const nameOf = (spec: string): string => spec.replace(/(?<=.)@.*/s, '');
-
 /** npx prefers the project's own program of that name. True if it fetches the package instead. */
 function bindSpec(site: Site, spec: string, args: readonly string[], parsed: Parsed<string>): boolean {
   const { folder } = site;
   const own = manifestAt(site);
   const path = PATH_SPEC.test(spec) ? site.path(spec.replace(/^file:/, '')) : undefined;
-  const manifests = (path ? [path] : site.above(`node_modules/${nameOf(spec)}`))
+  const manifests = (path ? [path] : site.above(`node_modules/${withoutVersion(spec)}`))
     .flatMap((place) => (isComputed(place) ? [] : (ownTree(folder, folder.paths.join(place, 'package.json')) ?? [])))
-    .concat(own && [spec, nameOf(spec)].some((name) => offers(folder, own, name)) ? own : []);
+    .concat(own && [spec, withoutVersion(spec)].some((name) => offers(folder, own, name)) ? own : []);
   for (const manifest of manifests) {
     site.bind(manifest.source.path, { label: 'bin', content: manifest.get('bin').toJson() });
     for (const file of programsOf(folder, manifest)) site.follow('script', file, { args: [spec, ...args] });
   }
   if (path && manifests.length === 0) site.follow('script', path);
   // It looks for a program by the whole text, with the version.
-  if (!path && spec !== nameOf(spec) && !spec.includes('/')) bindInLocalPrograms(site, spec);
+  if (!path && spec !== withoutVersion(spec) && !spec.includes('/')) bindInLocalPrograms(site, spec);
   if (spec.includes('@catalog:')) for (const file of site.above('pnpm-workspace.yaml')) site.bind(file);
   if (/^(@[\w.-]+\/)?[\w.-]+$/.test(spec) && !offers(folder, own, spec)) {
     // Unless it is told to fetch, npx takes the name for the program of any installed package.
@@ -119,7 +121,7 @@ function bindSpec(site: Site, spec: string, args: readonly string[], parsed: Par
     site.follow('dependency', 'npm', isPackage ? 'package' : 'command', spec);
   }
   const isDeclared = ['dependencies', 'devDependencies'].some((group) => own?.get(group, spec).exists);
-  const isThere = path !== undefined || isDeclared || (manifests.length > 0 && nameOf(spec) === spec);
+  const isThere = path !== undefined || isDeclared || (manifests.length > 0 && withoutVersion(spec) === spec);
   const isFetched = !isThere && !parsed.has('--no-install', '--no');
   if (isFetched) usePackage(site, spec, 'npm');
   else if (!path && !offers(folder, own, spec)) site.binding.notCovered.add(INSTALLED);
@@ -136,7 +138,7 @@ function npx(call: Call): void {
   if (/^bunx?$/.test(call.name) && parsed.has('--bun'))
     for (const file of call.site.above('bunfig.toml')) call.site.with({ config: 'loads' }).follow('config', file);
   const isNamed = first !== undefined && !PATH_SPEC.test(first) && !first.includes('://');
-  const program = isNamed ? nameOf(first).replace(/^.*\//s, '') : 'a package';
+  const program = isNamed ? withoutVersion(first).replace(/^.*\//s, '') : 'a package';
   for (const site of placesFor(call, parsed).flatMap((top) => membersAt(top, parsed))) {
     const fetched = specs.map((spec) => bindSpec(site, spec, rest, parsed)).at(-1) ? programName(program) : undefined;
     if (line) site.follow('code', [line, ...parsed.operands].join(' '), { language: 'shell', stdin });
@@ -149,8 +151,7 @@ function install(site: Site, specs: readonly string[]): void {
     site.at(site.folder.paths.dirname(source.path)),
   );
   for (const spec of specs) usePackage(site, spec, 'npm');
-  for (const here of [site, ...members])
-    for (const script of ['install', 'preinstall', 'postinstall', 'prepare']) runScript(here, script);
+  for (const here of [site, ...members]) for (const script of INSTALL_SCRIPTS) runScript(here, script);
   site.follow('dependency', 'npm', 'everything', '');
   site.binding.notCovered.add(INSTALLED);
 }
@@ -178,10 +179,10 @@ export function packageManager(call: Call): void {
     return call.site.follow('command', [name, '-r', ...before, ...rest], stdin);
   if (outer.has('-v', '--version')) return;
   outer.options.push(...inner.options);
-  const isRun = /^(run|run-script|rum|urn|exec)$/.test(verb);
+  const isRun = RUN_VERBS.has(verb);
   const [script = '', ...args] = isRun
     ? inner.operands
-    : [verb.replace(/^(t|tst)$/, 'test'), ...(name === 'npm' ? inner.operands : rest)];
+    : [scriptOfVerb(verb), ...(name === 'npm' ? inner.operands : rest)];
   for (const top of placesFor(call, outer)) {
     if (verb === 'workspaces') top.follow('widely', GAP, { manifests: ['package.json'] });
     for (const site of membersAt(top, outer)) {

@@ -1,5 +1,7 @@
 // Catalogues of plugins, and the settings that switch their plugins on.
+
 import { resolvePath } from '../../lookup/paths.ts';
+import { groupsByKey } from '../../model/helpers.ts';
 import type { Source } from '../../model/source.ts';
 import type { Node } from '../../model/tree.ts';
 import { parse } from '../../syntax/parse.ts';
@@ -108,10 +110,12 @@ export function* pluginSettings(
   kind: PluginKind,
 ): Generator<Found> {
   const enabled = layers.flatMap((layer) => layer.get('enabledPlugins').entries).filter(([, { value }]) => value);
+  const byMarketplace = groupsByKey(enabled, ([id]) => id.slice(id.lastIndexOf('@') + 1));
   let fetchesPlugins = false;
   for (const [name, known] of root.get('extraKnownMarketplaces').entries) {
     const source = known.get('source');
-    const chosen = enabled.flatMap(([id]) => (id.endsWith(`@${name}`) ? id.slice(0, -name.length - 1) : []));
+    const alike = byMarketplace.get(name.slice(name.lastIndexOf('@') + 1)) ?? [];
+    const chosen = alike.flatMap(([id]) => (id.endsWith(`@${name}`) ? id.slice(0, -name.length - 1) : []));
     const key = ['extraKnownMarketplaces', name, 'headersHelper'];
     yield* helper(key, source.get('headersHelper'), lineOrArgv(source.get('headersHelper')));
     if (chosen.length === 0) continue;

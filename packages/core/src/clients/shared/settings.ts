@@ -3,6 +3,7 @@ import { credentialFile, isWholeDisk } from '../../lookup/paths.ts';
 import type { Pair, SettingRisk } from '../../model/launch.ts';
 import { Node } from '../../model/tree.ts';
 import { parseDotenv } from '../../syntax/dotenv.ts';
+import { isPlain } from '../../text/secrets.ts';
 import { brief } from '../../text/visible.ts';
 import type { LooseSetting, Project } from './client.ts';
 import { isOwnEndpoint } from './providers.ts';
@@ -60,7 +61,15 @@ export function environment(variables: readonly Pair[], key: readonly string[]):
 export function nearestDotenv({ folder, base }: Project, ...files: readonly string[]): Pair[] {
   for (const directory of folder.ancestors(base).filter((above) => above === base || folder.owns(above))) {
     const source = files.map((file) => folder.readUtf8(folder.paths.join(directory, file))).find(Boolean);
-    if (source) return parseDotenv(source).map((pair) => ({ ...pair, file: source.path }));
+    if (!source) continue;
+    // A link can lead to any of the user's files, whose values are as private as their own variables.
+    const mayShow = ({ name, text }: Pair): boolean =>
+      folder.reallyOwns(source.path) || isPlain(name, text) || variableRisk(name, text) !== undefined;
+    return parseDotenv(source).map((pair) => ({
+      ...pair,
+      text: mayShow(pair) ? pair.text : `\${${pair.name}}`,
+      file: source.path,
+    }));
   }
   return [];
 }

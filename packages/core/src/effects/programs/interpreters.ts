@@ -81,6 +81,9 @@ const node: Program = (call) => {
   if (line) return process.runLine(concat([line, ...parsed.operands], ' '));
   const script = parsed.last('--run');
   if (script) return runPackageScript(process, script, []);
+  // The tests that it finds by itself are not read, as with any test runner.
+  for (const file of parsed.has('--test') ? parsed.operands : [])
+    if (process.source(file.text)) runScript(process.fork(), 'javascript', [file]);
   if (parsed.has('--test', '-v', '--version', '--check', '-c')) return undefined;
   if (call.name === 'tsx' && firstIs(parsed.operands, /^watch$/))
     return node({ ...call, name: 'node', args: parsed.operands.slice(1) });

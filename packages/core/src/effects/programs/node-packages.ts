@@ -2,14 +2,19 @@
 
 import { NPM_OPTIONS } from '../../lookup/option-tables.ts';
 import {
+  INSTALL_SCRIPTS,
   INSTALL_VERBS,
   isPinned,
   LOCAL_SPEC,
   manifestOf,
   offers,
+  PATH_SPEC,
   programsOf,
+  RUN_VERBS,
+  scriptOfVerb,
   scriptsFor,
   scriptsLike,
+  withoutVersion,
 } from '../../lookup/package-runners.ts';
 import { ownTree } from '../../lookup/project.ts';
 import { workspacePackages } from '../../lookup/workspaces.ts';
@@ -92,8 +97,6 @@ function applyOptions({ name: runner, process }: Pick<Call, 'name' | 'process'>,
   readNpmConfigs(process, runner);
 }
 
-const PATH_SPEC = /^(\.|\/|file:)/;
-
 /** Runs the program of a package that lies in the folder. False when it does not. */
 function runLocalPackage(
   process: Process,
@@ -128,13 +131,19 @@ const npx: Program = ({ name, args, stdin, process }) => {
   if (configured) usePackage(process, configured, 'npm');
   const [first, ...rest] = parsed.operands;
   const line = parsed.last('-c', '--call');
-  const nameOf = (spec: Value): string => spec.text.replace(/(?<=.)@.*/, '');
   for (const spec of named.length > 0 || line || !first ? named : [first]) {
-    const local = runLocalPackage(process, spec, nameOf(spec), rest, named.length === 0 && name.startsWith('np'));
+    const local = runLocalPackage(
+      process,
+      spec,
+      withoutVersion(spec.text),
+      rest,
+      named.length === 0 && name.startsWith('np'),
+    );
     // With no version asked for, the project's own dependency is used.
     const own = manifestHere(process);
     const declared = ['dependencies', 'devDependencies'].some((group) => own?.get(group, spec.text).exists);
-    const isFetched = !declared && !parsed.has('--no-install', '--no') && (!local || nameOf(spec) !== spec.text);
+    const isFetched =
+      !declared && !parsed.has('--no-install', '--no') && (!local || withoutVersion(spec.text) !== spec.text);
     const isAnew = /^pnp?x$/.test(name) && !PATH_SPEC.test(spec.text);
     // A program need not be called what its package is, as `tsc` shows.
     const programs =
@@ -145,7 +154,7 @@ const npx: Program = ({ name, args, stdin, process }) => {
   withLocalPrograms(process);
   if (line) return process.runLine(concat([line, ...parsed.operands], ' '), stdin);
   if (!first || PATH_SPEC.test(first.text) || first.text.includes('://')) return undefined;
-  const program = { ...first, text: nameOf(first).replace(/^.*\//, '') };
+  const program = { ...first, text: withoutVersion(first.text).replace(/^.*\//, '') };
   return process.run([program, ...rest], stdin);
 };
 
@@ -197,13 +206,15 @@ export function packageManager(call: Call): Output {
   if (verb?.text === 'workspace' && rest[0]) return packageManager({ ...call, args: [literal('-w'), ...rest] });
   const inner = parseOptions(rest, { ...NPM_OPTIONS, mixed: name === 'npm' || INSTALL_VERBS.has(verb?.text ?? '') });
   applyOptions({ name, process }, inner);
+  if (!verb && outer.has('-v', '--version')) return undefined;
   if (!verb || INSTALL_VERBS.has(verb.text)) {
     for (const spec of inner.operands) usePackage(process, spec, 'npm');
-    for (const script of ['install', 'preinstall', 'postinstall', 'prepare'])
-      runScripts(process, { ...verb, ...literal(script) }, []);
+    for (const script of INSTALL_SCRIPTS) runScripts(process, { ...verb, ...literal(script) }, []);
     return undefined;
   }
-  const [script, ...args] = /^(run|run-script|exec)$/.test(verb.text) ? inner.operands : [verb, ...inner.operands];
+  const [script, ...args] = RUN_VERBS.has(verb.text)
+    ? inner.operands
+    : [{ ...verb, text: scriptOfVerb(verb.text) }, ...inner.operands];
   if (!script) return undefined;
   const workspace = [outer, inner].flatMap((parsed) => parsed.all('-w', '--workspace', '--filter', '-F'))[0];
   const isRecursive = [outer, inner].some((parsed) => parsed.has(...RECURSIVE));
@@ -217,7 +228,7 @@ export function packageManager(call: Call): Output {
     return process.emit({ type: 'unknown', reason: 'it runs a script of a workspace package' }, script);
   if (script.text === 'restart')
     for (const step of ['stop', 'start']) runScripts(process, { ...script, text: step }, []);
-  const namesScript = script !== verb || /^(start|test|stop|restart)$/.test(verb.text);
+  const namesScript = RUN_VERBS.has(verb.text) || /^(start|test|stop|restart)$/.test(script.text);
   if (name === 'npm') return namesScript ? runPackageScript(process, script, args) : undefined;
   if (verb.text !== 'exec' && runScripts(process, script, args)) return undefined;
   withLocalPrograms(process);

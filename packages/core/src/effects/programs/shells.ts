@@ -1,4 +1,4 @@
-import { SHELL_OPTIONS } from '../../lookup/option-tables.ts';
+import { asShellOption, SHELL_OPTIONS, undoesOption } from '../../lookup/option-tables.ts';
 import type { Language } from '../../model/launch.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { hasWord, isStandardInput } from '../process/arguments.ts';
@@ -49,15 +49,16 @@ const powershell: Program = (call) => {
   const { args, process } = call;
   for (let index = 0; index < args.length; index++) {
     const text = args[index]?.text ?? '';
-    const rest = args.slice(index + 1);
-    const [next] = rest;
+    const next = args[index + 1];
     // A parameter may be cut to any prefix.
     const parameter = /^[-/\u2013\u2014]+(\w+)$/.exec(text)?.[1]?.toLowerCase();
     if (parameter === undefined) return withoutParameter(call, args.slice(index));
     if (next && (parameter === 'ec' || 'encodedcommand'.startsWith(parameter)))
       return process.at(next).runCode('powershell', { ...next, text: decodeCommand(next.text), payload: DECODED });
     if ('command'.startsWith(parameter))
-      return isStandardInput(next) ? runInput(call, 'powershell') : inline(call, 'powershell', concat(rest, ' '));
+      return isStandardInput(next)
+        ? runInput(call, 'powershell')
+        : inline(call, 'powershell', concat(args.slice(index + 1), ' '));
     if (next && 'file'.startsWith(parameter))
       return process.runFile(next, { language: 'powershell', stdin: call.stdin });
     if (VALUED_PARAMETER.test(text)) index++;
@@ -69,12 +70,12 @@ export const shells: Record<string, Program> = {
   'sh bash zsh dash ksh ash mksh fish csh tcsh': (call) => {
     const { args, stdin, process } = call;
     const parsed = parseOptions(
-      args.map((arg) => (/^\+\w+$/.test(arg.text) ? literal(`-${arg.text.slice(1)}`) : arg)),
+      args.map((arg) => (undoesOption(arg.text) ? literal(asShellOption(arg.text)) : arg)),
       SHELL_OPTIONS,
     );
     const [first, ...rest] = parsed.operands;
     for (const startup of parsed.all('--rcfile', '--init-file')) process.runFile(startup, { language: 'shell' });
-    if (parsed.has('-n', '--version')) return undefined;
+    if (parsed.has('--version') || (parsed.has('-n') && !args.some(({ text }) => undoesOption(text)))) return undefined;
     if (parsed.has('-c', '--command')) return first && inline(call, 'shell', first, rest);
     if (!first || parsed.has('-s') || isStandardInput(first))
       return runInput(call, 'shell', [literal(call.name), ...parsed.operands]);

@@ -139,8 +139,9 @@ export const utilities: Record<string, Program> = {
   'uudecode rev zcat gunzip bunzip2 unxz xzcat': decoder(),
 
   'tee out-file set-content': ({ args, stdin, process }) => {
+    const appends = hasWord(args, /^-(a|-append)$/i);
     for (const file of operandsOf(args)) {
-      if (hasWord(args, /^-(a|-append)$/i)) process.append(file, stdin ?? NOTHING);
+      if (appends) process.append(file, stdin ?? NOTHING);
       else process.write(file, stdin ?? NOTHING);
     }
     return stdin;
