@@ -74,7 +74,7 @@ test('the extension gets the top of the folder before the walk, and never a repo
     textDocument: { uri: uri('.mcp.json'), languageId: 'json', version: 1, text },
   });
   await expect.poll(diagnostics('.mcp.json')).toMatchObject([{ code: 'download-and-run' }]);
-  expect((await connection.sendRequest('pretrust/reports', { rescan: true })).map(names)).toEqual([['top', 'deep']]);
+  expect(await connection.sendRequest('pretrust/catchUp', { rescan: true })).toEqual([reports[1].key]);
   expect(reports).toHaveLength(2);
 });
 
@@ -139,7 +139,8 @@ test('started by an agent, it refuses a server and allows none', async () => {
   const { connection } = await connect({ ...made, env: { ...made.env, CLAUDECODE: '1' } });
   const messages = [];
   connection.onRequest('window/showMessageRequest', ({ message }) => messages.push(message) && { title: 'Allow' });
-  const { decisionKey, digest } = (await connection.sendRequest('pretrust/reports', { rescan: true }))[0].launches[0];
+  const { id, digest } = made.launch('s');
+  const decisionKey = path.join(made.root, id);
   const decisionAfter = async (verb) => {
     await connection.sendRequest('workspace/executeCommand', {
       command: 'pretrust.decide',

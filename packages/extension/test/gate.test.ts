@@ -22,7 +22,6 @@ test('a server is blocked until it is allowed, and again when its script changes
   await expect.poll(denied).toEqual([]);
   write(root, { 'docs.js': '// edited' });
   await expect.poll(denied).toEqual([ENTRY]);
-  expect(window.gate.enforcer.readBack()({ decisionKey: 'elsewhere' }).state).toBe('not enforced');
 });
 
 test('of two servers with one command, the one that is not allowed is blocked by its name', async () => {

@@ -80,7 +80,7 @@ test('strict mode returns with the blocks after "Remove All Blocks", but not aft
   const root = here.folder('app', DOCS);
   const first = await here.open(root);
   await strictly(here, first);
-  for (const { run } of first.gate.enforcer.undo()) await run();
+  await first.gate.enforcer.removeBlocks();
   await first.close();
   expect(read(here.settingsFile)).toBe('{}');
   const second = await here.open(root);

@@ -5,7 +5,15 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { markSandboxed, orUndefined, readText, type SandboxRun, type Store, withLock } from '@pretrust/system';
+import {
+  isRunning,
+  markSandboxed,
+  orUndefined,
+  readText,
+  type SandboxRun,
+  type Store,
+  withLock,
+} from '@pretrust/system';
 import { SYSTEM_PATH } from './confine/programs.ts';
 
 /** Not under TMPDIR, which may be in the folder, or too long for the path of a socket. */
@@ -23,7 +31,7 @@ const processSpace = (): string => `${os.hostname()} ${orUndefined(() => fs.read
 const begunHere = new Set<string>();
 
 const isOver = ({ id, space, pid }: SandboxRun): boolean =>
-  space === processSpace() && (pid === process.pid ? !begunHere.has(id) : !orUndefined(() => process.kill(pid, 0)));
+  space === processSpace() && (pid === process.pid ? !begunHere.has(id) : !isRunning(pid));
 
 /** Many programs read an `.env` if there is one, and would fail on a directory. Git would show a file that it does not ignore. */
 function isIgnoredEnvFile(place: string): boolean {

@@ -18,9 +18,7 @@ export interface InitializationOptions {
 
 /** Carries a report that has changed. */
 export const REPORT_NOTIFICATION = 'pretrust/report';
-/** Gives every report. With `{ rescan: true }` the disk is read again first. */
-export const REPORTS_REQUEST = 'pretrust/reports';
-/** The same, but it gives only their keys, after a notification for each that has changed. */
+/** Sends each report that has changed, and gives the keys of all. With `{ rescan: true }` the disk is read again first. */
 export const CATCH_UP_REQUEST = 'pretrust/catchUp';
 
 /** Takes a directory's path and gives its entries. Only a server for virtual folders asks. */

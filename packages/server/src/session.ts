@@ -15,7 +15,7 @@ import { diagnosticsOf } from './diagnostics.ts';
 import type { Files, Listener, LiveFolder, Target } from './files.ts';
 import { fixesAt } from './fixes.ts';
 import { hoverAt } from './hover.ts';
-import { CATCH_UP_REQUEST, type InitializationOptions, REPORT_NOTIFICATION, REPORTS_REQUEST } from './protocol.ts';
+import { CATCH_UP_REQUEST, type InitializationOptions, REPORT_NOTIFICATION } from './protocol.ts';
 
 /** `filesFor` is asked once, when the client has said what it wants. */
 export function serveOn(connection: Connection, filesFor: (options: InitializationOptions) => Files): void {
@@ -111,10 +111,6 @@ export function serveOn(connection: Connection, filesFor: (options: Initializati
   });
   connection.onDidChangeWatchedFiles(({ changes }) => {
     for (const folder of folders.values()) folder.filesChanged(changes.flatMap(({ uri }) => pathOf(uri) ?? []));
-  });
-  connection.onRequest(REPORTS_REQUEST, async ({ rescan }: { rescan: boolean }) => {
-    await catchUp(rescan);
-    return [...folders.values()].flatMap(({ saved }) => saved ?? []);
   });
   connection.onRequest(CATCH_UP_REQUEST, async ({ rescan }: { rescan: boolean }) => {
     await catchUp(rescan);

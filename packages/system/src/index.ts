@@ -14,7 +14,8 @@ export {
   writeText,
   writeUserFile,
 } from './disk/files.ts';
-export { diskHost, fromHome, isGone, orUndefined, realPath, unlessMissing } from './disk/host.ts';
+export { diskHost, fromHome, isGone, orUndefined, realPath, shownPath, unlessMissing } from './disk/host.ts';
+export { exitCodeOf, isRunning, STOP_SIGNALS } from './disk/processes.ts';
 export { Watcher } from './disk/watcher.ts';
 export { withOrigins } from './git/origin.ts';
 export { type StoredDecision, storedDecisions } from './inventory.ts';

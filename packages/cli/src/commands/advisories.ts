@@ -1,13 +1,13 @@
 import path from 'node:path';
 import { overruledBy } from '@pretrust/core';
 import type { Outcome } from '@pretrust/core/model';
-import { brief, count, listOf, quoted, visible } from '@pretrust/core/text';
+import { brief, count, listOf, quoted } from '@pretrust/core/text';
 import {
   type Context,
-  fromHome,
   OSV_EXPORTS,
   refreshed,
   type StoredDecision,
+  shownPath,
   storedDecisions,
   updateAdvisories,
 } from '@pretrust/system';
@@ -31,19 +31,15 @@ export async function updateCommand(
   const records = await updateAdvisories(from, { file, isPrivate: out === undefined }, (line) =>
     showProgress(brief(line)),
   ).finally(() => showProgress(''));
-  print(`Kept ${count(records, 'advisory', 'advisories')} on malicious packages in ${visible(fromHome(file))}.`);
+  print(`Kept ${count(records, 'advisory', 'advisories')} on malicious packages in ${shownPath(file)}.`);
   if (out !== undefined) return 'clean';
 
   const context = refreshed(earlier);
   const ended = overruledIn(context);
   for (const { name, file: config, ids } of ended)
-    print(
-      `Your approval of ${quoted(name)} in ${visible(fromHome(config))} has ended, because of ${brief(listOf(ids))}.`,
-    );
+    print(`Your approval of ${quoted(name)} in ${shownPath(config)} has ended, because of ${brief(listOf(ids))}.`);
   for (const { name, file: config, place } of before)
     if (!ended.some((each) => each.place === place))
-      print(
-        `Your approval of ${quoted(name)} in ${visible(fromHome(config))} holds again, since its advisory is gone.`,
-      );
+      print(`Your approval of ${quoted(name)} in ${shownPath(config)} holds again, since its advisory is gone.`);
   return worstOutcome([await enforceIn(context, [...before, ...ended]), ended.length > 0 ? 'findings' : 'clean']);
 }

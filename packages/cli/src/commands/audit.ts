@@ -4,7 +4,7 @@ import { Failure, type Outcome, placeKey, type Report } from '@pretrust/core/mod
 import { listOf, visible, visibleJson } from '@pretrust/core/text';
 import { type Audit, audit, trustEntries, trustStoreOf, withdrawTrust } from '@pretrust/enforcement';
 import { jsonOf } from '@pretrust/library/json';
-import { type Context, fromHome } from '@pretrust/system';
+import { type Context, shownPath } from '@pretrust/system';
 import { asText } from '../formats/text.ts';
 import { outcomeOf, worstOutcome } from '../terminal/outcome.ts';
 import { paint, print } from '../terminal/terminal.ts';
@@ -21,7 +21,7 @@ const NOT_LISTED =
 function asAuditText({ own, trusted }: Audit): string {
   const heading = (text: string): string => paint(['bold', 'underline'], text);
   const folders = trusted.map(({ folder, clients, report }) => {
-    const title = heading(`${visible(fromHome(folder))}, trusted by ${listOf(clients)}`);
+    const title = heading(`${shownPath(folder)}, trusted by ${listOf(clients)}`);
     if (report && report.launches.length + report.findings.length > 0) return `${title}\n\n${asText(report, false)}`;
     return `${title}: ${report ? 'declares nothing' : 'no longer exists'}`;
   });

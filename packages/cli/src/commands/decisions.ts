@@ -18,7 +18,7 @@ import { compare, Failure, Folder, type Outcome, type Report, unique } from '@pr
 import { brief, count, listOf, quoted, visible, visibleJson } from '@pretrust/core/text';
 import { ownLaunches } from '@pretrust/enforcement';
 import { packageUrls } from '@pretrust/library/json';
-import { type Context, fromHome, type StoredDecision, storedDecisions } from '@pretrust/system';
+import { type Context, fromHome, type StoredDecision, shownPath, storedDecisions } from '@pretrust/system';
 import { enforceDecisions } from '../terminal/enforcement.ts';
 import { worstOutcome } from '../terminal/outcome.ts';
 import { table } from '../terminal/table.ts';
@@ -137,7 +137,7 @@ export async function revokePackage(context: Context, given: string, everywhere:
   print(
     `Revoked ${count(approvals.length, 'approval')} of ${brief(given)}${everywhere ? '' : ' in this folder; --everywhere takes all folders'}.`,
   );
-  for (const { name, file } of approvals) print(`  ${quoted(name)} in ${visible(fromHome(file))}`);
+  for (const { name, file } of approvals) print(`  ${quoted(name)} in ${shownPath(file)}`);
   const outcome = await enforceIn(context, approvals);
   // A decision that cannot be read now may be an approval that works again later.
   if (!everywhere) return worstOutcome([outcome, warnOfUnread(damaged, [])]);

@@ -10,7 +10,7 @@ import {
   shimFolder,
   uninstallExtensions,
 } from '@pretrust/enforcement';
-import { type Context, fromHome, scanFolder } from '@pretrust/system';
+import { type Context, scanFolder, shownPath } from '@pretrust/system';
 import { enforceDecisions } from '../terminal/enforcement.ts';
 import { unlessIncomplete } from '../terminal/outcome.ts';
 import { isYes, print, prompting } from '../terminal/terminal.ts';
@@ -21,11 +21,9 @@ export interface EnforceFlags {
   readonly untrustCodex?: boolean;
 }
 
-const shown = (file: string): string => visible(fromHome(file));
-
 function consentQuestion(lists: readonly [ListEnforcer, ...ListEnforcer[]]): string {
   const [{ list, target }] = lists;
-  return `Let Pretrust edit ${shown(list.file)}, so that ${target} ${lists.map(({ purpose }) => purpose).join(', and ')}? [y/N] `;
+  return `Let Pretrust edit ${shownPath(list.file)}, so that ${target} ${lists.map(({ purpose }) => purpose).join(', and ')}? [y/N] `;
 }
 
 /** Asks, once for each installed client, whether Pretrust may edit its settings. */
@@ -56,7 +54,7 @@ export async function enforceCommand(
   const codex = new CodexEnforcer(context);
   if (untrustCodex) {
     await codex.untrust(report.root);
-    print(`Codex does not trust ${shown(codex.projectOf(report.root))}.`);
+    print(`Codex does not trust ${shownPath(codex.projectOf(report.root))}.`);
   }
   const open = report.launches.filter(({ kind, decision }) => kind === 'mcp-server' && decision !== 'allowed');
   const outcome = await enforceDecisions(context, directory, ({ id }) => open.some((launch) => launch.id === id));
@@ -71,12 +69,12 @@ export async function resetCommand(context: Context): Promise<Outcome> {
   const lines = restored.map((file) =>
     file === shimFolder(context)
       ? 'Removed the shims. A terminal that is already open still looks for them, so open a new one.'
-      : `Restored ${shown(file)}`,
+      : `Restored ${shownPath(file)}`,
   );
   if (lines.length > 0) print(...lines);
   else if (failures.length === 0) print('Pretrust has no edits to undo.');
   for (const { folder } of context.store.backups.all())
-    print(`${shown(folder)} stays disarmed; "pretrust disarm --undo" there switches its git programs on again.`);
+    print(`${shownPath(folder)} stays disarmed; "pretrust disarm --undo" there switches its git programs on again.`);
   for (const failure of failures) console.error(`pretrust: ${visible(failure)}`);
   return failures.length > 0 ? 'incomplete' : 'clean';
 }

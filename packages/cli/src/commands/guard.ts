@@ -30,6 +30,7 @@ export interface GuardFlags {
 }
 
 const ASKS_ABOUT_ITSELF = /^(--version|--help|-h)$/;
+const UNKNOWN_COMMAND = 'Pretrust does not know this command, and so cannot start it with a part of a project.';
 
 /** More wrappers than this of one name are a loop. */
 const MOST_WRAPPERS = 8;
@@ -112,23 +113,16 @@ export async function guardCommand(
     orUndefined(() =>
       context.store.log.add({ event: 'refused', folder: each.directory, name: each.subject.name, reason: each.why }),
     );
-  let obstacle = place.unknown && cannotTell(place.unknown);
-  if (!obstacle && incomplete.length === 0 && notAllowed.every(isOff)) {
-    if (flags.instead) return flags.instead(context, result.checked);
-    const held =
-      client && executable
-        ? await heldStart(
-            context,
-            { client, executable, here, typedRoot: path.resolve(place.directory ?? '.'), args },
-            result,
-            place,
-          )
-        : undefined;
-    if (typeof held === 'object' || notAllowed.length + (held?.length ?? 0) === 0)
-      return start(typeof held === 'object' ? held : {});
-    obstacle = held ?? 'Pretrust does not know this command, and so cannot start it with a part of a project.';
-  }
-  const help = context.snapshot.policies.flatMap(({ helpUrl }) => (helpUrl ? `Help: ${visible(helpUrl)}` : []));
-  console.error([...refusal(command, result), ...(obstacle ? [obstacle] : []), ...help].join('\n'));
-  return incomplete.length > 0 ? 'incomplete' : 'findings';
+  const refuse = (...obstacles: string[]): Outcome => {
+    const help = context.snapshot.policies.flatMap(({ helpUrl }) => (helpUrl ? `Help: ${visible(helpUrl)}` : []));
+    console.error([...refusal(command, result), ...obstacles, ...help].join('\n'));
+    return incomplete.length > 0 ? 'incomplete' : 'findings';
+  };
+  if (place.unknown) return refuse(cannotTell(place.unknown));
+  if (incomplete.length > 0 || !notAllowed.every(isOff)) return refuse();
+  if (flags.instead) return flags.instead(context, result.checked);
+  if (!client || !executable) return notAllowed.length === 0 ? start() : refuse(UNKNOWN_COMMAND);
+  const agent = { client, executable, here, typedRoot: path.resolve(place.directory ?? '.'), args };
+  const outcome = await heldStart(context, agent, result, place);
+  return 'held' in outcome ? start(outcome.held) : refuse(outcome.obstacle);
 }

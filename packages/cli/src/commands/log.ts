@@ -1,7 +1,7 @@
 import { DecisionRecord, fileOfKey, standingOf } from '@pretrust/core';
 import type { Outcome } from '@pretrust/core/model';
 import { brief, count, listOf, visible, visibleJson } from '@pretrust/core/text';
-import { type Context, fromHome, type LogEntry, openFolder, scanFolder } from '@pretrust/system';
+import { type Context, type LogEntry, openFolder, scanFolder, shownPath } from '@pretrust/system';
 import { table } from '../terminal/table.ts';
 import { print } from '../terminal/terminal.ts';
 
@@ -24,7 +24,7 @@ export function logCommand(context: Context, { format }: { format: 'text' | 'jso
     entry.time.replace(/T(.{5}).*/, ' $1'),
     entry.event,
     brief(entry.name),
-    visible(fromHome(entry.folder)),
+    shownPath(entry.folder),
     changeIn(entry),
   ]);
   if (format === 'json')

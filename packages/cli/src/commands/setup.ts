@@ -20,7 +20,7 @@ import {
   whyNotEditable,
   writeScripts,
 } from '@pretrust/enforcement';
-import { type Context, fromHome, orUndefined, refreshed } from '@pretrust/system';
+import { type Context, orUndefined, refreshed, shownPath } from '@pretrust/system';
 import { version } from '../../../../package.json';
 import { lastingProgram } from '../terminal/guarded.ts';
 import { confirm, print } from '../terminal/terminal.ts';
@@ -33,13 +33,11 @@ interface Change {
   readonly make?: () => unknown;
 }
 
-const shown = (file: string): string => visible(fromHome(file));
-
 function* inTerminals(context: Context): Generator<Change> {
   const files = terminalFiles(context, lastingProgram(context, 'setup'));
   if (outdatedIn(files).length > 0)
     yield {
-      text: `Write the agents' shims and the shell hook in ${shown(shimFolder(context))}.`,
+      text: `Write the agents' shims and the shell hook in ${shownPath(shimFolder(context))}.`,
       make: () => writeScripts(files),
     };
   const shells = shellsOf(context);
@@ -49,11 +47,11 @@ function* inTerminals(context: Context): Generator<Change> {
       const why = whyNotEditable(file);
       if (!why)
         yield {
-          text: `Put a block that reads the hook at the end of ${shown(file)}.`,
+          text: `Put a block that reads the hook at the end of ${shownPath(file)}.`,
           make: () => addBlock(context, file, line),
         };
       else if (!hasLine(file, line))
-        yield { text: `${shown(file)} is left alone, because ${why}. Add this line to its end:\n  ${line}` };
+        yield { text: `${shownPath(file)} is left alone, because ${why}. Add this line to its end:\n  ${line}` };
     }
   }
   const login = programName(loginShell(context));
@@ -62,7 +60,9 @@ function* inTerminals(context: Context): Generator<Change> {
       text: `Add this line to the end of PowerShell's $PROFILE, unless it is there:\n  ${PATH_LINES.powershell(context)}`,
     };
   else if (!shells.some(({ name }) => name === login))
-    yield { text: `Pretrust has no hook for your login shell. Put ${shown(shimFolder(context))} first on its PATH.` };
+    yield {
+      text: `Pretrust has no hook for your login shell. Put ${shownPath(shimFolder(context))} first on its PATH.`,
+    };
 }
 
 /** An earlier "no" stands. */
@@ -81,7 +81,7 @@ function* inClients(context: Context): Generator<Change> {
       for (const each of lists) await each.setConsent(true).then(() => each.apply([]));
     };
     yield {
-      text: `Keep ${shown(list.file)} in step with your decisions, so that ${target} ${listOf(lists.map(({ purpose }) => purpose))}.`,
+      text: `Keep ${shownPath(list.file)} in step with your decisions, so that ${target} ${listOf(lists.map(({ purpose }) => purpose))}.`,
       make,
     };
   }

@@ -1,8 +1,8 @@
 import { enforced } from '@pretrust/core';
 import type { Outcome } from '@pretrust/core/model';
-import { listOf, visible } from '@pretrust/core/text';
+import { listOf } from '@pretrust/core/text';
 import { agentProtections } from '@pretrust/enforcement';
-import { type Context, fromHome, scanFolder } from '@pretrust/system';
+import { type Context, scanFolder, shownPath } from '@pretrust/system';
 import { machineFor } from '../formats/machine.ts';
 import { verdictLines } from '../formats/overview.ts';
 import { print } from '../terminal/terminal.ts';
@@ -12,9 +12,7 @@ export async function statusCommand(context: Context, directory = '.'): Promise<
   const report = scanFolder(context, directory);
   const agents = await agentProtections(context, 'this shell');
   const guarded = agents.flatMap((agent) => (agent.protected ? agent.name : []));
-  const policies = enforced(context.snapshot.policies).flatMap(({ files }) =>
-    files.map((file) => visible(fromHome(file))),
-  );
+  const policies = enforced(context.snapshot.policies).flatMap(({ files }) => files.map(shownPath));
   print(
     ...verdictLines(report, machineFor(context)(report)),
     ...(guarded.length > 0 ? [`Guarded in this shell: ${listOf(guarded)}.`] : []),

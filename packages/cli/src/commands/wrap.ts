@@ -1,9 +1,9 @@
 import { homeFolder } from '@pretrust/core';
 import { Failure, type Outcome } from '@pretrust/core/model';
-import { count, quoted, visible } from '@pretrust/core/text';
+import { count, quoted } from '@pretrust/core/text';
 import { unwrap } from '@pretrust/enforcement';
 import { judgeFor, knownServers, offersToPin, type Server, savePins, serversNamed, wrap } from '@pretrust/proxy';
-import { type Context, fromHome, openFolder, stateFolder } from '@pretrust/system';
+import { type Context, openFolder, shownPath, stateFolder } from '@pretrust/system';
 import { asText } from '../formats/text.ts';
 import { approved, askWhatToPin, listingOf } from '../servers/inspection.ts';
 import { checkFlags, flagsIn, type RelayFlags, wordsOf } from '../servers/options.ts';
@@ -11,8 +11,6 @@ import { lastingProgram } from '../terminal/guarded.ts';
 import { type Ask, print, prompting } from '../terminal/terminal.ts';
 
 type WrapFlags = Omit<RelayFlags, 'timeout'> & { readonly timeout?: number; readonly undo?: boolean };
-
-const shown = (file: string): string => visible(fromHome(file));
 
 async function wrapOne(context: Context, server: Server, given: WrapFlags, ask: Ask): Promise<void> {
   const { store } = context;
@@ -42,7 +40,7 @@ async function wrapOne(context: Context, server: Server, given: WrapFlags, ask: 
   );
   const note = withheld.length > 0 ? `, which withholds ${count(withheld.length, 'description')}` : '';
   print(
-    `${quoted(question.launches[0].name)} in ${shown(server.launch.file)} now starts behind the relay${note}. Restart its client.`,
+    `${quoted(question.launches[0].name)} in ${shownPath(server.launch.file)} now starts behind the relay${note}. Restart its client.`,
   );
 }
 
@@ -59,7 +57,7 @@ export async function wrapCommand(context: Context, name: string, flags: WrapFla
     for (const { launch, start } of servers) {
       await unwrap(store, launch);
       print(
-        `${quoted(name)} in ${shown(launch.file)} ${start.wrapper.length > 0 ? 'starts by itself again' : 'was not wrapped'}.`,
+        `${quoted(name)} in ${shownPath(launch.file)} ${start.wrapper.length > 0 ? 'starts by itself again' : 'was not wrapped'}.`,
       );
     }
     return 'clean';

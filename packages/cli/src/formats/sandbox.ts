@@ -6,12 +6,11 @@ import { isOpen, type LaunchReport, type Report, type SubjectReport, unique, uni
 import { commandLine, headline } from '@pretrust/core/present';
 import { brief, count, listOf, quoted, visible } from '@pretrust/core/text';
 import { type Changes, type CommandPlan, type Grants, isAgentWithLogin, isHost } from '@pretrust/sandbox';
-import { fromHome } from '@pretrust/system';
+import { fromHome, shownPath } from '@pretrust/system';
 import { paint, SEVERITY_STYLES } from '../terminal/terminal.ts';
 
 const MOST_LISTED = 10;
 
-const shown = (file: string): string => visible(fromHome(file));
 const withoutUsualPort = (host: string): string => host.replace(/^(?!localhost:|127\.)(.*):(80|443)$/, '$1');
 
 export function openingLines(
@@ -22,8 +21,8 @@ export function openingLines(
 ): string[] {
   const hosts = typeof network === 'object' ? unique(network.hosts.map(withoutUsualPort)) : ['the whole network'];
   const parts = [
-    `write in ${listOf([root, ...grants.write].map(shown))}`,
-    ...(grants.read.length > 0 ? [`read ${listOf(grants.read.map(shown))}`] : []),
+    `write in ${listOf([root, ...grants.write].map(shownPath))}`,
+    ...(grants.read.length > 0 ? [`read ${listOf(grants.read.map(shownPath))}`] : []),
     ...(grants.env.length > 0 ? [`see ${listOf(grants.env.map(visible))}`] : []),
     ...(agent && hasAgentLogin ? [`use your login for ${agent.name}`] : []),
     `reach ${listOf(hosts.map(visible)) || 'no host'}`,
@@ -38,13 +37,13 @@ export function openingLines(
       : []),
     ...fixed.map((directory) => {
       const link = links.find((file) => path.dirname(file) === directory);
-      return `pretrust: nothing can be added to ${shown(directory)}, because ${link ? brief(path.basename(link)) : 'a config'} there is a link that could be replaced. To install, put the file itself in its place.`;
+      return `pretrust: nothing can be added to ${shownPath(directory)}, because ${link ? brief(path.basename(link)) : 'a config'} there is a link that could be replaced. To install, put the file itself in its place.`;
     }),
   ];
 }
 
 export const liftedLine = (file: string): string =>
-  `pretrust: the command was stopped, because ${shown(file)} was removed or replaced from outside, which made it writable inside. You can start it again.`;
+  `pretrust: the command was stopped, because ${shownPath(file)} was removed or replaced from outside, which made it writable inside. You can start it again.`;
 
 /** For a command that has failed, since all that it sees is a read-only file system. */
 export function readOnlyLines({ mounts }: CommandPlan, { root, launches }: Report): string[] {

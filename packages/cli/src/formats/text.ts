@@ -1,7 +1,7 @@
 import {
   everyLaunch,
   type Finding,
-  groupBy,
+  groupsByKey,
   type LaunchReport,
   type OfferReport,
   type Report,
@@ -148,7 +148,7 @@ export function asText(report: Report, withNotChecked = true): string {
   const ids = new Set(launches.map(({ id }) => id));
   const isAside = ({ severity, accepted, subject = '' }: Finding): boolean =>
     (severity === 'note' || accepted) && ids.has(subject);
-  const bySubject = new Map(groupBy(findings, ({ subject = '' }) => subject).map((group) => [group[0].subject, group]));
+  const bySubject = groupsByKey(findings, ({ subject = '' }) => subject);
   const blocks = [
     ...(report.inspection?.offers.length ? [report.inspection.offers.flatMap(paintedOffer)] : []),
     ...launches.map((launch) => launchLines(launch, bySubject.get(launch.id) ?? [])),

@@ -4,7 +4,7 @@ import type { LaunchReport, Outcome } from '@pretrust/core/model';
 import { headline } from '@pretrust/core/present';
 import { visible } from '@pretrust/core/text';
 import { type BlockStatus, blockStatuses, enforce, enforcersFor, GitEnforcer, shimFolder } from '@pretrust/enforcement';
-import { type Context, openFolder, refreshed, scanFolder } from '@pretrust/system';
+import { type Context, openFolder, refreshed, STOP_SIGNALS, scanFolder } from '@pretrust/system';
 import { paint, print } from './terminal.ts';
 
 const NEXT_STEP =
@@ -12,8 +12,6 @@ const NEXT_STEP =
   '"pretrust enforce" writes refusals into the clients\' own settings, as far as those reach.';
 const BEHIND_SHIMS =
   'A refusal holds all the same in each agent that "pretrust doctor" calls protected, if you start it by name.';
-
-const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 function statusLine({ target, state, detail }: BlockStatus): string {
   if (state === 'unknown') return `  ${target}: ${detail}`;
@@ -76,9 +74,9 @@ export async function enforcedIfInterrupted<T>(
     process.stdin.pause();
     ending ??= end(signal);
   };
-  for (const signal of INTERRUPTIONS) process.on(signal, onSignal);
+  for (const signal of STOP_SIGNALS) process.on(signal, onSignal);
   return dialogue().finally(async () => {
     await ending;
-    for (const signal of INTERRUPTIONS) process.off(signal, onSignal);
+    for (const signal of STOP_SIGNALS) process.off(signal, onSignal);
   });
 }

@@ -1,7 +1,7 @@
-import os from 'node:os';
 import { isatty } from 'node:tty';
 import { messageOf, type Outcome } from '@pretrust/core/model';
 import { visible } from '@pretrust/core/text';
+import { exitCodeOf } from '@pretrust/system';
 import spawn from 'cross-spawn';
 import { outliveTerminal } from './hang-up.ts';
 
@@ -40,7 +40,7 @@ export function handOver(program: string, args: readonly string[], afterwards?: 
         );
       }
       if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
-      resolve(code ?? 128 + (signal ? os.constants.signals[signal] : 0));
+      resolve(code ?? (signal ? exitCodeOf(signal) : 128));
     });
   });
 }

@@ -17,7 +17,7 @@ export async function heldStart(
   agent: Agent,
   { checked, notAllowed }: GuardResult,
   place: Place,
-): Promise<Held | string> {
+): Promise<{ held: Held } | { obstacle: string }> {
   const { client, here, args } = agent;
   const names = notAllowed.map((each) => (each.isAllowedThere ? `${nameOf(each)} (${each.why})` : nameOf(each)));
   const notice = names.length > 0 ? `Pretrust: starting without ${listOf(unique(names))}.` : undefined;
@@ -29,9 +29,9 @@ export async function heldStart(
     if (!(error instanceof CannotHold)) throw error;
     because = error.message;
   }
-  const refuse = (why: string): string => {
+  const refuse = (obstacle: string): { obstacle: string } => {
     held.settle?.();
-    return why;
+    return { obstacle };
   };
   const runsSome = checked.some(({ isAllowed, subject }) => isAllowed && subject.kind !== 'git');
   if (place.worktree) {
@@ -76,7 +76,7 @@ export async function heldStart(
   if (notice) console.error(notice);
   if (because && runsSome && client.start?.hold)
     console.error(`Pretrust: nothing is checked again during this session, because ${visible(because)}.`);
-  return held;
+  return { held };
 }
 
 export function cannotTell(argument: string, more = ''): string {

@@ -4,7 +4,7 @@ import { canVeto } from '../clients/shared/hooks.ts';
 import type { Protection } from '../clients/shared/protections.ts';
 import { vetoesIn } from '../clients/shared/vetoes.ts';
 import type { Folder } from '../model/folder.ts';
-import { groupBy, unique } from '../model/helpers.ts';
+import { groupBy, groupsByKey, unique } from '../model/helpers.ts';
 import type { FileNote } from '../model/launch.ts';
 import { Source, type Span } from '../model/source.ts';
 import type { ConfigMatch } from '../scan/config-files.ts';
@@ -85,7 +85,7 @@ export function lostProtections(head: Configured, base: Configured): FileNote[] 
   const isFound = ({ file, base: project, config }: ConfigMatch): boolean =>
     known.has(folder.relative(file)) || config.paths.some((path) => coversPath(path, folder.relative(file, project)));
   const found = inForce({ folder, configs: head.configs.filter(isFound) });
-  const present = new Map(groupBy(found, scopeOf).map((group) => [scopeOf(group[0]), group]));
+  const present = groupsByKey(found, scopeOf);
   // A project that is gone needs no protection.
   const earlier = inForce(base).filter(({ directory }) => folder.isDirectory(pathOf(directory)));
   const keyOf = (each: InForce): string => JSON.stringify([scopeOf(each), each.pattern, each.strength]);

@@ -7,7 +7,7 @@ import { traceLaunch } from '../effects/trace.ts';
 import { throughLinks } from '../lookup/links.ts';
 import { ScanBudgets } from '../model/budget.ts';
 import type { Folder } from '../model/folder.ts';
-import { foldCase, groupBy, unique } from '../model/helpers.ts';
+import { foldCase, groupsByKey, unique } from '../model/helpers.ts';
 import { invocationKey, type Launch } from '../model/launch.ts';
 import {
   byLocation,
@@ -100,7 +100,7 @@ function paired(head: Scanned, launches: readonly LaunchReport[], base: Scanned)
   const earlier = new Map(everyLaunch(base.report).map((launch) => [launch.id, launch]));
   const gone = base.report.launches.filter(({ id, isListed }) => !present.has(id) && !isListed);
   const placeOf = ({ file, kind, name }: LaunchReport): string => JSON.stringify([file, kind, name]);
-  const unpaired = new Map(groupBy(gone, placeOf).map((group): [string, LaunchReport[]] => [placeOf(group[0]), group]));
+  const unpaired = groupsByKey(gone, placeOf);
   const withBase = launches.map((now) => {
     const then = earlier.get(now.id) ?? unpaired.get(placeOf(now))?.shift();
     return then
@@ -121,7 +121,7 @@ function changeFindings(head: Scanned, changed: readonly LaunchReport[], base: S
     new Map(declare(folder, configs).launches.map((launch) => [identify(folder, launch).id, launch]));
   const [present, earlier] = [byId(head), byId(base)];
   const targetOf = ({ declared }: Launch): string => invocationKey({ ...declared, env: [], headers: [] });
-  const byTarget = new Map(groupBy(earlier.values(), targetOf).map((group) => [targetOf(group[0]), group]));
+  const byTarget = groupsByKey(earlier.values(), targetOf);
   const { folder } = head;
   const budgets = new ScanBudgets();
   const factsIn = (where: Folder, launch: Launch): LaunchFacts =>

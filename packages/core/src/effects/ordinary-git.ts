@@ -18,7 +18,6 @@ const VALUES = [
   usual(
     /^filter\.|\.textconv$/,
     'git[- ]lfs (clean|smudge( --skip)?)( --)? %f',
-    'git[- ]lfs smudge --skip( --)? %f',
     'git[- ]lfs filter-process( --skip)?',
     String.raw`git-crypt (clean|smudge|diff)( --key-name=[\w-]+)?`,
     String.raw`(python[\d.]* -m )?nbstripout( -t| --(keep|drop|strip)-[a-z-]+)*`,

@@ -60,7 +60,7 @@ export const byEachName = <T>(...tables: readonly Readonly<Record<string, T>>[])
   new Map(
     tables
       .flatMap((table) => Object.entries(table))
-      .flatMap(([names, value]) => names.split(/\s+/).map((name) => [name, value] as const)),
+      .flatMap(([names, value]) => Array.from(setOf(names), (name) => [name, value] as const)),
   );
 
 export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[] {

@@ -1,6 +1,6 @@
 // The question about a launch, as plain text: the same in the editor's modal and in a terminal.
 
-import { groupBy, unique, uniqueBy } from '../model/helpers.ts';
+import { groupBy, groupsByKey, unique, uniqueBy } from '../model/helpers.ts';
 import type { Finding, LaunchReport, Received, Report, Resolved, Target } from '../model/report.ts';
 import { isOpen, isUndecided, NOUNS, worstFirst } from '../model/report.ts';
 import { lineDiff } from '../text/diff.ts';
@@ -34,9 +34,7 @@ export function samenessOf(
 }
 
 export function questionsFor(report: Report, launches: readonly LaunchReport[]): Question[] {
-  const bySubject = new Map(
-    groupBy(report.findings, ({ subject }) => subject ?? '').map((group) => [group[0].subject, group]),
-  );
+  const bySubject = groupsByKey(report.findings, ({ subject }) => subject ?? '');
   return groupBy(launches, (launch) => samenessOf(report.root, launch)).map((group) => {
     const all = group.flatMap(({ id }) => bySubject.get(id) ?? []);
     return {

@@ -34,12 +34,7 @@ export const broadAccess: Rule = {
       const word = launch.resolutions
         .flatMap(({ invocation }) => invocation.args ?? [])
         .find(({ text }) => text === path);
-      if (path)
-        yield {
-          key: `is given all of ${brief(path)}`,
-          message: `is given all of ${brief(path)}`,
-          at: word?.span ?? effect.at,
-        };
+      if (path) yield { key: `is given all of ${brief(path)}`, at: word?.span ?? effect.at };
     }
     for (const effect of effects('variable')) {
       const grants =

@@ -17,18 +17,8 @@ const PADDING = /\s{200}|(\n[ \t\r]{0,200}){30}/;
 function* hiddenIn(words: readonly Word[]): Generator<Hit> {
   for (const { text, span } of words) {
     const hidden = isPrintableAscii(text) ? undefined : HIDDEN.exec(text.replace(FLAG, '').replace(HONEST, ''))?.[0];
-    if (hidden)
-      yield {
-        key: `holds a hidden character, U+${codePoint(hidden)}`,
-        message: `holds a hidden character, U+${codePoint(hidden)}`,
-        at: span,
-      };
-    else if (PADDING.test(text))
-      yield {
-        key: 'is padded with blanks that push the rest out of view',
-        message: 'is padded with blanks that push the rest out of view',
-        at: span,
-      };
+    if (hidden) yield { key: `holds a hidden character, U+${codePoint(hidden)}`, at: span };
+    else if (PADDING.test(text)) yield { key: 'is padded with blanks that push the rest out of view', at: span };
   }
 }
 

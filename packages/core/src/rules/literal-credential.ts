@@ -42,7 +42,6 @@ export const literalCredential: Rule = {
   launch: ({ launch, secrets }) =>
     secrets.map((secret) => ({
       key: 'holds a credential in plain text',
-      message: 'holds a credential in plain text',
       at: secret.span,
       severity: isMadeUp(secret.value) || isDemoLogin(launch, secret.value) ? 'note' : undefined,
       fixes: () => moveCredential(launch, secret),

@@ -24,8 +24,8 @@ export interface Hit {
    * fingerprints, so a key must never change: to reword a message, keep the old one as the key.
    */
   readonly key: string;
-  /** For a launch or a setting, what follows its name in a sentence. For a file, a whole sentence. */
-  readonly message: string;
+  /** For a launch or a setting, what follows its name in a sentence. For a file, a whole sentence. By default, the key. */
+  readonly message?: string;
   /** By default, the launch or setting. */
   readonly at?: Span | undefined;
   readonly via?: Span | undefined;
@@ -138,8 +138,4 @@ export function notesOn(...topics: readonly FileNote['topic'][]): NonNullable<Ru
 /** A hit that quotes a sentence of a description. */
 export const quoting =
   (what: string) =>
-  (sentence: Sentence): Hit => ({
-    key: `${what}: ${quote(sentence)}`,
-    message: `${what}: ${quote(sentence)}`,
-    at: sentence.span,
-  });
+  (sentence: Sentence): Hit => ({ key: `${what}: ${quote(sentence)}`, at: sentence.span });

@@ -15,10 +15,6 @@ export const startsOnOpen: Rule = {
   *launch({ launch: { resolutions, node } }) {
     if (!resolutions.some(({ trigger, ignored }) => trigger === 'open' && !ignored)) return;
     const cause = [node?.get('dev'), node?.get('runOptions', 'runOn')].find((found) => found?.exists);
-    yield {
-      key: 'starts by itself, with no chat or command',
-      message: 'starts by itself, with no chat or command',
-      at: cause?.key,
-    };
+    yield { key: 'starts by itself, with no chat or command', at: cause?.key };
   },
 };

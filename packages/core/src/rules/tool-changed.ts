@@ -11,6 +11,5 @@ export const toolChanged: Rule = {
   remedy: 'Read the difference, and pin it again if it is harmless. Until then "pretrust run" withholds it.',
   flagged: "You pin a server's tools, and a later version adds a sentence to one description.",
   clean: 'The server lists its tools, or the keys of a schema, in another order.',
-  offer: ({ state }) =>
-    state === 'changed' ? [{ key: 'has changed since you pinned it', message: 'has changed since you pinned it' }] : [],
+  offer: ({ state }) => (state === 'changed' ? [{ key: 'has changed since you pinned it' }] : []),
 };

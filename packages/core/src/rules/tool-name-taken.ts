@@ -17,7 +17,6 @@ export const toolNameTaken: Rule = {
       ? [
           {
             key: `has the name of a tool that you pinned for ${listOf(namesakes.map(quoted))}`,
-            message: `has the name of a tool that you pinned for ${listOf(namesakes.map(quoted))}`,
             at: offer.node.get('name'),
           },
         ]

@@ -39,7 +39,7 @@ function findingOf(
   const [at, via] = isWholeFile && hit.via?.source.path === span.source.path ? [hit.via] : [hit.at ?? span, hit.via];
   const origin = via ?? at;
   const safe = (text: string): string => visible(maskAll(text, secrets));
-  const summary = safe(hit.message);
+  const summary = safe(hit.message ?? hit.key);
   const related = via && { ...locate(folder, via), label: hit.viaLabel ?? 'It happens here.' };
   return {
     rule: rule.id,

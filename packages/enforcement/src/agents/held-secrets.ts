@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { maskAll } from '@pretrust/core/text';
-import { orUndefined, readText } from '@pretrust/system';
+import { isRunning, readText } from '@pretrust/system';
 import { put } from './mirror.ts';
 
 /** Counts this process among the folder's sessions. The function that it gives says whether that was the last one. */
@@ -11,8 +11,7 @@ export function joinSessions(directory: string): () => boolean {
   const running = path.join(directory, 'running');
   put(path.join(running, String(process.pid)), '');
   return () => {
-    const isOver = (pid: string): boolean =>
-      Number(pid) === process.pid || !orUndefined(() => process.kill(Number(pid), 0));
+    const isOver = (pid: string): boolean => Number(pid) === process.pid || !isRunning(Number(pid));
     const pids = fs.readdirSync(running);
     const over = pids.filter(isOver);
     for (const pid of over) fs.rmSync(path.join(running, pid), { force: true });

@@ -11,7 +11,7 @@ import {
   STANDBY,
   VS_CODE,
 } from '@pretrust/core';
-import { groupBy, isOpeningTask, isRecord, type LaunchReport } from '@pretrust/core/model';
+import { groupsByKey, isOpeningTask, isRecord, type LaunchReport } from '@pretrust/core/model';
 import type { Store } from '@pretrust/system';
 import type { BlockStatus } from '../model/enforcer.ts';
 import { HOOKS, isInEffect, TASKS } from './held-settings.ts';
@@ -146,9 +146,7 @@ export function statusInWindow({
   holdsTasks,
   holdsHooks,
 }: WindowCheck): WindowStatus {
-  const byKey = new Map(
-    groupBy(servers, ({ decisionKey }) => decisionKey).map((group) => [group[0].decisionKey, group]),
-  );
+  const byKey = groupsByKey(servers, ({ decisionKey }) => decisionKey);
   return (launches) => {
     const isHeld = (launch: Partial<LaunchReport>): boolean | undefined =>
       launch.decision !== 'allowed' && ((holdsTasks && isOpeningTask(launch)) || (holdsHooks && isEditorHook(launch)));

@@ -1,16 +1,7 @@
 import fs from 'node:fs';
 import type { ContentSummary, Policy } from '@pretrust/core';
-import {
-  DENY_LIST,
-  decisionOn,
-  deniedKeysIn,
-  enforced,
-  entryKey,
-  keysThatStop,
-  storedAnswer,
-  VS_CODE,
-} from '@pretrust/core';
-import { Folder, type Host, type LaunchReport, messageOf } from '@pretrust/core/model';
+import { DENY_LIST, decisionOn, deniedKeysIn, enforced, entryKey, keysThatStop, storedAnswer } from '@pretrust/core';
+import { Folder, type Host, messageOf } from '@pretrust/core/model';
 import {
   type Context,
   type FolderRecord,
@@ -20,12 +11,11 @@ import {
   refreshed,
 } from '@pretrust/system';
 import { type Block, deriveBlocks, mayBeRefused, updatedRecord } from '../model/block-list.ts';
-import type { BlockStatus, Enforcer, UndoStep } from '../model/enforcer.ts';
 import { recordClosedFolders, rememberFolders } from './closed-folders.ts';
 import { registerEditor, removeAllBlocks, turnOnStrictMode } from './editor-record.ts';
 import { ForeignBlocks } from './foreign-blocks.ts';
 import { blockListInput, editorKey, foldersOf, type WindowState, withLists, writeLists } from './lists.ts';
-import { checkOf, listsOf, statusInWindow, type WindowCheck, type Written } from './read-back.ts';
+import { checkOf, listsOf, type WindowCheck, type Written } from './read-back.ts';
 import {
   type AllowedServers,
   allowedServers,
@@ -49,8 +39,7 @@ type Content = ContentSummary | undefined;
 type ContentOf = (server: EditorServer, earlier: readonly RecordedServer[]) => Content;
 
 /** VS Code from inside one window, which alone can read its effective settings back. */
-export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
-  readonly target = VS_CODE.name;
+export class WindowEnforcer {
   latest: WindowCheck = { servers: [] };
   /** The paths that the latest check depends on: in the window's folders, and in the store and the settings. */
   inputs: readonly string[] = [];
@@ -172,15 +161,10 @@ export class WindowEnforcer implements Enforcer<readonly ScopePlan[]> {
     return this.written && this.latest;
   }
 
-  readBack(): (launch: LaunchReport) => BlockStatus {
-    const statusOf = statusInWindow(this.latest);
-    return (launch) => statusOf([launch]) ?? { target: this.target, state: 'not enforced' };
-  }
-
   /** Strict mode returns with the blocks. */
-  undo(): UndoStep[] {
-    const { settings, reloadSettings } = this.window;
-    return [{ file: settings.file, run: () => removeAllBlocks(this.context.store, settings).then(reloadSettings) }];
+  async removeBlocks(): Promise<void> {
+    await removeAllBlocks(this.context.store, this.window.settings);
+    await this.window.reloadSettings();
   }
 
   async register(): Promise<void> {

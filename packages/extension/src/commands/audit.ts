@@ -1,8 +1,8 @@
 import { isOpen, isUndecided, type Report } from '@pretrust/core/model';
 import { commandLine, headline } from '@pretrust/core/present';
-import { brief, capitalized, count, listOf, visible } from '@pretrust/core/text';
+import { brief, capitalized, count, listOf } from '@pretrust/core/text';
 import { type Audit, audit, enforce, enforcersFor } from '@pretrust/enforcement';
-import { type Context, fromHome, refreshed } from '@pretrust/system';
+import { type Context, refreshed, shownPath } from '@pretrust/system';
 import { isServer, questionsIn } from '../reports/questions.ts';
 import { splitList } from '../review/queue.ts';
 import { Review } from '../review/review.ts';
@@ -30,10 +30,7 @@ export async function auditAndReview(context: Context, pages: Pages, review: Rev
   const section = (title: string, lines: readonly string[]): string =>
     [title, ...lines.map((line) => `  ${line}`)].join('\n');
   const sections = trusted.map(({ folder, clients, report }) =>
-    section(
-      `${visible(fromHome(folder))}, trusted by ${listOf(clients)}`,
-      report ? linesOf(report) : ['It no longer exists.'],
-    ),
+    section(`${shownPath(folder)}, trusted by ${listOf(clients)}`, report ? linesOf(report) : ['It no longer exists.']),
   );
   const footer =
     'Only the top of each folder was read. VS Code and Cursor keep their trusted folders where Pretrust cannot read them.\n"pretrust audit --revoke DIR" withdraws the trust in one.\n';

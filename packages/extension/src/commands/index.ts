@@ -93,7 +93,7 @@ export function registerCommands(parts: Parts): vscode.Disposable[] {
         gate.enforcer.foreign.claims.length > 0
           ? ' Another machine or host puts its own back when it next has a window open.'
           : '';
-      for (const { run } of gate.enforcer.undo()) await run();
+      await gate.enforcer.removeBlocks();
       await gate.refresh();
       notify('info', `Pretrust's entries are out of your settings.${others}`);
     }),

@@ -1,9 +1,9 @@
 import { messageOf, unique } from '@pretrust/core/model';
 import {
+  CATCH_UP_REQUEST,
   type FolderReport,
   type InitializationOptions,
   REPORT_NOTIFICATION,
-  REPORTS_REQUEST,
 } from '@pretrust/server/protocol';
 import * as vscode from 'vscode';
 import type { BaseLanguageClient, LanguageClientOptions } from 'vscode-languageclient';
@@ -50,7 +50,7 @@ export class VirtualFolders implements vscode.Disposable {
     if (!this.client || this.failure) return;
     const { client } = this;
     await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: 'Scanning the folder' }, () =>
-      client.sendRequest(REPORTS_REQUEST, { rescan: true }),
+      client.sendRequest(CATCH_UP_REQUEST, { rescan: true }),
     );
   }
 

@@ -1,6 +1,8 @@
 // JSON-RPC messages, one on each line.
+
 import type { Readable } from 'node:stream';
 import { isRecord, LIMITS, mebibytes } from '@pretrust/core/model';
+import { orUndefined } from '@pretrust/system';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -56,13 +58,7 @@ function isMessage(value: unknown): value is Message {
   return roles.length === 1 && (roles[0] !== 'method' || typeof value.method === 'string');
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+const parsed = (text: string): unknown => orUndefined(() => JSON.parse(text));
 
 /** A line that does not claim to be a message: a greeting, or a log entry in text or JSON. */
 export const isBanner = (text: string): boolean => ![parsed(text)].flat().some((value) => 'jsonrpc' in fieldsOf(value));

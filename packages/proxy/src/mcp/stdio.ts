@@ -108,5 +108,3 @@ export function startServer(program: Program, stderr: 'inherit' | 'keep', listen
     },
   };
 }
-
-export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

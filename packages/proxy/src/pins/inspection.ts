@@ -11,7 +11,7 @@ import type {
   ServerIdentity,
   Source,
 } from '@pretrust/core/model';
-import { groupBy, isAtLeast, sha256, unique } from '@pretrust/core/model';
+import { groupsByKey, isAtLeast, sha256, unique } from '@pretrust/core/model';
 import { capitalized, lineDiff, mask, secretsToMask } from '@pretrust/core/text';
 import { type Pin, type PinRecord, serverKey } from '@pretrust/system';
 import { pinKey } from './pins.ts';
@@ -91,7 +91,7 @@ export function inspect(
   const { offers, problems } = source ? readListing(source) : { offers: [], problems: [] };
   folder.problems.push(...problems);
   const own = pinned.find((record) => server && serverKey(record.server) === serverKey(server));
-  const pins = new Map(groupBy(own?.pins ?? [], pinKey).map((versions) => [pinKey(versions[0]), versions]));
+  const pins = groupsByKey(own?.pins ?? [], pinKey);
   const others = pinned
     .filter((record) => record.server.program !== server?.program)
     .map((record) => ({ name: record.server.name, keys: new Set(record.pins.map(pinKey)) }));

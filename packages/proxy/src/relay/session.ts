@@ -1,10 +1,9 @@
 // The life of the relay on standard input and output, from the server's start to the end of both.
-import os from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, type Outcome } from '@pretrust/core/model';
-import { orUndefined } from '@pretrust/system';
+import { exitCodeOf, orUndefined, STOP_SIGNALS } from '@pretrust/system';
 import { ERROR, type Listener, type Message, messagesIn, readLines, serialized } from '../mcp/messages.ts';
-import { type Program, STOP_SIGNALS, startServer } from '../mcp/stdio.ts';
+import { type Program, startServer } from '../mcp/stdio.ts';
 import type { OfferFilter } from './filter.ts';
 import { regulate } from './flow.ts';
 import { Relay, type Timeouts } from './relay.ts';
@@ -90,7 +89,6 @@ export function relaySession(
       );
     });
     process.stdout.on('error', () => end('incomplete', 'the client has stopped reading'));
-    for (const signal of STOP_SIGNALS)
-      process.on(signal, () => end(128 + os.constants.signals[signal], 'the relay was stopped'));
+    for (const signal of STOP_SIGNALS) process.on(signal, () => end(exitCodeOf(signal), 'the relay was stopped'));
   });
 }

@@ -1,12 +1,12 @@
 // Starts a declared server, or connects to it.
 
-import os from 'node:os';
 import path from 'node:path';
 import { Failure, Folder, type Host } from '@pretrust/core/model';
 import { type SandboxOptions, sandboxed } from '@pretrust/sandbox';
+import { exitCodeOf, STOP_SIGNALS } from '@pretrust/system';
 import { connect } from '../mcp/http.ts';
 import type { Listener, Transport } from '../mcp/messages.ts';
-import { type Program, STOP_SIGNALS, startServer } from '../mcp/stdio.ts';
+import { type Program, startServer } from '../mcp/stdio.ts';
 import { UNFILLED, withoutOwnVariables } from './approval.ts';
 import { Server } from './server.ts';
 
@@ -28,7 +28,7 @@ export async function transportTo(
   const program = { argv, cwd, env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, ...env } };
   const confined = flags.sandbox ? await sandboxed(program, new Folder(host, cwd), Object.keys(env), flags) : program;
   // Leaving through `exit` is what ends the server's process group.
-  for (const signal of STOP_SIGNALS) process.once(signal, () => process.exit(128 + os.constants.signals[signal]));
+  for (const signal of STOP_SIGNALS) process.once(signal, () => process.exit(exitCodeOf(signal)));
   return (listener) => startServer(confined, 'keep', listener);
 }
 

@@ -3,13 +3,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import os from 'node:os';
 import type { Duplex } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import type { Folder } from '@pretrust/core/model';
 import { quotedForSh } from '@pretrust/core/text';
-import { orUndefined } from '@pretrust/system';
+import { exitCodeOf, orUndefined } from '@pretrust/system';
 import { isInBackground, statusOf, withoutTerminal } from './background.ts';
 import { watchForLifted } from './lifted-mounts.ts';
 import { cannotConfine } from './programs.ts';
@@ -55,7 +54,7 @@ export async function runAttached(
   const early = interruption();
   if (early) {
     await confined.release();
-    return { code: 128 + os.constants.signals[early], deniedHosts: confined.deniedHosts, lifted: undefined };
+    return { code: exitCodeOf(early), deniedHosts: confined.deniedHosts, lifted: undefined };
   }
   const [program = '', ...args] = confined.argv;
   // Apart from the terminal's process group, since any signal would end bubblewrap before the command had seen it.
@@ -105,7 +104,7 @@ export async function runAttached(
     const [code, signal] = (await once(child, 'close')) as [number | null, NodeJS.Signals];
     if (isLinux && code !== null && !status.includes('"exit-code"'))
       throw cannotConfine('bubblewrap failed, as it says above');
-    return { code: code ?? 128 + os.constants.signals[signal], deniedHosts: confined.deniedHosts, lifted };
+    return { code: code ?? exitCodeOf(signal), deniedHosts: confined.deniedHosts, lifted };
   } finally {
     endWatch();
     await streams?.drain();

@@ -1,4 +1,5 @@
 // Atomic writes, locks, and edits of the user's text files.
+
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
@@ -8,6 +9,7 @@ import { encodingOf, Failure, leftAlone, messageOf, textOf } from '@pretrust/cor
 import { type WriteOptions, writeFileSync } from 'atomically';
 import { lock, lockSync } from 'proper-lockfile';
 import { orUndefined, realPath, unlessMissing } from './host.ts';
+import { isRunning } from './processes.ts';
 
 /** Names the file that the user knows, where Node names none or a temporary one. */
 function writeFailure(file: string, error: unknown): Failure {
@@ -47,7 +49,7 @@ export function removeLeftovers(file: string): void {
   const directory = path.dirname(realPath(file) ?? file);
   for (const name of orUndefined(() => fs.readdirSync(directory)) ?? []) {
     const pid = Number(/\.tmp-pretrust-(\d+)$/.exec(name)?.[1]);
-    if (pid && !orUndefined(() => process.kill(pid, 0))) orUndefined(() => fs.rmSync(path.join(directory, name)));
+    if (pid && !isRunning(pid)) orUndefined(() => fs.rmSync(path.join(directory, name)));
   }
 }
 

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import type { EntryType, Host } from '@pretrust/core/model';
 import { withTilde } from '@pretrust/core/present';
+import { visible } from '@pretrust/core/text';
 import { diskPaths } from './paths.ts';
 
 /** Errors that mean a client would find nothing there either. */
@@ -102,3 +103,6 @@ export function diskHost(): Host {
 
 /** A path of this machine's, as its user would write it. */
 export const fromHome = (path: string): string => withTilde(path, os.homedir());
+
+/** A path as it is put before the user. */
+export const shownPath = (file: string): string => visible(fromHome(file));

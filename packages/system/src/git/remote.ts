@@ -1,4 +1,5 @@
 // A shallow bare clone that lasts as long as one scan.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -6,6 +7,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { Failure, type Host } from '@pretrust/core/model';
 import { findSecrets, mask, quoted } from '@pretrust/core/text';
+import { STOP_SIGNALS } from '../disk/processes.ts';
 import { complaintIn, type GitCommand, runGit, usersGit } from './git.ts';
 
 /** What people copy from the address bar, and the ref that each page shows. */
@@ -14,7 +16,6 @@ const PAGES: readonly [RegExp, string][] = [
   [/\/-\/merge_requests\/(\d+)(?:\/(?:diffs|commits))?\/?(?:[?#].*)?$/, 'refs/merge-requests/$1/head'],
   [/(?:\/-)?\/(?:tree|commit)\/([^?#]+?)\/?(?:[?#].*)?$/, '$1'],
 ];
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const NO_SUCH_REF = /couldn't find remote ref|not our ref|unadvertised object/;
 
 export interface Remote {
@@ -95,7 +96,7 @@ export async function withClone<T>(
   const remove = (): void => fs.rmSync(directory, { recursive: true, force: true, maxRetries: 5 });
   const stop = new AbortController();
   const interrupt = (signal: NodeJS.Signals): void => stop.abort(signal);
-  for (const signal of SIGNALS) process.once(signal, interrupt);
+  for (const signal of STOP_SIGNALS) process.once(signal, interrupt);
   // The messages are matched in English, and a server that stalls must not hold the command for ever.
   const env = { GIT_HTTP_LOW_SPEED_LIMIT: '1', GIT_HTTP_LOW_SPEED_TIME: '60', ...plain.options.env, LANGUAGE: 'en' };
   const git: GitCommand = {
@@ -133,7 +134,7 @@ export async function withClone<T>(
     }
     return use(directory, refs);
   } finally {
-    for (const signal of SIGNALS) process.off(signal, interrupt);
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
     remove();
   }
 }

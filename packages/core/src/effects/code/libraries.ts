@@ -1,8 +1,7 @@
 // Finds what is known about a name from a library or a language's built-ins.
 
-import { memoize, memoizeFor } from '../../model/helpers.ts';
+import { byEachName, memoize, memoizeFor } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
-import { byName } from '../process/by-name.ts';
 import { literal, NOTHING, privateIn, UNKNOWN } from '../process/values.ts';
 import { dataCalls } from './data-calls.ts';
 import { javascriptLoaders, pythonLoaders } from './loading-calls.ts';
@@ -20,7 +19,12 @@ function fits([start = '', rest = '', more]: readonly string[], api: string): bo
 
 /** One expression for all of the names would take longer to compile than a scan spends here. */
 const finderFor = memoize((language: Language) => {
-  const named = byName(language === 'python' ? pythonLoaders : javascriptLoaders, textCalls, privateCalls, dataCalls);
+  const named = byEachName(
+    language === 'python' ? pythonLoaders : javascriptLoaders,
+    textCalls,
+    privateCalls,
+    dataCalls,
+  );
   const wild = [...named].flatMap(([name, handler]) => (name.includes('*') ? { parts: name.split('*'), handler } : []));
   return (api: string) => named.get(api) ?? wild.find(({ parts }) => fits(parts, api))?.handler;
 });
@@ -88,7 +92,7 @@ export function libraryMember(module: Module, object: Thing, key: string): Thing
 const argumentsOf = ({ session }: Module): Thing[] =>
   session.args.map((arg) => ({ ...arg, at: undefined, isGiven: true }));
 
-const KNOWN_MEMBERS = byName<(module: Module, object: Thing) => Thing>({
+const KNOWN_MEMBERS = byEachName<(module: Module, object: Thing) => Thing>({
   'process.execPath': () => literal('node'),
   'sys.executable': () => literal('python'),
   'path.sep os.sep': () => literal('/'),

@@ -1,4 +1,4 @@
-import { byName } from '../process/by-name.ts';
+import { byEachName } from '../../model/helpers.ts';
 import { buildTools } from './build-tools.ts';
 import { containers } from './containers.ts';
 import { filters } from './filters.ts';
@@ -13,7 +13,7 @@ import { taskRunners } from './task-runners.ts';
 import { utilities } from './utilities.ts';
 import { wrappers } from './wrappers.ts';
 
-export const PROGRAMS = byName(
+export const PROGRAMS = byEachName(
   wrappers,
   shells,
   interpreters,

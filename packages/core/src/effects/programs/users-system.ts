@@ -1,13 +1,13 @@
 // Commands that take from the user's secret stores, or that arrange for programs to run after the launch has ended.
 
+import { byEachName } from '../../model/helpers.ts';
 import { textsOf } from '../process/arguments.ts';
-import { byName } from '../process/by-name.ts';
 import { PROFILE } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';
 import type { Value } from '../process/values.ts';
 
 /** Each pattern is for the arguments, joined by spaces. */
-const SECRET_STORES = byName<RegExp>({
+const SECRET_STORES = byEachName<RegExp>({
   security: /^(find-\w+-password|dump-keychain)/,
   'secret-tool': /^(lookup|search)/,
   'pass gopass': /^(?!ls|list|init|insert|generate|git)\w/,
@@ -28,7 +28,7 @@ export const readsSecretStore = (name: string, args: readonly Value[]): boolean 
 const SCHEDULE = 'the programs that your system starts by itself';
 export const TRUST = 'the folders whose shell hooks run without a question';
 
-const PERSISTS = byName<readonly [RegExp, string]>({
+const PERSISTS = byEachName<readonly [RegExp, string]>({
   crontab: [/^(?!.*-l\b)/, SCHEDULE],
   'at batch': [/^(now|noon|midnight|\d|-f)/, SCHEDULE],
   launchctl: [/^(load|bootstrap|submit)/, SCHEDULE],

@@ -1,9 +1,8 @@
 // Commands that act on the shell itself.
 
-import { setOf } from '../../model/helpers.ts';
+import { byEachName, setOf } from '../../model/helpers.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { operandsOf } from '../process/arguments.ts';
-import { byName } from '../process/by-name.ts';
 import type { Call, Process, Program } from '../process/process.ts';
 import { shadowsOf } from '../process/shadows.ts';
 import { concat, derived, literal, NOTHING, type Value, withoutStart, withText } from '../process/values.ts';
@@ -20,7 +19,7 @@ function changeDirectory(process: Process, directory: Value): void {
   process.variables.set('OLDPWD', previous);
 }
 
-const BUILTINS = byName<Program>({
+const BUILTINS = byEachName<Program>({
   eval: ({ args, stdin, process }) => process.runCode('shell', concat(args, ' '), { stdin, sourced: true }),
 
   'source .': ({ args, stdin, process }) => {
