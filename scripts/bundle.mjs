@@ -1,4 +1,5 @@
 // How the source is cut into bundles, so that each way in compiles only what it uses.
+import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 
@@ -29,18 +30,25 @@ const SLOW_BUILT_INS = [
   'zlib',
 ];
 
+/**
+ * It throws if the file has been renamed, which would otherwise only make the bundles slower.
+ * @param {string} name
+ */
+const inCore = (name) => fs.realpathSync(path.join(import.meta.dirname, `../packages/core/src/${name}.ts`));
+
 /** The core's ways into the binder, the rules and the listed places. A decision takes them only when something has changed. */
 const EXPLAINING = [
   'binding/bind',
   'binding/binder',
-  'effects/trace',
+  'effects/trace-launch',
   'listed/index',
-  'scan/alarms',
+  'scan/judge',
   'scan/examine',
   'scan/scan',
-].map((name) => path.join(import.meta.dirname, `../packages/core/src/${name}.ts`));
+].map(inCore);
 
 /** The core cannot import Node's, since it also runs in a browser. */
+const PORTABLE_SHA256 = inCore('model/sha256');
 const NATIVE_SHA256 = path.join(import.meta.dirname, '../packages/system/src/disk/sha256.ts');
 
 /** Dynamic imports that stay separate files, by what is imported. */
@@ -94,7 +102,7 @@ const splitting = (libraries) => ({
       // esbuild would copy all of such a module's members for each file that imports it.
       if (/^node:(fs|os|path)$/.test(name) && !importer.includes('node_modules'))
         return { path: name, namespace: 'once' };
-      if (name === './sha256.ts') return { path: NATIVE_SHA256 };
+      if (own === PORTABLE_SHA256) return { path: NATIVE_SHA256 };
       const split = kind === 'dynamic-import' && Object.entries(SPLIT).find(([from]) => from === name)?.[1];
       if (split) return { path: split, external: true };
       if (!takesStandIns(importer)) return undefined;

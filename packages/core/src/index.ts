@@ -46,7 +46,7 @@ export * from './clients/vscode/server-lists.ts';
 export { type Claim } from './clients/vscode/server-lists.ts';
 export { STANDBY, withoutStandby, withStandby } from './clients/vscode/standby-list.ts';
 export { scanForComparison, sinceBase } from './comparison/since-base.ts';
-export { traceLaunch } from './effects/trace.ts';
+export { traceLaunch } from './effects/trace-launch.ts';
 export { exportPolicy, NAMED_FILES } from './export/index.ts';
 export { type Sighting, sightingsIn } from './export/reports.ts';
 export { type ReleaseLimits } from './fixes/pin-limits.ts';

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { hasDefinition } from '../binding/digest.ts';
-import { unique } from '../model/helpers.ts';
+import { unique } from '../model/collections.ts';
 import type { SubjectReport } from '../model/report.ts';
 import type { AdvisoryList } from '../packages/advisories.ts';
 import type { Policy } from '../policy/schema.ts';

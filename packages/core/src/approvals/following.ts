@@ -1,8 +1,8 @@
 // A standing answer lets an approval last through changes to its files, as long as they come from a trusted place.
 
 import * as v from 'valibot';
+import { unique } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { unique } from '../model/helpers.ts';
 import { type Followed } from '../model/report.ts';
 
 export const FollowedBranch = v.object({ branch: v.string(), remote: v.string() });

@@ -1,11 +1,13 @@
 // A result is kept with all that was looked at to get it, and stands while that is the same, as in a compiler's cache.
 
 import { provenanceOf } from '../git/provenance.ts';
+import { unique } from '../model/collections.ts';
 import { Folder } from '../model/folder.ts';
-import { memoize, sha256, unique } from '../model/helpers.ts';
 import { type Host } from '../model/host.ts';
 import { invocationKey, type Launch, type Setting } from '../model/launch.ts';
+import { memoize } from '../model/memoize.ts';
 import { type Observation, observed, stillHold } from '../model/observed.ts';
+import { sha256 } from '../model/sha256.ts';
 
 export interface Receipt {
   /** Says who asked, so that two callers do not replace each other's receipts. */

@@ -2,8 +2,8 @@
 import { fileOfKey } from '../binding/identity.ts';
 import { worktreesOf } from '../git/worktrees.ts';
 import { Folder } from '../model/folder.ts';
-import { memoize } from '../model/helpers.ts';
 import type { Host } from '../model/host.ts';
+import { memoize } from '../model/memoize.ts';
 import { type Snapshot, withApprovalsOf } from './decisions.ts';
 
 /** Gives, for a decision key, the keys of that launch in all of the repository's work trees, the main one first. */

@@ -1,8 +1,8 @@
 // A launch's digest. No rule has a part in that of a launch that needs a decision.
 
 import { SharedBudget } from '../model/budget.ts';
+import { unique } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { unique } from '../model/helpers.ts';
 import { type Launch, type Setting } from '../model/launch.ts';
 import { isInert } from '../text/secrets.ts';
 import { boundFilesOf } from './binder.ts';

@@ -1,6 +1,7 @@
 // What an approval covers, in the form that a report gives.
 
-import { compare, memoize } from '../model/helpers.ts';
+import { compare } from '../model/collections.ts';
+import { memoize } from '../model/memoize.ts';
 import type { Coverage } from '../model/report.ts';
 import { type Hide, mask } from '../text/masking.ts';
 import { secretsToMask } from '../text/secrets.ts';

@@ -1,7 +1,8 @@
+import { compare, groupBy, unique } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { compare, groupBy, sha256, unique } from '../model/helpers.ts';
 import type { Launch, Subject } from '../model/launch.ts';
 import type { SubjectReport } from '../model/report.ts';
+import { sha256 } from '../model/sha256.ts';
 import type { Json } from '../model/tree.ts';
 import { type Hide, MASK, marked, mask } from '../text/masking.ts';
 import { findSecrets } from '../text/secrets.ts';

@@ -1,6 +1,6 @@
 // Which parts of a launch are credentials.
 
-import { groupBy, unique, uniqueBy } from '../model/helpers.ts';
+import { groupBy, unique, uniqueBy } from '../model/collections.ts';
 import {
   distinctResolutions,
   type Invocation,

@@ -1,4 +1,4 @@
-import { combinations } from '../model/helpers.ts';
+import { combinations } from '../model/collections.ts';
 import { Node } from '../model/tree.ts';
 import { enclosed } from '../text/brackets.ts';
 import { count, quoted } from '../text/visible.ts';

@@ -1,4 +1,4 @@
-import { setOf } from '../model/helpers.ts';
+import { setOf } from '../model/collections.ts';
 import { parseOptions } from '../syntax/options.ts';
 import { approvedTools } from './shared/approvals.ts';
 import { type Client, jsonFiles } from './shared/client.ts';

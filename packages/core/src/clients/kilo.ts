@@ -1,4 +1,4 @@
-import { unique } from '../model/helpers.ts';
+import { unique } from '../model/collections.ts';
 import type { Client, ConfigFile } from './shared/client.ts';
 import { inUserDirectory, opencodeFiles } from './shared/opencode-family.ts';
 import { configHome } from './shared/user-folders.ts';

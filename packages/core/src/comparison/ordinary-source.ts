@@ -4,9 +4,10 @@ import { isManifest } from '../binding/site/project-files.ts';
 import { isBuildScript } from '../listed/build-scripts.ts';
 import { languageOfName } from '../lookup/file-kinds.ts';
 import type { Folder } from '../model/folder.ts';
-import { foldCase, memoize } from '../model/helpers.ts';
+import { foldCase } from '../model/letter-case.ts';
+import { memoize } from '../model/memoize.ts';
 import type { LaunchReport } from '../model/report.ts';
-import { judgeFile } from '../scan/alarms.ts';
+import { judgeFile } from '../scan/judge.ts';
 
 /** Hidden files and configs steer tools, and are not what the tests test. */
 const STEERS = /(^|\/)\.(?!\.\/)|(^|\/)node_modules\/|[.-](config|workspace)\.\w+$/;

@@ -3,12 +3,13 @@ import type { Snapshot } from '../approvals/decisions.ts';
 import { bindSubject } from '../binding/bind.ts';
 import { identify } from '../binding/identity.ts';
 import { maskedCopy } from '../binding/masked-copy.ts';
-import { traceLaunch } from '../effects/trace.ts';
+import { traceLaunch } from '../effects/trace-launch.ts';
 import { throughLinks } from '../lookup/links.ts';
 import { ScanBudgets } from '../model/budget.ts';
+import { groupsByKey, unique } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { foldCase, groupsByKey, unique } from '../model/helpers.ts';
 import { invocationKey, type Launch } from '../model/launch.ts';
+import { foldCase } from '../model/letter-case.ts';
 import {
   byLocation,
   everyLaunch,
@@ -21,10 +22,10 @@ import {
 } from '../model/report.ts';
 import type { LaunchFacts } from '../rules/rule.ts';
 import { withAcceptances } from '../scan/accepted.ts';
-import { factsOf, UNDECIDED } from '../scan/alarms.ts';
 import { type ConfigMatch, findConfigs, mayHoldGated } from '../scan/config-files.ts';
 import { declare } from '../scan/declare.ts';
 import { findingsOf, noteFindings } from '../scan/findings.ts';
+import { factsOf, UNDECIDED } from '../scan/judge.ts';
 import { scan } from '../scan/scan.ts';
 import { walk } from '../scan/walk.ts';
 import { secretsToMask } from '../text/secrets.ts';

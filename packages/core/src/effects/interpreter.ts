@@ -23,10 +23,10 @@ const RUNS_ELSEWHERE = /^(ssh|kubectl|oc|gcloud|aws|az|fly|heroku)$/;
 function runProgramFile(process: Process, program: Value, how: Partial<Code>, isKnown: boolean): Value | undefined {
   const { text, payload } = asPath(program);
   if (payload) return void process.emit({ type: 'runs-payload', payload }, program);
-  if (/[\\/]/.test(text) || process.written(program)?.payload) {
-    process.opens(program);
+  if (/[\\/]/.test(text) || process.writtenTo(program)?.payload) {
+    process.noteShare(program);
     // An interpreter in a virtual environment is judged by what it is given, whether or not it is there yet.
-    const isFollowed = !isKnown || process.written(program) || process.folder.isOwnFile(process.path(text) ?? '');
+    const isFollowed = !isKnown || process.writtenTo(program) || process.folder.isOwnFile(process.path(text) ?? '');
     return isFollowed ? runScriptFile(process, program, how) : undefined;
   }
   if (/^[$%]/.test(text)) process.cannotTell(program, (source) => `the program comes from ${source}`);
@@ -46,7 +46,7 @@ function runCommand(process: Process, [program, ...args]: readonly Value[], stdi
   const output = (known ?? unknownProgram)({ name, args, stdin, process });
   for (const wrapped of known || RUNS_ELSEWHERE.test(name) ? [] : wrappedIn(args)) process.run(wrapped, stdin);
   if (ofFile?.payload) return ofFile;
-  return output ?? derived(stdin && withoutPrompt(stdin), ...args, ...args.map((arg) => process.written(arg)));
+  return output ?? derived(stdin && withoutPrompt(stdin), ...args, ...args.map((arg) => process.writtenTo(arg)));
 }
 
 function code(process: Process, source: Code): Value {

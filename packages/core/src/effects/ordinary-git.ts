@@ -2,7 +2,7 @@
 
 import { programName } from '../lookup/executables.ts';
 import { ownSource } from '../lookup/project.ts';
-import { setOf } from '../model/helpers.ts';
+import { setOf } from '../model/collections.ts';
 import type { Launch } from '../model/launch.ts';
 import type { Effect } from './process/effects.ts';
 import type { Trace } from './process/process.ts';

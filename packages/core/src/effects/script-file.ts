@@ -11,7 +11,8 @@ import {
 } from '../lookup/file-kinds.ts';
 import { isPattern } from '../lookup/paths.ts';
 import { ownSource } from '../lookup/project.ts';
-import { memoizeFor, unique } from '../model/helpers.ts';
+import { unique } from '../model/collections.ts';
+import { memoizeFor } from '../model/memoize.ts';
 import { Source } from '../model/source.ts';
 import { isPadded } from './code/obfuscation.ts';
 import type { Code, Process } from './process/process.ts';
@@ -19,7 +20,7 @@ import { asPath, derived, either, type LineFilter, literal, UNKNOWN, type Value 
 
 export function runScriptFile(process: Process, name: Value, how: Partial<Code> = {}): Value {
   if (name.options) return either(name.options.map((option) => runScriptFile(process, option, how)));
-  const written = asPath(name).payload ? name : process.written(name);
+  const written = asPath(name).payload ? name : process.writtenTo(name);
   if (!written) return runFromDisk(process, name, how);
 
   const language = how.language ?? languageOf(name.text, written.text);
@@ -29,13 +30,13 @@ export function runScriptFile(process: Process, name: Value, how: Partial<Code> 
   const output = process.trace.budget.nested(() =>
     runner.runCode(language, { ...written, payload, text: isOpaque ? '' : written.text, at: name.at }, how),
   );
-  const remains = process.written(name)?.isPartial && process.folder.isOwnFile(process.path(name.text) ?? '');
+  const remains = process.writtenTo(name)?.isPartial && process.folder.isOwnFile(process.path(name.text) ?? '');
   return isOpaque || remains ? derived(output, runFromDisk(process, name, how)) : output;
 }
 
 function runFromDisk(process: Process, name: Value, how: Partial<Code>): Value {
   const { folder } = process;
-  process.opens(name);
+  process.noteShare(name);
   const path = process.path(name.text);
   const isThere = path !== undefined && folder.owns(path) && folder.peek(path) !== undefined;
   const payload = isThere ? undefined : process.unpackedOver(name);

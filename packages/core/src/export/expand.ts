@@ -1,5 +1,5 @@
 // Each rule of a policy as the servers that a client's list can name.
-import { groupBy, unique, uniqueBy } from '../model/helpers.ts';
+import { groupBy, unique, uniqueBy } from '../model/collections.ts';
 import { runsOnlyPackage } from '../policy/packages.ts';
 import type { Matcher, Policy } from '../policy/schema.ts';
 import { MASK } from '../text/masking.ts';

@@ -1,5 +1,5 @@
 // Each client's own managed files, from the one policy.
-import { uniqueBy } from '../model/helpers.ts';
+import { uniqueBy } from '../model/collections.ts';
 import type { Host } from '../model/host.ts';
 import type { AdvisoryList } from '../packages/advisories.ts';
 import type { Policy } from '../policy/schema.ts';

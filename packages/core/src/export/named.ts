@@ -1,6 +1,6 @@
 // Codex and Gemini CLI allow a server only under a name, one for each, and have no deny list by command.
 import { stringify as toToml } from 'smol-toml';
-import { compare, groupBy } from '../model/helpers.ts';
+import { compare, groupBy } from '../model/collections.ts';
 import type { Json } from '../model/tree.ts';
 import type { Expanded } from './expand.ts';
 import { plainSpelling, type Server, serverKey, wordsIn } from './server.ts';

@@ -1,5 +1,5 @@
 // What an export puts into the clients' files, before it has any client's form.
-import { uniqueBy } from '../model/helpers.ts';
+import { uniqueBy } from '../model/collections.ts';
 import { leavesToUsers, type Policy } from '../policy/schema.ts';
 import { type Expanded, expandAllows, expandDenies, merged } from './expand.ts';
 import type { Judge } from './judge.ts';

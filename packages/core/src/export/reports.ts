@@ -1,7 +1,7 @@
 // The servers that collected reports name. A report comes from a user's machine, so its verdicts are never read.
 import * as v from 'valibot';
+import { isRecord } from '../model/collections.ts';
 import { Failure } from '../model/errors.ts';
-import { isRecord } from '../model/helpers.ts';
 import type { Server } from './server.ts';
 
 export interface Sighting {

@@ -1,5 +1,5 @@
 // A server as the clients' lists know it, and the other ways to write the same one.
-import { uniqueBy } from '../model/helpers.ts';
+import { uniqueBy } from '../model/collections.ts';
 import { withoutWindowsSpelling } from '../policy/packages.ts';
 
 export type Server = { readonly command: readonly string[] } | { readonly url: string };

@@ -1,5 +1,5 @@
 // VS Code's policy values, in the form that each system deploys.
-import { sha256 } from '../model/helpers.ts';
+import { sha256 } from '../model/sha256.ts';
 
 export function vscodeFiles(values: Readonly<Record<string, string | boolean>>): Record<string, string> {
   const xml = (text: string): string => text.replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`);

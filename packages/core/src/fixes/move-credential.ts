@@ -1,4 +1,4 @@
-import { unique } from '../model/helpers.ts';
+import { unique } from '../model/collections.ts';
 import type { Launch, Secret } from '../model/launch.ts';
 import type { Fix } from '../model/report.ts';
 import { Source } from '../model/source.ts';

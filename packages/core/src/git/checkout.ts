@@ -1,7 +1,8 @@
 // What is checked out, and which remote branch it could follow. It is read from git's files, since a scan runs no git.
 
+import { unique, uniqueBy } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { memoize, memoizeFor, memoizeWeakly, unique, uniqueBy } from '../model/helpers.ts';
+import { memoize, memoizeFor, memoizeWeakly } from '../model/memoize.ts';
 import { type Checkout, type Followed } from '../model/report.ts';
 import { readConfig } from './config.ts';
 import { refInTable } from './reftable.ts';

@@ -1,6 +1,7 @@
 // Reads the paths in git's binary index.
+
+import { messageOf } from '../model/errors.ts';
 import type { Folder } from '../model/folder.ts';
-import { messageOf } from '../model/helpers.ts';
 import { LIMITS, mebibytes } from '../model/limits.ts';
 
 /** "DIRC". */

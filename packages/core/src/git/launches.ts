@@ -1,7 +1,11 @@
 // Every program that a repository's git data would run.
+
+import { groupsByKey, uniqueBy } from '../model/collections.ts';
 import { Folder } from '../model/folder.ts';
-import { foldCase, groupsByKey, memoizeLast, sha256, uniqueBy } from '../model/helpers.ts';
 import type { Invocation, Launch } from '../model/launch.ts';
+import { foldCase } from '../model/letter-case.ts';
+import { memoizeLast } from '../model/memoize.ts';
+import { sha256 } from '../model/sha256.ts';
 import { Source, type Span } from '../model/source.ts';
 import { mask } from '../text/masking.ts';
 import { findSecrets } from '../text/secrets.ts';

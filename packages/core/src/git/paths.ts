@@ -1,6 +1,6 @@
 // Paths as git follows them.
 import type { Folder } from '../model/folder.ts';
-import { foldCase } from '../model/helpers.ts';
+import { foldCase } from '../model/letter-case.ts';
 import { whyNotOpened } from '../model/shares.ts';
 import type { Span } from '../model/source.ts';
 

@@ -1,7 +1,8 @@
 // Which files came with the folder, and which a package manager or a build put there.
 
 import type { Folder } from '../model/folder.ts';
-import { foldCase, memoize, memoizeWeakly } from '../model/helpers.ts';
+import { foldCase } from '../model/letter-case.ts';
+import { memoize, memoizeWeakly } from '../model/memoize.ts';
 import { trackedPaths } from './index-file.ts';
 import { repositoryAround } from './repositories.ts';
 

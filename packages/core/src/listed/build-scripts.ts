@@ -1,4 +1,4 @@
-import { setOf } from '../model/helpers.ts';
+import { setOf } from '../model/collections.ts';
 
 const NAMES =
   setOf(`makefile gnumakefile justfile taskfile.yml taskfile.yaml rakefile gemfile setup.py conftest.py noxfile.py tox.ini

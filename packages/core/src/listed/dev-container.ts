@@ -2,7 +2,7 @@ import { type Declaration, type Found, jsonFiles, type Project, type Tool } from
 import { codeFile, onStep } from '../clients/shared/helper-launches.ts';
 import { filesAt } from '../clients/shared/referrals.ts';
 import { DEV_CONTAINER_FILES, fromContainer, lifecycleCommands } from '../clients/vscode/dev-container.ts';
-import { unique } from '../model/helpers.ts';
+import { unique } from '../model/collections.ts';
 import type { Node } from '../model/tree.ts';
 
 const COMMANDS = [

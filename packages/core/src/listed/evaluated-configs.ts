@@ -1,7 +1,7 @@
 import type { Found, Project, Tool } from '../clients/shared/client.ts';
 import { codeFile, helper, onStep } from '../clients/shared/helper-launches.ts';
 import { filesAt } from '../clients/shared/referrals.ts';
-import { uniqueBy } from '../model/helpers.ts';
+import { uniqueBy } from '../model/collections.ts';
 import { Node } from '../model/tree.ts';
 import { parse, syntaxOfName } from '../syntax/parse.ts';
 

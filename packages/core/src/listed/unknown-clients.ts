@@ -5,7 +5,7 @@ import { handlersIn, hook } from '../clients/shared/hooks.ts';
 import { bareServers, type Dialect, servers } from '../clients/shared/servers.ts';
 import { word } from '../clients/shared/words.ts';
 import { smallSource } from '../lookup/project.ts';
-import { foldCase } from '../model/helpers.ts';
+import { foldCase } from '../model/letter-case.ts';
 import type { Node } from '../model/tree.ts';
 import { parse, syntaxOfName } from '../syntax/parse.ts';
 

@@ -1,5 +1,5 @@
 import { PastLimit } from '../model/budget.ts';
-import { messageOf } from '../model/helpers.ts';
+import { messageOf } from '../model/errors.ts';
 import { brief } from '../text/visible.ts';
 
 function causeOf(error: unknown): string {

@@ -1,7 +1,7 @@
 // Which file a program's name leads to.
 import type { Folder } from '../model/folder.ts';
-import { memoizeWeakly } from '../model/helpers.ts';
 import { environmentValue } from '../model/host.ts';
+import { memoizeWeakly } from '../model/memoize.ts';
 import { resolvePath } from './paths.ts';
 
 export const WINDOWS_EXTENSIONS = ['.com', '.exe', '.bat', '.cmd'];

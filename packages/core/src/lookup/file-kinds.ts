@@ -1,6 +1,6 @@
 // What a file's name and first line say that it is.
 import { bytesToHex } from '@noble/hashes/utils.js';
-import { setOf } from '../model/helpers.ts';
+import { setOf } from '../model/collections.ts';
 import type { Language } from '../model/launch.ts';
 
 const words = (list: string): string => [...setOf(list)].join('|');

@@ -1,8 +1,9 @@
 // Git starts a filter at the top of the work tree, from where some well-known tools take code or options.
 
+import { setOf } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { foldCase, setOf } from '../model/helpers.ts';
 import type { Launch } from '../model/launch.ts';
+import { foldCase } from '../model/letter-case.ts';
 import { entriesOf, ownSource } from './project.ts';
 import { NOTEBOOK_IMPORTS, standInsAt } from './python-stand-ins.ts';
 

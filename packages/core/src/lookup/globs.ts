@@ -1,7 +1,9 @@
 // Paths with wildcards, matched in any case.
 
+import { compare, groupsByKey } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { compare, foldCase, groupsByKey, memoize } from '../model/helpers.ts';
+import { foldCase } from '../model/letter-case.ts';
+import { memoize } from '../model/memoize.ts';
 
 const segmentsOf = memoize((path: string) => foldCase(path).split('/'));
 export const firstSegmentOf = (path: string): string => segmentsOf(path)[0] ?? '';

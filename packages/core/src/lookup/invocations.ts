@@ -1,7 +1,7 @@
 // The ways in which the clients could start a launch.
 
+import { unique, uniqueBy } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { unique, uniqueBy } from '../model/helpers.ts';
 import { distinctResolutions, type Invocation, invocationKey, type Launch, type Resolution } from '../model/launch.ts';
 import { shellWord } from '../text/visible.ts';
 import { resolvePath } from './paths.ts';

@@ -1,7 +1,8 @@
 // Which files an import or `require` leads to.
 
+import { setOf, unique } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { memoizeFor, setOf, unique } from '../model/helpers.ts';
+import { memoizeFor } from '../model/memoize.ts';
 import { Node } from '../model/tree.ts';
 import { ownTree, treesAbove } from './project.ts';
 

@@ -1,5 +1,5 @@
 import type { Folder } from '../model/folder.ts';
-import { memoizeFor } from '../model/helpers.ts';
+import { memoizeFor } from '../model/memoize.ts';
 import type { Node } from '../model/tree.ts';
 import { syntaxOfName } from '../syntax/parse.ts';
 import { globber } from './globs.ts';

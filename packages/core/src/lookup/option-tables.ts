@@ -1,5 +1,5 @@
 // Which options take a value, for the programs whose command lines both the binder and the rules read.
-import { setOf } from '../model/helpers.ts';
+import { setOf } from '../model/collections.ts';
 
 export const SHELL_OPTIONS = { valued: setOf('-o -O --rcfile --init-file') };
 

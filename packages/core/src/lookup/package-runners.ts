@@ -1,7 +1,8 @@
 // What a package runner is asked for, and what the project tells it.
 
+import { setOf } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { memoizeFor, setOf } from '../model/helpers.ts';
+import { memoizeFor } from '../model/memoize.ts';
 import { Source, type Span } from '../model/source.ts';
 import { Node } from '../model/tree.ts';
 import { type Ecosystem } from '../packages/names.ts';

@@ -1,8 +1,9 @@
 // The project's own files, as the binder and the rules both read them.
 
+import { compare } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { compare, memoize, memoizeFor } from '../model/helpers.ts';
 import type { Entry } from '../model/host.ts';
+import { memoize, memoizeFor } from '../model/memoize.ts';
 import { Source } from '../model/source.ts';
 import { Node } from '../model/tree.ts';
 import { type Assignment, parseDotenv } from '../syntax/dotenv.ts';

@@ -2,8 +2,8 @@
 
 import { PastLimit } from '../model/budget.ts';
 import type { Folder } from '../model/folder.ts';
-import { memoize, memoizeFor } from '../model/helpers.ts';
 import { LIMITS } from '../model/limits.ts';
+import { memoize, memoizeFor } from '../model/memoize.ts';
 
 /**
  * The files that importing a dotted name would run if they were there: each package on the way, then the module. Every

@@ -1,8 +1,10 @@
 // Python looks beside its script, or in the working directory, before it looks in its own library. A module there
 // stands in for one of its name wherever that is imported, also by installed code that Pretrust does not read.
 
+import { setOf, unique } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { foldCase, memoizeFor, setOf, unique } from '../model/helpers.ts';
+import { foldCase } from '../model/letter-case.ts';
+import { memoizeFor } from '../model/memoize.ts';
 import { entriesOf } from './project.ts';
 import { moduleCandidates } from './python-modules.ts';
 

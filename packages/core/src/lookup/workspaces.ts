@@ -1,7 +1,7 @@
 // The packages that live in the folder itself, as npm, Yarn, pnpm, Bun and uv list them.
 
 import type { Folder } from '../model/folder.ts';
-import { memoize, memoizeFor } from '../model/helpers.ts';
+import { memoize, memoizeFor } from '../model/memoize.ts';
 import type { Node } from '../model/tree.ts';
 import { isEmptyDirectory, ownTree, treesAbove } from './project.ts';
 

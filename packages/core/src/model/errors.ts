@@ -14,3 +14,5 @@ export class Failure extends Error {
 /** Refuses to edit one of the user's files. */
 export const leftAlone = (file: string, why: string): Failure =>
   new Failure(`${file} was left alone, because ${why}.`, 'incomplete');
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,6 +1,8 @@
-import { memoize, messageOf, uniqueBy } from './helpers.ts';
+import { uniqueBy } from './collections.ts';
+import { messageOf } from './errors.ts';
 import type { Entry, Host, Paths, Stat } from './host.ts';
 import { LIMITS, mebibytes } from './limits.ts';
+import { memoize } from './memoize.ts';
 import { type ShareFinder, whyNotOpened, withoutShares } from './shares.ts';
 import { encodingOf, type Problem, Source, textOf } from './source.ts';
 

@@ -1,5 +1,7 @@
 // What a folder declares. These values hold its raw text, secrets included; only a Report leaves the core.
-import { memoizeWeakly, unique } from './helpers.ts';
+
+import { unique } from './collections.ts';
+import { memoizeWeakly } from './memoize.ts';
 import type { Span } from './source.ts';
 import type { Json, Node } from './tree.ts';
 

@@ -1,5 +1,5 @@
 // What a scan found, as plain data with every secret masked.
-import { compare } from './helpers.ts';
+import { compare } from './collections.ts';
 import type { GitTier, LaunchKind, Trigger } from './launch.ts';
 import type { Position } from './source.ts';
 

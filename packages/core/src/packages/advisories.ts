@@ -1,5 +1,5 @@
 // Packages that are known to be malicious.
-import { uniqueBy } from '../model/helpers.ts';
+import { uniqueBy } from '../model/collections.ts';
 import { type Ecosystem, type Package, splitSpec } from './names.ts';
 import { compareVersions, isInRange, isRange } from './versions.ts';
 

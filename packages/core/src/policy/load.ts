@@ -1,6 +1,6 @@
 import * as v from 'valibot';
+import { compare } from '../model/collections.ts';
 import { Folder } from '../model/folder.ts';
-import { compare } from '../model/helpers.ts';
 import type { Host } from '../model/host.ts';
 import type { Node } from '../model/tree.ts';
 import { parse } from '../syntax/parse.ts';

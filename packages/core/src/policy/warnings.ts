@@ -1,5 +1,5 @@
 // Rules that are valid, and that would not match what their author seems to mean.
-import { unique } from '../model/helpers.ts';
+import { unique } from '../model/collections.ts';
 import { packageOfText } from '../packages/names.ts';
 import { rangeOf } from './packages.ts';
 import type { Matcher, Policy } from './schema.ts';

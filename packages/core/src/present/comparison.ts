@@ -1,5 +1,5 @@
 // What a change does to a folder's launches, for a reviewer.
-import { groupBy } from '../model/helpers.ts';
+import { groupBy } from '../model/collections.ts';
 import { type Finding, type LaunchReport, type Report, SEVERITIES, worstFirst } from '../model/report.ts';
 import { lineDiff } from '../text/diff.ts';
 import { fileChangeLines } from './file-changes.ts';

@@ -1,4 +1,4 @@
-import { unique } from '../model/helpers.ts';
+import { unique } from '../model/collections.ts';
 import type { FileChange, LaunchReport, Resolved } from '../model/report.ts';
 import { capitalized, listOf, shellWord, visible } from '../text/visible.ts';
 import { fileChangeLines } from './file-changes.ts';

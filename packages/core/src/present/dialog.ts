@@ -1,6 +1,6 @@
 // Fits a question into a native dialog, which does not scroll: a long text pushes its buttons off the screen.
 
-import { unique } from '../model/helpers.ts';
+import { unique } from '../model/collections.ts';
 import { isOpen } from '../model/report.ts';
 import { clip } from '../text/visible.ts';
 import { type Budget, findingLines, type Question, type Row, rowsOf, USUAL_BUDGET, WHOLE } from './question.ts';

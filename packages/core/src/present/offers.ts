@@ -1,4 +1,4 @@
-import { unique } from '../model/helpers.ts';
+import { unique } from '../model/collections.ts';
 import type { Inspection, OfferReport } from '../model/report.ts';
 import { offerTitle } from '../offers/listing.ts';
 import { capitalized, count, quoted, visible } from '../text/visible.ts';

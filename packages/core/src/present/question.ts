@@ -1,6 +1,6 @@
 // The question about a launch, as plain text: the same in the editor's modal and in a terminal.
 
-import { groupBy, groupsByKey, unique, uniqueBy } from '../model/helpers.ts';
+import { groupBy, groupsByKey, unique, uniqueBy } from '../model/collections.ts';
 import type { Finding, LaunchReport, Received, Report, Resolved, Target } from '../model/report.ts';
 import { isOpen, isUndecided, NOUNS, worstFirst } from '../model/report.ts';
 import { lineDiff } from '../text/diff.ts';

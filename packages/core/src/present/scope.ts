@@ -1,5 +1,5 @@
 // What a report says about the things that it does not show one by one.
-import { groupBy, unique } from '../model/helpers.ts';
+import { groupBy, unique } from '../model/collections.ts';
 import { type Finding, NOUNS, type Report } from '../model/report.ts';
 import { brief, count, listOf } from '../text/visible.ts';
 

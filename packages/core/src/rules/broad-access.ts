@@ -1,5 +1,5 @@
-import { credentialFile, isWholeDisk } from '../lookup/paths.ts';
-import { setOf } from '../model/helpers.ts';
+import { credentialFile, isWholeDisk } from '../lookup/users-files.ts';
+import { setOf } from '../model/collections.ts';
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
 import { hit, type Rule, settingsOf } from './rule.ts';

@@ -1,4 +1,4 @@
-import { setOf, unique } from '../model/helpers.ts';
+import { setOf, unique } from '../model/collections.ts';
 import type { Node } from '../model/tree.ts';
 import { listOf } from '../text/visible.ts';
 import { notesOn, type Rule } from './rule.ts';

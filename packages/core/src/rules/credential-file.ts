@@ -1,4 +1,4 @@
-import { credentialFile } from '../lookup/paths.ts';
+import { credentialFile } from '../lookup/users-files.ts';
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
 import { hit, type Rule } from './rule.ts';

@@ -1,6 +1,7 @@
 import type { EffectOf } from '../effects/process/effects.ts';
 import { PRIVATE } from '../effects/process/values.ts';
-import { groupBy, memoize, memoizeWeakly } from '../model/helpers.ts';
+import { groupBy } from '../model/collections.ts';
+import { memoize, memoizeWeakly } from '../model/memoize.ts';
 import type { Source } from '../model/source.ts';
 import { hostOf, isLoopback, isUnder } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';

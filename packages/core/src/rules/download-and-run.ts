@@ -1,5 +1,5 @@
 import type { Effect } from '../effects/process/effects.ts';
-import { setOf } from '../model/helpers.ts';
+import { setOf } from '../model/collections.ts';
 import { hostOf } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';

@@ -1,5 +1,5 @@
-import { isPrintableAscii } from '../model/helpers.ts';
 import { invocationsOf, type Word, wordsOf } from '../model/launch.ts';
+import { isPrintableAscii } from '../model/letter-case.ts';
 import { codePoint } from '../text/visible.ts';
 import { server } from './examples.ts';
 import type { Hit, Rule } from './rule.ts';

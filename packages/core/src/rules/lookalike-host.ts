@@ -1,4 +1,4 @@
-import { uniqueBy } from '../model/helpers.ts';
+import { uniqueBy } from '../model/collections.ts';
 import { hostOf, URL_START } from '../text/hosts.ts';
 import { brief } from '../text/visible.ts';
 import { entry } from './examples.ts';

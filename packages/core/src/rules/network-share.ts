@@ -1,4 +1,4 @@
-import { uniqueBy } from '../model/helpers.ts';
+import { uniqueBy } from '../model/collections.ts';
 import { brief } from '../text/visible.ts';
 import { server } from './examples.ts';
 import { hit, type Rule } from './rule.ts';

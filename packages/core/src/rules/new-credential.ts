@@ -1,4 +1,4 @@
-import { unique } from '../model/helpers.ts';
+import { unique } from '../model/collections.ts';
 import { invocationsOf, wordsOf } from '../model/launch.ts';
 import { splitSpec } from '../packages/names.ts';
 import { hostOf, isLoopback } from '../text/hosts.ts';

@@ -1,6 +1,8 @@
+import { uniqueBy } from '../model/collections.ts';
+import { messageOf } from '../model/errors.ts';
 import type { Folder } from '../model/folder.ts';
-import { foldCase, messageOf, uniqueBy } from '../model/helpers.ts';
 import type { FileNote } from '../model/launch.ts';
+import { foldCase } from '../model/letter-case.ts';
 import { LIMITS, mebibytes } from '../model/limits.ts';
 import type { Report } from '../model/report.ts';
 import { Source, textOf } from '../model/source.ts';

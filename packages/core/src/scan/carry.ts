@@ -7,7 +7,7 @@ import { checkoutOf } from '../git/checkout.ts';
 import { ownSource } from '../lookup/project.ts';
 import type { Folder } from '../model/folder.ts';
 import { type Finding, worstFirst } from '../model/report.ts';
-import { judgeFile } from './alarms.ts';
+import { judgeFile } from './judge.ts';
 
 export interface Changed {
   readonly decisionKey: string;

@@ -6,24 +6,25 @@ import { standingUnderPolicy } from '../approvals/following.ts';
 import { remembered } from '../approvals/receipts.ts';
 import { bindSubject } from '../binding/bind.ts';
 import { identify } from '../binding/identity.ts';
-import { traceLaunch } from '../effects/trace.ts';
+import { traceLaunch } from '../effects/trace-launch.ts';
 import { ScanBudgets } from '../model/budget.ts';
 import { Folder } from '../model/folder.ts';
-import { memoize, sha256 } from '../model/helpers.ts';
 import type { Launch, Setting } from '../model/launch.ts';
+import { memoize } from '../model/memoize.ts';
 import { type Decision, type Followed } from '../model/report.ts';
+import { sha256 } from '../model/sha256.ts';
 import { advisoriesOn } from '../packages/advisories.ts';
 import { NOTHING_REACHED } from '../policy/match.ts';
 import { enforced } from '../policy/schema.ts';
 import { denyRulesOf, policyVerdict } from '../policy/verdict.ts';
 import { maskAll } from '../text/masking.ts';
 import { examineLaunch, examineSetting } from './examine.ts';
-import { type Checked, candidateOf, reachedBy } from './reached.ts';
+import { candidateOf, type DecisionInputs, reachedBy } from './reached.ts';
 
 type Subject = Launch | Setting;
 
 /** `namedDigest` leaves out the files that a launch only may load. */
-export type Digests = Checked & { readonly namedDigest: string };
+export type Digests = DecisionInputs & { readonly namedDigest: string };
 
 function checkOne(
   folder: Folder,

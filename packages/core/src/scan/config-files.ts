@@ -4,8 +4,10 @@ import type { ConfigFile, Tool } from '../clients/shared/client.ts';
 import { inMainWorktree } from '../git/worktrees.ts';
 import { LISTED_TOOLS } from '../listed/index.ts';
 import { firstSegmentOf, fits, globber } from '../lookup/globs.ts';
+import { unique } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { foldCase, memoize, unique } from '../model/helpers.ts';
+import { foldCase } from '../model/letter-case.ts';
+import { memoize } from '../model/memoize.ts';
 
 export interface ConfigMatch {
   readonly file: string;

@@ -1,10 +1,11 @@
 // What a launch would start, in the form that a report shows.
 import { findExecutable } from '../lookup/executables.ts';
 import { resolvePath } from '../lookup/paths.ts';
+import { groupBy, unique, uniqueBy } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { groupBy, memoize, unique, uniqueBy } from '../model/helpers.ts';
 import type { Invocation, Launch, Pair, Resolution } from '../model/launch.ts';
 import { invocationKey, shownResolutions } from '../model/launch.ts';
+import { memoize } from '../model/memoize.ts';
 import type { Received, Resolved, Target } from '../model/report.ts';
 import { type Hide } from '../text/masking.ts';
 import { isPlain } from '../text/secrets.ts';

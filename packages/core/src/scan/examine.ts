@@ -7,12 +7,13 @@ import { coverageOf } from '../binding/coverage.ts';
 import { identify } from '../binding/identity.ts';
 import { Binding, DATA_FILES } from '../binding/site/site.ts';
 import { type Effect } from '../effects/process/effects.ts';
-import { traceLaunch } from '../effects/trace.ts';
+import { traceLaunch } from '../effects/trace-launch.ts';
 import { checkoutOf } from '../git/checkout.ts';
 import { ScanBudgets } from '../model/budget.ts';
+import { unique } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { memoize, unique } from '../model/helpers.ts';
 import { type Launch, type Setting, shownResolutions } from '../model/launch.ts';
+import { memoize } from '../model/memoize.ts';
 import {
   type Coverage,
   type Finding,
@@ -29,10 +30,10 @@ import { expiredRules } from '../policy/verdict.ts';
 import { type Hide, mask } from '../text/masking.ts';
 import { randomKeys } from '../text/secrets.ts';
 import { capitalized, listOf, quoted } from '../text/visible.ts';
-import { factsOf, UNDECIDED } from './alarms.ts';
 import { carry } from './carry.ts';
 import { clientsOf, resolvedForms, targetOf } from './describe.ts';
 import { findingsOf } from './findings.ts';
+import { factsOf, UNDECIDED } from './judge.ts';
 import { locate } from './locate.ts';
 import { candidateOf, reachedBy } from './reached.ts';
 

@@ -1,9 +1,10 @@
 // Turns the rules' hits into findings, with their secrets masked and their text visible.
 
+import { setOf, uniqueBy } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { setOf, sha256, uniqueBy } from '../model/helpers.ts';
 import type { FileNote } from '../model/launch.ts';
 import { type Finding, SEVERITIES, type Severity } from '../model/report.ts';
+import { sha256 } from '../model/sha256.ts';
 import type { Span } from '../model/source.ts';
 import { RULES } from '../rules/index.ts';
 import type { Hit, Rule } from '../rules/rule.ts';

@@ -15,11 +15,11 @@ import { isForbidden, type LaunchReport, type Report, type SubjectReport } from 
 import { enforced } from '../policy/schema.ts';
 import { MAY_START } from '../syntax/front-matter.ts';
 import { summariesOf } from './advisory-lists.ts';
-import { judge } from './alarms.ts';
 import { check, type Digests, mayBeForbidden, wasReadable } from './check.ts';
 import { type ConfigMatch } from './config-files.ts';
 import { declare } from './declare.ts';
 import { examineLaunch } from './examine.ts';
+import { judge } from './judge.ts';
 import { filesThatStay, layersOf, namedByFlags, repeatsIn } from './layers.ts';
 import { ownLaunchesIn } from './own-configs.ts';
 import { scan } from './scan.ts';

@@ -3,8 +3,8 @@
 import { identify } from '../binding/identity.ts';
 import type { Client, HookList } from '../clients/shared/client.ts';
 import { handlersOf } from '../clients/shared/holding.ts';
+import { groupBy, unique } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { groupBy, unique } from '../model/helpers.ts';
 import { type ConfigMatch, findConfigs } from './config-files.ts';
 import { declare } from './declare.ts';
 

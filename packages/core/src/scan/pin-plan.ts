@@ -2,14 +2,14 @@
 import { bindSubject } from '../binding/bind.ts';
 import { identify } from '../binding/identity.ts';
 import type { EffectOf } from '../effects/process/effects.ts';
-import { traceLaunch } from '../effects/trace.ts';
+import { traceLaunch } from '../effects/trace-launch.ts';
 import { limitsOf, type ReleaseLimits } from '../fixes/pin-limits.ts';
 import { redirectOf } from '../fixes/pin-redirects.ts';
 import { type Wanted, wantedBy } from '../fixes/pin-specs.ts';
 import { mayBeSupplied } from '../lookup/package-runners.ts';
+import { unique, uniqueBy } from '../model/collections.ts';
 import { Failure, leftAlone } from '../model/errors.ts';
 import type { Folder } from '../model/folder.ts';
-import { unique, uniqueBy } from '../model/helpers.ts';
 import type { Launch } from '../model/launch.ts';
 import type { LaunchReport } from '../model/report.ts';
 import type { Span } from '../model/source.ts';

@@ -1,10 +1,10 @@
 // Where in a config's text a package is named.
 // A name can stand in a command many times, as in `uvx --from docs docs`, and inside any format's quoting. So each
 // place is tried: it is the right one if reading the edited file again shows that package pinned and the rest the same.
-import { traceLaunch } from '../effects/trace.ts';
+import { traceLaunch } from '../effects/trace-launch.ts';
 import type { Wanted } from '../fixes/pin-specs.ts';
+import { unique, uniqueBy } from '../model/collections.ts';
 import { Folder } from '../model/folder.ts';
-import { unique, uniqueBy } from '../model/helpers.ts';
 import { invocationKey, type Launch, type Resolution } from '../model/launch.ts';
 import { overlay } from '../model/overlay.ts';
 import type { Span } from '../model/source.ts';

@@ -4,8 +4,8 @@ import { type Snapshot } from '../approvals/decisions.ts';
 import { Binding } from '../binding/site/site.ts';
 import { Trace } from '../effects/process/process.ts';
 import { STEERS_RUNNER, variableRisk } from '../lookup/environment.ts';
+import { unique, uniqueBy } from '../model/collections.ts';
 import { Folder } from '../model/folder.ts';
-import { unique, uniqueBy } from '../model/helpers.ts';
 import { type Launch, onlyProjectOf, type Setting } from '../model/launch.ts';
 import { type AdvisoryMatch, advisoriesOn } from '../packages/advisories.ts';
 import { packageIn, packageText } from '../packages/names.ts';
@@ -54,7 +54,7 @@ export function reachedBy(trace: Trace, binding: Binding): Reached {
 }
 
 /** As much of a launch as a decision needs. */
-export interface Checked {
+export interface DecisionInputs {
   readonly digest: string;
   readonly definitionDigest: string;
   readonly cutShort: boolean;
@@ -66,7 +66,7 @@ export function candidateOf(
   folder: Folder,
   subject: Launch | Setting,
   snapshot: Snapshot,
-  { digest, definitionDigest, cutShort, reached }: Checked,
+  { digest, definitionDigest, cutShort, reached }: DecisionInputs,
 ): { candidate: Omit<Candidate, 'isFollowed'>; advisories: AdvisoryMatch[] } {
   const launch = subject.kind === 'setting' ? subject.loads : subject;
   const advisories = advisoriesOn(

@@ -1,9 +1,10 @@
 // Parses the matched files, and the files that those refer to, and lets each tool say what it finds there.
 import type { ConfigFile, Declaration, LooseSetting, Referral, Tool } from '../clients/shared/client.ts';
 import { globber } from '../lookup/globs.ts';
+import { groupBy, unique, uniqueBy } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { groupBy, memoize, unique, uniqueBy } from '../model/helpers.ts';
 import type { FileNote } from '../model/launch.ts';
+import { memoize } from '../model/memoize.ts';
 import { Source } from '../model/source.ts';
 import { absent, type Leniency, type Node } from '../model/tree.ts';
 import { parse } from '../syntax/parse.ts';

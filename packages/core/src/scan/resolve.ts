@@ -2,7 +2,7 @@
 import type { Declaration, Expansion, Project } from '../clients/shared/client.ts';
 import { IMPORT_PATH, variableRisk } from '../lookup/environment.ts';
 import { resolvePath } from '../lookup/paths.ts';
-import { unique } from '../model/helpers.ts';
+import { unique } from '../model/collections.ts';
 import { environmentValue } from '../model/host.ts';
 import { type ClientName, type Invocation, type Pair, type Resolution, type Word, wordsOf } from '../model/launch.ts';
 import { parseDotenv } from '../syntax/dotenv.ts';

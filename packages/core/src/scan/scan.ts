@@ -1,8 +1,8 @@
 import { EMPTY_SNAPSHOT, type Snapshot } from '../approvals/decisions.ts';
 import { gitLaunches } from '../git/launches.ts';
 import { ScanBudgets } from '../model/budget.ts';
+import { compare } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
-import { compare } from '../model/helpers.ts';
 import type { FileNote, Launch, Setting } from '../model/launch.ts';
 import { byLocation, type Report, type SubjectReport } from '../model/report.ts';
 import { Source } from '../model/source.ts';

@@ -1,5 +1,5 @@
 // Most of a file's readers agree on an entry. Giving them one object lets each later step look at it once.
-import { isRecord } from '../model/helpers.ts';
+import { isRecord } from '../model/collections.ts';
 import type { Invocation } from '../model/launch.ts';
 
 /** Many hooks can share an id, and comparing each with all of the others would take quadratic time. */

@@ -6,8 +6,8 @@ import type { Client, ConfigFile, UserScope } from '../clients/shared/client.ts'
 import { VS_CODE } from '../clients/vscode/index.ts';
 import { findExecutable } from '../lookup/executables.ts';
 import { globber } from '../lookup/globs.ts';
+import { unique } from '../model/collections.ts';
 import { Folder } from '../model/folder.ts';
-import { unique } from '../model/helpers.ts';
 import type { Host } from '../model/host.ts';
 import type { Report } from '../model/report.ts';
 import { denyRulesOf } from '../policy/verdict.ts';

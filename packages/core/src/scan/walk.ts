@@ -1,8 +1,9 @@
 import { provenanceOf } from '../git/provenance.ts';
 import { isBuildScript } from '../listed/build-scripts.ts';
+import { messageOf } from '../model/errors.ts';
 import { type Folder, NOT_UTF8 } from '../model/folder.ts';
-import { foldCase, messageOf } from '../model/helpers.ts';
 import type { Entry } from '../model/host.ts';
+import { foldCase } from '../model/letter-case.ts';
 import { LIMITS } from '../model/limits.ts';
 import { isLockfile } from '../packages/locked.ts';
 import { count } from '../text/visible.ts';

@@ -1,5 +1,5 @@
 import { parse } from 'dotenv';
-import { memoizeWeakly } from '../model/helpers.ts';
+import { memoizeWeakly } from '../model/memoize.ts';
 import type { Source, Span } from '../model/source.ts';
 
 export interface Assignment {

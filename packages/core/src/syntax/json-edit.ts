@@ -1,7 +1,7 @@
 // Edits to JSON with comments. jsonc-parser's own edits reformat the neighbours and drop their comments;
 // these touch nothing else, so removing what was inserted gives back the same bytes.
 
-import { uniqueBy } from '../model/helpers.ts';
+import { uniqueBy } from '../model/collections.ts';
 import type { Json, Node } from '../model/tree.ts';
 import { visibleJson } from '../text/visible.ts';
 import { Token, tokens } from './json.ts';

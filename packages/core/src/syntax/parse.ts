@@ -1,4 +1,4 @@
-import { memoize, memoizeWeakly } from '../model/helpers.ts';
+import { memoize, memoizeWeakly } from '../model/memoize.ts';
 import type { Source } from '../model/source.ts';
 import { type Document, type Leniency, Node } from '../model/tree.ts';
 import { parseFrontMatter } from './front-matter.ts';

@@ -1,6 +1,6 @@
 import type { Folder } from '../model/folder.ts';
-import { memoize, memoizeFor } from '../model/helpers.ts';
 import type { Language } from '../model/launch.ts';
+import { memoize, memoizeFor } from '../model/memoize.ts';
 import { Source } from '../model/source.ts';
 import { parseJavaScript } from './javascript.ts';
 import { type ProgramTree } from './program-tree.ts';

@@ -1,5 +1,5 @@
 // The TOML that a Python script carries in a comment, by which uv and its relatives install its dependencies (PEP 723).
-import { memoizeWeakly } from '../model/helpers.ts';
+import { memoizeWeakly } from '../model/memoize.ts';
 import { Source } from '../model/source.ts';
 import { absent, type Node } from '../model/tree.ts';
 import { parseToml } from './toml.ts';

@@ -1,5 +1,5 @@
 import { leftAlone } from '../model/errors.ts';
-import { memoizeLast } from '../model/helpers.ts';
+import { memoizeLast } from '../model/memoize.ts';
 import { Source } from '../model/source.ts';
 import { type Leniency, Node } from '../model/tree.ts';
 import { parseJson } from './json.ts';

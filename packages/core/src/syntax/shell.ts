@@ -1,8 +1,8 @@
 // The parser builds a script's whole tree before any step is counted, so it is given no more than can be afforded.
 
 import { type ParsedScript, parse } from 'unbash';
-import { memoizeFor } from '../model/helpers.ts';
 import { LIMITS } from '../model/limits.ts';
+import { memoizeFor } from '../model/memoize.ts';
 import { Source } from '../model/source.ts';
 
 const WORD = /\$\(|[^\s;&|()<>$`]+|[;&|()<>$`]/g;

@@ -1,6 +1,6 @@
 import { parse as parseValues, TomlError } from 'smol-toml';
 import { type AST, parseTOML } from 'toml-eslint-parser';
-import { messageOf } from '../model/helpers.ts';
+import { messageOf } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Problem, Source, Span } from '../model/source.ts';
 import { absent, type Document, Node, tooDeep } from '../model/tree.ts';

@@ -1,5 +1,5 @@
 import { parseXml as parseElements, type XmlElement } from '@rgrove/parse-xml';
-import { isRecord } from '../model/helpers.ts';
+import { isRecord } from '../model/collections.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Source } from '../model/source.ts';
 import { absent, type Document, Node, tooDeep } from '../model/tree.ts';

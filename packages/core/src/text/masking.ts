@@ -1,5 +1,5 @@
 // Puts stars in the place of credentials.
-import { sha256 } from '../model/helpers.ts';
+import { sha256 } from '../model/sha256.ts';
 import { FEW_WORDS, placesOf } from './occurrences.ts';
 import { secretsToMask } from './secrets.ts';
 

@@ -1,6 +1,7 @@
 // Finds many words in a text in one pass.
 import AhoCorasick from 'modern-ahocorasick';
-import { memoizeWeakly, unique } from '../model/helpers.ts';
+import { unique } from '../model/collections.ts';
+import { memoizeWeakly } from '../model/memoize.ts';
 
 /** Up to this many words, searching for each in turn is faster than building an automaton. */
 export const FEW_WORDS = 32;

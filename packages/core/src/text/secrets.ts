@@ -1,5 +1,5 @@
 // Which parts of a text are credentials.
-import { setOf } from '../model/helpers.ts';
+import { setOf } from '../model/collections.ts';
 import { isLoopback } from './hosts.ts';
 
 const TOKEN_SHAPES = [

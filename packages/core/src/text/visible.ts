@@ -1,5 +1,5 @@
 // Text from a folder passes through here on its way to a person.
-import { isPrintableAscii } from '../model/helpers.ts';
+import { isPrintableAscii } from '../model/letter-case.ts';
 
 /** Controls, bidirectional marks, invisible characters, odd spaces and lone surrogates. Made on first use, which is slow. */
 const unseen = (): RegExp => /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]|[^\P{Zs} ]/gu;

@@ -1,7 +1,7 @@
 // What an expression of a JavaScript or Python program stands for, as far as literals say.
 
 import { libraryName } from '../../lookup/javascript-modules.ts';
-import { MOST_COMBINATIONS, unique } from '../../model/helpers.ts';
+import { MOST_COMBINATIONS, unique } from '../../model/collections.ts';
 import { type Expression, type ExpressionOf, NO_VALUE } from '../../syntax/program-tree.ts';
 import { choices, GAP, joined, reference, withGaps } from '../site/words.ts';
 import { keyOf, type Names, UNKNOWN, type Variable } from './names.ts';

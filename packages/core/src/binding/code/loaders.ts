@@ -2,8 +2,8 @@
 
 import { ownSource } from '../../lookup/project.ts';
 import type { Folder } from '../../model/folder.ts';
-import { memoize, memoizeWeakly } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
+import { memoize, memoizeWeakly } from '../../model/memoize.ts';
 import type { Expression } from '../../syntax/program-tree.ts';
 import { filesOfFolder } from '../site/project-files.ts';
 import type { Site } from '../site/site.ts';

@@ -1,7 +1,7 @@
 // What a JavaScript or Python program gives to each of its names. Order and control flow are ignored: a name has every
 // value that the program gives it anywhere.
 
-import { memoize } from '../../model/helpers.ts';
+import { memoize } from '../../model/memoize.ts';
 import type { Expression, ExpressionOf, ProgramTree } from '../../syntax/program-tree.ts';
 
 export interface Variable {

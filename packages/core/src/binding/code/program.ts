@@ -1,7 +1,8 @@
 // What a JavaScript or Python program loads. A loader that is used in any but an understood way binds the project.
 
-import { memoizeLast, memoizeWeakly, unique } from '../../model/helpers.ts';
+import { unique } from '../../model/collections.ts';
 import type { Language } from '../../model/launch.ts';
+import { memoizeLast, memoizeWeakly } from '../../model/memoize.ts';
 import { parseProgram } from '../../syntax/program.ts';
 import { type Expression, NO_VALUE, type ProgramTree } from '../../syntax/program-tree.ts';
 import { isEnvFile } from '../commands/environment.ts';

@@ -4,7 +4,8 @@ import type { Assignment, Command, HereDocBody, Redirection, SyntaxNode, Word, W
 import { repositoryAround } from '../../git/repositories.ts';
 import { likelyTop } from '../../lookup/project.ts';
 import { PastLimit } from '../../model/budget.ts';
-import { isRecord, MOST_COMBINATIONS, memoize, unique } from '../../model/helpers.ts';
+import { isRecord, MOST_COMBINATIONS, unique } from '../../model/collections.ts';
+import { memoize } from '../../model/memoize.ts';
 import { BREAK, parseShell, shellReadings, spaced } from '../../syntax/shell.ts';
 import { startsCode } from '../commands/command.ts';
 import { bindVariable, isEnvFile } from '../commands/environment.ts';

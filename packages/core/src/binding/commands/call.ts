@@ -1,4 +1,4 @@
-import { unique } from '../../model/helpers.ts';
+import { unique } from '../../model/collections.ts';
 import { filesOfFolder } from '../site/project-files.ts';
 import type { Site } from '../site/site.ts';
 import { isComputed } from '../site/words.ts';

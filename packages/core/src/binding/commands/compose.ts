@@ -2,7 +2,7 @@
 
 import { COMPOSE_FILES, composeFilesIn, composeTrees, usualComposeFiles, withDefaults } from '../../lookup/compose.ts';
 import { DOCKER_OPTIONS } from '../../lookup/option-tables.ts';
-import { uniqueBy } from '../../model/helpers.ts';
+import { uniqueBy } from '../../model/collections.ts';
 import type { Node } from '../../model/tree.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { IMAGE_MANIFESTS } from '../site/build-tools.ts';

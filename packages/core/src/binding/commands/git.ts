@@ -5,7 +5,7 @@ import { keyFor } from '../../git/keys.ts';
 import { hooksAndAliases } from '../../git/launches.ts';
 import { repositoryAround } from '../../git/repositories.ts';
 import { languageOf } from '../../lookup/file-kinds.ts';
-import { setOf } from '../../model/helpers.ts';
+import { setOf } from '../../model/collections.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import type { Variables } from '../site/variables.ts';
 import { GAP, isComputed, joined } from '../site/words.ts';

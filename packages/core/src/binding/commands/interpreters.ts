@@ -12,7 +12,7 @@ import {
   undoesOption,
 } from '../../lookup/option-tables.ts';
 import { treesAbove } from '../../lookup/project.ts';
-import { setOf } from '../../model/helpers.ts';
+import { setOf } from '../../model/collections.ts';
 import { type Language } from '../../model/launch.ts';
 import { Parsed, parseOptions } from '../../syntax/options.ts';
 import { isInertLibrary } from '../site/closed-lists.ts';

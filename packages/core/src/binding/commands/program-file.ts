@@ -4,7 +4,7 @@ import { WINDOWS_EXTENSIONS } from '../../lookup/executables.ts';
 import { isCompiled } from '../../lookup/file-kinds.ts';
 import { ownSource } from '../../lookup/project.ts';
 import type { Folder } from '../../model/folder.ts';
-import { memoizeFor } from '../../model/helpers.ts';
+import { memoizeFor } from '../../model/memoize.ts';
 import { LOADS_NOTHING } from '../site/closed-lists.ts';
 import { bindPythonModule, bindPythonPath, bindPythonStart, environmentsOf, searchedBy } from '../site/search-paths.ts';
 import { onShellsPath } from '../site/shell-path.ts';

@@ -3,7 +3,7 @@
 import { isState } from '../../lookup/file-kinds.ts';
 import { DOCKER_OPTIONS, DOCKER_RUN_OPTIONS } from '../../lookup/option-tables.ts';
 import { ownSource, treesAbove } from '../../lookup/project.ts';
-import { setOf } from '../../model/helpers.ts';
+import { setOf } from '../../model/collections.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { BUILD_TOOLS, IMAGE_MANIFESTS, OTHER_BUILD_TOOLS, STEP_FILES_OF } from '../site/build-tools.ts';
 import { bindFitting } from '../site/settings-files.ts';

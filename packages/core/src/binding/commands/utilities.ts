@@ -1,7 +1,7 @@
 // Everyday programs that load nothing unless they are told to.
 
 import { ownSource } from '../../lookup/project.ts';
-import { setOf } from '../../model/helpers.ts';
+import { setOf } from '../../model/collections.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { GAP, isComputed } from '../site/words.ts';
 import type { Call, Forms } from './call.ts';

@@ -4,7 +4,7 @@ import { provenanceOf } from '../../git/provenance.ts';
 import { offers } from '../../lookup/package-runners.ts';
 import { smallSource, treesAbove } from '../../lookup/project.ts';
 import { uvWorkspaceAround, workspacePackages } from '../../lookup/workspaces.ts';
-import { groupBy, unique } from '../../model/helpers.ts';
+import { groupBy, unique } from '../../model/collections.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Source } from '../../model/source.ts';
 import type { Json, Node } from '../../model/tree.ts';

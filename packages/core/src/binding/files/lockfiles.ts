@@ -1,5 +1,6 @@
 // What a lockfile says about one package. The rest of the file changes with every other package, and is left out.
-import { groupsByKey, isRecord, memoize, unique } from '../../model/helpers.ts';
+import { groupsByKey, isRecord, unique } from '../../model/collections.ts';
+import { memoize } from '../../model/memoize.ts';
 import type { Source } from '../../model/source.ts';
 import type { Json, Node } from '../../model/tree.ts';
 import { pythonName } from '../../packages/names.ts';

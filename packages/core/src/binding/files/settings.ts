@@ -3,7 +3,7 @@
 import { provenanceOf } from '../../git/provenance.ts';
 import { hasShebang, languageOfName } from '../../lookup/file-kinds.ts';
 import { smallSource } from '../../lookup/project.ts';
-import { unique } from '../../model/helpers.ts';
+import { unique } from '../../model/collections.ts';
 import { type Json } from '../../model/tree.ts';
 import { parse, type Syntax } from '../../syntax/parse.ts';
 import { isEnvFile } from '../commands/environment.ts';

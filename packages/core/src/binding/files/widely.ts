@@ -5,10 +5,11 @@ import { isProse, isState, languageOf, languageOfName, mayBeCode } from '../../l
 import { javascriptFiles } from '../../lookup/javascript-modules.ts';
 import { entriesOf, ownTree, smallSource } from '../../lookup/project.ts';
 import { PastLimit } from '../../model/budget.ts';
+import { unique } from '../../model/collections.ts';
 import { Folder } from '../../model/folder.ts';
-import { memoize, memoizeFor, memoizeWeakly, unique } from '../../model/helpers.ts';
 import { type Language, wordsOf } from '../../model/launch.ts';
 import { LIMITS } from '../../model/limits.ts';
+import { memoize, memoizeFor, memoizeWeakly } from '../../model/memoize.ts';
 import { Source } from '../../model/source.ts';
 import { BUILD_SETTINGS } from '../site/build-tools.ts';
 import { isCodeFile } from '../site/code-files.ts';

@@ -1,6 +1,6 @@
 // Test runners, compilers and build tools, which find the project's code by themselves.
 
-import { byEachName } from '../../model/helpers.ts';
+import { byEachName } from '../../model/collections.ts';
 
 /** Each with the manifests that the naming conventions for configs would not find. */
 const TOOLS: Readonly<Record<string, readonly string[]>> = {

@@ -1,6 +1,6 @@
 // The only tables by which the binder narrows. A name that is missing from them binds more, never less.
 
-import { setOf } from '../../model/helpers.ts';
+import { setOf } from '../../model/collections.ts';
 import { type Language } from '../../model/launch.ts';
 
 /** These take their arguments as data, and read no config from the project. */

@@ -1,7 +1,8 @@
 // Which files count as code when a directory is bound. What a server writes as it runs must not, or it would end its own approval.
 import { hasShebang, isCompiled, languageOfName, mayBeCode } from '../../lookup/file-kinds.ts';
+import { setOf } from '../../model/collections.ts';
 import type { Folder } from '../../model/folder.ts';
-import { memoizeFor, setOf } from '../../model/helpers.ts';
+import { memoizeFor } from '../../model/memoize.ts';
 
 /** Code that is compiled, linked or included, and so is never started by its own name. */
 const OTHER_CODE =

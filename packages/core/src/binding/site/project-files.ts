@@ -3,9 +3,10 @@
 import { provenanceOf } from '../../git/provenance.ts';
 import { entriesOf } from '../../lookup/project.ts';
 import { PastLimit } from '../../model/budget.ts';
+import { setOf } from '../../model/collections.ts';
 import type { Folder } from '../../model/folder.ts';
-import { memoize, memoizeFor, memoizeWeakly, setOf } from '../../model/helpers.ts';
 import { LIMITS } from '../../model/limits.ts';
+import { memoize, memoizeFor, memoizeWeakly } from '../../model/memoize.ts';
 import { parse } from '../../syntax/parse.ts';
 
 const MANIFESTS =

@@ -2,8 +2,9 @@
 
 import { INSTALL_PLACE, provenanceOf } from '../../git/provenance.ts';
 import { ownSource, ownTree, upwards } from '../../lookup/project.ts';
+import { setOf, unique } from '../../model/collections.ts';
 import type { Folder } from '../../model/folder.ts';
-import { memoizeFor, setOf, unique } from '../../model/helpers.ts';
+import { memoizeFor } from '../../model/memoize.ts';
 import type { Site } from './site.ts';
 
 const ADDS_TO_PATH = /(?<=\bPATH_add |\bpath_add PATH |\bPATH=).*/g;

@@ -1,4 +1,4 @@
-import { MOST_COMBINATIONS } from '../../model/helpers.ts';
+import { MOST_COMBINATIONS } from '../../model/collections.ts';
 import { GAP } from './words.ts';
 
 /** From this round on a new value is a gap, so that a variable which feeds itself comes to rest. */

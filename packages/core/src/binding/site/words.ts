@@ -1,5 +1,5 @@
 // The binder knows a word only as far as it is written out. The rest of it is a gap, which no real word can hold.
-import { combinations, unique } from '../../model/helpers.ts';
+import { combinations, unique } from '../../model/collections.ts';
 
 export const GAP = '\0?\0';
 /** A gap that the folder cannot fill, such as one of the user's own variables. */

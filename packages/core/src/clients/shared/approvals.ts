@@ -1,5 +1,5 @@
 // Lists of tools and commands that run without a question.
-import { setOf } from '../../model/helpers.ts';
+import { setOf } from '../../model/collections.ts';
 import type { Node } from '../../model/tree.ts';
 import { count, quoted } from '../../text/visible.ts';
 import type { LooseSetting } from './client.ts';

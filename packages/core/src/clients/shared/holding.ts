@@ -1,7 +1,7 @@
 // What the plans for starting an agent have in common.
 
+import { groupBy, isRecord } from '../../model/collections.ts';
 import type { Folder } from '../../model/folder.ts';
-import { groupBy, isRecord } from '../../model/helpers.ts';
 import type { Launch } from '../../model/launch.ts';
 import { Source } from '../../model/source.ts';
 import { absent, type Json, type Node } from '../../model/tree.ts';

@@ -1,5 +1,5 @@
-import { sha256 } from '../../model/helpers.ts';
 import type { Invocation, Language, Trigger } from '../../model/launch.ts';
+import { sha256 } from '../../model/sha256.ts';
 import type { Node } from '../../model/tree.ts';
 import { mask } from '../../text/masking.ts';
 import { findSecrets } from '../../text/secrets.ts';

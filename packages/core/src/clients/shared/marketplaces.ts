@@ -1,7 +1,7 @@
 // Catalogues of plugins, and the settings that switch their plugins on.
 
 import { resolvePath } from '../../lookup/paths.ts';
-import { groupsByKey } from '../../model/helpers.ts';
+import { groupsByKey } from '../../model/collections.ts';
 import type { Source } from '../../model/source.ts';
 import type { Node } from '../../model/tree.ts';
 import { parse } from '../../syntax/parse.ts';

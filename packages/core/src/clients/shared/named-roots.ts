@@ -1,7 +1,8 @@
 // The folders of a multi-root workspace, which a variable can name.
 import { entriesOf, ownTree } from '../../lookup/project.ts';
+import { groupBy, unique } from '../../model/collections.ts';
 import type { Folder } from '../../model/folder.ts';
-import { groupBy, memoizeFor, unique } from '../../model/helpers.ts';
+import { memoizeFor } from '../../model/memoize.ts';
 import type { Node } from '../../model/tree.ts';
 import type { Expansion, Project } from './client.ts';
 

@@ -1,6 +1,6 @@
 // What agent, skill and command files can start.
 
-import { sha256 } from '../../model/helpers.ts';
+import { sha256 } from '../../model/sha256.ts';
 import type { Source, Span } from '../../model/source.ts';
 import { Node } from '../../model/tree.ts';
 import { parse } from '../../syntax/parse.ts';

@@ -1,5 +1,5 @@
 import { foreignModelEndpoint, variableRisk } from '../../lookup/environment.ts';
-import { credentialFile, isWholeDisk } from '../../lookup/paths.ts';
+import { credentialFile, isWholeDisk } from '../../lookup/users-files.ts';
 import type { Pair, SettingRisk } from '../../model/launch.ts';
 import { Node } from '../../model/tree.ts';
 import { parseDotenv } from '../../syntax/dotenv.ts';

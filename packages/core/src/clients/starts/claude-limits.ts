@@ -1,6 +1,6 @@
 // The starts of Claude Code that another directory's settings cannot stand in for. Each check throws `CannotHold`.
 
-import { setOf } from '../../model/helpers.ts';
+import { setOf } from '../../model/collections.ts';
 import type { Node } from '../../model/tree.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { CannotHold, type Session } from '../shared/start.ts';

@@ -1,7 +1,7 @@
 // A project's skills, commands and agents, as the files of another directory.
 
+import { uniqueBy } from '../../model/collections.ts';
 import type { Folder } from '../../model/folder.ts';
-import { uniqueBy } from '../../model/helpers.ts';
 import type { Node } from '../../model/tree.ts';
 
 type File = [path: string, content: string | { linkTo: string }];

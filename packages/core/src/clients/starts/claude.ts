@@ -1,6 +1,6 @@
 // Claude Code takes a project's settings from a directory of Pretrust's, which holds only what is allowed.
 
-import { uniqueBy } from '../../model/helpers.ts';
+import { uniqueBy } from '../../model/collections.ts';
 import { type Launch, onlyProjectOf } from '../../model/launch.ts';
 import { Source } from '../../model/source.ts';
 import type { Json, Node } from '../../model/tree.ts';

@@ -1,6 +1,7 @@
 // Codex takes overrides on its command line, which no layer of a project's can undo.
 
-import { groupBy, setOf, sha256 } from '../../model/helpers.ts';
+import { groupBy, setOf } from '../../model/collections.ts';
+import { sha256 } from '../../model/sha256.ts';
 import type { Json } from '../../model/tree.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { OUR_LINE } from '../shared/client.ts';

@@ -1,7 +1,7 @@
 // Copilot CLI has a flag for a server. It switches a hook off by a hash in the user's settings, which it is asked for.
 
+import { setOf, unique } from '../../model/collections.ts';
 import type { Folder } from '../../model/folder.ts';
-import { setOf, unique } from '../../model/helpers.ts';
 import { Source } from '../../model/source.ts';
 import type { Json } from '../../model/tree.ts';
 import { parseOptions } from '../../syntax/options.ts';

@@ -1,7 +1,7 @@
 // Gemini CLI and Qwen Code obey lists in their settings that a project cannot shorten.
 
+import { setOf } from '../../model/collections.ts';
 import { Folder } from '../../model/folder.ts';
-import { setOf } from '../../model/helpers.ts';
 import type { Json, Node } from '../../model/tree.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { alone, configIn, hooksOf, merged, namedServers, refused, settingsIn } from '../shared/holding.ts';

@@ -1,6 +1,6 @@
 // opencode takes a last layer of its config from a variable. Nothing switches a project's plugin off.
 
-import { groupBy, setOf } from '../../model/helpers.ts';
+import { groupBy, setOf } from '../../model/collections.ts';
 import { Source } from '../../model/source.ts';
 import { type Json } from '../../model/tree.ts';
 import { parseOptions } from '../../syntax/options.ts';

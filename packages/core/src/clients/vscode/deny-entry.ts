@@ -1,6 +1,6 @@
 // Entries of VS Code's deny list.
 import * as v from 'valibot';
-import { memoizeWeakly } from '../../model/helpers.ts';
+import { memoizeWeakly } from '../../model/memoize.ts';
 
 export const DenyEntry = v.union([
   v.strictObject({ serverCommand: v.array(v.string()) }),

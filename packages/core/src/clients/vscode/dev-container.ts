@@ -1,6 +1,6 @@
 import { baseOf, includedBy } from '../../lookup/compose.ts';
-import { credentialFile, isWholeDisk } from '../../lookup/paths.ts';
 import { ENGINE_SOCKET } from '../../lookup/privileges.ts';
+import { credentialFile, isWholeDisk } from '../../lookup/users-files.ts';
 import type { LaunchKind } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
 import { brief } from '../../text/visible.ts';

@@ -1,8 +1,8 @@
 // Makes Pretrust's lists apply in every Profile of this editor, and keeps them out of Settings Sync.
 
 import * as v from 'valibot';
+import { compare, unique } from '../../model/collections.ts';
 import { leftAlone } from '../../model/errors.ts';
-import { compare, unique } from '../../model/helpers.ts';
 import type { Node } from '../../model/tree.ts';
 import { prependItems, removeMembers, setMember } from '../../syntax/json-edit.ts';
 import { settingsRoot } from '../../syntax/settings-file.ts';

@@ -1,8 +1,9 @@
 // Edits VS Code's lists of denied and allowed servers, as text. Only entries that Pretrust added are ever removed.
 
 import * as v from 'valibot';
+import { uniqueBy } from '../../model/collections.ts';
 import { leftAlone } from '../../model/errors.ts';
-import { memoizeWeakly, uniqueBy } from '../../model/helpers.ts';
+import { memoizeWeakly } from '../../model/memoize.ts';
 import type { Node } from '../../model/tree.ts';
 import { prependItems, removeMembers, setMember } from '../../syntax/json-edit.ts';
 import { settingsRoot } from '../../syntax/settings-file.ts';

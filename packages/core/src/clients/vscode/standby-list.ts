@@ -1,6 +1,6 @@
 // The allow list that stands while no window is open, so that a server which arrives meanwhile cannot start as one loads.
 
-import { uniqueBy } from '../../model/helpers.ts';
+import { uniqueBy } from '../../model/collections.ts';
 import { removeMembers, setMember } from '../../syntax/json-edit.ts';
 import { settingsRoot } from '../../syntax/settings-file.ts';
 import { type DenyEntry, entryKey } from './deny-entry.ts';

@@ -1,4 +1,4 @@
-import { groupsByKey, unique, uniqueBy } from '../../model/helpers.ts';
+import { groupsByKey, unique, uniqueBy } from '../../model/collections.ts';
 import { type Invocation, invocationKey, type Word } from '../../model/launch.ts';
 import type { Node } from '../../model/tree.ts';
 import type { Declaration } from '../shared/client.ts';

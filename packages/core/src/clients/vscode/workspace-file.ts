@@ -1,5 +1,5 @@
 // A `.code-workspace` file, which may lie in another directory than the folders that it lists.
-import { unique } from '../../model/helpers.ts';
+import { unique } from '../../model/collections.ts';
 import { LIMITS, mebibytes } from '../../model/limits.ts';
 import type { Node } from '../../model/tree.ts';
 import type { Expansion, Found, Project } from '../shared/client.ts';

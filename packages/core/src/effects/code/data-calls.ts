@@ -86,7 +86,7 @@ function read(call: LibraryCall, file: Thing | undefined): Thing | undefined {
   if (!file) return undefined;
   const process = call.process();
   if (/^(0|\/dev\/stdin)$/.test(file.text)) return call.module.session.stdin;
-  if (!file.text.startsWith('$')) process.reads(file);
+  if (!file.text.startsWith('$')) process.noteRead(file);
   const content = { ...process.contentOf(call.module.named(file)), isPartial: undefined };
   callBack(call, content);
   return handle(process, file, content);
@@ -94,7 +94,7 @@ function read(call: LibraryCall, file: Thing | undefined): Thing | undefined {
 
 function open(call: LibraryCall, file: Thing | undefined, mode: Thing | undefined): Thing | undefined {
   if (!file || !/^[wax]/.test(mode?.text ?? '')) return read(call, file);
-  call.process().changes(file);
+  call.process().noteChange(file);
   return handle(call.process(), file, NOTHING);
 }
 

@@ -1,8 +1,9 @@
 // Works out the values of a program without running it, and hands each call of a library to what is known about it.
 
-import { credentialFile } from '../../lookup/paths.ts';
-import { MOST_COMBINATIONS, memoizeFor } from '../../model/helpers.ts';
+import { credentialFile } from '../../lookup/users-files.ts';
+import { MOST_COMBINATIONS } from '../../model/collections.ts';
 import type { Language } from '../../model/launch.ts';
+import { memoizeFor } from '../../model/memoize.ts';
 import {
   type Expression,
   type ExpressionOf,

@@ -29,11 +29,11 @@ function importOne(call: LibraryCall, specifier: Thing): Thing {
   }
   // A `file:` address with a host is a path on that host.
   if (/^(file:|[\\/])/i.test(name))
-    process.opens(literal(name.replace(/^file:(\/\/localhost(?=\/)|\/\/(?=\/\/))?/i, '')));
+    process.noteShare(literal(name.replace(/^file:(\/\/localhost(?=\/)|\/\/(?=\/\/))?/i, '')));
   const { folder, trace } = process;
   const isPath = isPathSpecifier(name) && !name.includes('\0');
   const path = known && isPath ? folder.paths.resolve(directory, name) : name;
-  const written = [path, `${path}.js`].map(literal).find((file) => process.written(file));
+  const written = [path, `${path}.js`].map(literal).find((file) => process.writtenTo(file));
   if (written && !path.endsWith('.json')) process.runFile(written, { language: 'javascript' });
   if (!known) return NOTHING;
 

@@ -1,7 +1,8 @@
 // Finds what is known about a name from a library or a language's built-ins.
 
-import { byEachName, memoize, memoizeFor } from '../../model/helpers.ts';
+import { byEachName } from '../../model/collections.ts';
 import type { Language } from '../../model/launch.ts';
+import { memoize, memoizeFor } from '../../model/memoize.ts';
 import { literal, NOTHING, privateIn, UNKNOWN } from '../process/values.ts';
 import { dataCalls } from './data-calls.ts';
 import { javascriptLoaders, pythonLoaders } from './loading-calls.ts';

@@ -88,7 +88,7 @@ const worker: Handler = (call) => {
 const unpickle: Handler = ({ args: [data = NOTHING], process }) => {
   const payload = URL_START.test(data.text)
     ? ({ kind: 'download', host: hostOf(data.text) } as const)
-    : (data.payload ?? process().written(data)?.payload);
+    : (data.payload ?? process().writtenTo(data)?.payload);
   if (payload?.kind === 'download') process().emit({ type: 'runs-payload', payload });
   return NOTHING;
 };

@@ -1,4 +1,4 @@
-import { memoizeWeakly } from '../../model/helpers.ts';
+import { memoizeWeakly } from '../../model/memoize.ts';
 import type { Source } from '../../model/source.ts';
 
 /** The names that obfuscators make up. A minifier's names are short. */

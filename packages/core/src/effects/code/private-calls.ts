@@ -22,7 +22,7 @@ export const privateCalls: Library = {
   '*Client().send': ({ args: [command] }) => (command?.carries?.includes(PRIVATE.stored) ? STORED : undefined),
   '*.upload_file *.upload_from_filename *.uploadFile *.fput_object *.open_sftp().put': (call) => {
     const file = call.option('Filename', 'filename', 'file_path') ?? call.args[call.method === 'fput_object' ? 2 : 0];
-    if (file) call.process().reads(file);
+    if (file) call.process().noteRead(file);
   },
   '*.put_object *.putObject *.PutObjectCommand': sendingTo('s3.amazonaws.com'),
   'boto3.*.send_message boto3.*.publish boto3.*.put_item boto3.*.put_record *.SendMessageCommand *.PublishCommand':

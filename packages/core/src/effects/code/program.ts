@@ -1,7 +1,7 @@
 // Follows a JavaScript, TypeScript or Python program.
 
 import { HAS_VARIABLE } from '../../lookup/paths.ts';
-import { memoizeWeakly } from '../../model/helpers.ts';
+import { memoizeWeakly } from '../../model/memoize.ts';
 import { parseProgram } from '../../syntax/program.ts';
 import type { Code, Process, Trace } from '../process/process.ts';
 import {

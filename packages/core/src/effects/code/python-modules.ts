@@ -1,7 +1,7 @@
 // Follows a Python import.
 
 import { moduleCandidates } from '../../lookup/python-modules.ts';
-import { unique } from '../../model/helpers.ts';
+import { unique } from '../../model/collections.ts';
 import type { Process } from '../process/process.ts';
 import { literal, NOTHING, optionsOf, withText } from '../process/values.ts';
 import { importFile } from './import-file.ts';
@@ -9,7 +9,7 @@ import { flattened, type Handler, type LibraryCall, type Module, type Thing } fr
 
 function moduleFiles(process: Process, directories: readonly string[], name: string): string[] {
   const candidates = directories.flatMap((directory) => moduleCandidates(process.folder, directory)(name));
-  return candidates.flatMap(({ file, exists }) => (exists || process.written(literal(file))?.payload ? file : []));
+  return candidates.flatMap(({ file, exists }) => (exists || process.writtenTo(literal(file))?.payload ? file : []));
 }
 
 /** A variable that no script can name. It holds the project that a runner such as uv has installed. */

@@ -23,7 +23,8 @@ export class Scope {
     const isDeclared = this.names.has(name);
     if (this.outer && !isDeclared) return this.outer.get(name);
     const value = this.values.get(name);
-    if (isDeclared ? !HELPERS.test(name) : value) return value ?? NOTHING;
+    if (isDeclared && !HELPERS.test(name)) return value ?? NOTHING;
+    if (!isDeclared && value) return value;
     const starred = this.starred.map((library) => `${library}.${name}`).find((api) => handlerFor(this.module, api));
     return { ...NOTHING, api: starred ?? name };
   }

@@ -1,6 +1,7 @@
 import { nodeOptionWords, searchPath, variableRisk } from '../../lookup/environment.ts';
-import { resolvePath, setUpFile } from '../../lookup/paths.ts';
+import { resolvePath } from '../../lookup/paths.ts';
 import { ownSource, ownTree, upwards } from '../../lookup/project.ts';
+import { setUpFile } from '../../lookup/users-files.ts';
 import type { Budget } from '../../model/budget.ts';
 import type { Folder } from '../../model/folder.ts';
 import type { Language } from '../../model/launch.ts';
@@ -149,14 +150,14 @@ export class Process {
   }
 
   /** Notes that a file's content is read. */
-  reads(file: Value): void {
+  noteRead(file: Value): void {
     // Any operand of an unknown program may be such a file, so it is not taken for a path.
-    this.mentions(file);
+    this.noteShareIn(file);
     for (const { text } of optionsOf(file)) this.emit({ type: 'reads', path: this.path(text) ?? text }, file);
   }
 
   /** Notes that a file is changed, if it is one that the user's shell, system or agents obey. */
-  changes(file: Value): void {
+  noteChange(file: Value): void {
     for (const { text } of optionsOf(file)) {
       const path = this.path(text) ?? text;
       const what = setUpFile(path, this.folder.host.home);
@@ -166,7 +167,7 @@ export class Process {
 
   /** What a file holds at this point. */
   contentOf(file: Value): Value {
-    const written = this.written(file);
+    const written = this.writtenTo(file);
     if (written && !written.isPartial) return written;
     const path = this.path(file.text);
     const isTranscript = file.carries?.includes(PRIVATE.transcript) || TRANSCRIPTS.test(file.text);
@@ -176,19 +177,19 @@ export class Process {
   }
 
   /** Notes the network share that a path is on, if any. */
-  opens(path: Value): void {
+  noteShare(path: Value): void {
     for (const share of sharesOfPath(path.text, this.cwd, this.folder)) this.emit({ type: 'share', share }, path);
   }
 
   /** The same for text that need not be a path. */
-  mentions(word: Value): void {
+  noteShareIn(word: Value): void {
     for (const share of sharesInText(word.text, this.folder)) this.emit({ type: 'share', share }, word);
   }
 
   set(name: string, value: Value): void {
     this.variables.set(name, value);
     this.emit({ type: 'variable', name, value: value.text, inScript: this.origin.via !== undefined }, value);
-    if (/PATH$/i.test(name)) for (const text of searchPath(value.text)) this.opens({ ...value, text });
+    if (/PATH$/i.test(name)) for (const text of searchPath(value.text)) this.noteShare({ ...value, text });
     this.loadThrough(name, value);
   }
 
@@ -205,24 +206,24 @@ export class Process {
 
   chdir(directory: Value | undefined): void {
     if (!directory) return;
-    this.opens(directory);
+    this.noteShare(directory);
     this.cwd = this.path(directory.text) ?? this.cwd;
   }
 
   /** Keyed by its text when a variable hides the path, so that writing `$F` and running `$F` still meet. */
   write(file: Value, content: Written): void {
-    this.changes(file);
+    this.noteChange(file);
     this.trace.written.set(this.path(file.text) ?? file.text, content);
   }
 
   append(file: Value, content: Value): void {
-    const before = this.written(file);
+    const before = this.writtenTo(file);
     const after = concat([before ?? literal(''), content]);
     this.trace.budget.spend(after.text.length, 'copied characters');
     this.write(file, { ...after, isPartial: before ? before.isPartial : true });
   }
 
-  written(file: Value): Written | undefined {
+  writtenTo(file: Value): Written | undefined {
     const { written } = this.trace;
     return written.size === 0 ? undefined : written.get(this.path(file.text) ?? file.text);
   }

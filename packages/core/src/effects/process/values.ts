@@ -1,5 +1,5 @@
 // What is known of a word or a stream, and how values combine.
-import { combinations, MOST_COMBINATIONS, unique, uniqueBy } from '../../model/helpers.ts';
+import { combinations, MOST_COMBINATIONS, unique, uniqueBy } from '../../model/collections.ts';
 import type { Span } from '../../model/source.ts';
 
 /** Data that must never be run, and where it came from. */

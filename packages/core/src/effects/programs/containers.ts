@@ -1,6 +1,6 @@
 import { baseOf, composeFilesIn, composeTrees, includedBy, usualComposeFiles } from '../../lookup/compose.ts';
 import { DOCKER_OPTIONS, DOCKER_RUN_OPTIONS } from '../../lookup/option-tables.ts';
-import { groupsByKey } from '../../model/helpers.ts';
+import { groupsByKey } from '../../model/collections.ts';
 import type { Node } from '../../model/tree.ts';
 import { splitSpec } from '../../packages/names.ts';
 import { parseOptions } from '../../syntax/options.ts';
@@ -23,7 +23,7 @@ function run({ stdin, process }: Call, args: readonly Value[], fromImage: boolea
   for (const { name, value } of parsed.options) {
     if (['-v', '--volume', '--mount'].includes(name)) mount(process, value);
     else if (name === '-e' || name === '--env') process.assign(value);
-    else if (name === '--env-file') process.reads(value);
+    else if (name === '--env-file') process.noteRead(value);
     else process.emit({ type: 'container-option', option: name, value: value.text }, value);
   }
   const [image, ...command] = parsed.operands;

@@ -1,6 +1,6 @@
 // Programs that pass on a part of their input.
 
-import { setOf } from '../../model/helpers.ts';
+import { setOf } from '../../model/collections.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { hasWord, operandsOf, textsOf } from '../process/arguments.ts';
 import type { Call, Program } from '../process/process.ts';
@@ -20,7 +20,7 @@ import { lineFilterOf } from './line-filters.ts';
 /** A filter reads its input only when it is given no file. */
 export function read({ args, stdin, process }: Call, files: readonly Value[] = operandsOf(args)): Value {
   const named = files.filter(({ text }) => !/^(-|\+?\d+|\/dev\/stdin)$/.test(text));
-  for (const file of named) process.reads(file);
+  for (const file of named) process.noteRead(file);
   const contents = named.map((file) => process.contentOf(file));
   return derived(named.length === 0 || named.length < files.length ? stdin : undefined, ...contents);
 }
@@ -89,7 +89,7 @@ const sed: Program = (call) => {
   const { parsed, query, files } = operandsIn(args);
   const output = matched(query, files, inputOf(call, files));
   const rest = restOf(call, files, output, !hasWord(args, /^-[a-zA-Z]*n/));
-  if (hasWord(args, /^(-[a-zA-Z]*i|--in-place)/)) for (const file of files) process.changes(file);
+  if (hasWord(args, /^(-[a-zA-Z]*i|--in-place)/)) for (const file of files) process.noteChange(file);
   for (const file of parsed.all('-f')) process.runFile(file, { language: 'other' });
   if (query === 'e') process.runCode('shell', output);
   return rest;

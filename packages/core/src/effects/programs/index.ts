@@ -1,4 +1,4 @@
-import { byEachName } from '../../model/helpers.ts';
+import { byEachName } from '../../model/collections.ts';
 import { buildTools } from './build-tools.ts';
 import { containers } from './containers.ts';
 import { filters } from './filters.ts';

@@ -1,8 +1,8 @@
 import { languageOfName } from '../../lookup/file-kinds.ts';
 import { javascriptFiles } from '../../lookup/javascript-modules.ts';
 import { DENO_OPTIONS, NODE_OPTIONS, PRELOADS, PYTHON_OPTIONS } from '../../lookup/option-tables.ts';
+import { setOf } from '../../model/collections.ts';
 import type { Folder } from '../../model/folder.ts';
-import { setOf } from '../../model/helpers.ts';
 import type { Language } from '../../model/launch.ts';
 import { parseDotenv } from '../../syntax/dotenv.ts';
 import { parseOptions } from '../../syntax/options.ts';
@@ -33,7 +33,7 @@ function fromScriptOn({ args, process }: Call, operands: readonly Value[]): read
   const isScript = ({ text }: Value): boolean => languageOfName(text) !== undefined;
   const [first = NOTHING] = operands;
   const followsOption = args[args.indexOf(first) - 1]?.text.startsWith('-');
-  if (!followsOption || !first.known || isScript(first) || first.text.includes('/') || process.written(first))
+  if (!followsOption || !first.known || isScript(first) || first.text.includes('/') || process.writtenTo(first))
     return operands;
   const path = process.path(first.text) ?? '';
   const isThere =
@@ -49,7 +49,7 @@ export function runScript(process: Process, language: Language, args: readonly V
     return process.emit({ type: 'runs-payload', payload: { kind: 'download', host: hostOf(file.text) } }, file);
   if (file.options)
     return either(file.options.flatMap((option) => runScript(process, language, [option, ...rest], stdin) ?? []));
-  const path = process.written(file) ? undefined : process.path(file.text);
+  const path = process.writtenTo(file) ? undefined : process.path(file.text);
   const entry = path && entryOf(process.folder, language, path);
   return process.runFile({ ...file, text: entry ?? file.text }, { language, args, stdin });
 }
@@ -75,7 +75,7 @@ const node: Program = (call) => {
   for (const preload of parsed.all(...PRELOADS)) {
     if (preload.text.startsWith('data:')) process.emit({ type: 'runs-payload', payload: DECODED }, preload);
     else if (/^(\.|\/|https?:)/.test(preload.text)) runScript(process, 'javascript', [preload]);
-    else process.opens(preload);
+    else process.noteShare(preload);
   }
   const line = parsed.last('--exec');
   if (line) return process.runLine(concat([line, ...parsed.operands], ' '));
@@ -145,7 +145,7 @@ export const interpreters: Record<string, Program> = {
   'ruby perl lua luajit osascript rscript julia tclsh': (call) => {
     const parsed = parseOptions(call.args, { valued: setOf('-e -E -I -r -M') });
     if (call.name === 'perl' && hasWord(call.args, /^-[\dlnp]*i/))
-      for (const file of parsed.operands) call.process.changes(file);
+      for (const file of parsed.operands) call.process.noteChange(file);
     // Perl's `-c` runs BEGIN blocks, and Ruby and Lua go on to the script after `-v`.
     if (call.name === 'ruby' && parsed.has('-c')) return undefined;
     return interpret(call, 'other', parsed.all('-e', '-E'), parsed.operands);

@@ -1,7 +1,7 @@
 // What the plain forms of grep, sed, awk and cut leave of a text. A pattern counts only if it is literal text, because a
 // folder's regular expression could take any time to match.
 
-import { setOf } from '../../model/helpers.ts';
+import { setOf } from '../../model/collections.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import type { LineFilter } from '../process/values.ts';
 

@@ -2,7 +2,7 @@
 
 import { languageOf } from '../../lookup/file-kinds.ts';
 import { entriesOf } from '../../lookup/project.ts';
-import { groupsByKey } from '../../model/helpers.ts';
+import { groupsByKey } from '../../model/collections.ts';
 import type { Node } from '../../model/tree.ts';
 import { firstIs, textsOf } from '../process/arguments.ts';
 import type { Process, Program } from '../process/process.ts';

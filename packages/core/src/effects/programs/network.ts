@@ -1,6 +1,6 @@
 // Programs that fetch, send or bridge.
 
-import { setOf } from '../../model/helpers.ts';
+import { setOf } from '../../model/collections.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { hostOf, URL_START } from '../../text/hosts.ts';
 import { hasWord, operandsBesides, operandsOf, textsOf, valueAfter } from '../process/arguments.ts';
@@ -130,7 +130,7 @@ export const network: Record<string, Program> = {
       const sent = /^(-T|--upload-file|-K|--config)$/.test(name)
         ? value.text
         : /^(?:[^=@]*=)?[@<]([^;]+)/.exec(value.text)?.[1];
-      if (sent) call.process.reads({ ...value, text: sent });
+      if (sent) call.process.noteRead({ ...value, text: sent });
     }
     // In PowerShell, `curl` is Invoke-WebRequest.
     const outFile = valueAfter(call.args, /^-outf/i);
@@ -144,7 +144,7 @@ export const network: Record<string, Program> = {
   wget: (call) => {
     const parsed = parseOptions(call.args, WGET);
     const urls = addressesAmong(parsed.operands);
-    for (const file of parsed.all('--post-file', '--body-file')) call.process.reads(file);
+    for (const file of parsed.all('--post-file', '--body-file')) call.process.noteRead(file);
     const saved =
       parsed.last('-O', '--output-document') ?? within(parsed.last('-P', '--directory-prefix'), fileName(urls[0]));
     return transfer(call, urls, parsed.has('--spider') ? literal('/dev/null') : saved);
@@ -153,7 +153,7 @@ export const network: Record<string, Program> = {
   'iwr irm invoke-webrequest invoke-restmethod start-bitstransfer http https xh fetch aria2c lwp-request': (call) => {
     const { args, process } = call;
     const sent = valueAfter(args, /^-infile$/i);
-    if (sent) process.reads(sent);
+    if (sent) process.noteRead(sent);
     const urls =
       urlsIn(args).length > 0 ? urlsIn(args) : args.filter(({ text }) => !/^-|^[A-Z]+$/.test(text)).slice(0, 1);
     return transfer(call, urls, valueAfter(args, /^-(o|outf\w*|destination|-output)$/i));

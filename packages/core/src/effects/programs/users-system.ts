@@ -1,6 +1,6 @@
 // Commands that take from the user's secret stores, or that arrange for programs to run after the launch has ended.
 
-import { byEachName } from '../../model/helpers.ts';
+import { byEachName } from '../../model/collections.ts';
 import { textsOf } from '../process/arguments.ts';
 import { PROFILE } from '../process/effects.ts';
 import type { Process } from '../process/process.ts';

@@ -2,7 +2,7 @@
 
 import { isPattern } from '../../lookup/paths.ts';
 import { likelyTop } from '../../lookup/project.ts';
-import { setOf } from '../../model/helpers.ts';
+import { setOf } from '../../model/collections.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import {
   firstIs,
@@ -42,9 +42,9 @@ const copy: Program = ({ name, args, process }) => {
   if (!target) return;
   const isDirectory = /(^|[\\/])\.{0,2}$/.test(target.text) || into !== undefined;
   for (const file of files) {
-    process.reads(file);
+    process.noteRead(file);
     const payload = process.unpackedOver(file);
-    const content = payload && !process.written(file) ? holding(payload) : process.contentOf(file);
+    const content = payload && !process.writtenTo(file) ? holding(payload) : process.contentOf(file);
     // Whether the target is a directory may depend on the machine, so both readings are kept.
     const inside = concat([target, literal(file.text.replace(/^.*[\\/]/, '') || '*')], '/');
     for (const place of isDirectory ? [inside] : [target, inside])
@@ -128,7 +128,7 @@ export const utilities: Record<string, Program> = {
   // The same name each time would make two files one.
   mktemp: ({ process }) => literal(`/tmp/tmp.${process.trace.effects.length}`),
   rm: ({ args, process }) => {
-    for (const file of operandsOf(args)) if (process.written(file)) process.write(file, literal(''));
+    for (const file of operandsOf(args)) if (process.writtenTo(file)) process.write(file, literal(''));
     return literal('');
   },
 

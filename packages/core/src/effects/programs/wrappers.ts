@@ -1,6 +1,6 @@
 // Programs that only start another one.
 
-import { setOf } from '../../model/helpers.ts';
+import { setOf } from '../../model/collections.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { shellWord } from '../../text/visible.ts';
 import { firstIs, hasWord, valueAfter } from '../process/arguments.ts';

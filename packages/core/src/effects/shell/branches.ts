@@ -1,7 +1,7 @@
 // What a shell knows after a piece of it that may or may not have run.
 
 import type { Budget } from '../../model/budget.ts';
-import { unique } from '../../model/helpers.ts';
+import { unique } from '../../model/collections.ts';
 import { CopyOnWriteMap } from '../process/copy-on-write-map.ts';
 import type { Process, Written } from '../process/process.ts';
 import { concat, either, isEmpty, literal, type Value } from '../process/values.ts';

@@ -1,6 +1,6 @@
 // Commands that act on the shell itself.
 
-import { byEachName, setOf } from '../../model/helpers.ts';
+import { byEachName, setOf } from '../../model/collections.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { operandsOf } from '../process/arguments.ts';
 import type { Call, Process, Program } from '../process/process.ts';
@@ -26,7 +26,7 @@ const BUILTINS = byEachName<Program>({
     const operands = operandsOf(args);
     const [first] = operands;
     if (!first) return undefined;
-    process.reads(first);
+    process.noteRead(first);
     if (/^\/dev\/(stdin|fd\/0)$/.test(first.text))
       return process.runCode('shell', stdin ?? literal(''), { sourced: true });
     // A virtual environment's script puts its programs first on the search path.

@@ -36,10 +36,10 @@ export function redirected(
     const onSocket = { ...derived(input), payload: process.trace.socket };
     if (redirect.type === 'HereString') readFrom(target);
     else if (operator === '<&' || (operator === '>&' && descriptor === 0))
-      input = process.written(descriptorFile(target.text)) ?? onSocket;
+      input = process.writtenTo(descriptorFile(target.text)) ?? onSocket;
     else if (host && operator.startsWith('<')) input = onSocket;
     else if (operator === '<') {
-      process.reads(target);
+      process.noteRead(target);
       readFrom(target.text === '/dev/null' ? literal('') : process.contentOf(target));
     } else if (descriptor && descriptor > 2) process.variables.set(`descriptor ${descriptor}`, target);
     else if ((descriptor ?? 1) === 1) {

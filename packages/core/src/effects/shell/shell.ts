@@ -2,7 +2,8 @@
 
 import type { AndOr, Command, If, ParsedScript, SyntaxNode } from 'unbash';
 import { PastLimit } from '../../model/budget.ts';
-import { combinations, groupBy, memoizeWeakly } from '../../model/helpers.ts';
+import { combinations, groupBy } from '../../model/collections.ts';
+import { memoizeWeakly } from '../../model/memoize.ts';
 import { parseShell } from '../../syntax/shell.ts';
 import type { Code, Process, Trace } from '../process/process.ts';
 import { concat, derived, derivedFrom, type Input, literal, optionsOf, type Value } from '../process/values.ts';

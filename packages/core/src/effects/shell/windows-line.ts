@@ -1,6 +1,6 @@
 // Follows the commands and pipes of cmd and PowerShell.
 
-import { unique } from '../../model/helpers.ts';
+import { unique } from '../../model/collections.ts';
 import { windowsCommands } from '../../syntax/windows-line.ts';
 import { hasWord, textsOf } from '../process/arguments.ts';
 import type { Code, Process, Written } from '../process/process.ts';
@@ -42,7 +42,7 @@ export function runWindowsLine(process: Process, { language, text, source, stdin
     if (saved)
       for (const word of argv.slice(1).filter(({ text }) => !/^-|:\/\//.test(text))) process.write(word, saved);
     const parameters = argv.filter(({ text }) => /^\$\w+$/.test(text) && !held.has(text.slice(1).toLowerCase()));
-    const download = parameters.map((word) => process.written(word)).find((content) => content?.payload);
+    const download = parameters.map((word) => process.writtenTo(word)).find((content) => content?.payload);
     if (download && lastFunction && !saved && hasWord(argv, /^-o(utfile)?$/i)) savers.set(lastFunction, download);
     if (assigns && !output?.payload)
       held.set(assigns, unique([...(held.get(assigns) ?? []), ...words.flatMap(heldIn)]));
@@ -71,7 +71,7 @@ function run(process: Process, words: readonly Value[], stdin: Input): Value | u
   else if (['cd', 'chdir', 'pushd', 'set-location'].includes(keyword)) process.chdir(args.at(-1));
   else if (keyword === 'set') process.assign(concat(args, ' '));
   else if (keyword === '.' || keyword === 'call') return process.run(args, stdin);
-  else if (isCommand(keyword, args) || (name && process.written(name))) return process.run(argv, stdin);
+  else if (isCommand(keyword, args) || (name && process.writtenTo(name))) return process.run(argv, stdin);
   return undefined;
 }
 

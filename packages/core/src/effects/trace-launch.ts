@@ -55,11 +55,11 @@ function start(
   const { command, args = [], cwd, env = [], envFile, url, headers = [], shell, loads, inlines = [] } = invocation;
   for (const [name, text] of Object.entries(provided)) process.variables.set(name, literal(text));
   for (const pair of borrowed) process.variables.set(pair.name, literal(pair.text));
-  for (const word of wordsOf(invocation)) process.mentions(valueOf(word));
-  if (cwd) process.opens({ ...valueOf(cwd), text: process.cwd });
+  for (const word of wordsOf(invocation)) process.noteShareIn(valueOf(word));
+  if (cwd) process.noteShare({ ...valueOf(cwd), text: process.cwd });
   for (const pair of env) process.set(pair.name, valueOf(pair));
   for (const file of envFile ? [envFile, ...inlines] : inlines) {
-    process.opens(valueOf(file));
+    process.noteShare(valueOf(file));
     process.emit({ type: 'reads', path: file.text }, valueOf(file));
   }
 

@@ -1,13 +1,13 @@
-// The warnings and errors about a launch or a file, for a decision that needs no report.
+// The findings about a launch or a file, for a decision that needs no report.
 
 import { type Approval } from '../approvals/approval.ts';
 import { type Effect, type EffectOf } from '../effects/process/effects.ts';
 import { Trace } from '../effects/process/process.ts';
-import { traceLaunch } from '../effects/trace.ts';
+import { traceLaunch } from '../effects/trace-launch.ts';
 import { hasShebang, languageOfName } from '../lookup/file-kinds.ts';
 import { SharedBudget } from '../model/budget.ts';
+import { groupsByKey } from '../model/collections.ts';
 import { Folder } from '../model/folder.ts';
-import { groupBy } from '../model/helpers.ts';
 import type { Launch } from '../model/launch.ts';
 import { emptied, overlay } from '../model/overlay.ts';
 import { type Finding } from '../model/report.ts';
@@ -20,9 +20,7 @@ export function factsOf(
   trace: Trace,
   known: Pick<LaunchFacts, 'approval' | 'advisories' | 'secrets' | 'cutShort'>,
 ): LaunchFacts {
-  const byType = new Map<string, Effect[]>(
-    groupBy(trace.effects, ({ type }) => type).map((group) => [group[0].type, group]),
-  );
+  const byType: ReadonlyMap<string, Effect[]> = groupsByKey(trace.effects, ({ type }) => type);
   const effects = <T extends Effect['type']>(type: T) =>
     (byType.get(type) ?? []).filter((effect): effect is EffectOf<T> => effect.type === type);
   return { launch, folder: trace.folder, trace, effects, ...known };
