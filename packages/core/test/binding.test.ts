@@ -436,6 +436,10 @@ test.each([
   ['mask a', {}, 'maskfile.md'],
   ['bash +n s.sh', {}, 's.sh'],
   ['bash -n +o noexec s.sh', {}, 's.sh'],
+  ['exec mytool -c a.conf', {}, 'a.conf'],
+  ['sudo -u me timeout -s KILL 3 env A=1 /opt/mytool -f ops', {}, 'ops/a.yaml'],
+  ['mise exec -- mytool build', {}, 'src/other.js'],
+  ['tofu plan', {}, 'a.auto.tfvars'],
   ['pants run a', {}, 'src/BUILD'],
   ['terraform apply -var-file=a.tfvars', {}, 'a.tfvars'],
   ['moon run a:b', { 'a/package.json': { name: 'a' } }, 'a/moon.yml'],
@@ -1037,4 +1041,14 @@ test("a workspace file's name for a folder is the first folder that it lists und
   const s = { command: 'node', args: ['${workspaceFolder:tools}/s.js'] };
   const files = { 'tools/w.code-workspace': { folders, settings: { mcp: { servers: { s } } } } };
   expect(boundBy({ ...files, 'tools/s.js': '', 'a/tools/s.js': '', 'b/tools/s.js': '' })).toEqual(['../a/tools/s.js']);
+});
+
+test.each([
+  ['docker compose up', { 'compose.yml': 'include: [{ path: a.yml, env_file: v.env }]' }, 'v.env'],
+  ['docker compose up', { 'compose.yml': 'include: [{ path: a.yml, project_directory: p }]' }, 'p/.env'],
+  ['docker compose --project-directory p -f a.yml up', {}, 'p/.env'],
+])('`%s` with %j binds the image that %s names', (line, files, envFile) => {
+  const all = { ...files, 'a.yml': 'services: { a: { image: "${A}" } }', ...shell(line) };
+  const [one, other] = ['A=1', 'A=2'].map((text) => scanOf({ ...all, [envFile]: text }).launches[0].digest);
+  expect(other).not.toBe(one);
 });

@@ -149,6 +149,14 @@ function withInput(args: readonly string[]): string[] {
   return args.length > 0 ? [...args, GAP] : [];
 }
 
+/** Where the program stands that a wrapper is sure to start. A word after an option may be that option's value. */
+function startedAt(name: string, args: readonly string[]): number[] {
+  if (!STARTS_ONLY.has(name)) return args.includes('--') ? [args.indexOf('--') + 1] : [];
+  const names = args.slice(0, MOST_WRAPPED).flatMap((word, index) => (/^[-\d]|=/.test(word) ? [] : index));
+  const last = names.findIndex((index) => !/^--?\w[\w-]*$/.test(args[index - 1] ?? ''));
+  return last < 0 ? names : names.slice(0, last + 1);
+}
+
 /** It may be a wrapper, read the project's settings, run any file that it is given, or be a build tool. */
 function bindUnknown({ site, name, args: given, stdin }: Call): void {
   const { folder, binding, place } = site;
@@ -170,6 +178,12 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
       site.at(directory).with({ config: 'runs', runsNoTask }).follow('tool', name);
     if (!isStranger) site.follow('envFile', site.path('.env'));
     if (name.includes('env')) for (const word of unique(args.filter(isEnvFile))) bindCascade(site, site.path(word));
+  }
+  // A program that is not known binds no less behind a wrapper than by itself.
+  for (const index of isStranger ? [] : startedAt(name, args)) {
+    const word = args[index] ?? '';
+    if (/^[\w/][\w./+-]*$/.test(word) && !isKnown(programName(word)) && !site.ownPath(word))
+      site.follow('command', args.slice(index), stdin);
   }
   const wrapped = [site.with({ isGuess: true })];
   // The words after a command that is known are that command's to deal with.

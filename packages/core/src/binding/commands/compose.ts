@@ -30,6 +30,17 @@ function variablesIn(root: Node): string[] {
   );
 }
 
+/** From the file's own directory. Each include may bring its own. */
+const envFilesOf = (root: Node): string[] => [
+  '.env',
+  ...root
+    .get('include')
+    .items.flatMap((item) => [
+      ...item.get('env_file').items.map(({ text = '.env' }) => withDefaults(text)),
+      `${withDefaults(item.get('project_directory').text ?? '.')}/.env`,
+    ]),
+];
+
 function bindService(site: Site, service: Node): void {
   const build = service.get('build');
   const context = site.at(withDefaults(build.text ?? build.get('context').text ?? '.'));
@@ -70,7 +81,9 @@ function bindFiles(site: Site, names: readonly string[], envFiles: readonly stri
   site.binding.budget.spend(roots.length, 'tokens');
   for (const root of roots) bindFile(site, root);
   const filled = ['COMPOSE_FILE', ...roots.flatMap(variablesIn)];
-  const beside = roots.map(({ source }) => folder.paths.resolve(source.path, '../.env'));
+  const beside = roots.flatMap((root) =>
+    envFilesOf(root).map((name) => folder.paths.resolve(root.source.path, '..', name)),
+  );
   for (const file of new Set([...envFiles.map((name) => site.path(name)), ...beside])) bindEnvFile(site, file, filled);
 }
 
@@ -81,9 +94,16 @@ export function compose({ site }: Call, args: readonly string[]): void {
   if (parsed.operands.some((word) => /^(-v|--volume)\b/.test(word)))
     site.follow('widely', GAP, { manifests: ['package.json'] });
   const [named, envFiles] = [parsed.all('-f', '--file'), ['.env', ...parsed.all('--env-file')]];
-  for (const name of named) for (const here of directoriesWith(site, name)) bindFiles(here, [name], envFiles);
-  if (named.length > 0) return;
   const start = site.at(parsed.last('--project-directory'));
+  for (const name of named) for (const here of directoriesWith(site, name)) bindFiles(here, [name], envFiles);
+  // The files' own paths then start in the project's directory.
+  if (named.length > 0 && start.place.cwd !== site.place.cwd)
+    bindFiles(
+      start,
+      named.map((name) => site.path(name)),
+      envFiles,
+    );
+  if (named.length > 0) return;
   const places = isComputed(start.place.cwd) ? COMPOSE_FILES.flatMap((name) => directoriesWith(start, name)) : [start];
   for (const here of places) bindFiles(here, usualComposeFiles(site.folder, here.place.cwd), envFiles);
   site.binding.variables.each('COMPOSE_FILE', (value) => bindFiles(site, composeFilesIn(value), envFiles));

@@ -25,7 +25,8 @@ const SETTINGS = /\.(json|ya?ml|toml)$/;
 const TEST = /([._](test|spec)\.\w+|(^|\/)((test_[^/]*|conftest)\.py|(__)?tests?(__)?))(\/|$)/;
 
 /** The words of a text that could be paths. A computed target is often put together from them. */
-const wordsIn = (text: string): string[] => unique(text.match(/[\w@./-]{2,300}/g) ?? []);
+const WORD = /[\w@./-]{2,300}/g;
+const wordsIn = (text: string): string[] => unique(text.match(WORD) ?? []);
 const wordsOfFile = memoizeWeakly((source: Source) => wordsIn(source.text));
 
 const stemsIn = memoizeFor(
@@ -243,7 +244,7 @@ const namedBeyond = memoizeFor((folder: Folder, project) =>
     const { paths } = folder;
     const source = smallSource(folder, file, LIMITS.fileBytes);
     const isShell = languageIn(folder, file, undefined) === 'shell';
-    const words = source ? wordsOfFile(source).filter((word) => isShell || word.includes('/')) : [];
+    const words = unique((source?.text.match(WORD) ?? []).filter((word) => isShell || word.includes('/')));
     const named = unique([paths.dirname(file), project]).flatMap((start) => {
       const listed = new Set(['.', '..', ...entriesOf(folder, start).map(({ name }) => name)]);
       return words.flatMap((word) => (listed.has(word.replace(/\/.*/, '')) ? paths.resolve(start, word) : []));

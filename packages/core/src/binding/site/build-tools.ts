@@ -33,7 +33,7 @@ const STEP_FILES: Readonly<Record<string, RegExp>> = {
   ddev: /\.ddev\/.*(\.ya?ml|Dockerfile[^/]*)$/,
   earthly: /Earthfile$/,
   tilt: /Tiltfile$|\.star$/,
-  'terraform tofu terragrunt': /\.(tf|tf\.json|tofu|hcl)$/,
+  'terraform tofu terragrunt': /\.((tf|auto\.tfvars)(\.json)?|tofu|hcl)$|(^|\/)terraform\.tfvars(\.json)?$/,
 };
 
 const SETTINGS_BY_TOOL: Readonly<Record<string, RegExp>> = {
