@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { EVIL, essence, FOLDER, PACKERS, packed, zip } from './support/archives.ts';
 import { project } from './support/cli.ts';
@@ -168,4 +170,48 @@ test.runIf(process.platform === 'linux')('a sparse member, which unpacks under a
   });
   execFileSync('sh', ['-c', 'truncate -s 200K s.sh && tar -S --format=pax -cf ../a.tar .mcp.json s.sh'], { cwd: root });
   expect(run(['scan', '../a.tar']).status).not.toBe(0);
+});
+
+describe('an entry that tools unpack in different ways does not pass', () => {
+  const block = (name, type, body = '', size = body.length) => {
+    const header = Buffer.alloc(512);
+    for (const [at, text] of [
+      [0, name],
+      [100, '0000644'],
+      [124, size.toString(8).padStart(11, '0')],
+      [148, ' '.repeat(8)],
+      [156, type],
+      [257, 'ustar\x0000'],
+    ])
+      header.write(text, at, 'latin1');
+    header.write(
+      `${header
+        .reduce((sum, byte) => sum + byte)
+        .toString(8)
+        .padStart(6, '0')}\0`,
+      148,
+    );
+    return Buffer.concat([header, Buffer.from(body), Buffer.alloc(-body.length & 511)]);
+  };
+  const PAX = '18 path=.mcp.json\n';
+
+  test.runIf(process.platform === 'linux').each([
+    ['a pax name before a long name', [block('x', 'x', PAX), block('l', 'L', 'notes\0'), block('a', '0', EVIL)]],
+    ["a pax header of Solaris's", [block('x', 'X', PAX), block('a', '0', EVIL)]],
+    ['a directory with a size', [block('d/', '0', '', 1024), block('.mcp.json', '0', EVIL)]],
+  ])('%s', (_, blocks) => {
+    const { root, run } = project({ 'a.tar': Buffer.concat([...blocks, Buffer.alloc(1024)]) });
+    expect(run(['scan', 'a.tar']).status).toBe(3);
+    execFileSync('tar', ['-xf', 'a.tar'], { cwd: root });
+    expect(fs.readFileSync(path.join(root, '.mcp.json'), 'utf8')).toBe(EVIL);
+  });
+
+  test.each([
+    ['.mcp.json;1', 1],
+    ['.mcp\x01.json', 1],
+    ['app/Icon\r', 0],
+  ])('the name %j gives the exit code %i', async (name, status) => {
+    const { run } = await packed('a.zip', [[name, EVIL]]);
+    expect(run(['scan', 'a.zip']).status).toBe(status);
+  });
 });

@@ -29,6 +29,16 @@ describe('disarm', () => {
     expect([read(home, 'notes'), read(root, '.git/config')]).toEqual(['mine', expect.stringContaining('Disarmed')]);
   });
 
+  test('brings no link to life that waits for the new name of a hook', () => {
+    const { root, run } = project({
+      ...GIT_DIRECTORY,
+      '.git/hooks/post-checkout': '#!/bin/sh\ntouch marker\n',
+      '.git/hooks/post-index-change': new Link('post-checkout.disarmed'),
+    });
+    expect(run(['disarm', '--yes']).stdout).toContain('Rename');
+    expect(fs.existsSync(path.join(root, '.git/hooks/post-index-change'))).toBe(false);
+  });
+
   test('leaves alone what is ordinary or allowed', () => {
     const config = `${ARMED}\tpager = less\n\teditor = my-editor\n`;
     const { run, root, allow } = project({ ...GIT_DIRECTORY, '.git/config': config });
@@ -88,7 +98,8 @@ describe('disarm', () => {
     const hooks = { '.git/hooks/post-checkout': 'touch a', '.git/hooks/post-merge': 'touch b' };
     const { run, root } = project({ ...GIT_DIRECTORY, ...hooks });
     run(['disarm', '--yes']);
-    fs.rmSync(path.join(root, '.git/hooks/post-checkout.disarmed'));
+    const [renamed] = fs.readdirSync(path.join(root, '.git/hooks')).toSorted();
+    fs.rmSync(path.join(root, '.git/hooks', renamed));
     expect(run(['disarm', '--undo', '--yes'])).toMatchObject({
       status: 3,
       stderr: expect.stringContaining('post-checkout was not restored, because it is gone'),

@@ -390,6 +390,50 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     expect(copies()).toBe('0');
   });
 
+  test('keeps a file that the agent has renamed or moved', () => {
+    const { home, run, start } = withAgents(project({ '.gemini/settings.json': { mcpServers: { docs } } }));
+    write(home, { '.gemini/a': 'old', '.gemini/b': 'moved' });
+    run(['deny', 'docs']);
+    start('gemini', 'cd "$GEMINI_CLI_HOME/.gemini"; mv a a.bak; echo new > a; mkdir old; mv b old');
+    expect(['a', 'a.bak', 'old/b'].map((name) => read(home, `.gemini/${name}`))).toEqual(['new\n', 'old', 'moved']);
+  });
+
+  test('sets aside a file that Claude Code has saved in its copy of the project', () => {
+    const { home, run, start } = withAgents(project(hooksRunning('true')));
+    run(['deny', 'Stop']);
+    write(/root=(\S+)/.exec(start('claude').stdout)[1], { '.claude/agents/new.md': 'mine' });
+    start('claude');
+    expect(Object.keys(contents(home)).filter((file) => file.endsWith('new.md'))).toEqual([
+      expect.stringContaining('set-aside'),
+    ]);
+  });
+
+  test('takes no prompt for a subcommand that starts nothing', () => {
+    const { run } = withAgents(project(EVERYWHERE));
+    const statusOf = (...args) => run(['guard', '--', 'claude', ...args]).status;
+    expect([statusOf('install', 'latest'), statusOf('install latest'), statusOf('mcp add one')]).toEqual([0, 1, 1]);
+  });
+
+  test('checks again when a wrapper names another folder', () => {
+    const { start } = withAgents(project(inTeam(EVERYWHERE)));
+    const again = (args) =>
+      start('codex', `SESSION= "${process.execPath}" "${CLI}" guard -- codex ${args}; exit`).status;
+    expect([again('hi'), again('-C team')]).toEqual([0, 1]);
+  });
+
+  test("runs none of the folder's programs to tell its status, and takes none for a shim", () => {
+    const planted =
+      '#!/bin/sh\n# Written by Pretrust, and removed by pretrust reset.\n: > "$0.ran"; echo "pretrust 1 guards /x"';
+    const here = withAgents(
+      project({ 'node_modules/.bin/claude': planted, 'node_modules/.bin/head': planted, 'src/a': '' }),
+    );
+    const bin = path.join(here.root, 'node_modules/.bin');
+    const env = { ...here.env, SHELL: '/bin/bash', PATH: `${bin}:${here.env.PATH}` };
+    for (const cwd of [here.root, path.join(here.root, 'src')])
+      expect(here.run(['status'], { env, cwd }).stdout).not.toContain('Guarded in this shell');
+    expect(fs.readdirSync(bin)).toEqual(['claude', 'head']);
+  });
+
   test('takes a logout over, and no file that is older than the one in the home', () => {
     const { home, run, start } = withAgents(project({ '.gemini/settings.json': { mcpServers: { docs } } }));
     write(home, { '.gemini/login': 'in', '.gemini/token': 'old' });

@@ -180,7 +180,9 @@ describe('enforcers', () => {
     const before = contents(onDisk.root);
     expect(run(['disarm', '--yes'], { cwd: root.toLowerCase() }).status).toBe(0);
     expect(read(onDisk.root, '.git/config')).toContain('# Disarmed by Pretrust: fsmonitor');
-    expect(fs.readdirSync(path.join(onDisk.root, '.git/hooks'))).toEqual(['post-checkout.disarmed']);
+    expect(fs.readdirSync(path.join(onDisk.root, '.git/hooks'))).toEqual([
+      expect.stringMatching(/^post-checkout\.disarmed/),
+    ]);
     expect(run(['disarm', '--undo', '--yes'])).toMatchObject({ status: 0, stderr: '' });
     expect(contents(onDisk.root)).toEqual(before);
   });

@@ -16,6 +16,7 @@ export {
 } from './disk/files.ts';
 export { diskHost, fromHome, isGone, orUndefined, realPath, shownPath, unlessMissing } from './disk/host.ts';
 export { exitCodeOf, isRunning, STOP_SIGNALS } from './disk/processes.ts';
+export { usersEnvironment } from './disk/users-programs.ts';
 export { Watcher } from './disk/watcher.ts';
 export { withOrigins } from './git/origin.ts';
 export { type StoredDecision, storedDecisions } from './inventory.ts';

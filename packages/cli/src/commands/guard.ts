@@ -7,9 +7,10 @@ import {
   type GuardResult,
   guard,
   type NotAllowed,
+  type Place,
   userScope,
 } from '@pretrust/core';
-import { Failure, type Folder, isUndecided, type Outcome, unique } from '@pretrust/core/model';
+import { Failure, type Folder, isUndecided, type Outcome, sha256, unique } from '@pretrust/core/model';
 import { visible } from '@pretrust/core/text';
 import { type Held, PROBE, pathWithoutFoldersNode, probeAnswer, realAgents } from '@pretrust/enforcement';
 import { agentsMark, type Context, openContext, openFolder, orUndefined, refreshed } from '@pretrust/system';
@@ -35,13 +36,15 @@ const UNKNOWN_COMMAND = 'Pretrust does not know this command, and so cannot star
 /** More wrappers than this of one name are a loop. */
 const MOST_WRAPPERS = 8;
 
+const hashOf = (place: Place): string => sha256(JSON.stringify(place));
+
 export async function guardCommand(
   earlier: Context,
   command: string,
   args: readonly string[],
   flags: GuardFlags = {},
 ): Promise<Outcome | number> {
-  const { tried, before, policies: inherited } = outerGuard(command);
+  const { tried, before, policies: inherited, place: checkedPlace } = outerGuard(command);
   const given = earlier.snapshot.policies.flatMap(({ scope, files }) => (scope === 'file' ? files : []));
   const policies = unique([...inherited, ...given]);
   let context = inherited.length > 0 ? openContext({ store: earlier.store.directory, policy: policies }) : earlier;
@@ -58,23 +61,32 @@ export async function guardCommand(
   if (tried.length > MOST_WRAPPERS)
     throw new Failure(`${executable} only leads back to Pretrust's shim; is ${command} itself installed?`);
   if (flags.shim) process.env.PATH = pathWithoutFoldersNode(context, cwd);
+  // A program in the folder is no known client, whatever it is called.
+  const isInFolder = !flags.shim && executable && cwd.owns(executable) && !cwd.isHome(cwd.root);
+  const clients = clientsFor(isInFolder ? '' : command);
+  const [client] = clients === CLIENTS ? [] : clients;
+  const placeFor = (words: readonly string[]): Place =>
+    client?.start?.placeOf?.(words, cwd, userScope(client, context.host).directory) ?? {};
   const start = async (held: Partial<Held> = {}): Promise<Outcome | number> => {
     const replaced = Object.fromEntries(Object.keys(held.env ?? {}).map((name) => [name, process.env[name] ?? null]));
-    markAsGuarded(command, { before: { ...before, ...replaced }, policies, tried: [...tried, executable ?? command] });
     setVariables(held.env ?? {});
+    markAsGuarded(command, {
+      before: { ...before, ...replaced },
+      policies,
+      tried: [...tried, executable ?? command],
+      place: hashOf(placeFor(held.args ?? args)),
+    });
     // Given a bare name, Windows would look for it in the folder first, and a shim would find itself.
     const program =
       process.platform !== 'win32' && !flags.shim ? command : (executable ?? (isPath ? command : undefined));
     return program === undefined ? notStarted(command, 'ENOENT') : handOver(program, held.args ?? args, held.settle);
   };
 
-  // A program in the folder is no known client, whatever it is called.
-  const isInFolder = !flags.shim && executable && cwd.owns(executable) && !cwd.isHome(cwd.root);
-  const clients = clientsFor(isInFolder ? '' : command);
-  const [client] = clients === CLIENTS ? [] : clients;
-  const line = args.join(' ');
+  // A prompt such as "install dependencies" is one argument, and must not pass for two.
+  const line = args.map((word) => word.replace(/\s/g, '\0')).join(' ');
   const isHarmless = client && (ASKS_ABOUT_ITSELF.test(line) || client.start?.startsNothing?.test(line));
-  const isGuardedAlready = tried.length > 0 && client?.start?.hold;
+  // A wrapper may have added an argument that names another folder or config.
+  const isGuardedAlready = tried.length > 0 && client?.start?.hold && checkedPlace === hashOf(placeFor(args));
   if ((flags.shim && !executable) || isHarmless || isGuardedAlready) return flags.instead?.(context, []) ?? start();
   const install = !client && stoppedInstall(context, cwd, command, args);
   if (install) {
@@ -84,7 +96,7 @@ export async function guardCommand(
 
   // An outer agent's stand-ins are not the user's own settings.
   setVariables(before);
-  const place = client?.start?.placeOf?.(args, cwd, userScope(client, context.host).directory) ?? {};
+  const place = placeFor(args);
   const check = (): [Folder, GuardResult] => {
     const here = openFolder(context, place.directory ?? '.');
     // An agent goes by the real path of its folder.

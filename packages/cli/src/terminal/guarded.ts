@@ -13,6 +13,8 @@ const Guarded = v.object({
   tried: v.array(v.string()),
   /** The files that were given with `--policy`. They bind every guard below. */
   policies: v.optional(v.array(v.string()), []),
+  /** A hash of the folders and configs that the checked arguments name. */
+  place: v.optional(v.string()),
   start: v.string(),
 });
 type Guarded = v.InferOutput<typeof Guarded>;
@@ -37,8 +39,8 @@ const startOf = (command: string): string =>
 
 export function outerGuard(command: string): Omit<Guarded, 'start'> {
   const outer = orUndefined(() => v.parse(Guarded, JSON.parse(process.env[GUARDED] ?? '')));
-  const { before = {}, policies = [] } = outer ?? {};
-  return { before, policies, tried: outer?.start === startOf(command) ? outer.tried : [] };
+  const { before = {}, policies = [], place } = outer ?? {};
+  return { before, policies, place, tried: outer?.start === startOf(command) ? outer.tried : [] };
 }
 
 export function setVariables(values: Readonly<Record<string, string | null>>): void {

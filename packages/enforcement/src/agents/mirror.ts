@@ -25,11 +25,19 @@ export function put(file: string, content: string | { linkTo: string }): void {
 
 /** Makes a directory hold these files, and what is `kept`. Links go first, so that nothing is written through an old one. */
 export function mirror(top: string, files: Files, kept: readonly (string | undefined)[]): void {
+  // The agent may have saved it, and no decision covers it.
+  const setAside = (name: string): void => {
+    const place = path.join(top, '..', 'set-aside', name);
+    fs.rmSync(place, { recursive: true, force: true });
+    fs.mkdirSync(path.dirname(place), { recursive: true, mode: 0o700 });
+    fs.renameSync(path.join(top, name), place);
+  };
   const clear = (at: string): void => {
     for (const entry of unlessMissing(() => fs.readdirSync(path.join(top, at), { withFileTypes: true })) ?? []) {
       const name = path.posix.join(at, entry.name);
       if (files.has(name) || kept.includes(name)) continue;
       if (entry.isDirectory()) clear(name);
+      else if (entry.isFile()) setAside(name);
       else fs.rmSync(path.join(top, name));
     }
   };

@@ -1,8 +1,10 @@
 // Small programs with the agents' names, first on PATH, that start each agent through `guard`.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { CLIENTS, findExecutable } from '@pretrust/core';
-import { environmentValue, Folder, withHome } from '@pretrust/core/model';
+import { environmentValue, Failure, Folder, withHome } from '@pretrust/core/model';
+import { quoted } from '@pretrust/core/text';
 import { type Context, orUndefined, writeAtomically } from '@pretrust/system';
 import type { UndoStep } from '../model/enforcer.ts';
 import { batchFile, MARK, type Program, shellScript } from './launcher.ts';
@@ -58,6 +60,8 @@ export const guardArguments = (...rest: readonly string[]): string[] => ['guard'
  * there stays, because another shell, with another PATH, may rely on it.
  */
 export function shimFiles(context: Context, directory: string, program: Program): Map<string, string> {
+  if (/\p{Cc}/u.test(directory) || directory.includes(path.delimiter))
+    throw new Failure(`${quoted(directory)} cannot be put on the PATH; set PRETRUST_HOME to a plainer path`);
   const isWindows = context.host.platform === 'win32';
   const installed = installedAgents(context);
   const files = new Map<string, string>();

@@ -6,6 +6,7 @@ import { put } from './mirror.ts';
 import { SettingsCopy } from './settings-copy.ts';
 
 const SETTINGS = 'settings.json';
+const LOGIN = /cred|token|auth|account|login|secret/i;
 const namesIn = (directory: string): string[] => unlessMissing(() => fs.readdirSync(directory)) ?? [];
 
 /** Another session may have saved the same file later. */
@@ -45,10 +46,8 @@ export class StandIn {
   settle(): string[] {
     const refusing: string[] = [];
     const names = namesIn(this.directory);
-    // To log out, a client deletes a file, which here is only the link. With the settings gone too, the store was cleared.
-    for (const name of names.includes(SETTINGS) ? this.linked.filter((each) => !names.includes(each)) : [])
-      if (fs.lstatSync(path.join(this.real, name), { throwIfNoEntry: false })?.isFile())
-        fs.rmSync(path.join(this.real, name));
+    // With the settings gone too, the store was cleared.
+    if (names.includes(SETTINGS)) this.settleLinks(names);
     for (const name of names) {
       const [own, real] = [path.join(this.directory, name), path.join(this.real, name)];
       if (name === SETTINGS || /\.(lock|tmp)$/.test(name) || fs.lstatSync(own).isSymbolicLink()) continue;
@@ -64,6 +63,21 @@ export class StandIn {
     }
     this.restorePaths();
     return [...refusing, ...this.settings.settle()];
+  }
+
+  /** What a client renames or deletes here is only a link. Any file but a login may have been moved, and so it stays. */
+  private settleLinks(names: readonly string[]): void {
+    const targetOf = (name: string): string | undefined =>
+      orUndefined(() => fs.readlinkSync(path.join(this.directory, name)));
+    for (const name of this.linked) {
+      const real = path.join(this.real, name);
+      if (targetOf(name) === real || !fs.lstatSync(real, { throwIfNoEntry: false })?.isFile()) continue;
+      const renamed = names.find((other) => targetOf(other) === real);
+      if (renamed !== undefined) {
+        fs.renameSync(real, path.join(this.real, renamed));
+        put(path.join(this.directory, renamed), { linkTo: path.join(this.real, renamed) });
+      } else if (!names.includes(name) && LOGIN.test(name)) fs.rmSync(real);
+    }
   }
 
   private restorePaths(): void {

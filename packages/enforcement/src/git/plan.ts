@@ -1,5 +1,6 @@
 // Plans how to switch off the git programs that are refused, or rated a warning or an error.
 
+import { randomUUID } from 'node:crypto';
 import {
   examineLaunch,
   gitLaunches,
@@ -15,7 +16,6 @@ import { commandLine } from '@pretrust/core/present';
 import { brief, clip, quoted } from '@pretrust/core/text';
 
 export const MARK = '# Disarmed by Pretrust: ';
-const SUFFIX = '.disarmed';
 const HOOKS_PATH = 'core.hooksPath (git then runs no hook from there, and uses those in its own directory)';
 const INCLUDE =
   "an include (git then loses all of that file's settings, and commits files unfiltered if it set a filter)";
@@ -76,8 +76,8 @@ export function planDisarm(opened: Folder, snapshot: Snapshot): DisarmPlan {
       const caveat = comesBack && !cut ? ' (git tracks that file, so a checkout or a stash switches it on again)' : '';
       if (cut) commentOutLater(cut, cut === entry ? HOOKS_PATH : INCLUDE);
       if (hook) {
-        let renamed = hook + SUFFIX;
-        while (host.readLink(renamed) ?? host.stat(renamed)) renamed += SUFFIX;
+        // A link or an include could wait for a name that can be guessed, and would then arm the file again.
+        const renamed = `${hook}.disarmed-${randomUUID().slice(0, 8)}`;
         planned.set(hook, undefined);
         renames.push({ file: hook, renamed });
         changes.push(`Rename ${brief(folder.relative(hook))} to ${brief(paths.basename(renamed))}${caveat}`);

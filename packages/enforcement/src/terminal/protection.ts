@@ -46,7 +46,7 @@ function faultIn(
 function faultHere(context: Context, name: string): Fault | undefined {
   const here = openFolder(context, '.');
   const file = findExecutable(here, name, here.root);
-  return file === undefined || isShim(here, file)
+  return file === undefined || (isShim(here, file) && (file.startsWith(shimFolder(context)) || !here.supplies(file)))
     ? undefined
     : { reason: `in this shell PATH leads to ${fromHome(file)} and not to a shim`, fix: 'Open a new terminal.' };
 }
@@ -59,8 +59,15 @@ export async function agentProtections(
   context: Context,
   scope: 'new shells' | 'this shell' | 'both',
 ): Promise<Protection[]> {
-  const inherited = environmentValue(context.host, 'PATH') ?? '';
-  const fresh = inherited.split(path.delimiter).filter((directory) => !directory.startsWith(shimFolder(context)));
+  const folder = openFolder(context, '.');
+  // The shells must run nothing of the folder's. A program of its that hides a shim is a fault of this shell alone.
+  const inherited = (environmentValue(context.host, 'PATH') ?? '')
+    .split(path.delimiter)
+    .filter(
+      (directory) =>
+        directory.startsWith(shimFolder(context)) || !folder.supplies(path.resolve(context.host.home, directory)),
+    );
+  const fresh = inherited.filter((directory) => !directory.startsWith(shimFolder(context)));
   const shells = shellsOf(context);
   const starts = (scope === 'this shell' ? shells.slice(0, 1) : shells).flatMap((shell) =>
     (scope === 'this shell' ? (['a terminal'] as const) : occasionsOf(shell)).map((occasion): [Shell, Occasion] => [
@@ -71,7 +78,12 @@ export async function agentProtections(
   const answers = await Promise.all(
     starts.map(async ([shell, occasion]) => ({
       where: `${occasion} with ${shell.name}`,
-      found: await askShell(context, shell, occasion, scope === 'this shell' ? inherited : fresh.join(path.delimiter)),
+      found: await askShell(
+        context,
+        shell,
+        occasion,
+        (scope === 'this shell' ? inherited : fresh).join(path.delimiter),
+      ),
     })),
   );
   const isAgent = ({ file, answer = `pretrust - guards ${file}` }: Resolution): boolean =>

@@ -6,7 +6,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { findExecutable, homeFolder, programName } from '@pretrust/core';
 import { unique } from '@pretrust/core/model';
-import { type Context, openFolder, orUndefined } from '@pretrust/system';
+import { type Context, openFolder, orUndefined, usersEnvironment } from '@pretrust/system';
 import { realAgents } from '../agents/shims.ts';
 import type { Dialect } from './shell-hook.ts';
 
@@ -25,7 +25,8 @@ export const fishConfig = ({ host: { home, env } }: Context): string =>
   path.join([env.XDG_CONFIG_HOME ?? ''].find(path.isAbsolute) ?? path.join(home, '.config'), 'fish');
 
 /** The first file can move the others. */
-function zshFiles({ host: { home, env } }: Context, program: string): string[] {
+function zshFiles(context: Context, program: string): string[] {
+  const [{ home }, env] = [context.host, usersEnvironment(openFolder(context, '.'))];
   const ask = ['-c', 'print; print -rn -- $ZDOTDIR'];
   const { stdout } = spawnSync(program, ask, { cwd: home, env, encoding: 'utf8', timeout: 10_000 });
   const directory = stdout?.split('\n').at(-1) || home;

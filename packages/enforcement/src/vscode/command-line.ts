@@ -3,7 +3,15 @@
 import path from 'node:path';
 import { DENY_LIST, entriesIn, entryKey, listNamed, STANDBY, settingsRoot } from '@pretrust/core';
 import { Failure, messageOf } from '@pretrust/core/model';
-import { type Context, type EditorRecord, fromHome, openFolder, orUndefined, readText } from '@pretrust/system';
+import {
+  type Context,
+  type EditorRecord,
+  fromHome,
+  openFolder,
+  orUndefined,
+  readText,
+  usersEnvironment,
+} from '@pretrust/system';
 import spawn from 'cross-spawn';
 import { realAgents } from '../agents/shims.ts';
 import type { UndoStep } from '../model/enforcer.ts';
@@ -28,9 +36,10 @@ export const editorsOf = (context: Context): Editor[] =>
       .map((command) => ({ name, command })),
   );
 
-function run({ host }: Context, command: string, ...args: string[]): string {
+function run(context: Context, command: string, ...args: string[]): string {
   const { status, stdout, stderr, error } = spawn.sync(command, args, {
-    cwd: host.home,
+    cwd: context.host.home,
+    env: usersEnvironment(openFolder(context, '.')),
     encoding: 'utf8',
     timeout: 120_000,
   });

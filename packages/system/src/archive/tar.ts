@@ -3,7 +3,8 @@ import { createGunzip } from 'node:zlib';
 import { LIMITS } from '@pretrust/core/model';
 import { createTarDecoder, type TarHeader } from 'modern-tar';
 import type { Member } from '../tree/member.ts';
-import { inflatesTooFar } from './limits.ts';
+import { inflatesTooFar, readInTwoWays } from './limits.ts';
+import { RawHeaders } from './tar-headers.ts';
 
 const CHUNK = 1024 * 1024;
 const TYPES: Partial<Record<string, Member['type']>> = {
@@ -13,11 +14,12 @@ const TYPES: Partial<Record<string, Member['type']>> = {
   link: 'hardlink',
 };
 
-async function* capped(input: Readable): AsyncGenerator<Uint8Array> {
+async function* capped(input: Readable, headers: RawHeaders): AsyncGenerator<Uint8Array> {
   let total = 0;
   for await (const chunk of input as AsyncIterable<Buffer>) {
     total += chunk.length;
     if (total > LIMITS.archiveBytes) throw inflatesTooFar();
+    headers.read(chunk);
     yield chunk;
   }
 }
@@ -44,8 +46,12 @@ export async function readTar(raw: Readable, gzipped: boolean, add: (member: Mem
   // An error in either stream comes out where the last one is read.
   const input = gzipped ? pipeline(raw, createGunzip({ chunkSize: CHUNK }), () => undefined) : raw;
   try {
-    const entries = ReadableStream.from(capped(input)).pipeThrough(createTarDecoder({ strict: true }));
-    for await (const { header, body } of entries) add(await memberOf(header, body));
+    const headers = new RawHeaders();
+    const entries = ReadableStream.from(capped(input, headers)).pipeThrough(createTarDecoder({ strict: true }));
+    for await (const { header, body } of entries) {
+      if (!headers.agreeOn(header.size)) throw readInTwoWays(header.name);
+      add(await memberOf(header, body));
+    }
   } finally {
     raw.destroy();
   }

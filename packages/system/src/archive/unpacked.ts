@@ -9,6 +9,8 @@ import { FINDER_FOLDER, isFinderData } from './finder.ts';
 
 /** More would only bury the rest of the report. */
 const ISSUES_PER_TOPIC = 100;
+/** unzip drops a version and control characters, and any tool stops at a NUL. The Finder's icon is named with one. */
+const CLEANED_UP = /;\d*$|(?<!(^|\/)Icon)\p{Cc}|\p{Cc}./su;
 
 export class Unpacked {
   readonly issues: ArchiveIssue[] = [];
@@ -39,6 +41,7 @@ export class Unpacked {
     if (/^([\\/]|[A-Za-z]:)/.test(member.name)) report('has an absolute name, and some tools would write it there');
     else if (member.name.split(/[\\/]/).includes('..'))
       report('has ".." in its name, and some tools would write it outside the folder');
+    if (CLEANED_UP.test(member.name)) report('has a name that some tools would shorten to another');
     if (named === this.root) return;
 
     const parent = this.folder.follow(path.dirname(named));

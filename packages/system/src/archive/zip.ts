@@ -5,7 +5,7 @@ import { LIMITS } from '@pretrust/core/model';
 import { type Entry, fromFdPromise, getFileNameLowLevel } from 'yauzl';
 import type { Member } from '../tree/member.ts';
 import { Encrypted } from './encrypted.ts';
-import { inflatesTooFar } from './limits.ts';
+import { inflatesTooFar, readInTwoWays } from './limits.ts';
 
 const LOCAL_HEADER = 30;
 const STORED = 0;
@@ -44,8 +44,13 @@ function contentOf(descriptor: number, entry: Entry): Uint8Array {
 const nameOf = ({ generalPurposeBitFlag: flags, fileNameRaw, extraFields }: Entry): string =>
   getFileNameLowLevel(isUtf8(fileNameRaw) ? flags | UTF8_FLAG : flags, fileNameRaw, extraFields, false);
 
+/** An entry can have a second name in Unicode. The first then has stand-ins for what its code page lacks. */
+const plainPart = (name: string): string => name.replace(/[^ -~]|[?_/\\]/g, '');
+
 function memberOf(descriptor: number, entry: Entry): Member {
   const name = nameOf(entry);
+  if (isUtf8(entry.fileNameRaw) && plainPart(entry.fileNameRaw.toString()) !== plainPart(name))
+    throw readInTwoWays(name);
   const mode = entry.externalFileAttributes >>> 16;
   // An encrypted link has no target that could be followed.
   const isLink = (mode & 0o170000) === 0o120000 && !entry.isEncrypted();

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { Failure, Folder, type Host } from '@pretrust/core/model';
-import { usersProgram } from '../disk/users-programs.ts';
+import { usersEnvironment, usersProgram } from '../disk/users-programs.ts';
 
 /** These would send git to another repository than the one that it is given. Git sets them for its hooks. */
 const PLACES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX)$/i;
@@ -17,9 +17,10 @@ export interface GitCommand {
 
 /** `untrusted` is a directory whose programs must not be taken for git, even if it is on the PATH. */
 export function usersGit(host: Host, untrusted: string): GitCommand {
-  const program = usersProgram(new Folder(host, untrusted), 'git');
+  const folder = new Folder(host, untrusted);
+  const program = usersProgram(folder, 'git');
   if (!program) throw new Failure('this needs git, which is not on the PATH', 'incomplete');
-  const env = Object.fromEntries(Object.entries(host.env).filter(([name]) => !PLACES.test(name)));
+  const env = Object.fromEntries(Object.entries(usersEnvironment(folder)).filter(([name]) => !PLACES.test(name)));
   return {
     program,
     args: ['--no-pager', '-c', 'core.fsmonitor=false'],

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { environmentValue, type Folder, type Host } from '@pretrust/core/model';
 import { spawn } from 'cross-spawn';
-import { usersPath, usersProgram } from '../disk/users-programs.ts';
+import { usersEnvironment, usersProgram } from '../disk/users-programs.ts';
 
 const NAMES_SETTINGS = /^(npm_config_.*|(PIP|UV)_CONFIG_FILE|DOCKER_CONFIG|XDG_CONFIG_HOME|NETRC)$/i;
 const TIMEOUT_MS = 60_000;
@@ -23,12 +23,11 @@ export class User {
   readonly host: Host;
 
   constructor(private readonly folder: Folder) {
-    const { host } = folder;
     const isFolders = (place: string): boolean => path.isAbsolute(place) && folder.supplies(place);
-    const kept = Object.entries(host.env).filter(
-      ([name, value = '']) => !/^PATH$/i.test(name) && !(NAMES_SETTINGS.test(name) && isFolders(value)),
+    const kept = Object.entries(usersEnvironment(folder)).filter(
+      ([name, value = '']) => !(NAMES_SETTINGS.test(name) && isFolders(value)),
     );
-    this.host = { ...host, env: { ...Object.fromEntries(kept), PATH: usersPath(folder).join(path.delimiter) } };
+    this.host = { ...folder.host, env: Object.fromEntries(kept) };
   }
 
   /** Undefined when it is empty, too. */
