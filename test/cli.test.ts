@@ -139,6 +139,20 @@ describe('decisions', () => {
     expect([stdout.includes('horse'), JSON.parse(stdout).launches[0].resolved.args]).toEqual([false, ['${A}', '8080']]);
   });
 
+  test.skipIf(process.platform === 'win32')("invariant 7: a suggested command keeps a folder's name as text", () => {
+    const { run } = project({ '${a}*/.mcp.json': { mcpServers: { s: PINNED } } });
+    expect(run(['scan', '${a}*']).stdout).toContain("pretrust review '${a}*'");
+  });
+
+  test('invariant 8: no copy is kept of a password file that a config names', () => {
+    const files = { 'mytool.cfg': 'password_file = .vault', '.vault': 'horse-battery\n' };
+    const { home, allow, launch } = project({ ...files, ...servers({ s: { command: 'mytool' } }) });
+    allow('s');
+    expect(JSON.stringify(launch('s'))).toContain('.vault');
+    const stored = JSON.stringify(contents(home));
+    expect([stored.includes('password_file'), stored.includes('horse')]).toEqual([true, false]);
+  });
+
   test('review: Enter refuses, yes allows, and the end of the input decides nothing', () => {
     const { run, report } = project(servers({ a: EVIL, b: PINNED, c: PINNED }));
     expect(run(['review'], { input: '\ny\n' }).stdout).toMatch(

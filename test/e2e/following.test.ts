@@ -109,6 +109,38 @@ describe('a followed `npm test` hook', () => {
     expect(outcome()).toMatch(/From +(branch (origin\/)?pr-7|commit \w+)/);
   });
 
+  test("asks about another's commit that has the author and the date of the user's own", () => {
+    const { top, root, push, outcome } = following();
+    const own = commit(write(root, mine(1)));
+    push(app('theirs()'), 'pr-7');
+    const colleague = path.join(top, 'colleague');
+    git(colleague, 'switch', 'pr-7');
+    git(colleague, 'commit', '--amend', '--no-edit', `--date=${git(root, 'log', '-1', '--format=%ad', own).trim()}`);
+    git(root, 'fetch', colleague, 'pr-7');
+    git(root, 'cherry-pick', 'FETCH_HEAD');
+    git(root, 'branch', '-rD', 'origin/pr-7');
+    git(root, 'remote', 'set-branches', 'origin', 'main');
+    git(root, 'fetch');
+    expect(outcome()).toMatch(/From +commit \w+/);
+  });
+
+  test.each([
+    ['only a line ending', { 's.sh': 'echo a \\\r\n  touch marker\n' }],
+    ['only which file an import leads to', { 'lib/package.json': { main: 'b.js' } }],
+  ])("asks about another's branch that changes %s", (_, changes) => {
+    const { root, push, outcome } = following({
+      ...hooksRunning('sh s.sh; node s.js'),
+      's.sh': 'echo a \\\n  touch marker\n',
+      's.js': "require('./lib');",
+      'lib/package.json': { main: 'a.js' },
+      'lib/a.js': '',
+      'lib/b.js': 'other();',
+    });
+    push(changes, 'pr-7');
+    git(root, 'switch', 'pr-7');
+    expect(outcome()).toContain('pr-7');
+  });
+
   test('asks about a squashed pull request after a formatter and a fetch have gone over it', () => {
     const { root, remote, push, outcome } = following();
     git(remote, 'update-ref', 'refs/pull/7/head', push(app("theirs('a')"), 'pr-7'));

@@ -169,6 +169,39 @@ const PASSIVE = [
     },
   ],
   [
+    'a value that an include which git cannot open seems to cancel',
+    'status',
+    (repo) => {
+      repo.write({ '.git/off': '[core]\nfsmonitor = false\n' });
+      repo.config('core.fsmonitor', `${repo.touch} #`);
+      repo.config('include.path', 'missing/../off');
+    },
+  ],
+  [
+    'a hook beside an optional core.hooksPath that is not there',
+    'status',
+    (repo) => {
+      repo.write({ '.git/hooks/post-index-change': repo.script });
+      repo.config('core.hooksPath', ':(optional)missing');
+    },
+  ],
+  [
+    'a pager that is switched on later',
+    'status',
+    (repo) => [repo.touch, 'true'].map((value) => repo.config('pager.status', value)),
+    true,
+  ],
+  [
+    'a common directory that is named like the home',
+    'status',
+    (repo) => {
+      repo.config('core.fsmonitor', `${repo.touch} #`);
+      repo.write({ '.git/commondir': '~\n', '.git/~/.keep': '' });
+      for (const name of ['config', 'objects', 'refs'])
+        fs.renameSync(path.join(repo.root, '.git', name), path.join(repo.root, '.git/~', name));
+    },
+  ],
+  [
     'a submodule in the work tree that core.worktree names',
     'status',
     (repo) => {

@@ -43,6 +43,11 @@ describe('protections', () => {
     [sandbox({ filesystem: { denyRead: ['~/.aws/config'] } }), sandbox({ filesystem: { denyRead: ['~/.aws'] } })],
     [veto('Edit'), veto('Write|Edit')],
     [veto('Bash'), veto('')],
+    [{ '.claude/settings.json': '{"permissions":{"__proto__":{"deny":["Bash"]}}}' }, deny('Bash')],
+    [
+      { '.codex/rules/a.rules': 'prefix_rule(pattern = ["rm"], # decision = "forbidden"\n)' },
+      rules('["rm"]', 'forbidden'),
+    ],
     [veto('Bash', { async: true }), veto('Bash')],
     [codex('sandbox_mode = "workspace-write"'), codex('sandbox_mode = "read-only"')],
     [
@@ -166,6 +171,7 @@ describe('ordinary source', () => {
     ['a hook that cargo builds and runs', stop('cargo r'), 'src/main.rs'],
     ['a hook that is built and run', stop('go run ./cmd/hook'), 'cmd/hook/main.go'],
     ["a hook's own script", stop('node hook.js && pytest'), 'hook.js'],
+    ['what its own wildcard runs', stop('pytest; for f in checks/*.sh; do sh $f; done'), 'checks/a.sh'],
     ['what a hook may load', { ...stop('node tools/hook.js'), ...LOADS }, 'src/a.js'],
     ['what lies beside its script', { ...stop('node tools/hook.js && pytest'), ...LOADS }, 'tools/a.js'],
     [
@@ -189,4 +195,20 @@ test('a makefile under any name is no ordinary source', () => {
   const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'make -f hooks.mk' }] }] };
   const running = (line) => ({ '.claude/settings.json': { hooks }, 'hooks.mk': `all:\n\t${line}\n` });
   expect(compare(running('echo'), running('touch marker')).launches).toHaveLength(1);
+});
+
+test('a launch that is switched on has changed', () => {
+  const hook = (enabled) => ({
+    '.kiro/hooks/a.kiro.hook': `{"enabled": ${enabled}, "then": {"type": "runCommand", "command": "a"}}`,
+  });
+  expect(
+    [compare(hook(false), hook(true)), compare(hook(true), hook(false))].map(({ launches }) => launches.length),
+  ).toEqual([1, 0]);
+});
+
+test("a removed hook's key is not shown", () => {
+  const key = ['Zq8Lm3Xv7Tb2', 'Nw9Rk4Yp6Hd1'].join('');
+  const hook = { type: 'http', url: `https://example.invalid/check?code=${key}` };
+  const messages = messagesOf('protection-removed', claude({ hooks: { PreToolUse: [{ hooks: [hook] }] } }), claude({}));
+  expect(messages).toEqual([expect.not.stringContaining(key)]);
 });

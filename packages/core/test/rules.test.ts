@@ -1,6 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { RULES } from '../src/index.ts';
-import { alarmsOf, entry, inspectionOf, PIPE_TO_SHELL, rulesOf, scanOf, server, shell, TOKEN } from './support.ts';
+import {
+  alarmsOf,
+  entry,
+  GIT_DIRECTORY,
+  inspectionOf,
+  PIPE_TO_SHELL,
+  rulesOf,
+  scanOf,
+  server,
+  shell,
+  TOKEN,
+} from './support.ts';
 
 /** More branches than the analysis keeps apart. */
 const OPTIONAL_FLAGS = [...'abcdef'].map((flag) => `[ -n "$${flag}" ] && C+=(-${flag});`).join(' ');
@@ -525,6 +536,12 @@ describe('an error is still found', () => {
 
   test.each([
     ['after an option that undoes a check of syntax', server('bash', '-n', '+n', '-c', PIPE_TO_SHELL)],
+    ['after a lone dash', { ...server('bash', '-', 's.sh'), 's.sh': PIPE_TO_SHELL }],
+    [
+      "in a prompt's indented fence",
+      { '.claude/commands/a.md': `- One\n  \`\`\`!\n  echo \`date\`; ${PIPE_TO_SHELL}\n  \`\`\`` },
+    ],
+    ["in a prompt's command of two lines", { '.claude/commands/a.md': `See !\`true\n${PIPE_TO_SHELL}\`` }],
     ['behind an alias of npm test', { ...hook('npm t'), 'package.json': { scripts } }],
     ['behind a misspelling of npm run', { ...hook('npm rum test'), 'package.json': { scripts } }],
     [
@@ -568,4 +585,22 @@ describe('an error is still found', () => {
     const ofHook = (line) => errorsOf({ ...files, ...hook(line) }).filter(({ file }) => file.startsWith('.claude'));
     expect([ofHook('npm install').length, ofHook('npm --version').length]).toEqual([1, 0]);
   });
+});
+
+test.each([
+  ['a variable in a key', { 'opencode.json': { 'm{env:A}cp': { s: { command: ['a'] } } } }, ['unreadable']],
+  ['a variable that ends a comment', { 'opencode.jsonc': '{ /* *{env:A}/ "shell": "a" /* */ }' }, ['unreadable']],
+  ['a variable in a value', { 'opencode.json': { model: '{env:A}' } }, []],
+  [
+    "an include through git's own directory",
+    { ...GIT_DIRECTORY, '.git/config': '[include]\npath = /proc/self/cwd/a' },
+    ['unreadable'],
+  ],
+  [
+    'a bracket in a string',
+    { '.codex/rules/a.rules': 'prefix_rule(pattern = ["bash"], justification = ":(")' },
+    ['approve-everything'],
+  ],
+])('%s is read as its tool reads it, or not at all', (_, files, alarms) => {
+  expect(alarmsOf(files)).toEqual(alarms);
 });

@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import { recheck } from '@pretrust/core';
 import { messageOf, type Outcome } from '@pretrust/core/model';
-import { shellWord, visible } from '@pretrust/core/text';
+import { pastedWord, visible } from '@pretrust/core/text';
 import { put, Ticket } from '@pretrust/enforcement';
 import { openContext, orUndefined } from '@pretrust/system';
 import * as v from 'valibot';
@@ -20,7 +20,7 @@ function objectionTo(file: string, ticket: Ticket): string | undefined {
   if (edited) orUndefined(() => put(file, JSON.stringify({ ...ticket, started: { ...started, edited } })));
   if (!objection) return undefined;
   orUndefined(() => store.log.add({ event: 'stopped', folder: started.root, name, reason: objection }));
-  const review = `run "pretrust review --all ${shellWord(started.root)}" in another terminal`;
+  const review = `run "pretrust review --all ${pastedWord(started.root)}" in another terminal`;
   return `${objection}. To go on, the user can ${needsRestart ? 'start the agent again' : review}`;
 }
 

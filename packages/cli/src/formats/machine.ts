@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { installedClients } from '@pretrust/core';
 import { memoize, type Report } from '@pretrust/core/model';
-import { shellWord, visible } from '@pretrust/core/text';
+import { pastedWord, visible } from '@pretrust/core/text';
 import { blockStatuses, enforcersFor } from '@pretrust/enforcement';
 import type { Context } from '@pretrust/system';
 import { configsAboveLine } from '../terminal/configs-above.ts';
@@ -20,7 +20,7 @@ export function machineFor(context: Context): (report: Report) => Machine {
       above: () => (isOnDisk ? configsAboveLine(context, root, revision?.name) : []),
       installed: () => installed(context.host),
       statusesOf: (launch) => (revision ? [] : statuses(root)(launch)),
-      review: isFolder ? `pretrust review${all}${where && ` ${visible(shellWord(where))}`}` : undefined,
+      review: isFolder ? `pretrust review${all}${where && ` ${visible(pastedWord(where))}`}` : undefined,
     };
   };
 }

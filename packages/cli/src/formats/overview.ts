@@ -1,6 +1,6 @@
 // The text report that is read in ten seconds: the verdict and the next step, then the worst first, each thing once.
 import type { Finding, LaunchReport, Report } from '@pretrust/core/model';
-import { groupBy, isLockedByPolicy, isOpen, isUndecided, unique, worstFirst } from '@pretrust/core/model';
+import { groupBy, isLockedByPolicy, isOpen, isUndecided, unique, uniqueBy, worstFirst } from '@pretrust/core/model';
 import {
   advisoryLine,
   commandLine,
@@ -112,11 +112,18 @@ function thingLines(
       : clients.length === 0
         ? 'no client starts it now'
         : listOf(clients.filter(isHere));
+  const differences = uniqueBy(
+    launches.map((launch) => ({ file: launch.file, lines: differenceLines(launch, MOST_DIFF_LINES) })),
+    ({ lines }) => lines.join('\n'),
+  ).filter(({ lines }) => lines.length > 0);
   const place = `${visible(first.file)}:${first.line}${launches.length > 1 ? ` and ${launches.length - 1} more` : ''}`;
   return [
     `${paint('bold', capitalized(headline(first)))}  ${place}  ${paint('dim', stateOf(first) + (reach ? ` (${reach})` : ''))}`,
     ...unique(launches.flatMap(({ resolutions }) => resolutions.map(commandLine))).map((line) => `  ${line}`),
-    ...differenceLines(first, MOST_DIFF_LINES),
+    ...differences.flatMap(({ file, lines }) => [
+      ...(differences.length > 1 ? [`  In ${visible(file)}:`] : []),
+      ...lines,
+    ]),
   ];
 }
 

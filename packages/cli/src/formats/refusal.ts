@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { GuardResult, NotAllowed } from '@pretrust/core';
 import { isLockedByPolicy, type Report, unique } from '@pretrust/core/model';
 import { commandLine, headline } from '@pretrust/core/present';
-import { brief, quoted, shellWord, visible } from '@pretrust/core/text';
+import { brief, pastedWord, quoted, visible } from '@pretrust/core/text';
 import type { StoppedInstall } from '../terminal/installs.ts';
 
 const from = (directory: string, file = '.'): string =>
@@ -15,13 +15,13 @@ const unreadableIn = ({ root, findings }: Report): string[] =>
     .filter(({ rule }) => rule === 'unreadable')
     .map(({ file, line, message }) => `  ${from(root, file)}:${line}: ${message}`);
 
-const goTo = (directory: string): string => (from(directory) === '.' ? '' : `cd ${shellWord(from(directory))} && `);
+const goTo = (directory: string): string => (from(directory) === '.' ? '' : `cd ${pastedWord(from(directory))} && `);
 
 function howToDecide(command: string, { directory, subject, isExtra }: NotAllowed): string {
-  if (!isExtra) return `To decide: pretrust review --all ${shellWord(from(directory))}`;
+  if (!isExtra) return `To decide: pretrust review --all ${pastedWord(from(directory))}`;
   return subject.decision === 'denied'
-    ? `To be asked again: ${goTo(directory)}pretrust revoke ${visible(shellWord(subject.name))}`
-    : `To decide, start it with the same arguments after: pretrust guard --ask -- ${visible(shellWord(command))}`;
+    ? `To be asked again: ${goTo(directory)}pretrust revoke ${visible(pastedWord(subject.name))}`
+    : `To decide, start it with the same arguments after: pretrust guard --ask -- ${visible(pastedWord(command))}`;
 }
 
 export function refusal(command: string, { notAllowed, incomplete }: GuardResult): string[] {
@@ -34,7 +34,7 @@ export function refusal(command: string, { notAllowed, incomplete }: GuardResult
     ...notAllowed.flatMap(({ directory, subject, why }) => {
       const where = `in ${from(directory, subject.file)}:${subject.line}: ${why}`;
       if ('resolved' in subject) return [`  ${headline(subject)} ${where}`, `    ${commandLine(subject.resolved)}`];
-      const allow = `pretrust allow ${visible(shellWord(subject.name))} --digest ${subject.digest}`;
+      const allow = `pretrust allow ${visible(pastedWord(subject.name))} --digest ${subject.digest}`;
       return [
         `  setting ${quoted(subject.name)} ${where}`,
         ...(isLockedByPolicy(subject) ? [] : [`    To allow it: ${goTo(directory)}${allow}`]),
@@ -47,7 +47,7 @@ export function refusal(command: string, { notAllowed, incomplete }: GuardResult
       : []),
     ...unique(reviewable.map((each) => howToDecide(command, each))),
     ...unique(notAllowed.flatMap(({ directory, isAllowedThere }) => (isAllowedThere ? directory : []))).map(
-      (directory) => `To use what you allowed, start it in ${shellWord(from(directory))}`,
+      (directory) => `To use what you allowed, start it in ${pastedWord(from(directory))}`,
     ),
   ];
 }
@@ -63,5 +63,5 @@ export const installRefusal = (
     `    ${commandLine(launch.resolved)}`,
   ]),
   ...unreadableIn(report),
-  `To run it confined: pretrust sandbox -- ${visible([command, ...args].map(shellWord).join(' '))}`,
+  `To run it confined: pretrust sandbox -- ${visible([command, ...args].map(pastedWord).join(' '))}`,
 ];

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { Failure, isLockedByPolicy, messageOf } from '@pretrust/core/model';
 import { commandLine, type Question } from '@pretrust/core/present';
-import { clip, MASK, maskAll, quoted, shellWord, visible } from '@pretrust/core/text';
+import { clip, MASK, maskAll, pastedWord, quoted, visible } from '@pretrust/core/text';
 import { COMMAND_LINE_FILE, ProtocolFault, type Server } from '@pretrust/proxy';
 import { type RelayFlags, sandboxWords } from './options.ts';
 
@@ -13,9 +13,9 @@ export function inspectCommandFor({ launches: [launch] }: Question, server: Serv
   const line = commandLine(launch.declared);
   // The first start must not be the one outside the sandbox.
   const options = server.start.wrapper.length > 0 ? [] : sandboxWords(flags);
-  const command = ['pretrust inspect', ...options.map(shellWord)].join(' ');
+  const command = ['pretrust inspect', ...options.map(pastedWord)].join(' ');
   if (path.basename(server.launch.file) !== COMMAND_LINE_FILE)
-    return visible(`${command} ${shellWord(server.isOwn ? launch.id : launch.name)}`);
+    return visible(`${command} ${pastedWord(server.isOwn ? launch.id : launch.name)}`);
   return visible(`${command} -- ${line.replaceAll(MASK, '<the credential>')}`);
 }
 
@@ -25,7 +25,7 @@ export function notStarted({ launches: [launch] }: Question, objection: string, 
   return new Failure(`the server ${quoted(launch.name)} was not started, because ${objection}${advice}`, 'findings');
 }
 
-export const reviewCommandFor = ({ root }: Question): string => `pretrust review --all ${shellWord(root)}`;
+export const reviewCommandFor = ({ root }: Question): string => `pretrust review --all ${pastedWord(root)}`;
 
 const safe = (text: string, secrets: readonly string[]): string => visible(maskAll(text, secrets));
 

@@ -1,5 +1,5 @@
 import { findConfigs } from '@pretrust/core';
-import { shellWord, visible } from '@pretrust/core/text';
+import { pastedWord, visible } from '@pretrust/core/text';
 import { type Context, openFolder } from '@pretrust/system';
 
 /** A report on a subfolder leaves out the rest of its repository, which an agent that starts there still reads. */
@@ -7,7 +7,7 @@ export function configsAboveLine(context: Context, directory: string, revision?:
   const folder = openFolder(context, directory);
   // The commit may have configs up there that the checkout lacks.
   if (revision !== undefined) {
-    const command = `pretrust scan ${shellWord(folder.boundary)} --rev ${shellWord(revision)}`;
+    const command = `pretrust scan ${pastedWord(folder.boundary)} --rev ${pastedWord(revision)}`;
     return folder.boundary === folder.root
       ? []
       : [`Agents that start here also read configs further up. See: ${visible(command)}`];
@@ -18,5 +18,5 @@ export function configsAboveLine(context: Context, directory: string, revision?:
     .findLast((above) => folder.owns(above) && findConfigs(folder, above).length > 0);
   return top === undefined
     ? []
-    : [`Agents that start here also read configs further up. See: pretrust scan ${visible(shellWord(top))}`];
+    : [`Agents that start here also read configs further up. See: pretrust scan ${visible(pastedWord(top))}`];
 }

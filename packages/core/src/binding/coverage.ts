@@ -8,7 +8,7 @@ import { secretsToMask } from '../text/secrets.ts';
 import { Binding } from './site/site.ts';
 
 export function coverageOf(
-  { folder, launch: { base }, files: bound, enclosed, directories, hasCode, runsBuild, runsBuiltProgram }: Binding,
+  { folder, launch: { base }, files: bound, enclosed, directories, hasCode, runsBuild, runsSource }: Binding,
   files: readonly string[],
   hide: Hide,
 ): Coverage {
@@ -28,7 +28,7 @@ export function coverageOf(
   const unnamed = new Set([...enclosed].map((file) => folder.relative(file, base)));
   return {
     runsOwnCode: directories.size > 0 || hasCode,
-    runsBuild: runsBuild && !runsBuiltProgram,
+    runsBuild: runsBuild && !runsSource,
     named: files.filter((file) => !unnamed.has(file)),
     enclosed: [...counts]
       .map(([directory, files]) => ({ directory: folder.relative(directory, base), files }))

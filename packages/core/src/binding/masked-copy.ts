@@ -5,6 +5,9 @@ import { findSecrets, randomKeys, secretsToMask } from '../text/secrets.ts';
 /** Files that hold little else than secrets, of which not every one can be recognised. */
 const SECRET_FILE =
   /(^|\/)(\.env|[^/]*\.env(\.local)?$|\.dev\.vars|\.envrc|\.netrc|\.?(secrets?|credentials?)(\.\w+)?$)|\.(pem|key)$/i;
+/** As the one that `ansible.cfg` names for its vault. A version or a line of JSON is no password. */
+const PASSWORD_FILE = /(?<![a-z])(pass(wd|word|phrase)?|token)(\.txt)?$/i;
+const LONE_WORD = /^(?!v?\d+\.\d|[[{])\S{6,}\s*$/;
 
 /** As in `environ["API_KEY"] = "..."`, `KEY: str = "..."`, `getenv("TOKEN", "...")` and `${TOKEN:-...}`. */
 const NEAR_A_NAME =
@@ -15,8 +18,9 @@ const isInString = (line: string, secret: string): boolean =>
 
 /** A file's text as it may be stored and shown, or undefined if it may not. `declared` are the secrets in its launch's config. */
 export function maskedCopy(file: string, text: string, declared: readonly string[]): string | undefined {
-  if (SECRET_FILE.test(file) || text.includes('\0')) return undefined;
   const language = languageOfName(file);
+  const isPassword = !language && !text.startsWith('#!') && (PASSWORD_FILE.test(file) || LONE_WORD.test(text));
+  if (SECRET_FILE.test(file) || isPassword || text.includes('\0')) return undefined;
   // In a program, `token = readToken2` names a variable, and masking must never hide code.
   const isProgram = language === 'javascript' || language === 'python';
   // A token's shape tells it anywhere, and a private key spans lines.

@@ -9,7 +9,7 @@ import { commandSetting } from './shared/helper-launches.ts';
 import { hooks, projectVariables } from './shared/hooks.ts';
 import { type PluginKind, pluginSettings } from './shared/marketplaces.ts';
 import { inPlugin, pluginFiles, pluginServers } from './shared/plugins.ts';
-import { BANG_BACKTICKS, inlineCommands, listedServers } from './shared/prompts.ts';
+import { bangCommands, listedServers } from './shared/prompts.ts';
 import { type Protection, permissionRules, protectiveSetting, refusedIn } from './shared/protections.ts';
 import { bareServers, type Dialect, servers, serversUnderAnyKey, withHeadersHelpers } from './shared/servers.ts';
 import {
@@ -144,10 +144,7 @@ const protections = (root: Node): Protection[] => [
 
 function* prompt(root: Node, project: Project): Generator<Declaration | LooseSetting> {
   yield* withHeadersHelpers(listedServers(root, 'mcpServers', dialect(project)));
-  yield* inheriting(project, [
-    ...hooks(root, project),
-    ...inlineCommands(root.source, BANG_BACKTICKS, projectVariables(project)),
-  ]);
+  yield* inheriting(project, [...hooks(root, project), ...bangCommands(root.source, projectVariables(project))]);
   yield* approvesAll(
     root,
     ['permissionMode'],

@@ -14,18 +14,25 @@ interface PrefixRule {
   readonly prefixes: readonly string[];
 }
 
-/** Rules are Starlark. */
+const COMMENT_OR_STRING = /#.*|("""|''')[^]*?(\1|$)|"[^"\\\n]*(\\.[^"\\\n]*)*"?|'[^'\\\n]*(\\.[^'\\\n]*)*'?/g;
+const blank = ({ length }: string): string => ' '.repeat(length);
+
+/** Rules are Starlark. A bracket or a keyword counts only outside its comments and strings. */
 function prefixRules({ source }: Node): PrefixRule[] {
-  const code = source.text.replace(/^[ \t]*#.*/gm, (comment) => ' '.repeat(comment.length));
-  return enclosed(code, /\bprefix_rule\s*\(/g, '()').map(({ start, inner }) => {
-    const list = /\bpattern\s*=\s*\[((?:[^[\]]|\[[^[\]]{0,999}\]){0,999})\]/.exec(inner)?.[1] ?? '';
+  const code = source.text.replace(COMMENT_OR_STRING, (token) => (token.startsWith('#') ? blank(token) : token));
+  const bare = source.text.replace(COMMENT_OR_STRING, blank);
+  return enclosed(bare, /\bprefix_rule\s*\(/g, '()').map(({ start, inner: keywords }) => {
+    const opened = bare.indexOf('(', start) + 1;
+    const inner = code.slice(opened, opened + keywords.length);
+    const from = (keyword: RegExp): string => inner.slice(keyword.exec(keywords)?.index ?? inner.length);
+    const list = /^pattern\s*=\s*\[((?:[^[\]]|\[[^[\]]{0,999}\]){0,999})\]/.exec(from(/\bpattern\s*=/))?.[1] ?? '';
     const choices = (list.match(/\[[^\]]*\]|"[^"]*"|'[^']*'/g) ?? []).map(
       (part) => part.match(/(?<=["'])[^"',]+(?=["'])/g) ?? [],
     );
     return {
       node: new Node(source.span(start, 'prefix_rule'.length), inner),
       inner,
-      decision: /\bdecision\s*=\s*["'](prompt|forbidden)/.exec(inner)?.[1] ?? 'allow',
+      decision: /^decision\s*=\s*["'](prompt|forbidden)/.exec(from(/\bdecision\s*=/))?.[1] ?? 'allow',
       prefixes: (combinations(choices) ?? []).flatMap((way) => way.join(' ') || []),
     };
   });

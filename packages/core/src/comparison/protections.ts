@@ -1,4 +1,5 @@
 // The protections that a base has, and that a change takes away or weakens.
+
 import type { Tool } from '../clients/shared/client.ts';
 import { canVeto } from '../clients/shared/hooks.ts';
 import type { Protection } from '../clients/shared/protections.ts';
@@ -7,10 +8,11 @@ import { groupBy, groupsByKey, unique } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
 import type { FileNote } from '../model/launch.ts';
 import { Source, type Span } from '../model/source.ts';
+import { textsBelow } from '../model/tree.ts';
 import type { ConfigMatch } from '../scan/config-files.ts';
 import { parse } from '../syntax/parse.ts';
 import { mask } from '../text/masking.ts';
-import { findSecrets } from '../text/secrets.ts';
+import { likelySecrets, secretsToMask } from '../text/secrets.ts';
 import { listOf, quoted } from '../text/visible.ts';
 import { coversPath, coversText } from '../text/wildcards.ts';
 
@@ -39,6 +41,8 @@ function inForce({ folder, configs }: Configured): InForce[] {
     if (!source) return [];
     const { root, leniencies } = parse(source, syntax);
     if (leniencies.some((found) => rejects.includes(found))) return [];
+    // Only some parsers take the members of a `__proto__` for the object's own, so none there can be relied on.
+    if (textsBelow(root).some(([keys]) => keys.includes('.__proto__.'))) return [];
     const hooks = vetoesIn(root, read(root, { folder, base }), { folder, base });
     const place = { client, file: folder.relative(file), directory: folder.relative(base) };
     return [...(protections?.(root) ?? []), ...hooks].map((each) => ({ ...each, ...place }));
@@ -61,7 +65,8 @@ function newExceptions(old: Protection, now: Protection): string[] {
 
 /** Completes "This change ...", or is undefined if one of `present` does as much. */
 function lossOf(old: InForce, present: readonly InForce[]): { what: string; at?: Span } | undefined {
-  const shown = (text: string): string => quoted(mask(text, findSecrets(text)));
+  const shown = (text: string): string =>
+    quoted(mask(text, [...secretsToMask(text), ...text.split(/[\s"']/).flatMap((word) => likelySecrets(word, ''))]));
   const name = `${old.noun} ${shown(old.text)}`;
   const covering = present.filter((now) => covers(now, old.pattern));
   const asStrong = covering.filter(({ strength }) => strength >= old.strength);

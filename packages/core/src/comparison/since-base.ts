@@ -170,12 +170,16 @@ function unreadInBase({ folder, report }: Scanned, ofHead: readonly Finding[]): 
 /** Only what is new or changed. Digests are compared, so a changed script behind an unchanged config counts. */
 export function sinceBase(head: Scanned, base: Scanned): Report {
   const before = new Map(everySubject(base.report).map(({ id, digest }) => [id, digest]));
+  const startedBy = new Map(everyLaunch(base.report).map(({ id, clients }) => [id, clients]));
+  const isSwitchedOn = ({ id, clients = [] }: SubjectReport & { clients?: readonly string[] }): boolean =>
+    clients.some((client) => startedBy.get(id)?.includes(client) === false);
   const differing = <T extends SubjectReport>(subjects: readonly T[]): T[] =>
     subjects
       .filter(
         (subject) =>
           before.get(subject.id) !== subject.digest ||
           subject.cutShort ||
+          isSwitchedOn(subject) ||
           movedSubmodules(head, subject, base).length > 0,
       )
       .map((subject) => ({ ...subject, sinceBase: before.has(subject.id) ? 'changed' : 'new' }));

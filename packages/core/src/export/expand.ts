@@ -90,7 +90,7 @@ export function expandAllows(
     if (!mayRun(server)) return none(rule, 'refused');
     // Gemini CLI would start such a command in every folder, with that folder's files.
     if ('command' in server && !judge.allows(rule, server)) return none(rule, 'folder');
-    if ('url' in rule && hasVariable({ server: { url: rule.url } })) return none(rule, 'variable');
+    if (hasVariable({ server: 'url' in rule ? { url: rule.url } : server })) return none(rule, 'variable');
     const servers = spellingsOf(server).filter(mayRun);
     const isPattern = 'url' in server && server.url.includes('*');
     const fitting = seen.filter((each) =>

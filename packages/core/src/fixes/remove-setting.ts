@@ -49,7 +49,10 @@ export function removeSetting({ span: node, file, concern }: Setting): Fix[] {
   const [, syntax] = SYNTAXES.find(([ending]) => ending.test(file)) ?? [];
   const isLast = /^[,\s]*(#.*)?$/s.test(source.text.slice(node.offset + node.length, lineEnd));
   // In YAML, another line may refer to this one.
-  const keepsTheRest = !syntax || (isLast && parse(new Source(file, text), syntax).problems.length === 0);
+  const line = source.text.slice(lineStart, lineEnd);
+  const keepsTheRest = syntax
+    ? isLast && parse(new Source(file, text), syntax).problems.length === 0
+    : line.split('(').length === line.split(')').length;
   return alone && keepsTheRest ? [{ title, text }] : [];
 }
 

@@ -3,7 +3,7 @@ import type { Folder } from '../model/folder.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Span } from '../model/source.ts';
 import { type GitEntry, parseGitConfig } from '../syntax/git-config.ts';
-import { child, gitPath } from './paths.ts';
+import { child, configuredPaths, withoutOptional } from './paths.ts';
 
 export interface ConfigEntry extends GitEntry {
   /** It holds only under a condition, or only on this machine, and so cannot cancel an earlier value. */
@@ -24,6 +24,10 @@ export function isBoolean(value: string | null): boolean {
 export const isTrue = (value: string | null): boolean => value === null || !/^(false|no|off|0|)$/i.test(value);
 
 export const isInclude = (name: string): boolean => /^include(if\..*)?\.path$/s.test(name);
+
+/** Git passes over an optional path that is not there, and switching a pager on keeps the command that it had. */
+const mayNotCancel = ({ name, value }: GitEntry): boolean =>
+  withoutOptional(value ?? '') !== (value ?? '') || (name.startsWith('pager.') && isBoolean(value) && isTrue(value));
 
 export function readConfig(
   folder: Folder,
@@ -46,18 +50,16 @@ export function readConfigFile(folder: Folder, first: string, isConditional = fa
     const parsed = parseGitConfig(source);
     if (parsed.problem) folder.problems.push(parsed.problem);
     for (const entry of parsed.entries) {
-      entries.push({ ...entry, conditional, includes });
+      const isUnsure = conditional || mayNotCancel(entry);
+      entries.push({ ...entry, conditional: isUnsure, includes });
       if (!entry.value || !isInclude(entry.name)) continue;
-      const target = gitPath(folder, folder.paths.dirname(file), entry.value, entry.span);
-      if (target === undefined) continue;
-      const refusal = whyNotInclude(target, [file, ...includes.map(({ source }) => source.path)], ++files);
-      if (refusal && folder.isFile(target))
-        folder.problems.push({ span: entry.span, cause: 'limit', message: refusal });
-      else
-        splice(target, conditional || entry.name !== 'include.path' || !folder.owns(target), [
-          entry.whole,
-          ...includes,
-        ]);
+      for (const target of configuredPaths(folder, folder.paths.dirname(file), entry.value, entry.span)) {
+        const refusal = whyNotInclude(target, [file, ...includes.map(({ source }) => source.path)], ++files);
+        if (refusal && folder.isFile(target))
+          folder.problems.push({ span: entry.span, cause: 'limit', message: refusal });
+        else
+          splice(target, isUnsure || entry.name !== 'include.path' || !folder.owns(target), [entry.whole, ...includes]);
+      }
     }
   };
 

@@ -1,17 +1,15 @@
 // Every program that a repository's git data would run.
 
+import { keyOfText } from '../clients/shared/prompts.ts';
 import { groupsByKey, uniqueBy } from '../model/collections.ts';
 import { Folder } from '../model/folder.ts';
 import type { Invocation, Launch } from '../model/launch.ts';
 import { foldCase } from '../model/letter-case.ts';
 import { memoizeLast } from '../model/memoize.ts';
-import { sha256 } from '../model/sha256.ts';
 import { Source, type Span } from '../model/source.ts';
-import { mask } from '../text/masking.ts';
-import { findSecrets } from '../text/secrets.ts';
 import { type ConfigEntry, isTrue, live, readConfig } from './config.ts';
 import { ANNEX_HOOKS, type GitTrigger, HOOKS, keyFor, TIERS, transport } from './keys.ts';
-import { child, gitPath } from './paths.ts';
+import { child, configuredPaths } from './paths.ts';
 import { findRepositories, type Repository, workTreeTops } from './repositories.ts';
 import { usersGitConfig } from './users-config.ts';
 import { worktreesOf } from './worktrees.ts';
@@ -98,7 +96,7 @@ function toLaunch(
 
 /** `shared` says that other programs have the same name, so that the command must be part of the id. */
 function line(name: string, text: string, span: Span, entry: Span, trigger: GitTrigger, shared: boolean): Program {
-  const key = shared ? [name, sha256(mask(text, findSecrets(text))).slice(0, 12)] : [name];
+  const key = shared ? [name, keyOfText(text)] : [name];
   const { tier, on } = trigger;
   return { tier, on, name, key, span, entry, invocation: { command: { text, span }, shell: 'shell' } };
 }
@@ -146,7 +144,9 @@ function* fromHookFiles(
 ): Generator<Program> {
   const hooksPaths = config.get('core.hookspath') ?? [];
   const declared = live(hooksPaths).flatMap(({ value, span, whole }) =>
-    workTrees.map((top) => ({ directory: gitPath(folder, top, value ?? '', span), entry: whole, hooks: HOOKS })),
+    workTrees
+      .flatMap((top) => configuredPaths(folder, top, value ?? '', span))
+      .map((directory) => ({ directory, entry: whole, hooks: HOOKS })),
   );
   const replaced = hooksPaths.some(({ conditional }) => !conditional);
   const usual = {
@@ -167,7 +167,6 @@ function* fromHookFiles(
     return main && !folder.holdsHome(main) && folder.isInside(main, real) ? 'main work tree' : undefined;
   };
   for (const { directory, entry, hooks } of [usual, ...declared, ...chosen]) {
-    if (directory === undefined) continue;
     for (const { name } of folder.isDirectory(directory) ? folder.list(directory) : []) {
       const hook = foldCase(name).replace(/\.exe$/, '');
       const trigger = hooks.get(hook);

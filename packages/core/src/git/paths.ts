@@ -1,4 +1,5 @@
 // Paths as git follows them.
+import { entriesTo } from '../lookup/links.ts';
 import type { Folder } from '../model/folder.ts';
 import { foldCase } from '../model/letter-case.ts';
 import { whyNotOpened } from '../model/shares.ts';
@@ -19,22 +20,40 @@ export const expandedByGit = ({ paths, host }: Folder, value: string): string =>
     user ? paths.join(host.home, '..', user) : host.home,
   );
 
+/** Where these lead depends on which git follows them, and from where. */
+const isGitsOwn = (folder: Folder, path: string): boolean =>
+  [
+    path,
+    ...entriesTo(folder, folder.paths.resolve(path)).flatMap(({ file, target }) =>
+      target ? folder.paths.resolve(file, '..', target) : [],
+    ),
+  ].some((each) => /^\/(proc|dev\/fd)(\/|$)/.test(folder.paths.resolve(each)));
+
 /**
  * Symlinks resolve before `..`, so the path is never normalised. A link in the last place is kept, as git keeps it.
- * A path on a network share is undefined, and a problem at `span`.
+ * A path that cannot be followed from here is undefined, and a problem at `span` unless git cannot follow it either.
  */
-export function gitPath(folder: Folder, from: string, value: string, span: Span): string | undefined {
+export function gitPath(folder: Folder, from: string, written: string, span: Span): string | undefined {
   const { paths } = folder;
-  const written = expandedByGit(folder, value);
   const raw = paths.isAbsolute(written) ? written : from + paths.sep + written;
   const remote = folder.onShare(raw);
-  if (remote !== undefined) {
-    folder.problems.push({ span, cause: 'access', message: whyNotOpened(remote) });
-    return undefined;
-  }
+  if (remote !== undefined) return void folder.problems.push({ span, cause: 'access', message: whyNotOpened(remote) });
+  if (written.startsWith('%(prefix)/') || isGitsOwn(folder, raw))
+    return void folder.problems.push({
+      span,
+      cause: 'ambiguous',
+      message: 'only git itself can tell where this path leads',
+    });
   const directory = folder.realPath(paths.dirname(raw));
-  return directory === undefined ? paths.resolve(raw) : paths.join(directory, paths.basename(raw));
+  if (directory !== undefined) return paths.join(directory, paths.basename(raw));
+  return folder.stat(paths.resolve(raw)) ? undefined : paths.resolve(raw);
 }
+
+/** For a setting whose value is a path. A git that does not know `:(optional)` takes it for a part of the name. */
+export const configuredPaths = (folder: Folder, from: string, value: string, span: Span): string[] =>
+  [expandedByGit(folder, value), ...(withoutOptional(value) === value ? [] : [value])].flatMap(
+    (written) => gitPath(folder, from, written, span) ?? [],
+  );
 
 /** The directory that a `.git` or `commondir` file points to. */
 export function pointedTo(folder: Folder, file: string, prefix: string): string | undefined {

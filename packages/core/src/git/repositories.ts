@@ -1,4 +1,5 @@
 // Finds every git directory that git could use in or for the folder.
+import { unique } from '../model/collections.ts';
 import type { Folder } from '../model/folder.ts';
 import { live, readConfig } from './config.ts';
 import { gitlinks } from './index-file.ts';
@@ -35,9 +36,13 @@ export function workTreeTops(
   repository: Repository,
   entries = readConfig(folder, repository),
 ): [string, ...string[]] {
-  const { value, span } = live(entries.filter(({ name }) => name === 'core.worktree')).at(-1) ?? {};
-  const declared = value && span && gitPath(folder, repository.gitDirectory, value, span);
-  return declared && declared !== repository.workTree ? [declared, repository.workTree] : [repository.workTree];
+  // Git takes this key from no included file.
+  const own = live(entries.filter(({ name, includes }) => name === 'core.worktree' && includes.length === 0));
+  const [declared, ...others] = own
+    .toReversed()
+    .flatMap(({ value, span }) => (value && gitPath(folder, repository.gitDirectory, value, span)) || []);
+  const first = declared ?? repository.workTree;
+  return [first, ...unique([...others, repository.workTree]).filter((top) => top !== first)];
 }
 
 export function findRepositories(folder: Folder, candidates: readonly string[]): Repository[] {

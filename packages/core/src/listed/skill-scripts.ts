@@ -1,7 +1,7 @@
 import type { Found, Project, Tool } from '../clients/shared/client.ts';
 import { codeFile, onStep } from '../clients/shared/helper-launches.ts';
 import { hooks, projectVariables } from '../clients/shared/hooks.ts';
-import { BANG_BACKTICKS, inlineCommands } from '../clients/shared/prompts.ts';
+import { bangCommands } from '../clients/shared/prompts.ts';
 import { filesIn } from '../clients/shared/referrals.ts';
 import { hasShebang, languageOfName } from '../lookup/file-kinds.ts';
 import type { Node } from '../model/tree.ts';
@@ -35,7 +35,7 @@ function* skill({ source }: Node, { folder, base }: Project): Generator<Found> {
     const project = { folder, base };
     const found = [
       ...hooks(parse(source, 'front-matter').root, project),
-      ...inlineCommands(source, BANG_BACKTICKS, projectVariables(project)),
+      ...bangCommands(source, projectVariables(project)),
     ];
     yield* found.map((each) => ({ ...each, when: `${each.when}, once the skill is installed` }));
   }

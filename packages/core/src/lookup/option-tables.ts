@@ -3,9 +3,9 @@ import { setOf } from '../model/collections.ts';
 
 export const SHELL_OPTIONS = { valued: setOf('-o -O --rcfile --init-file') };
 
-/** A shell takes `+x` as it takes `-x`, but `+n` and `+o noexec` undo the option that only checks a script. */
-export const asShellOption = (word: string): string => word.replace(/^\+(?=\w+$)/, '-');
-export const undoesOption = (word: string): boolean => asShellOption(word) !== word;
+/** A shell takes `+x` as it takes `-x`, but `+n` is not the option that only checks a script. */
+export const asShellOption = (word: string): string =>
+  /^\+\w+$/.test(word) ? `-${word.slice(1).replaceAll('n', 'x')}` : word;
 
 export const PRELOADS = ['-r', '--require', '--import', '--loader', '--experimental-loader', '--preload'];
 export const NODE_OPTIONS = {

@@ -24,7 +24,15 @@ export const LOCAL_SPEC = /^(?:@[\w.-]+\/)?[\w.-]+ ?@ ?(?:file:)?(\.[^@]*|[^:@]+
 
 export const INSTALL_VERBS = setOf('install i ci add update upgrade');
 export const RUN_VERBS = setOf('run run-script rum urn exec');
-export const INSTALL_SCRIPTS = ['install', 'preinstall', 'postinstall', 'prepare'];
+export const INSTALL_SCRIPTS = [
+  'install',
+  'preinstall',
+  'postinstall',
+  'prepublish',
+  'preprepare',
+  'prepare',
+  'postprepare',
+];
 /** The script that a verb stands for. */
 export const scriptOfVerb = (verb: string): string => verb.replace(/^(t|tst)$/, 'test');
 

@@ -8,14 +8,18 @@ export function fileChangeLines(changes: readonly FileChange[], most = Infinity)
   const blocks = changes.map(({ file, before, after }) => {
     const title = `== ${visible(file)}`;
     if (after === undefined)
-      return [title, 'It is too large, is not text, may hold secrets or has just changed again, so it is not shown.'];
+      return [
+        title,
+        'It is too large, is not text, may hold secrets, is one of many or has just changed again, so it is not shown.',
+      ];
     if (before === undefined) return [title, 'No copy of what you allowed was kept, so read the file itself.'];
     const lines = unifiedDiff(before, after);
     return [title, ...(lines.length > 0 ? lines : ['It has no difference that can be shown.'])];
   });
   const lines = blocks.flat();
   if (lines.length <= most) return lines;
-  const unseen = blocks.filter((_, index) => blocks.slice(0, index + 1).flat().length > most).length;
+  let total = 0;
+  const unseen = blocks.filter(({ length }) => (total += length) > most).length;
   return [
     ...lines.slice(0, most),
     `${count(lines.length - most, 'more line')} of changes, in ${count(unseen, 'file')}, not shown.`,

@@ -14,6 +14,11 @@ export class Parsed<W> {
     return this.all(...names).at(-1);
   }
 
+  /** Any other option could undo it, as `--no-check` does `--check`. */
+  hasOnly(...names: readonly string[]): boolean {
+    return this.options.length === 1 && this.has(...names);
+  }
+
   has(...names: readonly string[]): boolean {
     return this.all(...names).length > 0;
   }

@@ -8,9 +8,9 @@ export {
   clip,
   count,
   listOf,
+  pastedWord,
   quoted,
   quotedForSh,
-  shellWord,
   visible,
   visibleJson,
 } from './visible.ts';

@@ -47,6 +47,9 @@ export function shellWord(word: string): string {
   return /^[\w@%+=:,./~\\${}*-]+$/.test(word) ? word : quotedForSh(word);
 }
 
+/** For a command that the user is to paste, in which a folder's text must stay text. */
+export const pastedWord = (word: string): string => (/[${}*]/.test(word) ? quotedForSh(word) : shellWord(word));
+
 export const quotedForSh = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 export const count = (number: number, noun: string, plural = `${noun}s`): string =>

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { VS_CODE } from '@pretrust/core';
 import { Folder, type LaunchReport, placeKey, type Report, unique } from '@pretrust/core/model';
-import type { Context, EditorRecord, FolderRecord } from '@pretrust/system';
+import { type Context, type EditorRecord, refreshed, withLock } from '@pretrust/system';
 import { updatedRecord } from '../model/block-list.ts';
 import type { BlockStatus, Enforcer, UndoStep } from '../model/enforcer.ts';
 import { NOT_STRICT, removeAllBlocks } from './editor-record.ts';
@@ -10,7 +10,7 @@ import { allowedServers, formOf, readEditorConfigs, recordedServers } from './se
 import { localSettings } from './user-settings.ts';
 
 /** VS Code from outside: carries a decision to every editor that has the extension, whether or not it is open. */
-export class VsCodeEnforcer implements Enforcer<readonly FolderRecord[]> {
+export class VsCodeEnforcer implements Enforcer<readonly string[]> {
   readonly target = VS_CODE.name;
 
   constructor(
@@ -18,23 +18,28 @@ export class VsCodeEnforcer implements Enforcer<readonly FolderRecord[]> {
     private readonly editors: readonly EditorRecord[] = context.store.editors.all(),
   ) {}
 
-  plan(reports: readonly Report[]): FolderRecord[] {
+  /** The folders to record. */
+  plan(reports: readonly Report[]): string[] {
     const { host, store } = this.context;
     if (this.activeEditors().length === 0) return [];
     // An entry can hold the folder's path, which the editor may spell in another case than the terminal.
     const known = store.folders.all().map(({ folder }) => folder);
     const spellings = (root: string): string[] =>
       known.filter((folder) => placeKey(host, folder) === placeKey(host, root));
-    return unique(reports.flatMap(({ root }) => [root, ...spellings(root)])).map((root) => {
-      const { servers } = readEditorConfigs(new Folder(host, root));
-      const { contents } = allowedServers(this.context, { root });
-      const current = recordedServers(servers, (server) => contents.get(formOf(server)));
-      return updatedRecord(root, current, store.folders.find(root)?.servers ?? [], () => true);
-    });
+    return unique(reports.flatMap(({ root }) => [root, ...spellings(root)]));
   }
 
-  async apply(records: readonly FolderRecord[]): Promise<void> {
-    for (const record of records) if (record.servers.length > 0) this.context.store.folders.put(record);
+  async apply(roots: readonly string[]): Promise<void> {
+    const { host, store } = this.context;
+    // The decisions are read again under a lock, or an older view would block what another command has just allowed.
+    for (const root of roots)
+      await withLock(store.folders.directory, async () => {
+        const { servers } = readEditorConfigs(new Folder(host, root));
+        const { contents } = allowedServers(refreshed(this.context), { root });
+        const current = recordedServers(servers, (server) => contents.get(formOf(server)));
+        const record = updatedRecord(root, current, store.folders.find(root)?.servers ?? [], () => true);
+        if (record.servers.length > 0) store.folders.put(record);
+      });
     for (const { settingsFile } of this.activeEditors())
       await writeLists(this.context, localSettings(settingsFile), { records: [] });
   }

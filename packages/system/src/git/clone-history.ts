@@ -1,7 +1,7 @@
 // What one clone's history says: its commits, which of them were made here, and what each changed.
 
 import fs from 'node:fs';
-import { type Host, memoize, unique } from '@pretrust/core/model';
+import { groupsByKey, type Host, memoize, unique } from '@pretrust/core/model';
 import { unlessMissing } from '../disk/host.ts';
 import { type GitCommand, readingGit, runGit } from './git.ts';
 
@@ -29,6 +29,7 @@ const WRITTEN = new RegExp(
 const COPIED = new RegExp(
   `^((rebase|pull)${ARGUMENTS} \\((pick|reword|squash|fixup|edit|continue|merge)\\)|cherry-pick|commit \\(cherry-pick\\)): `,
 );
+const PICKED = new RegExp(`^((rebase|pull)${ARGUMENTS} \\((pick|reword)\\)|cherry-pick): `);
 /** Git notes where it fetched from without the login and the ending. */
 const asFetched = (address: string): string =>
   address.replace(/^([\w+]+:\/\/)?[^/]*@/, '$1').replace(/\/*(\.git)?\/*$/, '');
@@ -44,6 +45,8 @@ export class CloneHistory {
   readonly own = new Set<string>();
   /** For each commit that the user has made by amending another's, that other commit. */
   readonly amended = new Map<string, string>();
+  /** For each commit that git has copied with no help, the user's own that have its author and date. */
+  private readonly originals = new Map<string, readonly string[]>();
   /** For each commit that the user has amended, what it became. */
   private readonly amendments = new Map<string, string>();
   /** Why the history cannot say who made a change. The commits' own trees can still be read. */
@@ -85,7 +88,7 @@ export class CloneHistory {
 
   private findOwn(): void {
     const { own, amended } = this;
-    const [stamps, latest] = [new Set<string>(), new Map<string, string>()];
+    const [stamps, latest] = [new Map<string, readonly string[]>(), new Map<string, string>()];
     const squashesOthers = (commit: string, action: string): boolean =>
       action.startsWith('commit: Squashed commit of the following') &&
       commitsListedIn(this.ask(['cat-file', 'commit', commit])).some((part) => !own.has(part));
@@ -98,11 +101,30 @@ export class CloneHistory {
         if (before && before !== commit) amended.set(commit, amended.get(before) ?? before);
       } else if (WRITTEN.test(action) && !squashesOthers(commit, action)) {
         own.add(commit);
-        stamps.add(stamp);
+        stamps.set(stamp, [...(stamps.get(stamp) ?? []), commit]);
       }
       // A rebase keeps a commit's author and date.
-      if (COPIED.test(action) && !action.endsWith(': fast-forward') && stamps.has(stamp)) own.add(commit);
+      const originals = COPIED.test(action) && !action.endsWith(': fast-forward') && stamps.get(stamp);
+      if (!originals || own.has(commit)) continue;
+      own.add(commit);
+      if (PICKED.test(action)) this.originals.set(commit, originals);
+      else stamps.set(stamp, [...originals, commit]);
     }
+  }
+
+  /** Anyone can give a commit the user's name and date, so a plain copy must change no line that its original does not. */
+  notOwn(commits: readonly string[]): string[] {
+    const picks = commits.filter((commit) => this.originals.has(commit));
+    const all = unique(picks.flatMap((pick) => [pick, ...(this.originals.get(pick) ?? [])]));
+    const patches = groupsByKey(this.patchesOf(all, []), ({ commit }) => commit);
+    const linesOf = (commit: string): string[] =>
+      (patches.get(commit) ?? []).flatMap(({ hunks }) => hunks.flat()).filter((line) => /^[+-].*\w/.test(line));
+    const isForged = (pick: string): boolean => {
+      const known = new Set(this.originals.get(pick)?.flatMap(linesOf));
+      return linesOf(pick).some((line) => !known.has(line));
+    };
+    const forged = new Set(picks.filter(isForged));
+    return commits.filter((commit) => !this.own.has(commit) || forged.has(commit));
   }
 
   withAmendments(commits: readonly string[]): string[] {
@@ -162,8 +184,8 @@ export class CloneHistory {
 
   readonly textOf = memoize((blob: string): string => this.ask(['cat-file', 'blob', blob]));
 
-  hasAny(ids: readonly string[]): boolean {
-    return ids.length > 0 && this.ask(['cat-file', '--batch-check'], ids).includes(' blob ');
+  storedOf(ids: readonly string[]): ReadonlySet<string> {
+    return new Set(ids.length > 0 ? this.ask(['cat-file', '--batch-check'], ids).match(/^\w+(?= blob )/gm) : []);
   }
 
   /** The commits behind `tips` that are not behind `trusted`. */

@@ -67,9 +67,13 @@ export class Sources {
     const from = new Set<string>();
     const commits = files ? [] : this.othersBehind([history.head], approved);
     const edited: ChangedFile[] = [];
+    const formsOf = memoize((content: Uint8Array | undefined) => (content ? blobIdsOf(content, history.head) : []));
+    const stored = history.storedOf((files ?? []).flatMap(({ content }) => formsOf(content).slice(0, 1)));
     for (const file of files ?? []) {
       const { path, content, isUnseen } = file;
-      const ids: (string | undefined)[] = content ? blobIdsOf(content, history.head) : [undefined];
+      const forms: (string | undefined)[] = formsOf(content);
+      // Where git has these very bytes, a commit made them so and no checkout did. A line ending can change what a script does.
+      const ids = !content ? [undefined] : stored.has(forms[0] ?? '') ? forms.slice(0, 1) : forms;
       const isIn = (commit: string): boolean => ids.includes(history.treeOf(commit).get(path));
       if (content && approved.slice(Number(isUnseen)).some(isIn)) from.add(OWN_EDIT);
       // A clone without trees has that of the merge base, and may lack that of the tip.
@@ -95,7 +99,7 @@ export class Sources {
     const { history } = this;
     const behind = (from: readonly string[]): string[] =>
       history.commitsBehind(from, [...known, ...this.trusted.followed]);
-    const commits = behind(tips).filter((commit) => !history.own.has(commit));
+    const commits = history.notOwn(behind(tips));
     const originals = commits.flatMap((commit) => history.amended.get(commit) ?? []);
     const untrusted = new Set(originals.length > 0 ? behind(originals) : []);
     return [
@@ -187,7 +191,7 @@ export class Sources {
     const idsOf = memoize((content: Uint8Array | undefined) =>
       content?.length ? blobIdsOf(content, history.head) : [],
     );
-    const mayBeOld = history.hasAny(edited.flatMap(({ content }) => idsOf(content)));
+    const mayBeOld = history.storedOf(edited.flatMap(({ content }) => idsOf(content))).size > 0;
     const versions = history.changesOf(mayBeOld ? [...others, ...this.othersBehind(approved, [])] : [], paths);
 
     return edited.flatMap(({ path, content }) => {

@@ -12,6 +12,7 @@ import { bindVariable, isEnvFile } from '../commands/environment.ts';
 import { filesOnPath } from '../commands/program-file.ts';
 import { STARTING_OPTIONS } from '../commands/utilities.ts';
 import { LOADS_NOTHING } from '../site/closed-lists.ts';
+import { isCompiledSource } from '../site/code-files.ts';
 import { SEARCHED } from '../site/search-paths.ts';
 import type { Run, Site } from '../site/site.ts';
 import { COMPUTED_NAME, shellFunction } from '../site/variables.ts';
@@ -94,9 +95,12 @@ class Script {
     switch (node.type) {
       case 'Command':
         return this.command(node, stdin);
-      case 'Statement':
-        this.fed = [];
-        return node.background ? this.apart(node.command, stdin) : this.walk(node.command, stdin);
+      case 'Statement': {
+        const { fed } = this;
+        const output = node.background ? this.apart(node.command, stdin) : this.walk(node.command, stdin);
+        this.fed = fed;
+        return output;
+      }
       case 'Script':
         return only(all(node.commands));
       case 'CompoundList':
@@ -178,6 +182,7 @@ class Script {
   private assign({ name, value, append, index }: Assignment, isForOneCommand = false): string {
     const itemOf = (word: Word): string[] => this.texts(word).map((text) => text.replace(/^\[[^\]]*\]=/, ''));
     const values = value.type === 'Word' ? this.texts(value).map(spaced) : joined(value.elements.map(itemOf), BREAK);
+    if (index) this.texts(index);
     // Where it may be skipped, the variable may also stay empty.
     const mayStayEmpty = this.isOptional && !isForOneCommand;
     const isFirst = mayStayEmpty && !this.site.binding.variables.has(name) && !SEARCHED.test(name);
@@ -206,7 +211,7 @@ class Script {
         for (const file of texts.filter((text) => !/^(\d|-|\/dev\/\w+)$/.test(text)))
           if (redirect.operator.includes('>')) site.writes(file);
           else if (isEnvFile(file)) site.follow('envFile', site.path(file));
-          else this.fed = [file];
+          else this.fed = [...this.fed.slice(-MOST_COMBINATIONS), file];
       return redirect.operator.startsWith('<') && texts[0] !== '/dev/null' ? GAP : input;
     }, stdin);
   }
@@ -287,7 +292,7 @@ class Script {
         LOADS_NOTHING.has(name) && !mayStart && !args.some((word) => /env|:\/\/|^(node|python|\w*sh)/.test(word));
       if (isPlain && site.place.loader) site.follow('command', [name, GAP]);
       else site.follow('command', words, stdin, shell);
-      if (name === 'cat') this.fed = operands;
+      if (name === 'cat') this.fed = [...this.fed.slice(-MOST_COMBINATIONS), ...operands];
       else if (stdin === GAP && !mayStart && !LOADS_NOTHING.has(name)) this.feed(site, args);
     }
     return this.output(site, name, args, operands);
@@ -296,7 +301,13 @@ class Script {
   /** An unknown program may do with its input what it does with a file that it is given. */
   private feed(site: Site, args: readonly string[]): void {
     const paths = this.fed.flatMap((file) => site.ownPath(file) ?? []);
+    site.binding.budget.spend(this.fed.length, 'tokens');
     for (const path of paths) site.with({ config: 'runs' }).follow('operand', path, !args.includes('-'));
+    for (const pattern of this.fed
+      .filter(isCompiledSource)
+      .map((file) => site.path(file))
+      .filter(isComputed))
+      site.follow('widely', pattern, { isGuess: true });
   }
 
   /** The few commands by which a script finds a path. Whatever any other prints is a gap. */
@@ -368,6 +379,7 @@ class Script {
     const { parameter, operation, index, prefix } = part;
     const values = this.variable(parameter, index?.text === '@');
     const isWhole = !prefix && (!index || (parameter === 'BASH_SOURCE' && index.text === '0'));
+    if (operation?.type === 'Default' && operation.operator.endsWith('?')) this.texts(operation.operand);
     if (isWhole && (!operation || operation.operator.endsWith('?'))) return values;
     if (isWhole && operation?.type === 'Default' && /[-=]$/.test(operation.operator)) {
       const fallback = this.texts(operation.operand);

@@ -197,7 +197,8 @@ function bindUnknown({ site, name, args: given, stdin }: Call): void {
     const isFile = path !== undefined && folder.isFile(path);
     if (/^\w/.test(key)) site.follow('exported', key, value);
     else if (path && !isFile && wrapped.length < MOST_COMBINATIONS) wrapped.push(site.at(path).with({ isGuess: true }));
-    const listed = /^\S+,\S+$/.test(value) ? value.split(',').flatMap((each) => site.ownPath(each) ?? []) : [];
+    const listed =
+      value.includes(',') && !/\s/.test(value) ? value.split(',').flatMap((each) => site.ownPath(each) ?? []) : [];
     for (const each of isClaimed || /^\w/.test(key) ? [] : path ? [path] : listed)
       bindOperand(site.with({ config: 'runs' }), each, isStranger || STARTS_ONLY.has(name));
     if (!isClaimed) bindPythonTarget(site, value, isStranger);
@@ -258,8 +259,10 @@ export function bindOperand(site: Site, path: string, onlyCode = false): void {
   if (folder.isDirectory(path)) {
     if (onlyCode || place.isGuess || folder.isInside(path, place.cwd)) return;
     site.follow('widely', `${path}/${GAP}`, { isGuess: true });
-    // JSON is as often the program's own data.
-    bindSettingsIn(site, path, (file) => /\.(ya?ml|toml|conf|ini|cfg)$/.test(file) || holdsCommands(folder, file));
+    // JSON is as often the program's own data, and a workflow is given to a program to be checked.
+    const isSettings = (file: string): boolean =>
+      /\.(ya?ml|toml|conf|ini|cfg)$/.test(file) || holdsCommands(folder, file);
+    bindSettingsIn(site, path, (file) => !folder.relative(file).startsWith('.github/') && isSettings(file));
   } else if (isCodeFile(folder, path))
     site
       .with({ config: place.config === 'loads' || IS_CONFIG.test(path) ? place.config : undefined })

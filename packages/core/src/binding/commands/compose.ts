@@ -30,6 +30,14 @@ function variablesIn(root: Node): string[] {
   );
 }
 
+const mountsFolder = (root: Node): boolean =>
+  root.get('services').entries.some(([, service]) =>
+    service.get('volumes').items.some((volume) => {
+      const source = withDefaults(volume.text ?? volume.get('source').text ?? '');
+      return source.startsWith('.') || (volume.get('type').text === 'bind' && /^\w/.test(source));
+    }),
+  );
+
 /** From the file's own directory. Each include may bring its own. */
 const envFilesOf = (root: Node): string[] => [
   '.env',
@@ -58,7 +66,7 @@ function bindFile(outer: Site, root: Node): void {
   if (!site.bind(path)) return;
   // Its paths start beside it, or beside the first file of the command.
   for (const base of uniqueBy([site.at(site.folder.paths.dirname(path)), site], ({ place }) => place.cwd)) {
-    if (USES_FOLDER.test(text)) base.follow('widely', GAP, { manifests: ['package.json'] });
+    if (USES_FOLDER.test(text) || mountsFolder(root)) base.follow('widely', GAP, { manifests: ['package.json'] });
     for (const [, service] of root.get('services').entries) bindService(base, service);
     for (const file of root
       .get('configs')

@@ -1,6 +1,7 @@
 // An interpreter takes its program inline, from a file or from its input.
 
 import { nodeOptionWords } from '../../lookup/environment.ts';
+import { languageOfName } from '../../lookup/file-kinds.ts';
 import { javascriptFiles } from '../../lookup/javascript-modules.ts';
 import {
   asShellOption,
@@ -9,7 +10,6 @@ import {
   PRELOADS,
   PYTHON_OPTIONS,
   SHELL_OPTIONS,
-  undoesOption,
 } from '../../lookup/option-tables.ts';
 import { treesAbove } from '../../lookup/project.ts';
 import { setOf } from '../../model/collections.ts';
@@ -81,7 +81,8 @@ function node(call: Call): false | void {
   if (parsed.has('--test')) return site.follow('widely', GAP, { findsTests: true });
   if (parsed.has('--experimental-default-config-file'))
     site.with({ config: 'loads' }).follow('config', site.path('node.config.json'));
-  if (parsed.has('-v', '--version', '--check', '-c')) return;
+  // To Bun, `-c` names a config.
+  if (parsed.hasOnly('-v', '--version', ...(call.name === 'bun' ? [] : ['--check', '-c']))) return;
   const operands = parsed.operands.slice(Number(call.name === 'tsx' && parsed.operands[0] === 'watch'));
   return interpret({ ...call, site }, 'javascript', parsed.all('-e', '--eval', '-p', '--print', '-pe'), operands);
 }
@@ -94,7 +95,7 @@ function python(call: Call): false | void {
   const hasNoScript = module !== undefined || parsed.has('-c') || (stdin && (parsed.operands[0] ?? '-') === '-');
   if (hasNoScript && !parsed.has('-I', '-P')) bindStandIns(site, site.place.cwd);
   if (module === undefined)
-    return parsed.has('-V', '--version') ? undefined : interpret(call, 'python', parsed.all('-c'), parsed.operands);
+    return parsed.hasOnly('-V', '--version') ? undefined : interpret(call, 'python', parsed.all('-c'), parsed.operands);
   if (!/^[\w.-]+$/.test(module) || isComputed(site.place.cwd))
     site.follow('widely', isComputed(module) ? GAP : `${GAP}/${module.split('.')[0]}`);
   if (!isComputed(module) && bindPythonModule(site, `${module}.__main__`)) return;
@@ -129,7 +130,9 @@ export const interpreters: Forms = {
   'sh bash zsh dash ksh ash mksh': (call) => {
     const parsed = parseOptions(call.args.map(asShellOption), SHELL_OPTIONS);
     bindOptions(call.site, parsed);
-    if (parsed.has('--version') || (parsed.has('-n') && !call.args.some(undoesOption))) return;
+    if (parsed.hasOnly('-n', '--version')) return;
+    // A lone dash before a script only ends the options.
+    if (parsed.operands[0] === '-' && !parsed.has('-s')) parsed.operands.shift();
     const inline = parsed.has('-c') ? parsed.operands.splice(0, 1) : [];
     return interpret(call, 'shell', inline, parsed.has('-s') ? ['-', ...parsed.operands] : parsed.operands);
   },
@@ -155,7 +158,8 @@ export const interpreters: Forms = {
     if (verb === 'eval') return interpret(call, 'javascript', [first], []);
     if (/^(npm|jsr):/.test(first)) {
       if (!call.site.binding.bindsNamedOnly) bindDenoSettings(call.site);
-      if (first.startsWith('npm:')) call.site.follow('command', ['npx', '--no', first.slice('npm:'.length)]);
+      if (first.startsWith('npm:'))
+        call.site.follow('command', ['npx', '--no', first.slice('npm:'.length), ...parsed.operands.slice(1)]);
       return usePackage(call.site, first, 'npm');
     }
     if (/^-$|[./]/.test(first)) return interpret(call, 'javascript', [], parsed.operands);
@@ -178,7 +182,10 @@ export const interpreters: Forms = {
     for (const line of call.name.endsWith('sh') ? parsed.all('-c') : [])
       call.site.follow('code', line, { language: 'shell' });
     // Perl's `-c` runs BEGIN blocks, and Ruby and Lua go on to the script after `-v`.
-    if ((call.name === 'ruby' && parsed.has('-c')) || (call.name === 'php' && parsed.has('-l', '-v'))) return;
+    if ((call.name === 'ruby' && parsed.hasOnly('-c')) || (call.name === 'php' && parsed.hasOnly('-l', '-v'))) return;
+    // Each has options of its own, so the script need not be where it seems to be.
+    for (const file of call.args.flatMap((word) => call.site.ownPath(word) ?? []))
+      if (languageOfName(file) === 'other') call.site.follow('script', file, { language: 'other' });
     return interpret(call, 'other', parsed.all(...inline), parsed.operands);
   },
 };

@@ -156,6 +156,7 @@ function install(site: Site, specs: readonly string[]): void {
   site.binding.notCovered.add(INSTALLED);
 }
 
+const REINSTALLS = /^(up|rebuild|rb|remove|rm|dedupe|link|prune)$/;
 /** Any other command of npm's may run the project's lifecycle scripts. */
 const QUIET = /^(test|stop|restart|view|info|ls|list|outdated|audit|root|prefix|config|whoami)$/;
 
@@ -177,7 +178,7 @@ export function packageManager(call: Call): void {
   if (verb === 'workspace') return packageManager({ ...call, args: ['-w', ...rest] });
   if (name === 'pnpm' && /^(recursive|multi)$/.test(verb))
     return call.site.follow('command', [name, '-r', ...before, ...rest], stdin);
-  if (outer.has('-v', '--version')) return;
+  if (outer.has('-v', '--version') && outer.operands.length === 0) return;
   outer.options.push(...inner.options);
   const isRun = RUN_VERBS.has(verb);
   const [script = '', ...args] = isRun
@@ -191,7 +192,8 @@ export function packageManager(call: Call): void {
       if (!INSTALL_VERBS.has(verb) && !manifestAt(site)?.get('scripts', script).exists) readWithout(call, script);
       if (script === 'restart') for (const each of ['stop', 'start']) runScript(site, each);
       if (name === 'yarn' && script === 'constraints') site.follow('script', 'yarn.config.cjs');
-      if (script === 'audit' && args.includes('fix')) install(site, []);
+      if (script === 'start') for (const each of ['prestart', 'poststart']) runScript(site, each);
+      if (REINSTALLS.test(verb) || (script === 'audit' && args.includes('fix'))) install(site, []);
       if (INSTALL_VERBS.has(verb)) install(site, inner.operands);
       else if (script === '' || (verb !== 'exec' && runScript(site, script, args))) continue;
       // Without a script of that name, `npm start` runs this file.

@@ -28,22 +28,27 @@ function build({ site: outer, name, args }: Call): false | void {
   const directory = moved.last('-C', '--manifest-path', '--directory', ...(name === 'dotnet' ? ['--project'] : []));
   const site = outer.at(directory?.replace(/(^|[\\/])[^\\/]*\.(toml|[cf]sproj)$/, '$1.'));
   const { folder, place } = site;
-  const remote = name === 'go' && args.find((word) => /^[\w.-]+\.\w+\/.*@/.test(word));
-  const packed =
-    /^(java|dotnet)$/.test(name) &&
-    !args.some((word) => /^-(cp|-?class-?path)$/.test(word)) &&
-    args.find((word) => /\.(jar|dll)$/.test(word));
+  const operands = args.filter((word) => !word.startsWith('-'));
+  const remote = name === 'go' && /^[\w.-]+\.\w+\/.*@/.exec(operands[1] ?? '')?.input;
+  const isPacked =
+    name === 'java'
+      ? args.includes('-jar') && !args.some((word) => /^-(cp|-?class-?path)$/.test(word))
+      : name === 'dotnet' && /^(exec )?\S*\.dll( |$)/.test(operands.map((word) => word.replaceAll(' ', '')).join(' '));
+  // To a task runner, `version` is one more task.
   const buildsNothing =
-    /^(--version|version)$/.test(args.join()) ||
-    (/^(go|cargo)$/.test(name) && /^(fmt|env)$/.test(args[0] ?? '')) ||
+    args.join() === '--version' ||
+    (/^(go|cargo)$/.test(name) && /^(fmt|env|version)$/.test(args[0] ?? '')) ||
     (name === 'tsc' && args.includes('--noEmit'));
   if (remote) return usePackage(site, remote, undefined);
-  if (packed) return site.follow('script', packed, { language: 'other' });
+  // An option can name another archive to load, as `-javaagent:` does.
+  for (const word of isPacked ? args.filter((each) => /\.(jar|dll)(=|$)/.test(each)) : [])
+    site.follow('script', word.replace(/^-[^=:]*[=:]|(?<=\.jar)=.*/g, ''), { language: 'other' });
+  if (isPacked && operands.some((word) => /\.(jar|dll)$/.test(word))) return;
   // These files can put another program in the formatter's place.
   if (name === 'cargo') for (const file of site.above('rust-toolchain.toml', '.cargo/config.toml')) site.bind(file);
   if (buildsNothing) return;
   const verbs = name === 'cargo' ? moved.operands.filter((word) => !word.startsWith('+')).slice(0, 1) : args;
-  site.binding.runsBuiltProgram ||=
+  site.binding.runsSource ||=
     name === 'java' || (RUNS_WHAT_IT_BUILDS.has(name) && verbs.some((word) => /^r(un)?$/.test(word)));
 
   const named = args.flatMap((word) => site.ownPath(word.replace(/^--?[\w-]+=|\/\.{3}$/g, '')) ?? []);
@@ -102,6 +107,15 @@ function inContainer(site: Site, args: readonly string[]): void {
   }
 }
 
+/** Of `SOURCE:TARGET`, or of the keys that `--mount` takes in any order. */
+function endsOf(mount: string): [source: string, target: string] {
+  const [source, target] = [/(?:^|,)(?:source|src)=([^,]*)/, /(?:^|,)(?:target|dst|destination)=([^,]*)/].map(
+    (key) => key.exec(mount)?.[1],
+  );
+  const [, first = '', second = ''] = /^(.+?):(\/[^:]*)/.exec(mount) ?? [];
+  return [source ?? first, target ?? second];
+}
+
 /** The places where images expect the files that they are to work on. */
 const DATA_MOUNT = /\/(data|docs|files|mnt|output|projects?|repo|scan|tmp|workspaces?)(\/|$)/;
 
@@ -148,10 +162,7 @@ export const projectTools: Forms = {
     site.binding.notCovered.add("a container image's content");
     // The container's paths lead into the folder only through a mount.
     for (const volume of parsed.all('-v', '--volume', '--mount')) {
-      const [, source = '', target = ''] =
-        /(?:source|src)=([^,]*).*?(?:target|dst|destination)=([^,]*)/.exec(volume) ??
-        /^(.+?):(\/[^:]*)/.exec(volume) ??
-        [];
+      const [source, target] = endsOf(volume);
       const path = site.ownPath(source.replace(/^\$\{?PWD\}?/, '.'));
       if (path === undefined) continue;
       if (site.folder.isFile(path)) site.follow('operand', path, true);

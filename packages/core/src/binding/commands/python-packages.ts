@@ -24,7 +24,7 @@ function bindUvSettings(site: Site, settings: Node): void {
 
 function optionsOf({ site: outer, name, args }: Call, mixed = false): { site: Site; parsed: Parsed<string> } {
   const parsed = parseOptions(args, { ...UV_OPTIONS, mixed });
-  const site = outer.at(parsed.last('--directory'));
+  const site = outer.at(parsed.last('--directory', ...(name === 'poetry' ? ['-C'] : [])));
   const { folder } = site;
   for (const spec of parsed.all('--with', '-w', '--with-editable', '-e').flatMap((list) => list.split(',')))
     usePackage(site, spec, 'pypi');

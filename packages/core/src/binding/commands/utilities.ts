@@ -42,9 +42,9 @@ export const utilities: Forms = {
   },
 
   'awk gawk sed': ({ site, name, args }) => {
-    const parsed = parseOptions(args, { valued: setOf('-f -e -F -v'), mixed: true });
+    const parsed = parseOptions(args, { valued: setOf('-f --file -e -F -v'), mixed: true });
     const program = parsed.has('-e') ? parsed.all('-e').join('\n') : (parsed.operands[0] ?? '');
-    for (const file of parsed.all('-f')) site.follow('script', file, { language: 'other' });
+    for (const file of parsed.all('-f', '--file')) site.follow('script', file, { language: 'other' });
     const runsLines =
       name === 'sed'
         ? /(^|[;\n\d$])e(\s|$)|\/[gip]*e[gip]*(;|$)/

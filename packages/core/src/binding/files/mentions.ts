@@ -62,7 +62,8 @@ function bindIncludedBy(site: Site, text: string, starts: readonly string[]): vo
   const own = site.place.loader?.path ?? '';
   for (const [, directory = '', ending = ''] of text.matchAll(/(?<![^\s="'])([\w./-]+)\/\*[\w*/-]*(\.\w+)?/g))
     for (const cwd of isSameKind(own, ending) && (ending || /^\s*(import|include)\b/i.test(text)) ? starts : [])
-      bindSettingsIn(site, site.with({ cwd }).path(directory), (file) => file.endsWith(ending));
+      if (site.binding.isNew('included', cwd, directory, ending))
+        bindSettingsIn(site, site.with({ cwd }).path(directory), (file) => file.endsWith(ending));
 }
 
 /** `isNested` is for a word in the settings that a script reads. True if it names some of the folder's code. */

@@ -29,7 +29,11 @@ const [IS_SEARCH_KEY, SEARCH_LINE] = [
 
 const INCLUDES = /^(includes?|extends?)$/;
 
+/** Under one of these keys, a settings file is one that the config is about, and not one that it includes. */
+const SUBJECTS = /^(globs?|excludes?|ignore\w*)$/i;
+
 export function stringsOf(value: Json, key = ''): string[] {
+  if (typeof value === 'string' && SUBJECTS.test(key) && /^\w\S*\.(toml|ya?ml|json)$/.test(value)) return [];
   // Lefthook runs a command in its `root`, which ends in a slash.
   if (
     typeof value === 'string' &&

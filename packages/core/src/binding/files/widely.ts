@@ -151,7 +151,10 @@ export function bindWidely(site: Site, pattern: string, reach: Reach = {}): void
     // As after reading the directory, nothing is hashed where nothing can be approved.
     const files = folder.isApprovable ? filesUnder(folder, top, enters) : [];
     binding.budget.spend(files.length, 'tokens');
-    take(site, files.filter(fits), reach, directory || name ? undefined : top);
+    const fitting = files.filter(fits);
+    const isOwnWildcard = Boolean(directory ?? name) && !place.isSupposed && !reach.isGuess && !reach.manifests;
+    binding.runsSource ||= isOwnWildcard && fitting.length > 0;
+    take(site, fitting, reach, directory || name ? undefined : top);
   }
   const outside = mentioned.filter((path) => !tops.some((top) => folder.isInside(top, path)));
   takeOutside(site, outside, reach.language, !directory);
@@ -238,6 +241,10 @@ function take(outer: Site, files: readonly string[], reach: Reach, project?: str
   }
 }
 
+const namesIn = memoizeFor(
+  (folder: Folder, directory) => new Set(['.', '..', ...entriesOf(folder, directory).map(({ name }) => name)]),
+);
+
 /** What a file that is not parsed names, and that the code of its project does not include. */
 const namedBeyond = memoizeFor((folder: Folder, project) =>
   memoize((file: string): string[] => {
@@ -246,7 +253,7 @@ const namedBeyond = memoizeFor((folder: Folder, project) =>
     const isShell = languageIn(folder, file, undefined) === 'shell';
     const words = unique((source?.text.match(WORD) ?? []).filter((word) => isShell || word.includes('/')));
     const named = unique([paths.dirname(file), project]).flatMap((start) => {
-      const listed = new Set(['.', '..', ...entriesOf(folder, start).map(({ name }) => name)]);
+      const listed = namesIn(folder, start);
       return words.flatMap((word) => (listed.has(word.replace(/\/.*/, '')) ? paths.resolve(start, word) : []));
     });
     return named.filter((path) => {

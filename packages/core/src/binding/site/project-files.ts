@@ -18,7 +18,8 @@ const CACHES =
   .parcel-cache .svelte-kit .terraform .direnv`);
 export const isCache = (name: string): boolean => CACHES.has(name) || name === '.git';
 /** These have parts that are bound by themselves, and others that change with every release. */
-export const isManifest = (name: string): boolean => MANIFESTS.has(name) || /lock|^tsconfig|^go\.sum$/.test(name);
+export const isManifest = (name: string): boolean =>
+  MANIFESTS.has(name) || /[.-]lock(b|file|\.(json|ya?ml|hcl))?$|^tsconfig.*\.json$|^go\.sum$/.test(name);
 
 /** Output directories, by the file beside them that makes them one. */
 const OUTPUTS: readonly [RegExp, RegExp][] = [

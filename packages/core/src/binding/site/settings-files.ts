@@ -6,9 +6,11 @@ import { smallSource } from '../../lookup/project.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { filesOfFolder, filesUnder, isManifest } from './project-files.ts';
 import type { Site } from './site.ts';
+import { GAP } from './words.ts';
 
-/** In a larger set, the scripts that the files name are not looked for. */
+/** In a larger set, only the files that may name a script are read. If those are too many as well, any code may run. */
 const MOST_FOLLOWED = 20;
+const MAY_NAME_SCRIPT = /\.(sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1)\b|\b(command|cmd|script|shell|program)\b/;
 
 /** A file that git does not track is the user's own, or a program's state. */
 function bindEach(site: Site, all: readonly string[], fits: (file: string) => boolean): void {
@@ -17,9 +19,13 @@ function bindEach(site: Site, all: readonly string[], fits: (file: string) => bo
   const files = all.filter(
     (file) => file !== binding.launch.file && fits(file) && provenanceOf(folder).isTracked(file) !== false,
   );
-  for (const file of files)
-    if (files.length > MOST_FOLLOWED) site.with({ isSupposed: true }).bind(file);
-    else site.with({ config: 'runs' }).follow('config', file);
+  const mayStart = (file: string): boolean =>
+    MAY_NAME_SCRIPT.test(smallSource(folder, file, LIMITS.fileBytes)?.text ?? '');
+  const isLarge = files.length > MOST_FOLLOWED;
+  for (const file of isLarge ? files : []) site.with({ isSupposed: true }).bind(file);
+  const followed = isLarge ? files.filter(mayStart) : files;
+  if (followed.length > MOST_FOLLOWED) return site.follow('widely', GAP);
+  for (const file of followed) site.with({ config: 'runs' }).follow('config', file);
 }
 
 /** Binds the files anywhere in the folder that fit `path`, and `text` if it is given. */

@@ -100,8 +100,8 @@ export class Binding {
   readonly steeredBy = new Set<string>();
   /** It is bound widely for a test runner or a build tool. */
   runsBuild = false;
-  /** It builds a program of the project's and runs that, so the source is the launch itself. */
-  runsBuiltProgram = false;
+  /** It runs a program that it has built, or each match of a wildcard, so such source is the launch itself. */
+  runsSource = false;
   /** What holds for this round only. An earlier one may have taken one of the folder's modules for a library. */
   readonly notes = new Variables();
   private readonly seen = new Set<string>();

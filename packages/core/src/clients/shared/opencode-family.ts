@@ -3,7 +3,9 @@
 import { resolvePath } from '../../lookup/paths.ts';
 import { ownTree } from '../../lookup/project.ts';
 import { type Word, wordsOf } from '../../model/launch.ts';
+import { Source } from '../../model/source.ts';
 import { type Node, textsBelow } from '../../model/tree.ts';
+import { parse } from '../../syntax/parse.ts';
 import { isBareToken } from '../../text/secrets.ts';
 import { admitsAnyCode, isRuntime } from './approvals.ts';
 import {
@@ -41,7 +43,7 @@ const dialect: Dialect = (entry, invocation) => {
   const expansion: Expansion = (text, variables) =>
     withFiles(
       entry,
-      text.replace(/\{env:(\w+)\}/g, (_, name: string) => variables.get(name) ?? ''),
+      text.replace(/\{env:([^{}]+)\}/g, (_, name: string) => variables.get(name) ?? ''),
       variables,
     );
   const declared = { ...invocation, env: [...(invocation.env ?? []), ...pairs(entry.get('environment'))] };
@@ -85,7 +87,18 @@ function* adapters(root: Node, project: Project): Generator<Declaration> {
     }
 }
 
+/** It fills variables into the file's text before it parses that, so one can stand in a key or reach across several. */
+function checkVariables(root: Node, { folder }: Project): void {
+  const { source } = root;
+  const end = source.text.lastIndexOf('}') + 1;
+  const filled = source.text.slice(0, end).replace(/\{(env|file):[^}]+\}/g, '') + source.text.slice(end);
+  const keysOf = (node: Node): string => JSON.stringify(textsBelow(node).map(([keys]) => keys));
+  if (filled !== source.text && keysOf(parse(new Source(source.path, filled), 'json').root) !== keysOf(root))
+    folder.report(source.path, 'ambiguous', 'a variable in it changes which keys it has');
+}
+
 function* config(root: Node, project: Project): Generator<Declaration | LooseSetting> {
+  checkVariables(root, project);
   const isNested = root
     .get('mcp', 'servers')
     .entries.some(([, entry]) => entry.get('command').exists || entry.get('url').exists);

@@ -4,7 +4,7 @@ import type { Node } from '../../model/tree.ts';
 import type { Declaration, Expansion, Found, Project, Referral } from './client.ts';
 import { codeFile, helper, onAction, pluginModule, programs } from './helper-launches.ts';
 import { hooks, hooksAtAnyLevel, projectVariables } from './hooks.ts';
-import { BANG_BACKTICKS, inlineCommands, templateCommands } from './prompts.ts';
+import { bangCommands, templateCommands } from './prompts.ts';
 import { type Format, filesAt, filesIn } from './referrals.ts';
 import { bareServers, type Dialect, servers, withHeadersHelpers } from './servers.ts';
 import { dollarVariables } from './variables.ts';
@@ -144,7 +144,7 @@ const promptOf = (plugin: Plugin): Format => ({
   onlyWith: /!`|```!|hooks|\\[xuU]/,
   ...formatOf(plugin, 'front-matter', (root, project) => [
     ...hooks(root, project),
-    ...inlineCommands(root.source, BANG_BACKTICKS, projectVariables(project)),
+    ...bangCommands(root.source, projectVariables(project)),
   ]),
 });
 

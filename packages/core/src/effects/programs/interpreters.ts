@@ -84,7 +84,7 @@ const node: Program = (call) => {
   // The tests that it finds by itself are not read, as with any test runner.
   for (const file of parsed.has('--test') ? parsed.operands : [])
     if (process.source(file.text)) runScript(process.fork(), 'javascript', [file]);
-  if (parsed.has('--test', '-v', '--version', '--check', '-c')) return undefined;
+  if (parsed.has('--test') || parsed.hasOnly('-v', '--version', '--check', '-c')) return undefined;
   if (call.name === 'tsx' && firstIs(parsed.operands, /^watch$/))
     return node({ ...call, name: 'node', args: parsed.operands.slice(1) });
   return interpret(call, 'javascript', parsed.all('-e', '--eval', '-p', '--print', '-pe'), parsed.operands);

@@ -1,4 +1,4 @@
-import { asShellOption, SHELL_OPTIONS, undoesOption } from '../../lookup/option-tables.ts';
+import { asShellOption, SHELL_OPTIONS } from '../../lookup/option-tables.ts';
 import type { Language } from '../../model/launch.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { hasWord, isStandardInput } from '../process/arguments.ts';
@@ -70,12 +70,13 @@ export const shells: Record<string, Program> = {
   'sh bash zsh dash ksh ash mksh fish csh tcsh': (call) => {
     const { args, stdin, process } = call;
     const parsed = parseOptions(
-      args.map((arg) => (undoesOption(arg.text) ? literal(asShellOption(arg.text)) : arg)),
+      args.map((arg) => (arg.text.startsWith('+') ? { ...arg, text: asShellOption(arg.text) } : arg)),
       SHELL_OPTIONS,
     );
+    if (parsed.operands[0]?.text === '-' && !parsed.has('-s')) parsed.operands.shift();
     const [first, ...rest] = parsed.operands;
     for (const startup of parsed.all('--rcfile', '--init-file')) process.runFile(startup, { language: 'shell' });
-    if (parsed.has('--version') || (parsed.has('-n') && !args.some(({ text }) => undoesOption(text)))) return undefined;
+    if (parsed.hasOnly('-n', '--version')) return undefined;
     if (parsed.has('-c', '--command')) return first && inline(call, 'shell', first, rest);
     if (!first || parsed.has('-s') || isStandardInput(first))
       return runInput(call, 'shell', [literal(call.name), ...parsed.operands]);
