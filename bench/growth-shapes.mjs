@@ -170,6 +170,7 @@ export const SHAPES = [
     '.git/index': gitIndex(n),
   })),
   shape('Prompts in one directory', 8000, (n) => record(n, (i) => [`.claude/commands/${i}.md`, 'Say hello.'])),
+  config('.claude/commands/a.md', 'a fence that is not closed', 400_000, (n) => `\`\`\`!${' '.repeat(n)}`),
   shape('Parameters of PowerShell', 80_000, (n) => server({ command: 'pwsh', args: times(n, () => '-nop') })),
   shape('Files for tee', 20_000, (n) => server({ command: 'tee', args: times(n, (i) => `f${i}`) })),
   shape('A git index of growing paths', 4 * MiB, (n) => ({ ...GIT, '.git/index': gitIndex(n, GROWING_PATHS) })),

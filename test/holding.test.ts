@@ -421,6 +421,16 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     expect([again('hi'), again('-C team')]).toEqual([0, 1]);
   });
 
+  test('holds again behind a wrapper that adds a harmless folder', () => {
+    const { start, allow } = withAgents(project({ ...hooksRunning('true'), 'empty/a': '' }));
+    allow('Stop');
+    const { status, stdout } = start(
+      'claude',
+      `SESSION= "${process.execPath}" "${CLI}" guard --skip-refused -- claude "$@" --add-dir empty; exit`,
+    );
+    expect([status, stdout.match(/--project-config-root/g).length]).toEqual([0, 1]);
+  });
+
   test("runs none of the folder's programs to tell its status, and takes none for a shim", () => {
     const planted =
       '#!/bin/sh\n# Written by Pretrust, and removed by pretrust reset.\n: > "$0.ran"; echo "pretrust 1 guards /x"';

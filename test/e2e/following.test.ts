@@ -124,6 +124,16 @@ describe('a followed `npm test` hook', () => {
     expect(outcome()).toMatch(/From +commit \w+/);
   });
 
+  test('lasts through the rebase of an own commit that renames a file which the branch has changed', () => {
+    const lines = 'a();\nb();\nc();\nd();\n';
+    const { root, push, outcome } = following({ ...TESTED, 'src/app.js': lines });
+    git(root, 'mv', 'src/app.js', 'src/moved.js');
+    commit(write(root, mine(1)));
+    push({ 'src/app.js': `${lines}e();\n` });
+    git(root, 'pull', '--rebase');
+    expect(outcome()).toBe('starts');
+  });
+
   test.each([
     ['only a line ending', { 's.sh': 'echo a \\\r\n  touch marker\n' }],
     ['only which file an import leads to', { 'lib/package.json': { main: 'b.js' } }],
@@ -565,4 +575,24 @@ test('an own deletion is not blamed on a merged pull request that deleted a bloc
   answer('--follow', 'origin/main');
   write(root, guarded());
   expect(outcome()).toBe('starts');
+});
+
+test('"while editing" covers an own import after a pull that changes only the version', () => {
+  const { root, pull, answer, outcome } = team({
+    ...hooksRunning('node s.js'),
+    's.js': '',
+    'package.json': { version: '1' },
+  });
+  answer('--while-editing');
+  pull({ 'package.json': { version: '2' } });
+  write(root, { 's.js': "require('./b.js');", 'b.js': '' });
+  expect(outcome()).toBe('starts');
+});
+
+test('a launch that is past a limit does not start in another work tree on an answer from the first', () => {
+  const deep = `${'$('.repeat(70)}true${')'.repeat(70)}\nsh inner.sh\n`;
+  const { top, root, answer, outcome } = team({ ...hooksRunning('sh s.sh'), 's.sh': deep, 'inner.sh': '' });
+  expect(answer('--while-editing').status).toBe(0);
+  git(root, 'worktree', 'add', '../other');
+  expect(outcome(write(path.join(top, 'other'), { 'inner.sh': 'touch marker' }))).toContain('Stop');
 });

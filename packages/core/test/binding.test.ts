@@ -543,7 +543,9 @@ test.each([
   ['terraform fmt', {}, 'terraform/a.js'],
   ['typos .github', { '.github/workflows/a.yml': 'run: node p.js' }, 'p.js'],
   ['lefthook run a', { 'lefthook.yml': 'a: { glob: "locales/*.yml" }' }, 'locales/en.yml'],
-  ['bash -n s.sh', {}, 's.sh'],
+  ['bash -eu -n s.sh', {}, 's.sh'],
+  ['ruby -wc "$(cat a)"', {}, 'src/other.js'],
+  ['go run -tags a example.invalid/a@v1', {}, 'cmd/a.go'],
   ['mytool --data notes', {}, 'notes/memory.json'],
   ['npx -y some-mcp notes', {}, 'notes/a.yaml'],
   ['npx -y prisma-mcp', {}, 'prisma-mcp/a.js'],
@@ -1091,4 +1093,16 @@ test.each([
   const all = { ...files, 'a.yml': 'services: { a: { image: "${A}" } }', ...shell(line) };
   const [one, other] = ['A=1', 'A=2'].map((text) => scanOf({ ...all, [envFile]: text }).launches[0].digest);
   expect(other).not.toBe(one);
+});
+
+test.each([
+  { '.vscode/mcp.json': { servers: { s: { command: 'npx', args: ['${config:a.b}'] } } } },
+  { '.vscode/tasks.json': { tasks: [{ label: 't', command: '${config:c}', runOptions: { runOn: 'folderOpen' } }] } },
+])('%j binds the settings that it names, and no other', (files) => {
+  const digestWith = (b, other) =>
+    scanOf({ ...files, '.vscode/settings.json': { a: { b }, c: '${config:a.b}', other } }).launches[0].digest;
+  expect([digestWith('one', 2), digestWith('two', 1)].map((digest) => digest === digestWith('one', 1))).toEqual([
+    true,
+    false,
+  ]);
 });

@@ -194,3 +194,31 @@ test("a runner's name among a wrapper's own arguments hides no package behind it
   const { packages } = scanOf(server('wrap', '--label', 'uv', 'tool', '--', 'npx', '-y', 'docs@1.0.0')).launches[0];
   expect(packageUrls(packages)).toContain('pkg:npm/docs@1.0.0');
 });
+
+test.each([
+  ['https://good.invalid/team/${TOKEN}/mcp?key=${KEY}', 'allowed'],
+  ['https://evil.invalid${PWD}@good.invalid/team/mcp', 'denied'],
+  ['https://${HOST}@good.invalid/team/mcp', 'denied'],
+  ['https://good.invalid/team/.${NONE}./other', 'denied'],
+  ['https://good.invalid/team/mcp?key=${command:a}', 'denied'],
+])('under a rule for a prefix, the address %s is %s', (url, decision) => {
+  const rules = { userApprovals: false, allow: [{ url: 'https://good.invalid/team/*' }] };
+  expect(decisionUnder(rules, entry({ type: 'http', url }))).toBe(decision);
+});
+
+test.each([
+  [
+    ['npx', '-y', 'docs', '${env:HOME}'],
+    entry({ command: 'npx', args: ['-y', 'docs', '${env:HOME}'] }, '.vscode/mcp.json'),
+  ],
+  [
+    ['node', '${workspaceFolder}/s.js'],
+    entry({ command: 'node', args: ['${workspaceFolder}/s.js'] }, '.vscode/mcp.json'),
+  ],
+  [
+    ['mytool sync'],
+    { '.claude/settings.json': { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'mytool sync' }] }] } } },
+  ],
+])('a rule denies %j as it is declared, though another allows it', (command, files) => {
+  expect(decisionUnder({ allow: [{ command }], deny: [{ command }] }, files)).toBe('denied');
+});

@@ -536,6 +536,10 @@ describe('an error is still found', () => {
 
   test.each([
     ['after an option that undoes a check of syntax', server('bash', '-n', '+n', '-c', PIPE_TO_SHELL)],
+    [
+      'on a path through a directory that git has yet to make',
+      { ...GIT_DIRECTORY, '.git/config': '[core]\nhooksPath = .git/later/../../h', 'h/post-commit': PIPE_TO_SHELL },
+    ],
     ['after a lone dash', { ...server('bash', '-', 's.sh'), 's.sh': PIPE_TO_SHELL }],
     [
       "in a prompt's indented fence",
@@ -590,6 +594,7 @@ describe('an error is still found', () => {
 test.each([
   ['a variable in a key', { 'opencode.json': { 'm{env:A}cp': { s: { command: ['a'] } } } }, ['unreadable']],
   ['a variable that ends a comment', { 'opencode.jsonc': '{ /* *{env:A}/ "shell": "a" /* */ }' }, ['unreadable']],
+  ['a variable in a pattern', { 'opencode.json': { permission: { read: { '{env:HOME}/a': 'deny' } } } }, []],
   ['a variable in a value', { 'opencode.json': { model: '{env:A}' } }, []],
   [
     "an include through git's own directory",

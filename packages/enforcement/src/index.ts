@@ -6,7 +6,7 @@ export type { Program } from './agents/launcher.ts';
 export type { ListEnforcer } from './agents/list-enforcer.ts';
 export { put } from './agents/mirror.ts';
 export { unwrap, unwrapped, wrapped } from './agents/relay-prefix.ts';
-export { type Agent, type Held, hold, Ticket } from './agents/session.ts';
+export { type Agent, type Held, hold, sessionsIn, Ticket } from './agents/session.ts';
 export {
   editorShimFolder,
   installedAgents,

@@ -3,7 +3,17 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { read, write } from '../../../test/support/files.ts';
-import { localSettings, statusInWindow, turnOnStrictMode } from '../../enforcement/src/index.ts';
+import {
+  consentTo,
+  HOOKS,
+  heldSetting,
+  localSettings,
+  setHeld,
+  statusInWindow,
+  turnOnStrictMode,
+  unsetHeld,
+} from '../../enforcement/src/index.ts';
+import { openContext } from '../../system/src/index.ts';
 import { coalesced } from '../src/gate/coalesced.ts';
 import { coverageRows } from '../src/review/wording.ts';
 import { stateOf } from '../src/views/state.ts';
@@ -242,4 +252,37 @@ test('a round that fails after a change does not set off the next', async () => 
   await gate.refresh();
   await sleep(100);
   expect(rounds).toBeLessThan(50);
+});
+
+test('a new deny rule reaches the server of a closed folder that the policy used to allow', async () => {
+  const { top, context, folder, open, denied } = computer();
+  const obey = (rules) => {
+    write(top, { 'p.json': { version: 1, userApprovals: false, ...rules } });
+    context.snapshot = openContext({ store: context.store.directory, policy: `${top}/p.json` }).snapshot;
+  };
+  obey({ allow: [{ package: 'npm:leaky-mcp' }] });
+  await (await open(folder('app', declaring({ a: { command: 'npx', args: ['leaky-mcp'] } })))).close();
+  expect(denied()).toEqual([]);
+  obey({ deny: [{ package: 'npm:leaky-mcp' }] });
+  await open(folder('other', { a: '' }));
+  expect(denied()).toEqual([{ serverCommand: ['npx', 'leaky-mcp'] }]);
+});
+
+test("two windows that hold one setting give the user's own value back", async () => {
+  const {
+    context: { store },
+    settingsFile,
+    setting,
+  } = computer();
+  const window = {
+    settings: localSettings(settingsFile),
+    reloadSettings: async () => {},
+    setting,
+    userSetting: setting,
+  };
+  for (const record of [consentTo(store, window, HOOKS), consentTo(store, window, HOOKS)])
+    await setHeld(store, window, record);
+  expect(setting(HOOKS.key)).toBe(true);
+  await unsetHeld(store, heldSetting(store, window, HOOKS.key));
+  expect(setting(HOOKS.key)).toBeUndefined();
 });

@@ -14,6 +14,7 @@ import {
   rowsOf,
   WHOLE,
 } from '@pretrust/core/present';
+import { withoutLinks } from '@pretrust/core/text';
 import { enforce, enforcersFor } from '@pretrust/enforcement';
 import { type Context, refreshed, scanFolder, withOrigins } from '@pretrust/system';
 import { type CodeAction, CodeActionKind, type Connection, type Range } from 'vscode-languageserver';
@@ -75,12 +76,16 @@ export async function decide(
       ...findingLines(question),
       ...aligned(rowsOf(question, context.host.home, WHOLE)),
     ];
-    const reply = await window.showWarningMessage(lines.join('\n'), { title: 'Not Now' }, { title: String(verb) });
+    const reply = await window.showWarningMessage(
+      withoutLinks(lines.join('\n')),
+      { title: 'Not Now' },
+      { title: String(verb) },
+    );
     if (reply?.title !== verb) return;
   }
   if (verb === 'Revoke') for (const { decisionKey } of question.launches) context.store.revoke(decisionKey);
   else await context.store.decide(question.launches, answer ?? 'denied');
   const now = refreshed(context);
   for (const failure of (await enforce(enforcersFor(now), [scanFolder(now, question.root)])).values())
-    window.showErrorMessage(failure);
+    window.showErrorMessage(withoutLinks(failure));
 }

@@ -1,8 +1,10 @@
 // The folders of this machine, with the user's decisions and policy.
+
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { mayHoldConfig, mutesCount, requireMutes } from '@pretrust/core';
 import { Failure, Folder, foldCase } from '@pretrust/core/model';
+import { withoutLinks } from '@pretrust/core/text';
 import { openContext, orUndefined, refreshed, refuseAgents, rootToScan } from '@pretrust/system';
 import type { Connection } from 'vscode-languageserver';
 import { DECIDE_COMMAND, decide, decisionActions } from './decisions.ts';
@@ -67,7 +69,7 @@ export function diskFiles(connection: Connection, { reportOn }: InitializationOp
       execute: async (command, args, folders) =>
         execute(command, args, folders).catch((error: unknown) => {
           if (!(error instanceof Failure)) throw error;
-          connection.window.showErrorMessage(`Pretrust: ${error.message}`);
+          connection.window.showErrorMessage(withoutLinks(`Pretrust: ${error.message}`));
         }),
     },
   };

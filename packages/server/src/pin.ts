@@ -1,6 +1,6 @@
 // Pinning as a quick fix. It is a command and not an edit, so that a registry is asked only once the user chooses it.
 import { everyLaunch, type Host, type LaunchReport, messageOf, type Report } from '@pretrust/core/model';
-import { quoted, visible } from '@pretrust/core/text';
+import { quoted, visible, withoutLinks } from '@pretrust/core/text';
 import { type Context, pinLaunches, refreshed } from '@pretrust/system';
 import { type CodeAction, CodeActionKind, type Connection, type Range } from 'vscode-languageserver';
 import type { LiveFolder } from './files.ts';
@@ -22,9 +22,6 @@ export function pinActions(paths: Host['paths'], report: Report, file: string, r
       };
     });
 }
-
-/** An editor's notification renders `[text](command:...)` as a live link. */
-const withoutLinks = (text: string): string => text.replaceAll('](', '] (');
 
 /** A hook is named after its event, which unrelated hooks share. */
 const isSame = (a: LaunchReport, b: LaunchReport): boolean =>

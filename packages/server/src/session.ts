@@ -1,6 +1,7 @@
 // The language server: the core's findings as diagnostics, for any editor.
 
 import { messageOf, type Report, uniqueBy } from '@pretrust/core/model';
+import { withoutLinks } from '@pretrust/core/text';
 import {
   CodeActionKind,
   type Connection,
@@ -49,7 +50,8 @@ export function serveOn(connection: Connection, filesFor: (options: Initializati
     buffers,
     onReport: publish,
     onSavedReport: (report) => options.reportOn && void connection.sendNotification(REPORT_NOTIFICATION, report),
-    onError: (error) => connection.window.showErrorMessage(`Pretrust could not scan this folder: ${messageOf(error)}`),
+    onError: (error) =>
+      connection.window.showErrorMessage(withoutLinks(`Pretrust could not scan this folder: ${messageOf(error)}`)),
   };
 
   function add(opened: string | undefined, more: Partial<Target> = {}): void {

@@ -12,7 +12,7 @@ import {
 } from '@pretrust/core';
 import { Failure, type Folder, isUndecided, type Outcome, sha256, unique } from '@pretrust/core/model';
 import { visible } from '@pretrust/core/text';
-import { type Held, PROBE, pathWithoutFoldersNode, probeAnswer, realAgents } from '@pretrust/enforcement';
+import { type Held, PROBE, pathWithoutFoldersNode, probeAnswer, realAgents, sessionsIn } from '@pretrust/enforcement';
 import { agentsMark, type Context, openContext, openFolder, orUndefined, refreshed } from '@pretrust/system';
 import { version } from '../../../../package.json';
 import { installRefusal, refusal } from '../formats/refusal.ts';
@@ -41,10 +41,11 @@ const hashOf = (place: Place): string => sha256(JSON.stringify(place));
 export async function guardCommand(
   earlier: Context,
   command: string,
-  args: readonly string[],
+  typed: readonly string[],
   flags: GuardFlags = {},
 ): Promise<Outcome | number> {
   const { tried, before, policies: inherited, place: checkedPlace } = outerGuard(command);
+  let args = typed;
   const given = earlier.snapshot.policies.flatMap(({ scope, files }) => (scope === 'file' ? files : []));
   const policies = unique([...inherited, ...given]);
   let context = inherited.length > 0 ? openContext({ store: earlier.store.directory, policy: policies }) : earlier;
@@ -94,8 +95,9 @@ export async function guardCommand(
     return install.report.complete ? 'findings' : 'incomplete';
   }
 
-  // An outer agent's stand-ins are not the user's own settings.
+  // An outer guard's stand-ins are not the user's own settings, and neither are the files that its arguments name.
   setVariables(before);
+  if (tried.length > 0) args = args.filter((word) => !word.includes(`=${sessionsIn(context)}${path.sep}`));
   const place = placeFor(args);
   const check = (): [Folder, GuardResult] => {
     const here = openFolder(context, place.directory ?? '.');

@@ -19,7 +19,7 @@ function isInstallVerb(manager: string, word: string): boolean {
     : INSTALLS.has(word);
 }
 
-const RUNS_OTHER = /^(run|run-script|exec|x|dlx|test|t|start)$/;
+const RUNS_OTHER = /^(run|run-script|exec|x|dlx|test|t|start|c|config|store|env)$/;
 
 /** The value of an option cannot be told from a command, so any word counts, up to one that starts something else. */
 function isInstall(name: string, args: readonly string[]): boolean {

@@ -5,9 +5,9 @@ import { findSecrets, randomKeys, secretsToMask } from '../text/secrets.ts';
 /** Files that hold little else than secrets, of which not every one can be recognised. */
 const SECRET_FILE =
   /(^|\/)(\.env|[^/]*\.env(\.local)?$|\.dev\.vars|\.envrc|\.netrc|\.?(secrets?|credentials?)(\.\w+)?$)|\.(pem|key)$/i;
-/** As the one that `ansible.cfg` names for its vault. A version or a line of JSON is no password. */
+/** As the one that `ansible.cfg` names for its vault. A version, a path, an address or a line of JSON is no password. */
 const PASSWORD_FILE = /(?<![a-z])(pass(wd|word|phrase)?|token)(\.txt)?$/i;
-const LONE_WORD = /^(?!v?\d+\.\d|[[{])\S{6,}\s*$/;
+const LONE_WORD = /^(?!v?\d+\.\d|[[{]|\.{0,2}\/|\S*:\/\/)\S{6,}\s*$/;
 
 /** As in `environ["API_KEY"] = "..."`, `KEY: str = "..."`, `getenv("TOKEN", "...")` and `${TOKEN:-...}`. */
 const NEAR_A_NAME =

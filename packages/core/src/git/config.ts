@@ -3,7 +3,7 @@ import type { Folder } from '../model/folder.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Span } from '../model/source.ts';
 import { type GitEntry, parseGitConfig } from '../syntax/git-config.ts';
-import { child, configuredPaths, withoutOptional } from './paths.ts';
+import { child, configuredPaths } from './paths.ts';
 
 export interface ConfigEntry extends GitEntry {
   /** It holds only under a condition, or only on this machine, and so cannot cancel an earlier value. */
@@ -25,9 +25,12 @@ export const isTrue = (value: string | null): boolean => value === null || !/^(f
 
 export const isInclude = (name: string): boolean => /^include(if\..*)?\.path$/s.test(name);
 
-/** Git passes over an optional path that is not there, and switching a pager on keeps the command that it had. */
+/** A path that is optional, or that leads into a directory and out again, may lead nowhere. */
+const MAY_BE_MISSING = /^:\(optional\)|(^|\/)(?!\.\.?\/)[^/]+\/(\.?\/)*\.\.\//;
+
+/** Git passes over such a path, and switching a pager on keeps the command that it had. */
 const mayNotCancel = ({ name, value }: GitEntry): boolean =>
-  withoutOptional(value ?? '') !== (value ?? '') || (name.startsWith('pager.') && isBoolean(value) && isTrue(value));
+  MAY_BE_MISSING.test(value ?? '') || (name.startsWith('pager.') && isBoolean(value) && isTrue(value));
 
 export function readConfig(
   folder: Folder,

@@ -31,7 +31,7 @@ const isGitsOwn = (folder: Folder, path: string): boolean =>
 
 /**
  * Symlinks resolve before `..`, so the path is never normalised. A link in the last place is kept, as git keeps it.
- * A path that cannot be followed from here is undefined, and a problem at `span` unless git cannot follow it either.
+ * A path that cannot be followed from here is undefined, and a problem at `span`.
  */
 export function gitPath(folder: Folder, from: string, written: string, span: Span): string | undefined {
   const { paths } = folder;
@@ -45,8 +45,7 @@ export function gitPath(folder: Folder, from: string, written: string, span: Spa
       message: 'only git itself can tell where this path leads',
     });
   const directory = folder.realPath(paths.dirname(raw));
-  if (directory !== undefined) return paths.join(directory, paths.basename(raw));
-  return folder.stat(paths.resolve(raw)) ? undefined : paths.resolve(raw);
+  return directory === undefined ? paths.resolve(raw) : paths.join(directory, paths.basename(raw));
 }
 
 /** For a setting whose value is a path. A git that does not know `:(optional)` takes it for a part of the name. */

@@ -5,7 +5,7 @@ import { type Declaration, jsonFiles, type Project, type Tool } from '../clients
 import { helper, onStep } from '../clients/shared/helper-launches.ts';
 import { lineOrArgv, pairs, word, words } from '../clients/shared/words.ts';
 import { DEV_CONTAINER_FILES } from '../clients/vscode/dev-container.ts';
-import { vscodeVariables } from '../clients/vscode/settings.ts';
+import { vscodeVariables, withSettingsUsed } from '../clients/vscode/settings.ts';
 import { inEachFolder } from '../clients/vscode/workspace-file.ts';
 import { variableRisk } from '../lookup/environment.ts';
 import { disguiseOf, hasShebang, isCompiled, languageOfName } from '../lookup/file-kinds.ts';
@@ -113,7 +113,16 @@ function* toolsIn(settings: Node, above: readonly string[], project: Project): G
     const invocations = invocationsOf(name, node, project);
     const timing = name.startsWith('terminal.') ? IN_TERMINAL : WHEN_NEEDED;
     for (const invocation of invocations)
-      yield { kind: 'editor-tool', key: [...above, ...key], name, node, invocation, expansion, ...timing };
+      yield {
+        kind: 'editor-tool',
+        key: [...above, ...key],
+        name,
+        node,
+        definition: withSettingsUsed(node.toJson(), settings),
+        invocation,
+        expansion,
+        ...timing,
+      };
     for (const [step, member] of invocations.length > 0 ? [] : node.entries)
       if (!node.isArray || member.isObject) yield* descend(member, [...key, step]);
   }

@@ -5,7 +5,14 @@ export const SHELL_OPTIONS = { valued: setOf('-o -O --rcfile --init-file') };
 
 /** A shell takes `+x` as it takes `-x`, but `+n` is not the option that only checks a script. */
 export const asShellOption = (word: string): string =>
-  /^\+\w+$/.test(word) ? `-${word.slice(1).replaceAll('n', 'x')}` : word;
+  /^\+\w+$/.test(word) ? `-${word.slice(1).replaceAll('n', 'N')}` : word;
+
+/** With these, and with the harmless options after them, an interpreter runs nothing. */
+export const SHELL_CHECKS = [['-n', '--version'], /^-([euxv]|O\w+|o(errexit|nounset|pipefail))$/] as const;
+export const NODE_CHECKS = [
+  ['-v', '--version', '--check', '-c'],
+  /^--(no-warnings|input-type\w+|experimental-\w+-types)$/,
+] as const;
 
 export const PRELOADS = ['-r', '--require', '--import', '--loader', '--experimental-loader', '--preload'];
 export const NODE_OPTIONS = {

@@ -1,6 +1,7 @@
 // Whether a rule of a policy is about a launch. An allow must fit all that the launch does; a deny, any part.
 
 import { programName } from '../lookup/executables.ts';
+import { HAS_VARIABLE } from '../lookup/paths.ts';
 import { type Invocation, type Launch, shownResolutions } from '../model/launch.ts';
 import { type Followed } from '../model/report.ts';
 import type { Package } from '../packages/names.ts';
@@ -44,9 +45,15 @@ export interface Candidate {
 const same = (a: readonly string[], b: readonly string[]): boolean =>
   a.length === b.length && a.every((word, index) => word === b[index]);
 
+/** What is filled in later can move the host or climb the path, unless it is the user's own and a whole step of the path. */
+function isSettled(url: string): boolean {
+  const path = url.replace(/\?.*/s, '').replace(/(?<=[^/]\/)\$\{(env:)?\w+\}(?=\/|$)/g, '');
+  return !HAS_VARIABLE.test(path) && !url.includes('${command:');
+}
+
 /** Compared after parsing, so that `..` and a login part cannot lead elsewhere. A final `*` takes any rest. */
 function fitsUrl(pattern: string, url: string): boolean {
-  if (!URL.canParse(url)) return false;
+  if (!URL.canParse(url) || (url !== pattern && !isSettled(url))) return false;
   const [wanted = '', given = ''] = [pattern, url]
     .map((text) => new URL(text))
     .map(({ origin, pathname, search }) => origin + pathname + search);
@@ -113,6 +120,11 @@ export function denies(matcher: Matcher, { digest, definitionDigest, run }: Cand
       specs.some((spec) => namesSpec(matcher.package, spec))
     );
   // More arguments do not make a denied command another one.
-  const [program = '', ...args] = withoutWindowsSpelling(matcher.command);
-  return programs.some((words) => same([programName(program), ...args], words.slice(0, args.length + 1)));
+  const denied = withoutWindowsSpelling(matcher.command);
+  const [program = '', ...args] = denied;
+  const declared = run ? withoutWindowsSpelling(argvOf(run.launch.declared)) : [];
+  return (
+    same(denied, declared.slice(0, denied.length)) ||
+    programs.some((words) => same([programName(program), ...args], words.slice(0, denied.length)))
+  );
 }

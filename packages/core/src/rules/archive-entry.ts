@@ -8,7 +8,7 @@ export const archiveEntry: Rule = {
   reason:
     'An entry can be written outside the folder if its name is absolute, contains `../` or leads through a symlink. ' +
     'If two entries have the same name, a viewer may show you the first while the last is the one that gets ' +
-    'unpacked. A symlink that only points out of the archive is rated a note.',
+    'unpacked. Some tools drop a control character or a version such as `;1` from a name. A symlink that only points out of the archive is rated a note.',
   remedy: 'Do not unpack it. Ask for a plain archive, or for a repository to clone.',
   flagged: 'The archive holds `../.bashrc`, or two entries named `.mcp.json`.',
   clean: 'Every entry has its own relative name.',

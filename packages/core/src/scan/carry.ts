@@ -4,11 +4,11 @@ import { type Snapshot } from '../approvals/decisions.ts';
 import { type Carry, changedFiles, OWN_EDIT, type StandingAnswer } from '../approvals/following.ts';
 import { type Content } from '../binding/digest.ts';
 import { checkoutOf } from '../git/checkout.ts';
-import { entriesOf, ownSource } from '../lookup/project.ts';
-import { unique } from '../model/collections.ts';
+import { ownSource } from '../lookup/project.ts';
 import type { Folder } from '../model/folder.ts';
 import { type Finding, worstFirst } from '../model/report.ts';
 import { judgeFile } from './judge.ts';
+import { foreignSteering } from './steering.ts';
 
 export interface Changed {
   readonly decisionKey: string;
@@ -38,18 +38,6 @@ export function unseenOf(
   return ([rewritten, known].find(({ length }) => length > 0) ?? changed).map(pathOf);
 }
 
-/** These are not bound, since only the file that an import leads to counts. But a change to one can pick another file. */
-function resolverSettings(folder: Folder, base: string, files: readonly string[]): string[] {
-  const { paths } = folder;
-  const directories = unique(files.map((file) => paths.dirname(paths.resolve(base, file))));
-  return unique(directories.flatMap((directory) => folder.ancestors(directory)).filter(folder.owns)).flatMap(
-    (directory) =>
-      entriesOf(folder, directory).flatMap(({ name }) =>
-        /^(package|deno|tsconfig.*)\.json$/.test(name) ? paths.join(directory, name) : [],
-      ),
-  );
-}
-
 export function carry(
   folder: Folder,
   snapshot: Snapshot,
@@ -74,14 +62,20 @@ export function carry(
         approved,
       }) ?? { from: [], objection: 'this is not a checkout' });
   if (origin.objection) return { files, ...origin };
+  const earlier = last?.commit ?? approved?.commits?.[0];
   const before = new Map((last ?? approved)?.files);
   const isRedirected = !isOutsideGit && files.some((file) => before.has(file) !== Object.hasOwn(content.files, file));
-  const steering = isRedirected
-    ? resolverSettings(folder, base, [...before.keys(), ...Object.keys(content.files)])
-    : [];
   const steered =
-    steering.length > 0 && snapshot.history?.originOf(folder, { project: base, files: steering, follows, approved });
-  if (steered && steered.objection) return { files, ...steered };
+    isRedirected &&
+    snapshot.history &&
+    foreignSteering(
+      folder,
+      snapshot.history,
+      { project: base, follows, approved },
+      [...before.keys(), ...Object.keys(content.files)],
+      earlier,
+    );
+  if (steered) return { files, ...steered };
   const mayBeOwn = files.length > 0 && origin.from.includes(OWN_EDIT);
   if (mayBeOwn && snapshot.sandboxedSince?.(place, approved?.decidedAt ?? ''))
     return { files, from: ['a sandbox'], objection: 'a command in a sandbox may have made the change' };
@@ -94,7 +88,6 @@ export function carry(
   const isFirst = !approved && !last;
   const isNew = (finding: Finding): boolean =>
     isFirst ? finding.severity === 'error' : approved && !approved.alarms ? isInChangedFile(finding) : true;
-  const earlier = last?.commit ?? approved?.commits?.[0];
   const inFiles = (isFirst ? [] : paths).flatMap((path) => {
     const now = judgeFile(folder, path, ownSource(folder, path) && folder.bytes(path));
     const then =

@@ -137,7 +137,8 @@ export function check<S extends Subject>(
     const policy = policyVerdict(snapshot.policies, { ...candidate, isFollowed });
     const content = summaryOf({ ...checked, policy, advisories: candidate.advisories });
     const decision = decisionOn(snapshot, key, content, subject.kind);
-    if (!mayBeCarried || (decision === 'allowed' && !checked.cutShort))
+    // The digest of a launch that is past a limit can miss a change.
+    if (decision === 'allowed' ? !checked.cutShort : !mayBeCarried)
       return { subject, decision, digests: checked, content: decision === 'allowed' ? content : undefined };
     // Whether a change is carried depends on git's history and on the rules.
     const { report } =

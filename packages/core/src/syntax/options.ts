@@ -14,9 +14,13 @@ export class Parsed<W> {
     return this.all(...names).at(-1);
   }
 
-  /** Any other option could undo it, as `--no-check` does `--check`. */
-  hasOnly(...names: readonly string[]): boolean {
-    return this.options.length === 1 && this.has(...names);
+  /** Any other option could undo it, as `--no-check` does `--check`, unless its name and value together are `harmless`. */
+  hasOnly(names: readonly string[], harmless?: RegExp): boolean {
+    const spelling = ({ name, value }: (typeof this.options)[number]): string =>
+      name + (typeof value === 'string' ? value : (value as { text: string }).text);
+    return (
+      this.has(...names) && this.options.every((each) => names.includes(each.name) || harmless?.test(spelling(each)))
+    );
   }
 
   has(...names: readonly string[]): boolean {

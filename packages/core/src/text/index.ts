@@ -13,5 +13,6 @@ export {
   quotedForSh,
   visible,
   visibleJson,
+  withoutLinks,
 } from './visible.ts';
 export { coversPath } from './wildcards.ts';

@@ -60,3 +60,6 @@ export function listOf(items: readonly string[]): string {
 }
 
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** An editor's notification renders `[text](command:...)` as a live link. */
+export const withoutLinks = (text: string): string => text.replaceAll('](', '] (');

@@ -60,7 +60,7 @@ export interface Held {
 /** These pass, and must not cost a session its checks. A store that is read-only stays so. */
 const ACCIDENTS = /^E(NOSPC|DQUOT|IO|[MN]FILE|NOMEM)$/;
 
-const sessionsIn = ({ store }: Context): string => path.join(store.directory, 'sessions');
+export const sessionsIn = ({ store }: Context): string => path.join(store.directory, 'sessions');
 
 /** Throws `CannotHold` or `HoldFailed`. `cli` is the absolute path of Node and of the CLI. */
 export async function hold(

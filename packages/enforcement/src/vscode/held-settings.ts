@@ -1,7 +1,6 @@
 // Single settings of VS Code's that Pretrust sets, and gives back as they were.
 import { removeMembers, setMember, settingsRoot } from '@pretrust/core';
-import type { Json } from '@pretrust/core/model';
-import { type HeldSetting, heldSettingKey, type Store } from '@pretrust/system';
+import { type HeldSetting, heldSettingKey, readText, type Store, withLock } from '@pretrust/system';
 import type { UndoStep } from '../model/enforcer.ts';
 import { localSettings } from './user-settings.ts';
 import type { EditorWindow } from './window.ts';
@@ -46,20 +45,20 @@ export function consentTo(
  * The record is written first, so that an edit is never left that `reset` does not know of.
  */
 export async function setHeld(store: Store, window: EditorWindow, record: HeldSetting): Promise<boolean> {
-  const { settingsFile: file, key, value, isSet } = record;
+  const { settingsFile: file, key, value } = record;
   const settings = localSettings(file);
-  let found: Json | undefined;
-  await settings.edit((text) => {
-    const present = settingsRoot(file, text).get(key);
-    found = present.exists ? present.toJson() : undefined;
-    return text;
+  // Another window may have set it since, and its value must not pass for the user's.
+  await withLock(store.heldSettings.directory, async () => {
+    const { isSet, previous } = store.heldSettings.find(heldSettingKey(record)) ?? record;
+    const present = settingsRoot(file, readText(file) ?? '').get(key);
+    const found = present.exists ? present.toJson() : undefined;
+    store.heldSettings.put({
+      ...record,
+      isSet: true,
+      previous: isSet && found === value ? previous : JSON.stringify(found),
+    });
+    await settings.edit((text) => setMember(settingsRoot(file, text), key, value));
   });
-  store.heldSettings.put({
-    ...record,
-    isSet: true,
-    previous: isSet && found === value ? record.previous : JSON.stringify(found),
-  });
-  await settings.edit((text) => setMember(settingsRoot(file, text), key, value));
   await window.reloadSettings();
   return isInEffect(store, window, key);
 }

@@ -20,8 +20,15 @@ import {
   withStandby,
 } from '@pretrust/core';
 import { isLockedByPolicy, sha256, uniqueBy } from '@pretrust/core/model';
-import type { Context, FolderRecord, Lease, Records, Store } from '@pretrust/system';
-import { type BlockListInput, deriveAllows, deriveBlocks, knownFolders, type OwnServer } from '../model/block-list.ts';
+import {
+  type Context,
+  type FolderRecord,
+  type Lease,
+  type RecordedServer,
+  type Records,
+  type Store,
+} from '@pretrust/system';
+import { type BlockListInput, deriveAllows, deriveBlocks, knownFolders } from '../model/block-list.ts';
 import type { UserSettings } from './user-settings.ts';
 
 /** What a window knows beyond the store. */
@@ -66,13 +73,30 @@ function leasesOf(store: Store, settings: UserSettings): Lease[] {
 }
 
 /** Only a policy counts here. An advisory is reported, and the user's own server is theirs to remove. */
-function isForbiddenOwn({ host, snapshot }: Context, { definition }: OwnServer): boolean {
+function isDeniedByRule({ host, snapshot }: Context, definition: string | undefined): boolean {
   const policies = denyRulesOf(enforced(snapshot.policies)).filter(({ deny }) => deny.length > 0);
   const launch =
     definition &&
     policies.length > 0 &&
     examineDefinition(host, host.home, definition, { ...EMPTY_SNAPSHOT, policies });
   return launch ? isLockedByPolicy(launch) : false;
+}
+
+/** A folder that is not open here was last judged under a policy that may since have come to deny one of its servers. */
+function underPresentRules(context: Context, record: FolderRecord): FolderRecord {
+  const definitionOf = (entry: DenyEntry): string | undefined =>
+    'serverCommand' in entry
+      ? JSON.stringify({ command: entry.serverCommand[0], args: entry.serverCommand.slice(1) })
+      : 'serverUrl' in entry
+        ? JSON.stringify({ url: entry.serverUrl })
+        : undefined;
+  const servers = record.servers.map(
+    ({ content, ...server }): RecordedServer =>
+      content?.policy === 'allowed' && isDeniedByRule(context, definitionOf(server.entry))
+        ? { ...server, content: { ...content, policy: 'denied' } }
+        : { ...server, content },
+  );
+  return { ...record, servers };
 }
 
 export function blockListInput(
@@ -85,12 +109,14 @@ export function blockListInput(
   const here = records.map(({ folder }) => folder);
   const others = knownFolders(foldersOf(store, settings), listed).filter(({ folder }) => !here.includes(folder));
   return {
-    records: [...records, ...others],
+    records: [...records, ...others.map((record) => underPresentRules(context, record))],
     openFolders: new Set([...(isClosing ? [] : here), ...leasesOf(store, settings).flatMap(({ folders }) => folders)]),
     // Another process may have decided something while this one waited for the lock.
     snapshot: { ...snapshot, ...store.snapshot(snapshot.policies) },
     mayUseNames: true,
-    ownServers: settings.ownServers().map((server) => ({ ...server, isForbidden: isForbiddenOwn(context, server) })),
+    ownServers: settings
+      .ownServers()
+      .map((server) => ({ ...server, isForbidden: isDeniedByRule(context, server.definition) })),
   };
 }
 

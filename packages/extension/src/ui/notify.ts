@@ -1,5 +1,7 @@
 // Every notification goes through here, because a toast renders `[text](command:...)` as a live link.
+
 import { messageOf } from '@pretrust/core/model';
+import { withoutLinks } from '@pretrust/core/text';
 import * as vscode from 'vscode';
 
 const SHOW = {
@@ -7,8 +9,6 @@ const SHOW = {
   warning: vscode.window.showWarningMessage,
   error: vscode.window.showErrorMessage,
 };
-
-export const withoutLinks = (text: string): string => text.replaceAll('](', '] (');
 
 export type Actions = Readonly<Record<string, () => unknown>>;
 

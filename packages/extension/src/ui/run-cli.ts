@@ -1,9 +1,9 @@
 import { type ChildProcess, execFile, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
+import { withoutLinks } from '@pretrust/core/text';
 import { orUndefined } from '@pretrust/system';
 import * as vscode from 'vscode';
-import { withoutLinks } from './notify.ts';
 
 /** With all that it has started, since git leaves its helper for the connection running. */
 function stop({ pid }: ChildProcess): void {

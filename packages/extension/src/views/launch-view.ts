@@ -2,10 +2,9 @@
 
 import { SEVERITIES, type Trigger, unique } from '@pretrust/core/model';
 import { commandLine, headline, type Question } from '@pretrust/core/present';
-import { brief, capitalized, clip, count } from '@pretrust/core/text';
+import { brief, capitalized, clip, count, withoutLinks } from '@pretrust/core/text';
 import * as vscode from 'vscode';
 import { alarmsBesideLaunches } from '../reports/findings.ts';
-import { withoutLinks } from '../ui/notify.ts';
 import type { Section } from './section.ts';
 
 const VIEW = 'pretrust.launches';

@@ -5,4 +5,4 @@ export const inflatesTooFar = (): Error =>
   new RangeError(`it inflates past the limit of ${mebibytes(LIMITS.archiveBytes)}`);
 
 export const readInTwoWays = (name: string): Error =>
-  new Error(`tools differ in how they unpack its entry ${quoted(name)}; unpack it, and scan the folder`);
+  new RangeError(`tools differ in how they unpack its entry ${quoted(name)}; unpack it, and scan the folder`);

@@ -10,7 +10,7 @@ import { FINDER_FOLDER, isFinderData } from './finder.ts';
 /** More would only bury the rest of the report. */
 const ISSUES_PER_TOPIC = 100;
 /** unzip drops a version and control characters, and any tool stops at a NUL. The Finder's icon is named with one. */
-const CLEANED_UP = /;\d*$|(?<!(^|\/)Icon)\p{Cc}|\p{Cc}./su;
+const CLEANED_UP = /;\d*$|(?<!(^|\/)(\._)?Icon)\p{Cc}|\p{Cc}./su;
 
 export class Unpacked {
   readonly issues: ArchiveIssue[] = [];

@@ -5,7 +5,7 @@ import { LIMITS } from '@pretrust/core/model';
 import { type Entry, fromFdPromise, getFileNameLowLevel } from 'yauzl';
 import type { Member } from '../tree/member.ts';
 import { Encrypted } from './encrypted.ts';
-import { inflatesTooFar, readInTwoWays } from './limits.ts';
+import { inflatesTooFar } from './limits.ts';
 
 const LOCAL_HEADER = 30;
 const STORED = 0;
@@ -49,8 +49,6 @@ const plainPart = (name: string): string => name.replace(/[^ -~]|[?_/\\]/g, '');
 
 function memberOf(descriptor: number, entry: Entry): Member {
   const name = nameOf(entry);
-  if (isUtf8(entry.fileNameRaw) && plainPart(entry.fileNameRaw.toString()) !== plainPart(name))
-    throw readInTwoWays(name);
   const mode = entry.externalFileAttributes >>> 16;
   // An encrypted link has no target that could be followed.
   const isLink = (mode & 0o170000) === 0o120000 && !entry.isEncrypted();
@@ -71,7 +69,11 @@ export async function readZip(descriptor: number, add: (member: Member) => void)
     total += entry.uncompressedSize;
     if (total > LIMITS.archiveBytes) throw inflatesTooFar();
     isEncrypted ||= entry.isEncrypted();
-    add(memberOf(descriptor, entry));
+    const member = memberOf(descriptor, entry);
+    add(member);
+    // Tools differ in which of two names they take, so the entry is judged under both.
+    const first = isUtf8(entry.fileNameRaw) ? entry.fileNameRaw.toString() : member.name;
+    if (plainPart(first) !== plainPart(member.name)) add({ ...member, name: first });
   }
   if (isEncrypted) throw new Encrypted();
 }

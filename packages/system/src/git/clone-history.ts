@@ -112,19 +112,19 @@ export class CloneHistory {
     }
   }
 
-  /** Anyone can give a commit the user's name and date, so a plain copy must change no line that its original does not. */
-  notOwn(commits: readonly string[]): string[] {
+  /** Anyone can give a commit the user's name and date. Gives the copies that do to these files what their originals do not. */
+  forgedAmong(commits: readonly string[], paths: readonly string[]): string[] {
     const picks = commits.filter((commit) => this.originals.has(commit));
     const all = unique(picks.flatMap((pick) => [pick, ...(this.originals.get(pick) ?? [])]));
-    const patches = groupsByKey(this.patchesOf(all, []), ({ commit }) => commit);
+    const patches = groupsByKey(this.patchesOf(all, paths, '--find-renames'), ({ commit }) => commit);
     const linesOf = (commit: string): string[] =>
       (patches.get(commit) ?? []).flatMap(({ hunks }) => hunks.flat()).filter((line) => /^[+-].*\w/.test(line));
-    const isForged = (pick: string): boolean => {
+    return picks.filter((pick) => {
       const known = new Set(this.originals.get(pick)?.flatMap(linesOf));
-      return linesOf(pick).some((line) => !known.has(line));
-    };
-    const forged = new Set(picks.filter(isForged));
-    return commits.filter((commit) => !this.own.has(commit) || forged.has(commit));
+      // A merge that prefers the user's side removes lines that their commit never saw.
+      const mayRemove = linesOf(pick).some((line) => known.has(line));
+      return linesOf(pick).some((line) => !known.has(line) && !(mayRemove && line.startsWith('-')));
+    });
   }
 
   withAmendments(commits: readonly string[]): string[] {
@@ -224,8 +224,8 @@ export class CloneHistory {
     return changes;
   }
 
-  patchesOf(commits: readonly string[], paths: readonly string[]): Patch[] {
-    const output = this.compared(commits, paths, '-p', '--text', '--no-ext-diff', '--no-textconv');
+  patchesOf(commits: readonly string[], paths: readonly string[], ...options: string[]): Patch[] {
+    const output = this.compared(commits, paths, '-p', '--text', '--no-ext-diff', '--no-textconv', ...options);
     // Every line of a file's content starts with a sign or a space here, so none can pass for a header.
     return output.split(/\n(?=[\da-f]{40,64}\n)/).flatMap((block) => {
       const [commit = '', ...diffs] = block.split('\ndiff --git ');

@@ -86,7 +86,7 @@ export class Sources {
     }
     const borrowed = this.borrowedBy(edited);
     if (edited.length > borrowed.length) from.add(OWN_EDIT);
-    const all = unique([...commits, ...borrowed, ...this.renamedInto(edited)]);
+    const all = unique([...commits, ...borrowed, ...this.renamedInto(edited), ...this.forgedInto(edited)]);
     const offBranch = new Set(tip && all.length > 0 ? history.commitsBehind(all, [tip]) : all);
     const strangers = all.filter((commit) => offBranch.has(commit));
     const nameOf = (commit: string): string => history.nameOf(commit) + (submodule ? ` of ${submodule}` : '');
@@ -99,7 +99,7 @@ export class Sources {
     const { history } = this;
     const behind = (from: readonly string[]): string[] =>
       history.commitsBehind(from, [...known, ...this.trusted.followed]);
-    const commits = history.notOwn(behind(tips));
+    const commits = behind(tips).filter((commit) => !history.own.has(commit));
     const originals = commits.flatMap((commit) => history.amended.get(commit) ?? []);
     const untrusted = new Set(originals.length > 0 ? behind(originals) : []);
     return [
@@ -163,6 +163,16 @@ export class Sources {
     const changes = history.changesOf(this.othersBehind([history.head], trusted.approved));
     return groupBy(changes, ({ path }) => path).flatMap(([{ path, blob, commit }]) =>
       !DELETED.test(blob) && this.isGone(path) ? commit : [],
+    );
+  }
+
+  private forgedInto(edited: readonly ChangedFile[]): string[] {
+    const { history, trusted } = this;
+    if (edited.length === 0) return [];
+    const since = history.commitsBehind([history.head], [...trusted.approved, ...trusted.followed]);
+    return history.forgedAmong(
+      since,
+      edited.map(({ path }) => path),
     );
   }
 

@@ -6,9 +6,11 @@ import { javascriptFiles } from '../../lookup/javascript-modules.ts';
 import {
   asShellOption,
   DENO_OPTIONS,
+  NODE_CHECKS,
   NODE_OPTIONS,
   PRELOADS,
   PYTHON_OPTIONS,
+  SHELL_CHECKS,
   SHELL_OPTIONS,
 } from '../../lookup/option-tables.ts';
 import { treesAbove } from '../../lookup/project.ts';
@@ -82,7 +84,7 @@ function node(call: Call): false | void {
   if (parsed.has('--experimental-default-config-file'))
     site.with({ config: 'loads' }).follow('config', site.path('node.config.json'));
   // To Bun, `-c` names a config.
-  if (parsed.hasOnly('-v', '--version', ...(call.name === 'bun' ? [] : ['--check', '-c']))) return;
+  if (call.name !== 'bun' && parsed.hasOnly(...NODE_CHECKS)) return;
   const operands = parsed.operands.slice(Number(call.name === 'tsx' && parsed.operands[0] === 'watch'));
   return interpret({ ...call, site }, 'javascript', parsed.all('-e', '--eval', '-p', '--print', '-pe'), operands);
 }
@@ -95,7 +97,9 @@ function python(call: Call): false | void {
   const hasNoScript = module !== undefined || parsed.has('-c') || (stdin && (parsed.operands[0] ?? '-') === '-');
   if (hasNoScript && !parsed.has('-I', '-P')) bindStandIns(site, site.place.cwd);
   if (module === undefined)
-    return parsed.hasOnly('-V', '--version') ? undefined : interpret(call, 'python', parsed.all('-c'), parsed.operands);
+    return parsed.hasOnly(['-V', '--version'])
+      ? undefined
+      : interpret(call, 'python', parsed.all('-c'), parsed.operands);
   if (!/^[\w.-]+$/.test(module) || isComputed(site.place.cwd))
     site.follow('widely', isComputed(module) ? GAP : `${GAP}/${module.split('.')[0]}`);
   if (!isComputed(module) && bindPythonModule(site, `${module}.__main__`)) return;
@@ -130,7 +134,7 @@ export const interpreters: Forms = {
   'sh bash zsh dash ksh ash mksh': (call) => {
     const parsed = parseOptions(call.args.map(asShellOption), SHELL_OPTIONS);
     bindOptions(call.site, parsed);
-    if (parsed.hasOnly('-n', '--version')) return;
+    if (parsed.hasOnly(...SHELL_CHECKS)) return;
     // A lone dash before a script only ends the options.
     if (parsed.operands[0] === '-' && !parsed.has('-s')) parsed.operands.shift();
     const inline = parsed.has('-c') ? parsed.operands.splice(0, 1) : [];
@@ -182,7 +186,8 @@ export const interpreters: Forms = {
     for (const line of call.name.endsWith('sh') ? parsed.all('-c') : [])
       call.site.follow('code', line, { language: 'shell' });
     // Perl's `-c` runs BEGIN blocks, and Ruby and Lua go on to the script after `-v`.
-    if ((call.name === 'ruby' && parsed.hasOnly('-c')) || (call.name === 'php' && parsed.hasOnly('-l', '-v'))) return;
+    if (call.name === 'ruby' && parsed.hasOnly(['-c'], /^-[wW\d]$/)) return;
+    if (call.name === 'php' && parsed.hasOnly(['-l', '-v'], /^-(n$|d)/)) return;
     // Each has options of its own, so the script need not be where it seems to be.
     for (const file of call.args.flatMap((word) => call.site.ownPath(word) ?? []))
       if (languageOfName(file) === 'other') call.site.follow('script', file, { language: 'other' });

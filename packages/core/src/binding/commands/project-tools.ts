@@ -23,12 +23,14 @@ function bindSteps({ site, name, args }: Omit<Call, 'stdin'>): void {
   if (pattern && !RUNS_NO_STEP.test(args.find((word) => !word.includes('=')) ?? '')) bindFitting(site, pattern);
 }
 
+const GO_VALUED = /^-(tags|mod|(ld|gc)flags)$/;
+
 function build({ site: outer, name, args }: Call): false | void {
   const moved = parseOptions(args, { valued: setOf('-C --manifest-path --directory --project'), mixed: true });
   const directory = moved.last('-C', '--manifest-path', '--directory', ...(name === 'dotnet' ? ['--project'] : []));
   const site = outer.at(directory?.replace(/(^|[\\/])[^\\/]*\.(toml|[cf]sproj)$/, '$1.'));
   const { folder, place } = site;
-  const operands = args.filter((word) => !word.startsWith('-'));
+  const operands = args.filter((word, index) => !word.startsWith('-') && !GO_VALUED.test(args[index - 1] ?? ''));
   const remote = name === 'go' && /^[\w.-]+\.\w+\/.*@/.exec(operands[1] ?? '')?.input;
   const isPacked =
     name === 'java'

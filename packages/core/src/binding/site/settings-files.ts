@@ -9,7 +9,7 @@ import type { Site } from './site.ts';
 import { GAP } from './words.ts';
 
 /** In a larger set, only the files that may name a script are read. If those are too many as well, any code may run. */
-const MOST_FOLLOWED = 20;
+const [LARGE_SET, MOST_FOLLOWED] = [20, 200];
 const MAY_NAME_SCRIPT = /\.(sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1)\b|\b(command|cmd|script|shell|program)\b/;
 
 /** A file that git does not track is the user's own, or a program's state. */
@@ -21,7 +21,7 @@ function bindEach(site: Site, all: readonly string[], fits: (file: string) => bo
   );
   const mayStart = (file: string): boolean =>
     MAY_NAME_SCRIPT.test(smallSource(folder, file, LIMITS.fileBytes)?.text ?? '');
-  const isLarge = files.length > MOST_FOLLOWED;
+  const isLarge = files.length > LARGE_SET;
   for (const file of isLarge ? files : []) site.with({ isSupposed: true }).bind(file);
   const followed = isLarge ? files.filter(mayStart) : files;
   if (followed.length > MOST_FOLLOWED) return site.follow('widely', GAP);

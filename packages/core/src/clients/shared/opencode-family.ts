@@ -87,12 +87,16 @@ function* adapters(root: Node, project: Project): Generator<Declaration> {
     }
 }
 
+/** A pattern of paths or commands, or the name of a model. */
+const FREE_KEY =
+  /(?<=^(\.agent\.[\w-]{1,99})?\.permission\.\w{1,99}\.).*|(?<=^\.provider\.[\w-]{1,99}\.models\.)\{env:\w+\}/s;
+
 /** It fills variables into the file's text before it parses that, so one can stand in a key or reach across several. */
 function checkVariables(root: Node, { folder }: Project): void {
   const { source } = root;
   const end = source.text.lastIndexOf('}') + 1;
   const filled = source.text.slice(0, end).replace(/\{(env|file):[^}]+\}/g, '') + source.text.slice(end);
-  const keysOf = (node: Node): string => JSON.stringify(textsBelow(node).map(([keys]) => keys));
+  const keysOf = (node: Node): string => JSON.stringify(textsBelow(node).map(([keys]) => keys.replace(FREE_KEY, '')));
   if (filled !== source.text && keysOf(parse(new Source(source.path, filled), 'json').root) !== keysOf(root))
     folder.report(source.path, 'ambiguous', 'a variable in it changes which keys it has');
 }

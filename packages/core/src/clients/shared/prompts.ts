@@ -27,7 +27,9 @@ export function listedServers(root: Node, key: string, dialect?: Dialect): Decla
 
 /** Claude Code looks for each form by itself, so one counts inside the other too. */
 export const bangCommands = (source: Source, provided?: Record<string, string>): Declaration[] =>
-  [/(?<!\S)!`([^`]+)`/g, /```![ \t]*(?:\r?\n)?([^]*?)```/g].flatMap((form) => inlineCommands(source, form, provided));
+  [/(?<!\S)!`([^`]+)`/g, /```![ \t]*(?![ \t])(?:\r?\n)?([^]*?)```/g].flatMap((form) =>
+    inlineCommands(source, form, provided),
+  );
 
 /** The key for a command that has no name: it holds when the command moves within its file. */
 export const keyOfText = (text: string): string => sha256(mask(text, findSecrets(text))).slice(0, 12);

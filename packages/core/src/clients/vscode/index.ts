@@ -8,7 +8,7 @@ import { applicationData } from '../shared/user-folders.ts';
 import { sibling } from '../shared/words.ts';
 import { DEV_CONTAINER_FILES, devContainer } from './dev-container.ts';
 import { relocatedFiles } from './relocated.ts';
-import { dottedKeys, looseSettings, protectiveSettings, vscodeVariables } from './settings.ts';
+import { dottedKeys, looseSettings, protectiveSettings, vscodeVariables, withSettingsUsed } from './settings.ts';
 import { automaticTasks } from './tasks.ts';
 import { inDirectories, inEachFolder, inFirstFolder } from './workspace-file.ts';
 
@@ -20,7 +20,7 @@ const ON_OPENING = { trigger: 'open', when: 'as soon as the trusted folder opens
 function nativeEntry(settings: Node, inputs: Node): Dialect {
   return (entry) => {
     const config = entry.get('config').isObject ? entry.get('config') : entry;
-    const definition = entry.toJson();
+    const definition = withSettingsUsed(entry.toJson(), settings);
     const text = JSON.stringify(definition);
     // An input can be an editor command, so the ones in use are part of what is approved.
     const used = inputs.items.filter((input) => text.includes(`\${input:${input.get('id').text}}`));

@@ -1,5 +1,6 @@
 import type { SettingRisk } from '../../model/launch.ts';
-import type { Node } from '../../model/tree.ts';
+import { memoizeWeakly } from '../../model/memoize.ts';
+import { type Json, type Node } from '../../model/tree.ts';
 import { admitsAnyCode } from '../shared/approvals.ts';
 import type { Expansion, LooseSetting } from '../shared/client.ts';
 import type { Protection } from '../shared/protections.ts';
@@ -28,14 +29,30 @@ export function dottedKeys(settings: Node, isWanted: (name: string) => boolean):
   return found;
 }
 
+const settingsByName = memoizeWeakly(
+  (settings: Node) => new Map(dottedKeys(settings, () => true).map(({ name, node }) => [name, node.text])),
+);
+
 /** `${config:KEY}` is filled from the folder's own settings, and the result is expanded again. */
-export function vscodeVariables(settings: Node): Expansion {
-  let values: Map<string, Node> | undefined;
-  const lookUp = (key: string): string | undefined =>
-    (values ??= new Map(dottedKeys(settings, () => true).map(({ name, node }) => [name, node]))).get(key)?.text;
-  const config: Expansion = (text) =>
-    text.replace(/\$\{config:([^{}]{1,500})\}/g, (whole, key: string) => lookUp(key) ?? whole);
-  return inTurn(config, config, editorVariables);
+function withSettings(text: string, lookUp: (key: string) => string | undefined): string {
+  const once = (before: string): string =>
+    before.replace(/\$\{config:([^{}]{1,500})\}/g, (whole, key: string) => lookUp(key) ?? whole);
+  return once(once(text));
+}
+
+export const vscodeVariables = (settings: Node): Expansion =>
+  inTurn((text) => withSettings(text, (key) => settingsByName(settings).get(key)), editorVariables);
+
+/** A definition with the settings that are filled into it, since those are part of what is approved. */
+export function withSettingsUsed(definition: Json, settings: Node): Json {
+  const used = new Map<string, string>();
+  const lookUp = (key: string): string | undefined => {
+    const value = settingsByName(settings).get(key);
+    if (value !== undefined) used.set(key, value);
+    return value;
+  };
+  JSON.stringify(definition, (_, value: unknown) => (typeof value === 'string' ? withSettings(value, lookUp) : value));
+  return used.size > 0 ? { definition, settings: Object.fromEntries(used) } : definition;
 }
 
 const approves = (node: Node): boolean => node.value === true || node.get('approve').value === true;

@@ -3,7 +3,7 @@ import { type Invocation, invocationKey, type Word } from '../../model/launch.ts
 import type { Node } from '../../model/tree.ts';
 import type { Declaration } from '../shared/client.ts';
 import { firstWord, pairs, word } from '../shared/words.ts';
-import { vscodeVariables } from './settings.ts';
+import { vscodeVariables, withSettingsUsed } from './settings.ts';
 
 const SYSTEMS = ['', 'linux', 'osx', 'windows'];
 
@@ -121,7 +121,7 @@ export function* automaticTasks(
         key: [...key, 'tasks', labelOf(task)],
         name: labelOf(task),
         node: task,
-        definition: { task: task.toJson(), defaults },
+        definition: withSettingsUsed({ task: task.toJson(), defaults }, settings),
         ...OCCASIONS[runOn],
         invocation,
         expansion: vscodeVariables(settings),

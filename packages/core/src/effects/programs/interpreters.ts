@@ -1,6 +1,6 @@
 import { languageOfName } from '../../lookup/file-kinds.ts';
 import { javascriptFiles } from '../../lookup/javascript-modules.ts';
-import { DENO_OPTIONS, NODE_OPTIONS, PRELOADS, PYTHON_OPTIONS } from '../../lookup/option-tables.ts';
+import { DENO_OPTIONS, NODE_CHECKS, NODE_OPTIONS, PRELOADS, PYTHON_OPTIONS } from '../../lookup/option-tables.ts';
 import { setOf } from '../../model/collections.ts';
 import type { Folder } from '../../model/folder.ts';
 import type { Language } from '../../model/launch.ts';
@@ -84,7 +84,7 @@ const node: Program = (call) => {
   // The tests that it finds by itself are not read, as with any test runner.
   for (const file of parsed.has('--test') ? parsed.operands : [])
     if (process.source(file.text)) runScript(process.fork(), 'javascript', [file]);
-  if (parsed.has('--test') || parsed.hasOnly('-v', '--version', '--check', '-c')) return undefined;
+  if (parsed.has('--test') || parsed.hasOnly(...NODE_CHECKS)) return undefined;
   if (call.name === 'tsx' && firstIs(parsed.operands, /^watch$/))
     return node({ ...call, name: 'node', args: parsed.operands.slice(1) });
   return interpret(call, 'javascript', parsed.all('-e', '--eval', '-p', '--print', '-pe'), parsed.operands);

@@ -1,4 +1,4 @@
-import { asShellOption, SHELL_OPTIONS } from '../../lookup/option-tables.ts';
+import { asShellOption, SHELL_CHECKS, SHELL_OPTIONS } from '../../lookup/option-tables.ts';
 import type { Language } from '../../model/launch.ts';
 import { parseOptions } from '../../syntax/options.ts';
 import { hasWord, isStandardInput } from '../process/arguments.ts';
@@ -76,7 +76,7 @@ export const shells: Record<string, Program> = {
     if (parsed.operands[0]?.text === '-' && !parsed.has('-s')) parsed.operands.shift();
     const [first, ...rest] = parsed.operands;
     for (const startup of parsed.all('--rcfile', '--init-file')) process.runFile(startup, { language: 'shell' });
-    if (parsed.hasOnly('-n', '--version')) return undefined;
+    if (parsed.hasOnly(...SHELL_CHECKS)) return undefined;
     if (parsed.has('-c', '--command')) return first && inline(call, 'shell', first, rest);
     if (!first || parsed.has('-s') || isStandardInput(first))
       return runInput(call, 'shell', [literal(call.name), ...parsed.operands]);
