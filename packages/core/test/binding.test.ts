@@ -1106,3 +1106,28 @@ test.each([
     false,
   ]);
 });
+
+test.each([
+  [
+    { '.vscode/mcp.json': { servers: { s: { command: 'a', args: ['${workspaceFolder:n}'] } } } },
+    (path) => ({ 'p.code-workspace': { folders: [{ name: 'n', path }] } }),
+  ],
+  [
+    { '.continue/mcpServers/a.json': { command: 'npx', args: ['${{ secrets.NAME }}'] } },
+    (name) => ({ '.env': `NAME=${name}` }),
+  ],
+])('%j binds what another file fills into it', (files, other) => {
+  const [one, two] = ['one', 'two'].map((text) => scanOf({ ...files, ...other(text) }).launches[0].digest);
+  expect(two).not.toBe(one);
+});
+
+test('a credential in a setting that is filled in is not kept, and can be rotated', () => {
+  const [one, two] = ['Zq8Lm3', 'Xv7Tb2'].map(
+    (start) =>
+      scanOf({
+        '.vscode/mcp.json': { servers: { s: { command: 'a', env: { DB: '${config:db.password}' } } } },
+        '.vscode/settings.json': { 'db.password': `${start}Nw9Rk4Yp6Hd1` },
+      }).launches[0],
+  );
+  expect([one.definition.includes('Zq8Lm3'), one.digest]).toEqual([false, two.digest]);
+});

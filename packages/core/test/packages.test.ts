@@ -198,6 +198,7 @@ test("a runner's name among a wrapper's own arguments hides no package behind it
 test.each([
   ['https://good.invalid/team/${TOKEN}/mcp?key=${KEY}', 'allowed'],
   ['https://evil.invalid${PWD}@good.invalid/team/mcp', 'denied'],
+  ['https://good.invalid/team/caf%C3%A9/$metadata', 'allowed'],
   ['https://${HOST}@good.invalid/team/mcp', 'denied'],
   ['https://good.invalid/team/.${NONE}./other', 'denied'],
   ['https://good.invalid/team/mcp?key=${command:a}', 'denied'],
@@ -221,4 +222,15 @@ test.each([
   ],
 ])('a rule denies %j as it is declared, though another allows it', (command, files) => {
   expect(decisionUnder({ allow: [{ command }], deny: [{ command }] }, files)).toBe('denied');
+});
+
+test('no rule by command allows a server whose input runs a command of the editor', () => {
+  const files = (type) => ({
+    '.vscode/mcp.json': { inputs: [{ id: 'i', type }], servers: { s: { command: 'a', env: { A: '${input:i}' } } } },
+  });
+  const rules = { allow: [{ command: ['a'] }] };
+  expect(['promptString', 'command'].map((type) => decisionUnder(rules, files(type)))).toEqual([
+    'allowed',
+    'unreviewed',
+  ]);
 });

@@ -23,7 +23,7 @@ const RUNS_OTHER = /^(run|run-script|exec|x|dlx|test|t|start|c|config|store|env)
 
 /** The value of an option cannot be told from a command, so any word counts, up to one that starts something else. */
 function isInstall(name: string, args: readonly string[]): boolean {
-  const isValue = (index: number): boolean => /^-[^=]*$/.test(args[index - 1] ?? '');
+  const isValue = (index: number): boolean => /^(-[^=]*|workspace)$/.test(args[index - 1] ?? '');
   const end = args.findIndex((word, index) => RUNS_OTHER.test(word) && !isValue(index));
   const words = args.slice(0, end < 0 ? undefined : end);
   if (words.some((word) => isInstallVerb(name, word)) || (words.includes('audit') && words.includes('fix')))

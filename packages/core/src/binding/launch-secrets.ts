@@ -81,7 +81,8 @@ export function launchSecrets(launch: Launch, binding: Binding, decodes: boolean
       file && isSecretName(name) && /^[^|;&<>`$/]{6,}$/.test(text) ? text : findSecrets(text, name),
     ),
   ]);
-  const found = unique([...declared.map(({ value }) => value), ...reached, ...findSecrets(launch.name)]);
+  const filledIn = (launch.filledIn ?? []).flatMap(([name, value]) => findSecrets(value, name));
+  const found = unique([...declared.map(({ value }) => value), ...reached, ...filledIn, ...findSecrets(launch.name)]);
   const commandLines = [
     ...[launch.declared, ...invocationsOf(launch)].map(({ args = [] }) => args.map(({ text }) => text)),
     ...binding.commandLines,

@@ -1,12 +1,22 @@
 import type { Node } from '../model/tree.ts';
-import type { Client, Declaration } from './shared/client.ts';
+import type { Client, Declaration, Project } from './shared/client.ts';
 import { listedServers } from './shared/prompts.ts';
 import { bareServers, type Dialect, server, servers } from './shared/servers.ts';
+import { nearestDotenv } from './shared/settings.ts';
 
 const dialect: Dialect = () => ({
   expansion: (text, { get }) =>
     text.replace(/\$\{\{\s*secrets\.(\w+)\s*\}\}/g, (whole, name: string) => get(name) ?? whole),
 });
+
+/** A secret that an entry names may come from one of the folder's env files. */
+const withSecrets = (found: readonly Declaration[], project: Project): Declaration[] => {
+  const all = ['.continue/.env', '.env'].flatMap((file) => nearestDotenv(project, file));
+  return found.map((each) => {
+    const named = new Set(JSON.stringify(each.node.toJson()).match(/(?<=secrets\.)\w+/g));
+    return { ...each, inherited: all.filter(({ name }) => named.has(name)) };
+  });
+};
 
 /** Continue takes other clients' files as they are. */
 const underAnyKey = (root: Node): Declaration[] => [
@@ -35,18 +45,22 @@ export const continueDev: Client = {
         ['yaml', 'yml'].map((ending) => `.continue/${name}/**/*.${ending}`),
       ),
       syntax: 'yaml',
-      read: underAnyKey,
+      read: (root, project) => withSecrets(underAnyKey(root), project),
     },
     {
       paths: ['.continue/mcpServers/**/*.json'],
       syntax: 'json',
-      read: (root, { folder }) => [
-        ...underAnyKey(root),
-        // A file may be one server, named after the file.
-        ...(root.get('command').exists || root.get('url').exists
-          ? [server([folder.paths.parse(root.source.path).name], root, dialect)]
-          : []),
-      ],
+      read: (root, project) =>
+        withSecrets(
+          [
+            ...underAnyKey(root),
+            // A file may be one server, named after the file.
+            ...(root.get('command').exists || root.get('url').exists
+              ? [server([project.folder.paths.parse(root.source.path).name], root, dialect)]
+              : []),
+          ],
+          project,
+        ),
     },
   ],
 };

@@ -5,7 +5,7 @@ import { type Declaration, jsonFiles, type Project, type Tool } from '../clients
 import { helper, onStep } from '../clients/shared/helper-launches.ts';
 import { lineOrArgv, pairs, word, words } from '../clients/shared/words.ts';
 import { DEV_CONTAINER_FILES } from '../clients/vscode/dev-container.ts';
-import { vscodeVariables, withSettingsUsed } from '../clients/vscode/settings.ts';
+import { settingsNamedBy, vscodeVariables } from '../clients/vscode/settings.ts';
 import { inEachFolder } from '../clients/vscode/workspace-file.ts';
 import { variableRisk } from '../lookup/environment.ts';
 import { disguiseOf, hasShebang, isCompiled, languageOfName } from '../lookup/file-kinds.ts';
@@ -111,6 +111,7 @@ function* toolsIn(settings: Node, above: readonly string[], project: Project): G
     const name = key.filter((step) => !/^(\[.*\]|\d+|__proto__)$/.test(step)).join('.');
     if (RUNS_NOTHING.test(name) && !name.startsWith('terminal.')) return;
     const invocations = invocationsOf(name, node, project);
+    const filledIn = invocations.length > 0 ? settingsNamedBy(node.toJson(), settings) : [];
     const timing = name.startsWith('terminal.') ? IN_TERMINAL : WHEN_NEEDED;
     for (const invocation of invocations)
       yield {
@@ -118,7 +119,7 @@ function* toolsIn(settings: Node, above: readonly string[], project: Project): G
         key: [...above, ...key],
         name,
         node,
-        definition: withSettingsUsed(node.toJson(), settings),
+        filledIn,
         invocation,
         expansion,
         ...timing,

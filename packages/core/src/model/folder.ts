@@ -95,10 +95,8 @@ export class Folder {
   /** A package runner also puts the packages of each directory above on the PATH, and a submodule lies in its repository. */
   private suppliers(): string[] {
     const above = this.ancestors(this.boundary).filter((directory) => !this.holdsHome(directory));
-    const gitIn = (directory: string): Stat | undefined => this.peek(this.paths.join(directory, '.git'));
-    const isPart = gitIn(this.boundary)?.type === 'file';
     const isTop = (directory: string): boolean =>
-      directory === this.boundary || (isPart && gitIn(directory) !== undefined);
+      directory === this.boundary || this.peek(this.paths.join(directory, '.git')) !== undefined;
     return above.map((directory) => (isTop(directory) ? directory : this.paths.join(directory, 'node_modules')));
   }
 

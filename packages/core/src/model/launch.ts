@@ -117,6 +117,9 @@ export interface Subject {
 /** How little it takes to make git run a program. */
 export type GitTier = 'read' | 'fetch' | 'merge' | 'commit' | 'named';
 
+/** A value from another of the folder's files, which a client puts in for a variable. It is part of what is approved. */
+export type FilledIn = readonly [name: string, value: string];
+
 /** Anything that the folder declares and that some tool would run or connect to. */
 export interface Launch extends Subject {
   readonly kind: LaunchKind;
@@ -126,6 +129,7 @@ export interface Launch extends Subject {
   readonly isOfPlugin?: boolean | undefined;
   readonly declared: Invocation;
   readonly resolutions: readonly [Resolution, ...Resolution[]];
+  readonly filledIn?: readonly FilledIn[] | undefined;
   /** The declaration, in formats that have a tree. */
   readonly node?: Node | undefined;
   readonly git?: {

@@ -1,7 +1,6 @@
 // Whether a rule of a policy is about a launch. An allow must fit all that the launch does; a deny, any part.
 
 import { programName } from '../lookup/executables.ts';
-import { HAS_VARIABLE } from '../lookup/paths.ts';
 import { type Invocation, type Launch, shownResolutions } from '../model/launch.ts';
 import { type Followed } from '../model/report.ts';
 import type { Package } from '../packages/names.ts';
@@ -48,7 +47,7 @@ const same = (a: readonly string[], b: readonly string[]): boolean =>
 /** What is filled in later can move the host or climb the path, unless it is the user's own and a whole step of the path. */
 function isSettled(url: string): boolean {
   const path = url.replace(/\?.*/s, '').replace(/(?<=[^/]\/)\$\{(env:)?\w+\}(?=\/|$)/g, '');
-  return !HAS_VARIABLE.test(path) && !url.includes('${command:');
+  return !/\$\{|\$[A-Z_]|\{(env|file):/.test(path);
 }
 
 /** Compared after parsing, so that `..` and a login part cannot lead elsewhere. A final `*` takes any rest. */
@@ -80,22 +79,27 @@ function leadsTo(pattern: string, url: string): boolean {
 const argvOf = ({ command, args = [] }: Invocation): string[] => [command, ...args].map((word) => word?.text ?? '');
 
 /** A server's one command line, in which no variable can be filled by the folder. */
-function hasOnlyUsersVariables({ kind, definition, declared, resolutions }: Launch): boolean {
+function hasOnlyUsersVariables({ kind, definition, declared, resolutions, filledIn }: Launch): boolean {
   const folderFilled = argvOf(declared).some((word) => /:-|\$\{(config|input|command):|\{file:/.test(word));
   return (
     kind === 'mcp-server' &&
     !Array.isArray(definition) &&
     !folderFilled &&
+    !filledIn?.length &&
     resolutions.every(({ borrowed = [] }) => borrowed.length === 0)
   );
 }
+
+/** Filling these in runs a command of the editor's, which the folder has chosen. */
+const runsEditorCommand = ({ definition }: Launch): boolean =>
+  /\$\{command:|"inputs":\[.*"type":"command"/.test(JSON.stringify(definition));
 
 export function allows(matcher: Matcher, { digest, definitionDigest, run, cutShort, isFollowed }: Candidate): boolean {
   if ('definitions' in matcher)
     return matcher.definitions.includes(definitionDigest) && (!matcher.follow || isFollowed(matcher.follow));
   if (cutShort) return false;
   if ('digests' in matcher) return matcher.digests.includes(digest);
-  if (!run?.isSelfContained) return false;
+  if (!run?.isSelfContained || runsEditorCommand(run.launch)) return false;
   const forms = shownResolutions(run.launch).flatMap(({ invocation, fallback = invocation }) => [invocation, fallback]);
   if ('url' in matcher) return forms.every(({ url, command }) => url && !command && fitsUrl(matcher.url, url.text));
   // A rule is written once for all machines, so a command is compared as it is declared.

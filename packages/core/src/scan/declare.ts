@@ -2,6 +2,7 @@
 
 import type { Declaration, LooseSetting } from '../clients/shared/client.ts';
 import { projectVariables } from '../clients/shared/hooks.ts';
+import { rootsNamedBy } from '../clients/shared/named-roots.ts';
 import { AT_AGENT_START } from '../clients/shared/servers.ts';
 import { dollarVariables } from '../clients/shared/variables.ts';
 import { provenanceOf } from '../git/provenance.ts';
@@ -61,6 +62,10 @@ function toLaunch(folder: Folder, readings: [Reading<Declaration>, ...Reading<De
     ),
     (definition) => JSON.stringify(definition),
   );
+  const definition = definitions.length === 1 ? (definitions[0] ?? null) : definitions;
+  const settings = unique(readings.map((reading) => reading.item.filledIn ?? [])).flat();
+  const roots = rootsNamedBy(JSON.stringify([definition, settings]), { folder, base });
+  const filledIn = uniqueBy([...settings, ...roots], (pair) => JSON.stringify(pair));
   const share = invocationSharer();
   const resolution = (reading: Reading<Declaration>) =>
     resolve(
@@ -78,7 +83,8 @@ function toLaunch(folder: Folder, readings: [Reading<Declaration>, ...Reading<De
     base,
     name: item.name,
     span: item.node.key ?? item.invocation.command?.span ?? item.node,
-    definition: definitions.length === 1 ? (definitions[0] ?? null) : definitions,
+    definition: filledIn.length > 0 ? { definition, filledIn } : definition,
+    filledIn,
     node: item.node,
     declared: item.invocation,
     resolutions: [resolution(first), ...others.map(resolution)],

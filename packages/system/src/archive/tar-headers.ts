@@ -4,7 +4,7 @@ const BLOCK = 512;
 /** These describe the member that follows. */
 const DESCRIBES = /[xgLK]/;
 const HAS_NO_BODY = /[1-6]/;
-const IS_ORDINARY = /[\0\dDV]/;
+const IS_ORDINARY = /[\0\dV]/;
 
 export class RawHeaders {
   /** The size of each member that the decoder has yet to give, or NaN for one that tools differ on. */
@@ -34,8 +34,7 @@ export class RawHeaders {
     else {
       // GNU tar prefers a pax header to a long name that follows it, and the decoder does not.
       const isPlain = IS_ORDINARY.test(type) && !/x[gLK]/.test(this.described);
-      // The body of an incremental archive's directory only lists its names.
-      this.sizes.push(isPlain ? (type === 'D' ? 0 : size) : Number.NaN);
+      this.sizes.push(isPlain ? size : Number.NaN);
       this.described = '';
     }
     return Math.ceil(size / BLOCK) * BLOCK;

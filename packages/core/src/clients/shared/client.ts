@@ -1,6 +1,15 @@
 import type { Folder } from '../../model/folder.ts';
 import type { Host } from '../../model/host.ts';
-import type { ClientName, FileNote, Invocation, LaunchKind, Pair, SettingRisk, Trigger } from '../../model/launch.ts';
+import type {
+  ClientName,
+  FileNote,
+  FilledIn,
+  Invocation,
+  LaunchKind,
+  Pair,
+  SettingRisk,
+  Trigger,
+} from '../../model/launch.ts';
 import type { Json, Leniency, Node, Scalar } from '../../model/tree.ts';
 import type { Syntax } from '../../syntax/parse.ts';
 import type { Protection } from './protections.ts';
@@ -138,6 +147,7 @@ export interface Declaration {
   readonly node: Node;
   /** What an approval binds to, when that is not just the node. */
   readonly definition?: Json | undefined;
+  readonly filledIn?: readonly FilledIn[] | undefined;
   readonly trigger: Trigger;
   readonly when: string;
   readonly invocation: Invocation;

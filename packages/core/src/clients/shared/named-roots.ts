@@ -1,7 +1,9 @@
 // The folders of a multi-root workspace, which a variable can name.
+
 import { entriesOf, ownTree } from '../../lookup/project.ts';
 import { groupBy, unique } from '../../model/collections.ts';
 import type { Folder } from '../../model/folder.ts';
+import { type FilledIn } from '../../model/launch.ts';
 import { memoizeFor } from '../../model/memoize.ts';
 import type { Node } from '../../model/tree.ts';
 import type { Expansion, Project } from './client.ts';
@@ -47,3 +49,11 @@ export const namedRoots: Expansion = (text, { folder, base }) =>
     const [path = whole, other] = rootsByName(folder, base).get(wanted) ?? [];
     return other === undefined ? path : whole;
   });
+
+/** The places of the folders that a definition names, as a workspace file gives them. */
+export const rootsNamedBy = (text: string, { folder, base }: Project): FilledIn[] =>
+  unique(Array.from(text.matchAll(NAMED_ROOT), ([, name = '']) => name)).flatMap((name) =>
+    (rootsByName(folder, base).get(name) ?? []).flatMap((path): FilledIn[] =>
+      path === base ? [] : [[`workspaceFolder:${name}`, folder.relative(path, base)]],
+    ),
+  );

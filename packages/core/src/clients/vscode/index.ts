@@ -8,7 +8,7 @@ import { applicationData } from '../shared/user-folders.ts';
 import { sibling } from '../shared/words.ts';
 import { DEV_CONTAINER_FILES, devContainer } from './dev-container.ts';
 import { relocatedFiles } from './relocated.ts';
-import { dottedKeys, looseSettings, protectiveSettings, vscodeVariables, withSettingsUsed } from './settings.ts';
+import { dottedKeys, looseSettings, protectiveSettings, settingsNamedBy, vscodeVariables } from './settings.ts';
 import { automaticTasks } from './tasks.ts';
 import { inDirectories, inEachFolder, inFirstFolder } from './workspace-file.ts';
 
@@ -17,13 +17,13 @@ export const NEEDS_DISCOVERY = 'MCP discovery is off';
 const ON_CHAT = { trigger: 'agent-start', when: 'on a chat message' } as const;
 const ON_OPENING = { trigger: 'open', when: 'as soon as the trusted folder opens' } as const;
 
-function nativeEntry(settings: Node, inputs: Node): Dialect {
+function nativeEntry(settings: Node, inputs: readonly Node[]): Dialect {
   return (entry) => {
     const config = entry.get('config').isObject ? entry.get('config') : entry;
-    const definition = withSettingsUsed(entry.toJson(), settings);
-    const text = JSON.stringify(definition);
+    const definition = entry.toJson();
+    const text = JSON.stringify([definition, settingsNamedBy(definition, settings)]);
     // An input can be an editor command, so the ones in use are part of what is approved.
-    const used = inputs.items.filter((input) => text.includes(`\${input:${input.get('id').text}}`));
+    const used = inputs.filter((input) => text.includes(`\${input:${input.get('id').text}}`));
     const isTypedIn = (word: Word): boolean => {
       const named = used.filter((input) => word.text === `\${input:${input.get('id').text}}`);
       return (
@@ -39,6 +39,7 @@ function nativeEntry(settings: Node, inputs: Node): Dialect {
         args: invocation.args?.map((word) => (isTypedIn(word) ? { ...word, isTypedIn: true } : word)),
       },
       expansion: vscodeVariables(settings),
+      filledIn: settingsNamedBy([definition, used.map((input) => input.toJson())], settings),
       definition: used.length > 0 ? { server: definition, inputs: used.map((input) => input.toJson()) } : definition,
     };
   };
@@ -52,8 +53,9 @@ const foreignEntry: Dialect = (_, invocation) => ({
 
 function* settingsServers(root: Node, key: readonly string[]): Generator<Declaration> {
   const settings = root.get(...key);
+  const inputs = dottedKeys(settings, (name) => name === 'mcp.inputs').flatMap(({ node }) => node.items);
   for (const found of dottedKeys(settings, (name) => name === 'mcp.servers'))
-    yield* servers(root, [...key, ...found.key], nativeEntry(settings, settings.get('mcp', 'inputs')));
+    yield* servers(root, [...key, ...found.key], nativeEntry(settings, inputs));
 }
 
 export const folderSettings = (project: Project): Node => sibling(project, '.vscode/settings.json');
@@ -85,7 +87,7 @@ export const VS_CODE: Client = {
       syntax: 'json',
       rejects: ['UTF-16'],
       read: (root, project) =>
-        serversUnderAnyKey(root, 'servers', nativeEntry(folderSettings(project), root.get('inputs'))),
+        serversUnderAnyKey(root, 'servers', nativeEntry(folderSettings(project), root.get('inputs').items)),
     },
     jsonFiles(
       ['.mcp.json'],

@@ -1,4 +1,5 @@
-import type { SettingRisk } from '../../model/launch.ts';
+import { groupsByKey } from '../../model/collections.ts';
+import { type FilledIn, type SettingRisk } from '../../model/launch.ts';
 import { memoizeWeakly } from '../../model/memoize.ts';
 import { type Json, type Node } from '../../model/tree.ts';
 import { admitsAnyCode } from '../shared/approvals.ts';
@@ -29,30 +30,35 @@ export function dottedKeys(settings: Node, isWanted: (name: string) => boolean):
   return found;
 }
 
-const settingsByName = memoizeWeakly(
-  (settings: Node) => new Map(dottedKeys(settings, () => true).map(({ name, node }) => [name, node.text])),
+const SETTING = /\$\{config:([^{}]{1,500})\}/g;
+const settingsByName = memoizeWeakly((settings: Node) =>
+  groupsByKey(
+    dottedKeys(settings, () => true),
+    ({ name }) => name,
+  ),
 );
 
 /** `${config:KEY}` is filled from the folder's own settings, and the result is expanded again. */
-function withSettings(text: string, lookUp: (key: string) => string | undefined): string {
-  const once = (before: string): string =>
-    before.replace(/\$\{config:([^{}]{1,500})\}/g, (whole, key: string) => lookUp(key) ?? whole);
-  return once(once(text));
+export function vscodeVariables(settings: Node): Expansion {
+  const config: Expansion = (text) =>
+    text.replace(SETTING, (whole, key: string) => settingsByName(settings).get(key)?.at(-1)?.node.text ?? whole);
+  return inTurn(config, config, editorVariables);
 }
 
-export const vscodeVariables = (settings: Node): Expansion =>
-  inTurn((text) => withSettings(text, (key) => settingsByName(settings).get(key)), editorVariables);
-
-/** A definition with the settings that are filled into it, since those are part of what is approved. */
-export function withSettingsUsed(definition: Json, settings: Node): Json {
-  const used = new Map<string, string>();
-  const lookUp = (key: string): string | undefined => {
-    const value = settingsByName(settings).get(key);
-    if (value !== undefined) used.set(key, value);
-    return value;
-  };
-  JSON.stringify(definition, (_, value: unknown) => (typeof value === 'string' ? withSettings(value, lookUp) : value));
-  return used.size > 0 ? { definition, settings: Object.fromEntries(used) } : definition;
+/** The settings that a definition names, and those that these name in turn. */
+export function settingsNamedBy(definition: Json, settings: Node): FilledIn[] {
+  const keysIn = (value: Json): string[] =>
+    typeof value === 'string'
+      ? Array.from(value.matchAll(SETTING), ([, key = '']) => key)
+      : Object.values(value ?? {}).flatMap(keysIn);
+  const keys = new Set(keysIn(definition));
+  const found: FilledIn[] = [];
+  for (const name of keys)
+    for (const { node } of settingsByName(settings).get(name) ?? []) {
+      found.push([name, node.text ?? JSON.stringify(node.toJson())]);
+      for (const key of keysIn(node.toJson())) keys.add(key);
+    }
+  return found;
 }
 
 const approves = (node: Node): boolean => node.value === true || node.get('approve').value === true;

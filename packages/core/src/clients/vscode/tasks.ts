@@ -3,7 +3,7 @@ import { type Invocation, invocationKey, type Word } from '../../model/launch.ts
 import type { Node } from '../../model/tree.ts';
 import type { Declaration } from '../shared/client.ts';
 import { firstWord, pairs, word } from '../shared/words.ts';
-import { vscodeVariables, withSettingsUsed } from './settings.ts';
+import { settingsNamedBy, vscodeVariables } from './settings.ts';
 
 const SYSTEMS = ['', 'linux', 'osx', 'windows'];
 
@@ -115,13 +115,16 @@ export function* automaticTasks(
     const defaults = file.entries
       .filter(([name]) => !['tasks', 'version'].includes(name))
       .map(([name, node]) => [name, node.toJson()]);
+    const definition = { task: task.toJson(), defaults };
+    const filledIn = settingsNamedBy(definition, settings);
     for (const invocation of uniqueBy(forms, invocationKey)) {
       yield {
         kind: 'task',
         key: [...key, 'tasks', labelOf(task)],
         name: labelOf(task),
         node: task,
-        definition: withSettingsUsed({ task: task.toJson(), defaults }, settings),
+        definition,
+        filledIn,
         ...OCCASIONS[runOn],
         invocation,
         expansion: vscodeVariables(settings),
