@@ -477,6 +477,22 @@ test.each([
     },
     'p.js',
   ],
+  ['node a.mjs', { 'a.mjs': "await import(new URL('.', import.meta.url).href + 'lib/x.js');" }, 'lib/x.js'],
+  [
+    'pip install -r a.txt',
+    { 'a.txt': '--requirement b.txt', 'b.txt': '-e core', 'core/pyproject.toml': '' },
+    'core/be.py',
+  ],
+  ['pip install -e libs/a', { 'libs/a/pyproject.toml': '' }, 'libs/a/be.py'],
+  ['python3 s.py', { 's.py': 'from u import check_call\ncheck_call(["sh", "lib/x.sh"])', 'u.py': '' }, 'lib/x.sh'],
+  ['python3 s.py', { 's.py': 'import os\nA = "true"\nfrom u import *\nos.system(A)', 'u.py': '' }, 'lib/x.sh'],
+  [
+    'node a.js',
+    { 'a.js': "const l = ['./b']; function add(to) { to.push('./lib/x'); } add(l); for (const f of l) require(f);" },
+    'lib/x.js',
+  ],
+  ['node a.mjs', { 'a.mjs': 'export const l = []; for (const f of l) await import(f);' }, 'lib/x.js'],
+  ['cd src && git -c core.hooksPath=hooks commit', GIT_DIRECTORY, 'hooks/pre-commit'],
   ['pants run a', {}, 'src/BUILD'],
   ['terraform apply -var-file=a.tfvars', {}, 'a.tfvars'],
   ['moon run a:b', { 'a/package.json': { name: 'a' } }, 'a/moon.yml'],
@@ -1130,4 +1146,12 @@ test('a credential in a setting that is filled in is not kept, and can be rotate
       }).launches[0],
   );
   expect([one.definition.includes('Zq8Lm3'), one.digest]).toEqual([false, two.digest]);
+});
+
+test.each([
+  ['auth:listUsers', 'auth:deleteUsers'],
+  ['google-auth==1.0.0rc1', 'google-auth==7.0.0rc1'],
+])('`%s` is no credential that could be rotated to `%s`', (...words) => {
+  const [one, other] = words.map((word) => scanOf(server('mytool', word)).launches[0].digest);
+  expect(other).not.toBe(one);
 });

@@ -125,7 +125,9 @@ export function launchSecrets(launch: Launch, binding: Binding, decodes: boolean
     const inCode = wordsWithin(secrets, evaluated);
     return secrets.filter((secret) => isInert(secret) && !inCode.has(secret));
   };
-  const omitted = omissible(found.filter(isData));
+  // In `auth:listUsers` or `app.auth:create`, what looks like a value names what runs.
+  const members = new Set(texts.flatMap((text) => /^[\w.]+:([A-Za-z_]+)$/.exec(text)?.[1] ?? []));
+  const omitted = omissible(found.filter((secret) => isData(secret) && !members.has(secret)));
   // Masking must never hide code, and any value may be what a launch decodes.
   const isHidden = (secret: string): boolean => isData(secret) && (!decodes || findSecrets(secret).includes(secret));
   return {

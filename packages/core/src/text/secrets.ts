@@ -31,7 +31,7 @@ const VALUE = new RegExp(RUN, 'y');
 /** How many characters may be judged again as part of another value, beyond the text's own length. */
 const OVERLAP = 16_000;
 const NAMED_VALUE = new RegExp(
-  String.raw`(?<![\w.-])([\w.-]{2,64})\\?["']?[ \t]{0,3}[=:][ \t]{0,3}\\?["']?(?=${RUN_CHARACTER}{6})`,
+  String.raw`(?<![\w.-])([\w.-]{2,64})\\?["']?[ \t]{0,3}(?:=(?!=)|:)[ \t]{0,3}\\?["']?(?=${RUN_CHARACTER}{6})`,
   'g',
 );
 const FLAG_VALUE = new RegExp(String.raw`(?<![\w-])(--[\w-]{2,64})["']?,?[ \t]{1,3}["']?(?=${RUN_CHARACTER}{6})`, 'g');

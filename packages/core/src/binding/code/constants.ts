@@ -98,8 +98,11 @@ export class Constants {
     if (/^(path\.resolve|os\.path\.(abs|real)path|url\.pathToFileURL)$/.test(api))
       return resolved(args.map(this.texts)).map((path) => (isRooted(path) ? path : `${CWD}/${path}`));
     if (/^(os\.)?path\.dirname$/.test(api)) return joined([first, ['/..']]);
-    if (/^(url\.)?URL$/.test(api))
-      return second ? resolved([second.map((base) => (base.endsWith('/') ? base : `${base}/..`)), first]) : first;
+    if (/^(url\.)?URL$/.test(api)) {
+      const directories = second?.map((base) => (base.endsWith('/') ? base : `${base}/..`));
+      // An address that ends in a dot step names a directory, and so gets a final slash.
+      return directories ? resolved([directories, first.map((step) => step.replace(/(^|\/)\.\.?$/, '$&/'))]) : first;
+    }
     if (/^(require|import\.meta)\.resolve$/.test(api))
       return first.map((name) => `${this.file}/../${name.startsWith('.') ? '' : 'node_modules/'}${name}`);
     const keepsText = /^(resolve|absolute|toString|as_posix|expanduser)$/.test(keyOf(callee)) && args.length === 0;
@@ -126,7 +129,10 @@ export class Constants {
       if (node.kind === 'assign') return of(node.value);
       if (node.kind === 'element')
         return this.shapes(node.value).flatMap((list) =>
-          list.kind === 'list' && !variables.get(node.value)?.isExtended ? list.parts.flatMap(of) : unknown,
+          // An empty list that is gone through is filled somewhere else.
+          list.kind === 'list' && list.parts.length > 0 && !variables.get(node.value)?.isExtended
+            ? list.parts.flatMap(of)
+            : unknown,
         );
       if (node.kind !== 'call') return leaf(node);
       return remembered(node, () => {

@@ -188,7 +188,7 @@ const WATCHED: readonly [RegExp, Form][] = [
 
 /** Whatever is in these can load code, apart from what is harmless below. */
 const LOADERS =
-  /^(child_process|worker_threads|vm|module|require|cluster|repl|inspector|wasi|execa|zx|shelljs|Bun|Deno|subprocess|importlib|runpy|builtins|__builtins__|__path__|pty|code|imp|zipimport)(\.|$)|^(test\.run|import\.meta\.glob|process\.(dlopen|binding|execve|mainModule)|os\.(exec|spawn|posix_spawn|startfile)|sys\.(meta_path|path_hooks)|pkgutil\.(iter_modules|walk_packages)|yaml\.(unsafe_)?load$)|\.(_compile|set_forkserver_preload)$/;
+  /^(child_process|worker_threads|vm|module|require|cluster|repl|inspector|wasi|execa|zx|shelljs|Bun|Deno|subprocess|importlib|runpy|builtins|__builtins__|__path__|pty|code|imp|zipimport)(\.|$)|^(test\.run|import\.meta\.glob|process\.(execArgv\.(push|unshift|splice)|dlopen|binding|execve|mainModule)|os\.(exec|spawn|posix_spawn|startfile)|sys\.(meta_path|path_hooks)|pkgutil\.(iter_modules|walk_packages)|yaml\.(unsafe_)?load$)|\.(_compile|set_forkserver_preload)$/;
 const HARMLESS =
   /^(module\.(exports|id|filename|hot|builtinModules|isBuiltin|enableCompileCache)|require\.(cache|main(\.\w+)?$)|worker_threads\.(parentPort|isMainThread|workerData|threadId|Message\w+)|Bun\.(env|argv|file|write|stdin|stdout|sleep|serve|main)|Deno\.(env|args|read\w+|write\w+|stdin|stdout|exit|cwd|stat)|subprocess\.([A-Z]+|\w+Error|TimeoutExpired|CompletedProcess|list2cmdline)|importlib\.(resources|reload|invalidate_caches|util\.module_from_spec|metadata\.version))(\.|$)/;
 

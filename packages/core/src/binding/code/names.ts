@@ -51,11 +51,22 @@ export class Names {
     const top = scopeOf(tree.names);
     for (const statement of tree.statements) this.collect(statement, top);
     for (const name of sharesTop ? tree.names : []) top(name).isHandedOn = true;
+    // Settings are often overridden by importing all of another module's names.
+    for (const name of this.starred.length > 0 ? tree.names : [])
+      if (/^[A-Z\d_]+$/.test(name)) top(name).values.push(UNKNOWN);
     for (const { node, scope, owner } of this.functions) {
+      for (const [index, parameter] of node.parameters.entries())
+        if (parameter.kind === 'name') this.passBack(scope(parameter.name), owner?.calls ?? [], index);
       const calls = owner && !owner.isHandedOn && owner.calls.every(isSpeltOut) ? owner.calls : [];
       for (const [index, parameter] of node.parameters.entries())
         this.assign(parameter, scope, calls.length > 0 ? calls.map(({ args }) => args[index] ?? ABSENT) : [UNKNOWN]);
     }
+  }
+
+  /** What a function does to a list or a record that it is given, it does to its caller's. */
+  private passBack({ isExtended, values }: Variable, calls: Variable['calls'], index: number): void {
+    if (!isExtended && !values.includes(UNKNOWN)) return;
+    for (const { args } of calls) this.variables.get(args[index] ?? UNKNOWN)?.values.push(UNKNOWN);
   }
 
   private resolve(node: Expression, scope: Scope): Variable | undefined {

@@ -30,8 +30,8 @@ interface Summary {
 
 const IS_PATH = /^(\/|(os\.)?path\.\w+|pathlib\.Path)$/;
 const SEARCH_PATHS = /^(sys\.(meta_)?path|module\.paths|__path__|require\.extensions|(zx\.)?\$\.(cwd|shell|prefix))/;
-/** The methods of Flask's config and of SQLite that run a file of any name. */
-const RUNS_FILE = /^(from_(pyfile|envvar)|load_?[eE]xtension)$/;
+/** The methods of Flask's config, of SQLite and of asyncio's loop that run a file of any name. */
+const RUNS_FILE = /^(from_(pyfile|envvar)|load_?[eE]xtension|subprocess_(exec|shell))$/;
 
 const STARTS_PROGRAM = /^(child_process|subprocess|execa|os\.system|Bun\.spawn)/;
 const quotedFormatters = (text: string): string[] =>
@@ -40,9 +40,15 @@ const quotedFormatters = (text: string): string[] =>
 function summaryOf(tree: ProgramTree, code: string, file: string | undefined, sharesTop: boolean): Summary {
   const names = new Names(tree, sharesTop);
   const constants = new Constants(names, file);
-  // Python's modules are members of whichever module imported them.
+  // Python's modules and functions are members of whichever module imported them.
   const apisOf = (value: Expression = UNKNOWN): string[] =>
-    constants.apis(value).map((api) => api.replace(/^[\w.]+\.(?=(subprocess|importlib|runpy)(\.|$))/, ''));
+    constants
+      .apis(value)
+      .map((api) =>
+        api
+          .replace(/^[\w.]+\.(?=(subprocess|importlib|runpy)(\.|$))/, '')
+          .replace(/^[\w.]+(?=\.(check_call|check_output|Popen)$)/, 'subprocess'),
+      );
   const calls = names.calls.flatMap(({ callee, args }) => [
     ...apisOf(callee).flatMap((api) => (formOf(api) ? { api, args } : [])),
     // A method of Python's paths writes to its object.

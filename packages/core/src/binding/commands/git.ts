@@ -44,18 +44,21 @@ export const git: Forms = {
       .at(last);
     const { folder, binding } = site;
     const isQuiet = QUIET.has(verb) && !CHANGES_REFERENCE.test(parsed.operands.join(' '));
+    const repository = repositoryAround(folder, site.ownPath(parsed.last('--git-dir') ?? '') ?? site.directory);
+    // Git runs the programs that its settings name from the top of the work tree.
+    const places = [site, site.at(repository?.workTree)];
     const stored = verb === 'config' ? rest.filter((word) => !/^(-|set$)/.test(word)).slice(0, 2) : [];
     const settings = [...parsed.all('-c'), stored.join('='), ...settingsIn(binding.variables)];
     for (const [, key = '', value = ''] of settings.map((setting) => /^(.*?)=(.*)/s.exec(setting) ?? []))
-      if (/hookspath$/i.test(key)) site.follow('widely', site.path(`${value}/${GAP}`));
-      else if (/^include.*\.path$/i.test(key)) site.with({ config: 'runs' }).follow('config', site.path(value));
-      else if (keyFor(key.toLowerCase())) site.follow('code', value.replace(/^!/, ''), { language: 'shell' });
+      for (const here of places)
+        if (/hookspath$/i.test(key)) here.follow('widely', here.path(`${value}/${GAP}`));
+        else if (/^include.*\.path$/i.test(key)) here.with({ config: 'runs' }).follow('config', here.path(value));
+        else if (keyFor(key.toLowerCase())) here.follow('code', value.replace(/^!/, ''), { language: 'shell' });
 
     // A verb that git does not have is a program on the path.
     for (const file of isQuiet || isComputed(verb) ? [] : filesOnPath(site, `git-${verb}`))
       site.follow('script', file, { args: [file, ...rest] });
 
-    const repository = repositoryAround(folder, site.ownPath(parsed.last('--git-dir') ?? '') ?? site.directory);
     // An alias can stand for another.
     for (const { name, value } of repository ? readConfig(folder, repository) : [])
       if (name === `alias.${verb.toLowerCase()}` && /^\w/.test(value ?? ''))
@@ -94,6 +97,6 @@ export const git: Forms = {
       top.follow('code', text, { language, args: [line, ...(isAlias ? rest : [])] });
     }
     if (rest.some((word) => (isQuiet ? STARTS_PAGER : STARTS_PROGRAM).test(word)))
-      site.follow('command', ['a wrapper', ...rest], stdin);
+      for (const here of places) here.follow('command', ['a wrapper', ...rest], stdin);
   },
 };

@@ -70,7 +70,9 @@ function node(call: Call): false | void {
   bindOptions(site, parsed);
   for (const file of parsed.all('--env-file', '--env-file-if-exists')) site.follow('envFile', site.path(file));
   // A preload in the variable counts from this directory, and not from where the variable was set.
-  const inherited = [...site.binding.variables.get('NODE_OPTIONS')].map(nodeOptionWords);
+  const inherited = ['NODE_OPTIONS', 'npm_config_node_options']
+    .flatMap((name) => [...site.binding.variables.get(name)])
+    .map(nodeOptionWords);
   const preloads = [parsed, ...inherited.map((words) => parseOptions(words, { ...NODE_OPTIONS, mixed: true }))].flatMap(
     (each) => each.all(...PRELOADS),
   );

@@ -26,15 +26,18 @@ function optionsOf({ site: outer, name, args }: Call, mixed = false): { site: Si
   const parsed = parseOptions(args, { ...UV_OPTIONS, mixed });
   const site = outer.at(parsed.last('--directory', ...(name === 'poetry' ? ['-C'] : [])));
   const { folder } = site;
-  for (const spec of parsed.all('--with', '-w', '--with-editable', '-e').flatMap((list) => list.split(',')))
-    usePackage(site, spec, 'pypi');
+  for (const spec of parsed.all('--with', '-w').flatMap((list) => list.split(','))) usePackage(site, spec, 'pypi');
+  for (const spec of parsed.all('--with-editable', '-e').flatMap((list) => list.split(',')))
+    usePackage(site, spec.replace(/^\w[^:]*$/, './$&'), 'pypi');
   const files = new Set(
     parsed.all('--with-requirements', '--config-file', '-r', '--requirement').map((file) => site.path(file)),
   );
   for (const file of files) {
     const text = (site.bind(file) && ownSource(folder, file)?.text) || '';
-    for (const [, local = ''] of text.matchAll(/^(?:-e +)?(\.\S*)/gm)) usePackage(site, local, 'pypi');
-    for (const [, nested = ''] of text.matchAll(/^-r +(\S+)/gm)) files.add(folder.paths.resolve(file, '..', nested));
+    for (const [, local = ''] of text.matchAll(/^(?:(?:-e|--editable)[ =]+|(?=\.|[\w-]+\/))(\S+)/gm))
+      usePackage(site, local.replace(/^\w[^:]*$/, './$&'), 'pypi');
+    for (const [, nested = ''] of text.matchAll(/^(?:-[rc]|--requirement|--constraint)[ =]*(\S+)/gm))
+      files.add(folder.paths.resolve(file, '..', nested));
   }
   if (parsed.has('--package', '--all-packages')) {
     const top = uvWorkspaceAround(folder, site.directory)?.source.path;
@@ -131,7 +134,7 @@ function runTool(call: Call): void {
 function install(call: Call): void {
   const { site, parsed } = optionsOf(call, true);
   if (/^(install|wheel|download)$/.test(parsed.operands[0] ?? ''))
-    for (const spec of parsed.operands.slice(1)) usePackage(site, spec, 'pypi');
+    for (const spec of parsed.operands.slice(1)) usePackage(site, spec.replace(/^[\w-]+\/[^:@]*$/, './$&'), 'pypi');
 }
 
 function manageProject(call: Call): false | void {
