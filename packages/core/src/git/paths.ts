@@ -21,13 +21,11 @@ export const expandedByGit = ({ paths, host }: Folder, value: string): string =>
   );
 
 /** Where these lead depends on which git follows them, and from where. */
-const isGitsOwn = (folder: Folder, path: string): boolean =>
-  [
-    path,
-    ...entriesTo(folder, folder.paths.resolve(path)).flatMap(({ file, target }) =>
-      target ? folder.paths.resolve(file, '..', target) : [],
-    ),
-  ].some((each) => /^\/(proc|dev\/fd)(\/|$)/.test(folder.paths.resolve(each)));
+function isGitsOwn(folder: Folder, path: string): boolean {
+  const { paths } = folder;
+  const steps = entriesTo(folder, paths.resolve(path)).map(({ file }) => file);
+  return steps.some((each) => /^\/(proc|dev\/fd)(\/|$)/.test(each) && !folder.owns(each));
+}
 
 /**
  * Symlinks resolve before `..`, so the path is never normalised. A link in the last place is kept, as git keeps it.
