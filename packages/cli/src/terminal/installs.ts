@@ -2,6 +2,7 @@
 
 import { findListed, INSTALLERS, NO_WALK, programName, scan, storedAnswer, walk } from '@pretrust/core';
 import { everyLaunch, Folder, isOpen, type LaunchReport, type Report, setOf } from '@pretrust/core/model';
+import { dashed } from '@pretrust/core/text';
 import { type Context, orUndefined } from '@pretrust/system';
 
 const MANAGERS = /^(npm|pnpm|yarn|bun|corepack)$/;
@@ -13,9 +14,9 @@ const INSTALLS =
 
 /** npm also takes a verb in camel case, and any beginning of one. */
 function isInstallVerb(manager: string, word: string): boolean {
-  const dashed = word.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const start = dashed(word);
   return manager === 'npm'
-    ? word.length > 0 && [...INSTALLS].some((verb) => verb.startsWith(dashed))
+    ? word.length > 0 && [...INSTALLS].some((verb) => verb.startsWith(start))
     : INSTALLS.has(word);
 }
 

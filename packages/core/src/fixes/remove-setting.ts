@@ -48,8 +48,8 @@ export function removeSetting({ span: node, file, concern }: Setting): Fix[] {
   const text = source.text.slice(0, lineStart) + source.text.slice(lineEnd);
   const [, syntax] = SYNTAXES.find(([ending]) => ending.test(file)) ?? [];
   const isLast = /^[,\s]*(#.*)?$/s.test(source.text.slice(node.offset + node.length, lineEnd));
-  // In YAML, another line may refer to this one.
   const line = source.text.slice(lineStart, lineEnd);
+  // In YAML, another line may refer to this one.
   const keepsTheRest = syntax
     ? isLast && parse(new Source(file, text), syntax).problems.length === 0
     : line.split('(').length === line.split(')').length;

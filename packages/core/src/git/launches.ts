@@ -1,6 +1,6 @@
 // Every program that a repository's git data would run.
 
-import { keyOfText } from '../clients/shared/prompts.ts';
+import { keyOfText } from '../clients/shared/key-of-text.ts';
 import { groupsByKey, uniqueBy } from '../model/collections.ts';
 import { Folder } from '../model/folder.ts';
 import type { Invocation, Launch } from '../model/launch.ts';

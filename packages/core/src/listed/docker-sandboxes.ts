@@ -1,6 +1,7 @@
 import type { Declaration, Found, Project, Tool } from '../clients/shared/client.ts';
 import { helper, onStep } from '../clients/shared/helper-launches.ts';
-import { keyOfText, listedServers } from '../clients/shared/prompts.ts';
+import { keyOfText } from '../clients/shared/key-of-text.ts';
+import { listedServers } from '../clients/shared/prompts.ts';
 import { broadPaths } from '../clients/shared/settings.ts';
 import { lineOrArgv, word } from '../clients/shared/words.ts';
 import type { Node } from '../model/tree.ts';

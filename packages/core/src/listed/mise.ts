@@ -1,6 +1,6 @@
 import type { Declaration, Expansion, Tool } from '../clients/shared/client.ts';
 import { helper, onStep, type Timing, withRoot } from '../clients/shared/helper-launches.ts';
-import { keyOfText } from '../clients/shared/prompts.ts';
+import { keyOfText } from '../clients/shared/key-of-text.ts';
 import { pairs, word } from '../clients/shared/words.ts';
 import { variableRisk } from '../lookup/environment.ts';
 import type { Invocation } from '../model/launch.ts';

@@ -1,6 +1,6 @@
 import type { Found, Project, Tool } from '../clients/shared/client.ts';
 import { helper } from '../clients/shared/helper-launches.ts';
-import { keyOfText } from '../clients/shared/prompts.ts';
+import { keyOfText } from '../clients/shared/key-of-text.ts';
 import { filesAt } from '../clients/shared/referrals.ts';
 import type { Invocation } from '../model/launch.ts';
 import { Node } from '../model/tree.ts';

@@ -25,8 +25,7 @@ function* skill({ source }: Node, { folder, base }: Project): Generator<Found> {
     const name = folder.relative(path, base);
     const isNamed = source.text.includes(name);
     if (!isNamed && (NOT_FOR_RUNNING.test(name) || (isProject && !name.startsWith('scripts/')))) return [];
-    const isScript =
-      languageOfName(path) ?? (!/\.\w+$/.test(name) && hasShebang(folder.head(path, 2) ?? new Uint8Array()));
+    const isScript = languageOfName(path) ?? (!/\.\w+$/.test(name) && hasShebang(folder.head(path, 2)));
     return isScript ? asScript(root, project) : [];
   };
   // Such a file runs these wherever it is copied to. A plugin's are read with the plugin's variables.

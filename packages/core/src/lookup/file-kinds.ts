@@ -73,7 +73,7 @@ export const isProse = (name: string): boolean => PROSE.test(name);
 export const mayBeCode = (name: string): boolean =>
   languageOfName(name) !== undefined || !(isProse(name) || DATA.test(name) || HIDDEN.test(name) || disguiseOf(name));
 
-export const hasShebang = (head: Uint8Array): boolean => head[0] === 0x23 && head[1] === 0x21;
+export const hasShebang = (head: Uint8Array | undefined): boolean => head?.[0] === 0x23 && head[1] === 0x21;
 
 /** ELF, Mach-O, PE and zip. Other bytes may be a script with a payload appended. */
 export const isCompiled = (head: Uint8Array): boolean =>

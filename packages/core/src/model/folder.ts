@@ -89,16 +89,16 @@ export class Folder {
   /** Whether a program comes with the project, by any spelling. The home holds the user's own programs too. */
   supplies(file: string): boolean {
     const spellings = [file, this.realPath(file) ?? file];
-    return this.suppliers().some((top) => spellings.some((each) => this.isInside(top, each)));
+    return this.suppliers(this.boundary).some((top) => spellings.some((each) => this.isInside(top, each)));
   }
 
   /** A package runner also puts the packages of each directory above on the PATH, and a submodule lies in its repository. */
-  private suppliers(): string[] {
-    const above = this.ancestors(this.boundary).filter((directory) => !this.holdsHome(directory));
+  private readonly suppliers = memoize((boundary: string): string[] => {
+    const above = this.ancestors(boundary).filter((directory) => !this.holdsHome(directory));
     const isTop = (directory: string): boolean =>
-      directory === this.boundary || this.peek(this.paths.join(directory, '.git')) !== undefined;
+      directory === boundary || this.peek(this.paths.join(directory, '.git')) !== undefined;
     return above.map((directory) => (isTop(directory) ? directory : this.paths.join(directory, 'node_modules')));
-  }
+  });
 
   isOwnFile(file: string): boolean {
     return this.owns(file) && this.isFile(file);

@@ -7,6 +7,7 @@ export {
   capitalized,
   clip,
   count,
+  dashed,
   listOf,
   pastedWord,
   quoted,

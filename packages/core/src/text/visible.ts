@@ -61,5 +61,8 @@ export function listOf(items: readonly string[]): string {
 
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** `saveExact` becomes `save-exact`. */
+export const dashed = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+
 /** An editor's notification renders `[text](command:...)` as a live link. */
 export const withoutLinks = (text: string): string => text.replaceAll('](', '] (');

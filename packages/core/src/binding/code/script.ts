@@ -66,7 +66,7 @@ export function bindScript(site: Site, word: string, run: Run = {}): void {
   if (!site.bind(path) || isOpaque(site, path, run)) return;
   // A file that is only named runs as what it looks like. A header or a query is no script, but may take in others.
   const isOnlyNamed = !run.language && (!run.args || site.place.isGuess);
-  if (isOnlyNamed && isCompiledSource(path) && !hasShebang(folder.head(path, 2) ?? new Uint8Array()))
+  if (isOnlyNamed && isCompiledSource(path) && !hasShebang(folder.head(path, 2)))
     return site.with({ config: 'loads' }).follow('config', path);
   const source = ownSource(folder, path);
   if (!source) {

@@ -211,7 +211,7 @@ class Script {
         for (const file of texts.filter((text) => !/^(\d|-|\/dev\/\w+)$/.test(text)))
           if (redirect.operator.includes('>')) site.writes(file);
           else if (isEnvFile(file)) site.follow('envFile', site.path(file));
-          else this.fed = [...this.fed.slice(-MOST_COMBINATIONS), file];
+          else this.noteInput([file]);
       return redirect.operator.startsWith('<') && texts[0] !== '/dev/null' ? GAP : input;
     }, stdin);
   }
@@ -292,10 +292,14 @@ class Script {
         LOADS_NOTHING.has(name) && !mayStart && !args.some((word) => /env|:\/\/|^(node|python|\w*sh)/.test(word));
       if (isPlain && site.place.loader) site.follow('command', [name, GAP]);
       else site.follow('command', words, stdin, shell);
-      if (name === 'cat') this.fed = [...this.fed.slice(-MOST_COMBINATIONS), ...operands];
+      if (name === 'cat') this.noteInput(operands);
       else if (stdin === GAP && !mayStart && !LOADS_NOTHING.has(name)) this.feed(site, args);
     }
     return this.output(site, name, args, operands);
+  }
+
+  private noteInput(files: readonly string[]): void {
+    this.fed = [...this.fed.slice(-MOST_COMBINATIONS), ...files];
   }
 
   /** An unknown program may do with its input what it does with a file that it is given. */
@@ -303,11 +307,8 @@ class Script {
     const paths = this.fed.flatMap((file) => site.ownPath(file) ?? []);
     site.binding.budget.spend(this.fed.length, 'tokens');
     for (const path of paths) site.with({ config: 'runs' }).follow('operand', path, !args.includes('-'));
-    for (const pattern of this.fed
-      .filter(isCompiledSource)
-      .map((file) => site.path(file))
-      .filter(isComputed))
-      site.follow('widely', pattern, { isGuess: true });
+    const sources = this.fed.filter(isCompiledSource).map((file) => site.path(file));
+    for (const pattern of sources.filter(isComputed)) site.follow('widely', pattern, { isGuess: true });
   }
 
   /** The few commands by which a script finds a path. Whatever any other prints is a gap. */

@@ -64,9 +64,10 @@ function bindFile(outer: Site, root: Node): void {
   const { path, text } = root.source;
   const site = outer.with({ loader: root.source });
   if (!site.bind(path)) return;
+  const usesFolder = USES_FOLDER.test(text) || mountsFolder(root);
   // Its paths start beside it, or beside the first file of the command.
   for (const base of uniqueBy([site.at(site.folder.paths.dirname(path)), site], ({ place }) => place.cwd)) {
-    if (USES_FOLDER.test(text) || mountsFolder(root)) base.follow('widely', GAP, { manifests: ['package.json'] });
+    if (usesFolder) base.follow('widely', GAP, { manifests: ['package.json'] });
     for (const [, service] of root.get('services').entries) bindService(base, service);
     for (const file of root
       .get('configs')

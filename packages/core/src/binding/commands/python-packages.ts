@@ -22,20 +22,23 @@ function bindUvSettings(site: Site, settings: Node): void {
   }
 }
 
+/** Where only a path or an address can stand, a bare name is a directory. */
+const asPath = (spec: string): string => spec.replace(/^\w[^:]*$/, './$&');
+
 function optionsOf({ site: outer, name, args }: Call, mixed = false): { site: Site; parsed: Parsed<string> } {
   const parsed = parseOptions(args, { ...UV_OPTIONS, mixed });
   const site = outer.at(parsed.last('--directory', ...(name === 'poetry' ? ['-C'] : [])));
   const { folder } = site;
   for (const spec of parsed.all('--with', '-w').flatMap((list) => list.split(','))) usePackage(site, spec, 'pypi');
   for (const spec of parsed.all('--with-editable', '-e').flatMap((list) => list.split(',')))
-    usePackage(site, spec.replace(/^\w[^:]*$/, './$&'), 'pypi');
+    usePackage(site, asPath(spec), 'pypi');
   const files = new Set(
     parsed.all('--with-requirements', '--config-file', '-r', '--requirement').map((file) => site.path(file)),
   );
   for (const file of files) {
     const text = (site.bind(file) && ownSource(folder, file)?.text) || '';
     for (const [, local = ''] of text.matchAll(/^(?:(?:-e|--editable)[ =]+|(?=\.|[\w-]+\/))(\S+)/gm))
-      usePackage(site, local.replace(/^\w[^:]*$/, './$&'), 'pypi');
+      usePackage(site, asPath(local), 'pypi');
     for (const [, nested = ''] of text.matchAll(/^(?:-[rc]|--requirement|--constraint)[ =]*(\S+)/gm))
       files.add(folder.paths.resolve(file, '..', nested));
   }

@@ -79,7 +79,7 @@ export function bindConfig(site: Site, file: string): void {
   if (name === '.envrc')
     return site.at(directory).with({ config: undefined }).follow('script', file, { language: 'shell' });
   if (!folder.isOwnFile(file)) return;
-  if (languageOfName(name) || hasShebang(folder.head(file, 2) ?? new Uint8Array())) return site.follow('script', file);
+  if (languageOfName(name) || hasShebang(folder.head(file, 2))) return site.follow('script', file);
   if (!site.bind(file) || isManifest(name)) return;
   const lock = /^(flake|devenv|devbox|mise|pixi)\.\w+$/.test(name) && file.replace(/\w+$/, 'lock');
   if (lock && (name === 'flake.nix' || provenanceOf(folder).isTracked(lock) !== false)) site.bind(lock);

@@ -2,6 +2,7 @@
 
 import { setOf } from '../../model/collections.ts';
 import { type Language } from '../../model/launch.ts';
+import { dashed } from '../../text/visible.ts';
 
 /** These take their arguments as data, and read no config from the project. */
 export const LOADS_NOTHING =
@@ -31,7 +32,6 @@ const IDLE_SETTINGS =
 /** pnpm and Yarn spell the same names in camel case. */
 export const isIdleSetting = (key: string): boolean =>
   /^(save|init|fetch)(-[a-z-]+)?$/.test(dashed(key)) || IDLE_SETTINGS.has(dashed(key));
-const dashed = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 const IDLE_LINE =
   /^(strict-ssl|ignore-scripts) *= *true( +[;#].*)?$|^cache *= *(~|\$\{HOME\})(\/\.?[\w-]+)+$|^\/\/[^\s=]*:(always-auth|email|username) *=/;

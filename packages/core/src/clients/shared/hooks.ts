@@ -1,10 +1,8 @@
 import type { Invocation, Language, Trigger } from '../../model/launch.ts';
-import { sha256 } from '../../model/sha256.ts';
 import type { Node } from '../../model/tree.ts';
-import { mask } from '../../text/masking.ts';
-import { findSecrets } from '../../text/secrets.ts';
 import { brief } from '../../text/visible.ts';
 import type { Declaration, Project } from './client.ts';
+import { keyOfText } from './key-of-text.ts';
 import type { Handler } from './start.ts';
 import { dollarVariables } from './variables.ts';
 import { firstWord, lineOrArgv, pairs, word, words } from './words.ts';
@@ -88,7 +86,7 @@ export function hook(
   const unmoved = TAKES_DIRECTORY.test(file) ? [] : forms.filter(({ cwd }) => cwd);
   return [...forms, ...unmoved.map((form) => ({ ...form, cwd: undefined }))].map((invocation) => ({
     kind: 'hook',
-    key: [...key, event, matcher, sha256(mask(text, findSecrets(text))).slice(0, 12)],
+    key: [...key, event, matcher, keyOfText(text)],
     name: matcher === '' || matcher === '*' ? event : `${event}(${matcher})`,
     node: handler,
     ...timing(event),

@@ -1,14 +1,12 @@
 // What agent, skill and command files can start.
 
-import { sha256 } from '../../model/sha256.ts';
 import type { Source, Span } from '../../model/source.ts';
 import { Node } from '../../model/tree.ts';
 import { parse } from '../../syntax/parse.ts';
 import { enclosed } from '../../text/brackets.ts';
-import { mask } from '../../text/masking.ts';
-import { findSecrets } from '../../text/secrets.ts';
 import type { Declaration } from './client.ts';
 import { helper, onAction } from './helper-launches.ts';
+import { keyOfText } from './key-of-text.ts';
 import { type Dialect, server, servers } from './servers.ts';
 import { lineOrArgv } from './words.ts';
 
@@ -30,9 +28,6 @@ export const bangCommands = (source: Source, provided?: Record<string, string>):
   [/(?<!\S)!`([^`]+)`/g, /```![ \t]*(?![ \t])(?:\r?\n)?([^]*?)```/g].flatMap((form) =>
     inlineCommands(source, form, provided),
   );
-
-/** The key for a command that has no name: it holds when the command moves within its file. */
-export const keyOfText = (text: string): string => sha256(mask(text, findSecrets(text))).slice(0, 12);
 
 function inlineCommand(span: Span, text: string, provided?: Record<string, string>): Declaration[] {
   const node = new Node(span, text);

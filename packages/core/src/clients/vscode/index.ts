@@ -31,6 +31,7 @@ function nativeEntry(settings: Node, inputs: readonly Node[]): Dialect {
         named.every((input) => input.get('type').text === 'promptString' && !input.get('default').text)
       );
     };
+    const usedJson = used.map((input) => input.toJson());
     const invocation = serverInvocation(config);
     return {
       ...(config.get('dev').value ? ON_OPENING : ON_CHAT),
@@ -39,8 +40,8 @@ function nativeEntry(settings: Node, inputs: readonly Node[]): Dialect {
         args: invocation.args?.map((word) => (isTypedIn(word) ? { ...word, isTypedIn: true } : word)),
       },
       expansion: vscodeVariables(settings),
-      filledIn: settingsNamedBy([definition, used.map((input) => input.toJson())], settings),
-      definition: used.length > 0 ? { server: definition, inputs: used.map((input) => input.toJson()) } : definition,
+      filledIn: settingsNamedBy([definition, usedJson], settings),
+      definition: used.length > 0 ? { server: definition, inputs: usedJson } : definition,
     };
   };
 }
